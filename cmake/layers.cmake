@@ -1,0 +1,30 @@
+function(myriad_add_directory directory)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${directory}/CMakeLists.txt)
+    add_subdirectory(${directory})
+  endif()
+endfunction()
+
+# myriad_layer(NAME [CORE] [USES target...]): the library myriad_NAME, from every source in this folder.
+# CORE layers also compile to WebAssembly, so they are built without exceptions everywhere.
+function(myriad_layer name)
+  cmake_parse_arguments(layer "CORE" "" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(myriad_${name} STATIC ${sources})
+  target_include_directories(myriad_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(myriad_${name} PUBLIC ${layer_USES})
+  if(layer_CORE)
+    target_compile_options(myriad_${name} PRIVATE -fno-exceptions)
+  endif()
+endfunction()
+
+# myriad_tests(NAME target...): the program NAME_tests, from every source in this folder.
+function(myriad_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_tests PRIVATE MYRIAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Test bodies gain nothing from the optimiser, and it doubles their compile time.
+  target_compile_options(${name}_tests PRIVATE -O1)
+  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+endfunction()

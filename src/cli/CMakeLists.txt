@@ -1,0 +1,1 @@
+myriad_layer(cli USES myriad_import)

@@ -1,0 +1,10 @@
+#include "cli/commands.h"
+
+namespace myriad::cli {
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  return commands;
+}
+
+}  // namespace myriad::cli

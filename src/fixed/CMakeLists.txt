@@ -1,0 +1,1 @@
+myriad_layer(fixed CORE)

@@ -1,0 +1,15 @@
+// Whole files, with failures as refusals that name the path.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace myriad {
+
+std::string read_file(const std::filesystem::path& path, size_t most_bytes);
+// A file that is already there stays whole unless the new one is written completely.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace myriad

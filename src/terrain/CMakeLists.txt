@@ -1,0 +1,1 @@
+myriad_layer(terrain CORE USES myriad_fixed)

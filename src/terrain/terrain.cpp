@@ -1,0 +1,136 @@
+#include "terrain/terrain.h"
+
+#include <algorithm>
+
+#include "terrain/generator.h"
+
+namespace myriad {
+namespace {
+
+constexpr size_t remembered_changes = 4096;
+
+Chunk filled_with(Ground ground) {
+  Chunk chunk;
+  chunk.tiles.fill(Tile(ground));
+  chunk.refresh();
+  return chunk;
+}
+
+// Held only for one table lookup; a mutex would not compile to WebAssembly.
+class SpinLock {
+ public:
+  explicit SpinLock(std::atomic_flag& busy) : busy_(busy) {
+    while (busy_.test_and_set(std::memory_order_acquire)) {
+    }
+  }
+  SpinLock(const SpinLock&) = delete;
+  SpinLock& operator=(const SpinLock&) = delete;
+  ~SpinLock() { busy_.clear(std::memory_order_release); }
+
+ private:
+  std::atomic_flag& busy_;
+};
+
+}  // namespace
+
+Terrain::Terrain(TerrainSpec spec) : spec_(spec) {}
+
+Terrain::Terrain(const Terrain& other) : spec_(other.spec_), stored_(other.stored_) {}
+
+Terrain& Terrain::operator=(const Terrain& other) {
+  if (this == &other) return *this;
+  spec_ = other.spec_;
+  stored_ = other.stored_;
+  trim(0);
+  changes_.clear();
+  ++revision_;
+  return *this;
+}
+
+const Chunk& Terrain::chunk(ChunkKey key) const {
+  static const Chunk outside = filled_with(Ground::nothing);
+  static const Chunk grass = filled_with(Ground::grass);
+  const ChunkKey last = chunk_of_tile(width() - 1, height() - 1);
+  if (key.x < 0 || key.y < 0 || key.x > last.x || key.y > last.y) return outside;
+  if (const auto found = stored_.find(key); found != stored_.end()) return *found->second;
+  if (!spec_.generated && key.x < last.x && key.y < last.y) return grass;
+
+  Shard& shard = made_[(ChunkKeyHash{}(key) >> 20U) % made_.size()];
+  {
+    const SpinLock lock(shard.busy);
+    if (const auto found = shard.chunks.find(key); found != shard.chunks.end()) return *found->second;
+  }
+  auto made = std::make_shared<Chunk>();
+  if (spec_.generated) generate_tiles(spec_.seed, key, *made);
+  clip(key, *made);
+  const SpinLock lock(shard.busy);
+  return *shard.chunks.try_emplace(key, std::move(made)).first->second;
+}
+
+void Terrain::clip(ChunkKey key, Chunk& clipped) const {
+  const int32_t columns = std::clamp(width() - key.x * chunk_tiles, 0, chunk_tiles);
+  const int32_t rows = height() - key.y * chunk_tiles;
+  for (int32_t y = 0; y < chunk_tiles; ++y) {
+    for (int32_t x = y < rows ? columns : 0; x < chunk_tiles; ++x) clipped.at(x, y) = Tile(Ground::nothing);
+  }
+  clipped.refresh();
+}
+
+void Terrain::store(ChunkKey key, Chunk replacement) {
+  clip(key, replacement);
+  stored_[key] = std::make_shared<const Chunk>(replacement);
+  note_change(key);
+}
+
+void Terrain::forget(ChunkKey key) {
+  if (stored_.erase(key) != 0) note_change(key);
+}
+
+void Terrain::set_built(TileRect area, bool built) {
+  const int32_t left = std::max(area.x, 0);
+  const int32_t top = std::max(area.y, 0);
+  const int32_t right = std::min(area.x + area.width, width()) - 1;
+  const int32_t bottom = std::min(area.y + area.height, height()) - 1;
+  if (left > right || top > bottom) return;
+  for (int32_t chunk_y = top >> chunk_shift; chunk_y <= bottom >> chunk_shift; ++chunk_y) {
+    for (int32_t chunk_x = left >> chunk_shift; chunk_x <= right >> chunk_shift; ++chunk_x) {
+      Chunk edited = chunk({chunk_x, chunk_y});
+      const int32_t first = std::max(left - chunk_x * chunk_tiles, 0);
+      const int32_t last = std::min(right - chunk_x * chunk_tiles, chunk_tiles - 1);
+      const uint32_t columns = (~0U << first) & (~0U >> (chunk_tiles - 1 - last));
+      const int32_t last_row = std::min(bottom - chunk_y * chunk_tiles, chunk_tiles - 1);
+      for (int32_t y = std::max(top - chunk_y * chunk_tiles, 0); y <= last_row; ++y) {
+        edited.built[y] = built ? edited.built[y] | columns : edited.built[y] & ~columns;
+      }
+      store({chunk_x, chunk_y}, edited);
+    }
+  }
+}
+
+std::vector<ChunkKey> Terrain::stored_keys() const {
+  std::vector<ChunkKey> keys;
+  keys.reserve(stored_.size());
+  for (const auto& entry : stored_) keys.push_back(entry.first);
+  std::sort(keys.begin(), keys.end());
+  return keys;
+}
+
+void Terrain::note_change(ChunkKey key) {
+  ++revision_;
+  changes_.push_back(key);
+  if (changes_.size() > remembered_changes) changes_.pop_front();
+}
+
+std::optional<std::vector<ChunkKey>> Terrain::changed_since(uint64_t revision) const {
+  if (revision_ - revision > changes_.size()) return std::nullopt;
+  return std::vector<ChunkKey>(changes_.end() - static_cast<ptrdiff_t>(revision_ - revision), changes_.end());
+}
+
+void Terrain::trim(size_t most_chunks) {
+  size_t count = 0;
+  for (const Shard& shard : made_) count += shard.chunks.size();
+  if (count <= most_chunks) return;
+  for (Shard& shard : made_) shard.chunks.clear();
+}
+
+}  // namespace myriad
