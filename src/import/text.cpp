@@ -1,0 +1,99 @@
+#include "import/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace myriad {
+namespace {
+
+void append_utf8(std::string& text, uint32_t code) {
+  const uint32_t more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  text += static_cast<char>(more == 0 ? code : (0xff80U >> more) | (code >> (6 * more)));
+  for (uint32_t left = more; left > 0; --left) text += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 63U));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](size_t at) {
+    return uint32_t{static_cast<uint8_t>(bytes[big_endian ? at : at + 1])} << 8U |
+           static_cast<uint8_t>(bytes[big_endian ? at + 1 : at]);
+  };
+  std::string text;
+  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    uint32_t code = unit(at);
+    if (code >> 10U == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10U == 0x37) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3ffU) << 10U | (unit(at) & 0x3ffU));
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string plain_text(std::string bytes) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) bytes = from_utf16(bytes, bytes[0] == '\xfe');
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  size_t kept = bytes.find('\r');
+  if (kept == std::string::npos) return bytes;
+  for (size_t at = kept; at < bytes.size(); ++at) {
+    if (bytes[at] != '\r') {
+      bytes[kept++] = bytes[at];
+    } else if (at + 1 == bytes.size() || bytes[at + 1] != '\n') {
+      bytes[kept++] = '\n';
+    }
+  }
+  bytes.resize(kept);
+  return bytes;
+}
+
+std::string_view trimmed(std::string_view text) {
+  const auto blank = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::vector<std::string_view> words_of(std::string_view text, size_t most) {
+  std::vector<std::string_view> words;
+  for (text = trimmed(text); !text.empty() && words.size() < most; text = trimmed(text.substr(words.back().size()))) {
+    words.push_back(text.substr(0, text.find_first_of(" \t")));
+  }
+  return words;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr size_t most_bytes = 40;
+  std::string shown = "\"";
+  for (const char letter : text.substr(0, most_bytes)) {
+    const auto byte = static_cast<uint8_t>(letter);
+    shown += byte >= ' ' && byte <= '~' ? std::string(1, letter) : fmt::format("\\x{:02x}", byte);
+  }
+  return shown + (text.size() > most_bytes ? "...\"" : "\"");
+}
+
+std::optional<std::string_view> Lines::next() {
+  while (!rest_.empty()) {
+    const std::string_view line = rest_.substr(0, rest_.find('\n'));
+    rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+    ++number_;
+    if (!trimmed(line).empty()) return trimmed(line);
+  }
+  return std::nullopt;
+}
+
+Refusal Lines::refusal(std::string_view cause) const {
+  return Refusal(fmt::format("{}:{}: {}", name_, std::max<size_t>(number_, 1), cause));
+}
+
+}  // namespace myriad

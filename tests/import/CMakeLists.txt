@@ -1,0 +1,1 @@
+myriad_tests(import myriad_import)
