@@ -1,0 +1,52 @@
+// The program behind `myriad bench`. It stands apart so that only it links the peers.
+#include <fmt/core.h>
+
+#include "benchmark.h"
+#include "cli/command.h"
+#include "import/refusal.h"
+
+namespace myriad::bench {
+namespace {
+
+struct Benchmark {
+  std::string name;
+  std::string help;
+  Report (*run)(const Options&);
+};
+
+std::vector<Benchmark> all_benchmarks() {
+  std::vector<Benchmark> benchmarks;
+  return benchmarks;
+}
+
+Options options_from(bool brief, const std::string& data) {
+  if (data.empty()) return {brief, std::filesystem::path(MYRIAD_SOURCE_DIR) / "../shared/data"};
+  std::error_code error;
+  if (!std::filesystem::is_directory(data, error)) throw Refusal(fmt::format("--data: {} is not a folder", data));
+  return {brief, data};
+}
+
+}  // namespace
+}  // namespace myriad::bench
+
+int main(int argc, char** argv) {
+  using namespace myriad;
+  bool json = false;
+  bool brief = false;
+  std::string data;
+  const std::vector<cli::Flag> flags{
+      cli::json_flag(json),
+      {.name = "--short", .help = "Take only a few seconds", .value = &brief},
+      {.name = "--data", .help = "A folder with real maps in maps/; without any, maps are generated", .value = &data},
+  };
+  std::vector<cli::Command> commands;
+  for (const bench::Benchmark& benchmark : bench::all_benchmarks()) {
+    const auto run = [&, benchmark] {
+      const bench::Report report = benchmark.run(bench::options_from(brief, data));
+      fmt::print("{}", json ? as_json(benchmark.name, report) : as_text(benchmark.name, report));
+      return 0;
+    };
+    commands.push_back({.name = benchmark.name, .help = benchmark.help, .flags = flags, .run = run});
+  }
+  return cli::dispatch("myriad bench", commands, argc, argv);
+}

@@ -1,0 +1,1 @@
+myriad_layer(nav CORE USES myriad_terrain)

@@ -1,0 +1,137 @@
+#include "nav/obstacles.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>
+#include <limits>
+#include <tuple>
+
+#include "nav/cells.h"
+
+namespace myriad::nav {
+namespace {
+
+constexpr ChunkKey no_chunk{std::numeric_limits<int32_t>::min(), 0};
+constexpr int32_t widest_shift = 7;
+constexpr int32_t last_in_chunk = chunk_tiles - 1;
+
+}  // namespace
+
+Obstacles::Obstacles(const Terrain& terrain) : terrain_(terrain) { forget_all(); }
+
+void Obstacles::forget(ChunkKey key) {
+  if (Entry& entry = slot(key); entry.key == key) entry.key = no_chunk;
+}
+
+void Obstacles::forget_all() {
+  const auto chunks = static_cast<uint32_t>(std::max(terrain_.width(), terrain_.height()) >> chunk_shift);
+  shift_ = std::clamp(static_cast<int32_t>(std::bit_width(chunks)), 2, widest_shift);
+  mask_ = (1 << shift_) - 1;
+  entries_.assign(size_t{1} << (2 * shift_), {no_chunk, {}});
+}
+
+inline bool Obstacles::row_clear(int32_t y, int32_t first, int32_t last) {
+  uint32_t columns = ~0U << (first & last_in_chunk);
+  ChunkKey key = chunk_of_tile(first, y);
+  for (; key.x < last >> chunk_shift; ++key.x, columns = ~0U) {
+    if ((bits(key)[y & last_in_chunk] & columns) != 0) return false;
+  }
+  return (bits(key)[y & last_in_chunk] & columns & (~0U >> (~last & last_in_chunk))) == 0;
+}
+
+bool Obstacles::box_clear(Point low, Point high) {
+  for (int32_t y = tile_of(low.y); y <= tile_of(high.y); ++y) {
+    if (!row_clear(y, tile_of(low.x), tile_of(high.x))) return false;
+  }
+  return true;
+}
+
+bool Obstacles::fits(Point at, int32_t half) {
+  return terrain_.contains(at) && box_clear(at - Point{half, half}, at + Point{half, half});
+}
+
+bool Obstacles::clear_line(Point from, Point to, int32_t half) {
+  if (!terrain_.contains(from) || !terrain_.contains(to)) return false;
+  const bool downward = from.y <= to.y;
+  const Point top = downward ? from : to;
+  const Point span = downward ? to - from : from - to;
+  if (span.x == 0 || span.y == 0) {
+    return box_clear({std::min(from.x, to.x) - half, top.y - half},
+                     {std::max(from.x, to.x) + half, top.y + span.y + half});
+  }
+  // Steps sideways per step down, in 32.32 and rounded both ways. That makes both roundings below exact for 256
+  // tiles, and right to a sixteenth of a step across the largest world.
+  const int64_t slope_below = (int64_t{std::abs(span.x)} << 32) / span.y;
+  const int64_t slope_above = slope_below + 1;
+  // From the start, so that a long line which is soon blocked touches little ground.
+  const int32_t step = downward ? 1 : -1;
+  const int32_t end = tile_of(to.y + step * half) + step;
+  for (int32_t y = tile_of(from.y - step * half); y != end; y += step) {
+    const int64_t enters = std::max(tiles(y) - 1 - half - top.y, 0);
+    const int64_t leaves = std::min(tiles(y + 1) + half - top.y, span.y);
+    const auto least = static_cast<int32_t>((enters * slope_above) >> 32);
+    const auto most = static_cast<int32_t>(-((-leaves * slope_below) >> 32));
+    const int32_t left = span.x > 0 ? top.x + least : top.x - most;
+    const int32_t right = span.x > 0 ? top.x + most : top.x - least;
+    if (!row_clear(y, tile_of(left - half), tile_of(right + half))) return false;
+  }
+  return true;
+}
+
+void Obstacles::open_cells(TileRect area, int32_t size, uint64_t* rows) {
+  const int32_t extra = tiles_across(size) - 1;
+  const int32_t last_chunk = (area.x + area.width + extra - 1) >> chunk_shift;
+  const uint64_t columns = (uint64_t{1} << area.width) - 1;
+  std::fill_n(rows, area.height, columns);
+  const int32_t end = area.y + area.height + extra;
+  for (int32_t top = area.y; top < end; top = (top | last_in_chunk) + 1) {
+    const int32_t count = std::min((top | last_in_chunk) + 1, end) - top;
+    std::array<uint64_t, chunk_tiles> blocked{};
+    for (ChunkKey key = chunk_of_tile(area.x, top); key.x <= last_chunk; ++key.x) {
+      const uint32_t* source = &bits(key)[top & last_in_chunk];
+      const int32_t left = std::max(key.x * chunk_tiles - area.x, 0);
+      const int32_t right = std::max(area.x - key.x * chunk_tiles, 0);
+      for (int32_t y = 0; y < count; ++y) blocked[y] |= uint64_t{source[y]} >> right << left;
+    }
+    for (int32_t y = 0; y < count; ++y) {
+      const uint64_t open = ~(blocked[y] | blocked[y] >> (extra + 1) / 2 | blocked[y] >> extra);
+      const int32_t row = top + y - area.y;
+      for (int32_t above = std::max(row - extra, 0); above <= std::min(row, area.height - 1); ++above) {
+        rows[above] &= open;
+      }
+    }
+  }
+}
+
+std::optional<Point> Obstacles::nearest_cell(Point near, int32_t size, int32_t radius_tiles) {
+  const Point at = near - cell_offset(size);
+  std::optional<Point> best;
+  // Squares of doubling size, so that the cost follows the distance found and not the radius allowed.
+  for (int32_t reach = std::min(radius_tiles, 2);; reach = std::min(reach * 2, radius_tiles)) {
+    int64_t least = square(tiles(reach));
+    const int32_t right = std::min(tile_of(at.x) + reach + 1, terrain_.width());
+    const int32_t bottom = std::min(tile_of(at.y) + reach + 1, terrain_.height());
+    for (int32_t top = std::max(tile_of(at.y) - reach, 0); top < bottom; top += chunk_tiles) {
+      for (int32_t left = std::max(tile_of(at.x) - reach, 0); left < right; left += most_columns) {
+        const TileRect area{left, top, std::min(right - left, most_columns), std::min(bottom - top, chunk_tiles)};
+        std::array<uint64_t, chunk_tiles> rows{};
+        open_cells(area, size, rows.data());
+        for (int32_t y = 0; y < area.height; ++y) {
+          for (uint64_t row = rows[y]; row != 0; row &= row - 1) {
+            const Point centre = tile_centre(left + std::countr_zero(row), top + y);
+            const int64_t squared = distance_squared(centre, at);
+            if (squared > least) continue;
+            if (best && squared == least && std::tie(best->y, best->x) < std::tie(centre.y, centre.x)) continue;
+            least = squared;
+            best = centre;
+          }
+        }
+      }
+    }
+    if (best) return *best + cell_offset(size);
+    if (reach >= radius_tiles) return std::nullopt;
+  }
+}
+
+}  // namespace myriad::nav
