@@ -1,2 +1,8 @@
 find_package(fmt REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 myriad_layer(import USES myriad_terrain fmt::fmt)
+target_link_libraries(myriad_import PRIVATE nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml ZLIB::ZLIB ${ZSTD_LIBRARY})

@@ -1,0 +1,1 @@
+myriad_tests(terrain myriad_terrain)
