@@ -17,14 +17,20 @@ function(myriad_layer name)
   endif()
 endfunction()
 
-# myriad_tests(NAME target...): the program NAME_tests, from every source in this folder.
+# myriad_tests(NAME [CORE] [THREADED] target...): the program NAME_tests, from every source in this folder.
+# CORE suites need only core layers, so they also run on ARM64. THREADED ones also run under ThreadSanitizer.
 function(myriad_tests name)
+  cmake_parse_arguments(suite "CORE;THREADED" "" "" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_tests PRIVATE MYRIAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test bodies gain nothing from the optimiser, and it doubles their compile time.
   target_compile_options(${name}_tests PRIVATE -O1)
-  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main ${suite_UNPARSED_ARGUMENTS})
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+  if(suite_THREADED)
+    set_tests_properties(${name} PROPERTIES LABELS threaded)
+    add_dependencies(threaded_tests ${name}_tests)
+  endif()
 endfunction()

@@ -17,8 +17,9 @@ struct Event {
 
   Type type = Type::opened;
   Connection connection = 0;
-  std::string data = {};     // The subprotocol when opened, the reason when closed, and otherwise the message.
-  std::string address = {};  // The peer's address, when opened.
+  std::string data = {};         // The subprotocol when opened, the reason when closed, and otherwise the message.
+  std::string address = {};      // The peer's address, when opened.
+  bool direct_loopback = false;  // When opened: the peer is on this machine, and is not a proxy for another.
 };
 
 struct Outgoing {
@@ -44,6 +45,7 @@ class Network {
   virtual void send(std::vector<Outgoing> messages) = 0;
   // Sends what is queued, if the peer takes it soon, then closes with the reason.
   virtual void close(Connection connection, std::string reason) = 0;
+  // Stays readable until the poll after the one that returned `closed`.
   virtual Traffic traffic(Connection connection) const = 0;
 };
 

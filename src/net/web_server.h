@@ -1,6 +1,7 @@
 // Real sockets: an HTTP and WebSocket server, and WebSocket clients.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -20,6 +21,13 @@ struct Reply {
   std::string body = {};
 };
 
+// Each is checked four times a second.
+struct Timeouts {
+  std::chrono::milliseconds handshake = std::chrono::seconds(10);  // Also for each HTTP request to arrive.
+  std::chrono::milliseconds silence = std::chrono::seconds(60);    // A ping goes out halfway.
+  std::chrono::milliseconds closing = std::chrono::seconds(5);
+};
+
 struct WebServerOptions {
   std::string host = "127.0.0.1";
   uint16_t port = 0;                           // Zero picks a free one.
@@ -29,6 +37,26 @@ struct WebServerOptions {
   std::map<std::string, std::function<Reply()>> routes = {};
   size_t most_frame_bytes = size_t{256} * 1024;
   size_t most_queued_bytes = size_t{8} * 1024 * 1024;  // A connection that falls further behind is closed.
+  size_t most_unpolled_bytes = size_t{256} * 1024;     // A connection this far ahead of `poll` is not read.
+  Timeouts timeouts = {};
+
+  // WebSockets. Sockets of any kind are limited to twice these, plus a few, and dropped unanswered past that.
+  size_t most_connections = 20000;
+  size_t most_connections_per_address = 64;  // An IPv6 /64 is one address. Direct loopback clients are exempt.
+  // Pages that may open `/ws` besides this server's own, such as "https://example.org"; "*" allows all.
+  std::vector<std::string> allowed_origins = {};
+  std::vector<std::string> trusted_proxies = {};  // IP addresses whose X-Forwarded-For is believed.
+  // PEM files. With both, the server speaks only TLS.
+  std::filesystem::path certificate_file = {};
+  std::filesystem::path key_file = {};
+};
+
+struct WebClientsOptions {
+  std::filesystem::path authority_file = {};  // PEM certificates to trust for wss://, in place of the system's.
+  size_t most_frame_bytes = size_t{64} * 1024 * 1024;
+  size_t most_queued_bytes = size_t{8} * 1024 * 1024;
+  size_t most_unpolled_bytes = size_t{1024} * 1024;
+  Timeouts timeouts = {};
 };
 
 class WebServer : public Network {
@@ -42,8 +70,9 @@ class WebClients : public Network {
   virtual Connection connect(const std::string& url, const std::string& subprotocol) = 0;
 };
 
-// Throws a Refusal if it cannot listen.
+// Both throw a Refusal for a bad option, as does a server that cannot listen. Destroying either closes its
+// connections politely, which takes under a second.
 std::unique_ptr<WebServer> start_web_server(WebServerOptions options);
-std::unique_ptr<WebClients> start_web_clients();
+std::unique_ptr<WebClients> start_web_clients(const WebClientsOptions& options = {});
 
 }  // namespace myriad::net

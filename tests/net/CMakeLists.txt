@@ -1,0 +1,1 @@
+myriad_tests(net THREADED myriad_net)
