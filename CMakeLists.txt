@@ -13,6 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Werror)
 
 include(cmake/layers.cmake)
+include(cmake/portable_headers.cmake)
 
 # In the order of docs/architecture.md: each layer may use only those before it.
 foreach(layer fixed schema terrain nav sim protocol client)

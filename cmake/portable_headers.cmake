@@ -1,0 +1,11 @@
+# Lends cross builds the host's header-only libraries, and nothing else from its include directory.
+add_library(myriad_portable_headers INTERFACE)
+if(CMAKE_CROSSCOMPILING)
+  set(portable ${PROJECT_BINARY_DIR}/portable_headers)
+  file(MAKE_DIRECTORY ${portable})
+  foreach(library nlohmann hwy)
+    find_file(host_${library} ${library} PATHS /usr/local/include /usr/include NO_DEFAULT_PATH REQUIRED)
+    file(CREATE_LINK ${host_${library}} ${portable}/${library} SYMBOLIC)
+  endforeach()
+  target_include_directories(myriad_portable_headers SYSTEM INTERFACE ${portable})
+endif()

@@ -1,0 +1,154 @@
+# shellcheck shell=bash
+# Installing and building, for ./run, ./test and .ci/run. Each step is quick when it has nothing to do,
+# and writes only to stderr.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+  say "$@"
+  exit 2
+}
+
+is_present() {
+  local prefix
+  case $1 in
+    /*) [[ -e $1 ]] ;;
+    '<'*)
+      for prefix in /usr /usr/local /opt/homebrew; do
+        [[ -e $prefix/include/${1:1:${#1}-2} ]] && return
+      done
+      return 1
+      ;;
+    *) command -v "$1" >/dev/null ;;
+  esac
+}
+
+# Sets `missing` to the absent packages of the given purposes.
+find_missing() {
+  local purpose package probe
+  missing=()
+  while read -r purpose package probe; do
+    if [[ -n $purpose && " $* " == *" $purpose "* ]] && ! is_present "$probe"; then missing+=("$package"); fi
+  done <"$root/tools/packages.txt"
+}
+
+# install_packages PURPOSE...
+install_packages() {
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+  find_missing "$@"
+  ((${#missing[@]})) || return 0
+  is_present apt-get || fail "There is no apt here. Install your system's equivalents of these Debian packages: ${missing[*]}"
+  if ((EUID != 0)); then
+    is_present sudo || fail "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "Installing with apt: ${missing[*]}"
+  "${apt[@]}" update >&2 || say "apt could not refresh its lists; trying those that it has."
+  # Removing is the owner's decision: Boost 1.81, for one, would displace another Boost.
+  "${apt[@]}" install -y --no-install-recommends --no-remove "${missing[@]}" >/dev/null ||
+    fail "apt failed. To see why, or to let it replace a conflicting package, run as root: apt-get install ${missing[*]}"
+}
+
+# exclusively COMMAND...: one at a time in a checkout. The lock goes with the subshell, so no server inherits it.
+exclusively() (
+  mkdir -p "$root/build"
+  exec 9>"$root/build/.lock" </dev/null >&2
+  if is_present flock && ! flock --nonblock 9; then
+    flock --wait 2 9 || { say "Waiting for another build in this checkout..." && flock 9; }
+  fi
+  cd "$root" || exit
+  "$@" 9>&-
+)
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || fail "$output"
+}
+
+# A stamp holds a summary of a step's inputs as of its last success.
+stamp_matches() { [[ -f $1 && $(<"$1") == "$2" ]]; }
+
+# configure PRESET [OPTION...]: turns options on and never off, so that callers share a directory in peace.
+configure() {
+  local preset=$1 directory=build/$1 option inputs arguments=()
+  shift
+  inputs="$root $(cat CMakePresets.json cmake/*.toolchain.cmake | cksum)"
+  if [[ ! -f $directory/build.ninja ]] || ! stamp_matches "$directory/.configured" "$inputs"; then arguments=(--fresh); fi
+  for option in "$@"; do
+    if ((${#arguments[@]})) || ! grep -qx "$option:BOOL=ON" "$directory/CMakeCache.txt"; then arguments+=("-D$option=ON"); fi
+  done
+  ((${#arguments[@]})) || return 0
+  rm -f "$directory/.configured"
+  quietly cmake --preset "$preset" "${arguments[@]}"
+  printf '%s' "$inputs" >"$directory/.configured"
+}
+
+# Passes on the compiler's complaints. Ninja's steps become one line, or nothing if there were none.
+show_progress() {
+  local line started='' erase=''
+  while IFS= read -r line; do
+    case $line in
+      'ninja: Entering'* | 'ninja: no work'* | 'step '*'Re-checking globbed'* | '-- '*) ;;
+      'step '*)
+        [[ -n $started ]] || say "Building $1..."
+        started=yes
+        if [[ -t 2 ]]; then printf '\r%s' "${line%%:*}" >&2 && erase=$'\r\e[K'; fi
+        ;;
+      *) say "$erase$line" ;;
+    esac
+  done
+  printf '%s' "$erase" >&2
+}
+
+# build PRESET [TARGET...]
+build() {
+  NINJA_STATUS='step %f of %t: ' ninja -j "$jobs" -C "build/$1" "${@:2}" 2>&1 | show_progress "build/$1" ||
+    fail "The build in build/$1 failed."
+}
+
+build_wasm() {
+  install_packages run wasm
+  configure wasm
+  build wasm
+}
+
+# install_node_modules DIRECTORY
+install_node_modules() {
+  local inputs
+  install_packages node npm
+  inputs=$(cat "$1"/package*.json | cksum)
+  stamp_matches "$1/node_modules/.installed" "$inputs" && return
+  node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' ||
+    fail "Node.js 18 or later is needed, but $(command -v node) is $(node --version)."
+  say "Installing with npm: what $1/package-lock.json lists, into $1/node_modules"
+  quietly npm --prefix "$1" ci --include=dev --no-audit --no-fund
+  mkdir -p "$1/node_modules"
+  printf '%s' "$inputs" >"$1/node_modules/.installed"
+}
+
+build_page() {
+  local inputs
+  [[ -f web/package.json ]] || return 0
+  build_wasm
+  install_node_modules web
+  inputs=$(
+    shopt -s nullglob
+    find web games/*/view build/wasm/*.wasm -name node_modules -prune -o -type f -printf '%p %s %T@\n' | sort | cksum
+  )
+  [[ -f build/page/index.html ]] && stamp_matches build/page/.built "$inputs" && return
+  say "Building the page..."
+  quietly npm --prefix web run build
+  find build/page -type f \( -name '*.js' -o -name '*.wasm' -o -name '*.css' \) -exec gzip -9 --keep --force --no-name {} +
+  printf '%s' "$inputs" >build/page/.built
+}
+
+build_bench() {
+  install_packages run bench
+  if [[ -f bench/package.json ]]; then install_node_modules bench; fi
+  configure release MYRIAD_BENCH
+  build release myriad myriad-bench
+}
