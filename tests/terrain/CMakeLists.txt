@@ -1,1 +1,1 @@
-myriad_tests(terrain myriad_terrain)
+myriad_tests(terrain CORE myriad_terrain)
