@@ -2,7 +2,6 @@
 // Everything here is exact, or within its stated bound, for coordinates within +-2^29 steps (2^21 tiles).
 #pragma once
 
-#include <array>
 #include <bit>
 #include <compare>
 #include <cstdint>
@@ -46,11 +45,6 @@ constexpr bool within(Point a, Point b, int32_t radius) { return distance_square
 // Rounded down.
 inline int32_t length(Point v) { return static_cast<int32_t>(floor_sqrt(static_cast<uint64_t>(length_squared(v)))); }
 inline int32_t distance(Point a, Point b) { return length(a - b); }
-
-namespace detail {
-// Entry i is 2^20 / sqrt(i + 1/2), used from 256 up.
-extern const std::array<uint16_t, 1024> inverse_roots;
-}  // namespace detail
 
 // The direction of v at the given length (at most 2^16 steps), within 0.1% plus half a step on each axis.
 // Zero stays zero. It takes no division or root, so every moving entity can afford it on every tick.

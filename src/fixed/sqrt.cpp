@@ -1,15 +1,17 @@
 #include "fixed/sqrt.h"
 
-#include <bit>
+namespace myriad::detail {
 
-namespace myriad {
+constinit const std::array<uint16_t, 1024> inverse_roots = [] {
+  std::array<uint16_t, 1024> table{};
+  for (uint64_t index = 256; index < table.size(); ++index) {
+    uint64_t root = 0;
+    for (uint64_t bit = 1U << 15U; bit != 0; bit >>= 1U) {
+      if ((root | bit) * (root | bit) * (2 * index + 1) <= uint64_t{1} << 41U) root |= bit;
+    }
+    table[index] = static_cast<uint16_t>(root);
+  }
+  return table;
+}();
 
-uint32_t floor_sqrt(uint64_t value) {
-  if (value == 0) return 0;
-  // Newton's method falls monotonically to the floor from any start above it.
-  uint64_t root = uint64_t{1} << ((std::bit_width(value) + 1) / 2);
-  for (uint64_t next = (root + value / root) / 2; next < root; next = (root + value / root) / 2) root = next;
-  return static_cast<uint32_t>(root);
-}
-
-}  // namespace myriad
+}  // namespace myriad::detail

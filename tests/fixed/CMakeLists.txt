@@ -1,0 +1,1 @@
+myriad_tests(fixed CORE myriad_fixed)
