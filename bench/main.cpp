@@ -3,6 +3,7 @@
 
 #include "benchmark.h"
 #include "cli/command.h"
+#include "fixed.h"
 #include "import/refusal.h"
 
 namespace myriad::bench {
@@ -16,6 +17,7 @@ struct Benchmark {
 
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> benchmarks;
+  benchmarks.push_back({"fixed", "Fixed-point arithmetic, against libfixmath", fixed_point});
   return benchmarks;
 }
 
