@@ -1,83 +1,102 @@
 #include "nav/navigator.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <array>
 
-#include "nav/cells.h"
+#include "nav/mesh_cache.h"
 #include "nav/obstacles.h"
+#include "nav/route_finder.h"
 
 namespace myriad {
+namespace {
+
+int32_t known_size(int32_t size) { return std::clamp(size, 0, max_unit_size); }
+
+}  // namespace
 
 struct Navigator::State {
-  const Terrain& terrain;
-  nav::Obstacles obstacles{terrain};
-  uint64_t revision = terrain.revision();
+  State(const Terrain& ground, size_t most_bytes) : terrain(ground), most_mesh_bytes(most_bytes) {}
 
   void catch_up() {
-    if (revision == terrain.revision()) return;
+    if (revision != terrain.revision()) [[unlikely]] {
+      note_edits();
+    }
+  }
+
+  void note_edits() {
     if (const auto changed = terrain.changed_since(revision)) {
-      for (const ChunkKey key : *changed) obstacles.forget(key);
+      for (const ChunkKey key : *changed) {
+        obstacles.forget(key);
+        for (nav::MeshCache& cache : meshes) cache.note_edit(key);
+      }
     } else {
       obstacles.forget_all();
+      for (nav::MeshCache& cache : meshes) cache.forget_all();
     }
     revision = terrain.revision();
   }
+
+  size_t mesh_bytes() const {
+    size_t bytes = 0;
+    for (const nav::MeshCache& cache : meshes) bytes += cache.bytes();
+    return bytes;
+  }
+
+  // Meshes in recent use are spared, unless they alone would soon fill the cache again.
+  void trim() {
+    if (mesh_bytes() <= most_mesh_bytes) return;
+    for (nav::MeshCache& cache : meshes) cache.trim();
+    if (mesh_bytes() <= most_mesh_bytes - most_mesh_bytes / 8) return;
+    for (nav::MeshCache& cache : meshes) cache.forget_all();
+  }
+
+  const Terrain& terrain;
+  size_t most_mesh_bytes;
+  uint64_t revision = terrain.revision();
+  nav::Obstacles obstacles{terrain};
+  std::array<nav::MeshCache, max_unit_size + 1> meshes{{{obstacles, 0}, {obstacles, 1}, {obstacles, 2}, {obstacles, 3}}};
+  nav::RouteFinder finder{terrain, obstacles};
+  nav::MeshSearch preparing;
 };
 
-Navigator::Navigator(const Terrain& terrain) : state_(new State{terrain}) {}
+Navigator::Navigator(const Terrain& terrain, size_t most_mesh_bytes) : state_(std::make_unique<State>(terrain, most_mesh_bytes)) {}
 Navigator::~Navigator() = default;
 
 Route Navigator::find(const RouteRequest& request) {
-  const int32_t size = request.size;
-  if (clear_line(request.from, request.to, size)) return {{request.from, request.to}, RouteEnd::reached, 1};
-  const std::optional<Point> fit = nearest_fit(request.from, size, 64);
-  if (!fit) return {{request.from, request.from}, RouteEnd::unreachable, 1};
-  const auto centre = [&](Point at) { return nav::cell_centre(at - nav::cell_offset(size)) + nav::cell_offset(size); };
-  const Point start = centre(*fit);
-  const Point goal = centre(nearest_fit(request.to, size, 64).value_or(request.to));
-  Route route{{}, RouteEnd::unreachable, 0};
-  std::map<Point, Point> parents{{start, start}};
-  std::set<std::tuple<int32_t, int32_t, Point>> open{{0, 0, start}};
-  Point best = start;
-  while (!open.empty() && best != goal) {
-    const auto [estimate, cost, at] = *open.begin();
-    open.erase(open.begin());
-    if (at == goal || distance_squared(at, goal) < distance_squared(best, goal)) best = at;
-    if (++route.work >= request.most_work) {
-      route.end = RouteEnd::out_of_work;
-      break;
-    }
-    for (const Point step : {Point{1, 0}, Point{-1, 0}, Point{0, 1}, Point{0, -1}}) {
-      const Point next = at + step * steps_per_tile;
-      if (!state_->obstacles.fits(next, footprint_half(size)) || !parents.emplace(next, at).second) continue;
-      open.emplace(cost + 2 * distance(next, goal), cost + steps_per_tile, next);
-    }
-  }
-  std::vector<Point> cells;
-  if (best == goal && clear_line(goal, request.to, size)) {
-    route.end = RouteEnd::reached;
-    cells.push_back(request.to);
-  }
-  for (cells.push_back(best); cells.back() != start;) cells.push_back(parents[cells.back()]);
-  std::reverse(cells.begin(), cells.end());
-  route.points = {request.from};
-  for (size_t index = 0; index + 1 < cells.size(); ++index) {
-    if (!clear_line(route.points.back(), cells[index + 1], size)) route.points.push_back(cells[index]);
-  }
-  route.points.push_back(cells.back());
+  state_->catch_up();
+  RouteRequest known = request;
+  known.size = known_size(request.size);
+  Route route = state_->finder.find(known, state_->meshes[known.size]);
+  state_->trim();
   return route;
 }
 
 bool Navigator::clear_line(Point from, Point to, int32_t size) {
   state_->catch_up();
-  return state_->obstacles.clear_line(from, to, footprint_half(size));
+  return state_->obstacles.clear_line(from, to, footprint_half(known_size(size)));
 }
 
 std::optional<Point> Navigator::nearest_fit(Point near, int32_t size, int32_t radius_tiles) {
   state_->catch_up();
-  if (state_->obstacles.fits(near, footprint_half(size))) return near;
-  return state_->obstacles.nearest_cell(near, size, radius_tiles);
+  if (state_->obstacles.fits(near, footprint_half(known_size(size)))) return near;
+  return state_->obstacles.nearest_cell(near, known_size(size), std::clamp(radius_tiles, 0, most_fit_radius_tiles));
 }
+
+void Navigator::prepare(TileRect area, int32_t size) {
+  state_->catch_up();
+  const int32_t before = nav::tiles_across(known_size(size));
+  const ChunkKey first = chunk_of_tile(std::max(area.x - before, 0), std::max(area.y - before, 0));
+  const ChunkKey last = chunk_of_tile(std::min(area.x + area.width, state_->terrain.width()) - 1,
+                                      std::min(area.y + area.height, state_->terrain.height()) - 1);
+  for (int32_t y = first.y; y <= last.y; ++y) {
+    for (int32_t x = first.x; x <= last.x; ++x) {
+      nav::ChunkMesh& chunk = state_->meshes[known_size(size)].at({x, y});
+      for (uint32_t gate = 0; gate < chunk.gate_count(); ++gate) chunk.crossings(gate, state_->preparing);
+      state_->trim();
+    }
+  }
+}
+
+size_t Navigator::mesh_bytes() const { return state_->mesh_bytes(); }
 
 }  // namespace myriad

@@ -1,6 +1,7 @@
 // Any-angle routes over a terrain. An answer depends on the request and the tiles alone, never on what is cached.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,6 +13,8 @@
 namespace myriad {
 
 inline constexpr uint32_t default_route_work = 200'000;
+inline constexpr int32_t most_fit_radius_tiles = 1024;
+inline constexpr size_t default_mesh_bytes = size_t{96} << 20U;
 
 struct RouteRequest {
   Point from;
@@ -27,15 +30,15 @@ enum class RouteEnd : uint8_t {
 };
 
 struct Route {
-  std::vector<Point> points;  // From the start to the end, both included.
+  std::vector<Point> points;  // From the start to the end, both included: two at least.
   RouteEnd end = RouteEnd::reached;
-  uint32_t work = 0;  // Counted as if every cache were cold.
+  uint32_t work = 0;  // What the search visited, whether or not it was cached.
 };
 
 // Holds caches and scratch space, so each thread needs its own. It notices edits to the terrain by itself.
 class Navigator {
  public:
-  explicit Navigator(const Terrain& terrain);
+  explicit Navigator(const Terrain& terrain, size_t most_mesh_bytes = default_mesh_bytes);
   Navigator(const Navigator&) = delete;
   Navigator& operator=(const Navigator&) = delete;
   ~Navigator();
@@ -43,8 +46,13 @@ class Navigator {
   Route find(const RouteRequest& request);
   // Whether a unit can walk straight from one point to the other.
   bool clear_line(Point from, Point to, int32_t size);
-  // The nearest point within the radius where a unit fits, reachable or not.
+  // The point itself if a unit fits there, or else the nearest within the radius where it stands squarely on open
+  // tiles, reachable or not.
   std::optional<Point> nearest_fit(Point near, int32_t size, int32_t radius_tiles);
+
+  // Makes now everything that depends on these tiles, which later requests would make as they need it.
+  void prepare(TileRect area, int32_t size);
+  size_t mesh_bytes() const;
 
  private:
   struct State;
