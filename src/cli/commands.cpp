@@ -1,12 +1,14 @@
 #include "cli/commands.h"
 
 #include "cli/bench_command.h"
+#include "cli/path_command.h"
 
 namespace myriad::cli {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   commands.push_back(bench_command());
+  commands.push_back(path_command());
   return commands;
 }
 

@@ -42,14 +42,16 @@ std::string as_json(const std::vector<Point>& points) {
 }
 
 std::string as_text(const std::vector<Point>& points, const RouteProblem& problem) {
-  const std::string ends = fmt::format("({}, {}) to ({}, {})", problem.start_x, problem.start_y, problem.goal_x, problem.goal_y);
+  const std::string ends =
+      fmt::format("({}, {}) to ({}, {})", problem.start_x, problem.start_y, problem.goal_x, problem.goal_y);
   if (points.empty()) return ends + ": no route";
   double length = 0;
   for (size_t index = 1; index < points.size(); ++index) {
     const Point leg = points[index] - points[index - 1];
     length += std::hypot(in_tiles(leg.x), in_tiles(leg.y));
   }
-  return fmt::format("{}: {:.2f} tiles through {} points; the file says {:.2f}", ends, length, points.size(), problem.shortest);
+  return fmt::format("{}: {:.2f} tiles through {} points; the file says {:.2f}", ends, length, points.size(),
+                     problem.shortest);
 }
 
 int answer(const PathFlags& flags) {

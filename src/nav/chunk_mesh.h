@@ -48,7 +48,8 @@ class ChunkMesh {
   Point gate_at(uint32_t gate) const { return origin() + mesh_.spots[gate_spot(gate)].at(); }
   MeshIndex gate_region(uint32_t gate) const { return mesh_.rectangles[mesh_.spots[gate_spot(gate)].rectangle].region; }
   uint32_t gate_side(uint32_t gate) const {
-    return static_cast<uint32_t>(gate >= first_gate_[1]) + static_cast<uint32_t>(gate >= first_gate_[2]) + static_cast<uint32_t>(gate >= first_gate_[3]);
+    return static_cast<uint32_t>(gate >= first_gate_[1]) + static_cast<uint32_t>(gate >= first_gate_[2]) +
+           static_cast<uint32_t>(gate >= first_gate_[3]);
   }
   // The number that the neighbour on the gate's side gives it.
   uint32_t gate_in(const ChunkMesh& neighbour, uint32_t gate, uint32_t side) const {

@@ -65,7 +65,8 @@ void GateSearch::begin(MeshCache& meshes, const Place& start, const Place& goal,
 
   work += from_goal_.spread(goal.chunk->mesh(), goal.at - goal.chunk->origin(), goal.rectangle);
   const auto to_gates = std::span(from_goal_.lengths()).subspan(goal.chunk->gate_spot(0));
-  if (best_length_ == no_way && *std::min_element(to_gates.begin(), to_gates.end()) == no_way) status_ = Status::no_way_there;
+  if (best_length_ == no_way && *std::min_element(to_gates.begin(), to_gates.end()) == no_way)
+    status_ = Status::no_way_there;
 }
 
 void GateSearch::advance(uint32_t until_work, uint32_t& work) {
@@ -119,7 +120,8 @@ void GateSearch::trace(std::vector<Waypoint>& way) const {
     const auto [chunk, entered_by] = nodes_[node];
     const uint32_t exit = node - chunk->gate_notes.first;
     way.push_back({chunk->gate_at(exit)});
-    const MeshIndex* previous = entered_by == no_node ? from_start_.previous().data() : chunk->previous(gate_beyond(entered_by, *chunk));
+    const MeshIndex* previous =
+        entered_by == no_node ? from_start_.previous().data() : chunk->previous(gate_beyond(entered_by, *chunk));
     append_corners(chunk->mesh(), chunk->origin(), previous, chunk->gate_spot(exit), way);
     node = entered_by;
   }

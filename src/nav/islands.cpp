@@ -7,7 +7,9 @@
 namespace myriad::nav {
 namespace {
 
-Point clamped(Point at, Point low, Point high) { return {std::clamp(at.x, low.x, high.x), std::clamp(at.y, low.y, high.y)}; }
+Point clamped(Point at, Point low, Point high) {
+  return {std::clamp(at.x, low.x, high.x), std::clamp(at.y, low.y, high.y)};
+}
 
 }  // namespace
 

@@ -17,7 +17,8 @@ class Islands {
  public:
   // The centre of the cell nearest to `goal` that can be reached from `start`, or nothing if `work` comes to
   // `until_work` first. `last_chunk` is the map's south-east one.
-  std::optional<Point> nearest_reachable(MeshCache& meshes, ChunkKey last_chunk, const Place& start, Point goal, uint32_t until_work, uint32_t& work);
+  std::optional<Point> nearest_reachable(MeshCache& meshes, ChunkKey last_chunk, const Place& start, Point goal,
+                                         uint32_t until_work, uint32_t& work);
 
  private:
   enum class Mark : uint8_t { none, home, away };

@@ -39,7 +39,8 @@ void Mesh::build(std::span<const uint64_t> rows, size_t row_words, int32_t margi
   for (size_t y = 0, below = 1; y < height; y = below++) {
     const auto row = rows.subspan(y * row_words, row_words);
     // A row is one word or two.
-    while (below < height && rows[below * row_words] == row.front() && rows[(below + 1) * row_words - 1] == row.back()) {
+    while (below < height && rows[below * row_words] == row.front() &&
+           rows[(below + 1) * row_words - 1] == row.back()) {
       ++below;
     }
     const size_t run_count = find_run_ends(row, ends) / 2;
@@ -54,7 +55,11 @@ void Mesh::build(std::span<const uint64_t> rows, size_t row_words, int32_t margi
         continue;
       }
       here[run] = static_cast<MeshIndex>(rectangles.size());
-      rectangles.push_back({.left = left, .right = right, .top = static_cast<uint8_t>(y), .bottom = static_cast<uint8_t>(below), .region = here[run]});
+      rectangles.push_back({.left = left,
+                            .right = right,
+                            .top = static_cast<uint8_t>(y),
+                            .bottom = static_cast<uint8_t>(below),
+                            .region = here[run]});
       for (size_t upper = first; upper < above_count && rectangles[above[upper]].left < right; ++upper) {
         join(above[upper], here[run]);
       }
@@ -73,7 +78,11 @@ void Mesh::join(MeshIndex upper, MeshIndex lower) {
   const int32_t left = tiles(std::max(high.left, low.left)) + margin;
   const int32_t right = tiles(std::min(high.right, low.right)) - margin;
   const int32_t y = tiles(low.top);
-  portals.push_back({static_cast<uint16_t>(left), static_cast<uint16_t>(right), static_cast<uint16_t>(y), {upper, lower}, {low.first_portal[north], high.first_portal[south]}});
+  portals.push_back({static_cast<uint16_t>(left),
+                     static_cast<uint16_t>(right),
+                     static_cast<uint16_t>(y),
+                     {upper, lower},
+                     {low.first_portal[north], high.first_portal[south]}});
   low.first_portal[north] = high.first_portal[south] = static_cast<MeshIndex>(portals.size() - 1);
 
   // A corner belongs to whichever of the two reaches further.
@@ -107,7 +116,8 @@ MeshIndex Mesh::locate(Point at) const {
 
 void Mesh::add_spot(Point at, MeshIndex rectangle, Point inward) {
   MeshIndex& first = rectangles[rectangle].first_spot;
-  spots.push_back({static_cast<uint16_t>(at.x), static_cast<uint16_t>(at.y), rectangle, first, static_cast<int8_t>(inward.x), static_cast<int8_t>(inward.y)});
+  spots.push_back({static_cast<uint16_t>(at.x), static_cast<uint16_t>(at.y), rectangle, first,
+                   static_cast<int8_t>(inward.x), static_cast<int8_t>(inward.y)});
   first = static_cast<MeshIndex>(spots.size() - 1);
 }
 

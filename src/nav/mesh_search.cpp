@@ -36,7 +36,8 @@ inline void MeshSearch::offer(MeshIndex index, Point sight) {
   if (length >= lengths_[index]) return;
   lengths_[index] = length;
   previous_[index] = eye_spot_;
-  if (corner) queue_.push(seeking_ ? length + quick_length(goal_ - spot.at()) : length, (length & 0xFFFFU) << 16U | index);
+  if (corner)
+    queue_.push(seeking_ ? length + quick_length(goal_ - spot.at()) : length, (length & 0xFFFFU) << 16U | index);
 }
 
 void MeshSearch::offer_goal() {

@@ -32,7 +32,8 @@ class MeshSearch {
     Point right;
   };
 
-  uint32_t run(const Mesh& mesh, Point from, MeshIndex rectangle, std::optional<Point> goal, uint32_t longest, uint32_t most_work);
+  uint32_t run(const Mesh& mesh, Point from, MeshIndex rectangle, std::optional<Point> goal, uint32_t longest,
+               uint32_t most_work);
   void turn_at(MeshIndex corner);
   void offer_all(MeshIndex rectangle);
   void offer(MeshIndex index, Point sight);

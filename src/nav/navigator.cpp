@@ -54,12 +54,14 @@ struct Navigator::State {
   size_t most_mesh_bytes;
   uint64_t revision = terrain.revision();
   nav::Obstacles obstacles{terrain};
-  std::array<nav::MeshCache, max_unit_size + 1> meshes{{{obstacles, 0}, {obstacles, 1}, {obstacles, 2}, {obstacles, 3}}};
+  std::array<nav::MeshCache, max_unit_size + 1> meshes{
+      {{obstacles, 0}, {obstacles, 1}, {obstacles, 2}, {obstacles, 3}}};
   nav::RouteFinder finder{terrain, obstacles};
   nav::MeshSearch preparing;
 };
 
-Navigator::Navigator(const Terrain& terrain, size_t most_mesh_bytes) : state_(std::make_unique<State>(terrain, most_mesh_bytes)) {}
+Navigator::Navigator(const Terrain& terrain, size_t most_mesh_bytes)
+    : state_(std::make_unique<State>(terrain, most_mesh_bytes)) {}
 Navigator::~Navigator() = default;
 
 Route Navigator::find(const RouteRequest& request) {

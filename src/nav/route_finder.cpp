@@ -43,7 +43,9 @@ bool RouteFinder::search(MeshCache& meshes, const Place& start, Point goal) {
   const auto after = [&](uint64_t more) { return static_cast<uint32_t>(std::min<uint64_t>(work_ + more, limit)); };
   const uint32_t distance = quick_length(goal - start.at);
   std::optional<Point> target = nearest_cell(goal + cell_offset(size_), shore_tiles);
-  const auto begin = [&] { gates_.begin(meshes, start, target ? meshes.place(*target) : Place{goal}, haste(size_, distance), work_); };
+  const auto begin = [&] {
+    gates_.begin(meshes, start, target ? meshes.place(*target) : Place{goal}, haste(size_, distance), work_);
+  };
   begin();
 
   // Most goals can be reached, so the islands are asked only when the search takes long, and then with growing effort.
@@ -99,7 +101,9 @@ Route RouteFinder::find(const RouteRequest& request, MeshCache& meshes) {
   most_work_ = std::min(request.most_work, no_way);
   work_ = 0;
   const auto near_map = [](Point at) {
-    const auto limited = [](int32_t steps) { return std::clamp(steps, -tiles(max_world_tiles / 4), tiles(max_world_tiles + max_world_tiles / 4)); };
+    const auto limited = [](int32_t steps) {
+      return std::clamp(steps, -tiles(max_world_tiles / 4), tiles(max_world_tiles + max_world_tiles / 4));
+    };
     return Point{limited(at.x), limited(at.y)};
   };
   const Point from = near_map(request.from);
@@ -110,7 +114,8 @@ Route RouteFinder::find(const RouteRequest& request, MeshCache& meshes) {
   const std::optional<Point> start = nearest_cell(from, way_out_tiles);
   if (!start) return {{request.from, request.from}, RouteEnd::unreachable, work_};
   const bool found = search(meshes, meshes.place(*start), to - offset);
-  const bool reached = found && way_.back().at == cell_centre(to - offset) && obstacles_.fits(to, footprint_half(size_));
+  const bool reached =
+      found && way_.back().at == cell_centre(to - offset) && obstacles_.fits(to, footprint_half(size_));
 
   const bool start_fits = obstacles_.fits(from, footprint_half(size_));
   Route route{finish(meshes, start_fits ? from : *start + offset, reached ? std::optional(to) : std::nullopt)};

@@ -9,7 +9,8 @@
 
 namespace myriad::nav {
 
-bool Shortcuts::improve(Obstacles& obstacles, int32_t size, std::vector<Waypoint>& way, uint32_t until_work, uint32_t& work) {
+bool Shortcuts::improve(Obstacles& obstacles, int32_t size, std::vector<Waypoint>& way, uint32_t until_work,
+                        uint32_t& work) {
   const Point from = way.front().at;
   const Point to = way.back().at;
   int64_t length = 0;
@@ -21,7 +22,8 @@ bool Shortcuts::improve(Obstacles& obstacles, int32_t size, std::vector<Waypoint
 
   // Every way that short lies in an ellipse with the two ends as its foci.
   const auto reach = [&](int32_t across) {
-    return static_cast<int32_t>(floor_sqrt(static_cast<uint64_t>(worth_finding * worth_finding - square(across)))) / 2 + 1;
+    return static_cast<int32_t>(floor_sqrt(static_cast<uint64_t>(worth_finding * worth_finding - square(across)))) / 2 +
+           1;
   };
   const Point centre = (from + to) / 2;
   const Point extent{std::max(reach(span.y), span.x / 2), std::max(reach(span.x), span.y / 2)};

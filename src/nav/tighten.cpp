@@ -11,7 +11,8 @@ constexpr uint32_t corners_per_work = 32;
 // The triangle that a way would sweep if its middle point were let go.
 class Bend {
  public:
-  Bend(Point from, Point middle, Point to) : from_(from), middle_(middle), to_(to), turn_(cross(middle - from, to - middle) > 0 ? 1 : -1) {}
+  Bend(Point from, Point middle, Point to)
+      : from_(from), middle_(middle), to_(to), turn_(cross(middle - from, to - middle) > 0 ? 1 : -1) {}
 
   bool straight() const { return cross(middle_ - from_, to_ - middle_) == 0; }
 
@@ -21,7 +22,8 @@ class Bend {
     const int64_t second = cross((to_ - middle_) * turn_, corner - middle_);
     const int64_t chord = cross((from_ - to_) * turn_, corner - to_);
     if ((first | second | (chord - 1)) < 0) return false;
-    return (first > 0 || cross(middle_ - from_, inward) * turn_ > 0) && (second > 0 || cross(to_ - middle_, inward) * turn_ > 0);
+    return (first > 0 || cross(middle_ - from_, inward) * turn_ > 0) &&
+           (second > 0 || cross(to_ - middle_, inward) * turn_ > 0);
   }
 
   // Returns the work done.
@@ -67,7 +69,9 @@ class Bend {
     for (auto [high, low] : {std::pair{from_, middle_}, {middle_, to_}, {to_, from_}}) {
       if (high.y > low.y) std::swap(high, low);
       if (low.y < top || high.y > bottom) continue;
-      const auto x_at = [a = high, b = low](int32_t y) { return a.x + static_cast<int32_t>(int64_t{b.x - a.x} * (y - a.y) / (b.y - a.y)); };
+      const auto x_at = [a = high, b = low](int32_t y) {
+        return a.x + static_cast<int32_t>(int64_t{b.x - a.x} * (y - a.y) / (b.y - a.y));
+      };
       const int32_t enters = high.y < top ? x_at(top) : high.x;
       const int32_t leaves = low.y > bottom ? x_at(bottom) : low.x;
       left = std::min({left, enters - 1, leaves - 1});

@@ -13,7 +13,8 @@ struct Waypoint {
 };
 
 // Appends the corners that a MeshSearch passed on its way to spot `to`, the last one first.
-inline void append_corners(const Mesh& mesh, Point origin, const MeshIndex* previous, size_t to, std::vector<Waypoint>& way) {
+inline void append_corners(const Mesh& mesh, Point origin, const MeshIndex* previous, size_t to,
+                           std::vector<Waypoint>& way) {
   for (MeshIndex corner = previous[to]; corner != no_index; corner = previous[corner]) {
     way.push_back({origin + mesh.spots[corner].at(), mesh.spots[corner].inward()});
   }

@@ -1,0 +1,1 @@
+myriad_tests(nav myriad_nav myriad_import)
