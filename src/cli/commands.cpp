@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/bench_command.h"
+#include "cli/map_command.h"
 #include "cli/path_command.h"
 
 namespace myriad::cli {
@@ -9,6 +10,7 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands;
   commands.push_back(bench_command());
   commands.push_back(path_command());
+  commands.push_back(map_command());
   return commands;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 namespace myriad {
@@ -31,11 +32,32 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
+bool looks_like_utf8(std::string_view bytes) {
+  int32_t owed = 0;
+  for (const char letter : bytes) {
+    const auto byte = static_cast<uint8_t>(letter);
+    if ((byte >> 6U == 2) != (owed > 0)) return false;
+    owed = byte >= 0xc0 ? std::countl_one(byte) - 1 : std::max(owed - 1, 0);
+  }
+  return owed == 0;
+}
+
+std::string from_windows_1252(std::string_view bytes) {
+  constexpr std::u16string_view unlike_latin_1 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+  std::string text;
+  for (const char letter : bytes) {
+    const auto byte = static_cast<uint8_t>(letter);
+    append_utf8(text, byte >> 5U == 4 ? unlike_latin_1[byte & 31U] : byte);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string plain_text(std::string bytes) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) bytes = from_utf16(bytes, bytes[0] == '\xfe');
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  if (!looks_like_utf8(bytes)) bytes = from_windows_1252(bytes);
   size_t kept = bytes.find('\r');
   if (kept == std::string::npos) return bytes;
   for (size_t at = kept; at < bytes.size(); ++at) {

@@ -12,7 +12,7 @@
 
 namespace myriad {
 
-// Drops a byte-order mark, turns UTF-16 into UTF-8, and ends every line with '\n' alone.
+// Drops a byte-order mark, turns UTF-16 and Windows-1252 into UTF-8, and ends every line with '\n' alone.
 std::string plain_text(std::string bytes);
 
 std::string_view trimmed(std::string_view text);

@@ -1,1 +1,2 @@
-myriad_tests(import myriad_import)
+find_package(PNG REQUIRED)
+myriad_tests(import myriad_import PNG::PNG)

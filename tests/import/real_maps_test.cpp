@@ -1,5 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <fstream>
+#include <map>
+#include <sstream>
+
 #include "import/map_file.h"
 #include "import/scenario_file.h"
 #include "support/shared_data.h"
@@ -20,6 +24,24 @@ TEST(RealMaps, EveryMovingAiRouteStartsAndEndsOnOpenGround) {
     }
   }
   EXPECT_GT(routes, 1000U);
+}
+
+TEST(RealMaps, EveryTiledLayerMatchesAnIndependentReading) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const auto folder = testing::shared_data() / "tiled";
+  std::ifstream table(folder / "expected.tsv");
+  std::map<std::string, std::vector<LayerSummary>> expected;
+  std::string line;
+  for (std::getline(table, line); std::getline(table, line);) {
+    std::istringstream row(line);
+    std::string file;
+    std::getline(row, file, '\t');
+    LayerSummary& layer = expected[file].emplace_back();
+    std::getline(row, layer.name, '\t');
+    row >> layer.nonempty >> layer.flipped >> layer.gid_sum;
+  }
+  EXPECT_GE(expected.size(), 17U);
+  for (const auto& [file, layers] : expected) EXPECT_EQ(read_map_file(folder / file).layers, layers) << file;
 }
 
 }  // namespace

@@ -1,0 +1,10 @@
+// `map info` and `map render`.
+#pragma once
+
+#include "cli/command.h"
+
+namespace myriad::cli {
+
+Command map_command();
+
+}  // namespace myriad::cli
