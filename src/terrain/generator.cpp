@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "terrain/landforms.h"
 #include "terrain/noise.h"
@@ -33,17 +34,18 @@ class Warp {
            Point{tiles(column * spacing) + x_.sample(column, row), tiles(row * spacing) + y_.sample(column, row)};
   }
 
-  Landforms landforms(uint64_t seed) const {
-    Point low = sample(0, 0);
+  // The corners of a box around a square of samples, and so around the tiles between them.
+  std::pair<Point, Point> bounds(int32_t left, int32_t top, int32_t side) const {
+    Point low = sample(left, top);
     Point high = low;
-    for (int32_t row = 0; row < NoiseField::side; ++row) {
-      for (int32_t column = 0; column < NoiseField::side; ++column) {
+    for (int32_t row = top; row < top + side; ++row) {
+      for (int32_t column = left; column < left + side; ++column) {
         const Point point = sample(column, row);
         low = {std::min(low.x, point.x), std::min(low.y, point.y)};
         high = {std::max(high.x, point.x), std::max(high.y, point.y)};
       }
     }
-    return {seed, low, high};
+    return {low, high};
   }
 
  private:
@@ -55,7 +57,9 @@ class Warp {
 // One chunk's land. Landforms are measured at the noise's samples, and tile by tile only close to their edges.
 class Land {
  public:
-  Land(uint64_t seed, ChunkKey key) : warp_(seed, key), landforms_(warp_.landforms(seed)) {
+  Land(uint64_t seed, ChunkKey key) : warp_(seed, key) {
+    const auto [low, high] = warp_.bounds(0, 0, NoiseField::side);
+    landforms_ = Landforms(seed, low, high);
     NoiseField woods(hash_of(seed, 3), key, {{8, tiles(10)}, {6, tiles(42)}, {5, tiles(16)}, {3, tiles(3)}});
     NoiseField lushness(hash_of(seed, 4), key, {{6, tiles(32)}, {4, tiles(10)}});
     NoiseField height(hash_of(seed, 5), key, {{7, tiles(6)}});
@@ -73,7 +77,7 @@ class Land {
     height_ = height.at_every_tile();
   }
 
-  void fill(Chunk& chunk) const {
+  void fill(Chunk& chunk) {
     for (size_t i = 0; i < chunk.tiles.size(); ++i) chunk.tiles[i] = Tile(cover(i), tile_of(height_[i]));
     for (int32_t row = 0; row + 1 < NoiseField::side; ++row) {
       for (int32_t column = 0; column + 1 < NoiseField::side; ++column) add_landforms(column, row, chunk);
@@ -95,7 +99,7 @@ class Land {
   }
 
   // To the square of tiles between four samples.
-  void add_landforms(int32_t column, int32_t row, Chunk& chunk) const {
+  void add_landforms(int32_t column, int32_t row, Chunk& chunk) {
     const auto range = [&](int32_t Surroundings::* kind) {
       return std::minmax({samples_[row][column].*kind, samples_[row][column + 1].*kind, samples_[row + 1][column].*kind,
                           samples_[row + 1][column + 1].*kind});
@@ -105,10 +109,11 @@ class Land {
     if (std::min({water.first, plateau.first, range(&Surroundings::boulder).first + tiles(1)}) > tiles(7) / 2) return;
     const bool far_inside = water.second < -tiles(2) || plateau.second < -tiles(6);
     const bool alike = far_inside && (water.second > 0 || range(&Surroundings::crossing).first > tiles(3));
+    const auto [low, high] = warp_.bounds(column, row, 2);
+    if (!alike) nearby_.focus(landforms_, low, high, widest_shore);
     for (int32_t y = row * spacing; y < (row + 1) * spacing; ++y) {
       for (int32_t x = column * spacing; x < (column + 1) * spacing; ++x) {
-        chunk.at(x, y) =
-            tile(y * chunk_tiles + x, alike ? samples_[row][column] : landforms_.around(warp_.at(x, y), widest_shore));
+        chunk.at(x, y) = tile(y * chunk_tiles + x, alike ? samples_[row][column] : nearby_.around(warp_.at(x, y)));
       }
     }
   }
@@ -128,6 +133,7 @@ class Land {
 
   Warp warp_;
   Landforms landforms_;
+  Landforms nearby_;
   std::array<std::array<Surroundings, NoiseField::side>, NoiseField::side> samples_;
   NoiseField::Tiles woods_{};  // Trees grow where it is positive.
   NoiseField::Tiles lushness_{};

@@ -160,17 +160,31 @@ void Landforms::add_mass(int32_t Surroundings::* kind, Point district, Point hea
 }
 
 void Landforms::add(int32_t Surroundings::* kind, Point from, Point to, int32_t radius) {
-  const int32_t reach = radius + Surroundings::sight + tiles(1);
+  const int32_t reach = radius + tiles(1) / 2;
   const Point low{std::min(from.x, to.x) - reach, std::min(from.y, to.y) - reach};
   const Point high{std::max(from.x, to.x) + reach, std::max(from.y, to.y) + reach};
-  if (low.x > high_.x || low.y > high_.y || high.x < low_.x || high.y < low_.y) return;
+  if (!sees(low, high)) return;
   const int32_t span = distance(from, to);
-  strokes_.push_back({kind, from, span == 0 ? Point{1 << heading_shift, 0} : with_length(to - from, 1 << heading_shift),
-                      span, radius});
+  const Point heading = span == 0 ? Point{1 << heading_shift, 0} : with_length(to - from, 1 << heading_shift);
+  strokes_.push_back({kind, from, heading, span, radius, low, high});
 }
 
-Surroundings Landforms::around(Point at, int32_t sight) const {
-  Surroundings found{sight, sight, sight, sight};
+bool Landforms::sees(Point low, Point high) const {
+  return std::max({low.x - high_.x, low.y - high_.y, low_.x - high.x, low_.y - high.y}) <= sight_;
+}
+
+void Landforms::focus(const Landforms& wider, Point low, Point high, int32_t sight) {
+  low_ = low;
+  high_ = high;
+  sight_ = sight;
+  strokes_.clear();
+  for (const Stroke& stroke : wider.strokes_) {
+    if (sees(stroke.low, stroke.high)) strokes_.push_back(stroke);
+  }
+}
+
+Surroundings Landforms::around(Point at) const {
+  Surroundings found{sight_, sight_, sight_, sight_};
   for (const Stroke& stroke : strokes_) {
     int32_t& nearest = found.*stroke.kind;
     const int32_t to_beat = nearest + stroke.radius;

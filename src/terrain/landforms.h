@@ -24,30 +24,39 @@ struct Surroundings {
 
 class Landforms {
  public:
+  Landforms() = default;
   // Finds those in sight of the box with these corners.
   Landforms(uint64_t seed, Point low, Point high);
 
-  // For a point in the box. A shorter sight is quicker.
-  Surroundings around(Point at, int32_t sight = Surroundings::sight) const;
+  // Makes this a copy of `wider` for a smaller box and a shorter sight, which answers sooner.
+  void focus(const Landforms& wider, Point low, Point high, int32_t sight);
+
+  // For a point in the box.
+  Surroundings around(Point at) const;
 
  private:
+  // The points within `radius` of a line.
   struct Stroke {
     int32_t Surroundings::* kind;
     Point from;
     Point heading;  // 2^14 long.
     int32_t span;
     int32_t radius;
+    Point low;  // The corners of a box that holds it with a little to spare.
+    Point high;
   };
 
+  bool sees(Point low, Point high) const;
   void add_waters(Point district);
   void add_plateau(Point district);
   void add_boulders(Point district);
   void add_mass(int32_t Surroundings::* kind, Point district, Point heart, int32_t radius);
   void add(int32_t Surroundings::* kind, Point from, Point to, int32_t radius);
 
-  uint64_t seed_;
+  uint64_t seed_ = 0;
   Point low_;
   Point high_;
+  int32_t sight_ = Surroundings::sight;
   std::vector<Stroke> strokes_;
 };
 

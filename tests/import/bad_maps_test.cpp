@@ -72,6 +72,9 @@ TEST(BadMaps, ABadValueIsNamedWithItsLine) {
   EXPECT_TRUE(refused(tmx(1, 1, "<objectgroup>\n<object x='nan'/></objectgroup>"), "m:3: the object's x is \"nan\""));
   EXPECT_TRUE(refused(tmx(1, 1, "<properties><property name='ground' value='lava'/></properties>"),
                       "m:2: the property ground is \"lava\""));
+  EXPECT_TRUE(refused(tmj(1, 1, R"({"data":[2]})"), "m:2: the layer's type is \"\""));
+  EXPECT_TRUE(
+      refused(tmj(1, 1, R"({"type":"objectgroup","objects":[{"x":null}]})"), "m:2: the object's x is \"null\""));
   EXPECT_TRUE(refused("<tileset/>", "m:1: this file holds a \"tileset\", expected a Tiled map"));
   EXPECT_TRUE(refused("{}", "m:1: this map has no width"));
   EXPECT_TRUE(refused(" \r\n", "m: the file is empty"));

@@ -35,7 +35,13 @@ struct CountingCursor {
 
 std::string xml_tag(const Element& element) {
   const std::string& key = element.tag;
-  if (key == "layers") return std::string(element.text("type") == "tilelayer" ? "layer" : element.text("type"));
+  if (key == "layers") {
+    const std::string_view type = element.text("type");
+    if (type == "tilelayer") return "layer";
+    if (type == "objectgroup" || type == "group" || type == "imagelayer") return std::string(type);
+    throw element.refusal(
+        fmt::format("the layer's type is {}, expected tilelayer, objectgroup, imagelayer or group", excerpt(type)));
+  }
   if (key == "properties") return "property";
   if (key == "tilesets" || key == "objects" || key == "tiles" || key == "chunks") return key.substr(0, key.size() - 1);
   return key;
@@ -87,7 +93,11 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
 
   Element root() { return std::move(open_.front().element); }
 
-  bool null() override { return in_cells() ? scalar("null") : true; }
+  // Null stands for "absent", except where that would quietly move something to zero.
+  bool null() override {
+    const std::string& name = open_.back().key;
+    return in_cells() || name == "x" || name == "y" ? scalar("null") : true;
+  }
   bool boolean(bool value) override { return scalar(value ? "true" : "false"); }
   bool number_integer(int64_t value) override { return scalar(std::to_string(value)); }
   bool number_float(double /*value*/, const std::string& written) override { return scalar(written); }
