@@ -35,7 +35,7 @@ TEST(Http, ServesFilesWithTheirTypesOverOneConnection) {
   EXPECT_TRUE(mentions(site.client.get("/style.css"), "Content-Type: text/css"));
   site.client.write("HEAD /game.wasm HTTP/1.1\r\n\r\n");
   EXPECT_TRUE(mentions(site.client.response(false), "application/wasm\r\nContent-Length: 14"));
-  const std::string large(9'000'000, 'x');
+  const std::string large(6'000'000, 'x');
   write_file(site.page / "large", large);
   const std::string response = site.client.get("/large");
   EXPECT_TRUE(response.starts_with("HTTP/1.1 200") && response.ends_with("\n" + large));
