@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "fixed.h"
 #include "import/refusal.h"
+#include "navigation.h"
 
 namespace myriad::bench {
 namespace {
@@ -18,6 +19,8 @@ struct Benchmark {
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> benchmarks;
   benchmarks.push_back({"fixed", "Fixed-point arithmetic, against libfixmath", fixed_point});
+  benchmarks.push_back({"path", "Routes a second, beside Detour", path_benchmark});
+  benchmarks.push_back({"edit", "Updating the mesh for a building, beside Recast", edit_benchmark});
   return benchmarks;
 }
 

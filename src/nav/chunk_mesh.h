@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "nav/cells.h"
@@ -31,6 +32,30 @@ struct Bookmark {
   uint32_t first = 0;
 };
 
+// A way across a chunk, to one of its gates.
+class Crossing {
+ public:
+  Crossing() = default;
+  Crossing(uint32_t gate, uint32_t length) : bits_(length << 8U | gate) {}
+  uint32_t gate() const { return bits_ & 0xFFU; }
+  uint32_t length() const { return bits_ >> 8U; }
+
+ private:
+  uint32_t bits_ = 0;
+};
+
+struct Gate {
+  static constexpr uint8_t not_worked_out = 0xFF;
+
+  uint8_t x = 0;  // Its cell.
+  uint8_t y = 0;
+  uint8_t side = 0;
+  uint8_t crossing_count = not_worked_out;
+};
+
+// Runs of open cells on a side are at least a cell apart.
+inline constexpr size_t most_gates = size_t{4} * ((chunk_cells + 1) / 2);
+
 class ChunkMesh {
  public:
   explicit ChunkMesh(ChunkKey key) : key_(key) {}
@@ -43,43 +68,49 @@ class ChunkMesh {
   const Mesh& mesh() const { return mesh_; }
   size_t bytes() const;
 
+  // At least the corners from one height on the map to another.
+  std::span<const Spot> corners_between(int32_t top, int32_t bottom) const {
+    const auto line = [&](int32_t y) { return std::clamp(tile_of(y - origin().y + half_tile), 0, chunk_tiles); };
+    return {mesh_.spots.data() + first_corner_[line(top)], mesh_.spots.data() + first_corner_[line(bottom) + 1]};
+  }
+
   uint32_t gate_count() const { return first_gate_[4]; }
   MeshIndex gate_spot(uint32_t gate) const { return static_cast<MeshIndex>(mesh_.corner_count + gate); }
-  Point gate_at(uint32_t gate) const { return origin() + mesh_.spots[gate_spot(gate)].at(); }
+  Point gate_at(uint32_t gate) const { return origin() + tile_centre(gates_[gate].x, gates_[gate].y); }
   MeshIndex gate_region(uint32_t gate) const { return mesh_.rectangles[mesh_.spots[gate_spot(gate)].rectangle].region; }
-  uint32_t gate_side(uint32_t gate) const {
-    return static_cast<uint32_t>(gate >= first_gate_[1]) + static_cast<uint32_t>(gate >= first_gate_[2]) +
-           static_cast<uint32_t>(gate >= first_gate_[3]);
-  }
+  uint32_t gate_side(uint32_t gate) const { return gates_[gate].side; }
   // The number that the neighbour on the gate's side gives it.
   uint32_t gate_in(const ChunkMesh& neighbour, uint32_t gate, uint32_t side) const {
     return neighbour.first_gate_[side ^ 1U] + gate - first_gate_[side];
   }
 
-  // The lengths from one gate to each of them, or no_way. Worked out on first use.
-  const uint32_t* crossings(uint32_t gate, MeshSearch& search) {
-    if (lengths_[size_t{gate} * gate_count() + gate] != 0) [[unlikely]] {
+  // The ways on for someone who enters by a gate. Worked out on first use.
+  std::span<const Crossing> crossings(uint32_t gate, MeshSearch& search) {
+    if (gates_[gate].crossing_count == Gate::not_worked_out) [[unlikely]] {
       find_crossings(gate, search);
     }
-    return &lengths_[size_t{gate} * gate_count()];
+    return {&crossings_[size_t{gate} * gate_count()], gates_[gate].crossing_count};
   }
   // For each spot, the corner before it on the way from a gate whose crossings are known.
   const MeshIndex* previous(uint32_t gate) const { return &previous_[gate * mesh_.spots.size()]; }
+
+  Bookmark island_notes;
+  Bookmark gate_notes;
 
   // Kept by MeshCache.
   std::array<ChunkMesh*, 4> neighbours{};
   bool stale = true;
   bool used = false;
 
-  Bookmark gate_notes;
-  Bookmark island_notes;
-
  private:
+  void add_gates(Mesh& mesh, uint8_t side, uint64_t open);
   void find_crossings(uint32_t gate, MeshSearch& search);
 
-  ChunkKey key_;
   std::array<uint8_t, 5> first_gate_{};  // By side.
-  std::vector<uint32_t> lengths_;
+  ChunkKey key_;
+  std::vector<Crossing> crossings_;
+  std::array<Gate, most_gates> gates_{};
+  std::array<MeshIndex, chunk_cells + 1> first_corner_{};  // By the line between two rows of cells.
   Mesh mesh_;
   std::vector<MeshIndex> previous_;
   ChunkCells cells_{};

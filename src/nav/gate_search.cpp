@@ -25,21 +25,23 @@ inline uint32_t GateSearch::first_node(ChunkMesh& chunk) {
   return chunk.gate_notes.first;
 }
 
-inline void GateSearch::cross(ChunkMesh& chunk, const uint32_t* crossings, uint32_t so_far, uint32_t entered_by) {
-  const uint32_t first = first_node(chunk);
-  const uint32_t count = chunk.gate_count();
+[[gnu::always_inline]] inline void GateSearch::cross(ChunkMesh& chunk, std::span<const Crossing> crossings,
+                                                     uint32_t so_far, uint32_t entered_by) {
+  const uint32_t first = chunk.gate_notes.first;
   uint32_t* lengths = &lengths_[first];
-  for (uint32_t gate = 0; gate < count; ++gate) {
-    const uint32_t length = so_far + crossings[gate];
-    if (length >= lengths[gate]) continue;
+  // Gathered first and without a branch, since no processor can guess which ways are shorter.
+  uint32_t count = 0;
+  for (const Crossing crossing : crossings) {
+    shorter_[count] = crossing;
+    count += static_cast<uint32_t>(so_far + crossing.length() < lengths[crossing.gate()]);
+  }
+  for (const Crossing crossing : std::span(shorter_).first(count)) {
+    const uint32_t gate = crossing.gate();
+    const uint32_t length = so_far + crossing.length();
     lengths[gate] = length;
     nodes_[first + gate] = {&chunk, entered_by};
-    const uint32_t gap = quick_length(goal_.at - chunk.gate_at(gate));
-    if (gap < nearest_gap_) {
-      nearest_gap_ = gap;
-      nearest_node_ = first + gate;
-    }
-    queue_.push(length + static_cast<uint32_t>(uint64_t{gap} * haste_ / 64), first + gate);
+    const uint64_t gap = quick_length(goal_.at - chunk.gate_at(gate));
+    queue_.push(key_of(length + static_cast<uint32_t>(gap * haste_ / 64)), first + gate);
   }
 }
 
@@ -48,36 +50,41 @@ void GateSearch::begin(MeshCache& meshes, const Place& start, const Place& goal,
   start_ = start;
   goal_ = goal;
   haste_ = haste;
-  status_ = Status::searching;
+  over_ = false;
   ++search_;
   node_count_ = 0;
   queue_.clear();
-  last_node_ = nearest_node_ = no_node;
-  nearest_gap_ = quick_length(goal.at - start.at);
+  last_node_ = no_node;
+  least_estimate_ = quick_length(goal.at - start.at);
+  // Ways are ranked to half a tile, or more coarsely when the goal is far.
+  key_shift_ =
+      static_cast<uint32_t>(std::max(tile_shift - 1, static_cast<int32_t>(std::bit_width(least_estimate_)) - 14));
 
   ChunkMesh& first = *start.chunk;
   const std::optional<Point> also = goal.chunk == &first ? std::optional(goal.at - first.origin()) : std::nullopt;
   work += from_start_.spread(first.mesh(), start.at - first.origin(), start.rectangle, also);
   best_length_ = from_start_.lengths().back();
-  // Lengths start from 1, since zero marks a gate that has been passed.
-  cross(first, &from_start_.lengths()[first.gate_spot(0)], 1, no_node);
+  first_node(first);
+  for (uint32_t gate = 0; gate < first.gate_count(); ++gate) {
+    const uint32_t length = from_start_.lengths()[first.gate_spot(gate)];
+    const Crossing out(gate, length);
+    // Lengths start from 1, since zero marks a gate that has been passed.
+    if (length != no_way) cross(first, {&out, 1}, 1, no_node);
+  }
   if (goal.chunk == nullptr) return;
 
   work += from_goal_.spread(goal.chunk->mesh(), goal.at - goal.chunk->origin(), goal.rectangle);
   const auto to_gates = std::span(from_goal_.lengths()).subspan(goal.chunk->gate_spot(0));
-  if (best_length_ == no_way && *std::min_element(to_gates.begin(), to_gates.end()) == no_way)
-    status_ = Status::no_way_there;
+  if (best_length_ == no_way && *std::min_element(to_gates.begin(), to_gates.end()) == no_way) over_ = true;
 }
 
 void GateSearch::advance(uint32_t until_work, uint32_t& work) {
-  if (status_ != Status::searching) return;
-  while (!queue_.empty() && queue_.least_key() < best_length_) {
-    if (work >= until_work) {
-      // With nothing left to spend, any way is better than none.
-      if (best_length_ != no_way) break;
-      return;
-    }
-    const uint32_t node = queue_.pop();
+  if (over_) return;
+  while (!queue_.empty()) {
+    const uint32_t key = queue_.least_key();
+    if (key >= key_of(best_length_)) break;
+    if (work >= until_work) return;
+    const uint32_t node = queue_.pop(key);
     const uint32_t length = lengths_[node];
     if (length == 0 || length > longest_way) continue;
     ++work;
@@ -94,7 +101,7 @@ void GateSearch::advance(uint32_t until_work, uint32_t& work) {
     }
     cross(chunk, chunk.crossings(gate, from_gate_), length, node);
   }
-  status_ = best_length_ == no_way ? Status::no_way_there : Status::found;
+  over_ = true;
 }
 
 uint32_t GateSearch::gate_beyond(uint32_t node, const ChunkMesh& beyond) const {
@@ -103,9 +110,22 @@ uint32_t GateSearch::gate_beyond(uint32_t node, const ChunkMesh& beyond) const {
   return behind.gate_in(beyond, exit, behind.gate_side(exit));
 }
 
+uint32_t GateSearch::nearest_node() const {
+  uint32_t nearest = no_node;
+  int64_t least = distance_squared(start_.at, goal_.at);
+  for (const BucketQueue::Entry entry : queue_.history()) {
+    const ChunkMesh& chunk = *nodes_[entry.value].chunk;
+    const int64_t squared = distance_squared(chunk.gate_at(entry.value - chunk.gate_notes.first), goal_.at);
+    if (squared >= least) continue;
+    least = squared;
+    nearest = entry.value;
+  }
+  return nearest;
+}
+
 void GateSearch::trace(std::vector<Waypoint>& way) const {
   way.clear();
-  if (status_ == Status::found) {
+  if (has_way()) {
     const ChunkMesh& last = *goal_.chunk;
     way.push_back({goal_.at});
     if (last_node_ == no_node) {
@@ -116,7 +136,7 @@ void GateSearch::trace(std::vector<Waypoint>& way) const {
       std::reverse(way.begin() + 1, way.end());
     }
   }
-  for (uint32_t node = status_ == Status::found ? last_node_ : nearest_node_; node != no_node;) {
+  for (uint32_t node = has_way() ? last_node_ : nearest_node(); node != no_node;) {
     const auto [chunk, entered_by] = nodes_[node];
     const uint32_t exit = node - chunk->gate_notes.first;
     way.push_back({chunk->gate_at(exit)});

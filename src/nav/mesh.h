@@ -56,7 +56,7 @@ struct Mesh {
   int32_t margin = 0;  // See cell_margin.
   std::vector<Rectangle> rectangles;
   std::vector<Portal> portals;
-  std::vector<Spot> spots;  // First the corners, roughly from north to south, then those added.
+  std::vector<Spot> spots;  // First the corners, line by line from the north, then those added.
   MeshIndex corner_count = 0;
 
   // Each row is `row_words` words of open cells, lowest bit first. Whatever lies beyond them counts as closed.

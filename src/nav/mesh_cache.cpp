@@ -2,10 +2,9 @@
 
 namespace myriad::nav {
 
-ChunkMesh& MeshCache::at(ChunkKey key) {
+ChunkMesh& MeshCache::look_up(ChunkKey key) {
   const auto [entry, added] = chunks_.try_emplace(key, key);
   ChunkMesh& chunk = entry->second;
-  chunk.used = true;
   if (!chunk.stale) return chunk;
   ChunkCells cells{};
   obstacles_.open_cells({key.x * chunk_tiles, key.y * chunk_tiles, chunk_cells, chunk_cells}, size_, cells.data());
@@ -33,14 +32,19 @@ void MeshCache::note_edit(ChunkKey edited) {
 
 void MeshCache::forget_all() {
   chunks_.clear();
+  recent_ = {};
   bytes_ = 0;
 }
 
-void MeshCache::trim() {
+void MeshCache::age() {
+  for (auto& entry : chunks_) entry.second.used = false;
+}
+
+void MeshCache::drop_unused() {
   std::erase_if(chunks_, [](const auto& entry) { return !entry.second.used; });
+  recent_ = {};
   size_t kept = 0;
   for (auto& [key, chunk] : chunks_) {
-    chunk.used = false;
     chunk.neighbours = {};
     kept += chunk.bytes();
   }

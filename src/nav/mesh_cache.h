@@ -13,8 +13,15 @@ class MeshCache {
  public:
   MeshCache(Obstacles& obstacles, int32_t size) : obstacles_(obstacles), size_(size) {}
 
-  // References last until `trim` or `forget_all`.
-  ChunkMesh& at(ChunkKey key);
+  // References last until `drop_unused` or `forget_all`.
+  ChunkMesh& at(ChunkKey key) {
+    ChunkMesh*& chunk = recent_[(key.y & (recent_side - 1)) * recent_side + (key.x & (recent_side - 1))];
+    if (chunk == nullptr || chunk->key() != key || chunk->stale) [[unlikely]] {
+      chunk = &look_up(key);
+    }
+    chunk->used = true;
+    return *chunk;
+  }
   ChunkMesh& beside(ChunkMesh& chunk, uint32_t side) {
     ChunkMesh*& neighbour = chunk.neighbours[side];
     if (neighbour == nullptr || neighbour->stale) [[unlikely]] {
@@ -29,12 +36,18 @@ class MeshCache {
   void note_edit(ChunkKey edited);
   void forget_all();
   size_t bytes() const { return bytes_; }
-  // Drops the meshes that have not been used since the last trim.
-  void trim();
+  // A mesh is unused if nobody has asked for it since the last `age`.
+  void age();
+  void drop_unused();
 
  private:
+  static constexpr int32_t recent_side = 32;
+
+  ChunkMesh& look_up(ChunkKey key);
+
   Obstacles& obstacles_;
   int32_t size_;
+  std::array<ChunkMesh*, size_t{recent_side} * recent_side> recent_{};
   std::unordered_map<ChunkKey, ChunkMesh, ChunkKeyHash> chunks_;
   size_t bytes_ = 0;
   Mesh scratch_;

@@ -44,14 +44,21 @@ struct Navigator::State {
 
   // Meshes in recent use are spared, unless they alone would soon fill the cache again.
   void trim() {
-    if (mesh_bytes() <= most_mesh_bytes) return;
-    for (nav::MeshCache& cache : meshes) cache.trim();
-    if (mesh_bytes() <= most_mesh_bytes - most_mesh_bytes / 8) return;
-    for (nav::MeshCache& cache : meshes) cache.forget_all();
+    if (mesh_bytes() > most_mesh_bytes) {
+      for (nav::MeshCache& cache : meshes) cache.drop_unused();
+      if (mesh_bytes() > most_mesh_bytes - most_mesh_bytes / 8) {
+        for (nav::MeshCache& cache : meshes) cache.forget_all();
+      }
+    } else if (mesh_bytes() < bytes_when_aged + most_mesh_bytes / 3) {
+      return;
+    }
+    for (nav::MeshCache& cache : meshes) cache.age();
+    bytes_when_aged = mesh_bytes();
   }
 
   const Terrain& terrain;
   size_t most_mesh_bytes;
+  size_t bytes_when_aged = 0;
   uint64_t revision = terrain.revision();
   nav::Obstacles obstacles{terrain};
   std::array<nav::MeshCache, max_unit_size + 1> meshes{

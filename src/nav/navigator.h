@@ -19,8 +19,8 @@ inline constexpr size_t default_mesh_bytes = size_t{96} << 20U;
 struct RouteRequest {
   Point from;
   Point to;
-  int32_t size = 1;  // See footprint.h.
-  uint32_t most_work = default_route_work;
+  int32_t size = 1;                         // See footprint.h.
+  uint32_t most_work = default_route_work;  // A step that has begun is finished, so `work` may end a little higher.
 };
 
 enum class RouteEnd : uint8_t {

@@ -50,10 +50,10 @@ bool RouteFinder::search(MeshCache& meshes, const Place& start, Point goal) {
 
   // Most goals can be reached, so the islands are asked only when the search takes long, and then with growing effort.
   const ChunkKey last_chunk = chunk_of_tile(terrain_.width() - 1, terrain_.height() - 1);
-  for (uint64_t patience = 64 + distance / tiles(2);; patience *= 4) {
+  for (uint64_t patience = 96 + distance / tiles(1);; patience *= 4) {
     if (target) gates_.advance(after(patience), work_);
-    if (gates_.status() == GateSearch::Status::found || work_ >= limit) break;
-    const bool hopeless = !target || gates_.status() == GateSearch::Status::no_way_there;
+    if (gates_.has_way() || work_ >= limit) break;
+    const bool hopeless = !target || gates_.over();
     const uint32_t until = after(hopeless ? limit / 2 + 1 : 128 + patience / 8);
     const std::optional<Point> reachable = islands_.nearest_reachable(meshes, last_chunk, start, goal, until, work_);
     if (!reachable && !hopeless) continue;
@@ -65,7 +65,7 @@ bool RouteFinder::search(MeshCache& meshes, const Place& start, Point goal) {
   }
   gates_.advance(limit, work_);
   gates_.trace(way_);
-  return gates_.status() == GateSearch::Status::found;
+  return gates_.has_way();
 }
 
 // Whether a position among cells is as far from closed ones as planned lines are.

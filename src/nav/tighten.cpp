@@ -30,6 +30,8 @@ class Bend {
   uint32_t collect(MeshCache& meshes, std::vector<Waypoint>& caught) const {
     caught.clear();
     uint32_t work = 0;
+    const Point chord = (from_ - to_) * turn_;
+    const auto middle_height = static_cast<uint64_t>(cross(chord, middle_ - to_));
     const int32_t top = std::min({from_.y, middle_.y, to_.y});
     const int32_t bottom = std::max({from_.y, middle_.y, to_.y});
     for (int32_t row = chunk_holding({0, top}).y; row <= chunk_holding({0, bottom}).y; ++row) {
@@ -37,12 +39,15 @@ class Bend {
       const auto [left, right] = columns(row_top, row_top + tiles(chunk_cells));
       for (int32_t column = chunk_holding({left, 0}).x; column <= chunk_holding({right, 0}).x; ++column) {
         const ChunkMesh& chunk = meshes.at({column, row});
-        const Mesh& mesh = chunk.mesh();
-        for (const Spot& corner : std::span(mesh.spots).first(mesh.corner_count)) {
+        const std::span<const Spot> corners = chunk.corners_between(top, bottom);
+        const int64_t origin_height = cross(chord, chunk.origin() - to_);
+        for (const Spot& corner : corners) {
+          // Most corners are not even in the strip between the chord and the middle point.
+          if (static_cast<uint64_t>(origin_height + cross(chord, corner.at())) > middle_height) continue;
           const Point at = chunk.origin() + corner.at();
           if (catches(at, corner.inward())) caught.push_back({at, corner.inward()});
         }
-        work += 1 + mesh.corner_count / corners_per_work;
+        work += 1 + static_cast<uint32_t>(corners.size()) / corners_per_work;
       }
     }
     return work;
