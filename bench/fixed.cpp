@@ -66,6 +66,7 @@ Result compare(const Options& options, std::string name, const std::vector<Opera
 }  // namespace
 
 // Angles are radians on both sides, so ours pays for converting them.
+// Debian builds libfixmath without optimisation, which flatters the ratio.
 Report fixed_point(const Options& options) {
   std::vector<Operands> positive = operands(30000);
   for (Operands& pair : positive) pair.a = abs(pair.a);
