@@ -14,10 +14,9 @@ TEST(Tiled, EveryEncodingGivesTheSameTiles) {
   EXPECT_EQ(picture(tmj(2, 2, R"({"data":[1,2,3,0],"type":"tilelayer"})")), ".#/~.");
   for (const auto& [compression, data] : packed_ids) {
     EXPECT_EQ(picture(tmx(2, 2, base64(compression, "\n  " + data + "\n"))), ".#/~.") << compression;
-    EXPECT_EQ(picture(tmj(2, 2,
-                          R"({"type":"tilelayer","encoding":"base64","compression":")" + compression + R"(","data":")" +
-                              data + "\"}")),
-              ".#/~.");
+    std::string layer = R"({"type":"tilelayer","encoding":"base64","compression":")";
+    layer.append(compression).append(R"(","data":")").append(data).append("\"}");
+    EXPECT_EQ(picture(tmj(2, 2, layer)), ".#/~.") << compression;
   }
 }
 

@@ -30,8 +30,8 @@ TEST(MapBuilder, AUnitAsWideAsARoadCanFollowIt) {
   for (int32_t seed = 0; seed < 100; ++seed) {
     Random random(seed);
     const int32_t width = random.between(1, 4);
-    std::vector<TileSpot> stops;
-    for (int32_t i = 0; i < 3; ++i) stops.push_back({random.between(3, 66), random.between(3, 66)});
+    std::vector<TileSpot> stops(3);
+    for (TileSpot& stop : stops) stop = {random.between(3, 66), random.between(3, 66)};
     const Terrain terrain = MapBuilder({70, 70}).fill(rock).road(stops, width).build().terrain;
     for (const TileSpot stop : stops) ASSERT_FALSE(terrain.blocked(stop.x, stop.y)) << seed;
     const auto land = testing::survey_land(terrain, {0, 0, 70, 70}, width, 0);

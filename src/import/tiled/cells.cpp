@@ -90,7 +90,7 @@ size_t inflate_zlib(const Element& holder, const std::vector<uint8_t>& packed, s
   if (inflateInit2(&stream, MAX_WBITS + zlib_or_gzip) != Z_OK) throw holder.refusal("no memory to inflate the data");
   stream.next_in = packed.data();
   stream.avail_in = static_cast<uInt>(packed.size());
-  stream.next_out = static_cast<Bytef*>(static_cast<void*>(cells.data()));
+  stream.next_out = reinterpret_cast<Bytef*>(cells.data());
   stream.avail_out = static_cast<uInt>(cells.size() * sizeof(uint32_t));
   const int status = inflate(&stream, Z_FINISH);
   inflateEnd(&stream);

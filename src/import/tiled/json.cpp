@@ -19,7 +19,7 @@ struct CountingCursor {
   using pointer = const char*;
   using reference = const char&;
 
-  const char* at;
+  std::string_view::const_iterator at;
   size_t* line;
   bool after_break = false;
 
@@ -203,8 +203,8 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
 Element parse_json(std::string_view text, Element root, Allowance& values) {
   size_t line = 1;
   Builder builder(std::move(root), line, values);
-  nlohmann::json::sax_parse(CountingCursor{text.data(), &line}, CountingCursor{text.data() + text.size(), &line},
-                            &builder, nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+  nlohmann::json::sax_parse(CountingCursor{text.begin(), &line}, CountingCursor{text.end(), &line}, &builder,
+                            nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   root = builder.root();
   if (const std::string* type = root.find("type")) root.tag = *type;
   return root;
