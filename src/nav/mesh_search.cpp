@@ -27,7 +27,7 @@ uint32_t MeshSearch::seek(const Mesh& mesh, Point from, Point to, uint32_t longe
   return run(mesh, from, mesh.locate(from), to, longest, most_work);
 }
 
-inline void MeshSearch::offer(MeshIndex index, Point sight) {
+[[gnu::always_inline]] inline void MeshSearch::offer(MeshIndex index, Point sight) {
   const Spot& spot = mesh_->spots[index];
   const bool corner = index < mesh_->corner_count;
   // A corner matters only to a line that grazes it.
@@ -36,8 +36,9 @@ inline void MeshSearch::offer(MeshIndex index, Point sight) {
   if (length >= lengths_[index]) return;
   lengths_[index] = length;
   previous_[index] = eye_spot_;
-  if (corner)
-    queue_.push(seeking_ ? length + quick_length(goal_ - spot.at()) : length, (length & 0xFFFFU) << 16U | index);
+  if (!corner) return;
+  const uint32_t estimate = seeking_ ? length + quick_length(goal_ - spot.at()) : length;
+  if (estimate < longest_) queue_.push(estimate, (length & 0xFFFFU) << 16U | index);
 }
 
 void MeshSearch::offer_goal() {
@@ -120,6 +121,7 @@ void MeshSearch::turn_at(MeshIndex corner) {
 uint32_t MeshSearch::run(const Mesh& mesh, Point from, MeshIndex rectangle, std::optional<Point> goal, uint32_t longest,
                          uint32_t most_work) {
   mesh_ = &mesh;
+ longest_ = longest;
   from_ = eye_ = from;
   eye_spot_ = no_index;
   eye_length_ = 0;
@@ -134,7 +136,7 @@ uint32_t MeshSearch::run(const Mesh& mesh, Point from, MeshIndex rectangle, std:
   sweep<north>(rectangle, {far_west, far_east});
   sweep<south>(rectangle, {far_west, far_east});
   while (!queue_.empty() && visits_ / visits_per_work < most_work) {
-    if (seeking_ && queue_.least_key() >= std::min(longest, lengths_.back())) break;
+    if (seeking_ && queue_.least_key() >= lengths_.back()) break;
     // The entry carries the low bits of its length, to tell whether a shorter way has been found since.
     const uint32_t entry = queue_.pop();
     const auto corner = static_cast<MeshIndex>(entry);

@@ -46,6 +46,7 @@ class MeshSearch {
   Point goal_;
   MeshIndex goal_rectangle_ = no_index;
   bool seeking_ = false;
+  uint32_t longest_ = 0;
   uint32_t visits_ = 0;
   // Where the cone is cast from.
   Point eye_;

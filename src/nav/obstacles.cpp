@@ -105,7 +105,7 @@ void Obstacles::open_cells(TileRect area, int32_t size, uint64_t* rows) {
 }
 
 std::optional<Point> Obstacles::nearest_cell(Point near, int32_t size, int32_t radius_tiles) {
-  const Point at = near - cell_offset(size);
+  const Point at = near_map(near) - cell_offset(size);
   std::optional<Point> best;
   // Squares of doubling size, so that the cost follows the distance found and not the radius allowed.
   for (int32_t reach = std::min(radius_tiles, 2);; reach = std::min(reach * 2, radius_tiles)) {

@@ -44,7 +44,8 @@ bool RouteFinder::search(MeshCache& meshes, const Place& start, Point goal) {
   const uint32_t distance = quick_length(goal - start.at);
   std::optional<Point> target = nearest_cell(goal + cell_offset(size_), shore_tiles);
   const auto begin = [&] {
-    gates_.begin(meshes, start, target ? meshes.place(*target) : Place{goal}, haste(size_, distance), work_);
+    const Place end = target ? meshes.place(*target) : Place{goal};
+    gates_.begin(meshes, start, end, haste(size_, quick_length(end.at - start.at)), work_);
   };
   begin();
 
@@ -100,12 +101,6 @@ Route RouteFinder::find(const RouteRequest& request, MeshCache& meshes) {
   size_ = request.size;
   most_work_ = std::min(request.most_work, no_way);
   work_ = 0;
-  const auto near_map = [](Point at) {
-    const auto limited = [](int32_t steps) {
-      return std::clamp(steps, -tiles(max_world_tiles / 4), tiles(max_world_tiles + max_world_tiles / 4));
-    };
-    return Point{limited(at.x), limited(at.y)};
-  };
   const Point from = near_map(request.from);
   const Point to = near_map(request.to);
   if (walk_straight(from, to)) return {{from, to}, RouteEnd::reached, work_};
