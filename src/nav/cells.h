@@ -24,7 +24,8 @@ constexpr int32_t cell_margin(int32_t size) { return size == 0 ? 2 : half_tile -
 // Brings a position that is far off every map close enough for distances to it to be exact.
 constexpr Point near_map(Point at) {
   constexpr int32_t beyond = tiles(max_world_tiles / 4);
-  return {std::clamp(at.x, -beyond, tiles(max_world_tiles) + beyond), std::clamp(at.y, -beyond, tiles(max_world_tiles) + beyond)};
+  return {std::clamp(at.x, -beyond, tiles(max_world_tiles) + beyond),
+          std::clamp(at.y, -beyond, tiles(max_world_tiles) + beyond)};
 }
 
 constexpr Point cell_centre(Point at) { return tile_centre(tile_of(at.x), tile_of(at.y)); }

@@ -121,7 +121,7 @@ void MeshSearch::turn_at(MeshIndex corner) {
 uint32_t MeshSearch::run(const Mesh& mesh, Point from, MeshIndex rectangle, std::optional<Point> goal, uint32_t longest,
                          uint32_t most_work) {
   mesh_ = &mesh;
- longest_ = longest;
+  longest_ = longest;
   from_ = eye_ = from;
   eye_spot_ = no_index;
   eye_length_ = 0;

@@ -166,6 +166,20 @@ TEST(Navigator, AnswersDoNotDependOnCachesOrTheOrderOfEdits) {
   }
 }
 
+// Run on x86-64 and ARM64 alike. A deliberate change to routes or to generated land changes the number.
+TEST(Navigator, RoutesAreTheSameOnEveryTarget) {
+  const Terrain terrain({400, 400, true, 9});
+  Navigator navigator(terrain);
+  Random random(9);
+  uint64_t hash = 0;
+  for (int32_t query = 0; query < 200; ++query) {
+    const Route route = navigator.find({somewhere(random, terrain), somewhere(random, terrain), query % 4});
+    hash = hash_of(hash, route.work, static_cast<uint32_t>(route.end));
+    for (const Point point : route.points) hash = hash_of(hash, point.x, point.y);
+  }
+  EXPECT_EQ(hash, 12493815675079858190U);
+}
+
 TEST(Navigator, CatchesUpAfterMoreEditsThanTheTerrainRemembers) {
   Terrain terrain({100, 100});
   terrain.set_built({50, 0, 1, 90}, true);
