@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <limits>
 #include <tuple>
+#include <utility>
 
 #include "nav/cells.h"
 
@@ -28,27 +29,39 @@ void Obstacles::forget_all() {
   const auto chunks = static_cast<uint32_t>(std::max(terrain_.width(), terrain_.height()) >> chunk_shift);
   shift_ = std::clamp(static_cast<int32_t>(std::bit_width(chunks)), 2, widest_shift);
   mask_ = (1 << shift_) - 1;
-  entries_.assign(size_t{1} << (2 * shift_), {no_chunk, {}});
+  entries_.assign(size_t{1} << (2 * shift_), {no_chunk, {}, {}});
 }
 
-inline bool Obstacles::row_clear(int32_t y, int32_t first, int32_t last) {
-  uint32_t columns = ~0U << (first & last_in_chunk);
-  ChunkKey key = chunk_of_tile(first, y);
+void Obstacles::load(ChunkKey key, Entry& entry) const {
+  entry = {key, {}, terrain_.chunk(key).blocked};
+  for (int32_t y = 0; y < chunk_tiles; ++y) entry.bands[y >> band_shift] |= entry.blocked[y];
+}
+
+template <int32_t shift>
+[[gnu::always_inline]] inline bool Obstacles::strip_clear(int32_t strip, int32_t left, int32_t right) {
+  const auto blocked = [&](ChunkKey key) {
+    const int32_t index = strip & (last_in_chunk >> shift);
+    return shift == band_shift ? entry_for(key).bands[index] : entry_for(key).blocked[index];
+  };
+  const int32_t last = tile_of(right);
+  uint32_t columns = ~0U << (tile_of(left) & last_in_chunk);
+  ChunkKey key = chunk_of_tile(tile_of(left), strip << shift);
   for (; key.x < last >> chunk_shift; ++key.x, columns = ~0U) {
-    if ((bits(key)[y & last_in_chunk] & columns) != 0) return false;
+    if ((blocked(key) & columns) != 0) return false;
   }
-  return (bits(key)[y & last_in_chunk] & columns & (~0U >> (~last & last_in_chunk))) == 0;
+  return (blocked(key) & columns & (~0U >> (~last & last_in_chunk))) == 0;
 }
 
-bool Obstacles::box_clear(Point low, Point high) {
-  for (int32_t y = tile_of(low.y); y <= tile_of(high.y); ++y) {
-    if (!row_clear(y, tile_of(low.x), tile_of(high.x))) return false;
+template <int32_t shift>
+inline bool Obstacles::box_clear(Point low, Point high) {
+  for (int32_t strip = tile_of(low.y) >> shift; strip <= tile_of(high.y) >> shift; ++strip) {
+    if (!strip_clear<shift>(strip, low.x, high.x)) return false;
   }
   return true;
 }
 
 bool Obstacles::fits(Point at, int32_t half) {
-  return terrain_.contains(at) && box_clear(at - Point{half, half}, at + Point{half, half});
+  return terrain_.contains(at) && box_clear<row_shift>(at - Point{half, half}, at + Point{half, half});
 }
 
 bool Obstacles::clear_line(Point from, Point to, int32_t half) {
@@ -56,25 +69,34 @@ bool Obstacles::clear_line(Point from, Point to, int32_t half) {
   const bool downward = from.y <= to.y;
   const Point top = downward ? from : to;
   const Point span = downward ? to - from : from - to;
-  if (span.x == 0 || span.y == 0) {
-    return box_clear({std::min(from.x, to.x) - half, top.y - half},
-                     {std::max(from.x, to.x) + half, top.y + span.y + half});
-  }
+  const Point low{std::min(from.x, to.x) - half, top.y - half};
+  const Point high{std::max(from.x, to.x) + half, top.y + span.y + half};
+  if (span.y <= tiles(chunk_tiles / 2) && box_clear<band_shift>(low, high)) return true;
+  if (span.y == 0) return box_clear<row_shift>(low, high);
+
   // Steps sideways per step down, in 32.32 and rounded both ways. That makes both roundings below exact for 256
   // tiles, and right to a sixteenth of a step across the largest world.
   const int64_t slope_below = (int64_t{std::abs(span.x)} << 32) / span.y;
   const int64_t slope_above = slope_below + 1;
-  // From the start, so that a long line which is soon blocked touches little ground.
-  const int32_t step = downward ? 1 : -1;
-  const int32_t end = tile_of(to.y + step * half) + step;
-  for (int32_t y = tile_of(from.y - step * half); y != end; y += step) {
-    const int64_t enters = std::max(tiles(y) - 1 - half - top.y, 0);
-    const int64_t leaves = std::min(tiles(y + 1) + half - top.y, span.y);
+  // How far west and east the square reaches while it is on some rows.
+  const auto reach = [&](int32_t first_row, int32_t last_row) {
+    const int64_t enters = std::max(tiles(first_row) - 1 - half - top.y, 0);
+    const int64_t leaves = std::min(tiles(last_row + 1) + half - top.y, span.y);
     const auto least = static_cast<int32_t>((enters * slope_above) >> 32);
     const auto most = static_cast<int32_t>(-((-leaves * slope_below) >> 32));
-    const int32_t left = span.x > 0 ? top.x + least : top.x - most;
-    const int32_t right = span.x > 0 ? top.x + most : top.x - least;
-    if (!row_clear(y, tile_of(left - half), tile_of(right + half))) return false;
+    return span.x > 0 ? std::pair(top.x + least - half, top.x + most + half)
+                      : std::pair(top.x - most - half, top.x - least + half);
+  };
+  // From the start, so that a long line which is soon blocked touches little ground.
+  const int32_t step = downward ? 1 : -1;
+  const int32_t end = (tile_of(to.y + step * half) >> band_shift) + step;
+  for (int32_t band = tile_of(from.y - step * half) >> band_shift; band != end; band += step) {
+    const int32_t first_row = std::max(band << band_shift, tile_of(low.y));
+    const int32_t last_row = std::min(((band + 1) << band_shift) - 1, tile_of(high.y));
+    if (const auto [left, right] = reach(first_row, last_row); strip_clear<band_shift>(band, left, right)) continue;
+    for (int32_t row = first_row; row <= last_row; ++row) {
+      if (const auto [left, right] = reach(row, row); !strip_clear<row_shift>(row, left, right)) return false;
+    }
   }
   return true;
 }
@@ -89,7 +111,7 @@ void Obstacles::open_cells(TileRect area, int32_t size, uint64_t* rows) {
     const int32_t count = std::min((top | last_in_chunk) + 1, end) - top;
     std::array<uint64_t, chunk_tiles> blocked{};
     for (ChunkKey key = chunk_of_tile(area.x, top); key.x <= last_chunk; ++key.x) {
-      const uint32_t* source = &bits(key)[top & last_in_chunk];
+      const uint32_t* source = &entry_for(key).blocked[top & last_in_chunk];
       const int32_t left = std::max(key.x * chunk_tiles - area.x, 0);
       const int32_t right = std::max(area.x - key.x * chunk_tiles, 0);
       for (int32_t y = 0; y < count; ++y) blocked[y] |= uint64_t{source[y]} >> right << left;

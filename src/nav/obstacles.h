@@ -1,6 +1,7 @@
 // Quick questions about blocked tiles, answered from a bounded copy of the terrain's bits.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -27,21 +28,30 @@ class Obstacles {
   void open_cells(TileRect area, int32_t size, uint64_t* rows);
 
  private:
+  // Open ground is passed a band of rows at a time.
+  static constexpr int32_t band_shift = 3;
+  static constexpr int32_t row_shift = 0;
+
   struct Entry {
     ChunkKey key;
+    std::array<uint32_t, (chunk_tiles >> band_shift)> bands;  // The columns blocked in any of a band's rows.
     ChunkBits blocked;
   };
 
   Entry& slot(ChunkKey key) { return entries_[((key.y & mask_) << shift_) | (key.x & mask_)]; }
   // The reference lasts until the next call.
-  const ChunkBits& bits(ChunkKey key) {
+  const Entry& entry_for(ChunkKey key) {
     Entry& entry = slot(key);
     if (entry.key != key) [[unlikely]] {
-      entry = {key, terrain_.chunk(key).blocked};
+      load(key, entry);
     }
-    return entry.blocked;
+    return entry;
   }
-  bool row_clear(int32_t y, int32_t first, int32_t last);
+  void load(ChunkKey key, Entry& entry) const;
+  // A strip is a row or a band, as `shift` says. `left`, `right`, `low` and `high` are in steps.
+  template <int32_t shift>
+  bool strip_clear(int32_t strip, int32_t left, int32_t right);
+  template <int32_t shift>
   bool box_clear(Point low, Point high);
 
   const Terrain& terrain_;
