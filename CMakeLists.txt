@@ -10,7 +10,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_compile_options(-Wall -Wextra -Wshadow -Werror)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
 
 include(cmake/layers.cmake)
 include(cmake/portable_headers.cmake)
