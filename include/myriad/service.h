@@ -1,0 +1,5 @@
+// For each player's services, such as a planner or a ledger.
+#pragma once
+
+#include "myriad/rules.h"
+#include "sim/service_turn.h"

@@ -1,0 +1,12 @@
+// The bits of a chunk of ground, for saves and the wire.
+#pragma once
+
+#include "schema/bits.h"
+#include "terrain/chunk.h"
+
+namespace myriad {
+
+void write_chunk(BitWriter& out, const Chunk& chunk);
+Chunk read_chunk(BitReader& in);
+
+}  // namespace myriad

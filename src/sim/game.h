@@ -1,0 +1,165 @@
+// A game as the engine sees it: its constants, and tables of its kinds, messages, services and commands.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "schema/result.h"
+#include "sim/mail.h"
+#include "terrain/map.h"
+
+namespace myriad {
+
+class Genesis;
+class Referee;
+class Script;
+class ServiceTurn;
+class Turn;
+class View;
+
+// What anyone who sees an entity can tell about it. Presenters and the JSON protocol show this.
+struct Look {
+  std::string_view kind;
+  std::string_view activity;  // What it has been told to do. Only its owner is shown this.
+  int32_t radius = 0;
+  int32_t health = 0;
+  int32_t most_health = 0;
+  Id target = Id::none;   // What it is striking at now.
+  bool striking = false;  // A blow or a shot left it on its last turn.
+};
+
+struct Kind {
+  const Type* type = nullptr;
+  uint32_t stride = 0;
+  uint64_t name_hash = 0;
+  void (*step)(Turn&, void* state) = nullptr;
+  bool (*wakes)(View&, const void* state) = nullptr;
+  Look (*look)(const void* state, const void* settings) = nullptr;
+};
+
+// Anything that can be the body of a message.
+struct Body {
+  const Type* type = nullptr;
+  bool secret = false;         // As a far message it reaches no client but that of its recipient's owner.
+  std::optional<size_t> kind;  // Set when it asks for a birth.
+};
+
+struct Service {
+  const Type* type = nullptr;
+  void (*step)(ServiceTurn&, void* state) = nullptr;
+};
+
+struct CommandType {
+  const Type* type = nullptr;
+  void (*check)(Referee&, const void* command) = nullptr;
+};
+
+struct WorldOptions {
+  std::string scenario;
+  std::optional<int64_t> units;
+  uint64_t seed = 1;
+  std::optional<Map> map;
+  Value balance;
+};
+
+// Players 1 to `scripted` belong to the scenario, and its script plays each of them until someone takes it over.
+// Only the first `open` can be taken; after that, each newcomer is a new player.
+struct Seats {
+  Player scripted = 0;
+  Player open = 0;
+
+  static void describe(Describe<Seats>& seats) {
+    seats.field("scripted", &Seats::scripted).range(0, last_player);
+    seats.field("open", &Seats::open).range(0, last_player);
+  }
+};
+
+namespace detail {
+// A state or a service belongs to one game, so its place in that game's table can be looked up by type alone.
+template <class T>
+inline size_t number_of = 0;
+}  // namespace detail
+
+struct Game {
+  std::string_view name;
+  uint16_t version = 1;
+  uint64_t source_hash = 0;  // Of the code that its rules run, so that a stale client can be told from a current one.
+  int32_t ticks_per_second = 10;
+  int32_t reach = tiles(7);  // With two of the longest steps, at most 14 tiles.
+  int32_t longest_step = steps_per_tile / 2;
+  int32_t sight = tiles(9);  // How far a player sees from each entity; at most 24 tiles.
+  uint32_t far_delay = 2;
+
+  const Type* settings = nullptr;  // Fixed when a world is made, and known to every client.
+  const Type* balance = nullptr;   // What the TOML file holds.
+  std::string_view default_balance;
+  std::vector<std::string_view> scenarios;  // The first is the default.
+
+  // Lays out a new world, or says which option it cannot honour.
+  std::optional<Error> (*create)(const WorldOptions&, Genesis&) = nullptr;
+  // Posts the inputs that give a newcomer a start.
+  void (*welcome)(Referee&) = nullptr;
+  // Gives one scripted player's commands for the coming tick. It keeps no state of its own.
+  void (*script)(Script&) = nullptr;
+
+  std::vector<Kind> kinds;
+  std::vector<Body> bodies = {{.type = &type_of<GroundEdit>(), .kind = {}}};
+  std::vector<Service> services;
+  std::vector<CommandType> commands;
+
+  // `State` has `void step(Turn&)`, `bool wakes(View&) const` and `Look look(const Settings&) const`.
+  template <class State, class Settings>
+  void add_kind() {
+    static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8, "use Bounded for an entity's lists");
+    detail::number_of<State> = kinds.size();
+    bodies.push_back({.type = &type_of<State>(), .kind = kinds.size()});
+    kinds.push_back({&type_of<State>(), sizeof(Entity<State>), hash_text(type_of<State>().name),
+                     [](Turn& turn, void* state) { static_cast<State*>(state)->step(turn); },
+                     [](View& view, const void* state) { return static_cast<const State*>(state)->wakes(view); },
+                     [](const void* state, const void* world_settings) {
+                       return static_cast<const State*>(state)->look(*static_cast<const Settings*>(world_settings));
+                     }});
+  }
+  template <class... Messages>
+  void add_messages() {
+    (bodies.push_back({.type = &type_of<Messages>(), .kind = {}}), ...);
+  }
+  template <class Message>
+  void add_secret_message() {
+    bodies.push_back({.type = &type_of<Message>(), .secret = true, .kind = {}});
+  }
+  // Each player gets one, when its first message comes. `State` has `void step(ServiceTurn&)`.
+  template <class State>
+  void add_service() {
+    detail::number_of<State> = services.size();
+    services.push_back(
+        {&type_of<State>(), [](ServiceTurn& turn, void* state) { static_cast<State*>(state)->step(turn); }});
+  }
+  // Each has `void check(Referee&) const`.
+  template <class... Commands>
+  void add_commands() {
+    (commands.push_back(
+         {&type_of<Commands>(),
+          [](Referee& referee, const void* command) { static_cast<const Commands*>(command)->check(referee); }}),
+     ...);
+  }
+
+  // Stops the program if the type was never added, which is a fault in the game.
+  size_t body_number(const Type& type) const;
+  const Body& body(const Value& value) const { return bodies[body_number(value.type())]; }
+  size_t command_number(const Type& type) const;
+  // Every description, as JSON text. Two builds can read each other's bits when theirs are equal.
+  std::string description() const;
+};
+
+template <class State>
+Id service_id(Player player) {
+  return service_id(detail::number_of<State>, player);
+}
+
+}  // namespace myriad

@@ -1,0 +1,44 @@
+// A new world, as its game lays it out.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "sim/world.h"
+
+namespace myriad {
+
+class Genesis {
+ public:
+  // Call once, before anything is spawned.
+  template <class Settings>
+  void begin(const Terrain& terrain, Settings settings, Seats seats) {
+    world_ = std::make_unique<World>(game_, Charter{seed_, seats, Value::of(std::move(settings))}, terrain);
+  }
+  const Terrain& terrain() const { return world_->terrain(); }
+
+  // An entity may start asleep; its wake check runs on the first tick.
+  template <class State>
+  Id spawn(const State& state, Point at, Player owner, bool asleep = false) {
+    Entity<State> entity = {{derive_id(Id{owner}, 0, births_[owner]++), at, owner, asleep}, state};
+    regions_[region_of(at)].emplace_back(detail::number_of<State>, uint32_t{sizeof entity}, entity);
+    return entity.id;
+  }
+
+ private:
+  friend Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions& options);
+
+  Genesis(const Game& game, uint64_t seed) : game_(game), seed_(seed) {}
+
+  const Game& game_;
+  uint64_t seed_;
+  std::unique_ptr<World> world_;
+  std::map<Player, uint32_t> births_;
+  std::map<RegionKey, std::vector<Parcel>> regions_;
+};
+
+// An empty scenario means the game's first.
+Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions& options);
+
+}  // namespace myriad

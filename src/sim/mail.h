@@ -1,0 +1,69 @@
+// Messages, in flight and as their recipients see them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/entity.h"
+#include "terrain/terrain.h"
+
+namespace myriad {
+
+// What every message in flight has. A body that is a kind's state asks for a birth, of `owner`'s entity `at` a point.
+struct Envelope {
+  Id sender = Id::none;
+  Tick due = 0;
+  Value body;
+  Point at;
+  Player owner = 0;
+};
+
+// A near message, a timer or a birth. It is part of its sender's state until it is due.
+struct Note : Envelope {
+  Id to = Id::none;
+};
+
+// A far message, to any number of entities and services.
+struct Letter : Envelope {
+  std::vector<Id> to;
+};
+
+// A letter from outside the simulation. It has no sender, and lands on the tick that it is sealed for.
+using Input = Letter;
+
+struct Mail {
+  Id sender = Id::none;
+  const Value* body = nullptr;
+
+  template <class Message>
+  const Message* as() const {
+    return body->as<Message>();
+  }
+};
+
+// What a player is told and nobody else is. It is output, not state.
+struct Notice {
+  Player player = 0;
+  Value body;
+};
+
+inline constexpr int32_t widest_ground_edit = chunk_tiles;
+
+// Published: it changes the terrain for everyone at once, after the far delay.
+struct GroundEdit : TileRect {
+  bool built = false;
+
+  static void describe(Describe<GroundEdit>& edit) {
+    edit.name("ground_edit");
+    edit.field("x", &GroundEdit::x).range(0, max_world_tiles - 1);
+    edit.field("y", &GroundEdit::y).range(0, max_world_tiles - 1);
+    edit.field("width", &GroundEdit::width).range(0, widest_ground_edit);
+    edit.field("height", &GroundEdit::height).range(0, widest_ground_edit);
+    edit.field("built", &GroundEdit::built);
+  }
+};
+
+// Law 2: by sender, ascending on even ticks and descending on odd ones. Use with a stable sort.
+constexpr bool read_first(Id a, Id b, Tick tick) { return tick % 2 == 0 ? a < b : b < a; }
+
+}  // namespace myriad

@@ -1,0 +1,71 @@
+// Everything that one region's entities can see, gathered from the nine regions and indexed when first asked for.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/region.h"
+
+namespace myriad {
+
+struct Candidate {
+  const Head* head = nullptr;
+  RegionMask witness = 0;
+};
+
+struct Matches {
+  std::span<const uint32_t> indices;
+  const Candidate* candidates = nullptr;
+};
+
+class Neighbourhood {
+ public:
+  void enter(const Region& region, int32_t reach);
+
+  // Living entities of a kind in a circle around an entity of the region, itself included. The radius is within reach.
+  Matches within(size_t kind, const Head& asker, int32_t radius, bool strangers_only);
+  // Its head is null when there is no such living entity within reach.
+  Candidate find(size_t kind, const Head& asker, Id id) const;
+
+ private:
+  class Grid {
+   public:
+    void build(const Region& region, size_t kind, int32_t margin, int32_t cell_shift);
+    Matches scan(Point centre, int32_t radius, int32_t excluded_owner);
+
+    bool built = false;
+
+   private:
+    struct Gathered {
+      Candidate candidate;
+      uint32_t cell = 0;
+    };
+
+    Point origin_;
+    int32_t cell_shift_ = 0;
+    uint32_t cells_per_row_ = 0;
+    std::vector<Gathered> gathered_;
+    std::vector<uint32_t> cell_starts_;
+    std::vector<int32_t> xs_;
+    std::vector<int32_t> ys_;
+    std::vector<int32_t> owners_;
+    std::vector<Candidate> candidates_;
+    std::vector<uint32_t> matches_;
+  };
+
+  // Most queries are about touching, and need only a thin rim of the regions around.
+  struct Grids {
+    Grid close;
+    Grid wide;
+  };
+
+  const Region* region_ = nullptr;
+  int32_t reach_ = 0;
+  bool one_owner_ = false;
+  std::vector<Grids> grids_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,90 @@
+#include "sim/partitions.h"
+
+#include <bitset>
+
+#include "sim/script.h"
+
+namespace myriad {
+namespace {
+
+// A chequerboard of blocks, two regions a side: far more border than a cluster would choose, and so a harder test.
+size_t chequered(const RegionKey& key, size_t count) {
+  return static_cast<uint32_t>((key.x >> 1) + (key.y >> 1)) % count;
+}
+
+}  // namespace
+
+Partitions::Partitions(std::unique_ptr<World> world, size_t count) {
+  if (count == 1) {
+    parts_.push_back(std::move(world));
+    return;
+  }
+  for (size_t index = 0; index < count; ++index) {
+    auto part = std::make_unique<World>(world->game(), world->charter(), world->terrain(), world->tick());
+    part->restore(world->backstage(), index == 0 ? world->deaths() : 0);
+    part->limit_to({[=](const RegionKey& key) { return chequered(key, count) == index; },
+                    [=](Player player) { return player % count == index; }});
+    parts_.push_back(std::move(part));
+  }
+  for (const Region* region : world->regions().all()) {
+    parts_[owner_of(region->key)]->put_region(region->key, region->parcels());
+    copy_to_neighbours(*region);
+  }
+}
+
+size_t Partitions::owner_of(const RegionKey& key) const { return chequered(key, parts_.size()); }
+
+void Partitions::run_on(Parallel& parallel) {
+  for (const auto& part : parts_) part->run_on(parallel);
+}
+
+void Partitions::step_idle_regions(bool every_region) {
+  for (const auto& part : parts_) part->step_idle_regions(every_region);
+}
+
+void Partitions::copy_to_neighbours(const Region& region) {
+  std::bitset<most_partitions> readers;
+  for (size_t side = 0; side < regions_around; ++side) readers.set(owner_of(region.key.beside(side)));
+  readers.reset(owner_of(region.key));
+  for (size_t index = 0; index < parts_.size(); ++index) {
+    if (readers.test(index)) parts_[index]->put_region(region.key, region.parcels());
+  }
+}
+
+void Partitions::advance(const std::vector<Input>& inputs) {
+  if (parts_.size() == 1) {
+    parts_.front()->advance(inputs);
+    return;
+  }
+  std::vector<Letter> letters;
+  std::vector<Traveller> travellers;
+  for (const auto& part : parts_) {
+    part->step(inputs);
+    std::ranges::move(part->produced().letters, std::back_inserter(letters));
+    std::ranges::move(part->produced().travellers, std::back_inserter(travellers));
+    part->produced().travellers.clear();
+  }
+  for (Traveller& traveller : travellers) {
+    parts_[owner_of(region_of(traveller.parcel.head().at))]->produced().travellers.push_back(std::move(traveller));
+  }
+  std::vector<const Region*> changed;
+  for (const auto& part : parts_) {
+    part->produced().letters = letters;
+    part->commit();
+    for (const Region* region : part->regions().all()) {
+      if (region->owned && region->revision == part->revision()) changed.push_back(region);
+    }
+  }
+  for (const Region* region : changed) copy_to_neighbours(*region);
+}
+
+void Partitions::advance_scripted() { advance(scripted_inputs(survey())); }
+
+Survey Partitions::survey() const {
+  std::vector<const World*> parts;
+  parts.reserve(parts_.size());
+  for (const auto& part : parts_) parts.push_back(part.get());
+  return Survey(std::move(parts));
+}
+
+}  // namespace myriad

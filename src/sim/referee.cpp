@@ -1,0 +1,66 @@
+#include "sim/referee.h"
+
+namespace myriad {
+
+std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
+  const std::string noun(survey_.world().game().kinds[kind].type->name);
+  const auto refuse_stranger = [&](Id id) { refuse(noun + " " + std::to_string(raw(id)) + " is not yours"); };
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+
+  std::vector<const Head*> owned;
+  bool strangers = false;
+  for (const Id id : ids) {
+    const Found found = survey_.find(id);
+    if (found.head == nullptr) continue;
+    if (found.head->owner != player_) strangers = true;
+    if (found.head->owner == player_ && found.kind == kind) owned.push_back(found.head);
+  }
+  if (ids.empty()) {
+    refuse("no " + noun + " is named");
+  } else if (owned.empty()) {
+    refuse_stranger(ids.front());
+  } else if (strangers) {
+    for (const Found found : survey_.seen_by(player_)) {
+      if (found.head->owner != player_ && std::ranges::binary_search(ids, found.head->id))
+        refuse_stranger(found.head->id);
+    }
+  }
+  if (refused()) owned.clear();
+  return owned;
+}
+
+Found Referee::seen(Id id) {
+  const Found found = survey_.find(id);
+  if (found.head != nullptr && (found.head->owner == player_ || survey_.sees(player_, found.head->at))) return found;
+  refuse("you cannot see " + std::to_string(raw(id)));
+  return {};
+}
+
+bool Referee::on_map(std::string_view field, Point at) {
+  const Terrain& terrain = survey_.world().terrain();
+  if (terrain.contains(at)) return true;
+  refuse(std::string(field) + " is off the map, which is " + std::to_string(terrain.width()) + " by " +
+         std::to_string(terrain.height()) + " tiles");
+  return false;
+}
+
+Result<std::vector<Input>> Referee::verdict() {
+  if (refused()) return Error{refusal_};
+  return std::move(inputs_);
+}
+
+Result<std::vector<Input>> check_command(const Survey& survey, Player player, const Value& command) {
+  const Game& game = survey.world().game();
+  Referee referee(survey, player);
+  game.commands[game.command_number(command.type())].check(referee, command.data());
+  return referee.verdict();
+}
+
+Result<std::vector<Input>> welcome_player(const Survey& survey, Player player) {
+  Referee referee(survey, player);
+  survey.world().game().welcome(referee);
+  return referee.verdict();
+}
+
+}  // namespace myriad

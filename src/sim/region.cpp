@@ -1,0 +1,117 @@
+#include "sim/region.h"
+
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "sim/game.h"
+
+namespace myriad {
+namespace {
+
+// From the back, so that each row moves at most once.
+void insert(Table& table, std::span<Parcel> arrivals) {
+  Rows& rows = table.rows;
+  uint32_t unmoved = rows.size();
+  auto waiting = static_cast<uint32_t>(arrivals.size());
+  rows.resize(unmoved + waiting);
+  for (; waiting > 0; --waiting) {
+    const Head& arrival = arrivals[waiting - 1].head();
+    const uint32_t before = rows.count_before(arrival.id, unmoved);
+    if (before < unmoved) {
+      std::memmove(static_cast<void*>(&rows[before + waiting]), &rows[before],
+                   size_t{unmoved - before} * rows.stride());
+    }
+    std::memcpy(static_cast<void*>(&rows[before + waiting - 1]), &arrival, rows.stride());
+    unmoved = before;
+  }
+  const size_t notes_before = table.notes.size();
+  for (Parcel& parcel : arrivals) std::ranges::move(parcel.notes, std::back_inserter(table.notes));
+  if (table.notes.size() != notes_before) std::ranges::stable_sort(table.notes, {}, &Note::sender);
+}
+
+uint64_t hash_entity(const Kind& kind, const Head& head, std::span<const Note> notes, Sight sight) {
+  const uint32_t flags = (head.idle ? 1U : 0U) | (head.gone ? 2U : 0U) | (head.moved ? 4U : 0U);
+  uint64_t hash = hash_of(raw(head.id) + kind.name_hash, std::bit_cast<uint64_t>(head.at), head.owner << 3U | flags,
+                          hash_value(*kind.type, state_of(head), sight));
+  for (const Note& note : notes) {
+    hash = hash_of(hash, note.to, note.due, note.at.x, note.at.y, note.owner, hash_text(note.body.type().name),
+                   hash_value(note.body.type(), note.body.data(), sight));
+  }
+  return hash;
+}
+
+}  // namespace
+
+std::span<const Note> Table::notes_of(Id sender) const {
+  const auto found = std::ranges::equal_range(notes, sender, {}, &Note::sender);
+  return {found.begin(), found.end()};
+}
+
+Region::Region(const Game& game, RegionKey place) : key(place) {
+  around[own_side] = this;
+  tables.reserve(game.kinds.size());
+  for (const Kind& kind : game.kinds) tables.emplace_back(kind.stride);
+}
+
+std::optional<Region::Slot> Region::slot_of(Id id) const {
+  for (size_t kind = 0; kind < tables.size(); ++kind) {
+    if (const auto rank = tables[kind].rows.rank_of(id)) return Slot{kind, *rank};
+  }
+  return std::nullopt;
+}
+
+uint32_t Region::population() const {
+  uint32_t count = 0;
+  for (const Table& table : tables) count += table.rows.size();
+  return count;
+}
+
+std::vector<Parcel> Region::parcels() const {
+  std::vector<Parcel> all;
+  all.reserve(population());
+  for (size_t kind = 0; kind < tables.size(); ++kind) {
+    const Rows& rows = tables[kind].rows;
+    for (uint32_t rank = 0; rank < rows.size(); ++rank) {
+      all.emplace_back(kind, rows.stride(), rows[rank], tables[kind].notes_of(rows[rank].id));
+    }
+  }
+  return all;
+}
+
+uint64_t Region::hash(const Game& game, Sight sight) const {
+  std::optional<uint64_t>& kept = hashes_[sight == Sight::everything ? 0 : 1];
+  if (kept) return *kept;
+  uint64_t sum = 0;
+  for (size_t kind = 0; kind < tables.size(); ++kind) {
+    const Rows& rows = tables[kind].rows;
+    for (uint32_t rank = 0; rank < rows.size(); ++rank) {
+      sum += hash_entity(game.kinds[kind], rows[rank], tables[kind].notes_of(rows[rank].id), sight);
+    }
+  }
+  kept = sum;
+  return sum;
+}
+
+void Region::commit() {
+  if (stepped) bounds = next_bounds;
+  std::ranges::sort(arrivals, stored_before);
+  auto first = arrivals.begin();
+  alarm = 0;
+  for (size_t kind = 0; kind < tables.size(); ++kind) {
+    Table& table = tables[kind];
+    if (std::exchange(table.next_differs, false)) {
+      std::swap(table.rows, table.next_rows);
+      std::swap(table.notes, table.next_notes);
+    }
+    auto last = first;
+    for (; last != arrivals.end() && last->kind() == kind; ++last) bounds.add(last->head().at);
+    if (first != last) insert(table, {first, last});
+    first = last;
+    for (const Note& note : table.notes) alarm = alarm == 0 ? note.due : std::min(alarm, note.due);
+  }
+  arrivals = std::vector<Parcel>();
+  hashes_ = {};
+}
+
+}  // namespace myriad

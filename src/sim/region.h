@@ -1,0 +1,109 @@
+// One cell of the world: its entities as the last tick left them, and the buffers that the next tick fills.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "nav/ground_window.h"
+#include "sim/parcel.h"
+#include "sim/region_key.h"
+#include "sim/rows.h"
+
+namespace myriad {
+
+struct Game;
+
+// A box that includes its edges. Empty until something is added.
+struct Bounds {
+  Point low = {1 << 30, 1 << 30};
+  Point high = {-(1 << 30), -(1 << 30)};
+
+  void add(Point at) { add({at, at}); }
+  void add(const Bounds& other) {
+    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y)};
+    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
+  }
+  Bounds grown(int32_t margin) const { return {low - Point{margin, margin}, high + Point{margin, margin}}; }
+  bool empty() const { return low.x > high.x; }
+  bool contains(Point at) const { return overlaps({at, at}); }
+  bool overlaps(const Bounds& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
+  }
+};
+
+struct Table {
+  explicit Table(uint32_t stride) : rows(stride), next_rows(stride) {}
+
+  std::span<const Note> notes_of(Id sender) const;
+
+  Rows rows;
+  std::vector<Note> notes;  // In order of sender, then as sent.
+  Rows next_rows;
+  std::vector<Note> next_notes;
+  bool next_differs = false;
+};
+
+// What one entity became on this tick, and the regions without which it might have become something else.
+struct Outcome {
+  uint32_t rank = 0;  // Before the tick, in the table of the parcel's kind.
+  RegionMask witnesses = 0;
+  Parcel parcel;
+};
+
+struct Addressed {
+  Id to = Id::none;
+  const Letter* letter = nullptr;
+};
+
+struct OwnerCount {
+  Player owner = 0;
+  uint32_t count = 0;
+};
+
+struct Region {
+  Region(const Game& game, RegionKey place);
+
+  struct Slot {
+    size_t kind = 0;
+    uint32_t rank = 0;
+  };
+  std::optional<Slot> slot_of(Id id) const;
+  const Head& row(Slot slot) const { return tables[slot.kind].rows[slot.rank]; }
+  uint32_t population() const;
+  std::vector<Parcel> parcels() const;
+  // The sum of its entities' hashes. Kept until the region changes; one thread at a time.
+  uint64_t hash(const Game& game, Sight sight) const;
+
+  // Makes the tick's results and the arrivals current.
+  void commit();
+
+  RegionKey key;
+  std::array<Region*, regions_around> around{};  // Null where there is none.
+  std::vector<Table> tables;                     // By kind.
+  Bounds bounds;
+  std::vector<OwnerCount> owners;
+  bool owned = true;      // Otherwise a read-only copy of another partition's.
+  uint64_t revision = 0;  // Of the world, when this region last changed.
+  Tick alarm = 0;         // When its earliest timer is due; zero without one.
+  RegionMask unknown_to_a_viewer = 0;
+  std::unique_ptr<GroundWindow> ground;
+
+  // The tick in progress.
+  std::vector<Addressed> mail;       // Grouped by letter, in the order they were posted.
+  std::vector<Outcome> corrections;  // On a client, to use instead of running the rule. In order of kind and rank.
+  std::vector<Outcome> evidence;     // On a server, those that some viewer cannot predict. In the same order.
+  std::vector<Parcel> arrivals;
+  Bounds next_bounds;
+  bool stepped = false;
+  bool restless = false;  // Needs its next tick, whatever its neighbours do.
+
+ private:
+  mutable std::array<std::optional<uint64_t>, 2> hashes_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,61 @@
+#include "sim/region_map.h"
+
+namespace myriad {
+
+Region& RegionMap::add(const Game& game, const RegionKey& key) {
+  Region& region = *regions_.emplace(key, std::make_unique<Region>(game, key)).first->second;
+  for (size_t side = 0; side < regions_around; ++side) {
+    region.around[side] = find(key.beside(side));
+    if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = &region;
+  }
+  return region;
+}
+
+void RegionMap::erase(Region& region) {
+  for (const Table& table : region.tables) {
+    for (uint32_t rank = 0; rank < table.rows.size(); ++rank)
+      strike_off(region, table.rows[rank].id, table.rows[rank].owner);
+  }
+  for (size_t side = 0; side < regions_around; ++side) {
+    if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = nullptr;
+  }
+  regions_.erase(RegionKey(region.key));
+}
+
+std::vector<Region*> RegionMap::all() const {
+  std::vector<Region*> sorted;
+  sorted.reserve(regions_.size());
+  for (const auto& entry : regions_) sorted.push_back(entry.second.get());
+  std::ranges::sort(sorted, {}, &Region::key);
+  return sorted;
+}
+
+void RegionMap::enrol(Region& region, Id id, Player owner) {
+  if (region.owned) directory_.set(id, &region);
+  const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
+  if (found != region.owners.end()) {
+    ++found->count;
+    return;
+  }
+  region.owners.push_back({owner, 1});
+  if (region.owned) holdings_[owner].push_back(&region);
+}
+
+void RegionMap::strike_off(Region& region, Id id, Player owner) {
+  directory_.erase(id, &region);
+  const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
+  if (found == region.owners.end() || --found->count != 0) return;
+  region.owners.erase(found);
+  if (!region.owned) return;
+  std::vector<const Region*>& held = holdings_[owner];
+  std::erase(held, &region);
+  if (held.empty()) holdings_.erase(owner);
+}
+
+std::span<const Region* const> RegionMap::held_by(Player owner) const {
+  const auto found = holdings_.find(owner);
+  if (found == holdings_.end()) return {};
+  return found->second;
+}
+
+}  // namespace myriad

@@ -1,0 +1,68 @@
+// Runs one region's rules for one tick. It reads the nine regions around, and writes only that region's next buffers
+// and its own output, so any number of these can run at once.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/region.h"
+#include "sim/turn.h"
+
+namespace myriad {
+
+// An entity on its way into the region that holds its position.
+struct Traveller {
+  Parcel parcel;
+  RegionMask witness = beyond_clients;  // Where it came from or was born, as its destination sees that.
+};
+
+struct Departure {
+  Region* from = nullptr;
+  Id id = Id::none;
+  Player owner = 0;
+};
+
+// In no particular order, except that each sender's letters are together and as sent.
+struct StepOutput {
+  std::vector<Traveller> travellers;
+  std::vector<Departure> departures;
+  std::vector<Letter> letters;
+  std::vector<Notice> notices;
+  uint64_t deaths = 0;
+  uint64_t turns = 0;
+};
+
+// `birth` is a note or a letter whose body is a kind's state.
+Parcel newborn(const Game& game, Id id, const Envelope& birth);
+
+class RegionStepper {
+ public:
+  RegionStepper(const Game& game, uint64_t seed, const void* settings, const Terrain& terrain);
+
+  void step(Region& region, Tick tick);
+
+  StepOutput output;
+
+ private:
+  struct Delivery {
+    Region::Slot slot;
+    Mail mail;
+    RegionMask witness = 0;
+  };
+
+  void gather_mail(const Region& region);
+  void step_table(Region& region, size_t kind);
+  RegionMask fill_inbox(size_t kind, uint32_t rank);
+  bool take_turn(const Kind& kind, const Head& before, Head& after);
+  void send_away(const Region& from, Parcel parcel);
+
+  const Game& game_;
+  const Terrain& terrain_;
+  Turn turn_;
+  std::vector<Delivery> deliveries_;
+  size_t next_delivery_ = 0;
+  size_t next_correction_ = 0;
+  std::vector<Mail> inbox_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,55 @@
+#include "sim/scan.h"
+
+// Cells hold few candidates, so wider vectors than these would be mostly padding.
+#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/scan.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace myriad::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+size_t scan_lanes(const Scan& scan, uint32_t* matches) {  // NOLINT(misc-use-internal-linkage)
+  const hn::CappedTag<int32_t, 8> lanes;
+  const auto width = static_cast<int32_t>(hn::Lanes(lanes));
+  const auto x = hn::Set(lanes, scan.centre.x);
+  const auto y = hn::Set(lanes, scan.centre.y);
+  const auto beyond = hn::Set(lanes, scan.radius * scan.radius + 1);
+  const auto excluded = hn::Set(lanes, scan.excluded_owner);
+  const auto ramp = hn::Iota(lanes, 0);
+  auto* out = reinterpret_cast<int32_t*>(matches);
+  size_t count = 0;
+  const uint32_t* cell = scan.first_cell;
+  for (uint32_t row = 0; row < scan.rows; ++row, cell += scan.cells_per_row) {
+    const auto end = static_cast<int32_t>(cell[scan.columns]);
+    auto at = static_cast<int32_t>(cell[0]);
+    // Even an empty row takes one pass: that is cheaper than a branch nobody can predict.
+    do {
+      const auto indices = hn::Add(ramp, hn::Set(lanes, at));
+      const auto dx = hn::Sub(hn::LoadU(lanes, scan.xs + at), x);
+      const auto dy = hn::Sub(hn::LoadU(lanes, scan.ys + at), y);
+      const auto inside =
+          hn::And(hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), beyond), hn::Lt(indices, hn::Set(lanes, end)));
+      const auto wanted = hn::AndNot(hn::Eq(hn::LoadU(lanes, scan.owners + at), excluded), inside);
+      count += hn::CompressStore(indices, wanted, lanes, out + count);
+      at += width;
+    } while (at < end);
+  }
+  return count;
+}
+
+}  // namespace myriad::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace myriad {
+
+HWY_EXPORT(scan_lanes);
+
+size_t scan_circle(const Scan& scan, uint32_t* matches) { return HWY_DYNAMIC_DISPATCH(scan_lanes)(scan, matches); }
+
+}  // namespace myriad
+#endif

@@ -1,0 +1,66 @@
+// One service's tick. A service belongs to a player, lives at no position, and runs only when it has mail.
+// It sees no entities: what it knows of them, they have told it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "fixed/random.h"
+#include "nav/navigator.h"
+#include "sim/game.h"
+
+namespace myriad {
+
+class ServiceTurn {
+ public:
+  Tick tick() const { return tick_; }
+  Player player() const { return player_of(id_); }
+  Random random(uint64_t purpose) const { return Random(seed_, tick_, id_, purpose); }
+  std::span<const Mail> inbox() const { return inbox_; }
+  template <class Settings>
+  const Settings& settings() const {
+    return *static_cast<const Settings*>(settings_);
+  }
+  const Terrain& terrain() const { return *terrain_; }
+  Navigator& navigator() const { return *navigator_; }
+
+  // One letter, however many it goes to.
+  template <class Message>
+  void send_far(std::vector<Id> to, Message message) {
+    letters_->push_back({{id_, tick_ + far_delay_, Value::of(std::move(message)), {}, 0}, std::move(to)});
+  }
+  template <class Message>
+  void remind(uint32_t after_ticks, Message message) {
+    letters_->push_back({{id_, tick_ + std::max(after_ticks, 1U), Value::of(std::move(message)), {}, 0}, {id_}});
+  }
+  // Anywhere on the map, after the far delay.
+  template <class State>
+  Id spawn(const State& state, Point at, Player owner) {
+    const Id child = derive_id(id_, tick_, births_++);
+    letters_->push_back({{id_, tick_ + far_delay_, Value::of(state), at, owner}, {child}});
+    return child;
+  }
+  // To the player's connections, if there are any.
+  template <class Message>
+  void tell(Message message) {
+    notices_->push_back({player(), Value::of(std::move(message))});
+  }
+
+ private:
+  friend class World;
+
+  Id id_ = Id::none;
+  Tick tick_ = 0;
+  uint64_t seed_ = 0;
+  uint32_t far_delay_ = 0;
+  uint32_t births_ = 0;
+  const void* settings_ = nullptr;
+  const Terrain* terrain_ = nullptr;
+  Navigator* navigator_ = nullptr;
+  std::span<const Mail> inbox_;
+  std::vector<Letter>* letters_ = nullptr;
+  std::vector<Notice>* notices_ = nullptr;
+};
+
+}  // namespace myriad

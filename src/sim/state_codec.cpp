@@ -1,0 +1,200 @@
+#include "sim/state_codec.h"
+
+#include <bit>
+#include <utility>
+
+#include "sim/turn.h"
+
+namespace myriad {
+namespace {
+
+constexpr int32_t farthest_region = 2 * max_world_tiles / chunk_tiles;
+
+int bits_for(size_t count) { return static_cast<int>(std::bit_width(count - 1)); }
+
+}  // namespace
+
+Parcel blank_entity(const Game& game, size_t kind) {
+  const Type& type = *game.kinds[kind].type;
+  return newborn(game, Id::none, {.body = Value(type, type.copy(type.blank)), .at = {}});
+}
+
+void StateWriter::body(const Value& value) {
+  out_.bits(game_.body_number(value.type()), bits_for(game_.bodies.size()));
+  write_record(out_, value, coding_);
+}
+
+void StateWriter::letter(const Letter& value) {
+  id(value.sender);
+  out_.signed_number(static_cast<int64_t>(value.due - tick_));
+  body(value.body);
+  if (game_.body(value.body).kind) {
+    write_point(out_, value.at, coding_.anchor);
+    out_.number(value.owner, 4);
+  }
+  out_.number(value.to.size());
+  for (const Id to : value.to) id(to);
+}
+
+void StateWriter::entity(size_t kind, const Head& row, std::span<const Note> notes, const Head& base) {
+  write_value(out_, type_of<Head>(), &row, &base, coding_);
+  const Point anchor = std::exchange(coding_.anchor, row.at);
+  write_value(out_, *game_.kinds[kind].type, state_of(row), state_of(base), coding_);
+  out_.number(notes.size());
+  for (const Note& note : notes) {
+    out_.signed_number(static_cast<int64_t>(note.due - tick_ - 1));
+    body(note.body);
+    if (game_.body(note.body).kind) {
+      write_point(out_, note.at, row.at);
+      out_.number(note.owner, 4);
+    }
+    if (!out_.flag(note.to == row.id)) id(note.to);
+  }
+  coding_.anchor = anchor;
+}
+
+template <class Each>
+void StateWriter::run(size_t kind, size_t count, Each each) {
+  out_.number(count);
+  if (count == 0) return;
+  const Parcel blank = blank_entity(game_, kind);
+  const Head* base = &blank.head();
+  for (size_t index = 0; index < count; ++index) {
+    const auto [row, notes] = each(index);
+    entity(kind, *row, notes, *base);
+    base = row;
+  }
+}
+
+void StateWriter::entities(std::span<const Parcel* const> parcels) {
+  for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {
+    const auto of_kind = std::ranges::equal_range(parcels, kind, {}, &Parcel::kind);
+    run(kind, of_kind.size(), [&](size_t index) {
+      const Parcel& parcel = *of_kind[static_cast<ptrdiff_t>(index)];
+      return std::pair(&parcel.head(), std::span(parcel.notes));
+    });
+  }
+}
+
+void StateWriter::region(const Region* value) {
+  if (value == nullptr) {
+    entities({});
+    return;
+  }
+  for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {
+    const Table& table = value->tables[kind];
+    run(kind, table.rows.size(), [&](size_t rank) {
+      const Head& row = table.rows[static_cast<uint32_t>(rank)];
+      return std::pair(&row, table.notes_of(row.id));
+    });
+  }
+}
+
+Value StateReader::body() {
+  const auto number = static_cast<size_t>(in_.bits(bits_for(game_.bodies.size())));
+  if (number >= game_.bodies.size()) in_.fail("a message is of no known type");
+  return read_record(in_, *game_.bodies[in_.ok() ? number : 0].type, coding_);
+}
+
+void StateReader::envelope(Envelope& value) {
+  value.body = body();
+  if (!game_.body(value.body).kind) return;
+  value.at = read_point(in_, coding_.anchor);
+  value.owner = static_cast<Player>(in_.number_up_to(last_player, 4));
+}
+
+Letter StateReader::letter() {
+  Letter value;
+  value.sender = id();
+  value.due = tick_ + static_cast<Tick>(in_.signed_number());
+  envelope(value);
+  value.to.resize(in_.count(most_recipients));
+  for (Id& to : value.to) to = id();
+  return value;
+}
+
+Parcel StateReader::entity(size_t kind, const Head& base) {
+  Parcel parcel(kind, game_.kinds[kind].stride, base);
+  Head& row = parcel.head();
+  read_value(in_, type_of<Head>(), &row, coding_);
+  const Point anchor = std::exchange(coding_.anchor, row.at);
+  read_value(in_, *game_.kinds[kind].type, state_of(row), coding_);
+  parcel.notes.resize(in_.count(most_messages_per_entity));
+  for (Note& note : parcel.notes) {
+    note.sender = row.id;
+    note.due = tick_ + 1 + static_cast<Tick>(in_.signed_number());
+    envelope(note);
+    note.to = in_.flag() ? row.id : id();
+  }
+  coding_.anchor = anchor;
+  return parcel;
+}
+
+std::vector<Parcel> StateReader::entities(const RegionKey& key) {
+  std::vector<Parcel> parcels;
+  for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {
+    const size_t count = in_.count();
+    if (count == 0) continue;
+    const Parcel blank = blank_entity(game_, kind);
+    for (size_t index = 0; index < count && in_.ok(); ++index) {
+      parcels.push_back(entity(kind, index == 0 ? blank.head() : parcels.back().head()));
+      if (!key.contains(parcels.back().head().at)) in_.fail("an entity is outside its region");
+    }
+  }
+  if (!in_.ok()) parcels.clear();
+  return parcels;
+}
+
+void write_region_key(BitWriter& out, const RegionKey& key, const RegionKey& near) {
+  if (out.flag(key.place != near.place || key.level != near.level || key.z != near.z)) {
+    out.bits(raw(key.place), 64);
+    out.signed_number(key.level);
+    out.signed_number(key.z);
+  }
+  out.signed_number(key.x - near.x, 1);
+  out.signed_number(key.y - near.y, 1);
+}
+
+RegionKey read_region_key(BitReader& in, const RegionKey& near) {
+  const auto coordinate = [&](int32_t from, int order) {
+    const int64_t value = from + unzigzag(in.number_up_to(uint64_t{4} * farthest_region, order));
+    if (value < -farthest_region || value > farthest_region) in.fail("a region is outside any world");
+    return in.ok() ? static_cast<int32_t>(value) : 0;
+  };
+  RegionKey key = near;
+  if (in.flag()) {
+    key.place = Id{in.bits(64)};
+    key.level = coordinate(0, 0);
+    key.z = coordinate(0, 0);
+  }
+  if (key.place != Id::none || key.level != 0 || key.z != 0) in.fail("a region is not on the flat world");
+  key.x = coordinate(near.x, 1);
+  key.y = coordinate(near.y, 1);
+  return key;
+}
+
+void write_charter(BitWriter& out, const Charter& charter, const TerrainSpec& terrain) {
+  out.bits(charter.seed, 64);
+  write_record(out, charter.seats);
+  Coding coding;
+  write_record(out, charter.settings, coding);
+  out.number(static_cast<uint64_t>(terrain.width), 8);
+  out.number(static_cast<uint64_t>(terrain.height), 8);
+  out.flag(terrain.generated);
+  out.bits(terrain.seed, 64);
+}
+
+Charter read_charter(BitReader& in, const Game& game, TerrainSpec& terrain) {
+  Charter charter;
+  charter.seed = in.bits(64);
+  charter.seats = read_record<Seats>(in);
+  Coding coding;
+  charter.settings = read_record(in, *game.settings, coding);
+  terrain.width = static_cast<int32_t>(in.number_up_to(max_world_tiles, 8));
+  terrain.height = static_cast<int32_t>(in.number_up_to(max_world_tiles, 8));
+  terrain.generated = in.flag();
+  terrain.seed = in.bits(64);
+  return charter;
+}
+
+}  // namespace myriad

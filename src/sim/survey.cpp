@@ -1,0 +1,156 @@
+#include "sim/survey.h"
+
+#include <map>
+
+namespace myriad {
+namespace {
+
+uint64_t hash_letter(const Letter& letter) {
+  uint64_t hash = hash_of(letter.sender, letter.due, letter.at.x, letter.at.y, letter.owner, letter.body.hash());
+  for (const Id to : letter.to) hash = hash_step(hash, raw(to));
+  return scramble(hash);
+}
+
+uint64_t hash_chunk(ChunkKey key, const Chunk& chunk) {
+  uint64_t hash = hash_of(key.x, key.y);
+  for (const Tile tile : chunk.tiles) hash = hash_step(hash, tile.bits);
+  for (const uint32_t row : chunk.built) hash = hash_step(hash, row);
+  return scramble(hash);
+}
+
+}  // namespace
+
+const Region* Survey::region(const RegionKey& key) const {
+  for (const World* part : parts_) {
+    if (const Region* found = part->regions().find(key); found != nullptr && found->owned) return found;
+  }
+  return nullptr;
+}
+
+Found Survey::find(Id id) const {
+  for (const World* part : parts_) {
+    const Region* home = part->regions().directory().find(id);
+    if (home == nullptr) continue;
+    if (const auto slot = home->slot_of(id); slot && !home->row(*slot).gone) return {&home->row(*slot), slot->kind};
+  }
+  return {};
+}
+
+Look Survey::look(Found found) const {
+  return world().game().kinds[found.kind].look(state_of(*found.head), world().charter().settings.data());
+}
+
+std::vector<const Region*> Survey::regions() const {
+  std::vector<const Region*> found;
+  for (const World* part : parts_)
+    std::ranges::copy_if(part->regions().all(), std::back_inserter(found), &Region::owned);
+  std::ranges::sort(found, {}, &Region::key);
+  return found;
+}
+
+std::vector<const Region*> Survey::regions_held_by(Player player) const {
+  std::vector<const Region*> found;
+  for (const World* part : parts_) std::ranges::copy(part->regions().held_by(player), std::back_inserter(found));
+  std::ranges::sort(found, {}, &Region::key);
+  return found;
+}
+
+std::vector<const Region*> Survey::regions_touching(const Bounds& box) const {
+  constexpr int64_t most_lookups = 4096;
+  const RegionKey first = region_of(box.low);
+  const RegionKey last = region_of(box.high);
+  std::vector<const Region*> found;
+  if (int64_t{last.x - first.x + 1} * (last.y - first.y + 1) > most_lookups) {
+    found = regions();
+  } else {
+    for (int32_t y = first.y; y <= last.y; ++y) {
+      for (int32_t x = first.x; x <= last.x; ++x) found.push_back(region({.y = y, .x = x}));
+    }
+  }
+  std::erase_if(found, [&](const Region* region) { return region == nullptr || !region->bounds.overlaps(box); });
+  return found;
+}
+
+std::vector<Found> Survey::in_box(const Bounds& box) const {
+  std::vector<Found> inside;
+  for (const Region* touched : regions_touching(box)) {
+    each_in(*touched, [&](Found found) {
+      if (box.contains(found.head->at)) inside.push_back(found);
+    });
+  }
+  return inside;
+}
+
+std::vector<Found> Survey::in_circle(Point centre, int32_t radius) const {
+  std::vector<Found> inside = in_box(Bounds{centre, centre}.grown(radius));
+  std::erase_if(inside, [&](Found found) { return !within(found.head->at, centre, radius); });
+  return inside;
+}
+
+bool Survey::sees(Player player, Point at) const {
+  return std::ranges::any_of(in_circle(at, world().game().sight),
+                             [&](Found found) { return found.head->owner == player; });
+}
+
+std::vector<Found> Survey::seen_by(Player player) const {
+  const int32_t sight = world().game().sight;
+  std::map<RegionKey, std::vector<Point>> onlookers;
+  for (const Region* held : regions_held_by(player)) {
+    each_in(*held, [&](Found found) {
+      if (found.head->owner != player) return;
+      const RegionKey first = region_of(found.head->at - Point{sight, sight});
+      const RegionKey last = region_of(found.head->at + Point{sight, sight});
+      for (int32_t y = first.y; y <= last.y; ++y) {
+        for (int32_t x = first.x; x <= last.x; ++x) onlookers[{.y = y, .x = x}].push_back(found.head->at);
+      }
+    });
+  }
+  std::vector<Found> seen;
+  for (const auto& entry : onlookers) {
+    const Region* viewed = region(entry.first);
+    if (viewed == nullptr) continue;
+    each_in(*viewed, [&](Found found) {
+      const auto in_sight = [&](Point eye) { return within(eye, found.head->at, sight); };
+      if (found.head->owner == player || std::ranges::any_of(entry.second, in_sight)) seen.push_back(found);
+    });
+  }
+  return seen;
+}
+
+Census Survey::census() const {
+  Census census;
+  for (const World* part : parts_) census.deaths += part->deaths();
+  for (const Region* counted : regions()) {
+    uint64_t living = 0;
+    each_in(*counted, [&](Found found) {
+      ++living;
+      census.moving += found.head->moved ? 1 : 0;
+      census.idle += found.head->idle ? 1 : 0;
+    });
+    census.entities += living;
+    census.deaths += counted->population() - living;
+  }
+  return census;
+}
+
+uint64_t Survey::hash() const {
+  const Game& game = world().game();
+  const std::vector<const Region*> all = regions();
+  world().parallel().for_each(all.size(),
+                              [&](size_t index, size_t /*lane*/) { all[index]->hash(game, Sight::everything); });
+
+  uint64_t sum = hash_of(world().tick(), world().charter().seed, world().charter().settings.hash());
+  for (const Region* hashed : all) sum += hashed->hash(game, Sight::everything);
+  for (const World* part : parts_) {
+    for (const auto& [id, state] : part->backstage().services) {
+      sum += hash_of(id, hash_value(*game.services[service_of(id)].type, state.get()));
+    }
+  }
+  for (const auto& due : world().backstage().letters) {
+    for (const Letter& letter : due.second) sum += hash_letter(letter);
+  }
+  for (const ChunkKey key : world().terrain().stored_keys()) sum += hash_chunk(key, world().terrain().chunk(key));
+  return sum;
+}
+
+}  // namespace myriad

@@ -1,0 +1,87 @@
+// A read-only look at a whole world between ticks, for commands, scripts and reports. It gives the same answers in
+// the same order however the world is divided. On a client it covers the known regions.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/world.h"
+
+namespace myriad {
+
+struct Found {
+  const Head* head = nullptr;
+  size_t kind = 0;
+};
+
+struct Census {
+  uint64_t entities = 0;
+  uint64_t moving = 0;
+  uint64_t idle = 0;
+  uint64_t deaths = 0;
+};
+
+// The dead are left out of everything here but the hash.
+class Survey {
+ public:
+  explicit Survey(const World& world) : parts_{&world} {}
+  explicit Survey(std::vector<const World*> parts) : parts_(std::move(parts)) {}
+
+  // Any partition, for what they all share: the game, the charter, the terrain and the tick.
+  const World& world() const { return *parts_.front(); }
+  const std::vector<const World*>& parts() const { return parts_; }
+  template <class Settings>
+  const Settings& settings() const {
+    return *static_cast<const Settings*>(world().charter().settings.data());
+  }
+
+  Found find(Id id) const;
+  template <class State>
+  const Entity<State>* find(Id id) const {
+    const Found found = find(id);
+    return found.kind == detail::number_of<State> ? static_cast<const Entity<State>*>(found.head) : nullptr;
+  }
+  Look look(Found found) const;
+
+  // All three in ascending order of key.
+  std::vector<const Region*> regions() const;
+  std::vector<const Region*> regions_held_by(Player player) const;
+  std::vector<const Region*> regions_touching(const Bounds& box) const;
+
+  template <class Visit>
+  static void each_in(const Region& region, Visit visit) {
+    for (size_t kind = 0; kind < region.tables.size(); ++kind) {
+      const Rows& rows = region.tables[kind].rows;
+      for (uint32_t rank = 0; rank < rows.size(); ++rank) {
+        if (!rows[rank].gone) visit(Found{&rows[rank], kind});
+      }
+    }
+  }
+  template <class State, class Visit>
+  void each_owned(Player player, Visit visit) const {
+    for (const Region* region : regions_held_by(player)) {
+      const Rows& rows = region->tables[detail::number_of<State>].rows;
+      for (uint32_t rank = 0; rank < rows.size(); ++rank) {
+        if (rows[rank].owner == player && !rows[rank].gone) visit(static_cast<const Entity<State>&>(rows[rank]));
+      }
+    }
+  }
+  std::vector<Found> in_box(const Bounds& box) const;
+  std::vector<Found> in_circle(Point centre, int32_t radius) const;
+
+  // Whether one of the player's entities has the point within the game's sight.
+  bool sees(Player player, Point at) const;
+  // The player's entities, and those that they see.
+  std::vector<Found> seen_by(Player player) const;
+
+  Census census() const;
+  // An order-independent sum over entities, services, pending letters and stored ground.
+  uint64_t hash() const;
+
+ private:
+  const Region* region(const RegionKey& key) const;
+
+  std::vector<const World*> parts_;
+};
+
+}  // namespace myriad

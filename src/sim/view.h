@@ -1,0 +1,140 @@
+// The only way a rule sees anything but its own entity. Every query answers from the previous tick, within reach,
+// and records its witnesses: the regions holding an entity without which the answer would differ.
+//
+// A filter, score or contribution may read the asker, the candidate and the settings. It must not query.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "sim/game.h"
+#include "sim/neighbourhood.h"
+
+namespace myriad {
+
+// Where a query looks, measured from the asker. It is cut to the game's reach.
+struct Area {
+  int32_t radius = 0;
+  bool boxed = false;
+  bool strangers_only = false;
+  Bounds offsets = {};
+
+  // Leaves out the asker's owner's entities, far faster than a filter could.
+  Area of_strangers() const { return {radius, boxed, true, offsets}; }
+};
+
+inline Area around(int32_t radius) { return {.radius = radius}; }
+inline Area in_box(Point low, Point high) {
+  const Point farthest = {std::max(-low.x, high.x), std::max(-low.y, high.y)};
+  return {.radius = length(farthest) + 1, .boxed = true, .offsets = {low, high}};
+}
+
+class View {
+ public:
+  // As the previous tick left it.
+  const Head& self() const { return *self_; }
+  template <class Settings>
+  const Settings& settings() const {
+    return *static_cast<const Settings*>(settings_);
+  }
+  const GroundWindow& ground() const { return *ground_; }
+
+  template <class T>
+  const T& reveal(const Secret<T>& secret) {
+    witnesses_ |= beyond_clients;
+    return secret.value_;
+  }
+
+  // Null unless it is alive and within reach.
+  template <class State>
+  const Entity<State>* find(Id id) {
+    return witnessed<State>(neighbourhood_.find(detail::number_of<State>, *self_, id));
+  }
+
+  // The one with the lowest score, where `score` returns an optional<int64_t>. Ties favour no id or owner.
+  template <class State, class Score>
+  const Entity<State>* best(const Area& area, Score score) {
+    Candidate winner;
+    int64_t lowest = 0;
+    const auto draw = [&](const Head& head) { return scramble(raw(head.id) ^ raw(self_->id)); };
+    each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
+      const std::optional<int64_t> points = score(other);
+      if (!points) return;
+      if (winner.head != nullptr && (*points > lowest || (*points == lowest && draw(other) > draw(*winner.head))))
+        return;
+      winner = {&other, witness};
+      lowest = *points;
+    });
+    return witnessed<State>(winner);
+  }
+
+  template <class State, class Filter>
+  const Entity<State>* nearest(const Area& area, Filter wanted) {
+    return best<State>(area, [&](const Entity<State>& other) {
+      return wanted(other) ? std::optional(distance_squared(other.at, self_->at)) : std::nullopt;
+    });
+  }
+
+  template <class State, class Filter>
+  bool any(const Area& area, Filter wanted) {
+    // Any match is witness enough, and one in the asker's own region is known to everyone who knows the asker.
+    RegionMask chosen = 0;
+    each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
+      if (chosen != own_region && (chosen == 0 || witness == own_region) && wanted(other)) chosen = witness;
+    });
+    witnesses_ |= chosen;
+    return chosen != 0;
+  }
+
+  // Adds up what each contributes, in no particular order: `+=` must commute, and a blank must add nothing.
+  template <class State, class Contribution>
+  auto sum(const Area& area, Contribution contribution) {
+    using Total = std::invoke_result_t<Contribution, const Entity<State>&>;
+    Total total{};
+    RegionMask contributors = 0;
+    each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
+      const Total part = contribution(other);
+      if (part == Total{}) return;
+      total += part;
+      contributors |= witness;
+    });
+    witnesses_ |= contributors;
+    return total;
+  }
+
+  template <class State, class Filter>
+  int32_t count(const Area& area, Filter wanted) {
+    return sum<State>(area, [&](const Entity<State>& other) { return wanted(other) ? 1 : 0; });
+  }
+
+ private:
+  friend class RegionStepper;
+  friend class Turn;
+
+  template <class State>
+  const Entity<State>* witnessed(Candidate candidate) {
+    witnesses_ |= candidate.witness;
+    return static_cast<const Entity<State>*>(candidate.head);
+  }
+
+  template <class State, class Visit>
+  void each(const Area& area, Visit visit) {
+    const int32_t radius = std::clamp(area.radius, 0, game_->reach);
+    const Matches matches = neighbourhood_.within(detail::number_of<State>, *self_, radius, area.strangers_only);
+    for (const uint32_t index : matches.indices) {
+      const Candidate& candidate = matches.candidates[index];
+      if (candidate.head == self_ || (area.boxed && !area.offsets.contains(candidate.head->at - self_->at))) continue;
+      visit(*static_cast<const Entity<State>*>(candidate.head), candidate.witness);
+    }
+  }
+
+  const Game* game_ = nullptr;
+  const void* settings_ = nullptr;
+  const GroundWindow* ground_ = nullptr;
+  const Head* self_ = nullptr;
+  RegionMask witnesses_ = 0;
+  Neighbourhood neighbourhood_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,101 @@
+// A world's upkeep between ticks. The tick itself is in world_step.cpp and world_commit.cpp.
+#include "sim/world.h"
+
+#include "sim/world_lane.h"
+
+namespace myriad {
+
+World::World(const Game& game, Charter charter, const Terrain& terrain, Tick tick)
+    : game_(game), charter_(std::move(charter)), terrain_(terrain), tick_(tick) {}
+
+World::~World() = default;
+
+Region& World::region_at(const RegionKey& key) {
+  if (Region* found = regions_.find(key)) return *found;
+  Region& region = regions_.add(game_, key);
+  region.owned = owns(key);
+  if (const auto watch = watched_.find(key); watch != watched_.end()) region.unknown_to_a_viewer = watch->second;
+  return region;
+}
+
+void World::schedule(Region& region) {
+  if (region.owned) scheduled_.emplace_back(stepping_order(region.key), &region);
+}
+
+void World::schedule_around(const RegionKey& key) {
+  for (size_t side = 0; side < regions_around; ++side) {
+    if (Region* region = regions_.find(key.beside(side))) schedule(*region);
+  }
+}
+
+void World::schedule_alarm(const Region& region) {
+  if (region.owned && region.alarm > tick_ + 1) alarms_.emplace(region.alarm, region.key);
+}
+
+void World::limit_to(Share share) {
+  share_ = std::move(share);
+  std::erase_if(scheduled_, [&](const auto& entry) { return !owns(entry.second->key); });
+  for (Region* region : regions_.all()) {
+    if (!owns(region->key)) regions_.erase(*region);
+  }
+  if (!share_.services) return;
+  std::erase_if(backstage_.services, [&](const auto& entry) { return !share_.services(player_of(entry.first)); });
+}
+
+void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
+  ++revision_;
+  if (Region* old = regions_.find(key)) {
+    if (old->owned) std::erase_if(scheduled_, [&](const auto& entry) { return entry.second == old; });
+    regions_.erase(*old);
+  }
+  if (!entities.empty()) {
+    Region& region = region_at(key);
+    for (const Parcel& entity : entities) regions_.enrol(region, entity.head().id, entity.head().owner);
+    region.arrivals = std::move(entities);
+    region.commit();
+    region.revision = revision_;
+    schedule_alarm(region);
+  }
+  schedule_around(key);
+}
+
+void World::note_ground_change(ChunkKey key) {
+  const RegionKey centre = {.y = key.y, .x = key.x};
+  for (size_t side = 0; side < regions_around; ++side) {
+    if (Region* region = regions_.find(centre.beside(side))) region->ground.reset();
+  }
+  schedule_around(centre);
+}
+
+void World::put_chunk(ChunkKey key, const Chunk& chunk) {
+  terrain_.store(key, chunk);
+  note_ground_change(key);
+}
+
+void World::forget_chunk(ChunkKey key) {
+  terrain_.forget(key);
+  note_ground_change(key);
+}
+
+void World::correct(const RegionKey& key, std::vector<Outcome> corrections) {
+  Region* region = regions_.find(key);
+  if (region == nullptr || corrections.empty()) return;
+  region->corrections = std::move(corrections);
+  schedule(*region);
+}
+
+void World::watch(const RegionKey& key, RegionMask unknown_to_a_viewer) {
+  if (unknown_to_a_viewer == 0) {
+    watched_.erase(key);
+  } else {
+    watched_[key] = unknown_to_a_viewer;
+  }
+  if (Region* region = regions_.find(key)) region->unknown_to_a_viewer = unknown_to_a_viewer;
+}
+
+void World::restore(Backstage backstage, uint64_t deaths) {
+  backstage_ = std::move(backstage);
+  deaths_ = deaths;
+}
+
+}  // namespace myriad

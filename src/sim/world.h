@@ -1,0 +1,145 @@
+// A world, or the part of one that a partition or a client holds, and the tick that advances it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "nav/navigator.h"
+#include "sim/game.h"
+#include "sim/parallel.h"
+#include "sim/region_map.h"
+#include "sim/region_stepper.h"
+
+namespace myriad {
+
+// What is fixed when a world is made.
+struct Charter {
+  uint64_t seed = 0;
+  Seats seats;
+  Value settings;
+};
+
+// Which regions and services a world steps. An empty test means all of them.
+struct Share {
+  std::function<bool(const RegionKey&)> region;
+  std::function<bool(Player)> services;
+};
+
+class World {
+ public:
+  World(const Game& game, Charter charter, const Terrain& terrain, Tick tick = 0);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  const Game& game() const { return game_; }
+  const Charter& charter() const { return charter_; }
+  const Terrain& terrain() const { return terrain_; }
+  const RegionMap& regions() const { return regions_; }
+  // The last tick that was begun.
+  Tick tick() const { return tick_; }
+  uint64_t deaths() const { return deaths_; }
+  // How many rules have run since this object was made.
+  uint64_t turns_taken() const { return turns_taken_; }
+  // Rises with every change; a region that is at this revision changed in the last one.
+  uint64_t revision() const { return revision_; }
+
+  // Must outlive the world's last tick.
+  void run_on(Parallel& parallel) { parallel_ = &parallel; }
+  Parallel& parallel() const { return *parallel_; }
+  // Stepping the regions in which nothing can wake changes nothing; this is here to prove it.
+  void step_idle_regions(bool every_region) { step_idle_regions_ = every_region; }
+
+  void advance(std::vector<Input> inputs = {}) {
+    step(std::move(inputs));
+    commit();
+  }
+
+  // A tick is `step`, then `commit`. Between them every region still shows the previous tick, and the caller may
+  // read what the step produced and trade it with other partitions.
+  void step(std::vector<Input> inputs);
+  std::span<Region* const> stepped_regions() const { return stepping_; }
+  std::span<const Letter> letters_landed() const { return landing_; }
+  // Travellers bound for regions outside this world's share are dropped at the commit.
+  StepOutput& produced() { return produced_; }
+  const StepOutput& produced() const { return produced_; }
+  void commit();
+  // From the last tick, in order of player.
+  std::span<const Notice> notices() const { return notices_; }
+
+  // The rest is for between ticks.
+
+  // Drops whatever is outside the share.
+  void limit_to(Share share);
+  bool owns(const RegionKey& key) const { return !share_.region || share_.region(key); }
+  // Replaces a region's entities, which must all be inside it. Outside the share it becomes a read-only border copy.
+  void put_region(const RegionKey& key, std::vector<Parcel> entities);
+  void put_chunk(ChunkKey key, const Chunk& chunk);
+  void forget_chunk(ChunkKey key);
+  // The next step uses these, in order of kind and rank, instead of running those entities' rules.
+  void correct(const RegionKey& key, std::vector<Outcome> corrections);
+  // Each step keeps evidence of the entities in this region that have any of these witnesses.
+  void watch(const RegionKey& key, RegionMask unknown_to_a_viewer);
+
+  // The state that is in no region. Every partition holds all the letters.
+  struct Backstage {
+    std::map<Tick, std::vector<Letter>> letters;
+    std::map<Id, std::shared_ptr<void>> services;
+  };
+  const Backstage& backstage() const { return backstage_; }
+  void restore(Backstage backstage, uint64_t deaths);
+
+ private:
+  struct Lane;
+  struct ServiceWork {
+    Id id = Id::none;
+    void* state = nullptr;
+    std::vector<Mail> inbox;
+  };
+
+  Region& region_at(const RegionKey& key);
+  void schedule(Region& region);
+  void schedule_around(const RegionKey& key);
+  void schedule_alarm(const Region& region);
+  void note_ground_change(ChunkKey key);
+  void land_letters(std::vector<Input> inputs);
+  void edit_ground(const GroundEdit& edit);
+  void choose_regions();
+  void step_service(ServiceWork& work, Lane& lane);
+  void admit_travellers();
+  void commit_region(Region& region, Lane& lane) const;
+  void rouse_neighbours(Lane& lane) const;
+
+  const Game& game_;
+  Charter charter_;
+  Terrain terrain_;
+  Tick tick_;
+  RegionMap regions_;
+  Backstage backstage_;
+  uint64_t deaths_ = 0;
+
+  Share share_;
+  Parallel* parallel_ = &Parallel::serial();
+  bool step_idle_regions_ = false;
+  uint64_t turns_taken_ = 0;
+  uint64_t revision_ = 0;
+  std::unordered_map<RegionKey, RegionMask, RegionKeyHash> watched_;
+  std::set<std::pair<Tick, RegionKey>> alarms_;
+  // For the coming step, with repeats. The number orders regions so that neighbours are stepped close together.
+  std::vector<std::pair<uint64_t, Region*>> scheduled_;
+  std::vector<std::unique_ptr<Lane>> lanes_;
+
+  std::vector<Region*> stepping_;
+  std::vector<Letter> landing_;
+  std::vector<ServiceWork> service_work_;
+  StepOutput produced_;
+  std::vector<Notice> notices_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,98 @@
+// The second half of a tick: results become current, travellers arrive, and the next tick's regions are chosen.
+#include <algorithm>
+
+#include "sim/world_lane.h"
+
+namespace myriad {
+namespace {
+
+// About 170 MB of generated ground.
+constexpr size_t most_cached_chunks = size_t{1} << 17U;
+constexpr Tick ticks_between_trims = 64;
+constexpr size_t prefetch_distance = 8;
+
+}  // namespace
+
+void World::commit() {
+  ++revision_;
+  admit_travellers();
+  std::ranges::stable_sort(produced_.letters, {}, &Letter::sender);
+  for (Letter& letter : produced_.letters) backstage_.letters[letter.due].push_back(std::move(letter));
+  produced_.letters.clear();
+  notices_ = std::exchange(produced_.notices, {});
+  std::ranges::stable_sort(notices_, {}, &Notice::player);
+  deaths_ += std::exchange(produced_.deaths, 0);
+  turns_taken_ += std::exchange(produced_.turns, 0);
+
+  parallel_->for_each(stepping_.size(),
+                      [&](size_t index, size_t lane) { commit_region(*stepping_[index], *lanes_[lane]); });
+  stepping_.clear();
+  parallel_->for_each(lanes_.size(), [&](size_t index, size_t /*lane*/) { rouse_neighbours(*lanes_[index]); });
+  for (const auto& lane : lanes_) {
+    scheduled_.insert(scheduled_.end(), lane->scheduled.begin(), lane->scheduled.end());
+    for (const Region* region : lane->alarmed) schedule_alarm(*region);
+    for (Region* region : lane->deserted) regions_.erase(*region);
+    lane->scheduled.clear();
+    lane->alarmed.clear();
+    lane->deserted.clear();
+  }
+  if (tick_ % ticks_between_trims == 0) terrain_.trim(most_cached_chunks);
+}
+
+void World::admit_travellers() {
+  const std::vector<Departure>& departures = produced_.departures;
+  for (size_t i = 0; i < departures.size(); ++i) {
+    if (i + prefetch_distance < departures.size()) regions_.directory().prefetch(departures[i + prefetch_distance].id);
+    regions_.strike_off(*departures[i].from, departures[i].id, departures[i].owner);
+  }
+  produced_.departures.clear();
+  for (Traveller& traveller : produced_.travellers) {
+    const Head& head = traveller.parcel.head();
+    const RegionKey key = region_of(head.at);
+    if (!owns(key)) continue;
+    Region& region = region_at(key);
+    if (!region.stepped && region.arrivals.empty()) stepping_.push_back(&region);
+    regions_.enrol(region, head.id, head.owner);
+    region.arrivals.push_back(std::move(traveller.parcel));
+  }
+  produced_.travellers.clear();
+}
+
+void World::commit_region(Region& region, Lane& lane) const {
+  const bool changed = !region.arrivals.empty() || std::ranges::any_of(region.tables, &Table::next_differs);
+  if (changed) {
+    Bounds stirred = region.bounds;
+    const Tick alarm_before = region.alarm;
+    region.commit();
+    region.revision = revision_;
+    stirred.add(region.bounds);
+    lane.changed.emplace_back(&region, stirred);
+    if (region.alarm != alarm_before && region.alarm > tick_ + 1) lane.alarmed.push_back(&region);
+  }
+  if (changed || region.restless) {
+    lane.scheduled.emplace_back(stepping_order(region.key), &region);
+  } else if (region.bounds.empty()) {
+    lane.deserted.push_back(&region);
+  } else {
+    for (Table& table : region.tables) table.next_rows.release();
+  }
+  region.stepped = false;
+  region.mail.clear();
+  region.corrections.clear();
+  region.evidence.clear();
+}
+
+// A wake check that found nothing finds nothing again until something within reach changes, so a sleeping region
+// needs a look only when that may have happened.
+void World::rouse_neighbours(Lane& lane) const {
+  for (const auto& [region, stirred] : lane.changed) {
+    const Bounds felt = stirred.grown(game_.reach + 2 * game_.longest_step + 2);
+    for (Region* other : region->around) {
+      if (other == nullptr || other->revision == revision_ || !other->owned || !other->bounds.overlaps(felt)) continue;
+      lane.scheduled.emplace_back(stepping_order(other->key), other);
+    }
+  }
+  lane.changed.clear();
+}
+
+}  // namespace myriad

@@ -1,0 +1,121 @@
+// The first half of a tick: letters land, then every rule that is due runs against the previous tick's state.
+#include <algorithm>
+#include <iterator>
+
+#include "sim/service_turn.h"
+#include "sim/world_lane.h"
+
+namespace myriad {
+namespace {
+
+template <class T>
+void move_all(std::vector<T>& from, std::vector<T>& to) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+  from.clear();
+}
+
+}  // namespace
+
+void World::step(std::vector<Input> inputs) {
+  ++tick_;
+  while (lanes_.size() < parallel_->lanes()) lanes_.push_back(std::make_unique<Lane>(*this));
+  land_letters(std::move(inputs));
+  choose_regions();
+
+  parallel_->for_each(service_work_.size(),
+                      [&](size_t index, size_t lane) { step_service(service_work_[index], *lanes_[lane]); });
+  parallel_->for_each(stepping_.size(),
+                      [&](size_t index, size_t lane) { lanes_[lane]->stepper.step(*stepping_[index], tick_); });
+
+  for (const auto& lane : lanes_) {
+    StepOutput& output = lane->stepper.output;
+    move_all(output.travellers, produced_.travellers);
+    move_all(output.departures, produced_.departures);
+    move_all(output.letters, produced_.letters);
+    move_all(output.notices, produced_.notices);
+    produced_.deaths += std::exchange(output.deaths, 0);
+    produced_.turns += std::exchange(output.turns, 0);
+  }
+}
+
+void World::land_letters(std::vector<Input> inputs) {
+  landing_ = std::move(inputs);
+  if (auto due = backstage_.letters.extract(tick_)) move_all(due.mapped(), landing_);
+
+  std::map<Id, std::vector<Mail>> service_mail;
+  for (const Letter& letter : landing_) {
+    if (const auto* edit = letter.body.as<GroundEdit>()) {
+      edit_ground(*edit);
+      continue;
+    }
+    if (game_.body(letter.body).kind) {
+      if (!owns(region_of(letter.at)) || letter.to.empty()) continue;
+      produced_.travellers.push_back({newborn(game_, letter.to.front(), letter)});
+      continue;
+    }
+    for (const Id to : letter.to) regions_.directory().prefetch(to);
+    for (const Id to : letter.to) {
+      if (is_service(to)) {
+        const bool mine =
+            service_of(to) < game_.services.size() && (!share_.services || share_.services(player_of(to)));
+        if (mine) service_mail[to].push_back({letter.sender, &letter.body});
+      } else if (Region* region = regions_.directory().find(to)) {
+        if (region->mail.empty()) schedule(*region);
+        region->mail.push_back({to, &letter});
+      }
+    }
+  }
+
+  service_work_.clear();
+  for (auto& [id, inbox] : service_mail) {
+    std::shared_ptr<void>& state = backstage_.services[id];
+    const Type& type = *game_.services[service_of(id)].type;
+    if (!state) state = type.copy(type.blank);
+    service_work_.push_back({id, state.get(), std::move(inbox)});
+  }
+}
+
+void World::edit_ground(const GroundEdit& edit) {
+  terrain_.set_built(edit, edit.built);
+  const ChunkKey first = chunk_of_tile(edit.x, edit.y);
+  const ChunkKey last = chunk_of_tile(edit.x + edit.width - 1, edit.y + edit.height - 1);
+  for (int32_t y = first.y; y <= last.y; ++y) {
+    for (int32_t x = first.x; x <= last.x; ++x) note_ground_change({x, y});
+  }
+}
+
+void World::choose_regions() {
+  for (; !alarms_.empty() && alarms_.begin()->first <= tick_; alarms_.erase(alarms_.begin())) {
+    if (Region* region = regions_.find(alarms_.begin()->second)) schedule(*region);
+  }
+  if (step_idle_regions_) {
+    for (Region* region : regions_.all()) schedule(*region);
+  }
+  // Ties are broken by address, which only orders work and so cannot reach the result.
+  std::ranges::sort(scheduled_);
+  stepping_.clear();
+  for (const auto& entry : scheduled_) {
+    if (stepping_.empty() || stepping_.back() != entry.second) stepping_.push_back(entry.second);
+  }
+  scheduled_.clear();
+}
+
+void World::step_service(ServiceWork& work, Lane& lane) {
+  if (!lane.navigator) lane.navigator = std::make_unique<Navigator>(terrain_);
+  std::ranges::stable_sort(work.inbox,
+                           [&](const Mail& a, const Mail& b) { return read_first(a.sender, b.sender, tick_); });
+  ServiceTurn turn;
+  turn.id_ = work.id;
+  turn.tick_ = tick_;
+  turn.seed_ = charter_.seed;
+  turn.far_delay_ = game_.far_delay;
+  turn.settings_ = charter_.settings.data();
+  turn.terrain_ = &terrain_;
+  turn.navigator_ = lane.navigator.get();
+  turn.inbox_ = work.inbox;
+  turn.letters_ = &lane.stepper.output.letters;
+  turn.notices_ = &lane.stepper.output.notices;
+  game_.services[service_of(work.id)].step(turn, work.state);
+}
+
+}  // namespace myriad
