@@ -34,3 +34,21 @@ function(myriad_tests name)
     add_dependencies(threaded_tests ${name}_tests)
   endif()
 endfunction()
+
+# myriad_source_hash(TARGET folder...): writes source_hash.inc, a number that changes with those folders or with the
+# engine code that a client's prediction runs.
+function(myriad_source_hash target)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE folders)
+  foreach(layer fixed schema terrain nav sim protocol)
+    list(APPEND folders ${PROJECT_SOURCE_DIR}/src/${layer})
+  endforeach()
+  set(sources)
+  foreach(folder ${folders})
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.h ${folder}/*.cpp)
+    list(APPEND sources ${found})
+  endforeach()
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/source_hash.inc)
+  add_custom_command(OUTPUT ${output} DEPENDS ${sources} VERBATIM COMMENT "Hashing the rules"
+    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake)
+  target_sources(${target} PRIVATE ${output})
+endfunction()

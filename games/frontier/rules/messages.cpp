@@ -1,0 +1,66 @@
+#include "frontier/rules/messages.h"
+
+namespace frontier {
+
+Point Leg::place_of(Point at) const {
+  const auto scaled = [](int32_t steps, int32_t scale) {
+    return static_cast<int32_t>(int64_t{steps} * scale / full_scale);
+  };
+  constexpr int32_t farthest_place = tiles(100);
+  return at_most({scaled(at.x - centre.x, scale_x), scaled(at.y - centre.y, scale_y)}, farthest_place);
+}
+
+void Strike::describe(Describe<Strike>& strike) {
+  strike.name("strike");
+  strike.field("damage", &Strike::damage).range(0, most_health);
+}
+
+void Leg::describe(Describe<Leg>& leg) {
+  leg.name("leg");
+  leg.field("use", &Leg::use).choices({"order", "next", "reroute", "continued"});
+  leg.field("order", &Leg::order).choices(order_names);
+  leg.field("journey", &Leg::journey).range(0, journey_numbers - 1);
+  leg.field("after", &Leg::after).range(0, journey_numbers - 1);
+  leg.field("first", &Leg::first).range(0, most_route_points);
+  leg.field("goal", &Leg::goal);
+  leg.field("way", &Leg::way);
+  leg.field("unfinished", &Leg::unfinished);
+  leg.field("more_orders", &Leg::more_orders);
+  leg.field("subject", &Leg::subject);
+  leg.field("beside", &Leg::beside).offset();
+  leg.field("pace", &Leg::pace).range(0, 127);
+  leg.field("centre", &Leg::centre);
+  leg.field("scale_x", &Leg::scale_x).range(0, full_scale);
+  leg.field("scale_y", &Leg::scale_y).range(0, full_scale);
+}
+
+void Report::describe(Describe<Report>& report) {
+  report.name("report");
+  report.field("need", &Report::need).choices({"more_way", "new_way", "way_to_subject", "next_order"});
+  report.field("journey", &Report::journey).range(0, journey_numbers - 1);
+  report.field("next_point", &Report::next_point).range(0, most_route_points);
+  report.field("size", &Report::size).range(0, max_unit_size);
+  report.field("at", &Report::at);
+  report.field("goal", &Report::goal);
+  report.field("subject", &Report::subject);
+}
+
+void Here::describe(Describe<Here>& here) {
+  here.name("here");
+  here.field("at", &Here::at);
+}
+
+void Unreachable::describe(Describe<Unreachable>& unreachable) {
+  unreachable.name("unreachable");
+  unreachable.field("goal", &Unreachable::goal);
+  unreachable.field("nearest", &Unreachable::nearest);
+}
+
+void Fell::describe(Describe<Fell>& fell) {
+  fell.name("fell");
+  fell.field("type", &Fell::type).range(0, most_unit_types - 1);
+  fell.field("squad", &Fell::squad).range(0, most_squads - 1);
+  fell.field("goal", &Fell::goal);
+}
+
+}  // namespace frontier

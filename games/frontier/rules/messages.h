@@ -1,0 +1,117 @@
+// What Frontier's units and services say to one another.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "frontier/rules/settings.h"
+
+namespace frontier {
+
+// `guard` is what a unit with no order does once roused: it fights near its post, then goes back.
+enum class Order : uint8_t { none, move, attack_move, attack, follow, escort, guard };
+inline constexpr std::array<std::string_view, 7> order_names = {"none",   "move",   "attack_move", "attack",
+                                                                "follow", "escort", "guard"};
+
+// The point a unit is coming from, then those ahead.
+using Way = Bounded<Point, 5>;
+
+inline constexpr uint16_t journey_numbers = 1024;
+inline constexpr uint16_t most_route_points = 1023;
+inline constexpr int32_t full_scale = 15;
+inline constexpr uint8_t most_squads = 16;
+
+struct Strike {
+  uint16_t damage = 0;
+
+  static void describe(Describe<Strike>& strike);
+};
+
+// From the planner to a whole group: an order, or more of the way for the order they have.
+struct Leg {
+  enum class Use : uint8_t {
+    order,     // Replaces whatever the unit is doing.
+    next,      // A queued order, for a unit that is still on journey `after`. It keeps its place in the formation.
+    reroute,   // Another way to the end of journey `after`.
+    continued  // More points of journey `after`, starting with number `first`.
+  };
+
+  Use use = Use::order;
+  Order order = Order::none;
+  uint16_t journey = 0;
+  uint16_t after = 0;
+  uint16_t first = 0;
+  Point goal;
+  Way way;                  // Empty when each unit can walk straight to its place.
+  bool unfinished = false;  // There are points beyond these.
+  bool more_orders = false;
+  Id subject = Id::none;
+  Point beside;  // An escort's place, from its leader.
+  uint8_t pace = 0;
+
+  // A unit's place in the formation is where it stands now from `centre`, scaled on each axis.
+  Point centre;
+  uint8_t scale_x = full_scale;
+  uint8_t scale_y = full_scale;
+
+  Point place_of(Point at) const;
+
+  static void describe(Describe<Leg>& leg);
+};
+
+// To a unit: an order is queued for it, so it should report when it has none.
+struct Expect {
+  static void describe(Describe<Expect>& expect) { expect.name("expect"); }
+};
+
+// From a unit to its planner.
+struct Report {
+  enum class Need : uint8_t { more_way, new_way, way_to_subject, next_order };
+
+  Need need = Need::more_way;
+  uint16_t journey = 0;
+  uint16_t next_point = 0;
+  uint8_t size = 0;
+  Point at;
+  Point goal;
+  Id subject = Id::none;
+
+  static void describe(Describe<Report>& report);
+};
+
+// The planner finds a leader who is beyond a follower's reach by hailing it.
+struct Hail {
+  static void describe(Describe<Hail>& hail) { hail.name("hail"); }
+};
+
+struct Here {
+  Point at;
+
+  static void describe(Describe<Here>& here);
+};
+
+// A service's timer.
+struct Resume {
+  static void describe(Describe<Resume>& resume) { resume.name("resume"); }
+};
+
+// To the player: there is no way to `goal`, and the units will stop at `nearest`.
+struct Unreachable {
+  Point goal;
+  Point nearest;
+
+  static void describe(Describe<Unreachable>& unreachable);
+};
+
+// From a dying unit to its ledger.
+struct Fell {
+  uint8_t type = 0;
+  uint8_t squad = 0;
+  Point goal;
+
+  static void describe(Describe<Fell>& fell);
+};
+
+}  // namespace frontier

@@ -1,0 +1,55 @@
+// A worker, a soldier or anything else that walks and fights. Its type's numbers come from the balance.
+#pragma once
+
+#include <cstdint>
+
+#include "frontier/rules/messages.h"
+
+namespace frontier {
+
+struct Unit {
+  Id foe = Id::none;      // What it is fighting now.
+  Id subject = Id::none;  // What its order is about: a target or a leader.
+  Point goal;             // Where its group is going. Its own place is `place()` from there.
+  Way way;
+  int16_t place_x = 0;
+  int16_t place_y = 0;
+  uint16_t health = 0;
+  uint16_t journey = 0;
+  uint16_t next_point = 0;  // The journey's number for the point after those in `way`.
+  uint8_t type = 0;
+  uint8_t squad = 0;  // Scripted players keep their groups by this.
+  Order order = Order::none;
+  uint8_t pace = 0;  // Its group's speed; zero for its own.
+  int8_t heading_x = 0;
+  int8_t heading_y = 0;
+  uint8_t think_in = 0;  // Ticks for which the heading holds.
+  uint8_t reload = 0;
+  uint8_t ask_in = 0;       // Ticks before it troubles the planner again.
+  uint8_t stalled = 0;      // Rises on ticks when it gets nowhere, and falls on others.
+  bool unfinished = false;  // The planner has more of the way.
+  bool straight = false;    // The way is its own, and not its group's: it already leads to its place.
+  bool more_orders = false;
+  bool engaged = false;  // Its foe is in range, and it stands its ground.
+
+  Point place() const { return {place_x, place_y}; }
+  void set_place(Point offset) {
+    place_x = static_cast<int16_t>(offset.x);
+    place_y = static_cast<int16_t>(offset.y);
+  }
+  Point heading() const { return {heading_x, heading_y}; }
+  void set_heading(Point step) {
+    heading_x = static_cast<int8_t>(step.x);
+    heading_y = static_cast<int8_t>(step.y);
+  }
+  bool walking() const { return heading_x != 0 || heading_y != 0; }
+
+  static Unit fresh(const Settings& settings, uint8_t type, uint8_t squad, Point at);
+
+  void step(Turn& turn);
+  bool wakes(View& view) const;
+  Look look(const Settings& settings) const;
+  static void describe(Describe<Unit>& unit);
+};
+
+}  // namespace frontier

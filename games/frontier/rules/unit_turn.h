@@ -1,0 +1,88 @@
+// One unit's tick. Its parts are in unit.cpp (mail and orders), fighting.cpp, walking.cpp and crowding.cpp.
+#pragma once
+
+#include <optional>
+
+#include "frontier/rules/unit.h"
+
+namespace frontier {
+
+// The sum of what the units touching one do to it.
+struct Pressure {
+  Point push;
+  int16_t queue_ahead = 0;    // Walkers in front, going the same way.
+  int16_t resting_ahead = 0;  // Units in front that are going nowhere.
+
+  bool operator==(const Pressure&) const = default;
+  void operator+=(const Pressure& other) {
+    push += other.push;
+    queue_ahead = static_cast<int16_t>(queue_ahead + other.queue_ahead);
+    resting_ahead = static_cast<int16_t>(resting_ahead + other.resting_ahead);
+  }
+};
+
+// Whether a walker or a shove from a neighbour should rouse a sleeping unit.
+bool is_jostled(View& view, const UnitType& type);
+
+class UnitTurn {
+ public:
+  UnitTurn(Turn& turn, Unit& unit)
+      : turn_(turn),
+        unit_(unit),
+        settings_(turn.settings<Settings>()),
+        type_(settings_.types[unit.type]),
+        at_(turn.self().at),
+        half_(footprint_half(type_.size)) {}
+
+  void run();
+
+ private:
+  // Ticks between looks at the way ahead.
+  static constexpr int32_t think_ticks = 8;
+  // A report and its answer each take the far delay; the rest allows for a busy planner.
+  static constexpr uint8_t patience_ticks = 20;
+  static constexpr uint8_t most_stalled = 63;
+
+  void read_mail();
+  void take(const Leg& leg);
+  void take_way(const Leg& leg);
+  void finish_order();
+  void report(Report::Need need);
+  void follow();
+
+  bool looks_for_trouble() const;
+  void take_on(Id foe);
+  // False when there is no fight, and the order should go on.
+  bool fight();
+  const Entity<Unit>* choose_foe();
+  bool close_on(const Entity<Unit>& foe);
+
+  void walk_straight_to(Point goal);
+  // False at the end of the way.
+  bool walk();
+  bool think();
+  Point final_spot() const;
+  std::optional<Point> aim_in_formation(bool last_stretch);
+  std::optional<Point> aim_along_route();
+  bool sees(Point spot) const { return turn_.ground().clear_line(at_, spot, half_); }
+  void head_for(Point aim, int32_t speed);
+  void halt() {
+    unit_.set_heading({});
+    unit_.think_in = 0;
+  }
+
+  Pressure feel_neighbours();
+  // False when it stays where it is.
+  bool move(const Pressure& pressure);
+
+  Turn& turn_;
+  Unit& unit_;
+  const Settings& settings_;
+  const UnitType& type_;
+  Point at_;
+  int32_t half_;
+  // Set when whatever it is walking to is close enough that it may stop behind others who have.
+  bool may_stop_short_ = false;
+};
+
+}  // namespace frontier
