@@ -1,0 +1,1 @@
+myriad_layer(client CORE USES myriad_protocol)

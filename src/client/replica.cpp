@@ -1,0 +1,101 @@
+#include "client/replica.h"
+
+#include "protocol/messages.h"
+#include "protocol/packet.h"
+#include "sim/chunk_codec.h"
+
+namespace myriad {
+
+Replica::Replica(const Game& game, Charter charter, const TerrainSpec& terrain, Tick tick)
+    : world_(game, std::move(charter), Terrain(terrain), tick) {
+  world_.limit_to(
+      {[this](const RegionKey& key) { return std::ranges::binary_search(known_, key); }, [](Player) { return false; }});
+}
+
+Replica::Checked Replica::advance(BitReader& packet) {
+  step(packet);
+  if (packet.flag()) change_view(packet);
+  read_secrets(packet);
+  Checked checked = packet.flag() ? check(packet) : Checked{};
+  packet.finish();
+  return checked;
+}
+
+const RegionKey* Replica::next_known(BitReader& in, size_t& next) const {
+  next += static_cast<size_t>(in.number_up_to(known_.size(), 1));
+  if (next >= known_.size()) in.fail("a packet names a region that is not known");
+  return in.ok() ? &known_[next++] : nullptr;
+}
+
+void Replica::step(BitReader& in) {
+  std::vector<Letter> letters;
+  std::vector<Traveller> entered;
+  while (in.flag()) letters.emplace_back().body = Value::of(read_record<GroundEdit>(in));
+  for (size_t next = 0; in.flag();) {
+    const RegionKey* key = next_known(in, next);
+    if (key == nullptr) return;
+    protocol::Segment segment = protocol::read_segment(in, world_, *key);
+    std::ranges::move(segment.letters, std::back_inserter(letters));
+    for (Parcel& parcel : segment.arrivals) entered.push_back({std::move(parcel)});
+    world_.correct(*key, std::move(segment.corrections));
+  }
+  if (!in.ok()) return;
+  world_.step(std::move(letters));
+  // The server sends these too, and passes on those that concern known regions.
+  world_.produced().letters.clear();
+  std::ranges::move(entered, std::back_inserter(world_.produced().travellers));
+  world_.commit();
+}
+
+void Replica::change_view(BitReader& in) {
+  std::vector<RegionKey> lost;
+  for (size_t next = 0; in.flag();) {
+    if (const RegionKey* key = next_known(in, next)) lost.push_back(*key);
+  }
+  for (const RegionKey& key : lost) {
+    world_.put_region(key, {});
+    std::erase(known_, key);
+  }
+  if (!lost.empty()) {
+    for (const ChunkKey chunk : world_.terrain().stored_keys()) {
+      if (!protocol::holds_ground(known_, chunk)) world_.forget_chunk(chunk);
+    }
+  }
+
+  for (RegionKey key = known_.empty() ? RegionKey{} : known_.front(); in.flag();) {
+    key = read_region_key(in, key);
+    for (size_t side = 0; side < regions_around; ++side) {
+      if (in.flag()) world_.put_chunk(key.beside(side).chunk(), read_chunk(in));
+    }
+    const auto place = std::ranges::lower_bound(known_, key);
+    if (place == known_.end() || *place != key) known_.insert(place, key);
+    if (known_.size() > protocol::most_known_regions) in.fail("too many regions are known");
+    world_.put_region(key, StateReader(in, world_.game(), world_.tick(), protocol::public_coding(key)).entities(key));
+  }
+}
+
+void Replica::read_secrets(BitReader& in) {
+  std::erase_if(secrets_, [&](const auto& entry) { return world_.regions().directory().find(entry.first) == nullptr; });
+  Coding coding = {.sight = Sight::secrets_only};
+  while (in.flag()) {
+    const Id id = read_id(in, coding);
+    const auto kind = static_cast<size_t>(in.number_up_to(world_.game().kinds.size() - 1));
+    secrets_[id] = read_record(in, *world_.game().kinds[kind].type, coding);
+  }
+}
+
+Value Replica::secrets_of(Id id) const {
+  const auto found = secrets_.find(id);
+  return found == secrets_.end() ? Value() : found->second;
+}
+
+Replica::Checked Replica::check(BitReader& in) {
+  Checked checked = {.count = known_.size()};
+  for (const RegionKey& key : known_) {
+    const uint64_t expected = in.flag() ? in.bits(protocol::checksum_bits) : 0;
+    if (expected != protocol::checksum_of(world_, key)) checked.failed.push_back(key);
+  }
+  return checked;
+}
+
+}  // namespace myriad

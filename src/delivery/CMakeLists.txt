@@ -1,0 +1,1 @@
+myriad_layer(delivery USES myriad_protocol)

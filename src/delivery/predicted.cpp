@@ -1,0 +1,133 @@
+// Each tick's packets. Changes of view are in predicted_views.cpp.
+#include "delivery/predicted.h"
+
+#include <utility>
+
+#include "protocol/frames.h"
+#include "protocol/packet.h"
+
+namespace myriad {
+
+void PredictedDelivery::observe_step() {
+  if (audiences_.empty()) return;
+  announce_ground_edits();
+  for (const Region* region : world_.stepped_regions()) {
+    if (region->unknown_to_a_viewer != 0 && (!region->mail.empty() || !region->evidence.empty())) stirs_[region->key];
+  }
+  for (const Traveller& traveller : world_.produced().travellers) {
+    const RegionKey key = region_of(traveller.parcel.head().at);
+    if (audiences_.contains(key)) stirs_[key].arrivals.push_back(&traveller);
+  }
+
+  std::vector<std::pair<const RegionKey, Stir>*> work;
+  work.reserve(stirs_.size());
+  for (auto& entry : stirs_) work.push_back(&entry);
+  world_.parallel().for_each(work.size(), [&](size_t index, size_t /*lane*/) {
+    auto& [key, stir] = *work[index];
+    std::ranges::sort(stir.arrivals, stored_before, &Traveller::parcel);
+    for (const Seat& seat : audiences_.at(key)) {
+      const auto [segment, added] = stir.segments.try_emplace(seat.known);
+      if (added) protocol::write_segment(segment->second, world_, key, seat.known, stir.arrivals);
+    }
+  });
+
+  for (const auto& [key, stir] : stirs_) {
+    for (const auto& entry : stir.segments) totals_.segments_encoded += entry.second.size_bits() != 0 ? 1 : 0;
+    for (const Seat& seat : audiences_.at(key)) {
+      const BitWriter& segment = stir.segments.at(seat.known);
+      if (segment.size_bits() != 0) seat.viewer->segments.emplace_back(key, &segment);
+    }
+  }
+}
+
+void PredictedDelivery::announce_ground_edits() {
+  for (const Letter& letter : world_.letters_landed()) {
+    const auto* edit = letter.body.as<GroundEdit>();
+    if (edit == nullptr) continue;
+    const ChunkKey first = chunk_of_tile(edit->x, edit->y);
+    const ChunkKey last = chunk_of_tile(edit->x + edit->width - 1, edit->y + edit->height - 1);
+    for (int32_t y = first.y - 1; y <= last.y + 1; ++y) {
+      for (int32_t x = first.x - 1; x <= last.x + 1; ++x) {
+        const auto audience = audiences_.find({.y = y, .x = x});
+        if (audience == audiences_.end()) continue;
+        for (const Seat& seat : audience->second) {
+          if (seat.viewer->edits.empty() || seat.viewer->edits.back() != edit) seat.viewer->edits.push_back(edit);
+        }
+      }
+    }
+  }
+}
+
+std::vector<Packet> PredictedDelivery::finish_tick() {
+  std::vector<Packet> packets;
+  packets.reserve(viewers_.size());
+  for (auto& [id, viewer] : viewers_) {
+    BitWriter out;
+    protocol::write_frame_kind(out, protocol::Frame::tick);
+    write_step(out, viewer);
+    std::vector<RegionKey> gained;
+    write_view_change(out, viewer, gained);
+    write_secrets(out, viewer, gained);
+    // Viewers take turns, so that no tick hashes every known region.
+    if (out.flag((world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0)) {
+      for (const RegionKey& key : viewer.known) {
+        const uint64_t checksum = protocol::checksum_of(world_, key);
+        if (out.flag(checksum != 0)) out.bits(checksum, protocol::checksum_bits);
+      }
+    }
+    packets.push_back({id, out.take()});
+  }
+  stirs_.clear();
+  snapshots_.clear();
+  return packets;
+}
+
+void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
+  for (const GroundEdit* edit : viewer.edits) {
+    out.flag(true);
+    write_record(out, *edit);
+  }
+  out.flag(false);
+  auto next = viewer.known.begin();
+  for (const auto& [key, segment] : viewer.segments) {
+    const auto place = std::lower_bound(next, viewer.known.end(), key);
+    out.flag(true);
+    out.number(static_cast<uint64_t>(place - next), 1);
+    out.append(*segment);
+    next = place + 1;
+    ++totals_.segments_sent;
+    totals_.segment_bits += segment->size_bits();
+  }
+  out.flag(false);
+  viewer.edits.clear();
+  viewer.segments.clear();
+}
+
+void PredictedDelivery::write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const {
+  const std::vector<Kind>& kinds = world_.game().kinds;
+  const bool any_secrets = std::ranges::any_of(kinds, [](const Kind& kind) { return kind.type->has_secrets; });
+  Coding coding = {.sight = Sight::secrets_only};
+  for (const RegionKey& key : any_secrets ? std::span(viewer.known) : std::span<RegionKey>()) {
+    const Region* region = world_.regions().find(key);
+    const bool fresh = std::ranges::find(gained, key) != gained.end();
+    if (region == nullptr || (region->revision != world_.revision() && !fresh)) continue;
+    const std::map<Id, uint64_t> told = std::exchange(viewer.secret_hashes[key], {});
+    for (size_t kind = 0; kind < kinds.size(); ++kind) {
+      const Type& type = *kinds[kind].type;
+      const Rows& rows = region->tables[kind].rows;
+      for (uint32_t rank = 0; type.has_secrets && rank < rows.size(); ++rank) {
+        const Head& row = rows[rank];
+        if (row.owner != viewer.player) continue;
+        const uint64_t hash = viewer.secret_hashes[key][row.id] = hash_value(type, state_of(row), Sight::secrets_only);
+        if (const auto last = told.find(row.id); last != told.end() && last->second == hash) continue;
+        out.flag(true);
+        write_id(out, row.id, coding);
+        out.number(kind);
+        write_value(out, type, state_of(row), type.blank, coding);
+      }
+    }
+  }
+  out.flag(false);
+}
+
+}  // namespace myriad

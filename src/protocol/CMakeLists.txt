@@ -1,0 +1,1 @@
+myriad_layer(protocol CORE USES myriad_sim)

@@ -1,0 +1,31 @@
+// The frames of the binary protocol. A client sends only requests; a server's frames start with their kind.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "protocol/messages.h"
+#include "schema/bits.h"
+
+namespace myriad::protocol {
+
+enum class Frame : uint8_t {
+  tick,     // The next tick's packet: see packet.h.
+  reply,    // A Reply.
+  opening,  // The game, the tick and the charter. The client starts afresh, knowing no region.
+};
+
+inline void write_frame_kind(BitWriter& out, Frame kind) { out.number(static_cast<uint64_t>(kind)); }
+inline Frame read_frame_kind(BitReader& in) {
+  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::opening)));
+}
+
+// `game` is null on a client that has had no opening yet.
+std::string request_frame(const Game* game, const Request& request);
+Result<Request> read_request_frame(const Game& game, std::string_view frame);
+std::string reply_frame(const Game& game, const Reply& reply);
+// After the frame's kind.
+Reply read_reply(BitReader& in, const Game* game);
+
+}  // namespace myriad::protocol

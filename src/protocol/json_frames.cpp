@@ -1,0 +1,67 @@
+#include "protocol/json_frames.h"
+
+#include <nlohmann/json.hpp>
+
+#include "schema/json.h"
+
+namespace myriad::protocol {
+namespace {
+
+Json heading(std::string_view type, uint64_t reply_to) {
+  Json json = {{"type", type}};
+  if (reply_to != 0) json["reply_to"] = reply_to;
+  return json;
+}
+
+}  // namespace
+
+ParsedRequest read_json_request(const Game* game, std::string_view frame) {
+  Result<Json> parsed = parse_json(frame);
+  if (!parsed) return {{}, parsed.error()};
+  Json& json = *parsed;
+  if (!json.is_object()) return {{}, "a message must be a JSON object"};
+  Request request;
+  if (json.contains("id")) {
+    if (!json["id"].is_number_unsigned()) return {{}, "id: expected a whole number, 1 or more"};
+    request.id = json["id"].get<uint64_t>();
+  }
+  const std::string name = json.contains("type") && json["type"].is_string() ? json["type"].get<std::string>() : "";
+  json.erase("id");
+  json.erase("type");
+
+  std::string known;
+  for (const Type* type : request_types(game)) {
+    if (type->name == name) {
+      Result<Value> body = record_from_json(*type, json);
+      if (body) request.body = *body;
+      return {request, body.error()};
+    }
+    if (type != &type_of<Resend>()) known += (known.empty() ? "" : ", ") + std::string(type->name);
+  }
+  return {request, "type: found \"" + name.substr(0, 40) + "\", expected one of " + known};
+}
+
+std::string json_reply(const Reply& reply) {
+  Json json = heading(reply.body.type().name, reply.reply_to);
+  json.update(json_of(reply.body.type(), reply.body.data()));
+  if (const auto* refused = reply.body.as<Refused>(); refused != nullptr && !refused->stale) json.erase("stale");
+  return json_text(json);
+}
+
+std::string json_seen(const Survey& survey, Player player, uint64_t reply_to) {
+  Json entities = Json::array();
+  for (const Found found : survey.seen_by(player)) {
+    const Look look = survey.look(found);
+    Json entity = {
+        {"id", json_of(found.head->id)}, {"kind", look.kind},     {"owner", std::to_string(found.head->owner)},
+        {"at", json_of(found.head->at)}, {"health", look.health}, {"activity", look.activity}};
+    if (found.head->owner != player) entity.erase("activity");
+    entities.push_back(std::move(entity));
+  }
+  Json json = heading("seen", reply_to);
+  json["tick"] = survey.world().tick();
+  json["entities"] = std::move(entities);
+  return json_text(json);
+}
+
+}  // namespace myriad::protocol

@@ -1,0 +1,54 @@
+#include "protocol/messages.h"
+
+namespace myriad::protocol {
+
+void Login::describe(Describe<Login>& login) {
+  login.name("login");
+  // First, so that a client of any version can be told that it is stale.
+  login.field("rules", &Login::rules).at_most(16);
+  login.field("name", &Login::name).at_most(64);
+  login.field("password", &Login::password).at_most(1024);
+  login.field("create", &Login::create);
+  login.field("token", &Login::token).at_most(128);
+}
+
+void Resend::describe(Describe<Resend>& resend) {
+  resend.name("resend");
+  resend.field("regions", &Resend::regions).at_most(most_known_regions);
+}
+
+void Welcome::describe(Describe<Welcome>& welcome) {
+  welcome.name("welcome");
+  welcome.field("player", &Welcome::player);
+  welcome.field("tick", &Welcome::tick);
+  welcome.field("token", &Welcome::token).at_most(128);
+}
+
+void Accepted::describe(Describe<Accepted>& accepted) {
+  accepted.name("accepted");
+  accepted.field("tick", &Accepted::tick);
+}
+
+void Refused::describe(Describe<Refused>& refused) {
+  refused.name("refused");
+  refused.field("reason", &Refused::reason).at_most(1024);
+  refused.field("stale", &Refused::stale);
+}
+
+std::vector<const Type*> request_types(const Game* game) {
+  std::vector<const Type*> types = {&type_of<Login>(), &type_of<LookAround>(), &type_of<Resend>()};
+  if (game == nullptr) return types;
+  for (const CommandType& command : game->commands) types.push_back(command.type);
+  return types;
+}
+
+std::vector<const Type*> reply_types(const Game* game) {
+  std::vector<const Type*> types = {&type_of<Refused>(), &type_of<Accepted>(), &type_of<Welcome>()};
+  if (game == nullptr) return types;
+  for (const Body& body : game->bodies) types.push_back(body.type);
+  return types;
+}
+
+uint64_t rules_hash(const Game& game) { return hash_of(version, hash_text(game.description()), game.source_hash); }
+
+}  // namespace myriad::protocol

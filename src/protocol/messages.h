@@ -1,0 +1,83 @@
+// What a client and a server say to each other besides commands and ticks. Each has a binary and a JSON form.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/game.h"
+
+namespace myriad::protocol {
+
+inline constexpr std::string_view binary_subprotocol = "myriad.bits";
+inline constexpr std::string_view json_subprotocol = "myriad.json";
+inline constexpr uint32_t version = 1;
+inline constexpr size_t most_known_regions = 4096;
+
+// A command of the game's, or one of the requests below. A reply names it by its id; zero means none.
+struct Request {
+  uint64_t id = 0;
+  Value body;
+};
+
+// One of the replies below, or a notice of the game's.
+struct Reply {
+  uint64_t reply_to = 0;
+  Value body;
+};
+
+// By name and password, by the token of an earlier welcome, or with neither as a guest.
+struct Login {
+  std::string name;
+  std::string password;
+  bool create = false;
+  std::string token;
+  std::vector<uint64_t> rules;  // From a binary client: `rules_hash` of each game that it can run.
+
+  static void describe(Describe<Login>& login);
+};
+
+// Asks for everything that the player can see. JSON only.
+struct LookAround {
+  static void describe(Describe<LookAround>& look) { look.name("look"); }
+};
+
+// These regions, named by their corners, failed a checksum. None means all. Binary only.
+struct Resend {
+  std::vector<Point> regions;
+
+  static void describe(Describe<Resend>& resend);
+};
+
+struct Welcome {
+  Id player = Id::none;
+  Tick tick = 0;
+  std::string token;
+
+  static void describe(Describe<Welcome>& welcome);
+};
+
+// The command lands on this tick.
+struct Accepted {
+  Tick tick = 0;
+
+  static void describe(Describe<Accepted>& accepted);
+};
+
+struct Refused {
+  std::string reason;
+  bool stale = false;  // The client's rules are not the server's.
+
+  static void describe(Describe<Refused>& refused);
+};
+
+// Each list ends with the game's own: its commands, and its messages, any of which may be a notice.
+std::vector<const Type*> request_types(const Game* game);
+std::vector<const Type*> reply_types(const Game* game);
+
+// Equal for two builds that can predict each other.
+uint64_t rules_hash(const Game& game);
+
+}  // namespace myriad::protocol
