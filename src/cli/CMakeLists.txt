@@ -1,1 +1,1 @@
-myriad_layer(cli USES myriad_import myriad_nav)
+myriad_layer(cli USES myriad_import myriad_client myriad_server)

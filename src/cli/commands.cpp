@@ -1,13 +1,19 @@
 #include "cli/commands.h"
 
 #include "cli/bench_command.h"
+#include "cli/bots_command.h"
 #include "cli/map_command.h"
 #include "cli/path_command.h"
+#include "cli/serve_command.h"
+#include "cli/sim_command.h"
 
 namespace myriad::cli {
 
-std::vector<Command> all_commands() {
+std::vector<Command> all_commands(const Games& games) {
   std::vector<Command> commands;
+  commands.push_back(serve_command(games));
+  commands.push_back(sim_command(games));
+  commands.push_back(bots_command(games));
   commands.push_back(bench_command());
   commands.push_back(path_command());
   commands.push_back(map_command());

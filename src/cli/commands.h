@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "cli/command.h"
+#include "cli/world_flags.h"
 
 namespace myriad::cli {
 
-std::vector<Command> all_commands();
+std::vector<Command> all_commands(const Games& games);
 
 }  // namespace myriad::cli

@@ -1,0 +1,37 @@
+// Real clients, one connection each, that keep full replicas and play the server's scenario.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/game.h"
+
+namespace myriad::cli {
+
+struct BotOptions {
+  std::string url;
+  size_t count = 1;
+  std::chrono::seconds duration{10};
+};
+
+// Counts are sums over all the bots, except for `ticks`, which is the fewest that any of them stepped.
+struct BotReport {
+  uint64_t ticks = 0;
+  double units_known_mean = 0;
+  uint64_t orders = 0;
+  uint64_t orders_refused = 0;
+  uint64_t deaths_seen = 0;
+  uint64_t checksums = 0;
+  uint64_t mismatches = 0;
+  uint64_t bytes_down = 0;
+  double bytes_per_client_second = 0;  // After the warm-up: the first quarter of the run, up to ten seconds.
+  std::vector<double> ack_ms;
+  std::vector<std::string> failures;  // Why each bot that dropped out did so.
+};
+
+// Throws a Refusal if no bot can join.
+BotReport run_bots(const std::vector<const Game*>& games, const BotOptions& options);
+
+}  // namespace myriad::cli

@@ -1,0 +1,57 @@
+#include "cli/bots_command.h"
+
+#include <fmt/format.h>
+
+#include "cli/bots.h"
+#include "cli/figures.h"
+
+namespace myriad::cli {
+namespace {
+
+struct BotFlags {
+  std::string url = "ws://127.0.0.1:8080/ws";
+  int64_t count = 10;
+  int64_t seconds = 30;
+  bool json = false;
+};
+
+int run(const BotFlags& flags, const Games& games) {
+  const BotReport report =
+      run_bots(games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds)});
+  print_figures({{"ticks", report.ticks},
+                 {"units_known_mean", report.units_known_mean},
+                 {"orders", report.orders},
+                 {"orders_refused", report.orders_refused},
+                 {"deaths_seen", report.deaths_seen},
+                 {"checksums", report.checksums},
+                 {"mismatches", report.mismatches},
+                 {"bytes_down", report.bytes_down},
+                 {"bytes_per_client_second", report.bytes_per_client_second},
+                 {"ack_ms_p99", percentile_of(report.ack_ms, 0.99)},
+                 {"dropped", uint64_t{report.failures.size()}}},
+                flags.json);
+  if (!report.failures.empty())
+    fmt::print(stderr, "{} dropped out; the first because: {:?}\n", report.failures.size(), report.failures.front());
+  return report.mismatches == 0 && report.failures.empty() ? 0 : exit_failed_check;
+}
+
+}  // namespace
+
+Command bots_command(const Games& games) {
+  auto flags = std::make_shared<BotFlags>();
+  return {
+      .name = "bots",
+      .help = "Join a server with real clients that play its scenario",
+      .flags =
+          {{.name = "--url", .help = "ws://127.0.0.1:8080/ws by default", .value = &flags->url},
+           {.name = "--count", .help = "How many; 10 by default", .value = &flags->count, .least = 1, .most = 20'000},
+           {.name = "--seconds",
+            .help = "For how long; 30 by default",
+            .value = &flags->seconds,
+            .least = 1,
+            .most = 10'000'000},
+           json_flag(flags->json)},
+      .run = [flags, games] { return run(*flags, games); }};
+}
+
+}  // namespace myriad::cli

@@ -1,0 +1,10 @@
+// `myriad serve`.
+#pragma once
+
+#include "cli/world_flags.h"
+
+namespace myriad::cli {
+
+Command serve_command(const Games& games);
+
+}  // namespace myriad::cli

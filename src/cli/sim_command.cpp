@@ -1,0 +1,105 @@
+#include "cli/sim_command.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <chrono>
+
+#include "cli/figures.h"
+#include "import/files.h"
+#include "import/refusal.h"
+#include "server/thread_pool.h"
+#include "sim/partitions.h"
+#include "sim/save.h"
+
+namespace myriad::cli {
+namespace {
+
+constexpr size_t most_save_bytes = size_t{8} << 30U;
+constexpr int64_t most_ticks = 100'000'000;
+
+struct SimFlags {
+  WorldFlags world;
+  int64_t ticks = 100;
+  int64_t partitions = 1;
+  bool no_skip = false;
+  std::string load;
+  std::string save;
+  bool json = false;
+};
+
+std::unique_ptr<World> open_world(const SimFlags& flags, const Games& games) {
+  if (flags.load.empty()) return flags.world.create(games);
+  auto world = load_world(games, read_file(flags.load, most_save_bytes));
+  if (!world) throw Refusal(flags.load + ": " + world.error());
+  if (!flags.world.game.empty() && flags.world.game != (*world)->game().name) {
+    throw Refusal(fmt::format("--game: {} is a world of {}", flags.load, (*world)->game().name));
+  }
+  if (const std::string flag = flags.world.first_layout_flag(); !flag.empty()) {
+    fmt::print(stderr, "{} is ignored: {} already says how its world was made\n", flag, flags.load);
+  }
+  return std::move(*world);
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+}
+
+int run(const SimFlags& flags, const Games& games) {
+  const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
+  Partitions world(open_world(flags, games), static_cast<size_t>(flags.partitions));
+  world.run_on(*threads);
+  world.step_idle_regions(flags.no_skip);
+  std::vector<double> tick_ms;
+  for (int64_t tick = 0; tick < flags.ticks; ++tick) {
+    const auto start = std::chrono::steady_clock::now();
+    world.advance_scripted();
+    tick_ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+  // The first quarter is the warm-up.
+  tick_ms.erase(tick_ms.begin(), tick_ms.begin() + flags.ticks / 4);
+
+  const Survey survey = world.survey();
+  if (!flags.save.empty()) write_file(flags.save, save_world(survey));
+  const Census census = survey.census();
+  print_figures({{"tick", survey.world().tick()},
+                 {"units", census.entities},
+                 {"moving", census.moving},
+                 {"idle", census.idle},
+                 {"deaths", census.deaths},
+                 {"hash", fmt::format("{:016x}", survey.hash())},
+                 {"tick_ms_mean", mean_of(tick_ms)},
+                 {"tick_ms_p99", percentile_of(tick_ms, 0.99)},
+                 {"peak_memory_mb", peak_megabytes()}},
+                flags.json);
+  return 0;
+}
+
+}  // namespace
+
+Command sim_command(const Games& games) {
+  auto flags = std::make_shared<SimFlags>();
+  Command command = {.name = "sim",
+                     .help = "Run a world headless, at full speed, with its scripted players",
+                     .flags = flags->world.declare(games)};
+  command.flags.insert(command.flags.end(),
+                       {{.name = "--ticks",
+                         .help = "How many more ticks to run; 100 by default",
+                         .value = &flags->ticks,
+                         .most = most_ticks},
+                        {.name = "--load", .help = "Start from this saved world", .value = &flags->load},
+                        {.name = "--save", .help = "Save the world here at the end", .value = &flags->save},
+                        {.name = "--partitions",
+                         .help = "Divide the world into this many parts that share only borders",
+                         .value = &flags->partitions,
+                         .least = 1,
+                         .most = most_partitions},
+                        {.name = "--no-skip", .help = "Step idle regions too", .value = &flags->no_skip},
+                        json_flag(flags->json)});
+  command.run = [flags, games] { return run(*flags, games); };
+  return command;
+}
+
+}  // namespace myriad::cli

@@ -1,0 +1,64 @@
+#include "cli/world_flags.h"
+
+#include <fmt/core.h>
+
+#include "import/files.h"
+#include "import/map_file.h"
+#include "import/rule_file.h"
+#include "import/text.h"
+#include "server/thread_pool.h"
+#include "sim/genesis.h"
+
+namespace myriad::cli {
+
+std::vector<Flag> WorldFlags::declare(const Games& games) {
+  std::vector<std::string> names;
+  std::string scenarios;
+  for (const Game* known : games) {
+    names.emplace_back(known->name);
+    for (const std::string_view name : known->scenarios)
+      scenarios += fmt::format("{}{}", scenarios.empty() ? "" : ", ", name);
+  }
+  return {
+      {.name = "--game", .help = "Which game; " + names.front() + " by default", .value = &game, .choices = names},
+      {.name = "--scenario", .help = "Which of its worlds: " + scenarios, .value = &scenario},
+      {.name = "--units", .help = "How many units the scenario starts with", .value = &units, .least = 1},
+      {.name = "--seed", .help = "Decides the land and everything random; 1 by default", .value = &seed},
+      {.name = "--map", .help = "A map file to play on, instead of generated land", .value = &map},
+      {.name = "--balance", .help = "A TOML file to use instead of the game's own balance", .value = &balance},
+      {.name = "--threads",
+       .help = "Threads for the tick; one for each core by default",
+       .value = &threads,
+       .least = 1,
+       .most = most_threads},
+  };
+}
+
+std::string WorldFlags::first_layout_flag() const {
+  if (!scenario.empty()) return "--scenario";
+  if (units) return "--units";
+  if (!seed.empty()) return "--seed";
+  if (!map.empty()) return "--map";
+  return balance.empty() ? "" : "--balance";
+}
+
+std::unique_ptr<World> WorldFlags::create(const Games& games) const {
+  const Game& chosen = game.empty() ? *games.front() : **std::ranges::find(games, game, &Game::name);
+  WorldOptions options = {.scenario = scenario, .units = units};
+  if (!seed.empty()) {
+    const auto number = number_in<uint64_t>(seed);
+    if (!number)
+      throw Refusal(fmt::format("--seed: found {}, expected a whole number from 0 to {}", excerpt(seed), UINT64_MAX));
+    options.seed = *number;
+  }
+  if (!map.empty()) options.map = load_map(map);
+  options.balance = balance.empty()
+                        ? parse_rule_file(*chosen.balance, std::string(chosen.default_balance), "balance.toml")
+                        : parse_rule_file(*chosen.balance, read_file(balance, most_rule_file_bytes), balance);
+  auto world = create_world(chosen, options);
+  if (world) return std::move(*world);
+  const std::string& file = world.error().starts_with("--") ? map : balance;
+  throw Refusal(file.empty() ? world.error() : file + ": " + world.error());
+}
+
+}  // namespace myriad::cli

@@ -1,0 +1,34 @@
+// The flags that say which world to make, shared by every command that makes one.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "sim/world.h"
+
+namespace myriad::cli {
+
+// The first is the default.
+using Games = std::vector<const Game*>;
+
+struct WorldFlags {
+  std::string game;
+  std::string scenario;
+  std::optional<int64_t> units;
+  std::string seed;
+  std::string map;
+  std::string balance;
+  int64_t threads = 0;
+
+  std::vector<Flag> declare(const Games& games);
+  // The name of a flag that was given and that only a new world can honour; empty if there is none.
+  std::string first_layout_flag() const;
+  // Throws a Refusal.
+  std::unique_ptr<World> create(const Games& games) const;
+};
+
+}  // namespace myriad::cli

@@ -1,0 +1,6 @@
+find_package(prometheus-cpp REQUIRED)
+find_package(spdlog REQUIRED GLOBAL)
+find_package(TBB REQUIRED)
+find_library(SODIUM_LIBRARY sodium REQUIRED)
+myriad_layer(server USES myriad_delivery myriad_store myriad_net spdlog::spdlog)
+target_link_libraries(myriad_server PRIVATE prometheus-cpp::core TBB::tbb ${SODIUM_LIBRARY})

@@ -1,0 +1,26 @@
+#include "server/sequencer.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace myriad {
+
+Tick Sequencer::submit(std::vector<Input> inputs, std::optional<Receipt> receipt) {
+  std::ranges::move(inputs, std::back_inserter(open_.inputs));
+  if (receipt) open_.receipts.push_back(*receipt);
+  return open_.tick;
+}
+
+void Sequencer::seal() {
+  for (Input& input : open_.inputs) input.due = open_.tick;
+  journal_.append(open_.tick, open_.inputs);
+  sealed_ = std::exchange(open_, {.tick = open_.tick + 1});
+}
+
+std::optional<SealedTick> Sequencer::take_durable() {
+  if (!sealed_ || journal_.durable_through() < sealed_->tick) return std::nullopt;
+  return std::exchange(sealed_, std::nullopt);
+}
+
+}  // namespace myriad

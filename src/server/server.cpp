@@ -1,0 +1,49 @@
+#include "server/server.h"
+
+#include "sim/script.h"
+
+namespace myriad {
+namespace {
+
+constexpr Clock::Time journal_poll = std::chrono::microseconds(250);
+// A short stall is made up for; after a longer one the world carries on from now, instead of racing.
+constexpr int most_ticks_behind = 3;
+
+}  // namespace
+
+Server::Server(World& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
+               Limits limits)
+    : network_(network),
+      clock_(clock),
+      metrics_(metrics),
+      sequencer_(journal, world.tick()),
+      worker_(world),
+      gateway_(network, clock, sequencer_, worker_, metrics, limits),
+      period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
+      next_tick_at_(clock.now() + period_) {}
+
+void Server::run_once() {
+  const Clock::Time wait =
+      sequencer_.has_sealed() ? journal_poll : std::max(next_tick_at_ - clock_.now(), Clock::Time(0));
+  for (const net::Event& event : network_.poll(wait)) gateway_.handle(event);
+  if (!sequencer_.has_sealed() && clock_.now() >= next_tick_at_) {
+    sequencer_.submit(
+        scripted_inputs(Survey(worker_.world()), [&](Player player) { return gateway_.is_present(player); }));
+    sequencer_.seal();
+  }
+  if (auto sealed = sequencer_.take_durable()) run_tick(std::move(*sealed));
+  gateway_.flush();
+}
+
+void Server::run_tick(SealedTick sealed) {
+  const Clock::Time start = clock_.now();
+  gateway_.acknowledge(sealed);
+  gateway_.flush();
+  gateway_.publish_tick(worker_.advance(std::move(sealed.inputs)));
+  const Clock::Time end = clock_.now();
+  metrics_.add(Metrics::Count::ticks);
+  metrics_.observe_tick(std::chrono::duration<double>(end - start).count());
+  next_tick_at_ = std::max(next_tick_at_ + period_, end - most_ticks_behind * period_);
+}
+
+}  // namespace myriad

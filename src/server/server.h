@@ -1,0 +1,32 @@
+// One process's gateway, sequencer and worker, paced by a clock. When a tick overruns, the world slows down;
+// no tick is ever skipped.
+#pragma once
+
+#include "server/gateway.h"
+
+namespace myriad {
+
+class Server {
+ public:
+  Server(World& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
+         Limits limits = {});
+
+  // Waits for the network no longer than until the next tick, handles what came, and runs the tick if it is due.
+  void run_once();
+
+  const Worker& worker() const { return worker_; }
+
+ private:
+  void run_tick(SealedTick sealed);
+
+  net::Network& network_;
+  const Clock& clock_;
+  Metrics& metrics_;
+  Sequencer sequencer_;
+  Worker worker_;
+  Gateway gateway_;
+  Clock::Time period_;
+  Clock::Time next_tick_at_;
+};
+
+}  // namespace myriad

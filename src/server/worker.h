@@ -1,0 +1,35 @@
+// Steps the world, and works out what each viewer must be sent.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "delivery/interest.h"
+#include "delivery/predicted.h"
+
+namespace myriad {
+
+class Worker {
+ public:
+  explicit Worker(World& world) : world_(world), delivery_(world) {}
+
+  const World& world() const { return world_; }
+  const PredictedDelivery& delivery() const { return delivery_; }
+
+  // Returns the viewer's opening frame.
+  std::string add_viewer(ViewerId viewer, Player player);
+  void remove_viewer(ViewerId viewer);
+  void resend(ViewerId viewer, std::span<const RegionKey> regions) { delivery_.resend(viewer, regions); }
+
+  // One packet for every viewer.
+  std::vector<Packet> advance(std::vector<Input> inputs);
+
+ private:
+  World& world_;
+  PredictedDelivery delivery_;
+  std::map<ViewerId, Interest> interests_;
+};
+
+}  // namespace myriad

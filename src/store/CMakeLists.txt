@@ -1,0 +1,2 @@
+add_library(myriad_store INTERFACE)
+target_link_libraries(myriad_store INTERFACE myriad_sim)
