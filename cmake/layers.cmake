@@ -52,3 +52,9 @@ function(myriad_source_hash target)
     COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake)
   target_sources(${target} PRIVATE ${output})
 endfunction()
+
+# Sources are compiled a dozen at a time, since most of each one's cost is the standard headers.
+# myriad_compile_alone(file...) keeps out those that are slow by themselves, or that cannot share.
+function(myriad_compile_alone)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

@@ -8,6 +8,31 @@
 
 namespace frontier {
 
+namespace {
+
+Result<Value> rebalance(const Value& current, const Value& balance) {
+  Settings settings = *current.as<Settings>();
+  const Result<Settings> changed = settings_from(*balance.as<Balance>());
+  if (!changed) return Error{changed.error()};
+  // Living units know their type by its place in the list.
+  if (std::ranges::mismatch(settings.names, changed->names).in1 != settings.names.end()) {
+    return Error{"a running world must keep its units in their order; add new ones at the end"};
+  }
+  settings.types = changed->types;
+  settings.names = changed->names;
+  settings.largest_radius = changed->largest_radius;
+  return Value::of(std::move(settings));
+}
+
+Value make_unit(const Value& current, std::string_view kind, Point at) {
+  const Settings& settings = *current.as<Settings>();
+  const auto name = std::ranges::find(settings.names, kind);
+  if (name == settings.names.end()) return {};
+  return Value::of(Unit::fresh(settings, static_cast<uint8_t>(name - settings.names.begin()), 0, at));
+}
+
+}  // namespace
+
 const Game& game() {
   static const Game frontier = [] {
     Game game;
@@ -20,7 +45,7 @@ const Game& game() {
     game.longest_step = longest_step;
     game.sight = sight;
     game.far_delay = far_delay;
-    game.settings = &type_of<Settings>();
+    game.set_settings<Settings>();
     game.balance = &type_of<Balance>();
     game.default_balance =
 #include "balance.toml.inc"
@@ -28,6 +53,8 @@ const Game& game() {
     game.scenarios = {scenario_names.begin(), scenario_names.end()};
     game.create = create_scenario;
     game.script = play_scenario;
+    game.rebalance = rebalance;
+    game.make = make_unit;
     game.welcome = [](Referee& referee) { referee.post(service_id<Ledger>(referee.player()), Settle{}); };
 
     game.add_kind<Unit, Settings>();

@@ -15,7 +15,7 @@ struct BotFlags {
   bool json = false;
 };
 
-int run(const BotFlags& flags, const Games& games) {
+int report_on_bots(const BotFlags& flags, const Games& games) {
   const BotReport report =
       run_bots(games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds)});
   print_figures({{"ticks", report.ticks},
@@ -51,7 +51,7 @@ Command bots_command(const Games& games) {
             .least = 1,
             .most = 10'000'000},
            json_flag(flags->json)},
-      .run = [flags, games] { return run(*flags, games); }};
+      .run = [flags, games] { return report_on_bots(*flags, games); }};
 }
 
 }  // namespace myriad::cli

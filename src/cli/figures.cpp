@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "fixed/point.h"
+
 namespace myriad::cli {
 
 void print_figures(const Figures& figures, bool json) {
@@ -20,6 +22,8 @@ void print_figures(const Figures& figures, bool json) {
   }
   fmt::print("{}", json ? "{" + text + "}\n" : text);
 }
+
+double in_tiles(int32_t steps) { return static_cast<double>(steps) / steps_per_tile; }
 
 double mean_of(const std::vector<double>& samples) {
   return samples.empty() ? 0

@@ -14,6 +14,8 @@ using Figures = std::vector<std::pair<std::string, std::variant<uint64_t, double
 
 void print_figures(const Figures& figures, bool json);
 
+double in_tiles(int32_t steps);
+
 // Both are zero for no samples.
 double mean_of(const std::vector<double>& samples);
 double percentile_of(std::vector<double> samples, double share);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "cli/figures.h"
 #include "import/files.h"
 #include "import/map_file.h"
 #include "import/map_picture.h"
@@ -19,7 +20,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::string written(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-double in_tiles(int32_t steps) { return static_cast<double>(steps) / steps_per_tile; }
 
 int64_t open_tiles(const Terrain& terrain) {
   int64_t open = 0;

@@ -6,6 +6,7 @@
 #include <limits>
 #include <memory>
 
+#include "cli/figures.h"
 #include "import/map_file.h"
 #include "import/scenario_file.h"
 #include "nav/navigator.h"
@@ -29,8 +30,6 @@ std::vector<Point> solve(const Terrain& terrain, Navigator& navigator, const Rou
   if (route.end != RouteEnd::reached) return {};
   return std::move(route.points);
 }
-
-double in_tiles(int32_t steps) { return static_cast<double>(steps) / steps_per_tile; }
 
 std::string as_json(const std::vector<Point>& points) {
   if (points.empty()) return "null";

@@ -33,7 +33,7 @@ std::filesystem::path page_directory(const ServeFlags& flags) {
   return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "page";
 }
 
-int run(const ServeFlags& flags, const Games& games) {
+int run_serve(const ServeFlags& flags, const Games& games) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
   const std::unique_ptr<World> world = flags.world.create(games);
@@ -82,7 +82,7 @@ Command serve_command(const Games& games) {
         .choices = {"predicted"}},
        {.name = "--page", .help = "The folder to serve at /, instead of the built page", .value = &flags->page},
        json_flag(flags->json)});
-  command.run = [flags, games] { return run(*flags, games); };
+  command.run = [flags, games] { return run_serve(*flags, games); };
   return command;
 }
 

@@ -47,7 +47,7 @@ double peak_megabytes() {
   return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
-int run(const SimFlags& flags, const Games& games) {
+int run_sim(const SimFlags& flags, const Games& games) {
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
   Partitions world(open_world(flags, games), static_cast<size_t>(flags.partitions));
   world.run_on(*threads);
@@ -98,7 +98,7 @@ Command sim_command(const Games& games) {
                          .most = most_partitions},
                         {.name = "--no-skip", .help = "Step idle regions too", .value = &flags->no_skip},
                         json_flag(flags->json)});
-  command.run = [flags, games] { return run(*flags, games); };
+  command.run = [flags, games] { return run_sim(*flags, games); };
   return command;
 }
 

@@ -30,7 +30,7 @@ const RegionKey* Replica::next_known(BitReader& in, size_t& next) const {
 void Replica::step(BitReader& in) {
   std::vector<Letter> letters;
   std::vector<Traveller> entered;
-  while (in.flag()) letters.emplace_back().body = Value::of(read_record<GroundEdit>(in));
+  while (in.flag()) letters.emplace_back().body = StateReader(in, world_.game(), world_.tick(), {}).body();
   for (size_t next = 0; in.flag();) {
     const RegionKey* key = next_known(in, next);
     if (key == nullptr) return;

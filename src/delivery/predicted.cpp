@@ -9,8 +9,8 @@
 namespace myriad {
 
 void PredictedDelivery::observe_step() {
+  announce_published();
   if (audiences_.empty()) return;
-  announce_ground_edits();
   for (const Region* region : world_.stepped_regions()) {
     if (region->unknown_to_a_viewer != 0 && (!region->mail.empty() || !region->evidence.empty())) stirs_[region->key];
   }
@@ -40,8 +40,11 @@ void PredictedDelivery::observe_step() {
   }
 }
 
-void PredictedDelivery::announce_ground_edits() {
+void PredictedDelivery::announce_published() {
   for (const Letter& letter : world_.letters_landed()) {
+    if (&letter.body.type() == world_.game().settings) {
+      for (auto& entry : viewers_) entry.second.published.push_back(&letter.body);
+    }
     const auto* edit = letter.body.as<GroundEdit>();
     if (edit == nullptr) continue;
     const ChunkKey first = chunk_of_tile(edit->x, edit->y);
@@ -51,7 +54,8 @@ void PredictedDelivery::announce_ground_edits() {
         const auto audience = audiences_.find({.y = y, .x = x});
         if (audience == audiences_.end()) continue;
         for (const Seat& seat : audience->second) {
-          if (seat.viewer->edits.empty() || seat.viewer->edits.back() != edit) seat.viewer->edits.push_back(edit);
+          std::vector<const Value*>& told = seat.viewer->published;
+          if (told.empty() || told.back() != &letter.body) told.push_back(&letter.body);
         }
       }
     }
@@ -83,9 +87,9 @@ std::vector<Packet> PredictedDelivery::finish_tick() {
 }
 
 void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
-  for (const GroundEdit* edit : viewer.edits) {
+  for (const Value* body : viewer.published) {
     out.flag(true);
-    write_record(out, *edit);
+    StateWriter(out, world_.game(), world_.tick(), {}).body(*body);
   }
   out.flag(false);
   auto next = viewer.known.begin();
@@ -99,7 +103,7 @@ void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
     totals_.segment_bits += segment->size_bits();
   }
   out.flag(false);
-  viewer.edits.clear();
+  viewer.published.clear();
   viewer.segments.clear();
 }
 

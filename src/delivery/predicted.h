@@ -62,7 +62,7 @@ class PredictedDelivery {
     std::map<RegionKey, std::map<Id, uint64_t>> secret_hashes;
 
     // The tick in progress.
-    std::vector<const GroundEdit*> edits;
+    std::vector<const Value*> published;
     std::vector<std::pair<RegionKey, const BitWriter*>> segments;
   };
   struct Seat {
@@ -75,7 +75,7 @@ class PredictedDelivery {
     std::map<RegionMask, BitWriter> segments;
   };
 
-  void announce_ground_edits();
+  void announce_published();
   void write_step(BitWriter& out, Viewer& viewer);
   void write_view_change(BitWriter& out, Viewer& viewer, std::vector<RegionKey>& gained);
   void write_gain(BitWriter& out, Viewer& viewer, const RegionKey& key, const RegionKey& previous);

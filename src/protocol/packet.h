@@ -1,6 +1,6 @@
 // A tick's packet in predicted delivery: only what the client cannot work out. In order, it holds
 //
-//   ground edits   that touch ground the client holds
+//   published      new settings, and edits that touch ground the client holds
 //   segments       for each known region that needs one: far messages, corrections, entities that entered
 //   (the client steps here)
 //   view changes   regions lost, ground and regions gained

@@ -14,6 +14,8 @@ namespace myriad {
 struct Receipt {
   net::Connection connection = 0;
   uint64_t request = 0;
+  Player player = 0;
+  uint64_t client = 0;  // Zero for one that does not resend.
 };
 
 struct SealedTick {

@@ -95,23 +95,32 @@ struct Game {
   int32_t sight = tiles(9);  // How far a player sees from each entity; at most 24 tiles.
   uint32_t far_delay = 2;
 
-  const Type* settings = nullptr;  // Fixed when a world is made, and known to every client.
+  const Type* settings = nullptr;  // Known to every client.
   const Type* balance = nullptr;   // What the TOML file holds.
   std::string_view default_balance;
   std::vector<std::string_view> scenarios;  // The first is the default.
 
   // Lays out a new world, or says which option it cannot honour.
   std::optional<Error> (*create)(const WorldOptions&, Genesis&) = nullptr;
-  // Posts the inputs that give a newcomer a start.
+  // A running world's settings under another balance. As the body of an input, they replace the old ones.
+  Result<Value> (*rebalance)(const Value& settings, const Value& balance) = nullptr;
+  // The state of a new entity of the kind that `Look` calls by this name, for an operator to grant. Empty if unknown.
+  Value (*make)(const Value& settings, std::string_view kind, Point at) = nullptr;
+  // Posts the inputs that give a newcomer a start. Posting them twice does no harm.
   void (*welcome)(Referee&) = nullptr;
   // Gives one scripted player's commands for the coming tick. It keeps no state of its own.
   void (*script)(Script&) = nullptr;
 
   std::vector<Kind> kinds;
-  std::vector<Body> bodies = {{.type = &type_of<GroundEdit>(), .kind = {}}};
+  std::vector<Body> bodies = {{.type = &type_of<GroundEdit>()}, {.type = &type_of<Removal>()}};
   std::vector<Service> services;
   std::vector<CommandType> commands;
 
+  template <class Settings>
+  void set_settings() {
+    settings = &type_of<Settings>();
+    add_messages<Settings>();
+  }
   // `State` has `void step(Turn&)`, `bool wakes(View&) const` and `Look look(const Settings&) const`.
   template <class State, class Settings>
   void add_kind() {

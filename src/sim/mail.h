@@ -63,6 +63,11 @@ struct GroundEdit : TileRect {
   }
 };
 
+// An operator's input. An entity that gets one dies without its rule running; a service forgets all it knew.
+struct Removal {
+  static void describe(Describe<Removal>& removal) { removal.name("removal"); }
+};
+
 // Law 2: by sender, ascending on even ticks and descending on odd ones. Use with a stable sort.
 constexpr bool read_first(Id a, Id b, Tick tick) { return tick % 2 == 0 ? a < b : b < a; }
 

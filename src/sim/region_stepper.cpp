@@ -35,6 +35,7 @@ void RegionStepper::step(Region& region, Tick tick) {
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     if (region.tables[kind].rows.size() != 0) step_table(region, kind);
   }
+  detail::rule_running = Id::none;
 }
 
 void RegionStepper::gather_mail(const Region& region) {
@@ -82,6 +83,11 @@ RegionMask RegionStepper::fill_inbox(size_t kind, uint32_t rank) {
 // False when the entity stays asleep.
 bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
   turn_.self_ = &before;
+  detail::rule_running = before.id;
+  if (!inbox_.empty() && std::ranges::any_of(inbox_, &Mail::as<Removal>)) [[unlikely]] {
+    after.gone = true;
+    return true;
+  }
   if (before.idle && inbox_.empty() && !kind.wakes(turn_, state_of(before))) return false;
   turn_.next_ = &after;
   turn_.letters_sent_ = 0;

@@ -10,6 +10,10 @@
 
 namespace myriad {
 
+namespace detail {
+inline constinit thread_local Id rule_running = Id::none;
+}
+
 // An entity on its way into the region that holds its position.
 struct Traveller {
   Parcel parcel;
@@ -39,6 +43,7 @@ class RegionStepper {
  public:
   RegionStepper(const Game& game, uint64_t seed, const void* settings, const Terrain& terrain);
 
+  void use_settings(const void* settings) { turn_.settings_ = settings; }
   void step(Region& region, Tick tick);
 
   StepOutput output;

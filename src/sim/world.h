@@ -18,7 +18,7 @@
 
 namespace myriad {
 
-// What is fixed when a world is made.
+// What a world is made with. Only the settings can change afterwards, by an input.
 struct Charter {
   uint64_t seed = 0;
   Seats seats;
@@ -49,6 +49,9 @@ class World {
   uint64_t turns_taken() const { return turns_taken_; }
   // Rises with every change; a region that is at this revision changed in the last one.
   uint64_t revision() const { return revision_; }
+
+  // The entity or service whose rule the calling thread is in, for a crash handler to report. Otherwise none.
+  static Id rule_running() { return detail::rule_running; }
 
   // Must outlive the world's last tick.
   void run_on(Parallel& parallel) { parallel_ = &parallel; }
@@ -110,6 +113,7 @@ class World {
   void note_ground_change(ChunkKey key);
   void land_letters(std::vector<Input> inputs);
   void edit_ground(const GroundEdit& edit);
+  void change_settings(const Value& settings);
   void choose_regions();
   void step_service(ServiceWork& work, Lane& lane);
   void admit_travellers();

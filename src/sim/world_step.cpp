@@ -48,6 +48,10 @@ void World::land_letters(std::vector<Input> inputs) {
       edit_ground(*edit);
       continue;
     }
+    if (&letter.body.type() == game_.settings) {
+      change_settings(letter.body);
+      continue;
+    }
     if (game_.body(letter.body).kind) {
       if (!owns(region_of(letter.at)) || letter.to.empty()) continue;
       produced_.travellers.push_back({newborn(game_, letter.to.front(), letter)});
@@ -70,7 +74,9 @@ void World::land_letters(std::vector<Input> inputs) {
   for (auto& [id, inbox] : service_mail) {
     std::shared_ptr<void>& state = backstage_.services[id];
     const Type& type = *game_.services[service_of(id)].type;
-    if (!state) state = type.copy(type.blank);
+    const bool removed = std::ranges::any_of(inbox, &Mail::as<Removal>);
+    if (!state || removed) state = type.copy(type.blank);
+    if (removed) continue;
     service_work_.push_back({id, state.get(), std::move(inbox)});
   }
 }
@@ -82,6 +88,13 @@ void World::edit_ground(const GroundEdit& edit) {
   for (int32_t y = first.y; y <= last.y; ++y) {
     for (int32_t x = first.x; x <= last.x; ++x) note_ground_change({x, y});
   }
+}
+
+void World::change_settings(const Value& settings) {
+  charter_.settings = settings;
+  for (const auto& lane : lanes_) lane->stepper.use_settings(settings.data());
+  // Any wake check may now answer differently.
+  for (Region* region : regions_.all()) schedule(*region);
 }
 
 void World::choose_regions() {
@@ -115,7 +128,9 @@ void World::step_service(ServiceWork& work, Lane& lane) {
   turn.inbox_ = work.inbox;
   turn.letters_ = &lane.stepper.output.letters;
   turn.notices_ = &lane.stepper.output.notices;
+  detail::rule_running = work.id;
   game_.services[service_of(work.id)].step(turn, work.state);
+  detail::rule_running = Id::none;
 }
 
 }  // namespace myriad

@@ -3,25 +3,36 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "sim/mail.h"
 
 namespace myriad {
+
+// A command that has been applied: the latest of a client's numbered requests. A resent one is known by this.
+struct Mark {
+  Player player = 0;
+  uint64_t client = 0;
+  uint64_t request = 0;
+  Tick tick = 0;
+};
 
 class Journal {
  public:
   virtual ~Journal() = default;
 
   // Called for every tick in order, even one with no inputs. It does not wait for the disk.
-  virtual void append(Tick tick, std::span<const Input> inputs) = 0;
+  virtual void append(Tick tick, std::span<const Input> inputs, std::span<const Mark> marks) = 0;
   // Nothing up to this tick can be lost any more.
   virtual Tick durable_through() const = 0;
+  // The latest mark of each recent client, as found when the journal was opened.
+  virtual std::vector<Mark> recovered_marks() const { return {}; }
 };
 
 // For a world that lasts only as long as its process.
 class NoJournal : public Journal {
  public:
-  void append(Tick tick, std::span<const Input> /*inputs*/) override { last_ = tick; }
+  void append(Tick tick, std::span<const Input> /*inputs*/, std::span<const Mark> /*marks*/) override { last_ = tick; }
   Tick durable_through() const override { return last_; }
 
  private:
