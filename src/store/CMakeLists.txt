@@ -1,2 +1,5 @@
-add_library(myriad_store INTERFACE)
-target_link_libraries(myriad_store INTERFACE myriad_sim)
+find_package(SQLite3 REQUIRED GLOBAL)
+find_package(Threads REQUIRED GLOBAL)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+myriad_layer(store USES myriad_sim myriad_import SQLite::SQLite3 Threads::Threads)
+target_link_libraries(myriad_store PRIVATE ${ZSTD_LIBRARY})
