@@ -6,6 +6,7 @@
 #include "fixed.h"
 #include "import/refusal.h"
 #include "navigation.h"
+#include "workloads.h"
 
 namespace myriad::bench {
 namespace {
@@ -21,6 +22,10 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back({"fixed", "Fixed-point arithmetic, against libfixmath", fixed_point});
   benchmarks.push_back({"path", "Routes a second, beside Detour", path_benchmark});
   benchmarks.push_back({"edit", "Updating the mesh for a building, beside Recast", edit_benchmark});
+  benchmarks.push_back({"tick", "Unit-steps a second on one thread, against DetourCrowd", tick});
+  benchmarks.push_back(
+      {"scale", "A million units: two threads against one, settled against marching, and memory", scale});
+  benchmarks.push_back({"bandwidth", "Bytes a second to each client in a battle, against @colyseus/schema", bandwidth});
   return benchmarks;
 }
 

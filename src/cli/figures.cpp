@@ -1,6 +1,7 @@
 #include "cli/figures.h"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
@@ -24,6 +25,12 @@ void print_figures(const Figures& figures, bool json) {
 }
 
 double in_tiles(int32_t steps) { return static_cast<double>(steps) / steps_per_tile; }
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+}
 
 double mean_of(const std::vector<double>& samples) {
   return samples.empty() ? 0

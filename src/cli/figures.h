@@ -16,6 +16,9 @@ void print_figures(const Figures& figures, bool json);
 
 double in_tiles(int32_t steps);
 
+// The most memory that this process has held.
+double peak_megabytes();
+
 // Both are zero for no samples.
 double mean_of(const std::vector<double>& samples);
 double percentile_of(std::vector<double> samples, double share);

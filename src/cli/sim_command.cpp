@@ -1,7 +1,6 @@
 #include "cli/sim_command.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <chrono>
 
@@ -39,12 +38,6 @@ std::unique_ptr<World> open_world(const SimFlags& flags, const Games& games) {
     fmt::print(stderr, "{} is ignored: {} already says how its world was made\n", flag, flags.load);
   }
   return std::move(*world);
-}
-
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
 int run_sim(const SimFlags& flags, const Games& games) {

@@ -27,15 +27,21 @@ void PredictedDelivery::observe_step() {
     std::ranges::sort(stir.arrivals, stored_before, &Traveller::parcel);
     for (const Seat& seat : audiences_.at(key)) {
       const auto [segment, added] = stir.segments.try_emplace(seat.known);
-      if (added) protocol::write_segment(segment->second, world_, key, seat.known, stir.arrivals);
+      if (added)
+        segment->second.parts = protocol::write_segment(segment->second.bits, world_, key, seat.known, stir.arrivals);
     }
   });
 
   for (const auto& [key, stir] : stirs_) {
-    for (const auto& entry : stir.segments) totals_.segments_encoded += entry.second.size_bits() != 0 ? 1 : 0;
+    for (const auto& entry : stir.segments) totals_.segments_encoded += entry.second.bits.size_bits() != 0 ? 1 : 0;
     for (const Seat& seat : audiences_.at(key)) {
-      const BitWriter& segment = stir.segments.at(seat.known);
-      if (segment.size_bits() != 0) seat.viewer->segments.emplace_back(key, &segment);
+      const auto& [bits, parts] = stir.segments.at(seat.known);
+      if (bits.size_bits() == 0) continue;
+      seat.viewer->segments.emplace_back(key, &bits);
+      ++totals_.segments_sent;
+      totals_.segment_bits.letters += parts.letters;
+      totals_.segment_bits.corrections += parts.corrections;
+      totals_.segment_bits.arrivals += parts.arrivals;
     }
   }
 }
@@ -99,8 +105,6 @@ void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
     out.number(static_cast<uint64_t>(place - next), 1);
     out.append(*segment);
     next = place + 1;
-    ++totals_.segments_sent;
-    totals_.segment_bits += segment->size_bits();
   }
   out.flag(false);
   viewer.published.clear();

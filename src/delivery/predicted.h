@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "schema/bits.h"
+#include "protocol/packet.h"
 #include "sim/world.h"
 
 namespace myriad {
@@ -29,7 +29,7 @@ class PredictedDelivery {
   struct Totals {
     uint64_t segments_encoded = 0;
     uint64_t segments_sent = 0;
-    uint64_t segment_bits = 0;
+    protocol::SegmentBits segment_bits;
     uint64_t view_bits = 0;
     uint64_t regions_resent = 0;
   };
@@ -69,10 +69,14 @@ class PredictedDelivery {
     Viewer* viewer = nullptr;
     RegionMask known = 0;  // Which of the nine regions the viewer knows.
   };
+  struct Encoded {
+    BitWriter bits;
+    protocol::SegmentBits parts;
+  };
   // A region that someone needs a segment for on this tick.
   struct Stir {
     std::vector<const Traveller*> arrivals;
-    std::map<RegionMask, BitWriter> segments;
+    std::map<RegionMask, Encoded> segments;
   };
 
   void announce_published();

@@ -151,8 +151,8 @@ bool holds_ground(std::span<const RegionKey> known, ChunkKey chunk) {
   return mask_within(known, {.y = chunk.y, .x = chunk.x}) != 0;
 }
 
-bool write_segment(BitWriter& out, const World& world, const RegionKey& key, RegionMask known,
-                   std::span<const Traveller* const> arrivals) {
+SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& key, RegionMask known,
+                          std::span<const Traveller* const> arrivals) {
   const Game& game = world.game();
   const Region* region = world.regions().find(key);
   const RankNames names(world, key, known);
@@ -160,17 +160,19 @@ bool write_segment(BitWriter& out, const World& world, const RegionKey& key, Reg
   StateWriter writer(segment, game, world.tick(), public_coding(key, &names));
   bool any = region != nullptr && write_letters(segment, writer, game, *region);
   segment.flag(false);
+  const size_t letters_end = segment.size_bits();
   any |= region != nullptr && write_corrections(segment, writer, game, *region, known);
   segment.flag(false);
+  const size_t corrections_end = segment.size_bits();
 
   std::vector<const Parcel*> entered;
   for (const Traveller* traveller : arrivals) {
     if ((traveller->witness & ~known) != 0) entered.push_back(&traveller->parcel);
   }
-  if (!any && entered.empty()) return false;
+  if (!any && entered.empty()) return {};
   if (segment.flag(!entered.empty())) writer.entities(entered);
   out.append(segment);
-  return true;
+  return {letters_end, corrections_end - letters_end, segment.size_bits() - corrections_end};
 }
 
 Segment read_segment(BitReader& in, const World& replica, const RegionKey& key) {

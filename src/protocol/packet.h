@@ -33,10 +33,16 @@ inline Coding public_coding(const RegionKey& key, const IdNames* names = nullptr
   return {.anchor = key.centre(), .sight = Sight::public_only, .names = names};
 }
 
+struct SegmentBits {
+  uint64_t letters = 0;
+  uint64_t corrections = 0;
+  uint64_t arrivals = 0;
+};
+
 // What a viewer with this mask needs for one region. Call between the world's step and its commit. It writes
-// nothing, and returns false, when the viewer needs nothing. `arrivals` are in the order of `stored_before`.
-bool write_segment(BitWriter& out, const World& world, const RegionKey& key, RegionMask known,
-                   std::span<const Traveller* const> arrivals);
+// nothing when the viewer needs nothing. `arrivals` are in the order of `stored_before`.
+SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& key, RegionMask known,
+                          std::span<const Traveller* const> arrivals);
 
 struct Segment {
   std::vector<Letter> letters;

@@ -1,5 +1,26 @@
 #include "sim/scan.h"
 
+#ifndef HWY_TARGET_INCLUDE
+#include <array>
+
+namespace myriad {
+namespace {
+
+// The positions of each byte's set bits. Highway's own compress copies its table onto the stack on every call.
+constexpr auto lanes_by_mask = [] {
+  std::array<std::array<uint8_t, 8>, 256> table{};
+  for (size_t mask = 0; mask < table.size(); ++mask) {
+    for (uint8_t lane = 0, count = 0; lane < 8; ++lane) {
+      if ((mask >> lane & 1U) != 0) table[mask][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+}  // namespace
+}  // namespace myriad
+#endif
+
 // Cells hold few candidates, so wider vectors than these would be mostly padding.
 #define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
@@ -14,6 +35,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 size_t scan_lanes(const Scan& scan, uint32_t* matches) {  // NOLINT(misc-use-internal-linkage)
   const hn::CappedTag<int32_t, 8> lanes;
+  const hn::Rebind<uint8_t, decltype(lanes)> bytes;
   const auto width = static_cast<int32_t>(hn::Lanes(lanes));
   const auto x = hn::Set(lanes, scan.centre.x);
   const auto y = hn::Set(lanes, scan.centre.y);
@@ -34,7 +56,12 @@ size_t scan_lanes(const Scan& scan, uint32_t* matches) {  // NOLINT(misc-use-int
       const auto inside =
           hn::And(hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), beyond), hn::Lt(indices, hn::Set(lanes, end)));
       const auto wanted = hn::AndNot(hn::Eq(hn::LoadU(lanes, scan.owners + at), excluded), inside);
-      count += hn::CompressStore(indices, wanted, lanes, out + count);
+      std::array<uint8_t, 8> mask{};
+      hn::StoreMaskBits(lanes, wanted, mask.data());
+      const uint8_t bits = mask[0];
+      const auto set_lanes = hn::PromoteTo(lanes, hn::LoadU(bytes, lanes_by_mask[bits].data()));
+      hn::StoreU(hn::Add(set_lanes, hn::Set(lanes, at)), lanes, out + count);
+      count += hwy::PopCount(bits);
       at += width;
     } while (at < end);
   }

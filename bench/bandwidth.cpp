@@ -1,0 +1,144 @@
+// `battle` with ten clients, each with a full replica and playing its own army. The units that the first of them
+// knows on every tick are then given to @colyseus/schema. Both sides are charged for WebSocket framing.
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <stdexcept>
+
+#include "client/client.h"
+#include "frontier/rules/unit.h"
+#include "import/files.h"
+#include "import/refusal.h"
+#include "import/text.h"
+#include "protocol/frames.h"
+#include "server/worker.h"
+#include "sim/referee.h"
+#include "workloads.h"
+
+namespace myriad::bench {
+namespace {
+
+size_t framed(size_t payload) { return payload + (payload < 126 ? 2 : payload < 65536 ? 4 : 10); }
+
+// One line: for each unit, a short id that stands for its own, then its type, owner, health, position and order.
+std::string view_line(const World& world, std::map<Id, size_t>& short_ids) {
+  const auto short_id = [&](Id id) {
+    return id == Id::none ? 0 : short_ids.try_emplace(id, short_ids.size() + 1).first->second;
+  };
+  std::string line;
+  for (const Region* region : world.regions().all()) {
+    Survey::each_in(*region, [&](Found found) {
+      if (found.kind != detail::number_of<frontier::Unit>) return;
+      const frontier::Unit& unit = static_cast<const Entity<frontier::Unit>*>(found.head)->state;
+      line += fmt::format("{} {} {} {} {} {} {} {} {} {} ", short_id(found.head->id), unit.type, found.head->owner,
+                          unit.health, found.head->at.x, found.head->at.y, static_cast<int>(unit.order), unit.goal.x,
+                          unit.goal.y, short_id(unit.subject));
+    });
+  }
+  return line + "\n";
+}
+
+struct Measured {
+  double bytes_per_second = 0;  // The mean over the clients.
+  double first_client_bytes_per_second = 0;
+  Figures figures;
+  std::string views;
+};
+
+Measured measure_battle(int64_t units, int warm_up, int ticks) {
+  const std::unique_ptr<World> world = workload("battle", units);
+  const Game& game = world->game();
+  Worker worker(*world);
+  std::vector<Client> clients;
+  for (Player player = 1; player <= world->charter().seats.open; ++player) {
+    clients.emplace_back(std::vector{&game}).receive(worker.add_viewer(player - 1, player));
+  }
+  std::vector<size_t> bytes(clients.size());
+  PredictedDelivery::Totals warm;
+  std::map<Id, size_t> short_ids;
+  Measured measured;
+  uint64_t known = 0;
+  for (int tick = -warm_up; tick < ticks; ++tick) {
+    if (tick == 0) {
+      std::ranges::fill(bytes, 0);
+      warm = worker.delivery().totals();
+    }
+    std::vector<Input> inputs;
+    for (Player player = 1; player <= clients.size(); ++player) {
+      const Survey own_view(clients[player - 1].replica()->world());
+      for (const Value& command : Script(own_view, player).run()) {
+        auto checked = check_command(Survey(*world), player, command);
+        if (checked) std::ranges::move(*checked, std::back_inserter(inputs));
+        bytes[player - 1] +=
+            framed(protocol::reply_frame(game, {world->tick(), Value::of(protocol::Accepted{world->tick()})}).size());
+      }
+      if (tick >= 0) known += own_view.census().entities;
+    }
+    for (const Packet& packet : worker.advance(std::move(inputs))) {
+      Client& client = clients[packet.viewer];
+      if (!client.receive(packet.frame) || client.totals().mismatches != 0)
+        throw std::runtime_error("a replica differs from the server");
+      bytes[packet.viewer] += framed(packet.frame.size());
+    }
+    for (const Notice& notice : world->notices())
+      bytes[notice.player - 1] += framed(protocol::reply_frame(game, {0, notice.body}).size());
+    if (tick >= -1) measured.views += view_line(clients.front().replica()->world(), short_ids);
+  }
+
+  const double seconds = static_cast<double>(ticks) / game.ticks_per_second;
+  const auto count = static_cast<double>(clients.size());
+  const auto rate = [&](uint64_t bits, uint64_t bits_before) {
+    return static_cast<double>(bits - bits_before) / 8 / seconds / count;
+  };
+  for (const size_t sent : bytes) measured.bytes_per_second += static_cast<double>(sent) / seconds / count;
+  measured.first_client_bytes_per_second = static_cast<double>(bytes.front()) / seconds;
+  const PredictedDelivery::Totals& totals = worker.delivery().totals();
+  measured.figures = {{"mean_client_bytes_s", measured.bytes_per_second},
+                      {"busiest_client_bytes_s", static_cast<double>(std::ranges::max(bytes)) / seconds},
+                      {"units_known", static_cast<double>(known) / ticks / count},
+                      {"messages_bytes_s", rate(totals.segment_bits.letters, warm.segment_bits.letters)},
+                      {"corrections_bytes_s", rate(totals.segment_bits.corrections, warm.segment_bits.corrections)},
+                      {"entries_bytes_s", rate(totals.segment_bits.arrivals, warm.segment_bits.arrivals)},
+                      {"views_bytes_s", rate(totals.view_bits, warm.view_bits)}};
+  return measured;
+}
+
+// Bytes a second carrying positions, and carrying only orders and health.
+std::pair<double, double> measure_colyseus(const std::string& views) {
+  std::string script = MYRIAD_SOURCE_DIR "/bench/colyseus.mjs";
+  std::string file = std::filesystem::temp_directory_path() / fmt::format("myriad-views-{}", getpid());
+  std::string node = "node";
+  write_file(file, views);
+  const std::array<char*, 4> arguments = {node.data(), script.data(), file.data(), nullptr};
+  pid_t child = 0;
+  int status = 1;
+  if (posix_spawnp(&child, "node", nullptr, nullptr, arguments.data(), environ) == 0) waitpid(child, &status, 0);
+  const std::string answer = status == 0 ? read_file(file, 1024) : "";
+  std::filesystem::remove(file);
+  const std::vector<std::string_view> words = words_of(answer, 2);
+  if (words.size() != 2) throw Refusal("node could not run @colyseus/schema; ./run bench installs both");
+  return {number_in<double>(words[0]).value_or(0), number_in<double>(words[1]).value_or(0)};
+}
+
+}  // namespace
+
+Report bandwidth(const Options& options) {
+  Measured battle = measure_battle(1000, 100, options.brief ? 50 : 1200);
+  const auto [with_positions, orders_only] = measure_colyseus(battle.views);
+  const double ours = battle.first_client_bytes_per_second;
+  Report report = {
+      .peer_name = "@colyseus/schema, orders and health only",
+      .unit = "bytes/s",
+      .ours = ours,
+      .peer = orders_only,
+      .ratio = orders_only / ours,
+      .figures = {{"peer_with_positions", with_positions}, {"ratio_with_positions", with_positions / ours}},
+      .cases = {{"1,000 units", battle.figures}}};
+  if (!options.brief) report.cases.push_back({"10,000 units", measure_battle(10'000, 150, 150).figures});
+  return report;
+}
+
+}  // namespace myriad::bench

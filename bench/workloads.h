@@ -1,0 +1,27 @@
+// The benchmarks that run Frontier's fixed workloads.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "benchmark.h"
+#include "cli/world_flags.h"
+#include "frontier/frontier.h"
+#include "sim/script.h"
+
+namespace myriad::bench {
+
+inline std::unique_ptr<World> workload(const std::string& scenario, int64_t units) {
+  return cli::WorldFlags{.scenario = scenario, .units = units}.create({&frontier::game()});
+}
+
+inline void play(World& world, int ticks) {
+  for (int tick = 0; tick < ticks; ++tick) world.advance(scripted_inputs(Survey(world)));
+}
+
+Report tick(const Options& options);
+Report scale(const Options& options);
+Report bandwidth(const Options& options);
+
+}  // namespace myriad::bench
