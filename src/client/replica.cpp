@@ -31,15 +31,17 @@ void Replica::step(BitReader& in) {
   std::vector<Letter> letters;
   std::vector<Traveller> entered;
   while (in.flag()) letters.emplace_back().body = StateReader(in, world_.game(), world_.tick(), {}).body();
+  protocol::Segments segments;
   for (size_t next = 0; in.flag();) {
-    const RegionKey* key = next_known(in, next);
-    if (key == nullptr) return;
-    protocol::Segment segment = protocol::read_segment(in, world_, *key);
-    std::ranges::move(segment.letters, std::back_inserter(letters));
-    for (Parcel& parcel : segment.arrivals) entered.push_back({std::move(parcel)});
-    world_.correct(*key, std::move(segment.corrections));
+    if (const RegionKey* key = next_known(in, next))
+      segments.emplace(*key, protocol::read_segment(in, world_, *key, segments));
   }
   if (!in.ok()) return;
+  for (auto& [key, segment] : segments) {
+    std::ranges::move(segment.letters, std::back_inserter(letters));
+    for (Parcel& parcel : segment.arrivals) entered.push_back({std::move(parcel)});
+    world_.correct(key, std::move(segment.corrections));
+  }
   world_.step(std::move(letters));
   // The server sends these too, and passes on those that concern known regions.
   world_.produced().letters.clear();

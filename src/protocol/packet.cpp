@@ -16,17 +16,20 @@ const Head* row_at(const Region* region, size_t kind, uint64_t rank) {
   return &region->tables[kind].rows[static_cast<uint32_t>(rank)];
 }
 
-// Names an entity by which of the nine regions it is in, its kind and its rank, as of the previous tick.
+// Names an entity by which of the nine regions it is in, its kind and its rank, as of the previous tick; or, if a
+// service is bringing it into being on this tick, by what its id is derived from.
 class RankNames : public IdNames {
  public:
-  RankNames(const World& world, const RegionKey& key, RegionMask known) : world_(world), key_(key), known_(known) {}
+  RankNames(const World& world, Tick tick, const RegionKey& key, RegionMask known)
+      : world_(world), conceived_(tick - world.game().far_delay), key_(key), known_(known) {}
 
   bool write(BitWriter& out, Id id) const override {
     const Region* region = world_.regions().directory().find(id);
-    if (region == nullptr) return false;
+    if (region == nullptr) return write_newborn(out, id);
     const size_t side = key_.side_of(region->key);
     const auto slot = (known_ & mask_of(side)) != 0 ? region->slot_of(id) : std::nullopt;
     if (!slot) return false;
+    out.flag(false);
     if (!out.flag(side == own_side)) out.bits(side < own_side ? side : side - 1, 3);
     out.bits(slot->kind, kind_bits(world_.game()));
     out.number(slot->rank, rank_order + 2);
@@ -34,6 +37,10 @@ class RankNames : public IdNames {
   }
 
   Id read(BitReader& in) const override {
+    if (in.flag()) {
+      const Id creator{in.number(7)};
+      return derive_id(creator, conceived_, static_cast<uint32_t>(in.number()));
+    }
     size_t side = own_side;
     if (!in.flag()) {
       side = static_cast<size_t>(in.bits(3));
@@ -45,7 +52,21 @@ class RankNames : public IdNames {
   }
 
  private:
+  bool write_newborn(BitWriter& out, Id id) const {
+    for (const Letter& letter : world_.letters_landed()) {
+      if (letter.to.size() != 1 || letter.to.front() != id || !is_service(letter.sender)) continue;
+      const uint64_t ordinal = raw(id) - raw(derive_id(letter.sender, conceived_, 0));
+      if (ordinal > most_recipients) continue;
+      out.flag(true);
+      out.number(raw(letter.sender), 7);
+      out.number(ordinal);
+      return true;
+    }
+    return false;
+  }
+
   const World& world_;
+  Tick conceived_;
   RegionKey key_;
   RegionMask known_;
 };
@@ -79,7 +100,43 @@ std::vector<uint64_t> read_ranks(BitReader& in) {
   return ranks;
 }
 
-bool write_letters(BitWriter& out, StateWriter& writer, const Game& game, const Region& region) {
+// A letter to a group that spans regions is spelt out in the first; the others say which neighbour has it, and
+// which of that neighbour's letters it is.
+void write_contents(BitWriter& out, StateWriter& writer, const Game& game, const Region& region, RegionMask known,
+                    const Letter& letter) {
+  for (size_t side = 0; side < own_side; ++side) {
+    if ((known & mask_of(side)) == 0 || region.around[side] == nullptr) continue;
+    uint64_t before = 0;
+    const Letter* last = nullptr;
+    for (const Addressed& mail : region.around[side]->mail) {
+      if (mail.letter == &letter) {
+        out.flag(true);
+        out.bits(side, 2);
+        out.number(before);
+        return;
+      }
+      if (std::exchange(last, mail.letter) != mail.letter && !game.body(mail.letter->body).secret) ++before;
+    }
+  }
+  out.flag(false);
+  writer.id(letter.sender);
+  writer.body(letter.body);
+}
+
+Letter read_contents(BitReader& in, StateReader& reader, const RegionKey& key, const Segments& earlier) {
+  if (!in.flag()) {
+    const Id sender = reader.id();
+    return {{.sender = sender, .body = reader.body()}};
+  }
+  const auto neighbour = earlier.find(key.beside(static_cast<size_t>(in.bits(2))));
+  const uint64_t index = in.number();
+  if (neighbour != earlier.end() && index < neighbour->second.letters.size())
+    return {Envelope(neighbour->second.letters[static_cast<size_t>(index)])};
+  in.fail("a letter is a copy of one that was not sent");
+  return {};
+}
+
+bool write_letters(BitWriter& out, StateWriter& writer, const Game& game, const Region& region, RegionMask known) {
   bool any = false;
   for (auto mail = region.mail.begin(); mail != region.mail.end();) {
     const Letter& letter = *mail->letter;
@@ -88,22 +145,24 @@ bool write_letters(BitWriter& out, StateWriter& writer, const Game& game, const 
       if (const auto slot = region.slot_of(mail->to)) ranks_by_kind[slot->kind].push_back(slot->rank);
     }
     if (game.body(letter.body).secret) continue;
+    any = out.flag(true);
+    write_contents(out, writer, game, region, known, letter);
+    bool first = true;
     for (size_t kind = 0; kind < game.kinds.size(); ++kind) {
       std::vector<uint32_t>& left = ranks_by_kind[kind];
       std::ranges::sort(left);
-      // A recipient that is named twice gets the letter twice, from a second copy.
+      // A recipient that is named twice is in two lists.
       while (!left.empty()) {
         std::vector<uint32_t> ranks;
         std::erase_if(left, [&](uint32_t rank) {
           return (ranks.empty() || ranks.back() != rank) && (ranks.push_back(rank), true);
         });
-        any = out.flag(true);
-        writer.id(letter.sender);
-        writer.body(letter.body);
+        if (!std::exchange(first, false)) out.flag(true);
         out.bits(kind, kind_bits(game));
         write_ranks(out, ranks);
       }
     }
+    out.flag(false);
   }
   return any;
 }
@@ -155,10 +214,10 @@ SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& k
                           std::span<const Traveller* const> arrivals) {
   const Game& game = world.game();
   const Region* region = world.regions().find(key);
-  const RankNames names(world, key, known);
+  const RankNames names(world, world.tick(), key, known);
   BitWriter segment;
   StateWriter writer(segment, game, world.tick(), public_coding(key, &names));
-  bool any = region != nullptr && write_letters(segment, writer, game, *region);
+  bool any = region != nullptr && write_letters(segment, writer, game, *region, known);
   segment.flag(false);
   const size_t letters_end = segment.size_bits();
   any |= region != nullptr && write_corrections(segment, writer, game, *region, known);
@@ -175,20 +234,20 @@ SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& k
   return {letters_end, corrections_end - letters_end, segment.size_bits() - corrections_end};
 }
 
-Segment read_segment(BitReader& in, const World& replica, const RegionKey& key) {
+Segment read_segment(BitReader& in, const World& replica, const RegionKey& key, const Segments& earlier) {
   const Game& game = replica.game();
   const Region* region = replica.regions().find(key);
-  const RankNames names(replica, key, 0);
+  const RankNames names(replica, replica.tick() + 1, key, 0);
   StateReader reader(in, game, replica.tick() + 1, public_coding(key, &names));
   Segment segment;
   while (in.flag()) {
-    Letter& letter = segment.letters.emplace_back();
-    letter.sender = reader.id();
-    letter.body = reader.body();
-    const size_t kind = read_kind(in, game);
-    for (const uint64_t rank : read_ranks(in)) {
-      if (const Head* row = row_at(region, kind, rank)) letter.to.push_back(row->id);
-    }
+    Letter& letter = segment.letters.emplace_back(read_contents(in, reader, key, earlier));
+    do {
+      const size_t kind = read_kind(in, game);
+      for (const uint64_t rank : read_ranks(in)) {
+        if (const Head* row = row_at(region, kind, rank)) letter.to.push_back(row->id);
+      }
+    } while (in.flag());
   }
   size_t last_kind = 0;
   uint64_t next_rank = 0;

@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -50,7 +51,9 @@ struct Segment {
   std::vector<Parcel> arrivals;
 };
 
+using Segments = std::map<RegionKey, Segment>;
+
 // Call before the replica's step. Ranks that the replica does not have are passed over; its checksum will tell.
-Segment read_segment(BitReader& in, const World& replica, const RegionKey& key);
+Segment read_segment(BitReader& in, const World& replica, const RegionKey& key, const Segments& earlier);
 
 }  // namespace myriad::protocol

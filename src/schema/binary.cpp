@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <utility>
 
 namespace myriad {
@@ -75,12 +76,41 @@ void read_list(BitReader& in, const Type& type, void* list, Coding& coding) {
   }
 }
 
+// A long record's fields go in groups, each with a bit for whether any of it differs.
+constexpr size_t fields_per_group = 8;
+
 // Secrecy applies to a record's own fields, and not again inside them.
-template <class Visit>
-void each_seen_field(const Type& type, Coding& coding, Visit visit) {
+void write_fields(BitWriter& out, const Type& type, const void* value, const void* base, Coding& coding) {
   const Sight sight = std::exchange(coding.sight, Sight::everything);
-  for (const Field& field : type.fields) {
-    if (field.seen_with(sight)) visit(field);
+  for (size_t first = 0; first < type.fields.size(); first += fields_per_group) {
+    const auto group = std::span(type.fields).subspan(first, std::min(fields_per_group, type.fields.size() - first));
+    std::bitset<fields_per_group> differs;
+    for (size_t i = 0; i < group.size(); ++i) {
+      differs[i] = group[i].seen_with(sight) && !same_value(group[i].type, group[i].in(value), group[i].in(base));
+    }
+    if (type.fields.size() > fields_per_group && !out.flag(differs.any())) continue;
+    for (size_t i = 0; i < group.size(); ++i) {
+      // For a boolean, that it differs says everything.
+      if (group[i].seen_with(sight) && out.flag(differs[i]) && group[i].type.form != Form::boolean) {
+        write_value(out, group[i].type, group[i].in(value), group[i].in(base), coding);
+      }
+    }
+  }
+  coding.sight = sight;
+}
+
+void read_fields(BitReader& in, const Type& type, void* value, Coding& coding) {
+  const Sight sight = std::exchange(coding.sight, Sight::everything);
+  bool group_differs = true;
+  for (size_t index = 0; index < type.fields.size(); ++index) {
+    if (index % fields_per_group == 0 && type.fields.size() > fields_per_group) group_differs = in.flag();
+    const Field& field = type.fields[index];
+    if (!group_differs || !field.seen_with(sight) || !in.flag()) continue;
+    if (field.type.form == Form::boolean) {
+      store_integer(field.type, field.in(value), 1 - load_integer(field.type, field.in(value)));
+    } else {
+      read_value(in, field.type, field.in(value), coding);
+    }
   }
   coding.sight = sight;
 }
@@ -105,10 +135,10 @@ void write_id(BitWriter& out, Id id, Coding& coding) {
   if (BitWriter name; coding.names != nullptr && coding.names->write(name, id)) {
     write_form(out, IdForm::named);
     out.append(name);
-    return;
+  } else {
+    write_form(out, IdForm::whole);
+    out.bits(raw(id), 64);
   }
-  write_form(out, IdForm::whole);
-  out.bits(raw(id), 64);
   remember(coding, coding.recent_ids.size() - 1, raw(id));
 }
 
@@ -122,9 +152,9 @@ Id read_id(BitReader& in, Coding& coding) {
       break;
     }
     case IdForm::named:
-      if (coding.names != nullptr) return coding.names->read(in);
-      in.fail("an id is named where only whole ids are allowed");
-      return Id::none;
+      if (coding.names == nullptr) in.fail("an id is named where only whole ids are allowed");
+      remember(coding, coding.recent_ids.size() - 1, coding.names == nullptr ? 0 : raw(coding.names->read(in)));
+      break;
     case IdForm::whole:
       remember(coding, coding.recent_ids.size() - 1, in.bits(64));
       break;
@@ -171,12 +201,7 @@ void write_value(BitWriter& out, const Type& type, const void* value, const void
       write_list(out, type, value, coding);
       break;
     case Form::record:
-      each_seen_field(type, coding, [&](const Field& field) {
-        // For a boolean, that it differs says everything.
-        if (out.flag(!same_value(field.type, field.in(value), field.in(base))) && field.type.form != Form::boolean) {
-          write_value(out, field.type, field.in(value), field.in(base), coding);
-        }
-      });
+      write_fields(out, type, value, base, coding);
       break;
     default:
       write_integer(out, type, load_integer(type, value));
@@ -202,14 +227,7 @@ void read_value(BitReader& in, const Type& type, void* value, Coding& coding) {
       read_list(in, type, value, coding);
       break;
     case Form::record:
-      each_seen_field(type, coding, [&](const Field& field) {
-        if (!in.flag()) return;
-        if (field.type.form == Form::boolean) {
-          store_integer(field.type, field.in(value), 1 - load_integer(field.type, field.in(value)));
-        } else {
-          read_value(in, field.type, field.in(value), coding);
-        }
-      });
+      read_fields(in, type, value, coding);
       break;
     default:
       store_integer(type, value, read_integer(in, type));

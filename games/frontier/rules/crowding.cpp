@@ -58,6 +58,11 @@ Pressure UnitTurn::feel_neighbours() {
     if (!other.state.walking()) {
       const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
       if (!ahead) return {push};
+      if (!yields && unit_.foe != Id::none) {
+        // Each attacker always goes round the same way, or it would rock in the notch between two that are fighting.
+        const int32_t side = raw(turn_.self().id) % 2 == 0 ? 1 : -1;
+        return {push + with_length(to_the_right(heading) * side, type_.speed), 1, 1};
+      }
       return {push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4), 0, 1};
     }
     const Point push = with_length(away, overlap * 3 / 4);
@@ -79,7 +84,7 @@ bool UnitTurn::move(const Pressure& pressure) {
     if (!unit_.walking() && length_squared(step) < square(least_shove)) step = {};
   }
   Point to = ground.slide(at_, step, half_);
-  if (to != at_ + step) {
+  if (to != at_ + step || to == at_) {
     if (!ground.fits(at_, half_)) {
       // Something was built on it.
       to = at_ + at_most(ground.nearest_fit(at_, half_, escape_tiles) - at_, longest_step - 1);

@@ -11,25 +11,31 @@ constexpr uint32_t army_at_start = 20;
 constexpr uint32_t ticks_to_replace_in_workloads = 20;
 constexpr uint32_t ticks_to_replace_in_play = 200;
 
-Point home_of(const Ledger& ledger, const ServiceTurn& turn, const Fell& fell) {
+std::optional<Point> home_of(const Ledger& ledger, const ServiceTurn& turn) {
   const auto& settings = turn.settings<Settings>();
   if (ledger.settled) return ledger.home;
-  // An army on the march has no home, so its replacements wait where their squad is going.
-  return turn.player() <= settings.homes.size() ? settings.homes[turn.player() - 1] : fell.goal;
+  return turn.player() <= settings.homes.size() ? std::optional(settings.homes[turn.player() - 1]) : std::nullopt;
 }
 
 void replace_fallen(Ledger& ledger, ServiceTurn& turn) {
   const auto& settings = turn.settings<Settings>();
+  const std::optional<Point> home = home_of(ledger, turn);
   Random random = turn.random(ledger.fallen.size());
   const int32_t spread = tiles(3) + static_cast<int32_t>(floor_sqrt(ledger.fallen.size())) * steps_per_tile / 2;
   for (const Fell& fell : ledger.fallen) {
     const int32_t size = settings.types[fell.type].size;
-    const Point wanted = home_of(ledger, turn, fell);
-    const Point home = turn.navigator().nearest_fit(wanted, size, chunk_tiles).value_or(settings.centre);
-    const int32_t x = tile_of(home.x + random.between(-spread, spread));
-    const Point spot = tile_centre(x, tile_of(home.y + random.between(-spread, spread)));
-    turn.spawn(Unit::fresh(settings, fell.type, fell.squad, home),
-               turn.navigator().clear_line(home, spot, size) ? spot : home, turn.player());
+    const Point near =
+        turn.navigator().nearest_fit(home.value_or(fell.at), size, chunk_tiles).value_or(settings.centre);
+    const int32_t x = tile_of(near.x + random.between(-spread, spread));
+    Point spot = tile_centre(x, tile_of(near.y + random.between(-spread, spread)));
+    if (!turn.navigator().clear_line(near, spot, size)) spot = near;
+    Unit unit = Unit::fresh(settings, fell.type, fell.squad, spot);
+    if (!home) {
+      // An army on the march has no home, so a replacement sets out after its squad.
+      unit.order = Order::move;
+      unit.goal = fell.goal;
+    }
+    turn.spawn(unit, spot, turn.player());
   }
   ledger.fallen.clear();
 }

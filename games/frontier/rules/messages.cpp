@@ -17,21 +17,22 @@ void Strike::describe(Describe<Strike>& strike) {
 
 void Leg::describe(Describe<Leg>& leg) {
   leg.name("leg");
-  leg.field("use", &Leg::use).choices({"order", "next", "reroute", "continued"});
+  // Fields that change together are kept together, which shortens a difference.
   leg.field("order", &Leg::order).choices(order_names);
   leg.field("journey", &Leg::journey).range(0, journey_numbers - 1);
-  leg.field("after", &Leg::after).range(0, journey_numbers - 1);
-  leg.field("first", &Leg::first).range(0, most_route_points);
   leg.field("goal", &Leg::goal);
-  leg.field("way", &Leg::way);
-  leg.field("unfinished", &Leg::unfinished);
-  leg.field("more_orders", &Leg::more_orders);
-  leg.field("subject", &Leg::subject);
-  leg.field("beside", &Leg::beside).offset();
   leg.field("pace", &Leg::pace).range(0, 127);
   leg.field("centre", &Leg::centre);
   leg.field("scale_x", &Leg::scale_x).range(0, full_scale);
   leg.field("scale_y", &Leg::scale_y).range(0, full_scale);
+  leg.field("subject", &Leg::subject);
+  leg.field("use", &Leg::use).choices({"order", "next", "reroute", "continued"});
+  leg.field("after", &Leg::after).range(0, journey_numbers - 1);
+  leg.field("first", &Leg::first).range(0, most_route_points);
+  leg.field("way", &Leg::way);
+  leg.field("unfinished", &Leg::unfinished);
+  leg.field("more_orders", &Leg::more_orders);
+  leg.field("beside", &Leg::beside).offset();
 }
 
 void Report::describe(Describe<Report>& report) {
@@ -60,6 +61,7 @@ void Fell::describe(Describe<Fell>& fell) {
   fell.name("fell");
   fell.field("type", &Fell::type).range(0, most_unit_types - 1);
   fell.field("squad", &Fell::squad).range(0, most_squads - 1);
+  fell.field("at", &Fell::at);
   fell.field("goal", &Fell::goal);
 }
 

@@ -40,7 +40,7 @@ struct Leg {
 
   Use use = Use::order;
   Order order = Order::none;
-  uint16_t journey = 0;
+  uint16_t journey = 0;  // Zero keeps the number that the unit has.
   uint16_t after = 0;
   uint16_t first = 0;
   Point goal;
@@ -109,6 +109,7 @@ struct Unreachable {
 struct Fell {
   uint8_t type = 0;
   uint8_t squad = 0;
+  Point at;
   Point goal;
 
   static void describe(Describe<Fell>& fell);

@@ -10,8 +10,9 @@
 
 namespace frontier {
 
-inline constexpr int32_t planner_work_per_tick = 20'000;
+inline constexpr int32_t planner_work_per_tick = 2000;
 inline constexpr int32_t most_planner_credit = 10 * planner_work_per_tick;
+inline constexpr uint32_t most_work_per_search = 50'000;
 // When one of the planner's lists is full, its oldest entry is served at once or, if it is only a memory, forgotten.
 inline constexpr size_t most_waiting_parties = 4096;
 inline constexpr size_t most_waiting_reports = 4096;

@@ -42,8 +42,6 @@ class PlannerTurn {
   ServiceTurn& turn_;
   Planner& planner_;
   std::vector<Batch> batches_;
-  // Given to every straight answer on this tick, so that they can travel as one.
-  std::optional<uint16_t> straight_journey_;
 };
 
 }  // namespace frontier

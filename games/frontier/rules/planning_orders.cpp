@@ -73,7 +73,7 @@ bool PlannerTurn::clear_line(Point from, Point to, int32_t size) {
 }
 
 Journey& PlannerTurn::search(Point from, Point to, uint8_t size) {
-  Route route = turn_.navigator().find({.from = from, .to = to, .size = size});
+  Route route = turn_.navigator().find({.from = from, .to = to, .size = size, .most_work = most_work_per_search});
   spend(route.work);
   if (route.points.size() > most_route_points) {
     route.points.resize(most_route_points);

@@ -106,8 +106,6 @@ void PlannerTurn::answer(Id unit, const Report& report) {
       start = report.goal;
   }
   if (report.need == Report::Need::way_to_subject && clear_line(start, leg.goal, report.size)) {
-    if (!straight_journey_) straight_journey_ = next_journey_number();
-    leg.journey = *straight_journey_;
     send_with_others(unit, leg);
     return;
   }

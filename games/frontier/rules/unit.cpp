@@ -9,6 +9,7 @@ constexpr int32_t following_distance = tiles(3) / 2;
 // A follower stops behind others from this far, which leaves its leader well within reach.
 constexpr int32_t following_crowd = tiles(5);
 constexpr uint8_t unanswered_hails = 3;
+constexpr Tick ticks_between_hails = 24;
 
 bool follows(Order order) { return order == Order::follow || order == Order::escort; }
 
@@ -49,13 +50,13 @@ Look Unit::look(const Settings& settings) const {
 
 void Unit::describe(Describe<Unit>& unit) {
   unit.name("unit");
+  // Fields that change together are kept together, which shortens a difference.
   unit.field("type", &Unit::type).range(0, most_unit_types - 1);
   unit.field("squad", &Unit::squad).range(0, most_squads - 1);
   unit.field("health", &Unit::health).range(0, most_health);
+  unit.field("goal", &Unit::goal);
   unit.field("order", &Unit::order).choices(order_names);
   unit.field("subject", &Unit::subject);
-  unit.field("more_orders", &Unit::more_orders);
-  unit.field("goal", &Unit::goal);
   unit.field("place_x", &Unit::place_x);
   unit.field("place_y", &Unit::place_y);
   unit.field("pace", &Unit::pace).range(0, 127);
@@ -64,10 +65,11 @@ void Unit::describe(Describe<Unit>& unit) {
   unit.field("way", &Unit::way);
   unit.field("unfinished", &Unit::unfinished);
   unit.field("straight", &Unit::straight);
+  unit.field("more_orders", &Unit::more_orders);
+  unit.field("ask_in", &Unit::ask_in).range(0, 31);
   unit.field("heading_x", &Unit::heading_x);
   unit.field("heading_y", &Unit::heading_y);
   unit.field("think_in", &Unit::think_in).range(0, 15);
-  unit.field("ask_in", &Unit::ask_in).range(0, 31);
   unit.field("stalled", &Unit::stalled).range(0, 63);
   unit.field("foe", &Unit::foe);
   unit.field("engaged", &Unit::engaged);
@@ -78,7 +80,7 @@ void UnitTurn::run() {
   if (!turn_.inbox().empty()) {
     read_mail();
     if (unit_.health == 0) {
-      turn_.send_far(service_id<Ledger>(turn_.self().owner), Fell{unit_.type, unit_.squad, unit_.goal});
+      turn_.send_far(service_id<Ledger>(turn_.self().owner), Fell{unit_.type, unit_.squad, at_, unit_.goal});
       turn_.die();
       return;
     }
@@ -161,10 +163,9 @@ void UnitTurn::take(const Leg& leg) {
 
 void UnitTurn::take_way(const Leg& leg) {
   halt();
-  unit_.journey = leg.journey;
+  if (leg.journey != 0) unit_.journey = leg.journey;
   unit_.stalled = 0;
-  // Each answer about a leader is already out of date, so the next question waits.
-  unit_.ask_in = follows(unit_.order) ? patience_ticks : 0;
+  unit_.ask_in = 0;
   if (leg.way.empty()) {
     walk_straight_to(leg.goal);
     return;
@@ -224,16 +225,19 @@ void UnitTurn::follow() {
     halt();
   }
   // The way ends where the leader last was. It is kept to its end, since an empty one would let the unit sleep.
-  const bool waiting = !walk();
+  const bool waiting = (unit_.way.size() == 2 && !unit_.unfinished && leader == nullptr &&
+                        within(at_, unit_.way.back(), following_crowd / 2)) ||
+                       !walk();
   may_stop_short_ = false;
-  if (waiting) {
-    halt();
-    if (unit_.stalled > unanswered_hails) unit_.stalled = 0;
-    if (unit_.ask_in == 0 && ++unit_.stalled > unanswered_hails) {
-      finish_order();
-      return;
-    }
+  if (waiting) halt();
+  // All of one leader's followers ask on the same tick, so that one answer serves them.
+  if ((turn_.tick() + raw(unit_.subject)) % ticks_between_hails != 0) return;
+  if (waiting && unit_.stalled > unanswered_hails) unit_.stalled = 0;
+  if (waiting && ++unit_.stalled > unanswered_hails) {
+    finish_order();
+    return;
   }
+  unit_.ask_in = 0;
   report(Report::Need::way_to_subject);
 }
 

@@ -153,7 +153,7 @@ std::optional<Error> create_scenario(const WorldOptions& options, Genesis& genes
     }
   }
   if (scenario == Scenario::battle)
-    return lay_out_ring(layout, {battle_players, battle_players}, tiles(4 + root * 3 / 4));
+    return lay_out_ring(layout, {battle_players, battle_players}, tiles(3 + root * 3 / 5));
   if (scenario == Scenario::frontier) return lay_out_ring(layout, {computer_players, 0}, tiles(80 + root));
   return lay_out_squads(layout);
 }

@@ -1,0 +1,1 @@
+myriad_tests(delivery myriad_delivery myriad_client myriad_frontier)

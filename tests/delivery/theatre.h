@@ -1,0 +1,101 @@
+// A world, its predicted delivery and some clients, with no network between them.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <functional>
+#include <string>
+
+#include "client/client.h"
+#include "delivery/predicted.h"
+#include "fixed/random.h"
+#include "schema/inspect.h"
+
+namespace myriad::testing {
+
+// In words; empty when the replica's region is the server's, secrets aside.
+inline std::string difference_in(const World& server, const World& replica, const RegionKey& key) {
+  const auto parcels = [&](const World& world) {
+    const Region* region = world.regions().find(key);
+    return region == nullptr ? std::vector<Parcel>() : region->parcels();
+  };
+  const std::vector<Parcel> expected = parcels(server);
+  const std::vector<Parcel> found = parcels(replica);
+  if (expected.size() != found.size()) return "the number of entities";
+  for (size_t i = 0; i < expected.size(); ++i) {
+    if (auto field = first_difference(type_of<Head>(), &expected[i].head(), &found[i].head())) return *field;
+    const Type& type = *server.game().kinds[expected[i].kind()].type;
+    if (auto field =
+            first_difference(type, state_of(expected[i].head()), state_of(found[i].head()), Sight::public_only))
+      return *field;
+    const auto same_note = [](const Note& a, const Note& b) {
+      return a.to == b.to && a.due == b.due && a.at == b.at && a.owner == b.owner && &a.body.type() == &b.body.type() &&
+             same_value(a.body.type(), a.body.data(), b.body.data(), Sight::public_only);
+    };
+    if (!std::ranges::equal(expected[i].notes, found[i].notes, same_note)) return "messages in flight";
+  }
+  for (size_t side = 0; side < regions_around; ++side) {
+    const ChunkKey chunk = key.beside(side).chunk();
+    if (server.terrain().chunk(chunk) != replica.terrain().chunk(chunk)) return "the ground";
+  }
+  return "";
+}
+
+// Nothing that a client asks for is passed on, so there is no healing unless a test does it.
+class Theatre {
+ public:
+  explicit Theatre(World& shown) : world(shown), delivery(shown) {}
+
+  // Viewer n is player n + 1.
+  void add_viewer() {
+    Client& client = clients.emplace_back(std::vector{&world.game()});
+    EXPECT_TRUE(client.receive(delivery.add(clients.size() - 1, static_cast<Player>(clients.size()))));
+    bytes.push_back(0);
+  }
+
+  // Each region of the square is in or out at random.
+  void shuffle_view(ViewerId viewer, Random& random, int32_t first, int32_t side) {
+    std::vector<RegionKey> view;
+    const uint32_t share = 1 + random.below(4);
+    for (int32_t cell = 0; cell < side * side; ++cell) {
+      if (random.chance(share, 5)) view.push_back({.y = first + cell / side, .x = first + cell % side});
+    }
+    delivery.set_view(viewer, view);
+  }
+
+  void advance(std::vector<Input> inputs = {}) {
+    world.step(std::move(inputs));
+    for (Region* region : world.stepped_regions()) {
+      for (Outcome& outcome : region->evidence) outcome.witnesses &= static_cast<RegionMask>(~witnesses_dropped);
+    }
+    delivery.observe_step();
+    world.commit();
+    for (const Packet& packet : delivery.finish_tick()) {
+      EXPECT_TRUE(clients[packet.viewer].receive(packet.frame)) << clients[packet.viewer].failure();
+      bytes[packet.viewer] += packet.frame.size();
+    }
+  }
+
+  // Over every known region of every client.
+  std::string first_difference() const {
+    for (const Client& client : clients) {
+      if (client.replica() == nullptr) return client.failure();
+      for (const RegionKey& key : client.replica()->known()) {
+        const std::string what = difference_in(world, client.replica()->world(), key);
+        if (!what.empty())
+          return what + " in region " + std::to_string(key.x) + "," + std::to_string(key.y) + " at tick " +
+                 std::to_string(world.tick());
+      }
+    }
+    return "";
+  }
+
+  World& world;
+  PredictedDelivery delivery;
+  std::deque<Client> clients;
+  std::vector<size_t> bytes;
+  RegionMask witnesses_dropped = 0;  // A fault to plant.
+};
+
+}  // namespace myriad::testing

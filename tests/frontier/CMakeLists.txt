@@ -1,0 +1,1 @@
+myriad_tests(frontier CORE myriad_frontier)
