@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "cli/figures.h"
+#include "cli/wasm_sim.h"
 #include "import/files.h"
 #include "import/refusal.h"
 #include "server/thread_pool.h"
@@ -22,6 +23,7 @@ struct SimFlags {
   int64_t ticks = 100;
   int64_t partitions = 1;
   bool no_skip = false;
+  bool wasm = false;
   std::string load;
   std::string save;
   bool json = false;
@@ -40,32 +42,38 @@ std::unique_ptr<World> open_world(const SimFlags& flags, const Games& games) {
   return std::move(*world);
 }
 
-int run_sim(const SimFlags& flags, const Games& games) {
-  const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
-  Partitions world(open_world(flags, games), static_cast<size_t>(flags.partitions));
+SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t thread_count) {
+  const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(thread_count));
+  Partitions world(std::move(whole), static_cast<size_t>(plan.partitions));
   world.run_on(*threads);
-  world.step_idle_regions(flags.no_skip);
+  world.step_idle_regions(plan.step_idle_regions);
   std::vector<double> tick_ms;
-  for (int64_t tick = 0; tick < flags.ticks; ++tick) {
+  for (int64_t tick = 0; tick < plan.ticks; ++tick) {
     const auto start = std::chrono::steady_clock::now();
     world.advance_scripted();
     tick_ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
   }
-  // The first quarter is the warm-up.
-  tick_ms.erase(tick_ms.begin(), tick_ms.begin() + flags.ticks / 4);
-
   const Survey survey = world.survey();
-  if (!flags.save.empty()) write_file(flags.save, save_world(survey));
-  const Census census = survey.census();
-  print_figures({{"tick", survey.world().tick()},
-                 {"units", census.entities},
-                 {"moving", census.moving},
-                 {"idle", census.idle},
-                 {"deaths", census.deaths},
-                 {"hash", fmt::format("{:016x}", survey.hash())},
-                 {"tick_ms_mean", mean_of(tick_ms)},
-                 {"tick_ms_p99", percentile_of(tick_ms, 0.99)},
-                 {"peak_memory_mb", peak_megabytes()}},
+  std::string save = plan.save ? save_world(survey) : "";
+  return {survey.world().tick(), survey.census(), survey.hash(), std::move(tick_ms), peak_megabytes(), std::move(save)};
+}
+
+int run_sim(const SimFlags& flags, const Games& games) {
+  const SimPlan plan = {flags.ticks, flags.partitions, flags.no_skip, !flags.save.empty()};
+  SimOutcome outcome = flags.wasm ? simulate_in_wasm(*open_world(flags, games), plan)
+                                  : simulate(open_world(flags, games), plan, flags.world.threads);
+  // The first quarter is the warm-up.
+  outcome.tick_ms.erase(outcome.tick_ms.begin(), outcome.tick_ms.begin() + std::ssize(outcome.tick_ms) / 4);
+  if (plan.save) write_file(flags.save, outcome.save);
+  print_figures({{"tick", outcome.tick},
+                 {"units", outcome.census.entities},
+                 {"moving", outcome.census.moving},
+                 {"idle", outcome.census.idle},
+                 {"deaths", outcome.census.deaths},
+                 {"hash", fmt::format("{:016x}", outcome.hash)},
+                 {"tick_ms_mean", mean_of(outcome.tick_ms)},
+                 {"tick_ms_p99", percentile_of(outcome.tick_ms, 0.99)},
+                 {"peak_memory_mb", outcome.peak_megabytes}},
                 flags.json);
   return 0;
 }
@@ -77,20 +85,22 @@ Command sim_command(const Games& games) {
   Command command = {.name = "sim",
                      .help = "Run a world headless, at full speed, with its scripted players",
                      .flags = flags->world.declare(games)};
-  command.flags.insert(command.flags.end(),
-                       {{.name = "--ticks",
-                         .help = "How many more ticks to run; 100 by default",
-                         .value = &flags->ticks,
-                         .most = most_ticks},
-                        {.name = "--load", .help = "Start from this saved world", .value = &flags->load},
-                        {.name = "--save", .help = "Save the world here at the end", .value = &flags->save},
-                        {.name = "--partitions",
-                         .help = "Divide the world into this many parts that share only borders",
-                         .value = &flags->partitions,
-                         .least = 1,
-                         .most = most_partitions},
-                        {.name = "--no-skip", .help = "Step idle regions too", .value = &flags->no_skip},
-                        json_flag(flags->json)});
+  command.flags.insert(
+      command.flags.end(),
+      {{.name = "--ticks",
+        .help = "How many more ticks to run; 100 by default",
+        .value = &flags->ticks,
+        .most = most_ticks},
+       {.name = "--load", .help = "Start from this saved world", .value = &flags->load},
+       {.name = "--save", .help = "Save the world here at the end", .value = &flags->save},
+       {.name = "--partitions",
+        .help = "Divide the world into this many parts that share only borders",
+        .value = &flags->partitions,
+        .least = 1,
+        .most = most_partitions},
+       {.name = "--no-skip", .help = "Step idle regions too", .value = &flags->no_skip},
+       {.name = "--wasm", .help = "Run the ticks in the WebAssembly build, on one thread", .value = &flags->wasm},
+       json_flag(flags->json)});
   command.run = [flags, games] { return run_sim(*flags, games); };
   return command;
 }

@@ -1,0 +1,55 @@
+// The client for other languages. It does no I/O: give it each frame that arrives, and send the frames that it queues.
+// Whatever comes back through a `MyriadBytes` belongs to the client, and lasts until the next call on that client.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#ifdef __wasm__
+#define MYRIAD_EXPORT(name) __attribute__((export_name(#name))) name
+#else
+#define MYRIAD_EXPORT(name) name
+#endif
+
+extern "C" {
+
+struct MyriadClient;
+
+struct MyriadBytes {
+  const void* data;
+  size_t size;
+};
+
+// Defined by the program that links the games in: see `myriad::open_client`.
+MyriadClient* myriad_client_open();
+void myriad_client_close(MyriadClient* client);
+
+// False if the frame made no sense, after which the connection should be closed.
+bool myriad_client_receive(MyriadClient* client, const char* frame, size_t size);
+// A login or a command, as the JSON protocol spells it. Returns the id that its reply will name, or zero on failure.
+uint32_t myriad_client_request(MyriadClient* client, const char* json, size_t size);
+// Why the last of those two calls to fail did so.
+const MyriadBytes* myriad_client_failure(MyriadClient* client);
+
+// Each is empty when there are no more. Replies and notices are the JSON protocol's objects.
+const MyriadBytes* myriad_client_next_frame(MyriadClient* client);
+const MyriadBytes* myriad_client_next_reply(MyriadClient* client);
+
+// The rest are empty until the server has opened a world.
+
+// An array of `myriad::Sighting`.
+const MyriadBytes* myriad_client_entities(MyriadClient* client);
+// A JSON object: the game, the map, the tick, the known regions, the checksums, and the names in those entities.
+const MyriadBytes* myriad_client_status(MyriadClient* client);
+// 32 x 32 `myriad::Tile`s, row by row. They are right in and next to the known regions.
+const MyriadBytes* myriad_client_chunk(MyriadClient* client, int32_t x, int32_t y);
+}
+
+namespace myriad {
+
+struct Game;
+
+MyriadClient* open_client(std::vector<const Game*> games);
+
+}  // namespace myriad

@@ -1,0 +1,46 @@
+// What there is to draw on one tick, as one packed array that another language can read in place.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/replica.h"
+
+namespace myriad {
+
+// Fourteen 32-bit words, in the same order on every target. web/src/snapshot.ts reads them.
+struct Sighting {
+  enum Flag : uint8_t { in_sight = 1, moved = 2, striking = 4, idle = 8, dying = 16 };
+
+  Id id = Id::none;
+  Id target = Id::none;
+  Point at;
+  Player owner = 0;
+  uint32_t kind = 0;  // This and `activity` are places in `Snapshot::names`.
+  uint32_t activity = 0;
+  int32_t radius = 0;
+  int32_t health = 0;
+  int32_t most_health = 0;
+  uint32_t flags = 0;
+  uint32_t spare = 0;
+};
+static_assert(sizeof(Sighting) == 56);
+
+class Snapshot {
+ public:
+  // Every entity that the replica holds, with those that died on its last tick. Valid until the next call.
+  std::span<const Sighting> take(const Replica& replica, Player viewer);
+  // It only grows. The first is empty, and stands for what the viewer is not shown.
+  const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  uint32_t number_for(std::string_view name);
+
+  std::vector<Sighting> sightings_;
+  std::vector<std::string> names_ = {""};
+};
+
+}  // namespace myriad
