@@ -1,0 +1,59 @@
+// Low-polygon shapes as lists of triangles, each wound anticlockwise as seen from outside.
+import { Quaternion, Vector3 } from "three";
+
+export type Corner = readonly [x: number, y: number, z: number];
+export type Facet = readonly [Corner, Corner, Corner];
+
+/** Toward the sun, which stands in the south-west. */
+export const sun = new Vector3(-0.55, 0.75, 0.37).normalize();
+
+const [edge, otherEdge, first] = [new Vector3(), new Vector3(), new Vector3()];
+
+/** The result is overwritten by the next call. */
+export function normalOf([a, b, c]: Facet): Vector3 {
+  first.set(...a);
+  return edge
+    .set(...b)
+    .sub(first)
+    .cross(otherEdge.set(...c).sub(first))
+    .normalize();
+}
+
+/** A solid turned about an upright axis through `foot`, with these radii at these heights from the bottom up. */
+export function turned(foot: Corner, sides: number, radii: number[], heights: number[], twist = 0): Facet[] {
+  const corner = (ring: number, side: number): Corner => {
+    const angle = twist + (side * 2 * Math.PI) / sides;
+    const [radius, height] = [radii[ring], heights[ring]];
+    return [foot[0] + radius * Math.cos(angle), foot[1] + height, foot[2] - radius * Math.sin(angle)];
+  };
+  const facets: Facet[] = [];
+  for (let ring = 0; ring + 1 < radii.length; ++ring) {
+    for (let side = 0; side < sides; ++side) {
+      if (radii[ring] > 0) facets.push([corner(ring, side), corner(ring, side + 1), corner(ring + 1, side)]);
+      if (radii[ring + 1] > 0) {
+        facets.push([corner(ring, side + 1), corner(ring + 1, side + 1), corner(ring + 1, side)]);
+      }
+    }
+  }
+  return facets;
+}
+
+function moved(facets: Facet[], to: (corner: Corner) => Corner): Facet[] {
+  return facets.map(([a, b, c]) => [to(a), to(b), to(c)]);
+}
+
+/** Lays an upright solid along the line from `start` to `end`, with its heights as shares of that line. */
+function along(start: Corner, end: Corner, upright: Facet[]): Facet[] {
+  const line = new Vector3(...end).sub(new Vector3(...start));
+  const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), line.clone().normalize());
+  return moved(upright, ([x, y, z]) =>
+    new Vector3(x, y * line.length(), z)
+      .applyQuaternion(turn)
+      .add(new Vector3(...start))
+      .toArray(),
+  );
+}
+
+export function rod(start: Corner, end: Corner, radius: number, endRadius = radius, sides = 4): Facet[] {
+  return along(start, end, turned([0, 0, 0], sides, [0, radius, endRadius, 0], [0, 0, 1, 1]));
+}

@@ -1,0 +1,149 @@
+// The ground that this player has been sent, and how much of it the player has seen. Its memory is bounded: past
+// `mostPlots`, the ground that was known longest ago is forgotten.
+import { chunkKey, chunksAround, chunkTiles, clamp, type Spot } from "./grid";
+import type { Update } from "./messages";
+import { RegionCache } from "./region_cache";
+
+const mostPlots = 8192;
+const tilesEach = chunkTiles * chunkTiles;
+/** Beyond what has been seen, the land fades into darkness over this many tiles. */
+const hazeTiles = 20;
+/** Of `Plot.explored`: from here up a tile has been seen, and below it is haze. */
+export const seenLevel = 208;
+
+/** As in src/terrain/chunk.h. */
+export const Ground = {
+  grass: 0,
+  meadow: 1,
+  sand: 2,
+  dirt: 3,
+  ford: 4,
+  water: 8,
+  forest: 9,
+  cliff: 10,
+  rock: 11,
+  nothing: 15,
+};
+export const groundOf = (tile: number) => tile & 15;
+export const levelOf = (tile: number) => tile >> 4;
+export const indexInPlot = (x: number, y: number) => (y & 31) * chunkTiles + (x & 31);
+
+export class Plot {
+  readonly explored = new Uint8Array(tilesEach);
+  /** From 0 to 255, soft at the edge of sight. */
+  readonly visible = new Uint8Array(tilesEach);
+  readonly stoodOn = new Uint8Array(tilesEach);
+  everGlimpsed = false;
+  /** Changes with its tiles and with its neighbours'. */
+  version = 0;
+
+  constructor(
+    readonly x: number,
+    readonly y: number,
+    public tiles: Uint8Array,
+  ) {}
+}
+
+interface Brush {
+  reach: number;
+  levels: Uint8Array;
+}
+
+function brush(reach: number, level: (distance: number) => number): Brush {
+  const side = 2 * reach + 1;
+  const at = (index: number) => level(Math.hypot((index % side) - reach, Math.floor(index / side) - reach));
+  return { reach, levels: Uint8Array.from({ length: side * side }, (_, index) => clamp(at(index), 0, 255)) };
+}
+
+export class Land {
+  width = 0;
+  height = 0;
+  /** Rises whenever the fog may have changed. */
+  fogVersion = 0;
+  readonly inSight = new Set<Plot>();
+  private readonly plots = new RegionCache<Plot>(mostPlots);
+  private lastFound?: Plot;
+  private versions = 0;
+  private brushes?: { sight: number; visible: Brush; explored: Brush };
+
+  plot(x: number, y: number): Plot | undefined {
+    // Nearly every look-up is for the same plot as the last.
+    if (this.lastFound?.x !== x || this.lastFound.y !== y) this.lastFound = this.plots.peek(chunkKey(x, y));
+    return this.lastFound;
+  }
+
+  tile(x: number, y: number): number {
+    return this.plot(x >> 5, y >> 5)?.tiles[indexInPlot(x, y)] ?? Ground.nothing;
+  }
+
+  forget(): void {
+    this.plots.clear();
+    this.lastFound = undefined;
+    this.inSight.clear();
+  }
+
+  take({ status, chunks }: Pick<Update, "status" | "chunks">): void {
+    this.width = status.width;
+    this.height = status.height;
+    for (const key of chunksAround(status.known).keys()) this.plots.view(key);
+    for (const { x, y, tiles } of chunks) {
+      const plot = this.plot(x, y);
+      if (plot?.tiles.every((tile, index) => tile === tiles[index])) continue;
+      if (plot) plot.tiles = tiles;
+      else this.plots.put(chunkKey(x, y), new Plot(x, y, tiles));
+      this.plots.view(chunkKey(x, y));
+      for (const key of chunksAround([[x, y]]).keys()) {
+        const near = this.plots.peek(key);
+        if (near) near.version = ++this.versions;
+      }
+    }
+  }
+
+  /** What these onlookers see becomes all that is visible. */
+  look(onlookers: readonly Spot[], sight: number): void {
+    if (this.brushes?.sight !== sight) {
+      const haze = (distance: number) => (seenLevel - 1) * (1 - (distance - sight) / hazeTiles);
+      this.brushes = {
+        sight,
+        visible: brush(Math.ceil(sight) + 1, (distance) => (sight + 1.25 - distance) * 102),
+        explored: brush(Math.ceil(sight) + hazeTiles, (distance) =>
+          distance > sight ? haze(distance) : seenLevel + (sight - distance) * 32,
+        ),
+      };
+    }
+    for (const plot of this.inSight) plot.visible.fill(0);
+    this.inSight.clear();
+    const done = new Set<number>();
+    for (const onlooker of onlookers) {
+      const [x, y] = [Math.floor(onlooker.x), Math.floor(onlooker.y)];
+      const plot = this.plot(x >> 5, y >> 5);
+      if (!plot || done.has(y * this.width + x)) continue;
+      done.add(y * this.width + x);
+      this.paint("visible", this.brushes.visible, x, y);
+      if (!plot.stoodOn[indexInPlot(x, y)]) this.paint("explored", this.brushes.explored, x, y);
+      plot.stoodOn[indexInPlot(x, y)] = 1;
+    }
+    ++this.fogVersion;
+  }
+
+  private paint(layer: "visible" | "explored", { reach, levels }: Brush, centreX: number, centreY: number): void {
+    const [left, top, side] = [centreX - reach, centreY - reach, 2 * reach + 1];
+    for (let row = top >> 5; row <= (centreY + reach) >> 5; ++row) {
+      for (let column = left >> 5; column <= (centreX + reach) >> 5; ++column) {
+        const plot = this.plot(column, row);
+        if (!plot) continue;
+        if (layer === "visible") this.inSight.add(plot);
+        plot.everGlimpsed = true;
+        const cells = plot[layer];
+        const right = Math.min(left + side, (column + 1) * chunkTiles);
+        const bottom = Math.min(top + side, (row + 1) * chunkTiles);
+        for (let y = Math.max(top, row * chunkTiles); y < bottom; ++y) {
+          for (let x = Math.max(left, column * chunkTiles); x < right; ++x) {
+            const index = indexInPlot(x, y);
+            cells[index] = Math.max(cells[index], levels[(y - top) * side + x - left]);
+          }
+        }
+      }
+    }
+  }
+}

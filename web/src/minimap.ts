@@ -1,0 +1,128 @@
+// A map of the land round the camera. It shows a bounded span, so it costs the same on a map of any size.
+import type { Camera } from "./camera";
+import { wheelFactor } from "./camera_controls";
+import type { Cast } from "./cast";
+import { clamp, type Spot } from "./grid";
+import { indexInPlot, type Land, seenLevel } from "./land";
+import { type Colour, css, teamColour } from "./palette";
+
+const pixels = 192;
+const [leastSpan, mostSpan] = [64, 4096];
+const repaintMs = 300;
+
+export interface MinimapSources {
+  land: Land;
+  cast: Cast;
+  camera: Camera;
+  colourOf(tile: number): Colour;
+  /** Returns whether the press gave an order. Otherwise the left button looks there. */
+  press(spot: Spot, event: PointerEvent): boolean;
+}
+
+export class Minimap {
+  private readonly context: CanvasRenderingContext2D;
+  private readonly picture = new ImageData(pixels, pixels);
+  private readonly colours: Colour[];
+  private wantedSpan = 160;
+  private frame = { left: 0, top: 0, span: 1 };
+  private dragging = false;
+  private paintedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly sources: MinimapSources,
+  ) {
+    canvas.width = canvas.height = pixels;
+    this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
+    this.colours = Array.from({ length: 256 }, (_, tile) => sources.colourOf(tile));
+    canvas.onpointerdown = (event) => {
+      if (sources.press(this.spotOf(event), event) || event.button !== 0) return;
+      this.dragging = true;
+      canvas.setPointerCapture(event.pointerId);
+      sources.camera.lookAt(this.spotOf(event));
+    };
+    canvas.onpointermove = (event) => {
+      if (this.dragging) sources.camera.lookAt(this.spotOf(event));
+    };
+    canvas.onlostpointercapture = () => {
+      this.dragging = false;
+    };
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      this.wantedSpan = clamp(this.frame.span * wheelFactor(event), leastSpan, mostSpan);
+      this.paintedAt = Number.NEGATIVE_INFINITY;
+    };
+  }
+
+  draw(player: number, now: number): void {
+    if (now - this.paintedAt > repaintMs) {
+      this.paintedAt = now;
+      if (!this.dragging) this.reframe();
+      this.paintLand();
+    }
+    const { context } = this;
+    context.putImageData(this.picture, 0, 0);
+    for (const actor of this.sources.cast.actors.values()) {
+      // Units beyond the frame sit on its edge, and so show the way to them.
+      const { x, y } = this.pixelOf(actor);
+      context.fillStyle = css(teamColour(actor.latest.owner, player));
+      context.fillRect(Math.round(clamp(x - 1, 0, pixels - 2)), Math.round(clamp(y - 1, 0, pixels - 2)), 2, 2);
+    }
+    context.beginPath();
+    for (const corner of this.sources.camera.footprint()) {
+      const { x, y } = this.pixelOf(corner);
+      context.lineTo(x, y);
+    }
+    context.closePath();
+    context.strokeStyle = "#ffffffc0";
+    context.stroke();
+  }
+
+  /** The frame holds still until the camera nears its edge, so that a place stays where it was clicked. */
+  private reframe(): void {
+    const { land, camera } = this.sources;
+    const span = Math.min(this.wantedSpan, Math.max(land.width, land.height, 1));
+    const start = (old: number, focus: number, size: number) => {
+      if (size <= span) return (size - span) / 2;
+      const keeps = span === this.frame.span && Math.abs(focus - old - span / 2) < span * 0.35;
+      return clamp(keeps ? old : Math.round(focus - span / 2), 0, size - span);
+    };
+    const left = start(this.frame.left, camera.focus.x, land.width);
+    this.frame = { left, top: start(this.frame.top, camera.focus.y, land.height), span };
+  }
+
+  private paintLand(): void {
+    const { left, top, span } = this.frame;
+    const { data } = this.picture;
+    for (let row = 0, at = 0; row < pixels; ++row) {
+      const y = Math.floor(top + ((row + 0.5) * span) / pixels);
+      for (let column = 0; column < pixels; ++column, at += 4) {
+        const x = Math.floor(left + ((column + 0.5) * span) / pixels);
+        const plot = this.sources.land.plot(x >> 5, y >> 5);
+        data[at + 3] = 0;
+        if (!plot) continue;
+        const index = indexInPlot(x, y);
+        const [red, green, blue] = this.colours[plot.tiles[index]];
+        data[at] = red * 255;
+        data[at + 1] = green * 255;
+        data[at + 2] = blue * 255;
+        const explored = plot.explored[index];
+        data[at + 3] = Math.max(plot.visible[index], explored >= seenLevel ? 175 : explored * 0.55);
+      }
+    }
+  }
+
+  private pixelOf({ x, y }: Spot): Spot {
+    const { left, top, span } = this.frame;
+    return { x: ((x - left) * pixels) / span, y: ((y - top) * pixels) / span };
+  }
+
+  private spotOf(event: PointerEvent): Spot {
+    const { left, top, span } = this.frame;
+    const box = this.canvas.getBoundingClientRect();
+    return {
+      x: left + ((event.clientX - box.left) / box.width) * span,
+      y: top + ((event.clientY - box.top) / box.height) * span,
+    };
+  }
+}

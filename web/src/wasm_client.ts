@@ -1,0 +1,94 @@
+// The C++ client, through src/client/c_interface.h. One of these serves one connection.
+import type { Message, Status } from "./messages";
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  malloc(size: number): number;
+  free(address: number): void;
+  myriad_client_open(): number;
+  myriad_client_receive(client: number, frame: number, size: number): number;
+  myriad_client_request(client: number, json: number, size: number): number;
+  myriad_client_failure(client: number): number;
+  myriad_client_next_frame(client: number): number;
+  myriad_client_next_reply(client: number): number;
+  myriad_client_entities(client: number): number;
+  myriad_client_status(client: number): number;
+  myriad_client_chunk(client: number, x: number, y: number): number;
+}
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+export class WasmClient {
+  private readonly c: Exports;
+  private readonly handle: number;
+
+  /** Each client has its own instance, so nothing that went wrong in one outlives its connection. */
+  constructor(module: WebAssembly.Module) {
+    // The client does no I/O, so it reaches the system only on its way to aborting.
+    const system: WebAssembly.ModuleImports = {};
+    for (const { name } of WebAssembly.Module.imports(module)) {
+      system[name] = () => {
+        throw new Error(`the client stopped, calling ${name}`);
+      };
+    }
+    this.c = new WebAssembly.Instance(module, { wasi_snapshot_preview1: system }).exports as unknown as Exports;
+    this.c._initialize();
+    this.handle = this.c.myriad_client_open();
+  }
+
+  /** Throws if the frame makes no sense. */
+  receive(frame: Uint8Array): void {
+    this.pass(frame, this.c.myriad_client_receive);
+  }
+
+  /** Returns the id that the reply will name. Throws if the game has no such request. */
+  request(message: Message): number {
+    return this.pass(encoder.encode(JSON.stringify(message)), this.c.myriad_client_request);
+  }
+
+  framesToSend(): Uint8Array<ArrayBuffer>[] {
+    return this.drain(this.c.myriad_client_next_frame);
+  }
+
+  replies(): Message[] {
+    return this.drain(this.c.myriad_client_next_reply).map((json) => JSON.parse(decoder.decode(json)));
+  }
+
+  entities(): ArrayBuffer {
+    return this.copy(this.c.myriad_client_entities(this.handle)).buffer;
+  }
+
+  /** Call after `entities`, so that it has their names. */
+  status(): Status {
+    return JSON.parse(decoder.decode(this.copy(this.c.myriad_client_status(this.handle))));
+  }
+
+  chunk(x: number, y: number): Uint8Array {
+    return this.copy(this.c.myriad_client_chunk(this.handle, x, y));
+  }
+
+  private pass(bytes: Uint8Array, call: (client: number, address: number, size: number) => number): number {
+    const address = this.c.malloc(bytes.length + 1) >>> 0;
+    if (address === 0) throw new Error("the client is out of memory");
+    new Uint8Array(this.c.memory.buffer, address).set(bytes);
+    const result = call(this.handle, address, bytes.length);
+    this.c.free(address);
+    if (result === 0) throw new Error(decoder.decode(this.copy(this.c.myriad_client_failure(this.handle))));
+    return result;
+  }
+
+  private drain(next: (client: number) => number): Uint8Array<ArrayBuffer>[] {
+    const all = [];
+    for (let bytes = this.copy(next(this.handle)); bytes.length > 0; bytes = this.copy(next(this.handle))) {
+      all.push(bytes);
+    }
+    return all;
+  }
+
+  private copy(lent: number): Uint8Array<ArrayBuffer> {
+    const [address, size] = new Uint32Array(this.c.memory.buffer, lent >>> 0, 2);
+    return new Uint8Array(this.c.memory.buffer, address, size).slice();
+  }
+}

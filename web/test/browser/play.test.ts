@@ -1,0 +1,165 @@
+import type { Spot } from "@myriad/grid";
+import type { Browser, Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
+import { joined, launch, open, patienceMs, type Server, serve, unitsOn } from "./harness";
+
+vi.setConfig({ testTimeout: 4 * patienceMs, hookTimeout: patienceMs });
+
+let browser: Browser;
+let server: Server;
+let errors: string[] = [];
+
+beforeAll(async () => {
+  browser = await launch();
+});
+afterEach(async () => {
+  for (const context of browser.contexts()) await context.close();
+  await server?.stop();
+  errors = [];
+});
+afterAll(() => browser.close());
+
+const distance = (one: Spot, other: Spot) => Math.hypot(one.x - other.x, one.y - other.y);
+const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: patienceMs, interval: 200 });
+const statusOf = (page: Page) => page.evaluate(() => window.frontier.status);
+const textOf = (page: Page, id: string) => page.locator(`#${id}`).textContent();
+// The computer's armies are too small and too far off to join in.
+const quietWorld = ["--units", "3"];
+
+async function visit(): Promise<{ page: Page; player: number }> {
+  const page = await open(browser, errors);
+  await page.goto(server.url);
+  return { page, player: await joined(page) };
+}
+
+/** Open ground that the army sees but is too far to attack, as near as can be to `toward`. */
+async function edgeOfSight(page: Page, army: Spot[], toward: Spot): Promise<Spot> {
+  const spots = army
+    .flatMap(({ x, y }) =>
+      Array.from({ length: 32 }, (_, nth) => ({ x: x + 8.3 * Math.cos(nth), y: y + 8.3 * Math.sin(nth) })),
+    )
+    .filter((spot) => army.every((unit) => distance(unit, spot) > 8.2))
+    .sort((one, other) => distance(one, toward) - distance(other, toward));
+  const index = await page.evaluate((all) => {
+    const isOpen = (x: number, y: number) => (window.frontier.land.tile(Math.floor(x), Math.floor(y)) & 15) < 8;
+    return all.findIndex(({ x, y }) =>
+      [-1, 0, 1].every((right) => [-1, 0, 1].every((down) => isOpen(x + right, y + down))),
+    );
+  }, spots);
+  return spots[index];
+}
+
+test("one player orders a unit with the mouse, and the other sees it arrive", async () => {
+  server = await serve(quietWorld);
+  const [ada, ben] = [await visit(), await visit()];
+  expect(ben.player).not.toBe(ada.player);
+  const [adas, bens] = [await unitsOn(ada.page), await unitsOn(ben.page)];
+  expect(new Set(bens.map(({ owner }) => owner)), "fog hides the other army").toEqual(new Set([ben.player]));
+
+  const [worker] = adas.filter(({ kind }) => kind === "worker");
+  await ada.page.mouse.click(worker.pixel.x, worker.pixel.y);
+  expect(await textOf(ada.page, "selected")).toContain("1 worker");
+
+  const goal = await edgeOfSight(ben.page, bens, worker);
+  await ada.page.evaluate((spot) => window.frontier.camera.lookAt(spot), goal);
+  const pixel = await ada.page.evaluate((spot) => window.frontier.camera.toScreen(spot), goal);
+  await ada.page.mouse.click(pixel.x, pixel.y, { button: "right" });
+
+  await eventually(async () => {
+    const seen = (await unitsOn(ben.page)).find(({ id }) => id === worker.id);
+    return seen?.owner === ada.player ? distance(seen, goal) : Number.POSITIVE_INFINITY;
+  }).toBeLessThan(0.6);
+  for (const { page } of [ada, ben]) {
+    const checked = (await statusOf(page))?.checksums ?? 0;
+    await eventually(async () => (await statusOf(page))?.checksums).toBeGreaterThan(checked);
+    expect((await statusOf(page))?.mismatches).toBe(0);
+    expect(await textOf(page, "readout")).toMatch(/^[1-9][\d,]* B\/s · \d+ units known · tick [\d,]+$/);
+  }
+  expect(errors).toEqual([]);
+});
+
+test("every way of selecting works, and the server takes every kind of order", async () => {
+  server = await serve(quietWorld);
+  const { page } = await visit();
+  const army = await unitsOn(page);
+  const [worker, otherWorker] = army.filter(({ kind }) => kind === "worker");
+  const selectedCount = () => page.evaluate(() => window.frontier.selection.actors().length);
+  const activity = () => eventually(async () => (await unitsOn(page)).find(({ id }) => id === worker.id)?.activity);
+
+  await page.mouse.move(200, 120);
+  await page.mouse.down();
+  await page.mouse.move(520, 390);
+  await page.mouse.up();
+  expect(await selectedCount()).toBe(army.length);
+  await page.mouse.dblclick(worker.pixel.x, worker.pixel.y);
+  expect(await textOf(page, "selected")).toBe(`${army.filter(({ kind }) => kind === "worker").length} workers`);
+  await page.mouse.click(worker.pixel.x, worker.pixel.y);
+  await page.keyboard.down("Shift");
+  await page.mouse.click(otherWorker.pixel.x, otherWorker.pixel.y);
+  await page.keyboard.up("Shift");
+  expect(await selectedCount()).toBe(2);
+
+  const [soldier] = army.filter(({ kind }) => kind === "soldier");
+  await page.keyboard.press("KeyE");
+  await page.mouse.click(soldier.pixel.x, soldier.pixel.y);
+  await activity().toBe("escort");
+  await page.getByRole("button", { name: "Patrol" }).click();
+  await page.mouse.click(500, 200);
+  await activity().toBe("attack_move");
+  await page.keyboard.press("KeyX");
+  await activity().toBe("none");
+  await page.locator("#minimap").click({ button: "right", position: { x: 20, y: 20 } });
+  await activity().toBe("move");
+  expect(await textOf(page, "notice")).not.toContain("Refused");
+
+  const focus = () => page.evaluate(() => window.frontier.camera.focus);
+  const before = await focus();
+  await page.locator("#minimap").click({ position: { x: 20, y: 20 } });
+  expect(distance(await focus(), before)).toBeGreaterThan(30);
+  expect(errors).toEqual([]);
+});
+
+test("a reload resumes the player, and a restarted server is joined afresh", async () => {
+  server = await serve(quietWorld);
+  const { page, player } = await visit();
+  const ids = async () => (await unitsOn(page)).map(({ id }) => id).sort();
+  const army = await ids();
+  await page.reload();
+  expect(await joined(page)).toBe(player);
+  expect(await ids()).toEqual(army);
+  expect(errors).toEqual([]);
+
+  await server.stop();
+  await eventually(() => textOf(page, "trouble")).toContain("Not connected");
+  server = await serve([...quietWorld, "--seed", "2"], server.port);
+  await eventually(async () => (await statusOf(page))?.seed).toBe("2");
+  await joined(page);
+  expect(await textOf(page, "trouble")).toBe("");
+});
+
+test("a battle takes a few draw calls, and is kept up with when frames stop", async () => {
+  server = await serve(["--scenario", "battle"]);
+  const { page } = await visit();
+  await eventually(async () => (await unitsOn(page)).length).toBeGreaterThan(150);
+  expect(await page.evaluate(() => window.frontier.renderer.info.render.calls)).toBeLessThan(20);
+
+  await page.evaluate(() => {
+    window.requestAnimationFrame = () => 0;
+  });
+  const stoppedAt = (await statusOf(page))?.tick ?? 0;
+  await eventually(async () => (await statusOf(page))?.tick).toBeGreaterThan(stoppedAt + 60);
+  expect((await statusOf(page))?.checksums).toBeGreaterThan(0);
+  expect((await statusOf(page))?.mismatches).toBe(0);
+  expect(errors).toEqual([]);
+});
+
+test("a browser without WebGL2 is told so", async () => {
+  server = await serve(quietWorld);
+  const page = await open(browser, errors);
+  await page.addInitScript(() => {
+    HTMLCanvasElement.prototype.getContext = () => null;
+  });
+  await page.goto(server.url);
+  expect(await textOf(page, "trouble")).toContain("needs WebGL2");
+  expect(errors).toEqual([]);
+});

@@ -1,0 +1,89 @@
+import type { LinkEvent, Message, Status } from "@myriad/messages";
+import { type Client, Session } from "@myriad/session";
+import { framedSize, Traffic } from "@myriad/traffic";
+import { expect, test } from "vitest";
+
+/** A session whose frames are JSON: a reply, or null for a tick. */
+function start(token = "") {
+  const requests: Message[] = [];
+  const events: LinkEvent[] = [];
+  const world = { tick: 0, groundRevision: 0, known: [[0, 0]] } as unknown as Status;
+  const ground = { atOrigin: 0 };
+  const replies: Message[] = [];
+  const client: Client = {
+    receive(frame) {
+      const reply = JSON.parse(new TextDecoder().decode(frame));
+      if (reply) replies.push(reply);
+      else ++world.tick;
+    },
+    request: (message) => requests.push(message),
+    framesToSend: () => [],
+    replies: () => replies.splice(0),
+    entities: () => new ArrayBuffer(0),
+    status: () => ({ ...world }),
+    chunk: (x, y) => Uint8Array.of(x === 0 && y === 0 ? ground.atOrigin : 0),
+  };
+  const session = new Session(client, { toServer() {}, toPage: (event) => events.push(event), now: () => 0 }, token);
+  const hear = (reply: Message | null) => session.receive(new TextEncoder().encode(JSON.stringify(reply)));
+  const updates = () => events.flatMap((event) => (event.kind === "update" ? [event.update] : []));
+  return { session, hear, requests, events, updates, world, ground };
+}
+
+const welcome = (request: number) => ({ type: "welcome", reply_to: request, token: "new" });
+
+test("a page that sleeps for ten minutes wakes to the newest tick, with no backlog", () => {
+  const { session, hear, updates } = start();
+  hear(welcome(1));
+  for (let tick = 0; tick < 6000; ++tick) {
+    hear({ type: "unreachable" });
+    hear(null);
+  }
+  session.pageReady();
+  session.pageReady();
+  expect(updates().map(({ status }) => status.tick)).toEqual([1, 6000]);
+  expect(updates()[1].replies).toHaveLength(64);
+});
+
+test("ground is sent when it is first held, and again only where it changed", () => {
+  const { session, hear, updates, world, ground } = start();
+  hear(welcome(1));
+  const nextChunks = () => {
+    session.pageReady();
+    hear(null);
+    return updates().at(-1)?.chunks;
+  };
+  expect(nextChunks()).toHaveLength(9);
+  expect(nextChunks()).toEqual([]);
+  ground.atOrigin = 5;
+  ++world.groundRevision;
+  expect(nextChunks()).toEqual([{ x: 0, y: 0, tiles: Uint8Array.of(5) }]);
+  world.known = [[1, 0]];
+  expect(nextChunks()?.map(({ x }) => x)).toEqual([2, 2, 2]);
+});
+
+test("a refused token falls back to a new guest", () => {
+  const { hear, requests, events } = start("old");
+  hear({ type: "refused", reply_to: 1, reason: "the token is unknown or has expired" });
+  hear(welcome(2));
+  expect(requests.map(({ token }) => token)).toEqual(["old", ""]);
+  expect(events).toEqual([{ kind: "joined", token: "new", resumed: false }]);
+});
+
+test("a refused guest ends the connection with the server's reason", () => {
+  expect(() => start().hear({ type: "refused", reply_to: 1, reason: "the world is full" })).toThrow("is full");
+});
+
+test("a stale client says so, and does not try as a guest", () => {
+  const { hear, requests, events } = start("old");
+  hear({ type: "refused", reply_to: 1, reason: "other rules", stale: true });
+  expect(events).toEqual([{ kind: "stale", reason: "other rules" }]);
+  expect(requests).toHaveLength(1);
+});
+
+test("traffic counts WebSocket framing, and forgets a burst after five seconds", () => {
+  expect([125, 126, 65535, 65536].map(framedSize)).toEqual([127, 130, 65539, 65546]);
+  const traffic = new Traffic(0);
+  traffic.count(50_000, 0);
+  for (let now = 100; now <= 6000; now += 100) traffic.count(1, now);
+  expect(traffic.bytesPerSecond(6000)).toBe(30);
+});
