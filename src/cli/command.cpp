@@ -49,7 +49,8 @@ void declare(CLI::App& app, const std::vector<Command>& commands, const Command*
       option->required(flag.required);
       if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));
     }
-    if (command.run) sub->callback([&command, &chosen] { chosen = &command; });
+    // A subcommand's callback comes before its parent's.
+    if (command.run) sub->callback([&command, &chosen] { chosen = chosen != nullptr ? chosen : &command; });
     if (!command.subcommands.empty()) declare(*sub, command.subcommands, chosen);
   }
 }

@@ -1,11 +1,13 @@
 #include "cli/commands.h"
 
+#include "cli/backup_command.h"
 #include "cli/bench_command.h"
 #include "cli/bots_command.h"
 #include "cli/map_command.h"
 #include "cli/path_command.h"
 #include "cli/serve_command.h"
 #include "cli/sim_command.h"
+#include "cli/upgrade_command.h"
 
 namespace myriad::cli {
 
@@ -14,6 +16,8 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(serve_command(games));
   commands.push_back(sim_command(games));
   commands.push_back(bots_command(games));
+  commands.push_back(backup_command(games));
+  commands.push_back(upgrade_command(games));
   commands.push_back(bench_command());
   commands.push_back(path_command());
   commands.push_back(map_command());

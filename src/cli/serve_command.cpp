@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "cli/figures.h"
+#include "cli/served_world.h"
 #include "net/web_server.h"
 #include "server/server.h"
 #include "server/thread_pool.h"
@@ -18,6 +19,7 @@ namespace {
 
 struct ServeFlags {
   WorldFlags world;
+  StorageFlags storage;
   std::string host = "127.0.0.1";
   int64_t port = 8080;
   std::string delivery = "predicted";
@@ -36,8 +38,8 @@ std::filesystem::path page_directory(const ServeFlags& flags) {
 int run_serve(const ServeFlags& flags, const Games& games) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
-  const std::unique_ptr<World> world = flags.world.create(games);
-  world->run_on(*threads);
+  ServedWorld served(flags.world, flags.storage, games, *threads);
+  World* const world = &served.world();
 
   Metrics metrics;
   const std::unique_ptr<net::WebServer> network = net::start_web_server({
@@ -45,7 +47,13 @@ int run_serve(const ServeFlags& flags, const Games& games) {
       .port = static_cast<uint16_t>(flags.port),
       .subprotocols = {std::string(protocol::binary_subprotocol), std::string(protocol::json_subprotocol)},
       .page_directory = page_directory(flags),
-      .routes = {{"/healthz", [] { return net::Reply{.body = "ok\n"}; }},
+      .routes = {{"/healthz",
+                  [&] {
+                    const std::string trouble = served.trouble();
+                    return trouble.empty()
+                               ? net::Reply{.body = "ok\n"}
+                               : net::Reply{.status = 503, .body = "paused: the world cannot be saved; see the log\n"};
+                  }},
                  {"/metrics",
                   [&] { return net::Reply{.content_type = "text/plain; version=0.0.4", .body = metrics.text()}; }}},
   });
@@ -60,9 +68,12 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   (void)std::fflush(stdout);
 
   const SteadyClock clock;
-  NoJournal journal;
-  Server server(*world, *network, clock, journal, metrics);
-  while (!stop_requested) server.run_once();
+  Server server(*world, *network, clock, served.journal(), metrics);
+  while (!stop_requested) {
+    served.tend(server);
+    server.run_once();
+  }
+  served.close();
   spdlog::info("stopped at tick {}", world->tick());
   return 0;
 }
@@ -82,6 +93,7 @@ Command serve_command(const Games& games) {
         .choices = {"predicted"}},
        {.name = "--page", .help = "The folder to serve at /, instead of the built page", .value = &flags->page},
        json_flag(flags->json)});
+  std::ranges::move(flags->storage.declare(), std::back_inserter(command.flags));
   command.run = [flags, games] { return run_serve(*flags, games); };
   return command;
 }

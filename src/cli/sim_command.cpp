@@ -31,8 +31,10 @@ struct SimFlags {
 
 std::unique_ptr<World> open_world(const SimFlags& flags, const Games& games) {
   if (flags.load.empty()) return flags.world.create(games);
-  auto world = load_world(games, read_file(flags.load, most_save_bytes));
+  std::vector<std::string> changes;
+  auto world = load_world(games, read_file(flags.load, most_save_bytes), &changes);
   if (!world) throw Refusal(flags.load + ": " + world.error());
+  for (const std::string& change : changes) fmt::print(stderr, "migrated {}\n", change);
   if (!flags.world.game.empty() && flags.world.game != (*world)->game().name) {
     throw Refusal(fmt::format("--game: {} is a world of {}", flags.load, (*world)->game().name));
   }

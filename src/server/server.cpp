@@ -15,6 +15,7 @@ Server::Server(World& world, net::Network& network, const Clock& clock, Journal&
                Limits limits)
     : network_(network),
       clock_(clock),
+      journal_(journal),
       metrics_(metrics),
       sequencer_(journal, world.tick()),
       worker_(world),
@@ -22,14 +23,19 @@ Server::Server(World& world, net::Network& network, const Clock& clock, Journal&
       period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
       next_tick_at_(clock.now() + period_) {}
 
+Clock::Time Server::longest_wait() const {
+  if (!sequencer_.has_sealed()) return std::max(next_tick_at_ - clock_.now(), Clock::Time(0));
+  // The longer the disk has taken, the less often it is asked, so a paused world does not spin.
+  return std::clamp((clock_.now() - sealed_at_) / 8, journal_poll, period_);
+}
+
 void Server::run_once() {
-  const Clock::Time wait =
-      sequencer_.has_sealed() ? journal_poll : std::max(next_tick_at_ - clock_.now(), Clock::Time(0));
-  for (const net::Event& event : network_.poll(wait)) gateway_.handle(event);
+  for (const net::Event& event : network_.poll(longest_wait())) gateway_.handle(event);
   if (!sequencer_.has_sealed() && clock_.now() >= next_tick_at_) {
     sequencer_.submit(
         scripted_inputs(Survey(worker_.world()), [&](Player player) { return gateway_.is_present(player); }));
     sequencer_.seal();
+    sealed_at_ = clock_.now();
   }
   if (auto sealed = sequencer_.take_durable()) run_tick(std::move(*sealed));
   gateway_.flush();
@@ -40,6 +46,8 @@ void Server::run_tick(SealedTick sealed) {
   gateway_.acknowledge(sealed);
   gateway_.flush();
   gateway_.publish_tick(worker_.advance(std::move(sealed.inputs)));
+  gateway_.flush();
+  journal_.applied(worker_.world());
   const Clock::Time end = clock_.now();
   metrics_.add(Metrics::Count::ticks);
   metrics_.observe_tick(std::chrono::duration<double>(end - start).count());

@@ -14,19 +14,25 @@ class Server {
   // Waits for the network no longer than until the next tick, handles what came, and runs the tick if it is due.
   void run_once();
 
+  // For an operator's inputs, which are journaled like any others. Returns the tick on which they will land.
+  Tick submit(std::vector<Input> inputs) { return sequencer_.submit(std::move(inputs)); }
+
   const Worker& worker() const { return worker_; }
 
  private:
+  Clock::Time longest_wait() const;
   void run_tick(SealedTick sealed);
 
   net::Network& network_;
   const Clock& clock_;
+  Journal& journal_;
   Metrics& metrics_;
   Sequencer sequencer_;
   Worker worker_;
   Gateway gateway_;
   Clock::Time period_;
   Clock::Time next_tick_at_;
+  Clock::Time sealed_at_{};
 };
 
 }  // namespace myriad

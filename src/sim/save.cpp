@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/chunk_codec.h"
+#include "sim/migration.h"
 #include "sim/state_codec.h"
 
 namespace myriad {
@@ -72,20 +73,21 @@ World::Backstage read_backstage(BitReader& in, const Game& game, Tick tick) {
   return backstage;
 }
 
-std::unique_ptr<World> read_world(BitReader& in, const Game& game) {
+std::unique_ptr<World> read_world(BitReader& in, const Game& game, Migration& migration) {
+  const Game& source = migration.source();
   const Tick tick = in.bits(64);
   const uint64_t deaths = in.bits(64);
   TerrainSpec spec;
-  Charter charter = read_charter(in, game, spec);
+  Charter charter = migration.carry(read_charter(in, source, spec));
   Terrain terrain(spec);
   read_terrain(in, terrain);
   auto world = std::make_unique<World>(game, std::move(charter), terrain, tick);
   RegionKey key;
   for (size_t count = in.count(); count > 0 && in.ok(); --count) {
     key = read_region_key(in, key);
-    world->put_region(key, StateReader(in, game, tick, {.anchor = key.centre()}).entities(key));
+    world->put_region(key, migration.carry(StateReader(in, source, tick, {.anchor = key.centre()}).entities(key)));
   }
-  world->restore(read_backstage(in, game, tick), deaths);
+  world->restore(migration.carry(read_backstage(in, source, tick)), deaths);
   return world;
 }
 
@@ -120,7 +122,8 @@ std::string save_world(const Survey& survey) {
   return std::string(magic) + body + out.take();
 }
 
-Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, std::string_view bytes) {
+Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, std::string_view bytes,
+                                          std::vector<std::string>* changes) {
   if (!bytes.starts_with(magic)) return Error{"not a saved world"};
   if (bytes.size() < magic.size() + 4 + checksum_bytes) return Error{"the saved world is cut short"};
   const std::string_view body = bytes.substr(magic.size(), bytes.size() - magic.size() - checksum_bytes);
@@ -135,10 +138,10 @@ Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, st
   const std::string name = in.text(default_capacity);
   const auto game = std::ranges::find(games, name, &Game::name);
   if (game == games.end()) return Error{"saved by the game \"" + name + "\", which this program does not have"};
-  if (in.text(longest_description) != (*game)->description()) {
-    return Error{"saved by a version of " + name + " whose fields differ from this one's"};
-  }
-  std::unique_ptr<World> world = read_world(in, **game);
+  auto migration = Migration::plan(in.text(longest_description), **game);
+  if (!migration) return Error{"the saved world is damaged: " + migration.error()};
+  std::unique_ptr<World> world = read_world(in, **game, **migration);
+  if (changes != nullptr) *changes = (*migration)->report();
   if (!in.finish()) return Error{"the saved world is damaged: " + in.error()};
   return world;
 }

@@ -9,6 +9,8 @@
 
 namespace myriad {
 
+class World;
+
 // A command that has been applied: the latest of a client's numbered requests. A resent one is known by this.
 struct Mark {
   Player player = 0;
@@ -25,6 +27,8 @@ class Journal {
   virtual void append(Tick tick, std::span<const Input> inputs, std::span<const Mark> marks) = 0;
   // Nothing up to this tick can be lost any more.
   virtual Tick durable_through() const = 0;
+  // Called when a tick has run, before the next is appended: the moment at which to take a checkpoint.
+  virtual void applied(const World& /*world*/) {}
   // The latest mark of each recent client, as found when the journal was opened.
   virtual std::vector<Mark> recovered_marks() const { return {}; }
 };

@@ -102,7 +102,7 @@ Database::Database(const std::filesystem::path& file, Mode mode) : file_(file), 
   connection_.reset(opened);
   if (result != SQLITE_OK) throw_database_error(opened, file.string());
   sqlite3_busy_timeout(opened, busy_timeout_ms);
-  execute("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  execute("PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON");
 }
 
 int Database::format(int32_t application_id, int newest_version, std::string_view kind) {

@@ -1,0 +1,171 @@
+#include "cli/backup_command.h"
+
+#include <fmt/chrono.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/messages.h"
+#include "schema/json.h"
+#include "server/thread_pool.h"
+#include "sim/survey.h"
+#include "store/backup.h"
+#include "store/replay.h"
+#include "store/restore.h"
+
+namespace myriad::cli {
+namespace {
+
+struct BackupFlags {
+  std::string data;
+  std::string to;
+  std::string from;
+  std::optional<int64_t> tick;
+  int64_t first = 0;
+  std::optional<int64_t> last;
+  bool replay = false;
+  bool json = false;
+};
+
+int take_backup(const BackupFlags& flags, const Games& /*games*/) {
+  if (flags.data.empty()) throw Refusal("--data is required (see --help)");
+  const std::string made = back_up(flags.data, backups_folder(flags.data, flags.to), "manual").string();
+  fmt::print("{}\n", flags.json ? json_text({{"backup", made}}) : "Backed up to " + made);
+  return 0;
+}
+
+void print_examination(const Examination& found, bool json) {
+  const Survey survey(*found.world);
+  const std::string hash = fmt::format("{:016x}", survey.hash());
+  const Manifest& oldest = found.checkpoints.front();
+  if (json) {
+    Json checkpoints = Json::array();
+    for (const Manifest& made : found.checkpoints) {
+      checkpoints.push_back({{"tick", made.tick}, {"unix_time", made.unix_time}});
+    }
+    fmt::print("{}\n", json_text({{"sound", true},
+                                  {"tick", found.world->tick()},
+                                  {"hash", hash},
+                                  {"units", survey.census().entities},
+                                  {"first_tick", oldest.tick},
+                                  {"last_tick", found.last_tick},
+                                  {"replayed_from", found.replayed_from},
+                                  {"same_rules", found.same_rules},
+                                  {"checkpoints", checkpoints}}));
+    return;
+  }
+  fmt::print("Sound: {} entities at tick {}, hash {}, replayed from tick {}\n", survey.census().entities,
+             found.world->tick(), hash, found.replayed_from);
+  fmt::print("It can be rewound to any tick from {} ({:%F %T} UTC) to {}\n", oldest.tick, fmt::gmtime(oldest.unix_time),
+             found.last_tick);
+  if (!found.same_rules) fmt::print("Other rules wrote it, so its journal was not replayed; see `myriad upgrade`\n");
+}
+
+int check_backup(const BackupFlags& flags, const Games& games) {
+  world_file_in(flags.data);
+  const std::unique_ptr<Parallel> threads = start_threads(0);
+  try {
+    print_examination(examine(flags.data, games, flags.replay, *threads), flags.json);
+    return 0;
+  } catch (const Refusal& fault) {
+    fmt::print(stderr, "{}\n", fault.what());
+    if (flags.json) fmt::print("{}\n", json_text({{"sound", false}, {"fault", fault.what()}}));
+    return exit_failed_check;
+  }
+}
+
+int restore_backup(const BackupFlags& flags, const Games& games) {
+  if (flags.from.empty() && !flags.tick) throw Refusal("restore needs --from BACKUP, --tick T, or both");
+  const std::unique_ptr<Parallel> threads = start_threads(0);
+  const Restoration done =
+      restore(flags.data, flags.from.empty() ? flags.data : flags.from, flags.tick, games, *threads);
+  if (flags.json) {
+    fmt::print("{}\n", json_text({{"tick", done.tick}, {"replaced", done.replaced.string()}}));
+    return 0;
+  }
+  fmt::print("Restored {} to tick {}\n", flags.data, done.tick);
+  if (!done.replaced.empty()) fmt::print("What was there is now in {}\n", done.replaced.string());
+  return 0;
+}
+
+Json json_of_entry(const Entry& entry) {
+  Json inputs = Json::array();
+  for (const Input& input : entry.inputs) {
+    Json to = Json::array();
+    for (const Id id : input.to) to.push_back(json_of(id));
+    inputs.push_back(
+        {{"type", input.body.type().name}, {"to", to}, {"body", json_of(input.body.type(), input.body.data())}});
+  }
+  return {{"tick", entry.tick}, {"inputs", inputs}};
+}
+
+int print_journal(const BackupFlags& flags, const Games& games) {
+  Archive archive(world_file_in(flags.data), Database::Mode::read);
+  const Transaction moment(archive.database(), Transaction::Mode::read);
+  const std::vector<Manifest> checkpoints = archive.manifests();
+  for (size_t i = 0; i < checkpoints.size(); ++i) {
+    const Tick first = std::max<Tick>(checkpoints[i].tick + 1, flags.first);
+    const Tick last = std::min<Tick>(i + 1 < checkpoints.size() ? checkpoints[i + 1].tick : archive.last_journaled(),
+                                     flags.last.value_or(INT64_MAX));
+    if (first > last) continue;
+    const auto game =
+        std::ranges::find(games, checkpoints[i].rules, [](const Game* known) { return protocol::rules_hash(*known); });
+    if (game == games.end()) {
+      fmt::print(stderr, "ticks {} to {} are left out: only the build that journaled them can read them\n", first,
+                 last);
+      continue;
+    }
+    for (Tick tick = first; tick <= last; ++tick) {
+      const Entry entry = journaled(archive, **game, tick);
+      if (!entry.inputs.empty()) fmt::print("{}\n", json_text(json_of_entry(entry)));
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command backup_command(const Games& games) {
+  auto flags = std::make_shared<BackupFlags>();
+  const auto running = [&](int (*action)(const BackupFlags&, const Games&)) {
+    return [flags, games, action] {
+      spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
+      return action(*flags, games);
+    };
+  };
+  const Flag source = {
+      .name = "--data", .help = "A data directory or a backup", .value = &flags->data, .required = true};
+  const Command check = {
+      .name = "check",
+      .help = "Read all of a backup or a data directory, and load its world",
+      .flags = {source,
+                {.name = "--replay",
+                 .help = "Also replay the whole journal, and compare the result with the last checkpoint",
+                 .value = &flags->replay},
+                json_flag(flags->json)},
+      .run = running(check_backup)};
+  const Command restore = {
+      .name = "restore",
+      .help = "Put a backup in place, or rewind; what was there is moved aside",
+      .flags = {{.name = "--data", .help = "The data directory to restore", .value = &flags->data, .required = true},
+                {.name = "--from", .help = "The backup; the data directory itself by default", .value = &flags->from},
+                {.name = "--tick", .help = "The last tick to keep", .value = &flags->tick},
+                json_flag(flags->json)},
+      .run = running(restore_backup)};
+  const Command journal = {.name = "journal",
+                           .help = "Print each tick's inputs as a line of JSON",
+                           .flags = {source,
+                                     {.name = "--first", .help = "The first tick to print", .value = &flags->first},
+                                     {.name = "--last", .help = "The last tick to print", .value = &flags->last}},
+                           .run = running(print_journal)};
+  return {.name = "backup",
+          .help = "Back up a data directory, even while it is served",
+          .flags = {{.name = "--data", .help = "The data directory", .value = &flags->data},
+                    {.name = "--to", .help = "The folder for backups; DATA/backups by default", .value = &flags->to},
+                    json_flag(flags->json)},
+          .run = running(take_backup),
+          .subcommands = {check, restore, journal}};
+}
+
+}  // namespace myriad::cli

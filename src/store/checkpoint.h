@@ -1,0 +1,55 @@
+// A world as pieces, and back. A piece whose bytes have not changed is not written again.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "store/archive.h"
+#include "store/snapshot.h"
+
+namespace myriad {
+
+// The latest checkpoint, and which piece holds each part of it.
+struct Inventory {
+  struct Item {
+    int64_t piece = 0;
+    uint64_t digest = 0;
+  };
+
+  Manifest manifest;
+  std::map<PieceKey, Item> items;
+};
+
+struct LoadedCheckpoint {
+  std::unique_ptr<World> world;
+  std::vector<Mark> marks;
+  Inventory inventory;
+  bool migrated = false;
+  std::vector<std::string> changes;  // What the migration did.
+};
+
+// Refuses one that is damaged, or whose game is not among these, or is older here than it was there.
+LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std::span<const Game* const> games);
+
+// Turns a snapshot into slices, a piece at a time, so that its caller can see to the journal in between.
+class CheckpointEncoder {
+ public:
+  // The inventory becomes the new checkpoint's, so every slice must be written before another checkpoint is begun.
+  CheckpointEncoder(const Game& game, uint64_t rules, Snapshot snapshot, Inventory& inventory);
+
+  // Adds at most one piece, and returns its size. The last call adds the manifest.
+  size_t encode_into(Slice& slice);
+
+ private:
+  std::string encode(PieceKey key);
+  void retire_the_vanished(Slice& slice);
+
+  const Game& game_;
+  Snapshot snapshot_;
+  Inventory& inventory_;
+  std::vector<PieceKey> waiting_;
+};
+
+}  // namespace myriad

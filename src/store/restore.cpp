@@ -1,0 +1,112 @@
+#include "store/restore.h"
+
+#include <fmt/core.h>
+
+#include "protocol/messages.h"
+#include "sim/survey.h"
+#include "store/backup.h"
+#include "store/checkpoint.h"
+#include "store/data_directory.h"
+#include "store/replay.h"
+
+namespace myriad {
+namespace {
+
+void check_structure(const std::filesystem::path& file) {
+  Database database(file, Database::Mode::read);
+  Statement verdict = database.query("PRAGMA integrity_check(1)");
+  if (verdict.next() && verdict.text(0) != "ok") {
+    throw Refusal(fmt::format("{}: the file is damaged ({:?})", file.string(), verdict.text(0)));
+  }
+}
+
+std::vector<Manifest> checkpoints_in(Archive& archive, const std::filesystem::path& data) {
+  std::vector<Manifest> manifests = archive.manifests();
+  if (manifests.empty()) throw Refusal(data.string() + ": no world has been saved here yet");
+  return manifests;
+}
+
+void compare_with_replay(Archive& archive, Examination& found, std::span<const Game* const> games) {
+  const Manifest& newest = found.checkpoints.back();
+  auto oldest = found.checkpoints.end() - 1;
+  while (oldest != found.checkpoints.begin() && (oldest - 1)->rules == newest.rules) --oldest;
+  const std::unique_ptr<World> world = load_checkpoint(archive, *oldest, games).world;
+  world->run_on(found.world->parallel());
+  RecentMarks marks;
+  replay(archive, *world, newest.tick, marks);
+  found.replayed_from = oldest->tick;
+  const uint64_t replayed = Survey(*world).hash();
+  if (const uint64_t saved = Survey(*found.world).hash(); saved != replayed) {
+    throw Refusal(
+        fmt::format("{}: the journal from tick {} gives the hash {:016x} at tick {}, but the checkpoint "
+                    "there has {:016x}",
+                    archive.database().file().string(), oldest->tick, replayed, newest.tick, saved));
+  }
+}
+
+void rewind_to(const std::filesystem::path& staged, const std::filesystem::path& from, Tick tick) {
+  Archive archive(staged / world_file_name, Database::Mode::write);
+  const std::vector<Manifest> manifests = checkpoints_in(archive, from);
+  const Tick last = std::max(archive.last_journaled(), manifests.back().tick);
+  if (tick < manifests.front().tick || tick > last) {
+    throw Refusal(fmt::format("--tick: found {}, but {} holds ticks {} to {}; an older backup holds earlier ones", tick,
+                              from.string(), manifests.front().tick, last));
+  }
+  archive.cut_after(*(std::ranges::upper_bound(manifests, tick, {}, &Manifest::tick) - 1), tick);
+}
+
+}  // namespace
+
+Examination examine(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all,
+                    Parallel& parallel) {
+  Archive archive(world_file_in(data), Database::Mode::read);
+  for (const std::filesystem::path& file : databases_in(data)) check_structure(file);
+  const Transaction moment(archive.database(), Transaction::Mode::read);
+  Examination found = {.checkpoints = checkpoints_in(archive, data)};
+  const Manifest& newest = found.checkpoints.back();
+  found.last_tick = std::max(archive.last_journaled(), newest.tick);
+  found.replayed_from = newest.tick;
+  archive.each_entry(found.checkpoints.front().tick, found.last_tick, [](Tick, std::string_view) {});
+  const Manifest every_piece = {.last_piece = newest.last_piece};
+  archive.each_piece(every_piece, PieceKey::Sort::head, PieceKey::Sort::region, [](auto...) {});
+
+  LoadedCheckpoint loaded = load_checkpoint(archive, newest, games);
+  found.world = std::move(loaded.world);
+  found.changes = std::move(loaded.changes);
+  World& world = *found.world;
+  world.run_on(parallel);
+  found.same_rules = protocol::rules_hash(world.game()) == newest.rules;
+  if (!found.same_rules) return found;
+  if (replay_all) compare_with_replay(archive, found, games);
+  if (found.last_tick == world.tick()) return found;
+  RecentMarks marks;
+  replay(archive, world, found.last_tick - 1, marks);
+  Entry entry = journaled(archive, world.game(), found.last_tick);
+  if (const auto cause = make_survivable(world, entry)) throw Refusal(data.string() + ": " + *cause);
+  world.advance(std::move(entry.inputs));
+  return found;
+}
+
+Restoration restore(const std::filesystem::path& data, const std::filesystem::path& from, std::optional<Tick> tick,
+                    std::span<const Game* const> games, Parallel& parallel) {
+  // Before the data directory is made, so that a mistyped name leaves nothing behind.
+  std::error_code ignored;
+  if (!std::filesystem::exists(data, ignored)) world_file_in(from);
+  const DataDirectory directory(data);
+  world_file_in(from);
+  const std::filesystem::path staged = directory.begin_swap();
+  Restoration done;
+  try {
+    copy_databases(from, staged);
+    if (tick) rewind_to(staged, from, *tick);
+    done.tick = examine(staged, games, false, parallel).last_tick;
+  } catch (const Refusal& refusal) {
+    std::filesystem::remove_all(staged, ignored);
+    throw Refusal(fmt::format("nothing was restored from {}: {}", from.string(), refusal.what()));
+  }
+  done.replaced = directory.commit_swap();
+  if (std::filesystem::remove(done.replaced, ignored)) done.replaced.clear();
+  return done;
+}
+
+}  // namespace myriad

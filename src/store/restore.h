@@ -1,0 +1,39 @@
+// Checking a data directory or a backup, and putting one in place, as it was or as of an earlier tick.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/world.h"
+#include "store/archive.h"
+
+namespace myriad {
+
+struct Examination {
+  // As of the journal's last tick; or of the last checkpoint, if the journal after it ran under other rules.
+  std::unique_ptr<World> world;
+  std::vector<Manifest> checkpoints;
+  Tick last_tick = 0;
+  bool same_rules = false;
+  std::vector<std::string> changes;  // What migrating it does.
+  Tick replayed_from = 0;
+};
+
+// Reads all of it and changes none, so it is safe while serving. With `replay_all` it also runs the journal from the
+// oldest checkpoint of these rules, which must arrive at the newest one's hash. Throws a Refusal at the first fault.
+Examination examine(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all = false,
+                    Parallel& parallel = Parallel::serial());
+
+struct Restoration {
+  Tick tick = 0;
+  std::filesystem::path replaced;  // Where the databases that were in the data directory are now.
+};
+
+// `from` may be the data directory itself. Nothing there changes unless the result has been examined and is sound.
+Restoration restore(const std::filesystem::path& data, const std::filesystem::path& from, std::optional<Tick> tick,
+                    std::span<const Game* const> games, Parallel& parallel = Parallel::serial());
+
+}  // namespace myriad

@@ -1,0 +1,136 @@
+#include "store/world_store.h"
+
+#include <spdlog/spdlog.h>
+
+#include "protocol/messages.h"
+#include "store/backup.h"
+
+namespace myriad {
+namespace {
+
+constexpr Tick seconds_between_checkpoints = 60;
+constexpr Tick seconds_to_rewind = 3600;
+
+StoredRules rules_of(const Game& game) {
+  return {protocol::rules_hash(game), std::string(game.name), game.version, game.description()};
+}
+
+}  // namespace
+
+std::string foreign_journal_advice(const std::filesystem::path& file, Tick checkpoint, Tick last) {
+  return fmt::format(
+      "{}: ticks {} to {} were journaled under other rules, and only those can replay them. Run `myriad upgrade "
+      "--data DIR` with the build that wrote them, which ends with a checkpoint, and then use this one; or pass "
+      "--discard-journal to lose those ticks",
+      file.string(), checkpoint + 1, last);
+}
+
+WorldStore::WorldStore(const std::filesystem::path& directory, std::span<const Game* const> games,
+                       const std::function<NewWorld()>& create, StoreOptions options)
+    : options_(std::move(options)),
+      directory_(directory),
+      archive_(directory / world_file_name, Database::Mode::create) {
+  if (const std::vector<Manifest> manifests = archive_.manifests(); manifests.empty()) {
+    begin(create());
+  } else {
+    resume(manifests.back(), games);
+  }
+  recovered_marks_ = marks_.all();
+  if (options_.own_thread) scribe_->start();
+}
+
+void WorldStore::hire_scribe(Inventory inventory, Tick durable) {
+  const auto second = static_cast<Tick>(world_->game().ticks_per_second);
+  options_.checkpoint_ticks = options_.checkpoint_ticks.value_or(seconds_between_checkpoints * second);
+  world_->run_on(*options_.parallel);
+  // Whatever a checkpoint that was cut short left behind.
+  archive_.cut_after(inventory.manifest, durable);
+  capture_.emplace(*world_);
+  scribe_.emplace(archive_, world_->game(), std::move(inventory), durable,
+                  options_.rewind_ticks.value_or(seconds_to_rewind * second), options_.slice_bytes);
+}
+
+void WorldStore::begin(NewWorld made) {
+  world_ = std::move(made.world);
+  origin_ = std::move(made.origin);
+  hire_scribe({}, world_->tick());
+  archive_.put_origin(origin_);
+  archive_.put_rules(rules_of(world_->game()));
+  save_now(whole_snapshot(*world_));
+}
+
+void WorldStore::resume(const Manifest& latest, std::span<const Game* const> games) {
+  resumed_ = true;
+  origin_ = archive_.origin();
+  LoadedCheckpoint loaded = load_checkpoint(archive_, latest, games);
+  world_ = std::move(loaded.world);
+  marks_.add(loaded.marks);
+  const Tick last = std::max(archive_.last_journaled(), latest.tick);
+  const StoredRules rules = rules_of(world_->game());
+  if (rules.hash == latest.rules) {
+    hire_scribe(std::move(loaded.inventory), last);
+    return recover_through(last);
+  }
+
+  if (last > latest.tick && !options_.discard_journal) {
+    throw Refusal(foreign_journal_advice(archive_.database().file(), latest.tick, last));
+  }
+  if (options_.always_back_up || loaded.migrated || last > latest.tick) {
+    const std::filesystem::path folder = backups_folder(directory_.path(), options_.backups);
+    spdlog::info("the world as it was is kept in {}", back_up(directory_.path(), folder, "upgrade").string());
+  }
+  if (last > latest.tick) spdlog::warn("discarding ticks {} to {}", latest.tick + 1, last);
+  for (const std::string& change : loaded.changes) spdlog::info("migrated {}", change);
+  hire_scribe(std::move(loaded.inventory), latest.tick);
+  archive_.put_rules(rules);
+  save_now(loaded.migrated ? whole_snapshot(*world_) : capture_->finish(*world_));
+  spdlog::info("the world runs under new rules from tick {}", latest.tick);
+}
+
+void WorldStore::recover_through(Tick last) {
+  if (last == world_->tick()) return;
+  spdlog::info("the last stop was not clean; replaying ticks {} to {}", world_->tick() + 1, last);
+  replay(archive_, *world_, last - 1, marks_);
+  Entry entry = journaled(archive_, world_->game(), last);
+  const size_t inputs_before = entry.inputs.size();
+  if (const auto cause = make_survivable(*world_, entry, options_.longest_tick)) {
+    save_now(capture_->finish(*world_));
+    throw Refusal(fmt::format(
+        "{}: {}. The world is saved as of the tick before; mend the rules, and start with --discard-journal",
+        archive_.database().file().string(), *cause));
+  }
+  // Nobody has seen this tick's outcome if it crashes, so its inputs may still change.
+  if (entry.inputs.size() != inputs_before) {
+    archive_.put_entries({{last, write_entry(world_->game(), last, entry.inputs, entry.marks)}});
+  }
+  marks_.add(entry.marks);
+  world_->advance(std::move(entry.inputs));
+}
+
+void WorldStore::save_now(Snapshot snapshot) {
+  snapshot.marks = marks_.all();
+  scribe_->add_checkpoint(std::move(snapshot));
+  scribe_->drain();
+}
+
+void WorldStore::append(Tick tick, std::span<const Input> inputs, std::span<const Mark> marks) {
+  marks_.add(marks);
+  scribe_->add_entry(tick, write_entry(world_->game(), tick, inputs, marks));
+}
+
+void WorldStore::applied(const World& world) {
+  if (scribe_->checkpoint_pending() || world.tick() - scribe_->checkpointed_at() < *options_.checkpoint_ticks) return;
+  if (std::optional<Snapshot> snapshot = capture_->advance(world, options_.capture_bytes_per_tick)) {
+    snapshot->marks = marks_.all();
+    scribe_->add_checkpoint(std::move(*snapshot));
+  }
+}
+
+void WorldStore::close() {
+  scribe_->stop();
+  scribe_->drain();
+  replay(archive_, *world_, scribe_->durable_through(), marks_);
+  if (world_->tick() != scribe_->checkpointed_at()) save_now(capture_->finish(*world_));
+}
+
+}  // namespace myriad

@@ -1,0 +1,80 @@
+// A world that outlasts its process. Whatever happens to the process or the disk, opening it again gives the state
+// after every tick that `durable_through` ever reported.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "store/data_directory.h"
+#include "store/replay.h"
+#include "store/scribe.h"
+
+namespace myriad {
+
+struct StoreOptions {
+  std::optional<Tick> checkpoint_ticks;  // A minute's worth by default.
+  std::optional<Tick> rewind_ticks;      // An hour's worth by default.
+  // Open a world whose journal ran under other rules, losing the ticks after its last checkpoint.
+  bool discard_journal = false;
+  std::filesystem::path backups;  // Where the backup before a migration goes; DIR/backups by default.
+  bool always_back_up = false;    // Even when the rules are new but their descriptions are not.
+  Parallel* parallel = &Parallel::serial();
+
+  size_t slice_bytes = size_t{1} << 20U;
+  size_t capture_bytes_per_tick = size_t{4} << 20U;
+  std::chrono::milliseconds longest_tick = longest_rehearsal;
+  bool own_thread = true;  // Otherwise nothing is written until `scribe().work()` is called.
+};
+
+struct NewWorld {
+  std::unique_ptr<World> world;
+  std::map<std::string, std::string> origin;
+};
+
+class WorldStore : public Journal {
+ public:
+  // Resumes the world in the directory, migrating it if the rules have changed, or keeps the one that `create` makes
+  // if there is none. Throws a Refusal, having destroyed nothing.
+  WorldStore(const std::filesystem::path& directory, std::span<const Game* const> games,
+             const std::function<NewWorld()>& create, StoreOptions options = {});
+
+  World& world() { return *world_; }
+  bool resumed() const { return resumed_; }
+  const std::map<std::string, std::string>& origin() const { return origin_; }
+  Scribe& scribe() { return *scribe_; }
+
+  void append(Tick tick, std::span<const Input> inputs, std::span<const Mark> marks) override;
+  Tick durable_through() const override { return scribe_->durable_through(); }
+  void applied(const World& world) override;
+  std::vector<Mark> recovered_marks() const override { return recovered_marks_; }
+
+  // Runs any tick that was appended but not yet applied, and ends with a checkpoint. Without this, the next start
+  // replays the journal. Throws a Refusal if the disk fails.
+  void close();
+
+ private:
+  void begin(NewWorld made);
+  void resume(const Manifest& latest, std::span<const Game* const> games);
+  void hire_scribe(Inventory inventory, Tick durable);
+  void recover_through(Tick last);
+  void save_now(Snapshot snapshot);
+
+  StoreOptions options_;
+  DataDirectory directory_;
+  Archive archive_;
+  std::unique_ptr<World> world_;
+  bool resumed_ = false;
+  std::map<std::string, std::string> origin_;
+  RecentMarks marks_;
+  std::vector<Mark> recovered_marks_;
+  std::optional<Capture> capture_;
+  std::optional<Scribe> scribe_;
+};
+
+// Why a journal that goes past its last checkpoint stops this build from opening the world, and what to do.
+std::string foreign_journal_advice(const std::filesystem::path& file, Tick checkpoint, Tick last);
+
+}  // namespace myriad
