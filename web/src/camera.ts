@@ -15,7 +15,7 @@ export class Camera {
   /** The canvas, in CSS pixels. */
   width = 1;
   height = 1;
-  private distance = 50;
+  private distance = 46;
   private wantedDistance = this.distance;
   private altitude = 0;
   private readonly scratch = new Vector3();

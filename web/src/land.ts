@@ -7,7 +7,7 @@ import { RegionCache } from "./region_cache";
 const mostPlots = 8192;
 const tilesEach = chunkTiles * chunkTiles;
 /** Beyond what has been seen, the land fades into darkness over this many tiles. */
-const hazeTiles = 20;
+const hazeTiles = 30;
 /** Of `Plot.explored`: from here up a tile has been seen, and below it is haze. */
 export const seenLevel = 208;
 
@@ -120,17 +120,21 @@ export class Land {
       if (!plot || done.has(y * this.width + x)) continue;
       done.add(y * this.width + x);
       this.paint("visible", this.brushes.visible, x, y);
-      if (!plot.stoodOn[indexInPlot(x, y)]) this.paint("explored", this.brushes.explored, x, y);
-      plot.stoodOn[indexInPlot(x, y)] = 1;
+      const index = indexInPlot(x, y);
+      if (!plot.stoodOn[index] && this.paint("explored", this.brushes.explored, x, y)) plot.stoodOn[index] = 1;
     }
     ++this.fogVersion;
   }
 
-  private paint(layer: "visible" | "explored", { reach, levels }: Brush, centreX: number, centreY: number): void {
+  /** False if some of the ground that it covers has yet to arrive. */
+  private paint(layer: "visible" | "explored", { reach, levels }: Brush, centreX: number, centreY: number): boolean {
+    let whole = true;
     const [left, top, side] = [centreX - reach, centreY - reach, 2 * reach + 1];
     for (let row = top >> 5; row <= (centreY + reach) >> 5; ++row) {
       for (let column = left >> 5; column <= (centreX + reach) >> 5; ++column) {
         const plot = this.plot(column, row);
+        const onMap = column >= 0 && row >= 0 && column * chunkTiles < this.width && row * chunkTiles < this.height;
+        if (!plot && onMap) whole = false;
         if (!plot) continue;
         if (layer === "visible") this.inSight.add(plot);
         plot.everGlimpsed = true;
@@ -145,5 +149,6 @@ export class Land {
         }
       }
     }
+    return whole;
   }
 }

@@ -1,13 +1,14 @@
 // The height of the ground, smoothed from the tiles' levels. Ground that can be walked on is never bent by a cliff.
 import { chunkTiles } from "./grid";
 import { Ground, groundOf, type Land, levelOf, type Plot } from "./land";
+import { type Measure, measure, Patch } from "./patch";
 
 const tilesPerLevel = 0.42;
 const corners = chunkTiles + 1;
 export const highestGround = 16 * tilesPerLevel + 1;
 
 export const isStone = (tile: number) => groundOf(tile) === Ground.cliff || groundOf(tile) === Ground.rock;
-export const isWet = (tile: number) => groundOf(tile) === Ground.water || groundOf(tile) === Ground.ford;
+const isWet = (tile: number) => groundOf(tile) === Ground.water || groundOf(tile) === Ground.ford;
 export const isVoid = (tile: number) => groundOf(tile) === Ground.nothing;
 
 /** From 0 to 1, and always the same for the same arguments. */
@@ -18,23 +19,19 @@ export function scatter(x: number, y: number, purpose: number): number {
   return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
 }
 
-/** The square of tiles that reaches `reach` each way from the corner at the top left of tile (x, y). */
-export function tilesRound(land: Land, x: number, y: number, reach: number): number[] {
-  const tiles = [];
-  for (let row = y - reach; row < y + reach; ++row) {
-    for (let column = x - reach; column < x + reach; ++column) tiles.push(land.tile(column, row));
-  }
-  return tiles;
-}
+export const wet = measure(isWet);
+/** Whatever is neither stone nor off the map. */
+export const soil = measure((tile) => !isStone(tile) && !isVoid(tile));
+const stone = measure(isStone);
+const heightsWhere = (counted: Measure) => measure((tile) => counted[tile] * levelOf(tile) * tilesPerLevel);
+const [wetHeight, soilHeight, stoneHeight] = [wet, soil, stone].map(heightsWhere);
 
-const meanHeight = (tiles: number[]) =>
-  (tiles.reduce((sum, tile) => sum + levelOf(tile), 0) / Math.max(tiles.length, 1)) * tilesPerLevel;
-
-function cornerHeight(land: Land, x: number, y: number): number {
-  const touching = tilesRound(land, x, y, 1).filter((tile) => !isVoid(tile));
-  if (touching.some(isWet)) return meanHeight(touching.filter(isWet));
-  if (touching.every(isStone)) return meanHeight(touching) + scatter(x, y, 0) * 0.55;
-  return meanHeight(tilesRound(land, x, y, 2).filter((tile) => !isStone(tile) && !isVoid(tile)));
+function cornerHeight(patch: Patch, column: number, row: number, roughness: number): number {
+  const mean = (heights: Measure, counted: Measure, reach: 1 | 2) =>
+    patch.sum(heights, column, row, reach) / Math.max(patch.sum(counted, column, row, reach), 1);
+  if (patch.sum(wet, column, row, 1) > 0) return mean(wetHeight, wet, 1);
+  if (patch.sum(soil, column, row, 1) > 0) return mean(soilHeight, soil, 2);
+  return mean(stoneHeight, stone, 1) + roughness * 0.55;
 }
 
 export class Relief {
@@ -46,13 +43,14 @@ export class Relief {
   heightsOf(plot: Plot): Float32Array {
     const known = this.measured.get(plot);
     if (known?.version === plot.version) return known.heights;
-    const heights = Float32Array.from({ length: corners * corners }, (_, index) =>
-      cornerHeight(
-        this.land,
-        plot.x * chunkTiles + (index % corners),
-        plot.y * chunkTiles + Math.floor(index / corners),
-      ),
-    );
+    const patch = new Patch(this.land, plot);
+    const heights = new Float32Array(corners * corners);
+    for (let row = 0; row < corners; ++row) {
+      for (let column = 0; column < corners; ++column) {
+        const roughness = scatter(plot.x * chunkTiles + column, plot.y * chunkTiles + row, 0);
+        heights[row * corners + column] = cornerHeight(patch, column, row, roughness);
+      }
+    }
     this.measured.set(plot, { version: plot.version, heights });
     return heights;
   }

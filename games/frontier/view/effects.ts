@@ -53,7 +53,7 @@ export class Effects implements Happenings {
     this.start(3500, (age) => {
       const [x, y, z] = this.brushes.footOf(actor);
       const fallen = Math.min(age * 9, 1) ** 2;
-      const sunk = Math.max(age - 0.6, 0) * 1.4;
+      const sunk = Math.max(age - 0.6, 0) * 2;
       this.brushes
         .figure(kind)
         .add(x, y + 0.08 - sunk, z, actor.facing, colour, 0, radius / figureRadius, -1.5 * fallen);

@@ -7,16 +7,18 @@ export type Facet = readonly [Corner, Corner, Corner];
 /** Toward the sun, which stands in the south-west. */
 export const sun = new Vector3(-0.55, 0.75, 0.37).normalize();
 
-const [edge, otherEdge, first] = [new Vector3(), new Vector3(), new Vector3()];
+export function normalOf(a: Corner, b: Corner, c: Corner): Corner {
+  const x = (b[1] - a[1]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[1] - a[1]);
+  const y = (b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]);
+  const z = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+  const length = Math.sqrt(x * x + y * y + z * z);
+  return [x / length, y / length, z / length];
+}
 
-/** The result is overwritten by the next call. */
-export function normalOf([a, b, c]: Facet): Vector3 {
-  first.set(...a);
-  return edge
-    .set(...b)
-    .sub(first)
-    .cross(otherEdge.set(...c).sub(first))
-    .normalize();
+/** About 1 on level ground. */
+export function lightOn(a: Corner, b: Corner, c: Corner): number {
+  const normal = normalOf(a, b, c);
+  return 0.5 + 0.66 * Math.max(normal[0] * sun.x + normal[1] * sun.y + normal[2] * sun.z, 0);
 }
 
 /** A solid turned about an upright axis through `foot`, with these radii at these heights from the bottom up. */

@@ -75,7 +75,7 @@ function shapeOf(all: Part[]): BufferGeometry {
     for (const facet of facets) {
       for (const corner of facet) {
         lists.position.push(...corner);
-        lists.normal.push(...normalOf(facet));
+        lists.normal.push(...normalOf(...facet));
         lists.paint.push(...(paint === "team" ? rgb(0) : paint));
         lists.part.push(Number(paint === "team"), moves, 0);
       }

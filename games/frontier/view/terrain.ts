@@ -1,11 +1,13 @@
 // How Frontier's land looks. A region is one mesh, trees and all, with its light and shade worked into its colours.
 import { fogShader } from "@myriad/draw/fog";
-import { chunkTiles, clamp } from "@myriad/grid";
+import { chunkTiles } from "@myriad/grid";
 import { Ground, groundOf, type Land, levelOf, type Plot } from "@myriad/land";
 import { type Colour, rgb, scaled } from "@myriad/palette";
-import { isStone, isVoid, isWet, type Relief, scatter, tilesRound } from "@myriad/relief";
+import { type Measure, measure, Patch } from "@myriad/patch";
+import { isStone, isVoid, type Relief, scatter, soil, wet } from "@myriad/relief";
 import { BufferAttribute, BufferGeometry, type IUniform, ShaderMaterial } from "three";
-import { type Corner, type Facet, normalOf, sun, turned } from "./facets";
+import { type Corner, lightOn } from "./facets";
+import { type Prop, scenery } from "./scenery";
 
 const groundColours: Record<number, Colour> = {
   [Ground.grass]: rgb(0x83a253),
@@ -27,8 +29,13 @@ const groundColour = (tile: number) => groundColours[groundOf(tile)] ?? rgb(0);
 export const mapColour = (tile: number) => scaled(groundColour(tile), 0.92 + levelOf(tile) * 0.025);
 
 const isForest = (tile: number) => groundOf(tile) === Ground.forest;
-const share = (tiles: number[], test: (tile: number) => boolean) => tiles.filter(test).length / tiles.length;
-const lightOn = (facet: Facet) => 0.5 + 0.66 * Math.max(normalOf(facet).dot(sun), 0);
+const water = measure((tile) => groundOf(tile) === Ground.water);
+const offMap = measure(isVoid);
+const tall = measure((tile) => isStone(tile) || isForest(tile));
+// Under water the ground is sand.
+const soilPaints = [0, 1, 2].map((part) =>
+  measure((tile) => soil[tile] * groundColour(wet[tile] ? Ground.sand : tile)[part]),
+);
 
 /** Smooth from -1 to 1, in patches about `size` tiles across. */
 function patchiness(x: number, y: number, size: number): number {
@@ -45,132 +52,132 @@ interface GroundCorner {
   wetness: number;
 }
 
+// Every region is built in these, and copied out. The most on one tile is two facets of ground and a leafy tree.
+const mostCorners = chunkTiles * chunkTiles * (6 + (scenery.trunk[0].length + scenery.crown[0].length) / 4);
+const positions = new Float32Array(mostCorners * 3);
+const paints = new Uint8ClampedArray(mostCorners * 4);
+
 class RegionShape {
-  private readonly positions: number[] = [];
-  private readonly colours: number[] = [];
+  private count = 0;
+  private readonly patch: Patch;
   private readonly left: number;
   private readonly top: number;
 
   constructor(
-    private readonly land: Land,
+    land: Land,
     private readonly relief: Relief,
     plot: Plot,
   ) {
+    this.patch = new Patch(land, plot);
     this.left = plot.x * chunkTiles;
     this.top = plot.y * chunkTiles;
     const side = chunkTiles + 1;
     const corners = Array.from(relief.heightsOf(plot), (height, index) =>
-      this.corner(this.left + (index % side), this.top + Math.floor(index / side), height),
+      this.corner(index % side, Math.floor(index / side), height),
     );
-    for (const [index, tile] of plot.tiles.entries()) {
-      if (isVoid(tile)) continue;
-      const [column, row] = [index & 31, index >> 5];
-      const [a, b, c, d] = [0, side, side + 1, 1].map((offset) => corners[row * side + column + offset]);
-      const [x, y] = [this.left + column, this.top + row];
-      const halves =
-        scatter(x, y, 1) < 0.5
-          ? [
-              [a, b, c],
-              [a, c, d],
-            ]
-          : [
-              [a, b, d],
-              [b, c, d],
-            ];
-      for (const [half, three] of halves.entries()) this.addGround(three, tile, scatter(x, y, 2 + half));
-      this.decorate(x, y, tile);
+    for (let row = 0; row < chunkTiles; ++row) {
+      for (let column = 0; column < chunkTiles; ++column) {
+        const tile = this.patch.tile(column, row);
+        if (isVoid(tile)) continue;
+        const northWest = corners[row * side + column];
+        const northEast = corners[row * side + column + 1];
+        const southWest = corners[(row + 1) * side + column];
+        const southEast = corners[(row + 1) * side + column + 1];
+        const slants = this.chance(column, row, 1) < 0.5;
+        this.addGround(northWest, southWest, slants ? southEast : northEast, tile, this.chance(column, row, 2));
+        this.addGround(slants ? northWest : southWest, southEast, northEast, tile, this.chance(column, row, 3));
+        this.decorate(column, row, tile);
+      }
     }
   }
 
   geometry(): BufferGeometry {
-    const colours = new Uint8Array(Uint8ClampedArray.from(this.colours).buffer);
     return new BufferGeometry()
-      .setAttribute("position", new BufferAttribute(new Float32Array(this.positions), 3))
-      .setAttribute("paint", new BufferAttribute(colours, 4, true));
+      .setAttribute("position", new BufferAttribute(positions.slice(0, this.count * 3), 3))
+      .setAttribute("paint", new BufferAttribute(new Uint8Array(paints.subarray(0, this.count * 4)), 4, true));
   }
 
-  private corner(x: number, y: number, height: number): GroundCorner {
-    const touching = tilesRound(this.land, x, y, 1);
-    const near = tilesRound(this.land, x, y, 2);
-    const soils = [...touching, ...touching, ...near].filter((tile) => !isVoid(tile) && !isStone(tile));
-    const paints = soils.map((tile) => (isWet(tile) ? groundColours[Ground.sand] : groundColour(tile)));
-    const mean = (part: number) => paints.reduce((sum, paint) => sum + paint[part], 0) / Math.max(paints.length, 1);
-    const towardSun = tilesRound(this.land, x - 1, y, 1);
-    const shade = 1 - 0.3 * share(towardSun, (tile) => isStone(tile) || isForest(tile));
-    const depth = share(near, (tile) => groundOf(tile) === Ground.water);
+  private chance(column: number, row: number, purpose: number): number {
+    return scatter(this.left + column, this.top + row, purpose);
+  }
+
+  private corner(column: number, row: number, height: number): GroundCorner {
+    const touching = (values: Measure) => this.patch.sum(values, column, row, 1) / 4;
+    const near = (values: Measure) => this.patch.sum(values, column, row, 2) / 16;
+    const weight = Math.max(touching(soil) + 2 * near(soil), 0.01);
+    const mean = (part: number) => (touching(soilPaints[part]) + 2 * near(soilPaints[part])) / weight;
+    const shade = 1 - 0.075 * this.patch.sum(tall, column - 1, row, 1);
+    const [x, y] = [this.left + column, this.top + row];
     const dryness = 0.09 * patchiness(x, y, 9) + 0.05 * patchiness(x, y, 3);
-    const wander = (purpose: number) => (touching.some(isVoid) ? 0 : (scatter(x, y, purpose) - 0.5) * 0.4);
+    const wander = touching(offMap) > 0 ? 0 : 0.4;
     return {
-      at: [x - this.left + wander(4), height, y - this.top + wander(5)],
+      at: [column + (scatter(x, y, 4) - 0.5) * wander, height, row + (scatter(x, y, 5) - 0.5) * wander],
       colour: scaled([mean(0) * (1 + dryness), mean(1), mean(2)], shade * (0.9 + height * 0.035 + dryness * 0.4)),
-      wetness: 0.42 * share(touching, isWet) + 0.22 * share(near, isWet) + 0.36 * depth,
+      wetness: 0.42 * touching(wet) + 0.22 * near(wet) + 0.36 * near(water),
     };
   }
 
-  private addGround(corners: GroundCorner[], tile: number, chance: number): void {
-    const facet: Facet = [corners[0].at, corners[1].at, corners[2].at];
-    if (isStone(tile)) {
-      this.addSolid([facet], scaled(groundColour(tile), 0.84 + chance * 0.14));
-      return;
+  private addGround(a: GroundCorner, b: GroundCorner, c: GroundCorner, tile: number, chance: number): void {
+    const stone = isStone(tile) ? groundColour(tile) : undefined;
+    const light = lightOn(a.at, b.at, c.at) * (stone ? 0.84 + chance * 0.14 : 0.98 + chance * 0.04);
+    for (const { at, colour, wetness } of [a, b, c]) {
+      this.addCorner(at[0], at[1], at[2], stone ?? colour, light, stone ? 0 : wetness);
     }
-    const light = lightOn(facet) * (0.98 + chance * 0.04);
-    for (const { at, colour, wetness } of corners) this.addCorner(at, scaled(colour, light), wetness);
   }
 
-  private decorate(x: number, y: number, tile: number): void {
-    const chance = (purpose: number) => scatter(x, y, 10 + purpose);
-    const pick = (colours: Colour[]) => colours[Math.floor(chance(0) ** 2 * colours.length)];
-    const [east, south] = [x + 0.25 + chance(1) / 2, y + 0.25 + chance(2) / 2];
-    const foot: Corner = [east - this.left, this.relief.at(east, south), south - this.top];
-    const solid = (sides: number, size: number, radii: number[], heights: number[]) =>
-      turned(
-        foot,
-        sides,
-        radii.map((radius) => radius * size),
-        heights.map((height) => height * size),
-        chance(3) * 7,
-      );
-    // Something stands on every tile at the rim of what blocks, so that the rim can be seen.
-    const atRim = (like: (tile: number) => boolean) =>
-      [
-        [1, 0],
-        [-1, 0],
-        [0, 1],
-        [0, -1],
-      ].some(([right, down]) => !like(this.land.tile(x + right, y + down)));
+  private decorate(column: number, row: number, tile: number): void {
+    const chance = (purpose: number) => this.chance(column, row, 10 + purpose);
+    const pick = (colours: Colour[]) => colours[Math.floor(chance(0) ** 3 * colours.length)];
+    const plant = (prop: Prop, size: number, colour: Colour, light = 1) => {
+      const x = column + 0.25 + chance(1) / 2;
+      const z = row + 0.25 + chance(2) / 2;
+      const y = this.relief.at(this.left + x, this.top + z);
+      const shape = prop[Math.floor(chance(3) * prop.length)];
+      for (let at = 0; at < shape.length; at += 4) {
+        this.addCorner(
+          x + shape[at] * size,
+          y + shape[at + 1] * size,
+          z + shape[at + 2] * size,
+          colour,
+          light * shape[at + 3],
+          0,
+        );
+      }
+    };
 
+    // Something stands on every tile at the rim of what blocks, so that the rim can be seen.
     if (isForest(tile)) {
-      const rim = atRim(isForest);
+      const rim = this.atRim(column, row, isForest);
       if (!rim && chance(4) > 0.5) return;
       const size = (rim ? 0.7 : 1) + chance(5) * 0.45;
-      if (rim) this.addSolid(solid(3, size, [0.12, 0.09], [-0.2, 0.7]), bark);
+      if (rim) plant(scenery.trunk, size, bark);
       if (chance(6) < 0.72) {
-        this.addSolid(solid(6, size, [0.66, 0], [0.35, 1.6]), pick(needles));
-        this.addSolid(solid(5, size, [0.45, 0], [1.05, 2.15]), scaled(pick(needles), 1.15));
+        plant(scenery.pineSkirt, size, pick(needles));
+        plant(scenery.pineTop, size, pick(needles), 1.15);
       } else {
-        this.addSolid(solid(5, size, [0.4, 0.7, 0.45, 0], [0.55, 1.05, 1.55, 1.7]), pick(leaves));
+        plant(scenery.crown, size, pick(leaves));
       }
     } else if (isStone(tile)) {
-      if (!atRim(isStone)) return;
-      const boulder = solid(5, 0.75 + chance(5) * 0.45, [0.62, 0.55, 0.3, 0], [-0.9, 0.15, 0.5, 0.58]);
-      this.addSolid(boulder, scaled(groundColour(tile), 0.9 + chance(4) * 0.2));
+      if (!this.atRim(column, row, isStone)) return;
+      plant(scenery.boulder, 0.75 + chance(5) * 0.45, groundColour(tile), 0.9 + chance(4) * 0.2);
     } else if (groundOf(tile) <= Ground.meadow && chance(4) < 0.11) {
-      const flowers = groundOf(tile) === Ground.meadow && chance(6) < 0.4;
-      if (flowers) this.addSolid(solid(4, 1, [0.07, 0], [0.12, 0.17]), pick(blossoms));
-      else this.addSolid(solid(4, 0.7 + chance(5), [0.13, 0], [-0.03, 0.2]), scaled(groundColour(tile), 1.05));
+      if (groundOf(tile) === Ground.meadow && chance(6) < 0.4) plant(scenery.flower, 1, pick(blossoms));
+      else plant(scenery.tuft, 0.7 + chance(5), groundColour(tile), 1.05);
     }
   }
 
-  private addSolid(facets: Facet[], colour: Colour): void {
-    for (const facet of facets) {
-      const lit = scaled(colour, lightOn(facet));
-      for (const corner of facet) this.addCorner(corner, lit, 0);
-    }
+  private atRim(column: number, row: number, like: (tile: number) => boolean): boolean {
+    const differs = (right: number, down: number) => !like(this.patch.tile(column + right, row + down));
+    return differs(1, 0) || differs(-1, 0) || differs(0, 1) || differs(0, -1);
   }
 
-  private addCorner(at: Corner, [red, green, blue]: Colour, wetness: number): void {
-    this.positions.push(...at);
-    this.colours.push(red * 255, green * 255, blue * 255, clamp(wetness, 0, 1) * 255);
+  private addCorner(x: number, y: number, z: number, colour: Colour, light: number, wetness: number): void {
+    const at = this.count++;
+    positions[at * 3] = x;
+    positions[at * 3 + 1] = y;
+    positions[at * 3 + 2] = z;
+    for (let part = 0; part < 3; ++part) paints[at * 4 + part] = colour[part] * light * 255;
+    paints[at * 4 + 3] = wetness * 255;
   }
 }
 

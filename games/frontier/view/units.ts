@@ -42,7 +42,7 @@ export function drawUnits(
     if (selected || actor === hovered) brushes.ground.add(x, y, z, radius * 1.45, white, selected ? 0.9 : 0.5, 0.84);
     // A bar over every scratched stranger would bury a melee.
     const newsworthy = selection.owns(actor) ? health < mostHealth : now - actor.hurtAt < strangersBarMs;
-    if (mostHealth > 0 && (newsworthy || selected || actor === hovered)) {
+    if (mostHealth > 0 && (newsworthy || actor === hovered)) {
       const share = health / mostHealth;
       const colour = share > 0.6 ? healthy : share > 0.3 ? hurt : failing;
       brushes.bars.add(x, y + size * 1.4, z, radius * 0.95, colour, 0.9, share);

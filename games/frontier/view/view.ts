@@ -97,6 +97,7 @@ export class View implements Listener {
   }
 
   private draw(now: number): void {
+    if (!this.status) return;
     this.cameraControls.advance(Math.min(now - this.drawnAt, longestFrameMs));
     this.drawnAt = now;
     this.uniforms.seconds.value = (now / 1000) % (20 * Math.PI);

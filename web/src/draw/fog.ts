@@ -16,8 +16,8 @@ export const fogShader = /* glsl */ `
     vec2 fog = texture2D(fogMap, at / ${side}.0 + 0.5).rg;
     const float seen = ${seenLevel}.0 / 255.0;
     float grey = dot(colour, vec3(0.3, 0.55, 0.15));
-    vec3 dim = mix(colour, grey * vec3(0.8, 0.95, 1.25), 0.45);
-    float light = 0.4 * smoothstep(0.0, seen, fog.r) + 0.24 * smoothstep(seen - 0.04, 1.0, fog.r);
+    vec3 dim = mix(colour, grey * vec3(0.8, 0.95, 1.25), 0.36);
+    float light = 0.54 * smoothstep(0.0, seen * 0.7, fog.r) + 0.2 * smoothstep(seen - 0.04, 1.0, fog.r);
     return mix(mix(vec3(${darkness.join(", ")}), dim, light), colour, smoothstep(0.0, 1.0, fog.g));
   }`;
 

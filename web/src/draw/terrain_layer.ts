@@ -1,4 +1,4 @@
-// Keeps a mesh in the scene for each region in view. Meshes are built when first seen, a few on each frame.
+// Keeps a mesh in the scene for each region in view. Meshes are built when first seen.
 import { type BufferGeometry, Group, type Material, Mesh } from "three";
 import type { Camera } from "../camera";
 import { chunkKey, chunkTiles, clamp } from "../grid";
@@ -9,9 +9,7 @@ import { fogReachTiles } from "./fog";
 
 // Over twice the 64 regions that can be in view at once.
 const mostMeshes = 160;
-// A hole in the view is worse than a late frame, so those get longer.
-const buildMsInView = 120;
-const buildMsElsewhere = 2;
+const spareMsPerFrame = 2;
 
 export class TerrainLayer {
   readonly group = new Group();
@@ -29,7 +27,7 @@ export class TerrainLayer {
     const start = performance.now();
     const shown = [];
     for (const plot of this.plotsInView(camera)) {
-      if (performance.now() < start + buildMsInView) this.build(plot);
+      this.build(plot);
       const mesh = this.cache.view(chunkKey(plot.x, plot.y))?.mesh;
       if (!mesh) continue;
       mesh.position.set(plot.x * chunkTiles - camera.origin.x, 0, plot.y * chunkTiles - camera.origin.y);
@@ -39,7 +37,7 @@ export class TerrainLayer {
     if (shown.length > 0) this.group.add(...shown);
     // Spare time and room go to what the player's units see elsewhere.
     for (const plot of this.land.inSight) {
-      if (performance.now() < start + buildMsElsewhere && this.cache.size < mostMeshes) this.build(plot);
+      if (performance.now() < start + spareMsPerFrame && this.cache.size < mostMeshes) this.build(plot);
     }
   }
 
@@ -53,7 +51,6 @@ export class TerrainLayer {
     this.cache.put(key, { mesh: new Mesh(this.shapeOf(plot), this.material), version: plot.version });
   }
 
-  /** Nearest first. */
   private plotsInView(camera: Camera): Plot[] {
     const corners = [...camera.footprint(0), ...camera.footprint(highestGround)];
     const range = (axis: "x" | "y") => {
@@ -70,8 +67,6 @@ export class TerrainLayer {
         if (plot?.everGlimpsed) plots.push(plot);
       }
     }
-    const { focus } = camera;
-    const distance = ({ x, y }: Plot) => Math.hypot((x + 0.5) * chunkTiles - focus.x, (y + 0.5) * chunkTiles - focus.y);
-    return plots.sort((one, other) => distance(one) - distance(other));
+    return plots;
   }
 }

@@ -163,3 +163,19 @@ test("a browser without WebGL2 is told so", async () => {
   expect(await textOf(page, "trouble")).toContain("needs WebGL2");
   expect(errors).toEqual([]);
 });
+
+test("a page with other rules than the server's reloads once, and then says so", async () => {
+  server = await serve(quietWorld);
+  const page = await open(browser, errors);
+  let loads = 0;
+  await page.route("**/*.wasm", async (route) => {
+    ++loads;
+    const module = await (await route.fetch()).body();
+    // One of a unit's fields gets another name.
+    module.write("fore_orders", module.indexOf("more_orders"));
+    await route.fulfill({ body: module, contentType: "application/wasm" });
+  });
+  await page.goto(server.url, { waitUntil: "commit" });
+  await page.getByText("The server refused this page").waitFor();
+  expect(loads).toBe(2);
+});
