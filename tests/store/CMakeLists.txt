@@ -1,0 +1,1 @@
+myriad_tests(store THREADED myriad_store)

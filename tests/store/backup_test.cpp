@@ -1,0 +1,131 @@
+#include "store/backup.h"
+
+#include "import/files.h"
+#include "store/kept_world.h"
+#include "store/restore.h"
+
+namespace myriad {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Backup : public KeptWorld {
+ protected:
+  void set_other_database(int value) {
+    Database(data / "other.db").execute(fmt::format("PRAGMA user_version = {}", value));
+  }
+  static int64_t other_database(const fs::path& in) { return Database(in / "other.db").integer("PRAGMA user_version"); }
+};
+
+TEST_F(Backup, TakenWhileTheWorldRunsIsWholeAndHasEveryDatabase) {
+  options.own_thread = true;
+  open();
+  set_other_database(7);
+  play_to(5);
+  std::atomic<bool> done = false;
+  std::vector<fs::path> backups;
+  const std::jthread taker([&] {
+    for (int count = 0; count < 3; ++count) backups.push_back(back_up(data, folder / "backups", "manual"));
+    done = true;
+  });
+  while (!done) play_to(store->world().tick() + 1);
+  for (const fs::path& backup : backups) {
+    const Examination found = examine(backup, courier_games, true);
+    EXPECT_GE(found.last_tick, 5U);
+    EXPECT_EQ(hash_of_world(*found.world), uninterrupted_hash(found.last_tick));
+    EXPECT_EQ(std::distance(fs::directory_iterator(backup), {}), 2);
+    EXPECT_EQ(other_database(backup), 7);
+  }
+}
+
+TEST_F(Backup, RestoresToAnyTickInTheWindowAndKeepsWhatItReplaces) {
+  open();
+  set_other_database(1);
+  play_to(24);
+  const fs::path backup = back_up(data, folder / "backups", "manual");
+  set_other_database(2);
+  play_to(30);
+  store.reset();
+  const Restoration first = restore(data, backup, std::nullopt, courier_games);
+  EXPECT_EQ(first.tick, 24U);
+  EXPECT_EQ(other_database(data), 1);
+  EXPECT_EQ(other_database(first.replaced), 2);
+  EXPECT_EQ(hash_of_world(*examine(first.replaced, courier_games).world), uninterrupted_hash(30));
+
+  for (const Tick tick : {23, 15, 11, 10, 1, 0}) {
+    store.reset();
+    restore(data, data, tick, courier_games);
+    ASSERT_EQ(hash_of_world(open()), uninterrupted_hash(tick));
+    play_to(tick + 12);
+    EXPECT_EQ(hash_of_world(*examine(data, courier_games, true).world), uninterrupted_hash(tick + 12));
+  }
+}
+
+TEST_F(Backup, ARestoreThatCannotBeDoneChangesNothing) {
+  open();
+  play_to(9);
+  const fs::path backup = back_up(data, folder / "backups", "manual");
+  EXPECT_SAYS(refusal_from([&] { restore(data, backup, {}, courier_games); }), "another server is using");
+  store.reset();
+  EXPECT_SAYS(refusal_from([&] { restore(data, backup, 10, courier_games); }), "holds ticks 0 to 9");
+  EXPECT_SAYS(refusal_from([&] { restore(data, folder, {}, courier_games); }), "there is no world.db here");
+  Database(backup / world_file_name).execute("UPDATE pieces SET bytes = x'00' WHERE id = 1");
+  EXPECT_SAYS(refusal_from([&] { restore(data, backup, {}, courier_games); }), "nothing was restored");
+  EXPECT_EQ(std::distance(fs::directory_iterator(data), {}), 1);
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(9));
+}
+
+TEST_F(Backup, ReplacesAWorldThatIsDamaged) {
+  open();
+  play_to(9);
+  const fs::path backup = back_up(data, data / "backups", "manual");
+  store.reset();
+  write_file(data / world_file_name, "ruined");
+  EXPECT_EQ(read_file(restore(data, backup, {}, courier_games).replaced / world_file_name, 100), "ruined");
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(9));
+}
+
+TEST_F(Backup, ARestoreThatWasInterruptedIsFinishedByTheNextStart) {
+  open();
+  set_other_database(1);
+  play_to(4);
+  const fs::path backup = back_up(data, folder / "backups", "manual");
+  set_other_database(2);
+  play_to(9);
+  store.reset();
+  fs::rename(backup, data / "restore.out");
+  fs::create_directory(data / "restore.out" / "replaced");
+  fs::rename(data / world_file_name, data / "restore.out" / "replaced" / world_file_name);
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(4));
+  EXPECT_EQ(other_database(data), 1);
+}
+
+TEST_F(Backup, AFullReplayCatchesAWorldThatStrayedFromItsJournal) {
+  World& world = open();
+  play_to(3);
+  store->append(4, {}, {});
+  world.advance(couriers::inputs_for(4));
+  store->close();
+  EXPECT_EQ(refusal_from([&] { examine(data, courier_games); }), "no refusal");
+  EXPECT_SAYS(refusal_from([&] { examine(data, courier_games, true); }), "the journal from tick 0 gives the hash");
+}
+
+TEST_F(Backup, AScheduleKeepsItsLatestAndTouchesNoOthers) {
+  open();
+  const fs::path backups = folder / "backups";
+  const fs::path manual = back_up(data, backups, "manual");
+  const std::array old = {backups / "scheduled-20010101-000000", backups / "scheduled-20020101-000000"};
+  for (const fs::path& backup : old) fs::copy(manual, backup);
+  {
+    const BackupSchedule schedule(data, backups, std::chrono::milliseconds(5), 2);
+    wait_until([&] { return !fs::exists(old[1]); });
+  }
+  EXPECT_TRUE(fs::exists(manual));
+  EXPECT_EQ(std::distance(fs::directory_iterator(backups), {}), 3);
+  for (const fs::directory_entry& backup : fs::directory_iterator(backups)) {
+    EXPECT_EQ(hash_of_world(*examine(backup, courier_games).world), uninterrupted_hash(0));
+  }
+}
+
+}  // namespace
+}  // namespace myriad
