@@ -1,0 +1,1 @@
+myriad_tests(schema CORE myriad_schema)

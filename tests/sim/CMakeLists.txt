@@ -1,0 +1,1 @@
+myriad_tests(sim CORE myriad_sim)

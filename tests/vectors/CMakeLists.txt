@@ -1,0 +1,1 @@
+myriad_tests(vectors myriad_sim)
