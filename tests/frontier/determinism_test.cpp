@@ -75,8 +75,9 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0x5a85bd7fabba88b4}, Workload{"march", 1100, 150, 0x75c033c64ff5fce8},
-                                           Workload{"settled", 2000, 60, 0x82068ef57522726d}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0xfd5fdd201b5cbdbe},
+                                           Workload{"march", 1100, 150, 0x92a01a58e2e38819},
+                                           Workload{"settled", 2000, 60, 0x4aa6f39f2dddd913}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

@@ -88,6 +88,28 @@ TEST(Movement, GroupsOfEverySizeCrossGeneratedLand) {
   }
 }
 
+TEST(Movement, EveryUnitComesToRestAtItsGoalInAThicket) {
+  for (uint64_t seed = 1; seed <= 3 * seeds(); ++seed) {
+    Random random(seed);
+    Terrain terrain = plain(96);
+    for (int rock = 0; rock < 260; ++rock) {
+      terrain.set_built({random.between(0, 95), random.between(0, 95), random.between(1, 5), random.between(1, 5)},
+                        true);
+    }
+    Field field(terrain, seed);
+    Navigator navigator(terrain);
+    const Point start = *navigator.nearest_fit(tile_centre(15, random.between(10, 85)), 1, 10);
+    const Point goal = tile_centre(80, random.between(10, 85));
+    std::vector<Id> units;
+    for (const Point spot : frontier::Camp(terrain, field.settings).pitch(start, 1 + random.below(60)))
+      units.push_back(field.place(spot));
+    field.step();
+    field.order(Move{{units}, goal});
+    EXPECT_LE(ticks_to_rest(field, units, 1300), 1300) << "seed " << seed;
+    EXPECT_LE(farthest_from(field, units, navigator.find({start, goal}).points.back()), tiles(12)) << "seed " << seed;
+  }
+}
+
 TEST(Movement, AFormationKeepsItsShapeAndTheSlowestPace) {
   Field field(plain(256));
   std::vector<Id> units = field.place_block(20, 20, 8, 16);

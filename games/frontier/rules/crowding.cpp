@@ -49,7 +49,7 @@ Pressure UnitTurn::feel_neighbours() {
 
     if (!walking) {
       if (other.state.walking() && other.owner == owner && !unit_.engaged) {
-        return {with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap)};
+        return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
       }
       if (other.state.walking() || overlap <= resting_overlap) return {};
       return {with_length(away, (overlap - resting_overlap) / 2 + least_shove)};
@@ -74,6 +74,15 @@ Pressure UnitTurn::feel_neighbours() {
   });
 }
 
+// The longer a unit is shoved about at rest, the more it takes, and in the end only a walker will do. Otherwise one
+// that is wedged between two others, or a crowd in too small a pocket, would rock for ever.
+bool UnitTurn::gives_way(const Pressure& pressure, Point shove) {
+  if (unit_.order != Order::none) return length_squared(shove) >= square(least_shove);
+  if (pressure.walkers > 0) unit_.stalled = 0;
+  if (within(shove, {}, type_.speed / 4) || turn_.tick() % 4 == 0) add_stall(1);
+  return unit_.stalled < most_stalled && length_squared(shove) >= square(least_shove + unit_.stalled / 4);
+}
+
 bool UnitTurn::move(const Pressure& pressure) {
   const GroundWindow& ground = turn_.ground();
   const Point heading = unit_.heading();
@@ -81,7 +90,7 @@ bool UnitTurn::move(const Pressure& pressure) {
   if (pressure != Pressure{}) {
     if (pressure.queue_ahead > 0) step = step / (pressure.queue_ahead + 1);
     step = at_most(step + at_most(pressure.push, type_.speed * 3 / 2), type_.speed * 9 / 8);
-    if (!unit_.walking() && length_squared(step) < square(least_shove)) step = {};
+    if (!unit_.walking() && !gives_way(pressure, step)) step = {};
   }
   Point to = ground.slide(at_, step, half_);
   if (to != at_ + step || to == at_) {
@@ -95,8 +104,7 @@ bool UnitTurn::move(const Pressure& pressure) {
   }
   if (unit_.walking()) {
     const bool held_up = dot(to - at_, heading) * 4 < length_squared(heading);
-    unit_.stalled = static_cast<uint8_t>(held_up ? std::min<int32_t>(unit_.stalled + 2, most_stalled)
-                                                 : std::max(unit_.stalled - 1, 0));
+    add_stall(held_up ? 2 : -1);
   }
   if (to == at_) return false;
   turn_.move_to(to);

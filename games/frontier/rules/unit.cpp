@@ -225,9 +225,9 @@ void UnitTurn::follow() {
     halt();
   }
   // The way ends where the leader last was. It is kept to its end, since an empty one would let the unit sleep.
-  const bool waiting = (unit_.way.size() == 2 && !unit_.unfinished && leader == nullptr &&
-                        within(at_, unit_.way.back(), following_crowd / 2)) ||
-                       !walk();
+  const bool nearly_there =
+      unit_.way.size() == 2 && !unit_.unfinished && within(at_, unit_.way.back(), following_crowd / 2);
+  const bool waiting = (nearly_there && leader == nullptr) || !walk();
   may_stop_short_ = false;
   if (waiting) halt();
   // All of one leader's followers ask on the same tick, so that one answer serves them.

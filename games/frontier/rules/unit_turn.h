@@ -12,10 +12,12 @@ struct Pressure {
   Point push;
   int16_t queue_ahead = 0;    // Walkers in front, going the same way.
   int16_t resting_ahead = 0;  // Units in front that are going nowhere.
+  int16_t walkers = 0;        // Friends who want a standing unit out of their way.
 
   bool operator==(const Pressure&) const = default;
   void operator+=(const Pressure& other) {
     push += other.push;
+    walkers = static_cast<int16_t>(walkers + other.walkers);
     queue_ahead = static_cast<int16_t>(queue_ahead + other.queue_ahead);
     resting_ahead = static_cast<int16_t>(resting_ahead + other.resting_ahead);
   }
@@ -41,7 +43,7 @@ class UnitTurn {
   static constexpr int32_t think_ticks = 8;
   // A report and its answer each take the far delay; the rest allows for a busy planner.
   static constexpr uint8_t patience_ticks = 20;
-  static constexpr uint8_t most_stalled = 63;
+  static constexpr int32_t most_stalled = 63;
 
   void read_mail();
   void take(const Leg& leg);
@@ -71,7 +73,12 @@ class UnitTurn {
     unit_.think_in = 0;
   }
 
+  void add_stall(int32_t amount) {
+    unit_.stalled = static_cast<uint8_t>(std::clamp(unit_.stalled + amount, 0, most_stalled));
+  }
+
   Pressure feel_neighbours();
+  bool gives_way(const Pressure& pressure, Point shove);
   // False when it stays where it is.
   bool move(const Pressure& pressure);
 

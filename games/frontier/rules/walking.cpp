@@ -80,6 +80,8 @@ bool UnitTurn::think() {
     if (within(at_, spot, steps_per_tile / 16)) return false;
     // The spot may be shared, if the ground has cut the formation short.
     if (unit_.stalled >= stalled_enough_to_stop / 4 && within(at_, spot, tiles(1))) return false;
+    if (unit_.stalled >= stalled_enough_to_ask && within(at_, unit_.way.back(), look_ahead) && sees(unit_.way.back()))
+      return false;
     if (within(at_, spot, 2 * look_ahead) && sees(spot)) aim = spot;
   }
   if (!aim) aim = aim_in_formation(last_stretch);
@@ -91,6 +93,10 @@ bool UnitTurn::think() {
     report(Report::Need::more_way);
   }
   if (aim) {
+    // Turning back and forth gets nowhere either, though every step is a full one.
+    if (dot(*aim - at_, unit_.heading()) < 0) add_stall(2 * think_ticks);
+    // Nor does being kept from the last few steps by those already there.
+    if (last_stretch && within(at_, *aim, tiles(1))) add_stall(3);
     head_for(*aim, speed);
   } else {
     unit_.set_heading({});
@@ -142,9 +148,12 @@ std::optional<Point> UnitTurn::aim_along_route() {
   // Something has been built across the route. The slack allows for rounding in the points along it.
   constexpr int32_t rounding = 4;
   if (!turn_.ground().clear_line(nearest, ahead, half_ - rounding)) return std::nullopt;
-  for (const int32_t along : {look_ahead / 2, look_ahead / 5, 0, -look_ahead / 2}) {
-    const Point spot = stretch.point(std::max(progress + along, 0));
-    if (sees(spot) && !within(at_, spot, steps_per_tile / 8)) return spot;
+  // What was only just in sight may be out of it a step later, so the second pass lets it graze a corner.
+  for (const int32_t half : {half_, half_ - steps_per_tile / 8}) {
+    for (const int32_t along : {look_ahead / 2, corner_slack, 0, -look_ahead / 2}) {
+      const Point spot = stretch.point(std::max(progress + along, 0));
+      if (turn_.ground().clear_line(at_, spot, half) && !within(at_, spot, steps_per_tile / 8)) return spot;
+    }
   }
   return within(at_, nearest, steps_per_tile / 2) ? std::optional(ahead) : std::nullopt;
 }

@@ -13,7 +13,7 @@ constexpr Tick ticks_between_raids = 300;
 // Newcomers get this long before the computer's armies leave home.
 constexpr Tick peace_ticks = 900;
 // One march in this many is an attack-move, which keeps about a tenth of the units fighting.
-constexpr uint32_t marches_per_attack = 3;
+constexpr uint32_t marches_per_attack = 6;
 
 Point somewhere_near(Script& script, Random& random, Point centre, int32_t least, int32_t most) {
   constexpr int32_t attempts = 32;
