@@ -1,8 +1,10 @@
 #include "cli/bots.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <memory>
+#include <random>
 
 #include "client/client.h"
 #include "import/refusal.h"
@@ -16,40 +18,45 @@ using Time = std::chrono::steady_clock::time_point;
 
 Time now() { return std::chrono::steady_clock::now(); }
 
+constexpr std::chrono::milliseconds first_retry_delay{100};
+constexpr std::chrono::milliseconds longest_retry_delay{2000};
+constexpr std::chrono::seconds longest_absence{30};
+
 struct Bot {
-  explicit Bot(const std::vector<const Game*>& games) : client(games) {}
+  Bot(const std::vector<const Game*>& games, uint64_t number) : client(games, number) {}
 
   Client client;
   std::map<uint64_t, Time> unanswered;
+  uint64_t login_request = 0;
   uint64_t deaths = 0;
-  uint64_t bytes = 0;
   bool dropped = false;
+  Time absent_since = {};
+  std::string absent_because;
+  std::chrono::milliseconds retry_delay = first_retry_delay;
 };
 
 class Swarm {
  public:
-  Swarm(const std::vector<const Game*>& games, const BotOptions& options) : network_(net::start_web_clients()) {
-    for (size_t i = 0; i < options.count; ++i) {
-      bots_.try_emplace(network_->connect(options.url, std::string(protocol::binary_subprotocol)), games);
-    }
+  Swarm(const std::vector<const Game*>& games, const BotOptions& options)
+      : url_(options.url), network_(net::start_web_clients({.authority_file = options.authority_file})) {
+    for (size_t i = 0; i < options.count; ++i) connect(bots_.emplace_back(games, random_() | 1U));
   }
 
   void play_until(Time end) {
-    while (now() < end && report_.failures.size() < bots_.size()) {
-      for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
-        Bot& bot = bots_.at(event.connection);
-        if (!bot.dropped) handle(bot, event);
-      }
-      network_->send(std::exchange(outgoing_, {}));
-    }
+    while (now() < end && report_.failures.size() < bots_.size()) exchange();
   }
 
-  uint64_t bytes_down() {
-    uint64_t total = 0;
-    for (auto& [connection, bot] : bots_) {
-      if (!bot.dropped) bot.bytes = network_->traffic(connection).bytes_read;
-      total += bot.bytes;
-    }
+  // Gives no more orders, and waits a while for the answers to those given.
+  void wind_down() {
+    ordering_ = false;
+    const auto waiting = [](const Bot& bot) { return !bot.dropped && !bot.unanswered.empty(); };
+    for (const Time end = now() + std::chrono::seconds(10); now() < end && std::ranges::any_of(bots_, waiting);)
+      exchange();
+  }
+
+  uint64_t bytes_down() const {
+    uint64_t total = bytes_of_past_connections_;
+    for (const auto& [connection, bot] : connections_) total += network_->traffic(connection).bytes_read;
     return total;
   }
 
@@ -57,38 +64,76 @@ class Swarm {
     report_.bytes_down = bytes_down();
     report_.ticks = UINT64_MAX;
     uint64_t ticks = 0;
-    for (const auto& [connection, bot] : bots_) {
+    for (const Bot& bot : bots_) {
       const Client::Totals& totals = bot.client.totals();
       if (totals.ticks == 0 && !bot.dropped) report_.failures.emplace_back("it was never let in");
+      report_.orders_unanswered += bot.unanswered.size();
       report_.ticks = std::min(report_.ticks, totals.ticks);
       report_.checksums += totals.checksums;
       report_.mismatches += totals.mismatches;
       report_.deaths_seen += bot.deaths;
       ticks += totals.ticks;
     }
+    // One bot between connections is in passing; all of them means that the server has gone.
+    if (report_.failures.empty() &&
+        std::ranges::none_of(bots_, [](const Bot& bot) { return bot.client.is_welcomed(); })) {
+      for (const Bot& bot : bots_) report_.failures.push_back(bot.absent_because);
+    }
     report_.units_known_mean = ticks == 0 ? 0 : static_cast<double>(units_known_) / static_cast<double>(ticks);
     return report_;
   }
 
  private:
-  void drop(Bot& bot, net::Connection connection, std::string reason) {
-    bot.bytes = network_->traffic(connection).bytes_read;
-    bot.dropped = true;
+  void connect(Bot& bot) { connections_[network_->connect(url_, std::string(protocol::binary_subprotocol))] = &bot; }
+
+  void exchange() {
+    for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
+      if (const auto found = connections_.find(event.connection); found != connections_.end())
+        handle(*found->second, event);
+    }
+    network_->send(std::exchange(outgoing_, {}));
+    while (!retries_.empty() && retries_.begin()->first <= now()) connect(*retries_.extract(retries_.begin()).mapped());
+  }
+
+  // A bot that has been in the world tries to return to it, unless it was told not to.
+  void hang_up(Bot& bot, net::Connection connection, const std::string& reason, bool may_return) {
+    bytes_of_past_connections_ += network_->traffic(connection).bytes_read;
+    connections_.erase(connection);
     network_->close(connection, "");
-    report_.failures.push_back(std::move(reason));
+    if (bot.client.is_welcomed()) {
+      bot.absent_since = now();
+      bot.retry_delay = first_retry_delay;
+    }
+    bot.client.disconnect();
+    bot.absent_because = reason;
+    if (may_return && bot.client.player() != 0 && now() - bot.absent_since < longest_absence) {
+      // Spread out, so that a crowd does not come back all at once.
+      const auto jitter = std::chrono::milliseconds(random_() % static_cast<uint64_t>(bot.retry_delay.count()));
+      retries_.emplace(now() + bot.retry_delay + jitter, &bot);
+      bot.retry_delay = std::min(2 * bot.retry_delay, longest_retry_delay);
+    } else {
+      bot.dropped = true;
+      report_.failures.push_back(reason);
+    }
   }
 
   void handle(Bot& bot, const net::Event& event) {
     const uint64_t ticks_before = bot.client.totals().ticks;
-    if (event.type == net::Event::Type::closed) return drop(bot, event.connection, event.data);
+    const bool returning = bot.client.player() != 0;
+    if (event.type == net::Event::Type::closed) return hang_up(bot, event.connection, event.data, true);
     if (event.type == net::Event::Type::opened) {
-      bot.client.log_in({});
+      bot.login_request = bot.client.resume();
     } else if (!bot.client.receive(event.data)) {
-      return drop(bot, event.connection, bot.client.failure());
+      return hang_up(bot, event.connection, bot.client.failure(), false);
     }
     for (const protocol::Reply& reply : bot.client.take_replies()) {
       const auto* refused = reply.body.as<protocol::Refused>();
-      if (refused != nullptr && bot.client.player() == 0) return drop(bot, event.connection, refused->reason);
+      if (const auto* dismissed = reply.body.as<protocol::Dismissed>())
+        return hang_up(bot, event.connection, dismissed->reason, false);
+      if (reply.reply_to == bot.login_request) {
+        if (refused != nullptr) return hang_up(bot, event.connection, refused->reason, refused->retry);
+        if (returning) ++report_.reconnects;
+      }
       const auto sent = bot.unanswered.extract(reply.reply_to);
       if (sent.empty()) continue;
       ++(refused != nullptr ? report_.orders_refused : report_.orders);
@@ -102,14 +147,23 @@ class Swarm {
   void play(Bot& bot) {
     const World& world = bot.client.replica()->world();
     for (const Region* region : world.regions().all()) units_known_ += region->population();
+    // Each opening starts a new replica, which counts from zero.
+    if (world.deaths() < bot.deaths) report_.deaths_seen += bot.deaths;
     bot.deaths = world.deaths();
+    if (!ordering_) return;
     const Survey survey(world);
     for (Value& command : Script(survey, bot.client.player()).run())
       bot.unanswered[bot.client.request(std::move(command))] = now();
   }
 
+  std::string url_;
   std::unique_ptr<net::WebClients> network_;
-  std::map<net::Connection, Bot> bots_;
+  std::mt19937_64 random_{std::random_device()()};
+  std::deque<Bot> bots_;
+  std::map<net::Connection, Bot*> connections_;
+  std::multimap<Time, Bot*> retries_;
+  bool ordering_ = true;
+  uint64_t bytes_of_past_connections_ = 0;
   std::vector<net::Outgoing> outgoing_;
   uint64_t units_known_ = 0;
   BotReport report_;
@@ -125,6 +179,7 @@ BotReport run_bots(const std::vector<const Game*>& games, const BotOptions& opti
   const Time warm = now();
   const uint64_t warm_up_bytes = swarm.bytes_down();
   swarm.play_until(start + options.duration);
+  swarm.wind_down();
 
   BotReport report = swarm.finish();
   if (report.units_known_mean == 0 && report.failures.size() == options.count) {

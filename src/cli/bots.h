@@ -1,4 +1,5 @@
-// Real clients, one connection each, that keep full replicas and play the server's scenario.
+// Real clients, one connection each, that keep full replicas and play the server's scenario. One that is cut off
+// comes back by itself, and sends again what was not answered.
 #pragma once
 
 #include <chrono>
@@ -14,6 +15,7 @@ struct BotOptions {
   std::string url;
   size_t count = 1;
   std::chrono::seconds duration{10};
+  std::string authority_file = {};  // Certificates to trust for wss://, in place of the system's.
 };
 
 // Counts are sums over all the bots, except for `ticks`, which is the fewest that any of them stepped.
@@ -22,6 +24,8 @@ struct BotReport {
   double units_known_mean = 0;
   uint64_t orders = 0;
   uint64_t orders_refused = 0;
+  uint64_t orders_unanswered = 0;
+  uint64_t reconnects = 0;
   uint64_t deaths_seen = 0;
   uint64_t checksums = 0;
   uint64_t mismatches = 0;

@@ -12,16 +12,19 @@ struct BotFlags {
   std::string url = "ws://127.0.0.1:8080/ws";
   int64_t count = 10;
   int64_t seconds = 30;
+  std::string authority;
   bool json = false;
 };
 
 int report_on_bots(const BotFlags& flags, const Games& games) {
-  const BotReport report =
-      run_bots(games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds)});
+  const BotReport report = run_bots(
+      games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds), flags.authority});
   print_figures({{"ticks", report.ticks},
                  {"units_known_mean", report.units_known_mean},
                  {"orders", report.orders},
                  {"orders_refused", report.orders_refused},
+                 {"orders_unanswered", report.orders_unanswered},
+                 {"reconnects", report.reconnects},
                  {"deaths_seen", report.deaths_seen},
                  {"checksums", report.checksums},
                  {"mismatches", report.mismatches},
@@ -50,6 +53,7 @@ Command bots_command(const Games& games) {
             .value = &flags->seconds,
             .least = 1,
             .most = 10'000'000},
+           {.name = "--authority", .help = "PEM certificates to trust for wss://", .value = &flags->authority},
            json_flag(flags->json)},
       .run = [flags, games] { return report_on_bots(*flags, games); }};
 }

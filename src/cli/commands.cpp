@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/admin_command.h"
 #include "cli/backup_command.h"
 #include "cli/bench_command.h"
 #include "cli/bots_command.h"
@@ -14,6 +15,7 @@ namespace myriad::cli {
 std::vector<Command> all_commands(const Games& games) {
   std::vector<Command> commands;
   commands.push_back(serve_command(games));
+  commands.push_back(admin_command());
   commands.push_back(sim_command(games));
   commands.push_back(bots_command(games));
   commands.push_back(backup_command(games));

@@ -1,7 +1,6 @@
 #include "cli/serve_command.h"
 
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
 #include <atomic>
 #include <csignal>
@@ -9,8 +8,10 @@
 #include <filesystem>
 
 #include "cli/figures.h"
+#include "cli/serve_config.h"
 #include "cli/served_world.h"
-#include "net/web_server.h"
+#include "server/admin_desk.h"
+#include "server/logging.h"
 #include "server/server.h"
 #include "server/thread_pool.h"
 
@@ -20,8 +21,7 @@ namespace {
 struct ServeFlags {
   WorldFlags world;
   StorageFlags storage;
-  std::string host = "127.0.0.1";
-  int64_t port = 8080;
+  ConfigFlags config;
   std::string delivery = "predicted";
   std::string page;
   bool json = false;
@@ -36,30 +36,26 @@ std::filesystem::path page_directory(const ServeFlags& flags) {
 }
 
 int run_serve(const ServeFlags& flags, const Games& games) {
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
+  const Config config = flags.config.load();
+  start_logging(config.log);
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
   ServedWorld served(flags.world, flags.storage, games, *threads);
   World* const world = &served.world();
 
+  const std::filesystem::path data = flags.storage.data;
+
+  const SteadyClock clock;
   Metrics metrics;
-  const std::unique_ptr<net::WebServer> network = net::start_web_server({
-      .host = flags.host,
-      .port = static_cast<uint16_t>(flags.port),
-      .subprotocols = {std::string(protocol::binary_subprotocol), std::string(protocol::json_subprotocol)},
-      .page_directory = page_directory(flags),
-      .routes = {{"/healthz",
-                  [&] {
-                    const std::string trouble = served.trouble();
-                    return trouble.empty()
-                               ? net::Reply{.body = "ok\n"}
-                               : net::Reply{.status = 503, .body = "paused: the world cannot be saved; see the log\n"};
-                  }},
-                 {"/metrics",
-                  [&] { return net::Reply{.content_type = "text/plain; version=0.0.4", .body = metrics.text()}; }}},
-  });
+  net::WebServerOptions web = web_server_options(config, clock, metrics, [&] { return !served.trouble().empty(); });
+  web.page_directory = page_directory(flags);
+  const std::unique_ptr<net::WebServer> network = net::start_web_server(std::move(web));
+  Server server(*world, *network, clock, served.journal(), metrics,
+                {config.limits, config.accounts, data.empty() ? data : data / "accounts.db"});
+  std::optional<AdminDesk> desk;
+  if (!data.empty()) desk.emplace(server.gateway(), data);
+
   for (const int signal : {SIGINT, SIGTERM}) (void)std::signal(signal, [](int) { stop_requested = true; });
-  const std::string host = flags.host.find(':') == std::string::npos ? flags.host : "[" + flags.host + "]";
-  const std::string url = fmt::format("http://{}:{}/", host, network->port());
+  const std::string url = page_url(config, network->port());
   if (flags.json) {
     print_figures({{"url", url}, {"port", uint64_t{network->port()}}}, true);
   } else {
@@ -67,14 +63,13 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   }
   (void)std::fflush(stdout);
 
-  const SteadyClock clock;
-  Server server(*world, *network, clock, served.journal(), metrics);
   while (!stop_requested) {
     served.tend(server);
     server.run_once();
+    if (desk) desk->attend();
   }
   served.close();
-  spdlog::info("stopped at tick {}", world->tick());
+  log_event(LogLevel::info, "stopped", {{"tick", world->tick()}});
   return 0;
 }
 
@@ -83,11 +78,10 @@ int run_serve(const ServeFlags& flags, const Games& games) {
 Command serve_command(const Games& games) {
   auto flags = std::make_shared<ServeFlags>();
   Command command = {.name = "serve", .help = "Serve a world and its page", .flags = flags->world.declare(games)};
+  std::ranges::move(flags->config.declare(), std::back_inserter(command.flags));
   command.flags.insert(
       command.flags.end(),
-      {{.name = "--host", .help = "The address to listen on; loopback by default", .value = &flags->host},
-       {.name = "--port", .help = "8080 by default; 0 picks a free one", .value = &flags->port, .most = UINT16_MAX},
-       {.name = "--delivery",
+      {{.name = "--delivery",
         .help = "How clients are kept up to date",
         .value = &flags->delivery,
         .choices = {"predicted"}},

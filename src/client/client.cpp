@@ -6,14 +6,47 @@
 namespace myriad {
 
 uint64_t Client::log_in(protocol::Login login) {
+  login.client = number_;
   login.rules.clear();
   for (const Game* playable : games_) login.rules.push_back(protocol::rules_hash(*playable));
   return request(Value::of(std::move(login)));
 }
 
 uint64_t Client::request(Value body) {
-  outgoing_.push_back(protocol::request_frame(game(), {++last_request_, std::move(body)}));
-  return last_request_;
+  const uint64_t id = ++last_request_;
+  const bool kept = number_ != 0 && std::ranges::count(protocol::request_types(nullptr), &body.type()) == 0;
+  if (kept && unanswered_.size() == most_unanswered) {
+    refuse_here(id, "too many commands are waiting for the server");
+    return id;
+  }
+  std::string frame = protocol::request_frame(game(), {id, std::move(body)});
+  if (kept) unanswered_[id] = frame;
+  if (!kept || welcomed_) outgoing_.push_back(std::move(frame));
+  return id;
+}
+
+void Client::disconnect() {
+  welcomed_ = false;
+  checks_failed_in_a_row_ = 0;
+  outgoing_.clear();
+}
+
+void Client::refuse_here(uint64_t request, std::string reason) {
+  replies_.push_back({request, Value::of(protocol::Refused{.reason = std::move(reason), .retry = true})});
+}
+
+void Client::hear(protocol::Reply reply) {
+  unanswered_.erase(reply.reply_to);
+  if (const auto* welcome = reply.body.as<protocol::Welcome>()) {
+    const auto player = static_cast<Player>(raw(welcome->player));
+    if (std::exchange(player_, player) != player) {
+      for (const auto& [id, frame] : std::exchange(unanswered_, {})) refuse_here(id, "another player has logged in");
+    }
+    token_ = welcome->token;
+    welcomed_ = true;
+    for (const auto& [id, frame] : unanswered_) outgoing_.push_back(frame);
+  }
+  replies_.push_back(std::move(reply));
 }
 
 bool Client::receive(std::string_view frame) {
@@ -27,9 +60,7 @@ bool Client::receive(std::string_view frame) {
       break;
     case protocol::Frame::reply: {
       protocol::Reply reply = protocol::read_reply(in, game());
-      if (!in.ok()) break;
-      if (const auto* welcome = reply.body.as<protocol::Welcome>()) player_ = static_cast<Player>(raw(welcome->player));
-      replies_.push_back(std::move(reply));
+      if (in.ok()) hear(std::move(reply));
     }
   }
   if (in.ok()) return true;

@@ -97,7 +97,8 @@ std::variant<Response, Welcome> Reception::upgrade(const Request& request, const
     return plain_response(503,
                           fmt::format("The server is full: its limit is {} connections.", options_.most_connections));
   }
-  if (!direct_loopback && websockets_.from(address) >= options_.most_connections_per_address) {
+  if (!(direct_loopback && options_.exempt_loopback) &&
+      websockets_.from(address) >= options_.most_connections_per_address) {
     return plain_response(429, fmt::format("Too many connections from {}: the limit is {}.", address,
                                            options_.most_connections_per_address));
   }

@@ -143,6 +143,9 @@ class SocketTransport final : public Transport, public std::enable_shared_from_t
   void handshake(ssl::stream_base::handshake_type role, Completion done) {
     Error ignored;
     socket_.set_option(tcp::no_delay(true), ignored);
+    // Left to itself the kernel holds megabytes for a peer that is not reading, where no limit of ours can see them.
+    const int most_unsent_bytes = 32 * 1024;
+    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent_bytes, sizeof most_unsent_bytes);
     if (tls_) {
       tls_->async_handshake(role, Metered{shared_from_this(), &meter_->read, std::move(done)});
     } else {

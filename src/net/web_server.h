@@ -42,7 +42,8 @@ struct WebServerOptions {
 
   // WebSockets. Sockets of any kind are limited to twice these, plus a few, and dropped unanswered past that.
   size_t most_connections = 20000;
-  size_t most_connections_per_address = 64;  // An IPv6 /64 is one address. Direct loopback clients are exempt.
+  size_t most_connections_per_address = 64;  // An IPv6 /64 is one address.
+  bool exempt_loopback = true;               // Direct loopback clients, from that limit.
   // Pages that may open `/ws` besides this server's own, such as "https://example.org"; "*" allows all.
   std::vector<std::string> allowed_origins = {};
   std::vector<std::string> trusted_proxies = {};  // IP addresses whose X-Forwarded-For is believed.

@@ -44,9 +44,14 @@ ParsedRequest read_json_request(const Game* game, std::string_view frame) {
 std::string json_reply(const Reply& reply) {
   Json json = heading(reply.body.type().name, reply.reply_to);
   json.update(json_of(reply.body.type(), reply.body.data()));
-  if (const auto* refused = reply.body.as<Refused>(); refused != nullptr && !refused->stale) json.erase("stale");
+  if (const auto* refused = reply.body.as<Refused>()) {
+    if (!refused->stale) json.erase("stale");
+    if (!refused->retry) json.erase("retry");
+  }
   return json_text(json);
 }
+
+std::string json_record(const Value& record) { return json_text(json_of(record.type(), record.data())); }
 
 std::string json_seen(const Survey& survey, Player player, uint64_t reply_to) {
   Json entities = Json::array();

@@ -17,6 +17,8 @@ struct ParsedRequest {
 
 ParsedRequest read_json_request(const Game* game, std::string_view frame);
 std::string json_reply(const Reply& reply);
+// Its fields alone, on one line.
+std::string json_record(const Value& record);
 // The answer to a look: the player's entities, and the others that they see.
 std::string json_seen(const Survey& survey, Player player, uint64_t reply_to);
 

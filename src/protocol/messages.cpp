@@ -10,6 +10,14 @@ void Login::describe(Describe<Login>& login) {
   login.field("password", &Login::password).at_most(1024);
   login.field("create", &Login::create);
   login.field("token", &Login::token).at_most(128);
+  login.field("invite", &Login::invite).at_most(128);
+  login.field("client", &Login::client);
+}
+
+void Register::describe(Describe<Register>& request) {
+  request.name("register");
+  request.field("name", &Register::name).at_most(64).required();
+  request.field("password", &Register::password).at_most(1024).required();
 }
 
 void Resend::describe(Describe<Resend>& resend) {
@@ -22,6 +30,13 @@ void Welcome::describe(Describe<Welcome>& welcome) {
   welcome.field("player", &Welcome::player);
   welcome.field("tick", &Welcome::tick);
   welcome.field("token", &Welcome::token).at_most(128);
+  welcome.field("name", &Welcome::name).at_most(64);
+  welcome.field("muted", &Welcome::muted);
+}
+
+void Registered::describe(Describe<Registered>& registered) {
+  registered.name("registered");
+  registered.field("name", &Registered::name).at_most(64);
 }
 
 void Accepted::describe(Describe<Accepted>& accepted) {
@@ -31,19 +46,38 @@ void Accepted::describe(Describe<Accepted>& accepted) {
 
 void Refused::describe(Describe<Refused>& refused) {
   refused.name("refused");
-  refused.field("reason", &Refused::reason).at_most(1024);
+  refused.field("reason", &Refused::reason).at_most(most_text_bytes);
   refused.field("stale", &Refused::stale);
+  refused.field("retry", &Refused::retry);
+}
+
+void Announcement::describe(Describe<Announcement>& announcement) {
+  announcement.name("announcement");
+  announcement.field("text", &Announcement::text).at_most(most_text_bytes);
+}
+
+void Dilation::describe(Describe<Dilation>& dilation) {
+  dilation.name("dilation");
+  dilation.field("percent", &Dilation::percent).range(1, 100);
+}
+
+void Dismissed::describe(Describe<Dismissed>& dismissed) {
+  dismissed.name("dismissed");
+  dismissed.field("reason", &Dismissed::reason).at_most(most_text_bytes);
 }
 
 std::vector<const Type*> request_types(const Game* game) {
-  std::vector<const Type*> types = {&type_of<Login>(), &type_of<LookAround>(), &type_of<Resend>()};
+  std::vector<const Type*> types = {&type_of<Login>(), &type_of<LookAround>(), &type_of<Resend>(), &type_of<Register>(),
+                                    &type_of<LogOut>()};
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;
 }
 
 std::vector<const Type*> reply_types(const Game* game) {
-  std::vector<const Type*> types = {&type_of<Refused>(), &type_of<Accepted>(), &type_of<Welcome>()};
+  std::vector<const Type*> types = {&type_of<Refused>(),    &type_of<Accepted>(),     &type_of<Welcome>(),
+                                    &type_of<Registered>(), &type_of<Announcement>(), &type_of<Dilation>(),
+                                    &type_of<Dismissed>()};
   if (game == nullptr) return types;
   for (const Body& body : game->bodies) types.push_back(body.type);
   return types;

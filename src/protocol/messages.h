@@ -15,6 +15,7 @@ inline constexpr std::string_view binary_subprotocol = "myriad.bits";
 inline constexpr std::string_view json_subprotocol = "myriad.json";
 inline constexpr uint32_t version = 1;
 inline constexpr size_t most_known_regions = 4096;
+inline constexpr size_t most_text_bytes = 1024;
 
 // A command of the game's, or one of the requests below. A reply names it by its id; zero means none.
 struct Request {
@@ -35,8 +36,25 @@ struct Login {
   bool create = false;
   std::string token;
   std::vector<uint64_t> rules;  // From a binary client: `rules_hash` of each game that it can run.
+  std::string invite;           // For a new player, where sign-up is by invitation.
+  // A random number that the client keeps across connections, while its commands' ids keep rising. With one, a
+  // command that is sent again is applied once.
+  uint64_t client = 0;
 
   static void describe(Describe<Login>& login);
+};
+
+// Gives a guest a name and a password.
+struct Register {
+  std::string name;
+  std::string password;
+
+  static void describe(Describe<Register>& request);
+};
+
+// Revokes this connection's token. The answer is a dismissal.
+struct LogOut {
+  static void describe(Describe<LogOut>& request) { request.name("logout"); }
 };
 
 // Asks for everything that the player can see. JSON only.
@@ -55,8 +73,16 @@ struct Welcome {
   Id player = Id::none;
   Tick tick = 0;
   std::string token;
+  std::string name;  // Empty for a guest.
+  bool muted = false;
 
   static void describe(Describe<Welcome>& welcome);
+};
+
+struct Registered {
+  std::string name;
+
+  static void describe(Describe<Registered>& registered);
 };
 
 // The command lands on this tick.
@@ -69,8 +95,30 @@ struct Accepted {
 struct Refused {
   std::string reason;
   bool stale = false;  // The client's rules are not the server's.
+  bool retry = false;  // It met a limit, and may succeed later.
 
   static void describe(Describe<Refused>& refused);
+};
+
+// From the operator, to everyone.
+struct Announcement {
+  std::string text;
+
+  static void describe(Describe<Announcement>& announcement);
+};
+
+// The world is running at this share of its proper speed. Sent when it changes; it starts at 100.
+struct Dilation {
+  uint8_t percent = 100;
+
+  static void describe(Describe<Dilation>& dilation);
+};
+
+// The connection is about to close, and the client should not come back by itself.
+struct Dismissed {
+  std::string reason;
+
+  static void describe(Describe<Dismissed>& dismissed);
 };
 
 // Each list ends with the game's own: its commands, and its messages, any of which may be a notice.

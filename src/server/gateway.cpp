@@ -1,196 +1,246 @@
 #include "server/gateway.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
 #include <utility>
 
 #include "protocol/frames.h"
 #include "protocol/json_frames.h"
-#include "sim/referee.h"
+#include "server/logging.h"
 
 namespace myriad {
 namespace {
 
-constexpr size_t most_held_requests = 16;
+// A queue over the mark gets this long to shrink, so that one large packet on a healthy link does no harm.
+constexpr std::chrono::seconds backlog_grace{2};
+constexpr std::chrono::seconds time_between_sweeps{600};
 
 }  // namespace
 
 Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer, Worker& worker, Metrics& metrics,
-                 Limits limits)
+                 const GatewayOptions& options, std::span<const Mark> recovered_marks)
     : network_(network),
       clock_(clock),
       sequencer_(sequencer),
       worker_(worker),
       metrics_(metrics),
-      limits_(limits),
-      rules_hash_(protocol::rules_hash(worker.world().game())),
-      roster_(worker.world().charter().seats) {}
+      limits_(options.limits),
+      rules_hash_(protocol::rules_hash(game())),
+      roster_(world(), clock, options.accounts, options.accounts_file),
+      admissions_(roster_, clock, options.accounts, options.limits),
+      history_(recovered_marks),
+      dilation_(clock.now(), game().ticks_per_second),
+      house_kept_at_(clock.now()),
+      swept_at_(clock.now()) {
+  metrics_.note_progress(clock.now());
+}
+
+Session* Gateway::find(net::Connection connection) {
+  const auto found = sessions_.find(connection);
+  return found == sessions_.end() || found->second.stage == Session::Stage::closing ? nullptr : &found->second;
+}
+
+std::vector<net::Connection> Gateway::connections_of(Player player) const {
+  std::vector<net::Connection> connections;
+  for (auto entry = players_.lower_bound({player, 0}); entry != players_.end() && entry->first == player; ++entry) {
+    connections.push_back(entry->second);
+  }
+  return connections;
+}
+
+std::vector<std::string> Gateway::addresses_of(Player player) const {
+  std::vector<std::string> addresses;
+  for (const net::Connection connection : connections_of(player))
+    addresses.push_back(sessions_.at(connection).applicant.address);
+  return addresses;
+}
 
 void Gateway::handle(const net::Event& event) {
+  Session* session = find(event.connection);
   if (event.type == net::Event::Type::opened) {
-    sessions_.emplace(event.connection,
-                      Session{event.connection, event.data == protocol::json_subprotocol, clock_.now(),
-                              TokenBucket(limits_.requests_per_second, limits_.request_burst),
-                              TokenBucket(limits_.looks_per_second, 2 * limits_.looks_per_second), TokenBucket(1, 2)});
-    return;
-  }
-  const auto found = sessions_.find(event.connection);
-  if (found == sessions_.end()) return;
-  Session& session = found->second;
-  if (event.type != net::Event::Type::closed) {
-    if (!session.closing) read(session, event);
-    return;
-  }
-  if (session.player != 0) {
-    spdlog::info("player {} left: {:?}", session.player, event.data);
-    roster_.leave(session.player);
-  }
-  worker_.remove_viewer(session.connection);
-  sessions_.erase(found);
-}
-
-void Gateway::read(Session& session, const net::Event& event) {
-  if (session.json != (event.type == net::Event::Type::text)) {
-    const std::string reason =
-        session.json ? "myriad.json takes only text frames" : "myriad.bits takes only binary frames";
-    refuse(session, 0, reason);
-    close(session, reason);
-    return;
-  }
-  protocol::ParsedRequest parsed;
-  if (session.json) {
-    parsed = protocol::read_json_request(&game(), event.data);
-  } else if (auto request = protocol::read_request_frame(game(), event.data)) {
-    parsed.request = *request;
-  } else {
-    // A person types JSON and deserves another try; bad bits mean a broken program.
-    close(session, request.error());
-    return;
-  }
-  if (!session.requests.take(clock_.now())) {
-    refuse(session, parsed.request.id,
-           fmt::format("too many requests: the limit is {} a second", limits_.requests_per_second));
-  } else if (!parsed.error.empty()) {
-    refuse(session, parsed.request.id, parsed.error);
-  } else {
-    serve(session, parsed.request);
-  }
-}
-
-void Gateway::serve(Session& session, const protocol::Request& request) {
-  if (session.pending && session.pending->held.size() < most_held_requests) {
-    session.pending->held.push_back(request);
-  } else if (const auto* login = request.body.as<protocol::Login>()) {
-    log_in(session, request.id, *login);
-  } else if (session.player == 0 || session.pending) {
-    refuse(session, request.id, "log in first, and wait for the welcome");
-  } else if (const auto* resend = request.body.as<protocol::Resend>()) {
-    if (session.json) return refuse(session, request.id, "resend is for the binary protocol");
-    mend(session, *resend);
-  } else if (request.body.as<protocol::LookAround>() != nullptr) {
-    if (!session.json) return refuse(session, request.id, "look is for the JSON protocol");
-    if (!session.looks.take(clock_.now())) {
-      return refuse(session, request.id,
-                    fmt::format("too many looks: the limit is {} a second", limits_.looks_per_second));
+    sessions_.try_emplace(event.connection, event, clock_.now(), limits_);
+  } else if (event.type == net::Event::Type::closed) {
+    if (session != nullptr && session->player != 0) {
+      log_event(LogLevel::info, "player left",
+                {{"player", session->player}, {"connection", event.connection}, {"reason", event.data}});
+      release(*session);
     }
-    outgoing_.push_back(
-        {session.connection, true, protocol::json_seen(Survey(worker_.world()), session.player, request.id)});
-  } else if (auto inputs = check_command(Survey(worker_.world()), session.player, request.body)) {
-    sequencer_.submit(std::move(*inputs), Receipt{session.connection, request.id});
-  } else {
-    refuse(session, request.id, inputs.error());
+    sessions_.erase(event.connection);
+  } else if (session != nullptr) {
+    read(*session, event);
   }
-}
-
-void Gateway::log_in(Session& session, uint64_t request, const protocol::Login& login) {
-  if (session.player != 0) return refuse(session, request, "already logged in");
-  if (!session.json && std::ranges::count(login.rules, rules_hash_) == 0) {
-    const std::string reason =
-        fmt::format("this client was built with other rules than the server's {}; update it", game().name);
-    return reply(session, request, Value::of(protocol::Refused{reason, true}));
-  }
-  auto admission = roster_.admit(login);
-  if (!admission) return refuse(session, request, admission.error());
-  session.player = admission->player;
-  session.pending = {.reply_to = request, .token = admission->token};
-  spdlog::info("player {} joined as {:?}", session.player, login.name);
-  if (!admission->newcomer) return welcome(session);
-  auto inputs = welcome_player(Survey(worker_.world()), session.player);
-  session.pending->due = sequencer_.submit(inputs ? std::move(*inputs) : std::vector<Input>()) + game().far_delay;
-}
-
-void Gateway::welcome(Session& session) {
-  const PendingWelcome pending = std::exchange(session.pending, std::nullopt).value_or(PendingWelcome{});
-  if (!session.json)
-    outgoing_.push_back({session.connection, false, worker_.add_viewer(session.connection, session.player)});
-  reply(session, pending.reply_to,
-        Value::of(protocol::Welcome{Id{session.player}, worker_.world().tick(), pending.token}));
-  for (const protocol::Request& request : pending.held) serve(session, request);
-}
-
-void Gateway::mend(Session& session, const protocol::Resend& resend) {
-  if (!session.resends.take(clock_.now())) return;
-  metrics_.add(Metrics::Count::checksum_failures);
-  std::vector<RegionKey> regions;
-  regions.reserve(resend.regions.size());
-  for (const Point corner : resend.regions) regions.push_back(region_of(corner));
-  spdlog::warn("player {} failed a checksum before tick {}; resending {}", session.player, worker_.world().tick(),
-               regions.empty()
-                   ? "its whole view"
-                   : fmt::format("region {},{} and {} more", regions[0].x, regions[0].y, regions.size() - 1));
-  worker_.resend(session.connection, regions);
 }
 
 void Gateway::acknowledge(const SealedTick& sealed) {
   metrics_.add(Metrics::Count::commands_accepted, static_cast<double>(sealed.receipts.size()));
-  for (const Receipt& receipt : sealed.receipts) {
-    const auto session = sessions_.find(receipt.connection);
-    if (session != sessions_.end()) reply(session->second, receipt.request, Value::of(protocol::Accepted{sealed.tick}));
+  const auto accept = [this](net::Connection connection, uint64_t request, Tick tick) {
+    if (Session* session = find(connection)) reply(*session, request, Value::of(protocol::Accepted{tick}));
+  };
+  for (const Echo& echo : std::exchange(echoes_, {})) {
+    if (echo.tick <= sealed.tick) {
+      accept(echo.connection, echo.request, echo.tick);
+    } else {
+      echoes_.push_back(echo);
+    }
   }
+  for (const Receipt& receipt : sealed.receipts) accept(receipt.connection, receipt.request, sealed.tick);
 }
 
 void Gateway::publish_tick(std::vector<Packet> packets) {
   for (Packet& packet : packets) outgoing_.push_back({packet.viewer, false, std::move(packet.frame)});
-  const World& world = worker_.world();
-  const Clock::Time now = clock_.now();
-  for (auto& [connection, session] : sessions_) {
-    if (session.player == 0) {
-      if (now - session.opened_at > limits_.time_to_log_in)
-        close(session, fmt::format("no login within {} s", limits_.time_to_log_in.count()));
-    } else if (session.pending) {
-      if (session.pending->due <= world.tick()) welcome(session);
-    } else {
-      for (const Notice& notice : std::ranges::equal_range(world.notices(), session.player, {}, &Notice::player))
-        reply(session, 0, notice.body);
-    }
+  if (dilation_.count_tick(clock_.now())) {
+    log_event(dilation_.percent() == 100 ? LogLevel::info : LogLevel::warning, "speed changed",
+              {{"percent", dilation_.percent()}});
+    broadcast(Value::of(protocol::Dilation{dilation_.percent()}));
   }
-  metrics_.set(Metrics::Level::connections, static_cast<double>(sessions_.size()));
+  for (auto& [connection, session] : sessions_) tend(session);
+  metrics_.note_progress(clock_.now());
+  keep_house();
 }
 
-void Gateway::reply(const Session& session, uint64_t reply_to, Value body) {
+void Gateway::watch_sessions() {
+  uint64_t queued_bytes = 0;
+  size_t behind = 0;
+  for (auto& [connection, session] : sessions_) {
+    const uint64_t queued = network_.traffic(connection).bytes_queued;
+    queued_bytes += queued;
+    if (session.is_welcomed()) watch_backlog(session, queued);
+    if (session.stage == Session::Stage::behind) ++behind;
+    if (session.stage == Session::Stage::anonymous &&
+        clock_.now() - session.opened_at > std::chrono::seconds(limits_.seconds_to_log_in)) {
+      close(session, fmt::format("no login within {} s", limits_.seconds_to_log_in));
+    }
+  }
+  metrics_.set(Metrics::Level::queued_bytes, static_cast<double>(queued_bytes));
+  metrics_.set(Metrics::Level::clients_behind, static_cast<double>(behind));
+}
+
+void Gateway::tend(Session& session) {
+  if (session.stage == Session::Stage::arriving) {
+    if (session.welcome_due <= world().tick()) welcome(session);
+  } else if (session.stage == Session::Stage::playing) {
+    for (const Notice& notice : std::ranges::equal_range(world().notices(), session.player, {}, &Notice::player)) {
+      reply(session, 0, notice.body);
+    }
+  }
+}
+
+void Gateway::watch_backlog(Session& session, uint64_t queued_bytes) {
+  const Clock::Time now = clock_.now();
+  if (session.stage == Session::Stage::behind) {
+    if (queued_bytes == 0) {
+      metrics_.add(Metrics::Count::catch_ups);
+      session.stage = Session::Stage::playing;
+      session.backlog.reset();
+      open_view(session);
+    } else if (now - session.backlog->since > std::chrono::seconds(limits_.seconds_behind)) {
+      close(session, fmt::format("too slow: behind for more than {} s", limits_.seconds_behind));
+    }
+  } else if (queued_bytes <= limits_.behind_bytes) {
+    session.backlog.reset();
+  } else if (!session.backlog || now - session.backlog->since >= backlog_grace) {
+    if (session.backlog && queued_bytes >= session.backlog->bytes) {
+      log_event(LogLevel::info, "client fell behind",
+                {{"player", session.player}, {"connection", session.connection}, {"queued_bytes", queued_bytes}});
+      session.stage = Session::Stage::behind;
+      worker_.remove_viewer(session.connection);
+    }
+    session.backlog = {now, queued_bytes};
+  }
+}
+
+void Gateway::open_view(const Session& session) {
+  if (!session.json)
+    outgoing_.push_back({session.connection, false, worker_.add_viewer(session.connection, session.player)});
+}
+
+void Gateway::keep_house() {
+  const Clock::Time now = house_kept_at_ = clock_.now();
+  watch_sessions();
+  if (now - swept_at_ >= time_between_sweeps) {
+    swept_at_ = now;
+    roster_.sweep();
+    admissions_.sweep();
+    const auto ticks = static_cast<Tick>(time_between_sweeps.count() * game().ticks_per_second);
+    history_.sweep(world().tick() - std::min(world().tick(), ticks),
+                   [this](Player player) { return roster_.find(player) != nullptr; });
+  }
+  if (std::string trouble = roster_.trouble(); trouble != accounts_trouble_) {
+    if (trouble.empty()) {
+      log_event(LogLevel::info, "accounts are being saved again");
+    } else {
+      log_event(LogLevel::error, "cannot save accounts, so only tokens can log in", {{"reason", trouble}});
+    }
+    accounts_trouble_ = std::move(trouble);
+  }
+  metrics_.set(Metrics::Level::tick, static_cast<double>(world().tick()));
+  metrics_.set(Metrics::Level::speed, dilation_.percent() / 100.0);
+  metrics_.set(Metrics::Level::regions_stepped, static_cast<double>(world().stepped_regions().size()));
+  metrics_.set(Metrics::Level::connections, static_cast<double>(sessions_.size()));
+  metrics_.set(Metrics::Level::players_online, static_cast<double>(roster_.players_online()));
+  metrics_.set(Metrics::Level::accounts, static_cast<double>(roster_.accounts().size()));
+  metrics_.set(Metrics::Level::passwords_waiting, static_cast<double>(hasher().waiting()));
+}
+
+void Gateway::broadcast(const Value& body) {
+  for (auto& [connection, session] : sessions_) {
+    if (session.is_welcomed()) reply(session, 0, body);
+  }
+}
+
+void Gateway::reply(Session& session, uint64_t reply_to, Value body) {
+  if (session.stage == Session::Stage::closing) return;
   const protocol::Reply message = {reply_to, std::move(body)};
   outgoing_.push_back({session.connection, session.json,
                        session.json ? protocol::json_reply(message) : protocol::reply_frame(game(), message)});
+  if (message.body.as<protocol::Refused>() == nullptr) return;
+  metrics_.add(Metrics::Count::requests_refused);
+  if (!session.refusals.take(clock_.now())) {
+    close(session, fmt::format("too many refused requests: the limit is {} a second", limits_.refusals_per_second));
+  }
 }
 
-void Gateway::refuse(const Session& session, uint64_t reply_to, std::string reason) {
-  metrics_.add(Metrics::Count::requests_refused);
-  reply(session, reply_to, Value::of(protocol::Refused{std::move(reason)}));
+void Gateway::refuse(Session& session, uint64_t reply_to, std::string reason, bool retry) {
+  reply(session, reply_to, Value::of(protocol::Refused{.reason = std::move(reason), .retry = retry}));
+}
+
+void Gateway::dismiss(Player player, const std::string& reason) {
+  for (const net::Connection connection : connections_of(player)) dismiss(sessions_.at(connection), 0, reason);
+}
+
+void Gateway::dismiss(Session& session, uint64_t reply_to, const std::string& reason) {
+  reply(session, reply_to, Value::of(protocol::Dismissed{reason}));
+  close(session, reason);
 }
 
 void Gateway::close(Session& session, const std::string& reason) {
-  if (std::exchange(session.closing, true)) return;
-  spdlog::info("closing connection {}: {}", session.connection, reason);
-  flush();
-  network_.close(session.connection, reason);
+  if (std::exchange(session.stage, Session::Stage::closing) == Session::Stage::closing) return;
+  log_event(LogLevel::info, "closing a connection",
+            {{"player", session.player},
+             {"connection", session.connection},
+             {"address", session.applicant.address},
+             {"reason", reason}});
+  metrics_.add(Metrics::Count::connections_closed);
+  closings_.emplace_back(session.connection, reason);
+  release(session);
+}
+
+void Gateway::release(Session& session) {
+  worker_.remove_viewer(session.connection);
+  if (players_.erase({session.player, session.connection}) != 0) roster_.leave(session.player);
 }
 
 void Gateway::flush() {
-  if (outgoing_.empty()) return;
-  size_t bytes = 0;
-  for (const net::Outgoing& message : outgoing_) bytes += message.data.size();
-  metrics_.add(Metrics::Count::payload_bytes, static_cast<double>(bytes));
-  network_.send(std::exchange(outgoing_, {}));
+  admissions_.deliver();
+  // A world that is waiting for its disk has no ticks to do this after.
+  if (clock_.now() - house_kept_at_ >= std::chrono::seconds(1)) keep_house();
+  if (!outgoing_.empty()) {
+    size_t bytes = 0;
+    for (const net::Outgoing& message : outgoing_) bytes += message.data.size();
+    metrics_.add(Metrics::Count::payload_bytes, static_cast<double>(bytes));
+    network_.send(std::exchange(outgoing_, {}));
+  }
+  for (auto& [connection, reason] : std::exchange(closings_, {})) network_.close(connection, std::move(reason));
 }
 
 }  // namespace myriad

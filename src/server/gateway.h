@@ -1,72 +1,98 @@
 // Holds the connections. It turns frames of either protocol into checked inputs, and ticks into frames.
-// Whatever a connection sends can harm only that connection.
+// Whatever a connection sends, or fails to read, can harm only that connection.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
-#include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "net/network.h"
-#include "protocol/messages.h"
+#include "server/command_history.h"
+#include "server/dilation_meter.h"
 #include "server/metrics.h"
-#include "server/roster.h"
 #include "server/sequencer.h"
-#include "server/token_bucket.h"
+#include "server/session.h"
 #include "server/worker.h"
 
 namespace myriad {
 
-struct Limits {
-  double requests_per_second = 50;
-  double request_burst = 200;
-  double looks_per_second = 20;
-  std::chrono::seconds time_to_log_in{30};
+struct GatewayOptions {
+  Limits limits = {};
+  AccountRules accounts = {};
+  std::filesystem::path accounts_file = {};  // With none, accounts last as long as the process.
 };
 
 class Gateway {
  public:
   Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer, Worker& worker, Metrics& metrics,
-          Limits limits);
+          const GatewayOptions& options, std::span<const Mark> recovered_marks);
 
   void handle(const net::Event& event);
   void acknowledge(const SealedTick& sealed);
   void publish_tick(std::vector<Packet> packets);
-  // Hands everything queued by the calls above to the network.
+  // Answers logins that have finished, and hands everything queued by the other calls to the network.
   void flush();
 
-  bool is_present(Player player) const { return roster_.is_present(player); }
+  bool is_present(Player player) const { return roster_.connections_of(player) != 0; }
+
+  // The rest is for the operator.
+  const World& world() const { return worker_.world(); }
+  Roster& roster() { return roster_; }
+  PasswordHasher& hasher() { return admissions_.hasher(); }
+  Sequencer& sequencer() { return sequencer_; }
+  std::vector<std::string> addresses_of(Player player) const;
+  // Closes the player's connections, telling them not to come back by themselves.
+  void dismiss(Player player, const std::string& reason);
+  // To everyone who has been welcomed.
+  void broadcast(const Value& body);
 
  private:
-  // A newcomer is welcomed once their first entities exist. What they ask meanwhile waits.
-  struct PendingWelcome {
-    Tick due = 0;
-    uint64_t reply_to = 0;
-    std::string token;
-    std::vector<protocol::Request> held;
-  };
-  struct Session {
+  // An acceptance that is repeated before its tick is durable.
+  struct Echo {
     net::Connection connection = 0;
-    bool json = false;
-    Clock::Time opened_at{};
-    TokenBucket requests;
-    TokenBucket looks;
-    TokenBucket resends;
-    Player player = 0;
-    bool closing = false;
-    std::optional<PendingWelcome> pending = {};
+    uint64_t request = 0;
+    Tick tick = 0;
   };
 
-  const Game& game() const { return worker_.world().game(); }
+  const Game& game() const { return world().game(); }
+  // More is waiting than one tick can bring, so the world is paused.
+  bool is_backed_up() const {
+    return sequencer_.inputs_waiting() >= size_t{limits_.inputs_per_tick} + limits_.connections;
+  }
+  Session* find(net::Connection connection);
+  std::vector<net::Connection> connections_of(Player player) const;
+
+  // gateway_requests.cpp
   void read(Session& session, const net::Event& event);
   void serve(Session& session, const protocol::Request& request);
-  void log_in(Session& session, uint64_t request, const protocol::Login& login);
-  void welcome(Session& session);
+  void command(Session& session, const protocol::Request& request);
+  bool repeat_answer(Session& session, uint64_t request);
+  Value judge(Session& session, const protocol::Request& request);
+  void look(Session& session, uint64_t request);
   void mend(Session& session, const protocol::Resend& resend);
-  void reply(const Session& session, uint64_t reply_to, Value body);
-  void refuse(const Session& session, uint64_t reply_to, std::string reason);
+
+  // gateway_logins.cpp
+  void log_in(Session& session, uint64_t request, const protocol::Login& login);
+  void conclude_login(net::Connection connection, const Admissions::Verdict& verdict);
+  void make_room_for(const Session& session);
+  void welcome(Session& session);
+  void serve_held(Session& session);
+  void register_guest(Session& session, uint64_t request, const protocol::Register& details);
+  void log_out(Session& session, uint64_t request);
+
+  void tend(Session& session);
+  void watch_sessions();
+  void watch_backlog(Session& session, uint64_t queued_bytes);
+  void open_view(const Session& session);
+  void keep_house();
+  void reply(Session& session, uint64_t reply_to, Value body);
+  void refuse(Session& session, uint64_t reply_to, std::string reason, bool retry = false);
+  void dismiss(Session& session, uint64_t reply_to, const std::string& reason);
   void close(Session& session, const std::string& reason);
+  void release(Session& session);
 
   net::Network& network_;
   const Clock& clock_;
@@ -76,8 +102,17 @@ class Gateway {
   Limits limits_;
   uint64_t rules_hash_;
   Roster roster_;
+  Admissions admissions_;
+  CommandHistory history_;
+  DilationMeter dilation_;
+  Clock::Time house_kept_at_;
+  Clock::Time swept_at_;
+  std::string accounts_trouble_;
   std::map<net::Connection, Session> sessions_;
+  std::set<std::pair<Player, net::Connection>> players_;
+  std::vector<Echo> echoes_;
   std::vector<net::Outgoing> outgoing_;
+  std::vector<std::pair<net::Connection, std::string>> closings_;
 };
 
 }  // namespace myriad

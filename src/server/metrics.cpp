@@ -5,7 +5,10 @@
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
+#include <unistd.h>
 
+#include <ctime>
+#include <fstream>
 #include <vector>
 
 namespace myriad {
@@ -23,11 +26,29 @@ struct Metrics::Families {
   std::vector<prometheus::Counter*> counts = {
       counter("myriad_ticks_total", "Ticks run"),
       counter("myriad_commands_accepted_total", "Commands accepted"),
+      counter("myriad_commands_repeated_total", "Commands that were sent again, and not applied again"),
       counter("myriad_requests_refused_total", "Requests refused, for any reason"),
       counter("myriad_payload_bytes_total", "Bytes sent to clients, without WebSocket framing"),
+      counter("myriad_received_bytes_total", "Bytes received from clients, without WebSocket framing"),
       counter("myriad_checksum_failures_total", "Reports from clients of a replica that differs"),
+      counter("myriad_logins_total", "Logins that succeeded"),
+      counter("myriad_logins_refused_total", "Logins refused"),
+      counter("myriad_catch_ups_total", "Times that a client which had fallen behind was started afresh"),
+      counter("myriad_connections_closed_total", "Connections closed for a bad frame, a limit or the operator"),
   };
-  std::vector<prometheus::Gauge*> levels = {gauge("myriad_connections", "Open WebSockets")};
+  std::vector<prometheus::Gauge*> levels = {
+      gauge("myriad_connections", "Open WebSockets"),
+      gauge("myriad_players_online", "Players with a connection"),
+      gauge("myriad_accounts", "Accounts, guests included"),
+      gauge("myriad_passwords_waiting", "Passwords waiting to be hashed"),
+      gauge("myriad_clients_behind", "Clients that are sent no ticks until they have read what is queued"),
+      gauge("myriad_queued_bytes", "Bytes waiting to be sent, to all clients"),
+      gauge("myriad_tick", "The world's tick"),
+      gauge("myriad_speed_ratio", "The world's speed; below 1, time is dilated"),
+      gauge("myriad_regions_stepped", "Regions that the last tick ran"),
+  };
+  prometheus::Gauge* resident_bytes = gauge("process_resident_memory_bytes", "Memory in use");
+  prometheus::Gauge* processor_seconds = gauge("myriad_processor_seconds", "Processor time used since the start");
   prometheus::Histogram& ticks =
       prometheus::BuildHistogram()
           .Name("myriad_tick_seconds")
@@ -46,6 +67,12 @@ void Metrics::set(Level level, double value) { families_->levels.at(static_cast<
 
 void Metrics::observe_tick(double seconds) { families_->ticks.Observe(seconds); }
 
-std::string Metrics::text() const { return prometheus::TextSerializer().Serialize(families_->registry.Collect()); }
+std::string Metrics::text() const {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;  // The second is what is resident.
+  families_->resident_bytes->Set(pages * static_cast<double>(::sysconf(_SC_PAGESIZE)));
+  families_->processor_seconds->Set(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+  return prometheus::TextSerializer().Serialize(families_->registry.Collect());
+}
 
 }  // namespace myriad

@@ -1,82 +1,203 @@
 #include "server/roster.h"
 
-#include <sodium.h>
+#include <algorithm>
+#include <ranges>
+#include <utility>
 
-#include <stdexcept>
+#include "import/text.h"
+#include "server/secrets.h"
 
 namespace myriad {
 namespace {
 
-std::string random_token() {
-  std::array<unsigned char, 24> bytes{};
-  randombytes_buf(bytes.data(), bytes.size());
-  std::array<char, 2 * 24 + 1> text{};
-  return sodium_bin2hex(text.data(), text.size(), bytes.data(), bytes.size());
+constexpr size_t token_bytes = 24;
+constexpr size_t invite_bytes = 10;
+// A token is renewed at most this often, so that reconnecting costs no write.
+constexpr int64_t renewal_seconds = 3600;
+
+// Codes are typed or pasted by people.
+std::string invite_digest(std::string_view code) { return digest_of(lower_case(trimmed(code))); }
+
+auto tokens_of(const std::set<std::pair<Player, std::string>>& tokens, Player player) {
+  return std::ranges::subrange(tokens.lower_bound({player, ""}), tokens.lower_bound({player + 1, ""}));
 }
 
 }  // namespace
 
-Roster::Roster(Seats seats) : seats_(seats), last_player_(seats.scripted) {
-  if (sodium_init() < 0) throw std::runtime_error("libsodium could not start");
-  randombytes_buf(key_.data(), key_.size());
-}
-
-Roster::Digest Roster::digest_of(const protocol::Login& login) const {
-  const std::string text = login.name + '\0' + login.password;
-  Digest digest{};
-  crypto_generichash(digest.data(), digest.size(), reinterpret_cast<const unsigned char*>(text.data()), text.size(),
-                     key_.data(), key_.size());
-  return digest;
-}
-
-Result<Roster::Admission> Roster::admit(const protocol::Login& login) {
-  if (!login.token.empty()) {
-    const auto known = tokens_.find(login.token);
-    if (known == tokens_.end()) return Error{"the token is unknown or has expired"};
-    return enter(known->second, false);
+Roster::Roster(const World& world, const Clock& clock, const AccountRules& rules, const std::filesystem::path& file)
+    : seats_(world.charter().seats), clock_(clock), token_life_(std::chrono::days(rules.token_days)), file_(file) {
+  AccountRecords records = file_.take_records();
+  last_player_ = std::max(records.last_player, seats_.scripted);
+  // The world may be newer than the file, if that was lost or restored. Nobody may inherit a stranger's army.
+  if (const auto& services = world.backstage().services; !services.empty()) {
+    last_player_ = std::max(last_player_, player_of(services.rbegin()->first));
   }
-  if (login.name.empty()) return login.password.empty() ? enrol(true) : Error{"a password needs a name"};
-  if (const auto known = names_.find(login.name); known != names_.end()) {
-    const bool right =
-        sodium_memcmp(digest_of(login).data(), members_.at(known->second).password.data(), sizeof(Digest)) == 0;
-    if (right) return enter(known->second, false);
-    if (login.create) return Error{"that name is taken"};
+  for (Account& account : records.accounts) remember(std::move(account));
+  for (const Token& token : records.tokens) remember(token);
+  invites_.insert(records.invites.begin(), records.invites.end());
+  audit_log_.assign(records.audit_log.begin(), records.audit_log.end());
+  for (Player seat = 1; seat <= seats_.open; ++seat) review_seat(seat);
+}
+
+const Account* Roster::find(Player player) const {
+  const auto found = accounts_.find(player);
+  return found == accounts_.end() ? nullptr : &found->second;
+}
+
+const Account* Roster::named(std::string_view name) const {
+  const auto found = names_.find(lower_case(name));
+  return found == names_.end() ? nullptr : find(found->second);
+}
+
+const Account* Roster::enrol(std::string name, std::string password_hash, size_t most_accounts) {
+  Player player = 0;
+  if (!unused_seats_.empty() || !abandoned_seats_.empty()) {
+    player = *(unused_seats_.empty() ? abandoned_seats_ : unused_seats_).begin();
+    revoke_tokens(player);
+  } else if (accounts_.size() < most_accounts && last_player_ < last_player) {
+    player = ++last_player_;
+    file_.set_last_player(player);
+  } else {
+    return nullptr;
   }
-  if (!login.create) return Error{"wrong name or password"};
-  if (login.password.empty()) return Error{"a new account needs a password"};
-  Result<Admission> admission = enrol(false);
-  if (!admission) return admission;
-  names_[login.name] = admission->player;
-  members_.at(admission->player).password = digest_of(login);
-  return admission;
+  update({.player = player, .name = std::move(name), .password_hash = std::move(password_hash)});
+  return find(player);
 }
 
-// A scenario's seat that nobody has had, then one that a guest has left, and only then a new player.
-Result<Roster::Admission> Roster::enrol(bool guest) {
-  Player player = seats_taken_ < seats_.open ? ++seats_taken_ : 0;
-  for (auto seat = members_.begin(); player == 0 && seat != members_.end() && seat->first <= seats_.open; ++seat) {
-    if (seat->second.guest && seat->second.connections == 0) player = seat->first;
+void Roster::update(Account account) {
+  file_.put(account);
+  remember(std::move(account));
+}
+
+void Roster::remember(Account account) {
+  const Player player = account.player;
+  if (!account.is_guest()) names_[lower_case(account.name)] = player;
+  accounts_[player] = std::move(account);
+  review_seat(player);
+}
+
+void Roster::erase(Player player) {
+  revoke_tokens(player);
+  names_.erase(lower_case(accounts_.at(player).name));
+  accounts_.erase(player);
+  file_.erase_account(player);
+  review_seat(player);
+}
+
+void Roster::review_seat(Player player) {
+  if (player > seats_.open) return;
+  unused_seats_.erase(player);
+  abandoned_seats_.erase(player);
+  const Account* account = find(player);
+  if (connections_.contains(player)) return;
+  if (account == nullptr) {
+    unused_seats_.insert(player);
+  } else if (account->is_guest() && !account->banned) {
+    abandoned_seats_.insert(player);
   }
-  const bool newcomer = player == 0;
-  if (newcomer && members_.size() >= most_players) return Error{"the world is full"};
-  if (newcomer) player = ++last_player_;
-  tokens_.erase(members_[player].token);
-  members_[player] = {.guest = guest, .token = random_token()};
-  tokens_[members_[player].token] = player;
-  return enter(player, newcomer);
 }
 
-Roster::Admission Roster::enter(Player player, bool newcomer) {
-  Member& member = members_.at(player);
-  ++member.connections;
-  return {player, newcomer, member.token};
+int64_t Roster::expiry_from_now() const { return (clock_.calendar() + token_life_).count(); }
+
+std::string Roster::issue_token(Player player) {
+  const auto held = tokens_of(tokens_by_player_, player);
+  if (static_cast<size_t>(std::ranges::distance(held)) >= most_tokens_per_player) {
+    const auto expiry = [this](const auto& entry) { return tokens_.at(entry.second).expires_at; };
+    forget_token(std::ranges::min(held, {}, expiry).second);
+  }
+  std::string secret = random_secret(token_bytes);
+  const Token token = {digest_of(secret), player, expiry_from_now()};
+  file_.put(token);
+  remember(token);
+  return secret;
 }
 
-void Roster::leave(Player player) { --members_.at(player).connections; }
+void Roster::remember(const Token& token) {
+  tokens_[token.digest] = token;
+  tokens_by_player_.emplace(token.player, token.digest);
+}
 
-bool Roster::is_present(Player player) const {
-  const auto member = members_.find(player);
-  return member != members_.end() && member->second.connections != 0;
+const Account* Roster::redeem_token(std::string_view token) {
+  const auto found = tokens_.find(digest_of(token));
+  if (found == tokens_.end() || found->second.expires_at <= clock_.calendar().count()) return nullptr;
+  if (std::abs(expiry_from_now() - found->second.expires_at) >= renewal_seconds) {
+    found->second.expires_at = expiry_from_now();
+    file_.put(found->second);
+  }
+  return find(found->second.player);
+}
+
+void Roster::forget_token(const std::string& digest) {
+  const auto token = tokens_.extract(digest);
+  if (token.empty()) return;
+  file_.erase_token(token.key());
+  tokens_by_player_.erase({token.mapped().player, token.key()});
+}
+
+void Roster::revoke_token(std::string_view token) { forget_token(digest_of(token)); }
+
+void Roster::revoke_tokens(Player player) {
+  while (!tokens_of(tokens_by_player_, player).empty())
+    forget_token(tokens_of(tokens_by_player_, player).front().second);
+}
+
+void Roster::sweep() {
+  const int64_t now = clock_.calendar().count();
+  std::vector<std::string> expired;
+  for (const auto& [digest, token] : tokens_) {
+    if (token.expires_at <= now && !connections_.contains(token.player)) expired.push_back(digest);
+  }
+  for (const std::string& digest : expired) forget_token(digest);
+  std::vector<Player> locked_out;
+  for (const auto& [player, account] : accounts_) {
+    if (account.is_guest() && !connections_.contains(player) && tokens_of(tokens_by_player_, player).empty())
+      locked_out.push_back(player);
+  }
+  for (const Player player : locked_out) erase(player);
+}
+
+std::string Roster::issue_invite() {
+  std::string code = random_secret(invite_bytes);
+  file_.put_invite(*invites_.insert(invite_digest(code)).first);
+  return code;
+}
+
+bool Roster::has_invite(std::string_view code) const { return invites_.contains(invite_digest(code)); }
+
+void Roster::spend_invite(std::string_view code) {
+  if (const auto invite = invites_.extract(invite_digest(code))) file_.erase_invite(invite.value());
+}
+
+void Roster::audit(std::string action) {
+  if (audit_log_.size() == AccountFile::audit_entries_read) audit_log_.pop_front();
+  audit_log_.push_back({clock_.calendar().count(), std::move(action)});
+  file_.put(audit_log_.back());
+}
+
+void Roster::enter(Player player) {
+  ++connections_[player];
+  review_seat(player);
+}
+
+void Roster::leave(Player player) {
+  if (--connections_.at(player) == 0) connections_.erase(player);
+  review_seat(player);
+}
+
+uint32_t Roster::connections_of(Player player) const {
+  const auto found = connections_.find(player);
+  return found == connections_.end() ? 0 : found->second;
+}
+
+void Roster::when_durable(std::function<void()> done) { awaiting_disk_.emplace_back(file_.changes(), std::move(done)); }
+
+void Roster::deliver() {
+  file_.commit();
+  while (!awaiting_disk_.empty() && awaiting_disk_.front().first <= file_.durable_changes()) {
+    const std::function<void()> done = std::move(awaiting_disk_.front().second);
+    awaiting_disk_.pop_front();
+    done();
+  }
 }
 
 }  // namespace myriad

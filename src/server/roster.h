@@ -1,52 +1,94 @@
-// Who is which player. It is kept in memory, and lasts as long as the process.
+// Who is which player. Every question is answered from memory; every change is also queued for the accounts file.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <functional>
 #include <map>
+#include <set>
 #include <string>
+#include <vector>
 
-#include "protocol/messages.h"
+#include "server/clock.h"
+#include "server/config.h"
+#include "sim/world.h"
+#include "store/account_file.h"
 
 namespace myriad {
 
 class Roster {
  public:
-  static constexpr size_t most_players = 100'000;
+  static constexpr size_t most_tokens_per_player = 16;
+  static constexpr size_t most_invites = 100'000;
 
-  struct Admission {
-    Player player = 0;
-    bool newcomer = false;  // The game has yet to give this player a start.
-    std::string token;
-  };
+  // With no file, accounts last as long as the process. Throws a Refusal if the file cannot be used.
+  Roster(const World& world, const Clock& clock, const AccountRules& rules, const std::filesystem::path& file);
 
-  explicit Roster(Seats seats);
+  const std::map<Player, Account>& accounts() const { return accounts_; }
+  const Account* find(Player player) const;
+  // Whatever the case of its ASCII letters.
+  const Account* named(std::string_view name) const;
+  bool is_seat(Player player) const { return player <= seats_.scripted; }
 
-  // Each admission is followed by one `leave`.
-  Result<Admission> admit(const protocol::Login& login);
+  // Takes a scenario's seat that nobody has had, then one that a guest has left, and only then a new number.
+  // Null if that would make more than `most_accounts`.
+  const Account* enrol(std::string name, std::string password_hash, size_t most_accounts);
+  void update(Account account);
+  void erase(Player player);
+
+  std::string issue_token(Player player);
+  // Null if the token is unknown or has expired. Using a token renews it.
+  const Account* redeem_token(std::string_view token);
+  void revoke_token(std::string_view token);
+  void revoke_tokens(Player player);
+  // Forgets expired tokens, and absent guests who have no other way back in.
+  void sweep();
+
+  std::string issue_invite();
+  bool has_invite(std::string_view code) const;
+  void spend_invite(std::string_view code);
+  size_t invites() const { return invites_.size(); }
+
+  void audit(std::string action);
+  // The latest entries, oldest first.
+  const std::deque<AuditEntry>& audit_log() const { return audit_log_; }
+
+  // Each `enter` is followed by one `leave`.
+  void enter(Player player);
   void leave(Player player);
-  bool is_present(Player player) const;
+  uint32_t connections_of(Player player) const;
+  size_t players_online() const { return connections_.size(); }
+
+  // Calls back from `deliver` once every change so far is on disk.
+  void when_durable(std::function<void()> done);
+  void deliver();
+  bool is_writing() const { return file_.durable_changes() != file_.changes(); }
+  // Why changes are not reaching the disk. Empty when they are.
+  std::string trouble() const { return file_.trouble(); }
 
  private:
-  using Digest = std::array<unsigned char, 32>;
-  struct Member {
-    bool guest = false;
-    uint32_t connections = 0;
-    std::string token;
-    Digest password{};
-  };
-
-  Digest digest_of(const protocol::Login& login) const;
-  Result<Admission> enrol(bool guest);
-  Admission enter(Player player, bool newcomer);
+  void remember(Account account);
+  void remember(const Token& token);
+  void forget_token(const std::string& digest);
+  void review_seat(Player player);
+  int64_t expiry_from_now() const;
 
   Seats seats_;
-  Player seats_taken_ = 0;
-  Player last_player_;
-  Digest key_{};
-  std::map<Player, Member> members_;
+  const Clock& clock_;
+  std::chrono::seconds token_life_;
+  AccountFile file_;
+  Player last_player_ = 0;
+  std::map<Player, Account> accounts_;
   std::map<std::string, Player> names_;
-  std::map<std::string, Player> tokens_;
+  std::map<std::string, Token> tokens_;
+  std::set<std::pair<Player, std::string>> tokens_by_player_;
+  std::set<std::string> invites_;
+  std::deque<AuditEntry> audit_log_;
+  std::map<Player, uint32_t> connections_;
+  std::set<Player> unused_seats_;
+  std::set<Player> abandoned_seats_;
+  std::deque<std::pair<uint64_t, std::function<void()>>> awaiting_disk_;
 };
 
 }  // namespace myriad

@@ -12,14 +12,14 @@ constexpr int most_ticks_behind = 3;
 }  // namespace
 
 Server::Server(World& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
-               Limits limits)
+               const GatewayOptions& options)
     : network_(network),
       clock_(clock),
       journal_(journal),
       metrics_(metrics),
       sequencer_(journal, world.tick()),
       worker_(world),
-      gateway_(network, clock, sequencer_, worker_, metrics, limits),
+      gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_marks()),
       period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
       next_tick_at_(clock.now() + period_) {}
 

@@ -9,7 +9,7 @@ namespace myriad {
 class Server {
  public:
   Server(World& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
-         Limits limits = {});
+         const GatewayOptions& options = {});
 
   // Waits for the network no longer than until the next tick, handles what came, and runs the tick if it is due.
   void run_once();
@@ -18,6 +18,7 @@ class Server {
   Tick submit(std::vector<Input> inputs) { return sequencer_.submit(std::move(inputs)); }
 
   const Worker& worker() const { return worker_; }
+  Gateway& gateway() { return gateway_; }
 
  private:
   Clock::Time longest_wait() const;

@@ -1,0 +1,96 @@
+#include "cli/serve_config.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "import/files.h"
+#include "import/rule_file.h"
+#include "protocol/messages.h"
+
+namespace myriad::cli {
+namespace {
+
+constexpr std::chrono::seconds longest_healthy_pause{5};
+
+// A file's paths are relative to the file.
+Config read_config(const std::filesystem::path& file) {
+  Config config =
+      *parse_rule_file(type_of<Config>(), read_file(file, most_rule_file_bytes), file.string()).as<Config>();
+  for (std::string* path : {&config.network.certificate, &config.network.key}) {
+    if (!path->empty()) *path = (file.parent_path() / *path).string();
+  }
+  return config;
+}
+
+net::Reply health(const Clock& clock, const Metrics& metrics, bool disk_failing) {
+  if (disk_failing) return {.status = 503, .body = "paused: the world cannot be saved; see the log\n"};
+  const auto pause = std::chrono::duration_cast<std::chrono::seconds>(clock.now() - metrics.last_progress());
+  if (pause < longest_healthy_pause) return {.body = "ok\n"};
+  return {.status = 503, .body = fmt::format("no tick for {} s\n", pause.count())};
+}
+
+}  // namespace
+
+std::vector<Flag> ConfigFlags::declare() {
+  return {
+      {.name = "--config", .help = "A TOML file of settings and limits; flags win over it", .value = &file},
+      {.name = "--host", .help = "The address to listen on; loopback by default", .value = &host},
+      {.name = "--port", .help = "8080 by default; 0 picks a free one", .value = &port, .most = UINT16_MAX},
+      {.name = "--certificate", .help = "A PEM certificate chain; with --key, serve over TLS", .value = &certificate},
+      {.name = "--key", .help = "The certificate's PEM key", .value = &key},
+      {.name = "--allow-origin", .help = "Another site whose pages may connect", .value = &allowed_origins},
+      {.name = "--trust-proxy", .help = "A proxy whose X-Forwarded-For is believed", .value = &trusted_proxies},
+      {.name = "--sign-up",
+       .help = "Who may become a player; open by default",
+       .value = &sign_up,
+       .choices = {"open", "invite", "closed"}},
+      {.name = "--log-format", .help = "text by default", .value = &log_format, .choices = {"text", "json"}},
+  };
+}
+
+Config ConfigFlags::load() const {
+  Config config = file.empty() ? Config() : read_config(file);
+  const auto prefer = [](const auto& flag, auto& setting) {
+    if (!flag.empty()) setting = flag;
+  };
+  prefer(host, config.network.host);
+  prefer(certificate, config.network.certificate);
+  prefer(key, config.network.key);
+  prefer(allowed_origins, config.network.allowed_origins);
+  prefer(trusted_proxies, config.network.trusted_proxies);
+  if (port) config.network.port = static_cast<uint16_t>(*port);
+  if (!sign_up.empty())
+    config.accounts.sign_up = sign_up == "open" ? SignUp::open : sign_up == "invite" ? SignUp::invite : SignUp::closed;
+  if (!log_format.empty()) config.log.format = log_format == "json" ? LogFormat::json : LogFormat::text;
+  return config;
+}
+
+net::WebServerOptions web_server_options(const Config& config, const Clock& clock, const Metrics& metrics,
+                                         const std::function<bool()>& disk_failing) {
+  return {
+      .host = config.network.host,
+      .port = config.network.port,
+      .subprotocols = {std::string(protocol::binary_subprotocol), std::string(protocol::json_subprotocol)},
+      .routes = {{"/healthz", [&, disk_failing] { return health(clock, metrics, disk_failing()); }},
+                 {"/metrics",
+                  [&] { return net::Reply{.content_type = "text/plain; version=0.0.4", .body = metrics.text()}; }}},
+      .most_frame_bytes = config.limits.frame_bytes,
+      .most_queued_bytes = config.limits.queued_bytes,
+      .most_connections = config.limits.connections,
+      .most_connections_per_address = config.limits.connections_per_address,
+      .exempt_loopback = config.limits.exempt_loopback,
+      .allowed_origins = config.network.allowed_origins,
+      .trusted_proxies = config.network.trusted_proxies,
+      .certificate_file = config.network.certificate,
+      .key_file = config.network.key,
+  };
+}
+
+std::string page_url(const Config& config, uint16_t port) {
+  const std::string& host = config.network.host;
+  return fmt::format("{}://{}:{}/", config.network.certificate.empty() ? "http" : "https",
+                     host.find(':') == std::string::npos ? host : "[" + host + "]", port);
+}
+
+}  // namespace myriad::cli

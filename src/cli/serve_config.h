@@ -1,0 +1,36 @@
+// How `serve` is set up: a TOML file, with flags winning over it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "net/web_server.h"
+#include "server/config.h"
+#include "server/metrics.h"
+
+namespace myriad::cli {
+
+struct ConfigFlags {
+  std::string file;
+  std::string host;
+  std::optional<int64_t> port;
+  std::string certificate;
+  std::string key;
+  std::vector<std::string> allowed_origins;
+  std::vector<std::string> trusted_proxies;
+  std::string sign_up;
+  std::string log_format;
+
+  std::vector<Flag> declare();
+  // Throws a Refusal.
+  Config load() const;
+};
+
+// With `/healthz` and `/metrics`, which use the clock and the metrics for as long as the web server lasts.
+net::WebServerOptions web_server_options(const Config& config, const Clock& clock, const Metrics& metrics,
+                                         const std::function<bool()>& disk_failing);
+std::string page_url(const Config& config, uint16_t port);
+
+}  // namespace myriad::cli

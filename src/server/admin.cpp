@@ -1,0 +1,159 @@
+#include "server/admin.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "import/text.h"
+#include "net/header_text.h"
+#include "server/logging.h"
+#include "server/secrets.h"
+
+namespace myriad {
+namespace {
+
+constexpr size_t reset_password_bytes = 10;
+
+std::string title_of(const Account& account) {
+  return fmt::format("player {} ({})", account.player, account.is_guest() ? "a guest" : account.name);
+}
+
+std::string with_reason(std::string text, const std::string& reason) {
+  return reason.empty() ? std::move(text) : text + ": " + reason;
+}
+
+}  // namespace
+
+void Admin::carry_out(const AdminRequest& request, const Answer& answer) {
+  try {
+    if (request.action == AdminAction::players) return answer(list_players());
+    if (request.action == AdminAction::audit) {
+      AdminReply reply;
+      for (const AuditEntry& entry : roster_.audit_log()) reply.audit.push_back({entry.at, entry.action});
+      return answer(reply);
+    }
+    if (net::printable(request.text, request.text.size()) != request.text)
+      throw Refusal("the text must be one line of printable UTF-8");
+    if (request.action == AdminAction::reset_password) return reset_password(request, answer);
+    conclude(request, act(request), answer);
+  } catch (const Refusal& refusal) {
+    answer({.refused = true, .message = refusal.what()});
+  }
+}
+
+AdminReply Admin::act(const AdminRequest& request) {
+  switch (request.action) {
+    case AdminAction::announce:
+      if (request.text.empty()) throw Refusal("there is nothing to announce");
+      gateway_.broadcast(Value::of(protocol::Announcement{request.text}));
+      return {.message = "announced: " + request.text};
+    case AdminAction::invite:
+      return invite(request);
+    case AdminAction::delete_account:
+      return delete_account(account_for(request));
+    case AdminAction::grant:
+      return grant(request);
+    case AdminAction::remove:
+      return remove(request);
+    case AdminAction::balance:
+      return rebalance(request);
+    default:
+      break;
+  }
+  Account account = account_for(request);
+  if (request.action == AdminAction::kick) {
+    if (!gateway_.is_present(account.player)) throw Refusal(title_of(account) + " is not connected");
+    gateway_.dismiss(account.player, with_reason("kicked by the operator", request.text));
+    return {.message = with_reason("kicked " + title_of(account), request.text)};
+  }
+  if (request.action == AdminAction::mute || request.action == AdminAction::unmute) {
+    account.muted = request.action == AdminAction::mute;
+    roster_.update(account);
+    return {.message = with_reason((account.muted ? "muted " : "unmuted ") + title_of(account), request.text)};
+  }
+  account.banned = request.action == AdminAction::ban;
+  account.ban_reason = account.banned ? request.text : "";
+  roster_.update(account);
+  if (account.banned) gateway_.dismiss(account.player, with_reason("this account is banned", request.text));
+  return {.message = with_reason((account.banned ? "banned " : "unbanned ") + title_of(account), request.text)};
+}
+
+Account Admin::account_for(const AdminRequest& request) const {
+  const auto number = number_in<Player>(request.player);
+  const Account* account = number ? roster_.find(*number) : roster_.named(request.player);
+  if (account == nullptr)
+    throw Refusal(fmt::format("there is no player {}; `myriad admin players` lists them", excerpt(request.player)));
+  return *account;
+}
+
+AdminReply Admin::list_players() const {
+  AdminReply reply = {.message =
+                          fmt::format("{} accounts, {} online", roster_.accounts().size(), roster_.players_online())};
+  for (const auto& [player, account] : roster_.accounts()) {
+    reply.players.push_back({Id{player}, account.name, account.muted, account.banned, gateway_.addresses_of(player)});
+  }
+  return reply;
+}
+
+AdminReply Admin::invite(const AdminRequest& request) {
+  if (roster_.invites() + request.count > Roster::most_invites) {
+    throw Refusal(fmt::format("{} invites are unused: the limit is {}", roster_.invites(), Roster::most_invites));
+  }
+  AdminReply reply = {.message = fmt::format("made invites: {}", request.count)};
+  while (reply.secrets.size() < request.count) reply.secrets.push_back(roster_.issue_invite());
+  return reply;
+}
+
+void Admin::reset_password(const AdminRequest& request, const Answer& answer) {
+  const Account before = account_for(request);
+  if (before.is_guest()) throw Refusal(title_of(before) + " has no password");
+  const std::string password = random_secret(reset_password_bytes);
+  const bool queued =
+      gateway_.hasher().submit(password, "", [this, request, answer, before, password](const std::string& hash) {
+        const Account* now = roster_.find(before.player);
+        if (now == nullptr || now->name != before.name)
+          return answer({.refused = true, .message = "the account has been deleted"});
+        if (hash.empty()) return answer({.refused = true, .message = "the server is short of memory"});
+        Account account = *now;
+        account.password_hash = hash;
+        roster_.update(account);
+        roster_.revoke_tokens(account.player);
+        gateway_.dismiss(account.player, "the operator has reset this account's password");
+        conclude(request, {.message = "reset the password of " + title_of(account), .secrets = {password}}, answer);
+      });
+  if (!queued) throw Refusal("the server is busy checking passwords; try again shortly");
+}
+
+AdminReply Admin::delete_account(const Account& account) {
+  gateway_.dismiss(account.player, "this account has been deleted");
+  roster_.erase(account.player);
+  if (roster_.is_seat(account.player))
+    return {.message = "deleted " + title_of(account) + "; the scenario keeps the army"};
+  std::vector<Id> ids = entities_of(account.player);
+  const size_t entities = ids.size();
+  for (size_t service = 0; service < gateway_.world().game().services.size(); ++service)
+    ids.push_back(service_id(service, account.player));
+  post_removal(ids);
+  return {.message = fmt::format("deleted {} and {} entities", title_of(account), entities)};
+}
+
+void Admin::conclude(const AdminRequest& request, const AdminReply& reply, const Answer& answer) {
+  log_event(LogLevel::info, "admin", {{"user", request.user}, {"action", reply.message}});
+  roster_.audit(net::printable(request.user, request.user.size()) + " " + reply.message);
+  const bool changes_world = request.action >= AdminAction::delete_account;
+  const Tick due = changes_world ? gateway_.sequencer().submit({}) : 0;
+  roster_.when_durable(
+      [this, due, reply, answer] { awaiting_tick_.emplace_back(due, [reply, answer] { answer(reply); }); });
+}
+
+void Admin::deliver() {
+  for (auto& waiting : std::exchange(awaiting_tick_, {})) {
+    if (waiting.first <= gateway_.world().tick()) {
+      waiting.second();
+    } else {
+      awaiting_tick_.push_back(std::move(waiting));
+    }
+  }
+}
+
+}  // namespace myriad

@@ -1,0 +1,47 @@
+// Carries out an operator's requests between ticks. Whatever changes anything goes in the audit log, and is answered
+// only once it is durable.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "server/admin_messages.h"
+#include "server/gateway.h"
+
+namespace myriad {
+
+class Admin {
+ public:
+  using Answer = std::function<void(const AdminReply&)>;
+
+  explicit Admin(Gateway& gateway) : gateway_(gateway), roster_(gateway.roster()) {}
+
+  void carry_out(const AdminRequest& request, const Answer& answer);
+  // Gives the answers that were waiting for a tick.
+  void deliver();
+
+ private:
+  // These throw a Refusal, having changed nothing.
+  AdminReply act(const AdminRequest& request);
+  Account account_for(const AdminRequest& request) const;
+  AdminReply list_players() const;
+  AdminReply invite(const AdminRequest& request);
+  void reset_password(const AdminRequest& request, const Answer& answer);
+  AdminReply delete_account(const Account& account);
+  // admin_world.cpp
+  Player owner_for(const AdminRequest& request) const;
+  AdminReply grant(const AdminRequest& request);
+  AdminReply remove(const AdminRequest& request);
+  AdminReply rebalance(const AdminRequest& request);
+  std::vector<Id> entities_of(Player player) const;
+  void post_removal(const std::vector<Id>& ids);
+
+  void conclude(const AdminRequest& request, const AdminReply& reply, const Answer& answer);
+
+  Gateway& gateway_;
+  Roster& roster_;
+  uint32_t births_ = 0;
+  std::vector<std::pair<Tick, std::function<void()>>> awaiting_tick_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,183 @@
+#include "server/admissions.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "net/address.h"
+#include "server/names.h"
+
+namespace myriad {
+namespace {
+
+constexpr size_t most_addresses_remembered = 200'000;
+
+protocol::Refused for_now(std::string reason) { return {.reason = std::move(reason), .retry = true}; }
+
+protocol::Refused wrong_password(const protocol::Login& login) {
+  return {login.create ? "that name is taken" : "wrong name or password"};
+}
+
+protocol::Refused no_memory_to_hash() { return for_now("the server is short of memory; try again shortly"); }
+
+protocol::Refused server_full(uint32_t players) {
+  return for_now(fmt::format("the server is full: its limit is {} players at once", players));
+}
+
+}  // namespace
+
+void Admissions::log_in(const Applicant& applicant, const protocol::Login& login, const Answer& answer) {
+  if (const Objection objection = start_login(applicant, login, answer)) answer(*objection);
+}
+
+Admissions::Objection Admissions::start_login(const Applicant& applicant, const protocol::Login& login,
+                                              const Answer& answer) {
+  if (!charge(applicant, &Allowance::logins)) {
+    return for_now(
+        fmt::format("too many logins from your address: the limit is {} a minute", limits_.logins_per_minute));
+  }
+  if (!login.token.empty()) {
+    const Account* account = roster_.redeem_token(login.token);
+    if (account == nullptr) return protocol::Refused{"the token is unknown or has expired"};
+    if (Objection objection = against_entry(*account)) return objection;
+    roster_.enter(account->player);
+    answer(Admission{account->player, login.token});
+    return std::nullopt;
+  }
+  if (login.name.empty()) {
+    if (!login.password.empty()) return protocol::Refused{"a password needs a name"};
+    return enrol(applicant, login, "", answer);
+  }
+  if (const Account* known = roster_.named(login.name)) {
+    return start_hash(applicant, login.password, known->password_hash, [this, login, answer](const std::string& hash) {
+      // The account may have been deleted, or its password reset, while this one was checked.
+      const Account* account = roster_.named(login.name);
+      if (account == nullptr || hash.empty() || hash != account->password_hash) return answer(wrong_password(login));
+      if (const Objection objection = against_entry(*account)) return answer(*objection);
+      admit(account->player, answer);
+    });
+  }
+  if (!login.create) return wrong_password(login);
+  if (Objection objection = against_sign_up(login)) return objection;
+  return start_hash(applicant, login.password, "", [this, applicant, login, answer](const std::string& hash) {
+    if (const Objection objection = hash.empty() ? no_memory_to_hash() : enrol(applicant, login, hash, answer))
+      answer(*objection);
+  });
+}
+
+void Admissions::register_guest(const Applicant& applicant, Player player, const protocol::Register& request,
+                                const RegisterAnswer& answer) {
+  const auto against = [this, player, request]() -> Objection {
+    const Account* account = roster_.find(player);
+    if (account == nullptr || !account->is_guest()) return protocol::Refused{"only a guest can register"};
+    return against_credentials(request.name, request.password);
+  };
+  const auto finish = [this, player, name = request.name, against, answer](const std::string& hash) {
+    if (const Objection objection = hash.empty() ? no_memory_to_hash() : against()) return answer(objection);
+    Account account = *roster_.find(player);
+    account.name = name;
+    account.password_hash = hash;
+    roster_.update(std::move(account));
+    roster_.when_durable([answer] { answer(std::nullopt); });
+  };
+  Objection objection = against();
+  if (!objection) objection = start_hash(applicant, request.password, "", finish);
+  if (objection) answer(objection);
+}
+
+Admissions::Objection Admissions::start_hash(const Applicant& applicant, const std::string& password,
+                                             const std::string& known_hash, PasswordHasher::Done done) {
+  if (Objection objection = against_writing()) return objection;
+  if (!charge(applicant, &Allowance::passwords)) {
+    return for_now(
+        fmt::format("too many passwords from your address: the limit is {} a minute", limits_.passwords_per_minute));
+  }
+  if (hasher_.submit(password, known_hash, std::move(done))) return std::nullopt;
+  return for_now("the server is busy checking passwords; try again shortly");
+}
+
+Admissions::Objection Admissions::against_writing() const {
+  if (roster_.trouble().empty()) return std::nullopt;
+  return for_now("the server cannot save accounts just now; try again later");
+}
+
+Admissions::Objection Admissions::against_sign_up(const protocol::Login& login) const {
+  if (rules_.sign_up == SignUp::closed) return protocol::Refused{"sign-up is closed; log in with an existing account"};
+  if (login.name.empty() && !rules_.guests)
+    return protocol::Refused{"this server takes no guests; log in or create an account"};
+  if (rules_.sign_up == SignUp::invite && !roster_.has_invite(login.invite)) {
+    return protocol::Refused{login.invite.empty() ? "new players need an invite code"
+                                                  : "the invite code is unknown or used"};
+  }
+  if (roster_.players_online() >= limits_.players_online) return server_full(limits_.players_online);
+  return login.name.empty() ? against_writing() : against_credentials(login.name, login.password);
+}
+
+Admissions::Objection Admissions::against_credentials(const std::string& name, const std::string& password) const {
+  if (auto fault = fault_in_name(name)) return protocol::Refused{std::move(*fault)};
+  if (roster_.named(name) != nullptr) return protocol::Refused{"that name is taken"};
+  if (password.size() >= rules_.shortest_password) return std::nullopt;
+  return protocol::Refused{fmt::format("a password needs at least {} characters", rules_.shortest_password)};
+}
+
+Admissions::Objection Admissions::against_entry(const Account& account) const {
+  if (account.banned)
+    return protocol::Refused{"this account is banned" + (account.ban_reason.empty() ? "" : ": " + account.ban_reason)};
+  if (roster_.connections_of(account.player) == 0 && roster_.players_online() >= limits_.players_online) {
+    return server_full(limits_.players_online);
+  }
+  return std::nullopt;
+}
+
+Admissions::Objection Admissions::enrol(const Applicant& applicant, const protocol::Login& login,
+                                        const std::string& hash, const Answer& answer) {
+  if (Objection objection = against_sign_up(login)) return objection;
+  if (!charge(applicant, &Allowance::new_accounts)) {
+    return for_now(
+        fmt::format("too many new players from your address: the limit is {} an hour", limits_.new_accounts_per_hour));
+  }
+  const Account* account = roster_.enrol(login.name, hash, limits_.accounts);
+  if (account == nullptr)
+    return protocol::Refused{fmt::format("the world is full: its limit is {} accounts", limits_.accounts)};
+  if (rules_.sign_up == SignUp::invite) roster_.spend_invite(login.invite);
+  admit(account->player, answer);
+  return std::nullopt;
+}
+
+void Admissions::admit(Player player, const Answer& answer) {
+  roster_.enter(player);
+  roster_.when_durable([this, player, answer, token = roster_.issue_token(player)] {
+    // An operator may have acted while the disk worked.
+    const Account* account = roster_.redeem_token(token);
+    const Objection objection =
+        account == nullptr ? for_now("the account has just changed; try again") : against_entry(*account);
+    if (!objection) return answer(Admission{player, token});
+    roster_.leave(player);
+    answer(*objection);
+  });
+}
+
+bool Admissions::charge(const Applicant& applicant, TokenBucket Allowance::* bucket) {
+  if (applicant.exempt) return true;
+  const std::string network = net::network_of(applicant.address);
+  if (allowances_.size() >= most_addresses_remembered && !allowances_.contains(network)) return false;
+  const auto every = [](double seconds, double count) { return TokenBucket(count / seconds, count); };
+  const Allowance fresh = {every(60, limits_.logins_per_minute), every(60, limits_.passwords_per_minute),
+                           every(3600, limits_.new_accounts_per_hour)};
+  return (allowances_.try_emplace(network, fresh).first->second.*bucket).take(clock_.now());
+}
+
+void Admissions::deliver() {
+  hasher_.deliver();
+  roster_.deliver();
+}
+
+void Admissions::sweep() {
+  const Clock::Time now = clock_.now();
+  std::erase_if(allowances_, [&](const auto& entry) {
+    const Allowance& allowance = entry.second;
+    return allowance.logins.is_full(now) && allowance.passwords.is_full(now) && allowance.new_accounts.is_full(now);
+  });
+}
+
+}  // namespace myriad

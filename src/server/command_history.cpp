@@ -1,0 +1,52 @@
+#include "server/command_history.h"
+
+#include <algorithm>
+
+namespace myriad {
+
+CommandHistory::CommandHistory(std::span<const Mark> recovered) {
+  for (const Mark& mark : recovered) trail_of(mark.player, mark.client).mark = mark;
+}
+
+CommandHistory::Trail& CommandHistory::trail_of(Player player, uint64_t client) {
+  std::vector<Trail>& trails = trails_[player];
+  const auto found = std::ranges::find(trails, client, [](const Trail& trail) { return trail.mark.client; });
+  if (found != trails.end()) return *found;
+  if (trails.size() == most_clients_per_player) {
+    trails.erase(std::ranges::min_element(trails, {}, [](const Trail& trail) { return trail.mark.tick; }));
+  }
+  return trails.emplace_back(Trail{{.player = player, .client = client}});
+}
+
+Value CommandHistory::recall(Player player, uint64_t client, uint64_t request) const {
+  const auto trails = trails_.find(player);
+  if (trails == trails_.end() || request == 0) return {};
+  for (const Trail& trail : trails->second) {
+    if (trail.mark.client != client || request > trail.mark.request) continue;
+    const auto answer = std::ranges::find(trail.answers, request, &protocol::Reply::reply_to);
+    return answer != trail.answers.end() ? answer->body : Value::of(protocol::Accepted{trail.mark.tick});
+  }
+  return {};
+}
+
+void CommandHistory::record(Player player, uint64_t client, const protocol::Reply& answer) {
+  if (client == 0 || answer.reply_to == 0) return;
+  Trail& trail = trail_of(player, client);
+  if (const auto* accepted = answer.body.as<protocol::Accepted>())
+    trail.mark = {player, client, answer.reply_to, accepted->tick};
+  // A refused command that is sent again is judged again, and may fare differently.
+  std::erase_if(trail.answers, [&](const protocol::Reply& old) { return old.reply_to == answer.reply_to; });
+  if (trail.answers.size() == most_answers_per_client) trail.answers.erase(trail.answers.begin());
+  trail.answers.push_back(answer);
+}
+
+void CommandHistory::sweep(Tick tick, const std::function<bool(Player)>& exists) {
+  std::erase_if(trails_, [&](const auto& entry) { return !exists(entry.first); });
+  for (auto& [player, trails] : trails_) {
+    for (Trail& trail : trails) {
+      if (trail.mark.tick < tick) trail.answers = std::vector<protocol::Reply>();
+    }
+  }
+}
+
+}  // namespace myriad

@@ -1,0 +1,40 @@
+// What became of each client's latest commands, so that one which is sent again is answered again, not applied again.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "protocol/messages.h"
+#include "store/journal.h"
+
+namespace myriad {
+
+class CommandHistory {
+ public:
+  static constexpr size_t most_clients_per_player = 64;
+  static constexpr size_t most_answers_per_client = 64;
+
+  explicit CommandHistory(std::span<const Mark> recovered);
+
+  // The earlier answer, an Accepted or a Refused, if the id is no later than the last that was accepted. Where the
+  // answer itself is forgotten, it is the last acceptance. Otherwise empty.
+  Value recall(Player player, uint64_t client, uint64_t request) const;
+  void record(Player player, uint64_t client, const protocol::Reply& answer);
+  // Keeps only the mark of a client that has had nothing accepted since this tick, and nothing of a player who is gone.
+  void sweep(Tick tick, const std::function<bool(Player)>& exists);
+
+ private:
+  struct Trail {
+    Mark mark;
+    std::vector<protocol::Reply> answers = {};
+  };
+
+  Trail& trail_of(Player player, uint64_t client);
+
+  std::map<Player, std::vector<Trail>> trails_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,64 @@
+#include "server/config.h"
+
+#include "sim/referee.h"
+
+namespace myriad {
+
+void Limits::describe(Describe<Limits>& limits) {
+  constexpr int64_t gibibyte = int64_t{1} << 30U;
+  constexpr int64_t million = 1'000'000;
+  limits.field("frame_bytes", &Limits::frame_bytes).range(4096, gibibyte / 64);
+  limits.field("bytes_per_second", &Limits::bytes_per_second).range(4096, gibibyte);
+  limits.field("requests_per_second", &Limits::requests_per_second).range(1, million);
+  limits.field("refusals_per_second", &Limits::refusals_per_second).range(1, million);
+  limits.field("looks_per_second", &Limits::looks_per_second).range(1, million);
+  limits.field("units_per_command", &Limits::units_per_command).range(1, most_entities_per_command);
+  limits.field("units_per_second", &Limits::units_per_second).range(1, 100 * million);
+  limits.field("seconds_to_log_in", &Limits::seconds_to_log_in).range(1, 3600);
+  limits.field("behind_bytes", &Limits::behind_bytes).range(1, gibibyte);
+  limits.field("seconds_behind", &Limits::seconds_behind).range(1, 3600);
+  limits.field("queued_bytes", &Limits::queued_bytes).range(65536, gibibyte);
+  limits.field("connections_per_address", &Limits::connections_per_address).range(1, million);
+  limits.field("logins_per_minute", &Limits::logins_per_minute).range(1, million);
+  limits.field("passwords_per_minute", &Limits::passwords_per_minute).range(1, million);
+  limits.field("new_accounts_per_hour", &Limits::new_accounts_per_hour).range(1, million);
+  limits.field("exempt_loopback", &Limits::exempt_loopback);
+  limits.field("connections_per_player", &Limits::connections_per_player).range(1, 64);
+  limits.field("connections", &Limits::connections).range(1, million);
+  limits.field("players_online", &Limits::players_online).range(1, million);
+  limits.field("accounts", &Limits::accounts).range(1, 10 * million);
+  limits.field("passwords_waiting", &Limits::passwords_waiting).range(1, 10'000);
+  limits.field("inputs_per_tick", &Limits::inputs_per_tick).range(1, million);
+}
+
+void AccountRules::describe(Describe<AccountRules>& rules) {
+  rules.field("sign_up", &AccountRules::sign_up).choices({"open", "invite", "closed"});
+  rules.field("guests", &AccountRules::guests);
+  rules.field("token_days", &AccountRules::token_days).range(1, 3650);
+  rules.field("shortest_password", &AccountRules::shortest_password).range(1, 128);
+  rules.field("argon2_passes", &AccountRules::argon2_passes).range(1, 16);
+  rules.field("argon2_kibibytes", &AccountRules::argon2_kibibytes).range(8, int64_t{1024} * 1024);
+}
+
+void NetworkConfig::describe(Describe<NetworkConfig>& network) {
+  network.field("host", &NetworkConfig::host);
+  network.field("port", &NetworkConfig::port);
+  network.field("certificate", &NetworkConfig::certificate).at_most(4096);
+  network.field("key", &NetworkConfig::key).at_most(4096);
+  network.field("allowed_origins", &NetworkConfig::allowed_origins);
+  network.field("trusted_proxies", &NetworkConfig::trusted_proxies);
+}
+
+void LogConfig::describe(Describe<LogConfig>& log) {
+  log.field("format", &LogConfig::format).choices({"text", "json"});
+  log.field("level", &LogConfig::level).choices({"debug", "info", "warning", "error"});
+}
+
+void Config::describe(Describe<Config>& config) {
+  config.field("network", &Config::network);
+  config.field("accounts", &Config::accounts);
+  config.field("limits", &Config::limits);
+  config.field("log", &Config::log);
+}
+
+}  // namespace myriad

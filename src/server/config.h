@@ -1,0 +1,86 @@
+// What an operator may set in the file that `serve --config` names. docs/operating.md explains each.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "schema/describe.h"
+
+namespace myriad {
+
+struct Limits {
+  // For each connection.
+  uint32_t frame_bytes = 256 * 1024;
+  uint32_t bytes_per_second = 1024 * 1024;
+  uint32_t requests_per_second = 50;
+  uint32_t refusals_per_second = 50;
+  uint32_t looks_per_second = 20;
+  uint32_t units_per_command = 4096;
+  uint32_t units_per_second = 20'000;
+  uint32_t seconds_to_log_in = 30;
+  uint32_t behind_bytes = 64 * 1024;
+  uint32_t seconds_behind = 30;
+  uint32_t queued_bytes = 8 * 1024 * 1024;
+
+  // For each address but direct loopback.
+  uint32_t connections_per_address = 64;
+  uint32_t logins_per_minute = 120;
+  uint32_t passwords_per_minute = 10;
+  uint32_t new_accounts_per_hour = 30;
+  bool exempt_loopback = true;
+
+  uint32_t connections_per_player = 8;
+  uint32_t connections = 20'000;
+  uint32_t players_online = 10'000;
+  uint32_t accounts = 100'000;
+  uint32_t passwords_waiting = 64;
+  uint32_t inputs_per_tick = 10'000;
+
+  static void describe(Describe<Limits>& limits);
+};
+
+enum class SignUp : uint8_t { open, invite, closed };
+
+struct AccountRules {
+  SignUp sign_up = SignUp::open;
+  bool guests = true;
+  uint32_t token_days = 30;
+  uint32_t shortest_password = 8;
+  uint32_t argon2_passes = 2;
+  uint32_t argon2_kibibytes = 64 * 1024;
+
+  static void describe(Describe<AccountRules>& rules);
+};
+
+struct NetworkConfig {
+  std::string host = "127.0.0.1";
+  uint16_t port = 8080;
+  std::string certificate;
+  std::string key;
+  std::vector<std::string> allowed_origins;
+  std::vector<std::string> trusted_proxies;
+
+  static void describe(Describe<NetworkConfig>& network);
+};
+
+enum class LogFormat : uint8_t { text, json };
+enum class LogLevel : uint8_t { debug, info, warning, error };
+
+struct LogConfig {
+  LogFormat format = LogFormat::text;
+  LogLevel level = LogLevel::info;
+
+  static void describe(Describe<LogConfig>& log);
+};
+
+struct Config {
+  NetworkConfig network;
+  AccountRules accounts;
+  Limits limits;
+  LogConfig log;
+
+  static void describe(Describe<Config>& config);
+};
+
+}  // namespace myriad

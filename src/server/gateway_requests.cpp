@@ -1,0 +1,160 @@
+// From a frame to its answer.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "protocol/frames.h"
+#include "protocol/json_frames.h"
+#include "server/gateway.h"
+#include "server/logging.h"
+#include "sim/referee.h"
+
+namespace myriad {
+namespace {
+
+constexpr size_t most_held_requests = 16;
+
+// The items in a command's lists of ids.
+size_t units_named_by(const Value& command) {
+  size_t units = 0;
+  for (const Field& field : command.type().fields) {
+    if (field.type.form == Form::list && field.type.element->form == Form::id)
+      units += field.type.count(field.in(command.data()));
+  }
+  return units;
+}
+
+Value over_limit(std::string reason) {
+  return Value::of(protocol::Refused{.reason = std::move(reason), .retry = true});
+}
+
+bool is_command(const Game& game, const Value& body) {
+  return body && std::ranges::count(game.commands, &body.type(), &CommandType::type) != 0;
+}
+
+}  // namespace
+
+void Gateway::read(Session& session, const net::Event& event) {
+  metrics_.add(Metrics::Count::received_bytes, static_cast<double>(event.data.size()));
+  if (!session.bytes.take(clock_.now(), static_cast<double>(event.data.size()))) {
+    return close(session, fmt::format("too much data: the limit is {} bytes a second", limits_.bytes_per_second));
+  }
+  if (session.json != (event.type == net::Event::Type::text)) {
+    const std::string reason =
+        session.json ? "myriad.json takes only text frames" : "myriad.bits takes only binary frames";
+    refuse(session, 0, reason);
+    return close(session, reason);
+  }
+  protocol::ParsedRequest parsed;
+  if (session.json) {
+    parsed = protocol::read_json_request(&game(), event.data);
+  } else if (auto request = protocol::read_request_frame(game(), event.data)) {
+    parsed.request = *request;
+  } else {
+    // A person types JSON and deserves another try; bad bits mean a broken program.
+    return close(session, request.error());
+  }
+  const protocol::Request& request = parsed.request;
+  if (session.requests.take(clock_.now())) {
+    return parsed.error.empty() ? serve(session, request) : refuse(session, request.id, parsed.error);
+  }
+  const Value refusal =
+      over_limit(fmt::format("too many requests: the limit is {} a second", limits_.requests_per_second));
+  if (session.is_welcomed() && is_command(game(), request.body) &&
+      !history_.recall(session.player, session.client, request.id)) {
+    history_.record(session.player, session.client, {request.id, refusal});
+  }
+  reply(session, request.id, refusal);
+}
+
+void Gateway::serve(Session& session, const protocol::Request& request) {
+  const Value& body = request.body;
+  if (session.stage == Session::Stage::closing) return;
+  if (session.is_waiting()) {
+    if (session.held.size() == most_held_requests) return refuse(session, request.id, "wait for the welcome", true);
+    session.held.push_back(request);
+  } else if (const auto* login = body.as<protocol::Login>()) {
+    log_in(session, request.id, *login);
+  } else if (!session.is_welcomed()) {
+    refuse(session, request.id, "log in first, and wait for the welcome");
+  } else if (const auto* details = body.as<protocol::Register>()) {
+    register_guest(session, request.id, *details);
+  } else if (body.as<protocol::LogOut>() != nullptr) {
+    log_out(session, request.id);
+  } else if (const auto* resend = body.as<protocol::Resend>()) {
+    if (session.json) return refuse(session, request.id, "resend is for the binary protocol");
+    mend(session, *resend);
+  } else if (body.as<protocol::LookAround>() != nullptr) {
+    look(session, request.id);
+  } else {
+    command(session, request);
+  }
+}
+
+void Gateway::command(Session& session, const protocol::Request& request) {
+  if (repeat_answer(session, request.id)) return;
+  const Value answer = judge(session, request);
+  history_.record(session.player, session.client, {request.id, answer});
+  // An acceptance is sent when its tick is durable.
+  if (answer.as<protocol::Accepted>() == nullptr) reply(session, request.id, answer);
+}
+
+bool Gateway::repeat_answer(Session& session, uint64_t request) {
+  const Value answer = history_.recall(session.player, session.client, request);
+  if (!answer) return false;
+  metrics_.add(Metrics::Count::commands_repeated);
+  if (const auto* accepted = answer.as<protocol::Accepted>(); accepted != nullptr && accepted->tick > world().tick()) {
+    echoes_.push_back({session.connection, request, accepted->tick});
+  } else {
+    reply(session, request, answer);
+  }
+  return true;
+}
+
+Value Gateway::judge(Session& session, const protocol::Request& request) {
+  const size_t units = units_named_by(request.body);
+  if (units > limits_.units_per_command) {
+    return Value::of(protocol::Refused{
+        fmt::format("the command names {} units: the limit is {}", units, limits_.units_per_command)});
+  }
+  if (!session.units.take(clock_.now(), static_cast<double>(units))) {
+    return over_limit(fmt::format("too many units ordered: the limit is {} a second", limits_.units_per_second));
+  }
+  // Everyone's first command of a tick gets in, so that a crowd of flooders cannot shut out the rest.
+  const bool first = session.last_command_tick != sequencer_.submit({});
+  if (first ? is_backed_up() : sequencer_.inputs_waiting() >= limits_.inputs_per_tick) {
+    return over_limit(fmt::format("the tick is full: the limit is {} inputs", limits_.inputs_per_tick));
+  }
+  auto inputs = check_command(Survey(world()), session.player, request.body);
+  if (!inputs) return Value::of(protocol::Refused{inputs.error()});
+  const Receipt receipt = {session.connection, request.id, session.player, request.id == 0 ? 0 : session.client};
+  session.last_command_tick = sequencer_.submit(std::move(*inputs), receipt);
+  return Value::of(protocol::Accepted{session.last_command_tick});
+}
+
+void Gateway::look(Session& session, uint64_t request) {
+  if (!session.json) return refuse(session, request, "look is for the JSON protocol");
+  if (session.stage == Session::Stage::behind)
+    return refuse(session, request, "read what has been sent before looking again", true);
+  if (!session.looks.take(clock_.now())) {
+    return refuse(session, request, fmt::format("too many looks: the limit is {} a second", limits_.looks_per_second),
+                  true);
+  }
+  outgoing_.push_back({session.connection, true, protocol::json_seen(Survey(world()), session.player, request)});
+}
+
+void Gateway::mend(Session& session, const protocol::Resend& resend) {
+  if (session.stage == Session::Stage::behind || !session.resends.take(clock_.now())) return;
+  metrics_.add(Metrics::Count::checksum_failures);
+  std::vector<RegionKey> regions;
+  regions.reserve(resend.regions.size());
+  for (const Point corner : resend.regions) regions.push_back(region_of(corner));
+  log_event(LogLevel::warning, "checksum failed",
+            {{"player", session.player},
+             {"before_tick", world().tick()},
+             {"regions", regions.size()},
+             {"first", regions.empty() ? "all" : fmt::format("{},{}", regions[0].x, regions[0].y)}});
+  worker_.resend(session.connection, regions);
+}
+
+}  // namespace myriad

@@ -1,0 +1,68 @@
+// What the gateway keeps for one connection.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "net/network.h"
+#include "protocol/messages.h"
+#include "server/admissions.h"
+#include "server/token_bucket.h"
+
+namespace myriad {
+
+struct Session {
+  enum class Stage : uint8_t {
+    anonymous,
+    applying,  // Its login is with Admissions.
+    arriving,  // Admitted, and waiting for the player's first entities to exist.
+    playing,
+    behind,   // Not reading: it is sent no ticks until its queue drains, and then starts afresh.
+    closing,  // Nothing more is read from it or sent to it.
+  };
+  // The queue has been over the mark since this time, when it held this much.
+  struct Backlog {
+    Clock::Time since{};
+    uint64_t bytes = 0;
+  };
+
+  Session(const net::Event& opening, Clock::Time now, const Limits& limits)
+      : connection(opening.connection),
+        json(opening.data == protocol::json_subprotocol),
+        applicant{opening.address, opening.direct_loopback && limits.exempt_loopback},
+        opened_at(now),
+        bytes(limits.bytes_per_second, 4.0 * std::max(limits.bytes_per_second, limits.frame_bytes)),
+        requests(limits.requests_per_second, 4.0 * limits.requests_per_second),
+        refusals(limits.refusals_per_second, 10.0 * limits.refusals_per_second),
+        looks(limits.looks_per_second, 2.0 * limits.looks_per_second),
+        units(limits.units_per_second, 2.0 * std::max(limits.units_per_second, limits.units_per_command)) {}
+
+  bool is_waiting() const { return stage == Stage::applying || stage == Stage::arriving; }
+  bool is_welcomed() const { return stage == Stage::playing || stage == Stage::behind; }
+
+  net::Connection connection;
+  bool json;
+  Applicant applicant;
+  Clock::Time opened_at;
+  TokenBucket bytes;
+  TokenBucket requests;
+  TokenBucket refusals;
+  TokenBucket looks;
+  TokenBucket units;
+  TokenBucket resends{1, 2};
+
+  Stage stage = Stage::anonymous;
+  uint64_t login_request = 0;
+  uint64_t client = 0;
+  Player player = 0;
+  std::string token;
+  Tick welcome_due = 0;
+  std::vector<protocol::Request> held;  // Sent between the login and its answer.
+  Tick last_command_tick = 0;
+  std::optional<Backlog> backlog;
+};
+
+}  // namespace myriad

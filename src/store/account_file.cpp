@@ -1,0 +1,195 @@
+#include "store/account_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <iterator>
+#include <mutex>
+#include <thread>
+
+#include "store/sqlite.h"
+
+namespace myriad {
+namespace {
+
+constexpr int32_t accounts_application_id = 0x4D594143;  // "MYAC"
+constexpr int accounts_format = 1;
+constexpr std::chrono::milliseconds accounts_retry_delay{500};
+
+constexpr const char* account_tables = R"(
+  CREATE TABLE accounts (player INTEGER PRIMARY KEY, name TEXT NOT NULL, password_hash TEXT NOT NULL,
+                         muted INTEGER NOT NULL, banned INTEGER NOT NULL, ban_reason TEXT NOT NULL);
+  CREATE TABLE tokens (digest TEXT PRIMARY KEY, player INTEGER NOT NULL, expires_at INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE invites (digest TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE audit (entry INTEGER PRIMARY KEY, at INTEGER NOT NULL, action TEXT NOT NULL);
+  CREATE TABLE counters (last_player INTEGER NOT NULL);
+  INSERT INTO counters VALUES (0);
+)";
+
+Database open_accounts(const std::filesystem::path& path) {
+  // It holds password hashes. SQLite gives its own files beside it the same mode, and reports any failure.
+  const int created = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (created >= 0) ::close(created);
+  Database database(path);
+  if (database.format(accounts_application_id, accounts_format, "Myriad's accounts") == 0) {
+    Transaction transaction(database);
+    database.execute(account_tables);
+    database.set_format(accounts_application_id, accounts_format);
+    transaction.commit();
+  }
+  database.use_write_ahead_log();
+  database.execute("PRAGMA secure_delete = ON");
+  return database;
+}
+
+AccountRecords read_accounts(Database& database) {
+  const auto player_in = [&](int64_t number) {
+    if (number >= 0 && number <= last_player) return static_cast<Player>(number);
+    throw Refusal(database.file().string() + ": the file is damaged: there can be no player " + std::to_string(number));
+  };
+  AccountRecords records;
+  records.last_player = player_in(database.integer("SELECT last_player FROM counters"));
+  for (Statement row = database.query("SELECT player, name, password_hash, muted, banned, ban_reason FROM accounts");
+       row.next();) {
+    records.accounts.push_back({player_in(row.integer(0)), std::string(row.text(1)), std::string(row.text(2)),
+                                row.integer(3) != 0, row.integer(4) != 0, std::string(row.text(5))});
+    records.last_player = std::max(records.last_player, records.accounts.back().player);
+  }
+  for (Statement row = database.query("SELECT digest, player, expires_at FROM tokens"); row.next();) {
+    records.tokens.push_back({std::string(row.text(0)), player_in(row.integer(1)), row.integer(2)});
+  }
+  for (Statement row = database.query("SELECT digest FROM invites"); row.next();)
+    records.invites.emplace_back(row.text(0));
+  for (Statement row =
+           database.query("SELECT at, action FROM audit ORDER BY entry DESC LIMIT ?1", AccountFile::audit_entries_read);
+       row.next();) {
+    records.audit_log.push_back({row.integer(0), std::string(row.text(1))});
+  }
+  std::ranges::reverse(records.audit_log);
+  return records;
+}
+
+}  // namespace
+
+class AccountFile::Writer {
+ public:
+  explicit Writer(Database database)
+      : database_(std::move(database)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+  void add(std::vector<Change> changes) {
+    const std::scoped_lock lock(mutex_);
+    std::ranges::move(changes, std::back_inserter(waiting_));
+    arrival_.notify_one();
+  }
+  uint64_t written() const { return written_; }
+  std::string trouble() const {
+    const std::scoped_lock lock(mutex_);
+    return trouble_;
+  }
+
+ private:
+  void work(const std::stop_token& stop) {
+    std::vector<Change> batch;
+    std::unique_lock lock(mutex_);
+    for (bool last_try = false; !last_try;) {
+      if (batch.empty()) {
+        arrival_.wait(lock, stop, [this] { return !waiting_.empty(); });
+      } else {
+        arrival_.wait_for(lock, stop, accounts_retry_delay, [] { return false; });
+      }
+      last_try = stop.stop_requested();
+      std::ranges::move(std::exchange(waiting_, {}), std::back_inserter(batch));
+      lock.unlock();
+      std::string trouble = write(batch);
+      lock.lock();
+      trouble_ = std::move(trouble);
+      if (trouble_.empty()) written_ += std::exchange(batch, {}).size();
+    }
+  }
+
+  std::string write(const std::vector<Change>& batch) {
+    if (batch.empty()) return "";
+    try {
+      Transaction transaction(database_);
+      for (const Change& change : batch) change(database_);
+      transaction.commit();
+      return "";
+    } catch (const DatabaseError& error) {
+      return error.what();
+    }
+  }
+
+  Database database_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any arrival_;
+  std::vector<Change> waiting_;
+  std::string trouble_;
+  std::atomic<uint64_t> written_ = 0;
+  std::jthread thread_;
+};
+
+AccountFile::AccountFile(const std::filesystem::path& path) {
+  if (path.empty()) return;
+  Database database = open_accounts(path);
+  records_ = read_accounts(database);
+  writer_ = std::make_unique<Writer>(std::move(database));
+}
+
+AccountFile::~AccountFile() { commit(); }
+
+void AccountFile::put(const Account& account) {
+  note([account](Database& database) {
+    database.run("REPLACE INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6)", account.player, account.name,
+                 account.password_hash, account.muted, account.banned, account.ban_reason);
+  });
+}
+
+void AccountFile::put(const Token& token) {
+  note([token](Database& database) {
+    database.run("REPLACE INTO tokens VALUES (?1, ?2, ?3)", token.digest, token.player, token.expires_at);
+  });
+}
+
+void AccountFile::put(const AuditEntry& entry) {
+  note([entry](Database& database) {
+    database.run("INSERT INTO audit (at, action) VALUES (?1, ?2)", entry.at, entry.action);
+  });
+}
+
+void AccountFile::put_invite(const std::string& digest) {
+  note([digest](Database& database) { database.run("REPLACE INTO invites VALUES (?1)", digest); });
+}
+
+void AccountFile::erase_account(Player player) {
+  note([player](Database& database) { database.run("DELETE FROM accounts WHERE player = ?1", player); });
+}
+
+void AccountFile::erase_token(const std::string& digest) {
+  note([digest](Database& database) { database.run("DELETE FROM tokens WHERE digest = ?1", digest); });
+}
+
+void AccountFile::erase_invite(const std::string& digest) {
+  note([digest](Database& database) { database.run("DELETE FROM invites WHERE digest = ?1", digest); });
+}
+
+void AccountFile::set_last_player(Player player) {
+  note([player](Database& database) { database.run("UPDATE counters SET last_player = ?1", player); });
+}
+
+void AccountFile::note(Change change) {
+  ++changes_;
+  if (writer_) uncommitted_.push_back(std::move(change));
+}
+
+void AccountFile::commit() {
+  if (!uncommitted_.empty()) writer_->add(std::exchange(uncommitted_, {}));
+}
+
+uint64_t AccountFile::durable_changes() const { return writer_ ? writer_->written() : changes_; }
+
+std::string AccountFile::trouble() const { return writer_ ? writer_->trouble() : ""; }
+
+}  // namespace myriad

@@ -1,0 +1,198 @@
+#include "frontier/rules/commands.h"
+#include "frontier/frontier.h"
+#include "protocol/frames.h"
+#include "protocol/json_frames.h"
+#include "rig.h"
+#include "sim/survey.h"
+
+namespace myriad::testing {
+namespace {
+
+Json stop_order(const Json& units) { return {{"type", "stop"}, {"units", units}}; }
+
+Value stop_command(const BitsPeer& peer) { return Value::of(frontier::Stop{{peer.units()}}); }
+
+size_t marks_of(const Rig& rig, uint64_t request) {
+  return static_cast<size_t>(std::ranges::count(rig.journal.marks, request, &Mark::request));
+}
+
+TEST(Commands, AreAcknowledgedAndShownOnlyOnceDurable) {
+  Rig rig;
+  BitsPeer& peer = rig.bits();
+  peer.client.request(stop_command(peer));
+  peer.exchange();
+  rig.journal.stalled = true;
+  const Tick before = rig.world->tick();
+  rig.tick(5);
+  EXPECT_TRUE(peer.heard<protocol::Accepted>().empty());
+  EXPECT_EQ(peer.client.replica()->world().tick(), before);
+  rig.journal.stalled = false;
+  rig.tick();
+  EXPECT_EQ(peer.heard<protocol::Accepted>().at(0).tick, before + 1);
+}
+
+TEST(Commands, SentRightAfterTheLoginWaitForTheWelcome) {
+  Rig rig;
+  JsonPeer& peer = rig.json();
+  peer.send(R"({"type":"login","id":1,"name":"ada","password":"correct horse","create":true})");
+  peer.send(R"({"type":"look","id":2})");
+  EXPECT_FALSE(peer.await(2).at("entities").empty());
+}
+
+TEST(Commands, NobodyCommandsOrSeesWhatIsNotTheirs) {
+  Rig rig;
+  JsonPeer& ada = rig.guest();
+  JsonPeer& eve = rig.guest();
+  const Json adas = ada.units();
+  EXPECT_TRUE(is_refusal(rig.json().ask(stop_order(adas)), "log in first"));
+  EXPECT_TRUE(is_refusal(rig.json().ask({{"type", "look"}}), "log in first"));
+  EXPECT_TRUE(eve.units(false).empty());
+  // A unit out of sight cannot be told from one that does not exist.
+  EXPECT_TRUE(is_refusal(eve.ask(stop_order({adas[0]})), "unit " + adas[0].get<std::string>() + " is not yours"));
+  EXPECT_TRUE(is_refusal(eve.ask(stop_order({"12"})), "unit 12 is not yours"));
+  EXPECT_TRUE(is_refusal(eve.ask({{"type", "attack"}, {"units", eve.units()}, {"target", adas[0]}}), "cannot see"));
+
+  const Point beside_ada = Survey(*rig.world).find(Id{std::stoull(adas[0].get<std::string>())}).head->at;
+  rig.order({.action = AdminAction::grant, .player = eve.welcome["player"], .text = "worker", .at = {beside_ada}});
+  Json mixed = eve.units();
+  mixed.push_back(adas[0]);
+  EXPECT_TRUE(is_refusal(eve.ask(stop_order(mixed)), "is not yours"));
+  const Json seen = eve.ask({{"type", "look"}});
+  for (const Json& entity : seen["entities"])
+    EXPECT_EQ(entity.contains("activity"), entity["owner"] == eve.welcome["player"]);
+  EXPECT_EQ(rig.metric("myriad_commands_accepted_total"), 0);
+}
+
+TEST(Commands, BadJsonGetsAReasonAndAnotherTry) {
+  Rig rig;
+  JsonPeer& peer = rig.guest();
+  const Json units = peer.units();
+  for (const auto& [text, words] :
+       std::vector<std::pair<std::string, std::string>>{{"{", "not valid JSON"},
+                                                        {"[]", "JSON object"},
+                                                        {std::string(100, '['), "nested more than 16"},
+                                                        {R"({"type":"dance"})", "expected one of"},
+                                                        {R"({"type":"look","id":-1})", "id:"},
+                                                        {R"({"type":"move","units":["1"]})", "to: missing"},
+                                                        {R"({"type":"stop","units":[1]})", "units[0]"}}) {
+    peer.send(text);
+    EXPECT_TRUE(is_refusal(peer.await(0), words)) << text;
+  }
+  EXPECT_TRUE(is_refusal(peer.ask({{"type", "move"}, {"units", units}, {"to", {-5, 99'000'000}}}), "off the map"));
+  EXPECT_EQ(peer.ask(stop_order(units))["type"], "accepted");
+}
+
+TEST(Commands, AMessageCutShortOrOverlongHarmsOnlyItsSender) {
+  Rig rig({}, "battle", 100);
+  BitsPeer& bystander = rig.bits();
+  JsonPeer& member = rig.guest();
+  const Game& game = frontier::game();
+  const protocol::Login login = {.token = member.welcome["token"], .rules = {protocol::rules_hash(game)}};
+  const std::vector<Id> units = {Id{std::stoull(member.units()[0].get<std::string>())}};
+  std::vector<Value> messages = {Value::of(login), Value::of(protocol::Register{"ada", "correct horse"}),
+                                 Value::of(protocol::Resend{{Point{}}}),
+                                 Value::of(frontier::Move{{units}, tile_centre(9, 9)})};
+  for (const Type* type : protocol::request_types(&game)) messages.emplace_back(*type, type->copy(type->blank));
+  for (const Value& message : messages) {
+    for (const bool json : {false, true}) {
+      const std::string whole =
+          json ? protocol::json_reply({0, message}) : protocol::request_frame(&game, {1000, message});
+      for (size_t length = 0; length <= whole.size(); ++length) {
+        const net::Connection sender =
+            rig.network.open(json ? protocol::json_subprotocol : protocol::binary_subprotocol);
+        rig.network.write(
+            sender, json,
+            json ? protocol::json_reply({0, Value::of(login)}) : protocol::request_frame(&game, {1, Value::of(login)}));
+        rig.network.write(sender, json, length == whole.size() ? whole + "\x01" : whole.substr(0, length));
+        rig.tick(1, {});
+        const FakeNetwork::Line& line = rig.network.line(sender);
+        const bool refused = json && has_words(line.queued.back(), "refused");
+        // A login that has lost its end is told that it is stale, or that it is one too many.
+        EXPECT_TRUE(refused || has_words(line.closed_because.value_or(""), "bad frame") ||
+                    (!json && message.as<protocol::Login>()))
+            << message.type().name << " at " << length;
+        rig.network.close(sender, "done");
+      }
+      rig.tick();
+    }
+  }
+  EXPECT_EQ(rig.metric("myriad_commands_accepted_total"), 0);
+  EXPECT_TRUE(bystander.is_current());
+  EXPECT_GT(bystander.client.totals().checksums, 0U);
+}
+
+TEST(Commands, AClientWithOtherRulesIsToldThatItIsStale) {
+  Rig rig;
+  for (const std::string tail : {"", "the fields of a later version"}) {
+    const net::Connection connection = rig.network.open(protocol::binary_subprotocol);
+    rig.network.write(connection, false,
+                      protocol::request_frame(nullptr, {1, Value::of(protocol::Login{.rules = {7}})}) + tail);
+    rig.tick();
+    Client client({&frontier::game()});
+    ASSERT_TRUE(client.receive(rig.network.read(connection).at(0)));
+    EXPECT_TRUE(client.take_replies().at(0).body.as<protocol::Refused>()->stale);
+  }
+}
+
+TEST(Resending, ACommandIsAppliedOnceWhereverTheConnectionIsCut) {
+  enum class Lost : uint8_t { command, answer, answer_not_yet_durable, answer_and_server };
+  const ScratchFolder folder;
+  Rig rig({.accounts_file = folder.path / "accounts.db"});
+  BitsPeer& peer = rig.bits(77);
+  for (const Lost lost : {Lost::command, Lost::answer, Lost::answer_not_yet_durable, Lost::answer_and_server}) {
+    peer.replies.clear();
+    const uint64_t request = peer.client.request(stop_command(peer));
+    if (lost != Lost::command) peer.exchange();
+    peer.awake = false;
+    rig.journal.stalled = lost == Lost::answer_not_yet_durable;
+    rig.tick();
+    if (lost == Lost::answer_and_server) rig.restart();
+    peer.connect();
+    peer.awake = true;
+    peer.await_welcome();
+    rig.tick(3);
+    EXPECT_EQ(peer.client.unanswered(), rig.journal.stalled ? 1U : 0U);
+    rig.journal.stalled = false;
+    rig.tick(3);
+    EXPECT_EQ(marks_of(rig, request), 1U) << static_cast<int>(lost);
+    ASSERT_EQ(peer.heard<protocol::Accepted>().size(), 1U);
+    EXPECT_EQ(peer.heard<protocol::Accepted>()[0].tick, rig.journal.marks.back().tick);
+  }
+  EXPECT_EQ(rig.metric("myriad_commands_accepted_total"), 4);
+  EXPECT_EQ(rig.metric("myriad_commands_repeated_total"), 3);
+  EXPECT_TRUE(peer.is_current());
+}
+
+TEST(Resending, ARefusalIsRepeatedAndTheOldConnectionIsClosed) {
+  Rig rig;
+  JsonPeer& old = rig.json();
+  old.log_in({{"client", 5}});
+  Json good = stop_order(old.units());
+  Json bad = stop_order({"12"});
+  bad["id"] = 10;
+  good["id"] = 11;
+  const Json refusal = old.ask(bad);
+  const Json acceptance = old.ask(good);
+  JsonPeer& again = rig.json();
+  again.log_in({{"client", 5}, {"token", old.welcome["token"]}});
+  EXPECT_TRUE(has_words(old.closed_because(), "connected again"));
+  EXPECT_EQ(again.ask(bad), refusal);
+  EXPECT_EQ(again.ask(good), acceptance);
+  JsonPeer& another = rig.json();
+  another.log_in({{"client", 6}, {"token", old.welcome["token"]}});
+  EXPECT_GT(another.ask(good)["tick"], acceptance["tick"]);
+}
+
+TEST(Resending, CommandsGivenWhileAwayAreKeptUpToALimit) {
+  Rig rig;
+  BitsPeer& peer = rig.bits(77);
+  peer.client.disconnect();
+  for (size_t i = 0; i <= Client::most_unanswered; ++i) peer.client.request(stop_command(peer));
+  peer.connect();
+  rig.run_until([&] { return peer.client.unanswered() == 0; });
+  EXPECT_EQ(peer.heard<protocol::Accepted>().size(), Client::most_unanswered);
+  EXPECT_EQ(peer.heard<protocol::Refused>().size(), 1U);
+}
+
+}  // namespace
+}  // namespace myriad::testing

@@ -1,0 +1,157 @@
+#include "frontier/rules/commands.h"
+#include "rig.h"
+
+namespace myriad::testing {
+namespace {
+
+std::string halt_text(const Json& units, int id = 1) {
+  return Json({{"type", "stop"}, {"id", id}, {"units", units}}).dump();
+}
+
+TEST(Load, OrderingTwoThousandUnitsFiveTimesASecondTripsNoLimit) {
+  Rig rig({}, "battle", 20'000);
+  JsonPeer& general = rig.guest();
+  JsonPeer& other = rig.guest();
+  const Json army = general.units();
+  const Json one = {other.units()[0]};
+  ASSERT_EQ(army.size(), 2000U);
+  for (int i = 0; i < 25; ++i) {
+    general.send(
+        Json({{"type", "attack_move"}, {"id", 100 + i}, {"units", army}, {"to", {100'000 + i * 1000, 100'000}}})
+            .dump());
+    const Tick next = rig.world->tick() + 1;
+    EXPECT_EQ(other.ask({{"type", "stop"}, {"units", one}})["tick"], next);
+    EXPECT_EQ(general.await(100 + i)["type"], "accepted");
+    rig.tick();
+  }
+}
+
+TEST(Load, EachLimitIsNamedWhenItIsMet) {
+  const auto refusal_after = [](const Limits& limits, int count, bool looks = false) {
+    Rig rig({.limits = limits});
+    JsonPeer& peer = rig.guest();
+    const std::string text = looks ? R"({"type":"look"})" : halt_text(peer.units());
+    for (int i = 0; i < count; ++i) peer.send(text);
+    rig.tick();
+    const Json refusal = peer.heard("refused");
+    return refusal.is_null() ? peer.closed_because() : refusal["reason"].get<std::string>();
+  };
+  EXPECT_EQ(refusal_after({}, 150), "");
+  EXPECT_TRUE(has_words(refusal_after({}, 250), "too many requests: the limit is 50"));
+  EXPECT_TRUE(has_words(refusal_after({}, 50, true), "too many looks: the limit is 20"));
+  EXPECT_TRUE(has_words(refusal_after({.units_per_command = 5}, 1), "units: the limit is 5"));
+  EXPECT_TRUE(
+      has_words(refusal_after({.units_per_command = 50, .units_per_second = 50}, 9), "ordered: the limit is 50"));
+  EXPECT_TRUE(has_words(refusal_after({.frame_bytes = 4096, .bytes_per_second = 4096}, 99), "too much data"));
+}
+
+TEST(Load, AFullTickStillTakesEveryonesFirstCommand) {
+  Rig rig({.limits = {.inputs_per_tick = 10}});
+  JsonPeer& flooder = rig.guest();
+  JsonPeer& other = rig.guest();
+  const std::string order = halt_text(other.units(), 50);
+  const std::string flood = halt_text(flooder.units());
+  for (int i = 0; i < 100; ++i) flooder.send(flood);
+  other.send(order);
+  EXPECT_EQ(other.await(50)["type"], "accepted");
+  EXPECT_TRUE(is_refusal(flooder.heard("refused"), "the tick is full"));
+  EXPECT_EQ(rig.metric("myriad_commands_accepted_total"), 11);
+}
+
+TEST(Load, APausedWorldQueuesOnlySoMuchAndStillTimesOut) {
+  Rig rig({.limits = {.connections = 3, .inputs_per_tick = 2}});
+  JsonPeer& player = rig.guest();
+  const std::string order = halt_text(player.units());
+  JsonPeer& silent = rig.json();
+  rig.journal.stalled = true;
+  for (int i = 0; i < 20; ++i) {
+    JsonPeer& again = rig.json();
+    again.send(Json({{"type", "login"}, {"token", player.welcome["token"]}}).dump());
+    again.send(order);
+    rig.tick(1, std::chrono::seconds(2));
+  }
+  EXPECT_TRUE(is_refusal(rig.json_peers.back().heard("refused"), "paused"));
+  EXPECT_LE(rig.server->gateway().sequencer().inputs_waiting(), 5U);
+  EXPECT_EQ(silent.closed_because(), "no login within 30 s");
+}
+
+TEST(Load, AFloodOfRefusalsOrASilentStrangerIsClosed) {
+  Rig rig;
+  JsonPeer& flooder = rig.guest();
+  JsonPeer& silent = rig.json();
+  for (int i = 0; i < 5000; ++i) flooder.send("nonsense");
+  rig.tick();
+  EXPECT_TRUE(has_words(flooder.closed_because(), "too many refused"));
+  EXPECT_LE(rig.network.line(flooder.connection).queued.size(), 501U);
+  EXPECT_EQ(silent.closed_because(), "");
+  rig.tick(2, std::chrono::seconds(16));
+  EXPECT_EQ(silent.closed_because(), "no login within 30 s");
+}
+
+TEST(Load, AJoinerWhoStopsReadingIsDroppedWhileOthersGetIn) {
+  Rig rig({.limits = {.behind_bytes = 500, .seconds_behind = 10}}, "battle", 300);
+  BitsPeer& stalled = rig.bits();
+  stalled.awake = false;
+  const FakeNetwork::Line& line = rig.network.line(stalled.connection);
+  BitsPeer& second = rig.bits();
+  BitsPeer& third = rig.bits();
+  rig.run_until([&] { return rig.metric("myriad_clients_behind") == 1; });
+  rig.tick();
+  const uint64_t held = line.queued_bytes;
+  rig.tick(90);
+  EXPECT_EQ(line.queued_bytes, held);
+  EXPECT_FALSE(line.closed_because);
+  rig.tick(15);
+  EXPECT_EQ(line.closed_because, "too slow: behind for more than 10 s");
+  // Their first downloads were over the mark too, but they read them.
+  EXPECT_TRUE(second.is_current());
+  EXPECT_TRUE(third.is_current());
+  EXPECT_EQ(rig.metric("myriad_catch_ups_total"), 0);
+}
+
+TEST(Load, ASleeperIsCaughtUpFromFreshStateAndTakesOrders) {
+  Rig rig({.limits = {.behind_bytes = 2000, .seconds_behind = 3600}}, "battle", 100);
+  BitsPeer& sleeper = rig.bits();
+  sleeper.awake = false;
+  rig.tick(6000);
+  sleeper.awake = true;
+  rig.tick(3);
+  EXPECT_TRUE(sleeper.is_current());
+  EXPECT_LT(sleeper.client.totals().ticks, 300U);
+  EXPECT_EQ(rig.metric("myriad_catch_ups_total"), 1);
+  sleeper.client.request(Value::of(frontier::Stop{{sleeper.units()}}));
+  rig.tick(45);
+  EXPECT_EQ(sleeper.heard<protocol::Accepted>().size(), 1U);
+  EXPECT_TRUE(sleeper.is_current());
+}
+
+TEST(Load, LooksThatAreNeverReadStopBeingAnswered) {
+  Rig rig({.limits = {.behind_bytes = 4000}});
+  JsonPeer& peer = rig.guest();
+  for (int i = 0; i < 40; ++i) {
+    peer.send(R"({"type":"look"})");
+    rig.tick();
+  }
+  EXPECT_TRUE(is_refusal(peer.heard("refused"), "read what has been sent"));
+  rig.tick();
+  EXPECT_FALSE(peer.units().empty());
+}
+
+TEST(Load, OverloadSlowsTheWorldAndPlayersAreTold) {
+  Rig rig;
+  BitsPeer& peer = rig.bits();
+  rig.tick(50);
+  EXPECT_TRUE(peer.heard<protocol::Dilation>().empty());
+  const Tick before = rig.world->tick();
+  rig.tick(30, std::chrono::milliseconds(250));
+  EXPECT_EQ(rig.world->tick(), before + 30);
+  EXPECT_EQ(peer.heard<protocol::Dilation>().back().percent, 40);
+  EXPECT_EQ(rig.metric("myriad_speed_ratio"), 0.4);
+  EXPECT_EQ(rig.guest().heard("dilation").at("percent"), 40);
+  rig.tick(50);
+  EXPECT_EQ(peer.heard<protocol::Dilation>().back().percent, 100);
+  EXPECT_TRUE(peer.is_current());
+}
+
+}  // namespace
+}  // namespace myriad::testing
