@@ -57,6 +57,11 @@ uint32_t MYRIAD_EXPORT(myriad_client_request)(MyriadClient* client, const char* 
                                                 : client->client.request(parsed.request.body));
 }
 
+void MYRIAD_EXPORT(myriad_client_disconnect)(MyriadClient* client) {
+  client->client.disconnect();
+  client->frames.clear();
+}
+
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_failure)(MyriadClient* client) { return client->lend(client->failure); }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_next_frame)(MyriadClient* client) {

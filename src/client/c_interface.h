@@ -29,7 +29,10 @@ void myriad_client_close(MyriadClient* client);
 bool myriad_client_receive(MyriadClient* client, const char* frame, size_t size);
 // A login or a command, as the JSON protocol spells it. Returns the id that its reply will name, or zero on failure.
 uint32_t myriad_client_request(MyriadClient* client, const char* json, size_t size);
-// Why the last of those two calls to fail did so.
+// Call when the connection ends, and log in again on the next. If the logins name a `client` number, commands that
+// were not answered are then sent again.
+void myriad_client_disconnect(MyriadClient* client);
+// Why the last of those calls to fail did so.
 const MyriadBytes* myriad_client_failure(MyriadClient* client);
 
 // Each is empty when there are no more. Replies and notices are the JSON protocol's objects.

@@ -6,6 +6,7 @@
 namespace myriad {
 
 uint64_t Client::log_in(protocol::Login login) {
+  if (number_ == 0) number_ = login.client;
   login.client = number_;
   login.rules.clear();
   for (const Game* playable : games_) login.rules.push_back(protocol::rules_hash(*playable));

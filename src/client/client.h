@@ -24,8 +24,8 @@ class Client {
 
   static constexpr size_t most_unanswered = 64;
 
-  // The server chooses which of the games is played. Given a random `number`, the client keeps each command until it
-  // is answered, and sends it again after the next welcome; the server applies it once.
+  // The server chooses which of the games is played. Given a random `number`, here or in a login, the client keeps each
+  // command until it is answered, and sends it again after the next welcome; the server applies it once.
   explicit Client(std::vector<const Game*> games, uint64_t number = 0) : games_(std::move(games)), number_(number) {}
 
   // Each returns the id that its reply will name.

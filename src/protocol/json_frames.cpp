@@ -44,9 +44,10 @@ ParsedRequest read_json_request(const Game* game, std::string_view frame) {
 std::string json_reply(const Reply& reply) {
   Json json = heading(reply.body.type().name, reply.reply_to);
   json.update(json_of(reply.body.type(), reply.body.data()));
-  if (const auto* refused = reply.body.as<Refused>()) {
-    if (!refused->stale) json.erase("stale");
-    if (!refused->retry) json.erase("retry");
+  if (reply.body.as<Refused>() != nullptr) {
+    for (const char* flag : {"stale", "retry", "expired"}) {
+      if (!json[flag].get<bool>()) json.erase(flag);
+    }
   }
   return json_text(json);
 }

@@ -49,6 +49,7 @@ void Refused::describe(Describe<Refused>& refused) {
   refused.field("reason", &Refused::reason).at_most(most_text_bytes);
   refused.field("stale", &Refused::stale);
   refused.field("retry", &Refused::retry);
+  refused.field("expired", &Refused::expired);
 }
 
 void Announcement::describe(Describe<Announcement>& announcement) {

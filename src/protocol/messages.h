@@ -94,8 +94,9 @@ struct Accepted {
 
 struct Refused {
   std::string reason;
-  bool stale = false;  // The client's rules are not the server's.
-  bool retry = false;  // It met a limit, and may succeed later.
+  bool stale = false;    // The client's rules are not the server's.
+  bool retry = false;    // It met a limit, and may succeed later.
+  bool expired = false;  // The login's token is of no more use.
 
   static void describe(Describe<Refused>& refused);
 };

@@ -63,12 +63,13 @@ AdminReply Admin::grant(const AdminRequest& request) {
   const Tick due = gateway_.sequencer().submit({});
   AdminReply reply = {.message =
                           fmt::format("granted {} {} to player {} at {}", request.count, request.text, owner, tile)};
-  std::vector<Input> births;
-  while (births.size() < request.count) {
+  while (reply.entities.size() < request.count) {
     reply.entities.push_back(derive_id(operator_id, due, births_++));
-    births.push_back({{Id::none, 0, state, at, owner}, {reply.entities.back()}});
+    std::vector<Input> birth = operator_input(state, {&reply.entities.back(), 1});
+    birth[0].at = at;
+    birth[0].owner = owner;
+    gateway_.sequencer().submit(std::move(birth));
   }
-  gateway_.sequencer().submit(std::move(births));
   return reply;
 }
 

@@ -38,7 +38,7 @@ Admissions::Objection Admissions::start_login(const Applicant& applicant, const 
   }
   if (!login.token.empty()) {
     const Account* account = roster_.redeem_token(login.token);
-    if (account == nullptr) return protocol::Refused{"the token is unknown or has expired"};
+    if (account == nullptr) return protocol::Refused{.reason = "the token is unknown or has expired", .expired = true};
     if (Objection objection = against_entry(*account)) return objection;
     roster_.enter(account->player);
     answer(Admission{account->player, login.token});

@@ -1,26 +1,26 @@
 // A real `myriad serve` on a free port, and the ways to talk to it.
-import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { get } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import WebSocket from 'ws';
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { get } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import WebSocket from "ws";
 
-const program = process.env.MYRIAD ?? fileURLToPath(new URL('../../build/release/myriad', import.meta.url));
+const program = process.env.MYRIAD ?? fileURLToPath(new URL("../../build/release/myriad", import.meta.url));
 
 const folders = [];
 const children = new Set();
-process.on('exit', () => {
-  for (const child of children) child.kill('SIGKILL');
+process.on("exit", () => {
+  for (const child of children) child.kill("SIGKILL");
   for (const folder of folders) rmSync(folder, { recursive: true, force: true });
 });
 
 export function scratchFolder() {
-  folders.push(mkdtempSync(join(tmpdir(), 'myriad-e2e-')));
+  folders.push(mkdtempSync(join(tmpdir(), "myriad-e2e-")));
   return folders.at(-1);
 }
 
@@ -43,43 +43,43 @@ export function myriad(...args) {
 }
 
 export async function figures(...args) {
-  const { code, stdout, stderr } = await myriad(...args, '--json');
+  const { code, stdout, stderr } = await myriad(...args, "--json");
   assert.equal(code, 0, stdout + stderr);
   return JSON.parse(stdout);
 }
 
 export async function serve(t, ...args) {
-  const port = args.includes('--port') ? [] : ['--port', 0];
-  const child = spawn(program, ['serve', '--json', '--threads', 1, ...port, ...args].map(String));
+  const port = args.includes("--port") ? [] : ["--port", 0];
+  const child = spawn(program, ["serve", "--json", "--threads", 1, ...port, ...args].map(String));
   children.add(child);
-  const ended = once(child, 'close');
-  let printed = '';
+  const ended = once(child, "close");
+  let printed = "";
   const server = {
-    log: '',
-    async stop(signal = 'SIGTERM') {
+    log: "",
+    async stop(signal = "SIGTERM") {
       child.kill(signal);
       return (await ended)[0];
     },
     async get(path) {
-      const [response] = await once(get(`http://127.0.0.1:${server.port}${path}`, { agent: false }), 'response');
-      let body = '';
+      const [response] = await once(get(`http://127.0.0.1:${server.port}${path}`, { agent: false }), "response");
+      let body = "";
       for await (const piece of response) body += piece;
       return { status: response.statusCode, body };
     },
     async metric(name) {
-      return Number((await server.get('/metrics')).body.match(new RegExp(`^${name} (.*)$`, 'm'))[1]);
+      return Number((await server.get("/metrics")).body.match(new RegExp(`^${name} (.*)$`, "m"))[1]);
     },
   };
-  t.after(() => server.stop('SIGKILL'));
-  child.stdout.on('data', (piece) => (printed += piece));
-  child.stderr.on('data', (piece) => (server.log += piece));
-  await until('the address', () => printed.includes('}') || child.exitCode !== null);
+  t.after(() => server.stop("SIGKILL"));
+  child.stdout.on("data", (piece) => (printed += piece));
+  child.stderr.on("data", (piece) => (server.log += piece));
+  await until("the address", () => printed.includes("}") || child.exitCode !== null);
   assert.ok(printed, server.log);
   const { url, port: chosen } = JSON.parse(printed);
-  return Object.assign(server, { port: chosen, url: `${url.replace('http', 'ws')}ws` });
+  return Object.assign(server, { port: chosen, url: `${url.replace("http", "ws")}ws` });
 }
 
-export async function connect(server, options = {}, subprotocol = 'myriad.json') {
+export async function connect(server, options = {}, subprotocol = "myriad.json") {
   const socket = new WebSocket(server.url, subprotocol, options);
   let lastId = 0;
   const peer = {
@@ -95,16 +95,16 @@ export async function connect(server, options = {}, subprotocol = 'myriad.json')
       return answer() ?? assert.fail(`closed: ${peer.closed.reason}`);
     },
   };
-  socket.on('message', (data, binary) => binary || peer.inbox.push(JSON.parse(data)));
-  socket.on('close', (code, reason) => (peer.closed = { code, reason: String(reason) }));
-  socket.on('error', () => {});
-  await once(socket, 'open');
+  socket.on("message", (data, binary) => binary || peer.inbox.push(JSON.parse(data)));
+  socket.on("close", (code, reason) => (peer.closed = { code, reason: String(reason) }));
+  socket.on("error", () => {});
+  await once(socket, "open");
   return peer;
 }
 
 export async function logIn(server, login = {}, options = {}) {
   const peer = await connect(server, options);
-  peer.welcome = await peer.ask({ type: 'login', ...login });
-  assert.equal(peer.welcome.type, 'welcome', peer.welcome.reason);
+  peer.welcome = await peer.ask({ type: "login", ...login });
+  assert.equal(peer.welcome.type, "welcome", peer.welcome.reason);
   return peer;
 }

@@ -1,9 +1,13 @@
 // The page's side of the link. It joins as a guest at once; a reload resumes the player, and another window does not.
-import type { LinkEvent, Message, PageEvent, Update } from "./messages";
+import type { Credentials, LinkEvent, Message, PageEvent, Update } from "./messages";
 
 export interface Listener {
   /** Unless `resumed`, this is a new player, perhaps in a new world. */
-  joined(resumed: boolean): void;
+  joined(resumed: boolean, name: string): void;
+  /** The link is down until the next `logIn`. */
+  shutOut(reason: string): void;
+  /** An announcement, a change of speed, or the answer to `register`. */
+  told(message: Message): void;
   update(update: Update): void;
   /** For the player to read, until the next `joined`. */
   trouble(text: string): void;
@@ -28,8 +32,16 @@ export class Connection {
   constructor(private readonly listener: Listener) {
     this.worker.onmessage = ({ data }: MessageEvent<LinkEvent>) => this.handle(data);
     this.worker.onerror = ({ message }) => this.handle({ kind: "failed", reason: message ?? "a script did not load" });
-    const url = new URL("ws", location.href).href.replace(/^http/, "ws");
-    this.post({ kind: "start", url, token: recall("token") ?? "" });
+    this.resume();
+  }
+
+  /** As the player that this window last had, or else as a guest. */
+  resume(): void {
+    this.logIn({ token: recall("token") ?? "" });
+  }
+
+  logIn(credentials: Credentials): void {
+    this.post({ kind: "start", url: new URL("ws", location.href).href.replace(/^http/, "ws"), credentials });
   }
 
   /** A refusal comes back among an update's replies. */
@@ -50,7 +62,13 @@ export class Connection {
       case "joined":
         remember("token", event.token);
         remember("reloaded", "");
-        this.listener.joined(event.resumed);
+        this.listener.joined(event.resumed, event.name);
+        break;
+      case "shut_out":
+        this.listener.shutOut(event.reason);
+        break;
+      case "told":
+        this.listener.told(event.message);
         break;
       case "lost":
         this.listener.trouble(`Not connected: ${event.reason}. Trying again in ${Math.ceil(event.retryMs / 1000)} s.`);

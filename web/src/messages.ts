@@ -40,12 +40,25 @@ export interface Update {
   bytesPerSecond: number;
 }
 
+/** The fields of a login. With none, it is a guest's. */
+export interface Credentials {
+  token?: string;
+  name?: string;
+  password?: string;
+  create?: boolean;
+  invite?: string;
+}
+
 export type LinkEvent =
-  | { kind: "joined"; token: string; resumed: boolean }
+  | { kind: "joined"; token: string; name: string; resumed: boolean }
   | { kind: "lost"; reason: string; retryMs: number }
+  /** The server refused the login or sent the player away. The link stays down until the next `start`. */
+  | { kind: "shut_out"; reason: string }
   | { kind: "stale"; reason: string }
   | { kind: "failed"; reason: string }
+  /** An answer to `register`, or word from the server itself. These do not wait for a tick. */
+  | { kind: "told"; message: Message }
   | { kind: "update"; update: Update };
 
 export type PageEvent =
-  { kind: "start"; url: string; token: string } | { kind: "command"; command: Message } | { kind: "ready" };
+  { kind: "start"; url: string; credentials: Credentials } | { kind: "command"; command: Message } | { kind: "ready" };

@@ -1,11 +1,12 @@
 // One connection, from its login to its close. The replica steps as frames arrive, whatever the page is doing; the
 // page is sent an update only once it has taken the last, so a slow or hidden page gets the newest tick and no backlog.
 import { chunksAround } from "./grid";
-import type { ChunkTiles, LinkEvent, Message, Status } from "./messages";
+import type { ChunkTiles, Credentials, LinkEvent, Message, Status } from "./messages";
 import { Traffic } from "./traffic";
 import type { WasmClient } from "./wasm_client";
 
 const mostWaitingReplies = 64;
+const toldAtOnce = ["announcement", "dilation"];
 
 export type Client = Pick<WasmClient, keyof WasmClient>;
 
@@ -15,9 +16,13 @@ export interface Wires {
   now(): number;
 }
 
+/** The login met a limit, and is worth trying again on a later connection. */
+export class TurnedAway extends Error {}
+
 export class Session {
   private readonly traffic: Traffic;
   private login = 0;
+  private registration = 0;
   private joined = false;
   private pageIsReady = true;
   private hasNews = false;
@@ -28,7 +33,8 @@ export class Session {
   constructor(
     private readonly client: Client,
     private readonly wires: Wires,
-    private token: string,
+    private credentials: Credentials,
+    private readonly clientNumber: number,
   ) {
     this.traffic = new Traffic(wires.now());
     this.logIn();
@@ -42,7 +48,10 @@ export class Session {
     const replies = this.client.replies();
     for (const reply of replies) {
       if (reply.reply_to === this.login) this.answerLogin(reply);
-      else if (reply.type !== "accepted") this.keep(reply);
+      else if (reply.type === "dismissed") this.wires.toPage({ kind: "shut_out", reason: String(reply.reason) });
+      else if (reply.reply_to === this.registration || toldAtOnce.includes(reply.type)) {
+        this.wires.toPage({ kind: "told", message: reply });
+      } else if (reply.type !== "accepted") this.keep(reply);
     }
     this.flush();
     // A frame without a reply is a tick. Replies wait for one, so that the page is updated once a tick.
@@ -51,9 +60,9 @@ export class Session {
   }
 
   command(command: Message): void {
-    if (!this.joined) return;
     try {
-      this.client.request(command);
+      const request = this.client.request(command);
+      if (command.type === "register") this.registration = request;
     } catch (error) {
       this.keep({ type: "refused", reason: (error as Error).message });
     }
@@ -66,20 +75,23 @@ export class Session {
   }
 
   private logIn(): void {
-    this.login = this.client.request({ type: "login", token: this.token });
+    this.login = this.client.request({ type: "login", ...this.credentials, client: this.clientNumber });
   }
 
   private answerLogin(reply: Message): void {
     if (reply.type === "welcome") {
       this.joined = true;
-      this.wires.toPage({ kind: "joined", token: String(reply.token), resumed: this.token !== "" });
+      const resumed = Boolean(this.credentials.token);
+      this.wires.toPage({ kind: "joined", token: String(reply.token), name: String(reply.name), resumed });
     } else if (reply.stale) {
       this.wires.toPage({ kind: "stale", reason: String(reply.reason) });
-    } else if (this.token !== "") {
-      this.token = "";
+    } else if (reply.retry && !this.credentials.name) {
+      throw new TurnedAway(String(reply.reason));
+    } else if (reply.expired) {
+      this.credentials = {};
       this.logIn();
     } else {
-      throw new Error(String(reply.reason));
+      this.wires.toPage({ kind: "shut_out", reason: String(reply.reason) });
     }
   }
 

@@ -1,4 +1,4 @@
-// The C++ client, through src/client/c_interface.h. One of these serves one connection.
+// The C++ client, through src/client/c_interface.h. It lasts across connections, to resend what was not answered.
 import type { Message, Status } from "./messages";
 
 interface Exports {
@@ -9,6 +9,7 @@ interface Exports {
   myriad_client_open(): number;
   myriad_client_receive(client: number, frame: number, size: number): number;
   myriad_client_request(client: number, json: number, size: number): number;
+  myriad_client_disconnect(client: number): void;
   myriad_client_failure(client: number): number;
   myriad_client_next_frame(client: number): number;
   myriad_client_next_reply(client: number): number;
@@ -24,7 +25,7 @@ export class WasmClient {
   private readonly c: Exports;
   private readonly handle: number;
 
-  /** Each client has its own instance, so nothing that went wrong in one outlives its connection. */
+  /** Each client has its own instance, so nothing that went wrong in one reaches the next. */
   constructor(module: WebAssembly.Module) {
     // The client does no I/O, so it reaches the system only on its way to aborting.
     const system: WebAssembly.ModuleImports = {};
@@ -46,6 +47,10 @@ export class WasmClient {
   /** Returns the id that the reply will name. Throws if the game has no such request. */
   request(message: Message): number {
     return this.pass(encoder.encode(JSON.stringify(message)), this.c.myriad_client_request);
+  }
+
+  disconnect(): void {
+    this.c.myriad_client_disconnect(this.handle);
   }
 
   framesToSend(): Uint8Array<ArrayBuffer>[] {

@@ -1,7 +1,7 @@
 // The worker that owns the WebSocket. Browsers throttle a hidden page's timers and frames, but not its messages.
 import moduleUrl from "@wasm/myriad-client.wasm?url";
-import type { LinkEvent, PageEvent } from "./messages";
-import { Session } from "./session";
+import type { Credentials, LinkEvent, Message, PageEvent } from "./messages";
+import { Session, TurnedAway } from "./session";
 import { WasmClient } from "./wasm_client";
 
 const firstRetryMs = 250;
@@ -9,12 +9,21 @@ const longestRetryMs = 8000;
 // A server sends every tick, so this much silence means that the link is dead even if the socket has not noticed.
 const longestSilenceMs = 20_000;
 
+const compiled = WebAssembly.compileStreaming(fetch(moduleUrl));
+let client: WasmClient | undefined;
+let clientNumber = 0;
 let session: Session | undefined;
-let token = "";
+let credentials: Credentials = {};
 let failures = 0;
+/** Ends the connection, or the wait for the next one. */
+let hangUp = () => {};
 
 function toPage(event: LinkEvent): void {
-  if (event.kind === "joined") token = event.token;
+  if (event.kind === "joined") credentials = { token: event.token };
+  if (event.kind === "shut_out") {
+    hangUp();
+    client = undefined;
+  }
   // Not on the welcome: a fault on the first tick would then retry at full speed for ever.
   if (event.kind === "update" && event.update.status.checksums > 0) failures = 0;
   postMessage(event, { transfer: event.kind === "update" ? [event.update.entities] : [] });
@@ -28,38 +37,63 @@ function connect(url: string, module: WebAssembly.Module): void {
     if (performance.now() - heardAt > longestSilenceMs) drop("the server has stopped answering");
   }, longestSilenceMs / 4);
 
-  function drop(reason: string): void {
+  hangUp = () => {
     clearInterval(watchdog);
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
     session = undefined;
+  };
+
+  function drop(reason: string): void {
+    hangUp();
+    client?.disconnect();
     // The jitter spreads out the crowd that a restarted server would otherwise meet all at once.
     const retryMs = Math.min(firstRetryMs * 2 ** failures++, longestRetryMs) * (0.5 + Math.random() / 2);
     toPage({ kind: "lost", reason, retryMs });
-    setTimeout(connect, retryMs, url, module);
+    const retry = setTimeout(connect, retryMs, url, module);
+    hangUp = () => clearTimeout(retry);
   }
 
   socket.onopen = () => {
     const toServer = (frame: Uint8Array<ArrayBuffer>) => socket.send(frame);
-    session = new Session(new WasmClient(module), { toServer, toPage, now: () => performance.now() }, token);
+    if (!client) {
+      client = new WasmClient(module);
+      const [high, low] = crypto.getRandomValues(new Uint32Array(2));
+      clientNumber = (high >>> 12) * 2 ** 32 + low + 1;
+    }
+    client.disconnect();
+    session = new Session(client, { toServer, toPage, now: () => performance.now() }, credentials, clientNumber);
   };
   socket.onmessage = ({ data }) => {
     heardAt = performance.now();
     try {
       session?.receive(new Uint8Array(data));
     } catch (error) {
+      // A client that has failed may be in any state. One that was only turned away keeps its commands.
+      if (!(error instanceof TurnedAway)) client = undefined;
       drop((error as Error).message);
     }
   };
   socket.onclose = ({ reason }) => drop(reason || "the server cannot be reached");
 }
 
+function keepForLater(command: Message): void {
+  try {
+    client?.request(command);
+  } catch {
+    // No world has opened yet, so there is nothing to command.
+  }
+}
+
 self.onmessage = async ({ data }: MessageEvent<PageEvent>) => {
   if (data.kind === "ready") return session?.pageReady();
-  if (data.kind === "command") return session?.command(data.command);
-  token = data.token;
+  if (data.kind === "command") return session ? session.command(data.command) : keepForLater(data.command);
   try {
-    connect(data.url, await WebAssembly.compileStreaming(fetch(moduleUrl)));
+    const module = await compiled;
+    hangUp();
+    client = undefined;
+    credentials = data.credentials;
+    connect(data.url, module);
   } catch (error) {
     toPage({ kind: "failed", reason: (error as Error).message });
   }

@@ -32,6 +32,19 @@ export function notify(text: string): void {
   noticeTimer = window.setTimeout(() => write("notice", ""), noticeMs);
 }
 
+const announcementMs = 30_000;
+let announcementTimer = 0;
+
+export function announce(text: string): void {
+  write("announcement", text);
+  clearTimeout(announcementTimer);
+  announcementTimer = window.setTimeout(() => write("announcement", ""), announcementMs);
+}
+
+export function showSpeed(percent: number): void {
+  write("speed", percent < 100 ? `The server is busy: time runs at ${percent}%` : "");
+}
+
 export function showReply(reply: Message): void {
   if (reply.type === "refused") notify(`Refused: ${reply.reason}`);
   if (reply.type === "unreachable") notify("There is no way there. Your units will get as close as they can.");

@@ -1,4 +1,5 @@
 // Frontier on the screen: it joins the world, and keeps the picture, the minimap and the panels current.
+import { AccountPanel } from "@myriad/account_panel";
 import { Camera } from "@myriad/camera";
 import { CameraControls } from "@myriad/camera_controls";
 import { Cast } from "@myriad/cast";
@@ -6,7 +7,7 @@ import { Connection, type Listener } from "@myriad/connection";
 import { darkness, Fog } from "@myriad/draw/fog";
 import { TerrainLayer } from "@myriad/draw/terrain_layer";
 import { Land } from "@myriad/land";
-import { type Status, stepsPerTile, type Update } from "@myriad/messages";
+import { type Message, type Status, stepsPerTile, type Update } from "@myriad/messages";
 import { Minimap } from "@myriad/minimap";
 import { css } from "@myriad/palette";
 import { Relief } from "@myriad/relief";
@@ -16,7 +17,7 @@ import { Scene, type WebGLRenderer } from "three";
 import { Brushes } from "./brushes";
 import { Controls } from "./controls";
 import { Effects } from "./effects";
-import { element, showFigures, showReply, write } from "./hud";
+import { announce, element, showFigures, showReply, showSpeed, write } from "./hud";
 import { mapColour, regionShape, terrainMaterial } from "./terrain";
 import { drawUnits } from "./units";
 
@@ -25,6 +26,7 @@ const mostPixelRatio = 2;
 
 export class View implements Listener {
   private readonly connection = new Connection(this);
+  private readonly account = new AccountPanel(element("account"), this.connection);
   readonly land = new Land();
   private readonly relief = new Relief(this.land);
   readonly camera = new Camera(this.land, this.relief);
@@ -58,13 +60,26 @@ export class View implements Listener {
     renderer.setAnimationLoop(() => this.draw(performance.now()));
   }
 
-  joined(resumed: boolean): void {
+  joined(resumed: boolean, name: string): void {
     write("trouble", "");
+    showSpeed(100);
+    this.account.joined(name);
     if (resumed) return;
     this.land.forget();
     this.terrain.forget();
     this.selection.choose([]);
     this.hasFoundArmy = false;
+  }
+
+  shutOut(reason: string): void {
+    this.trouble("");
+    this.account.shutOut(reason);
+  }
+
+  told(message: Message): void {
+    if (message.type === "announcement") announce(String(message.text));
+    else if (message.type === "dilation") showSpeed(Number(message.percent));
+    else this.account.answered(message);
   }
 
   trouble(text: string): void {

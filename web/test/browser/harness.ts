@@ -7,7 +7,7 @@ import { type Browser, chromium, type Page } from "playwright-core";
 
 export const patienceMs = 90_000;
 
-const myriad = fileURLToPath(new URL("../../../build/release/myriad", import.meta.url));
+export const myriad = fileURLToPath(new URL("../../../build/release/myriad", import.meta.url));
 
 export interface Server {
   url: string;

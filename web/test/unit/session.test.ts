@@ -17,19 +17,25 @@ function start(token = "") {
       else ++world.tick;
     },
     request: (message) => requests.push(message),
+    disconnect() {},
     framesToSend: () => [],
     replies: () => replies.splice(0),
     entities: () => new ArrayBuffer(0),
     status: () => ({ ...world }),
     chunk: (x, y) => Uint8Array.of(x === 0 && y === 0 ? ground.atOrigin : 0),
   };
-  const session = new Session(client, { toServer() {}, toPage: (event) => events.push(event), now: () => 0 }, token);
+  const session = new Session(
+    client,
+    { toServer() {}, toPage: (event) => events.push(event), now: () => 0 },
+    { token },
+    7,
+  );
   const hear = (reply: Message | null) => session.receive(new TextEncoder().encode(JSON.stringify(reply)));
   const updates = () => events.flatMap((event) => (event.kind === "update" ? [event.update] : []));
   return { session, hear, requests, events, updates, world, ground };
 }
 
-const welcome = (request: number) => ({ type: "welcome", reply_to: request, token: "new" });
+const welcome = (request: number) => ({ type: "welcome", reply_to: request, token: "new", name: "" });
 
 test("a page that sleeps for ten minutes wakes to the newest tick, with no backlog", () => {
   const { session, hear, updates } = start();
@@ -61,16 +67,25 @@ test("ground is sent when it is first held, and again only where it changed", ()
   expect(nextChunks()?.map(({ x }) => x)).toEqual([2, 2, 2]);
 });
 
-test("a refused token falls back to a new guest", () => {
+test("an expired token falls back to a new guest", () => {
   const { hear, requests, events } = start("old");
-  hear({ type: "refused", reply_to: 1, reason: "the token is unknown or has expired" });
+  hear({ type: "refused", reply_to: 1, reason: "the token is unknown or has expired", expired: true });
   hear(welcome(2));
-  expect(requests.map(({ token }) => token)).toEqual(["old", ""]);
-  expect(events).toEqual([{ kind: "joined", token: "new", resumed: false }]);
+  expect(requests.map(({ token }) => token)).toEqual(["old", undefined]);
+  expect(events).toEqual([{ kind: "joined", token: "new", name: "", resumed: false }]);
 });
 
-test("a refused guest ends the connection with the server's reason", () => {
-  expect(() => start().hear({ type: "refused", reply_to: 1, reason: "the world is full" })).toThrow("is full");
+test("a login that meets a limit keeps its token, and ends the connection with the server's reason", () => {
+  const { hear, requests } = start("old");
+  expect(() => hear({ type: "refused", reply_to: 1, reason: "the server is full", retry: true })).toThrow("is full");
+  expect(requests).toHaveLength(1);
+});
+
+test("a banned player is told so, and does not come back as a guest", () => {
+  const { hear, requests, events } = start("old");
+  hear({ type: "refused", reply_to: 1, reason: "banned" });
+  expect(events).toEqual([{ kind: "shut_out", reason: "banned" }]);
+  expect(requests).toHaveLength(1);
 });
 
 test("a stale client says so, and does not try as a guest", () => {

@@ -1,0 +1,1 @@
+myriad_tests(fuzz myriad_server myriad_import myriad_client myriad_frontier)
