@@ -55,7 +55,9 @@ const Game& game() {
     game.script = play_scenario;
     game.rebalance = rebalance;
     game.make = make_unit;
-    game.welcome = [](Referee& referee) { referee.post(service_id<Ledger>(referee.player()), Settle{}); };
+    game.welcome = [](Referee& referee, std::string_view /*ticket*/) {
+      referee.post(service_id<Ledger>(referee.player()), Settle{});
+    };
 
     game.add_kind<Unit, Settings>();
     game.add_service<Planner>();

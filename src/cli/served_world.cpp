@@ -123,7 +123,8 @@ Value ServedWorld::settings_from_file() {
   const Game& game = world().game();
   if (balance_file_.empty()) throw Refusal("there is no file to read: the server was started without --balance");
   if (game.rebalance == nullptr) throw Refusal(fmt::format("{} cannot rebalance a running world", game.name));
-  const Value balance = parse_rule_file(*game.balance, read_file(balance_file_, most_rule_file_bytes), balance_file_);
+  const Value balance =
+      parse_rule_file(*game.balance, read_file(balance_file_, most_rule_file_bytes), balance_file_, game.check_balance);
   const Result<Value> settings = game.rebalance(world().charter().settings, balance);
   if (!settings) throw Refusal(balance_file_ + ": " + settings.error());
   // The journal would hold the nearest values that fit, and so replay to another world.

@@ -52,9 +52,10 @@ std::unique_ptr<World> WorldFlags::create(const Games& games) const {
     options.seed = *number;
   }
   if (!map.empty()) options.map = load_map(map);
-  options.balance = balance.empty()
-                        ? parse_rule_file(*chosen.balance, std::string(chosen.default_balance), "balance.toml")
-                        : parse_rule_file(*chosen.balance, read_file(balance, most_rule_file_bytes), balance);
+  options.balance =
+      balance.empty()
+          ? parse_rule_file(*chosen.balance, std::string(chosen.default_balance), "balance.toml")
+          : parse_rule_file(*chosen.balance, read_file(balance, most_rule_file_bytes), balance, chosen.check_balance);
   auto world = create_world(chosen, options);
   if (world) return std::move(*world);
   const std::string& file = world.error().starts_with("--") ? map : balance;

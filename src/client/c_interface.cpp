@@ -104,6 +104,21 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_status)(MyriadClient* client) {
                                  {"names", client->snapshot.names()}}));
 }
 
+const MyriadBytes* MYRIAD_EXPORT(myriad_client_settings)(MyriadClient* client) {
+  const myriad::Replica* replica = client->client.replica();
+  return client->lend(replica == nullptr ? "" : myriad::protocol::json_record(replica->world().charter().settings));
+}
+
+const MyriadBytes* MYRIAD_EXPORT(myriad_client_record)(MyriadClient* client, uint32_t player) {
+  using namespace myriad;
+  const Replica* replica = client->client.replica();
+  if (replica == nullptr || !replica->world().game().record_service) return client->lend("");
+  const World& world = replica->world();
+  const Type& type = *world.game().services[*world.game().record_service].type;
+  const auto record = world.records().find(player);
+  return client->lend(json_text(json_of(type, record == world.records().end() ? type.blank : record->second)));
+}
+
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_chunk)(MyriadClient* client, int32_t x, int32_t y) {
   const myriad::Replica* replica = client->client.replica();
   if (replica == nullptr) return client->lend("");

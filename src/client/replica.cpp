@@ -15,6 +15,7 @@ Replica::Replica(const Game& game, Charter charter, const TerrainSpec& terrain, 
 Replica::Checked Replica::advance(BitReader& packet) {
   step(packet);
   if (packet.flag()) change_view(packet);
+  read_records(packet);
   read_secrets(packet);
   Checked checked = packet.flag() ? check(packet) : Checked{};
   packet.finish();
@@ -30,7 +31,13 @@ const RegionKey* Replica::next_known(BitReader& in, size_t& next) const {
 void Replica::step(BitReader& in) {
   std::vector<Letter> letters;
   std::vector<Traveller> entered;
-  while (in.flag()) letters.emplace_back().body = StateReader(in, world_.game(), world_.tick(), {}).body();
+  while (in.flag()) {
+    Letter& letter = letters.emplace_back();
+    letter.body = StateReader(in, world_.game(), world_.tick(), {}).body();
+    const auto publisher = static_cast<Player>(in.number_up_to(last_player));
+    if (publisher != 0 && world_.game().record_service)
+      letter.to = {service_id(*world_.game().record_service, publisher)};
+  }
   protocol::Segments segments;
   for (size_t next = 0; in.flag();) {
     if (const RegionKey* key = next_known(in, next))
@@ -73,6 +80,16 @@ void Replica::change_view(BitReader& in) {
     if (place == known_.end() || *place != key) known_.insert(place, key);
     if (known_.size() > protocol::most_known_regions) in.fail("too many regions are known");
     world_.put_region(key, StateReader(in, world_.game(), world_.tick(), protocol::public_coding(key)).entities(key));
+  }
+}
+
+void Replica::read_records(BitReader& in) {
+  const Game& game = world_.game();
+  while (in.flag()) {
+    if (!game.record_service) return in.fail("a packet holds a record, but the game has none");
+    const auto player = static_cast<Player>(in.number_up_to(last_player, 4));
+    Coding coding;
+    world_.put_record(player, read_record(in, *game.services[*game.record_service].type, coding).data());
   }
 }
 

@@ -32,6 +32,7 @@ class Replica {
   const RegionKey* next_known(BitReader& in, size_t& next) const;
   void step(BitReader& in);
   void change_view(BitReader& in);
+  void read_records(BitReader& in);
   void read_secrets(BitReader& in);
   Checked check(BitReader& in);
 

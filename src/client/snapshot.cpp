@@ -28,7 +28,11 @@ std::span<const Sighting> Snapshot::take(const Replica& replica, Player viewer) 
                           .most_health = look.most_health,
                           .flags = flag(seen_now, Sighting::in_sight) | flag(head.moved, Sighting::moved) |
                                    flag(look.striking, Sighting::striking) | flag(head.idle, Sighting::idle) |
-                                   flag(head.gone, Sighting::dying)});
+                                   flag(head.gone, Sighting::dying) | flag(look.veiled, Sighting::veiled),
+                          .variant = look.variant,
+                          .progress = look.progress,
+                          .banner = look.banner,
+                          .details = own ? look.details : decltype(look.details){}});
   };
   for (const Region* region : survey.regions()) {
     for (size_t kind = 0; kind < region->tables.size(); ++kind) {

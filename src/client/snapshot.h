@@ -11,9 +11,9 @@
 
 namespace myriad {
 
-// Fourteen 32-bit words, in the same order on every target. web/src/snapshot.ts reads them.
+// Twenty-two 32-bit words, in the same order on every target. web/src/snapshot.ts reads them.
 struct Sighting {
-  enum Flag : uint8_t { in_sight = 1, moved = 2, striking = 4, idle = 8, dying = 16 };
+  enum Flag : uint8_t { in_sight = 1, moved = 2, striking = 4, idle = 8, dying = 16, veiled = 32 };
 
   Id id = Id::none;
   Id target = Id::none;
@@ -25,9 +25,12 @@ struct Sighting {
   int32_t health = 0;
   int32_t most_health = 0;
   uint32_t flags = 0;
-  uint32_t spare = 0;
+  uint32_t variant = 0;
+  uint32_t progress = 0;
+  Player banner = 0;
+  std::array<int32_t, most_details> details{};  // For the viewer's own.
 };
-static_assert(sizeof(Sighting) == 56);
+static_assert(sizeof(Sighting) == 88);
 
 class Snapshot {
  public:

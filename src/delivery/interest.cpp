@@ -1,6 +1,7 @@
 #include "delivery/interest.h"
 
 #include "protocol/messages.h"
+#include "sim/survey.h"
 
 namespace myriad {
 
@@ -8,7 +9,7 @@ RegionMask Interest::sight_from(const World& world, const Region& region) const 
   Bounds eyes;
   for (const Table& table : region.tables) {
     for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
-      if (table.rows[rank].owner == player_) eyes.add(table.rows[rank].at);
+      if (std::ranges::find(party_, table.rows[rank].owner) != party_.end()) eyes.add(table.rows[rank].at);
     }
   }
   // Wide enough that nothing comes into sight between two updates.
@@ -34,12 +35,18 @@ bool Interest::update(const World& world) {
     entry->second.wanted_at = now;
     return &entry->second;
   };
-  for (const Region* region : world.regions().held_by(player_)) {
-    Entry* held = want(region->key);
-    if (held == nullptr) continue;
-    if (held->revision != region->revision) *held = {now, region->revision, sight_from(world, *region)};
-    for (size_t side = 0; side < regions_around; ++side) {
-      if (side != own_side && (held->sight & mask_of(side)) != 0) want(region->key.beside(side));
+  if (std::vector<Player> party = Survey(world).sharing_sight_with(player_); party != party_) {
+    party_ = std::move(party);
+    for (auto& entry : entries_) entry.second.revision = 0;
+  }
+  for (const Player member : party_) {
+    for (const Region* region : world.regions().held_by(member)) {
+      Entry* held = want(region->key);
+      if (held == nullptr) continue;
+      if (held->revision != region->revision) *held = {now, region->revision, sight_from(world, *region)};
+      for (size_t side = 0; side < regions_around; ++side) {
+        if (side != own_side && (held->sight & mask_of(side)) != 0) want(region->key.beside(side));
+      }
     }
   }
   changed |= std::erase_if(entries_, [&](const auto& entry) { return now - entry.second.wanted_at > ticks_kept; }) != 0;

@@ -1,4 +1,4 @@
-// Which regions a player should know: those that their entities can see into, kept for a while after.
+// Which regions a player should know: those that their entities and their allies' can see into, kept for a while after.
 #pragma once
 
 #include <cstdint>
@@ -32,6 +32,7 @@ class Interest {
   RegionMask sight_from(const World& world, const Region& region) const;
 
   Player player_;
+  std::vector<Player> party_;
   std::map<RegionKey, Entry> entries_;
 };
 

@@ -35,6 +35,11 @@ void PredictedDelivery::observe_step() {
   for (const auto& [key, stir] : stirs_) {
     for (const auto& entry : stir.segments) totals_.segments_encoded += entry.second.bits.size_bits() != 0 ? 1 : 0;
     for (const Seat& seat : audiences_.at(key)) {
+      Player last_met = 0;
+      for (const Traveller* arrival : stir.arrivals) {
+        const Player owner = arrival->parcel.head().owner;
+        if (std::exchange(last_met, owner) != owner) meet(*seat.viewer, owner);
+      }
       const auto& [bits, parts] = stir.segments.at(seat.known);
       if (bits.size_bits() == 0) continue;
       seat.viewer->segments.emplace_back(key, &bits);
@@ -49,7 +54,14 @@ void PredictedDelivery::observe_step() {
 void PredictedDelivery::announce_published() {
   for (const Letter& letter : world_.letters_landed()) {
     if (&letter.body.type() == world_.game().settings) {
-      for (auto& entry : viewers_) entry.second.published.push_back(&letter.body);
+      for (auto& entry : viewers_) entry.second.published.push_back(&letter);
+    }
+    for (const Id to : letter.to) {
+      if (!world_.game().is_record(to)) continue;
+      for (auto& entry : viewers_) {
+        if (entry.second.acquainted.contains(player_of(to))) entry.second.published.push_back(&letter);
+      }
+      break;
     }
     const auto* edit = letter.body.as<GroundEdit>();
     if (edit == nullptr) continue;
@@ -60,8 +72,8 @@ void PredictedDelivery::announce_published() {
         const auto audience = audiences_.find({.y = y, .x = x});
         if (audience == audiences_.end()) continue;
         for (const Seat& seat : audience->second) {
-          std::vector<const Value*>& told = seat.viewer->published;
-          if (told.empty() || told.back() != &letter.body) told.push_back(&letter.body);
+          std::vector<const Letter*>& told = seat.viewer->published;
+          if (told.empty() || told.back() != &letter) told.push_back(&letter);
         }
       }
     }
@@ -77,6 +89,7 @@ std::vector<Packet> PredictedDelivery::finish_tick() {
     write_step(out, viewer);
     std::vector<RegionKey> gained;
     write_view_change(out, viewer, gained);
+    write_records(out, viewer);
     write_secrets(out, viewer, gained);
     // Viewers take turns, so that no tick hashes every known region.
     if (out.flag((world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0)) {
@@ -93,9 +106,11 @@ std::vector<Packet> PredictedDelivery::finish_tick() {
 }
 
 void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
-  for (const Value* body : viewer.published) {
+  for (const Letter* letter : viewer.published) {
     out.flag(true);
-    StateWriter(out, world_.game(), world_.tick(), {}).body(*body);
+    StateWriter(out, world_.game(), world_.tick(), {}).body(letter->body);
+    const auto record = std::ranges::find_if(letter->to, [&](Id to) { return world_.game().is_record(to); });
+    out.number(record == letter->to.end() ? 0 : player_of(*record));
   }
   out.flag(false);
   auto next = viewer.known.begin();
@@ -109,6 +124,23 @@ void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
   out.flag(false);
   viewer.published.clear();
   viewer.segments.clear();
+}
+
+void PredictedDelivery::meet(Viewer& viewer, Player owner) const {
+  if (viewer.acquainted.insert(owner).second && world_.records().contains(owner)) viewer.newly_met.push_back(owner);
+}
+
+void PredictedDelivery::write_records(BitWriter& out, Viewer& viewer) const {
+  for (const Player player : std::exchange(viewer.newly_met, {})) {
+    const auto record = world_.records().find(player);
+    if (record == world_.records().end()) continue;
+    const Type& type = *world_.game().services[*world_.game().record_service].type;
+    Coding coding;
+    out.flag(true);
+    out.number(player, 4);
+    write_value(out, type, record->second, type.blank, coding);
+  }
+  out.flag(false);
 }
 
 void PredictedDelivery::write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const {

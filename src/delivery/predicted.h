@@ -60,9 +60,11 @@ class PredictedDelivery {
     bool view_differs = false;
     int64_t gain_credit = gain_bytes_per_second;
     std::map<RegionKey, std::map<Id, uint64_t>> secret_hashes;
+    std::set<Player> acquainted;  // Those whose records it is kept told of.
 
     // The tick in progress.
-    std::vector<const Value*> published;
+    std::vector<const Letter*> published;
+    std::vector<Player> newly_met;
     std::vector<std::pair<RegionKey, const BitWriter*>> segments;
   };
   struct Seat {
@@ -84,6 +86,8 @@ class PredictedDelivery {
   void write_view_change(BitWriter& out, Viewer& viewer, std::vector<RegionKey>& gained);
   void write_gain(BitWriter& out, Viewer& viewer, const RegionKey& key, const RegionKey& previous);
   void write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const;
+  void meet(Viewer& viewer, Player owner) const;
+  void write_records(BitWriter& out, Viewer& viewer) const;
   void reseat(Viewer& viewer, const RegionKey& changed);
 
   World& world_;

@@ -12,6 +12,7 @@ namespace myriad {
 std::string PredictedDelivery::add(ViewerId id, Player player) {
   remove(id);
   viewers_[id].player = player;
+  meet(viewers_[id], player);
   BitWriter out;
   protocol::write_frame_kind(out, protocol::Frame::opening);
   out.text(world_.game().name);
@@ -115,6 +116,9 @@ void PredictedDelivery::write_gain(BitWriter& out, Viewer& viewer, const RegionK
     StateWriter(snapshot->second, world_.game(), world_.tick(), protocol::public_coding(key))
         .region(world_.regions().find(key));
   out.append(snapshot->second);
+  if (const Region* region = world_.regions().find(key)) {
+    for (const OwnerCount& owned : region->owners) meet(viewer, owned.owner);
+  }
 
   viewer.gain_credit -= static_cast<int64_t>(out.size_bits() - start) / 8;
   viewer.known.insert(std::ranges::lower_bound(viewer.known, key), key);

@@ -23,10 +23,14 @@ Colour colour_of(Ground ground) {
     case Ground::sand:
       return {226, 208, 152};
     case Ground::dirt:
+    case Ground::ash:
+    case Ground::mud:
       return {158, 142, 94};
     case Ground::ford:
+    case Ground::ice:
       return {146, 196, 208};
     case Ground::water:
+    case Ground::flood:
       return {62, 122, 184};
     case Ground::forest:
       return {40, 88, 50};

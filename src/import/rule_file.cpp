@@ -45,7 +45,7 @@ uint32_t line_of(const toml::table& root, std::string_view path) {
 
 }  // namespace
 
-Value parse_rule_file(const Type& type, std::string bytes, std::string_view name) {
+Value parse_rule_file(const Type& type, std::string bytes, std::string_view name, RuleCheck check) {
   const std::string text = plain_text(std::move(bytes));
   for (Lines lines(text, name); const auto line = lines.next();) {
     if (std::ranges::count(*line, '.') > most_dots_in_a_line) throw lines.refusal("keys are nested too deeply");
@@ -57,6 +57,7 @@ Value parse_rule_file(const Type& type, std::string bytes, std::string_view name
     throw Refusal(fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()));
   }
   Result<Value> record = record_from_json(type, json_from(root));
+  if (const auto fault = record && check != nullptr ? check(*record) : std::nullopt) record = *fault;
   if (record) return *record;
   const std::string_view path = std::string_view(record.error()).substr(0, record.error().find(':'));
   throw Refusal(fmt::format("{}:{}: {}", name, line_of(root, path), record.error()));

@@ -2,16 +2,21 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "schema/describe.h"
+#include "schema/result.h"
 
 namespace myriad {
+
+// Finds a fault in a record, as an error that starts with the key's path.
+using RuleCheck = std::optional<Error> (*)(const Value&);
 
 inline constexpr size_t most_rule_file_bytes = size_t{1} << 20U;
 
 // Throws a Refusal, as "name:line: key: cause".
-Value parse_rule_file(const Type& type, std::string bytes, std::string_view name);
+Value parse_rule_file(const Type& type, std::string bytes, std::string_view name, RuleCheck check = nullptr);
 
 }  // namespace myriad

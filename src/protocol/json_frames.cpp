@@ -62,6 +62,12 @@ std::string json_seen(const Survey& survey, Player player, uint64_t reply_to) {
         {"id", json_of(found.head->id)}, {"kind", look.kind},     {"owner", std::to_string(found.head->owner)},
         {"at", json_of(found.head->at)}, {"health", look.health}, {"activity", look.activity}};
     if (found.head->owner != player) entity.erase("activity");
+    if (look.variant != 0) entity["variant"] = look.variant;
+    if (look.progress != 0) entity["progress"] = look.progress;
+    if (look.banner != 0) entity["banner"] = std::to_string(look.banner);
+    for (size_t nth = 0; found.head->owner == player && nth < look.detail_names.size(); ++nth) {
+      entity[std::string(look.detail_names[nth])] = look.details[nth];
+    }
     entities.push_back(std::move(entity));
   }
   Json json = heading("seen", reply_to);

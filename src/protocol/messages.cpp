@@ -12,6 +12,7 @@ void Login::describe(Describe<Login>& login) {
   login.field("token", &Login::token).at_most(128);
   login.field("invite", &Login::invite).at_most(128);
   login.field("client", &Login::client);
+  login.field("ticket", &Login::ticket);
 }
 
 void Register::describe(Describe<Register>& request) {

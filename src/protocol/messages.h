@@ -40,6 +40,7 @@ struct Login {
   // A random number that the client keeps across connections, while its commands' ids keep rising. With one, a
   // command that is sent again is applied once.
   uint64_t client = 0;
+  std::string ticket;  // For the game, which may place a newcomer by it.
 
   static void describe(Describe<Login>& login);
 };

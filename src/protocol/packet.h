@@ -1,9 +1,10 @@
 // A tick's packet in predicted delivery: only what the client cannot work out. In order, it holds
 //
-//   published      new settings, and edits that touch ground the client holds
+//   published      new settings, edits that touch ground the client holds, and records of players it has met
 //   segments       for each known region that needs one: far messages, corrections, entities that entered
 //   (the client steps here)
 //   view changes   regions lost, ground and regions gained
+//   records        of players whose entities it now meets for the first time
 //   secrets        of the viewer's own entities, where they changed
 //   checksums      now and then, one for each known region
 //

@@ -75,7 +75,7 @@ template <class List>
 void describe_list(Type& type) {
   type.form = Form::list;
   type.capacity = default_capacity;
-  if constexpr (std::is_trivially_copyable_v<List>) type.capacity = List::capacity();
+  if constexpr (requires { std::integral_constant<size_t, List::capacity()>(); }) type.capacity = List::capacity();
   type.element = std::make_shared<Type>(type_for<typename List::value_type>());
   type.count = [](const void* list) { return static_cast<const List*>(list)->size(); };
   type.items = [](const void* list) -> const void* { return static_cast<const List*>(list)->data(); };

@@ -26,6 +26,8 @@ class Bounded {
   bool full() const { return size_ == Capacity; }
   T* data() { return items_.data(); }
   const T* data() const { return items_.data(); }
+  T* begin() { return data(); }
+  T* end() { return data() + size_; }
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
   T& operator[](size_t index) { return items_[index]; }
@@ -43,6 +45,11 @@ class Bounded {
     if (empty()) return;
     std::copy(items_.begin() + 1, items_.end(), items_.begin());
     --size_;
+  }
+  // Keeps the order of the rest.
+  template <class Unwanted>
+  void erase_if(Unwanted unwanted) {
+    size_ = static_cast<uint8_t>(std::remove_if(data(), data() + size_, unwanted) - data());
   }
   void clear() { size_ = 0; }
   void resize(size_t count) {

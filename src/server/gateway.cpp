@@ -7,6 +7,7 @@
 #include "protocol/frames.h"
 #include "protocol/json_frames.h"
 #include "server/logging.h"
+#include "sim/referee.h"
 
 namespace myriad {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 // A queue over the mark gets this long to shrink, so that one large packet on a healthy link does no harm.
 constexpr std::chrono::seconds backlog_grace{2};
 constexpr std::chrono::seconds time_between_sweeps{600};
+constexpr Tick ticks_between_briefings = 5;
+constexpr Tick seconds_between_attendances = 60;
 
 }  // namespace
 
@@ -122,6 +125,21 @@ void Gateway::tend(Session& session) {
     for (const Notice& notice : std::ranges::equal_range(world().notices(), session.player, {}, &Notice::player)) {
       reply(session, 0, notice.body);
     }
+    const Tick staggered = world().tick() + session.player;
+    if (staggered % ticks_between_briefings == 0) brief(session);
+    if (staggered % (seconds_between_attendances * static_cast<Tick>(game().ticks_per_second)) == 0) {
+      sequencer_.submit(attend_player(Survey(world()), session.player));
+    }
+  }
+}
+
+void Gateway::brief(Session& session) {
+  if (game().briefing == nullptr) return;
+  const std::vector<Value> parts = game().briefing(Survey(world()), session.player);
+  session.briefed.resize(parts.size());
+  for (size_t nth = 0; nth < parts.size(); ++nth) {
+    const uint64_t hash = parts[nth].hash();
+    if (std::exchange(session.briefed[nth], hash) != hash) reply(session, 0, parts[nth]);
   }
 }
 

@@ -84,6 +84,7 @@ class Gateway {
   void log_out(Session& session, uint64_t request);
 
   void tend(Session& session);
+  void brief(Session& session);
   void watch_sessions();
   void watch_backlog(Session& session, uint64_t queued_bytes);
   void open_view(const Session& session);

@@ -20,6 +20,7 @@ void Gateway::log_in(Session& session, uint64_t request, const protocol::Login& 
   session.stage = Session::Stage::applying;
   session.login_request = request;
   session.client = login.client;
+  session.ticket = login.ticket;
   admissions_.log_in(session.applicant, login,
                      [this, connection = session.connection](const Admissions::Verdict& verdict) {
                        conclude_login(connection, verdict);
@@ -57,7 +58,7 @@ void Gateway::conclude_login(net::Connection connection, const Admissions::Verdi
   if (roster_.is_seat(session->player)) return welcome(*session);
   // On every login, because a crash may have kept the account and lost its start.
   const Survey survey(world());
-  auto inputs = welcome_player(survey, session->player);
+  auto inputs = welcome_player(survey, session->player, session->ticket);
   session->welcome_due = sequencer_.submit(inputs ? std::move(*inputs) : std::vector<Input>()) + game().far_delay;
   if (!survey.regions_held_by(session->player).empty()) welcome(*session);
 }
@@ -81,6 +82,7 @@ void Gateway::welcome(Session& session) {
   reply(session, session.login_request,
         Value::of(protocol::Welcome{Id{session.player}, world().tick(), session.token, account.name, account.muted}));
   if (dilation_.percent() != 100) reply(session, 0, Value::of(protocol::Dilation{dilation_.percent()}));
+  brief(session);
   serve_held(session);
 }
 

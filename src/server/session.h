@@ -59,6 +59,8 @@ struct Session {
   uint64_t client = 0;
   Player player = 0;
   std::string token;
+  std::string ticket;
+  std::vector<uint64_t> briefed;  // The hash of each part of its briefing, as last sent.
   Tick welcome_due = 0;
   std::vector<protocol::Request> held;  // Sent between the login and its answer.
   Tick last_command_tick = 0;

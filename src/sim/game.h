@@ -4,13 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include "schema/result.h"
+#include "sim/look.h"
 #include "sim/mail.h"
+#include "sim/match.h"
 #include "terrain/map.h"
 
 namespace myriad {
@@ -19,19 +22,9 @@ class Genesis;
 class Referee;
 class Script;
 class ServiceTurn;
+class Survey;
 class Turn;
 class View;
-
-// What anyone who sees an entity can tell about it. Presenters and the JSON protocol show this.
-struct Look {
-  std::string_view kind;
-  std::string_view activity;  // What it has been told to do. Only its owner is shown this.
-  int32_t radius = 0;
-  int32_t health = 0;
-  int32_t most_health = 0;
-  Id target = Id::none;   // What it is striking at now.
-  bool striking = false;  // A blow or a shot left it on its last turn.
-};
 
 struct Kind {
   const Type* type = nullptr;
@@ -40,6 +33,7 @@ struct Kind {
   void (*step)(Turn&, void* state) = nullptr;
   bool (*wakes)(View&, const void* state) = nullptr;
   Look (*look)(const void* state, const void* settings) = nullptr;
+  void (*removed)(Turn&, const void* state) = nullptr;
 };
 
 // Anything that can be the body of a message.
@@ -65,6 +59,7 @@ struct WorldOptions {
   uint64_t seed = 1;
   std::optional<Map> map;
   Value balance;
+  std::optional<MatchTerms> match;
 };
 
 // Players 1 to `scripted` belong to the scenario, and its script plays each of them until someone takes it over.
@@ -100,17 +95,33 @@ struct Game {
   std::string_view default_balance;
   std::vector<std::string_view> scenarios;  // The first is the default.
 
+  // Finds what the balance's description cannot, in an error that starts with the key's path: "units[2].name: ...".
+  std::optional<Error> (*check_balance)(const Value& balance) = nullptr;
   // Lays out a new world, or says which option it cannot honour.
   std::optional<Error> (*create)(const WorldOptions&, Genesis&) = nullptr;
   // A running world's settings under another balance. As the body of an input, they replace the old ones.
   Result<Value> (*rebalance)(const Value& settings, const Value& balance) = nullptr;
   // The state of a new entity of the kind that `Look` calls by this name, for an operator to grant. Empty if unknown.
   Value (*make)(const Value& settings, std::string_view kind, Point at) = nullptr;
-  // Posts the inputs that give a newcomer a start. Posting them twice does no harm.
-  void (*welcome)(Referee&) = nullptr;
+  // Called on every login, with its ticket. It posts the inputs that give a newcomer a start.
+  void (*welcome)(Referee&, std::string_view ticket) = nullptr;
+  // Called about once a minute for each player who is connected.
+  void (*attend)(Referee&) = nullptr;
+  // What a player's services hold that the player is kept told of, as messages. Their number and order never change.
+  std::vector<Value> (*briefing)(const Survey&, Player) = nullptr;
+  // The others whose entities a player sees through, from the player's record.
+  std::span<const Player> (*allies)(const void* record) = nullptr;
   // Gives one scripted player's commands for the coming tick. It keeps no state of its own.
   void (*script)(Script&) = nullptr;
 
+  // A game that has matches names the scenario for them, the most seats, and the ways to win.
+  std::string_view match_scenario;
+  Player most_match_seats = 0;
+  std::vector<std::string_view> victories;
+  // A match is over on the first tick on which no seat is still playing.
+  Standing (*standing)(const Survey&, Player) = nullptr;
+
+  std::optional<size_t> record_service;  // Published records are stored as a service that has no rule.
   std::vector<Kind> kinds;
   std::vector<Body> bodies = {{.type = &type_of<GroundEdit>()}, {.type = &type_of<Removal>()}};
   std::vector<Service> services;
@@ -121,7 +132,8 @@ struct Game {
     settings = &type_of<Settings>();
     add_messages<Settings>();
   }
-  // `State` has `void step(Turn&)`, `bool wakes(View&) const` and `Look look(const Settings&) const`.
+  // `State` has `void step(Turn&)`, `bool wakes(View&) const` and `Look look(const Settings&) const`. It may have
+  // `void removed(Turn&) const`, which runs in place of its last step when an operator removes it.
   template <class State, class Settings>
   void add_kind() {
     static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8, "use Bounded for an entity's lists");
@@ -133,6 +145,9 @@ struct Game {
                      [](const void* state, const void* world_settings) {
                        return static_cast<const State*>(state)->look(*static_cast<const Settings*>(world_settings));
                      }});
+    if constexpr (requires { &State::removed; }) {
+      kinds.back().removed = [](Turn& turn, const void* state) { static_cast<const State*>(state)->removed(turn); };
+    }
   }
   template <class... Messages>
   void add_messages() {
@@ -149,6 +164,14 @@ struct Game {
     services.push_back(
         {&type_of<State>(), [](ServiceTurn& turn, void* state) { static_cast<State*>(state)->step(turn); }});
   }
+  // What each player publishes: see `ServiceTurn::publish`.
+  template <class Record>
+  void set_record() {
+    record_service = detail::number_of<Record> = services.size();
+    services.push_back({&type_of<Record>()});
+    add_messages<Record>();
+  }
+  bool is_record(Id id) const { return is_service(id) && service_of(id) == record_service; }
   // Each has `void check(Referee&) const`.
   template <class... Commands>
   void add_commands() {

@@ -26,6 +26,7 @@ Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions
   Genesis genesis(game, chosen.seed);
   if (auto error = game.create(chosen, genesis)) return *error;
   for (auto& [key, entities] : genesis.regions_) genesis.world_->put_region(key, std::move(entities));
+  genesis.world_->restore(std::move(genesis.backstage_), 0);
   return std::move(genesis.world_);
 }
 

@@ -26,6 +26,12 @@ class Genesis {
     return entity.id;
   }
 
+  // It lands on the first tick.
+  template <class Message>
+  void post(Id to, Message message) {
+    backstage_.letters[1].push_back({{Id::none, 1, Value::of(std::move(message)), {}, 0}, {to}});
+  }
+
  private:
   friend Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions& options);
 
@@ -34,6 +40,7 @@ class Genesis {
   const Game& game_;
   uint64_t seed_;
   std::unique_ptr<World> world_;
+  World::Backstage backstage_;
   std::map<Player, uint32_t> births_;
   std::map<RegionKey, std::vector<Parcel>> regions_;
 };

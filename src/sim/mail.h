@@ -49,9 +49,12 @@ struct Notice {
 
 inline constexpr int32_t widest_ground_edit = chunk_tiles;
 
-// Published: it changes the terrain for everyone at once, after the far delay.
+// Published: it changes the terrain for everyone at once, after the far delay. It covers or frees a rectangle; or, if
+// it names grounds to `repaint`, turns those into `paint` on the unbuilt tiles of the ellipse inside it.
 struct GroundEdit : TileRect {
   bool built = false;
+  GroundSet repaint = 0;
+  uint8_t paint = 0;  // A Ground.
 
   static void describe(Describe<GroundEdit>& edit) {
     edit.name("ground_edit");
@@ -60,6 +63,8 @@ struct GroundEdit : TileRect {
     edit.field("width", &GroundEdit::width).range(0, widest_ground_edit);
     edit.field("height", &GroundEdit::height).range(0, widest_ground_edit);
     edit.field("built", &GroundEdit::built);
+    edit.field("repaint", &GroundEdit::repaint);
+    edit.field("paint", &GroundEdit::paint).range(0, static_cast<int64_t>(Ground::nothing));
   }
 };
 

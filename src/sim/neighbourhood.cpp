@@ -29,12 +29,18 @@ void Neighbourhood::enter(const Region& region, int32_t reach) {
   region_ = &region;
   reach_ = reach;
   one_owner_ = has_one_owner_in_reach(region, reach);
+  kinds_near_ = 0;
+  for (const Region* other : region.around) {
+    for (size_t kind = 0; other != nullptr && kind < other->tables.size(); ++kind) {
+      if (other->tables[kind].rows.size() != 0) kinds_near_ |= uint64_t{1} << (kind % 64);
+    }
+  }
   grids_.resize(region.tables.size());
   for (Grids& grids : grids_) grids.close.built = grids.wide.built = false;
 }
 
 Matches Neighbourhood::within(size_t kind, const Head& asker, int32_t radius, bool strangers_only) {
-  if (strangers_only && one_owner_) return {};
+  if ((strangers_only && one_owner_) || (kinds_near_ >> (kind % 64) & 1U) == 0) return {};
   const bool close = radius <= close_radius;
   Grid& grid = close ? grids_[kind].close : grids_[kind].wide;
   if (!grid.built)

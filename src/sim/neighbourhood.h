@@ -65,6 +65,7 @@ class Neighbourhood {
   const Region* region_ = nullptr;
   int32_t reach_ = 0;
   bool one_owner_ = false;
+  uint64_t kinds_near_ = 0;  // A bit for each kind, modulo 64, set if any of the nine regions holds one.
   std::vector<Grids> grids_;
 };
 

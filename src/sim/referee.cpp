@@ -32,7 +32,7 @@ std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
 
 Found Referee::seen(Id id) {
   const Found found = survey_.find(id);
-  if (found.head != nullptr && (found.head->owner == player_ || survey_.sees(player_, found.head->at))) return found;
+  if (found.head != nullptr && survey_.sees(player_, found)) return found;
   refuse("you cannot see " + std::to_string(raw(id)));
   return {};
 }
@@ -57,10 +57,17 @@ Result<std::vector<Input>> check_command(const Survey& survey, Player player, co
   return referee.verdict();
 }
 
-Result<std::vector<Input>> welcome_player(const Survey& survey, Player player) {
+Result<std::vector<Input>> welcome_player(const Survey& survey, Player player, std::string_view ticket) {
   Referee referee(survey, player);
-  survey.world().game().welcome(referee);
+  survey.world().game().welcome(referee, ticket);
   return referee.verdict();
+}
+
+std::vector<Input> attend_player(const Survey& survey, Player player) {
+  Referee referee(survey, player);
+  if (survey.world().game().attend != nullptr) survey.world().game().attend(referee);
+  auto inputs = referee.verdict();
+  return inputs ? std::move(*inputs) : std::vector<Input>();
 }
 
 }  // namespace myriad

@@ -56,6 +56,7 @@ class Referee {
 };
 
 Result<std::vector<Input>> check_command(const Survey& survey, Player player, const Value& command);
-Result<std::vector<Input>> welcome_player(const Survey& survey, Player player);
+Result<std::vector<Input>> welcome_player(const Survey& survey, Player player, std::string_view ticket = {});
+std::vector<Input> attend_player(const Survey& survey, Player player);
 
 }  // namespace myriad

@@ -13,11 +13,13 @@ Parcel newborn(const Game& game, Id id, const Envelope& birth) {
   return {kind, game.kinds[kind].stride, *head};
 }
 
-RegionStepper::RegionStepper(const Game& game, uint64_t seed, const void* settings, const Terrain& terrain)
+RegionStepper::RegionStepper(const Game& game, uint64_t seed, const void* settings, const Records& records,
+                             const Terrain& terrain)
     : game_(game), terrain_(terrain) {
   turn_.game_ = &game;
   turn_.seed_ = seed;
   turn_.settings_ = settings;
+  turn_.records_ = &records;
   turn_.letters_ = &output.letters;
 }
 
@@ -85,6 +87,9 @@ bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after)
   turn_.self_ = &before;
   detail::rule_running = before.id;
   if (!inbox_.empty() && std::ranges::any_of(inbox_, &Mail::as<Removal>)) [[unlikely]] {
+    turn_.next_ = &after;
+    turn_.letters_sent_ = 0;
+    if (kind.removed != nullptr) kind.removed(turn_, state_of(before));
     after.gone = true;
     return true;
   }

@@ -41,7 +41,7 @@ Parcel newborn(const Game& game, Id id, const Envelope& birth);
 
 class RegionStepper {
  public:
-  RegionStepper(const Game& game, uint64_t seed, const void* settings, const Terrain& terrain);
+  RegionStepper(const Game& game, uint64_t seed, const void* settings, const Records& records, const Terrain& terrain);
 
   void use_settings(const void* settings) { turn_.settings_ = settings; }
   void step(Region& region, Tick tick);

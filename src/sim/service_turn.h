@@ -41,6 +41,11 @@ class ServiceTurn {
     letters_->push_back({{id_, tick_ + far_delay_, Value::of(state), at, owner}, {child}});
     return child;
   }
+  // Replaces the player's record for everyone at once, after the far delay.
+  template <class Record>
+  void publish(Record record) {
+    send_far({service_id<Record>(player())}, std::move(record));
+  }
   // To the player's connections, if there are any.
   template <class Message>
   void tell(Message message) {

@@ -5,6 +5,8 @@
 namespace myriad {
 namespace {
 
+bool is_among(std::span<const Player> party, Player player) { return std::ranges::find(party, player) != party.end(); }
+
 uint64_t hash_letter(const Letter& letter) {
   uint64_t hash = hash_of(letter.sender, letter.due, letter.at.x, letter.at.y, letter.owner, letter.body.hash());
   for (const Id to : letter.to) hash = hash_step(hash, raw(to));
@@ -87,31 +89,63 @@ std::vector<Found> Survey::in_circle(Point centre, int32_t radius) const {
   return inside;
 }
 
+const void* Survey::service(Id id) const {
+  for (const World* part : parts_) {
+    const auto& services = part->backstage().services;
+    if (const auto found = services.find(id); found != services.end()) return found->second.get();
+  }
+  return nullptr;
+}
+
+std::vector<Player> Survey::sharing_sight_with(Player player) const {
+  std::vector<Player> party = {player};
+  const auto record = world().records().find(player);
+  if (record != world().records().end() && world().game().allies != nullptr) {
+    std::ranges::copy(world().game().allies(record->second), std::back_inserter(party));
+  }
+  return party;
+}
+
+bool Survey::has_eyes_near(std::span<const Player> party, Point at, int32_t radius) const {
+  return std::ranges::any_of(in_circle(at, radius), [&](Found found) { return is_among(party, found.head->owner); });
+}
+
+int32_t Survey::seen_from(Found found) const { return world().game().sight / (look(found).veiled ? 4 : 1); }
+
 bool Survey::sees(Player player, Point at) const {
-  return std::ranges::any_of(in_circle(at, world().game().sight),
-                             [&](Found found) { return found.head->owner == player; });
+  return has_eyes_near(sharing_sight_with(player), at, world().game().sight);
+}
+
+bool Survey::sees(Player player, Found found) const {
+  const std::vector<Player> party = sharing_sight_with(player);
+  return is_among(party, found.head->owner) || has_eyes_near(party, found.head->at, seen_from(found));
 }
 
 std::vector<Found> Survey::seen_by(Player player) const {
   const int32_t sight = world().game().sight;
+  const std::vector<Player> party = sharing_sight_with(player);
   std::map<RegionKey, std::vector<Point>> onlookers;
-  for (const Region* held : regions_held_by(player)) {
-    each_in(*held, [&](Found found) {
-      if (found.head->owner != player) return;
-      const RegionKey first = region_of(found.head->at - Point{sight, sight});
-      const RegionKey last = region_of(found.head->at + Point{sight, sight});
-      for (int32_t y = first.y; y <= last.y; ++y) {
-        for (int32_t x = first.x; x <= last.x; ++x) onlookers[{.y = y, .x = x}].push_back(found.head->at);
-      }
-    });
+  for (const Player member : party) {
+    for (const Region* held : regions_held_by(member)) {
+      each_in(*held, [&](Found found) {
+        if (found.head->owner != member) return;
+        const RegionKey first = region_of(found.head->at - Point{sight, sight});
+        const RegionKey last = region_of(found.head->at + Point{sight, sight});
+        for (int32_t y = first.y; y <= last.y; ++y) {
+          for (int32_t x = first.x; x <= last.x; ++x) onlookers[{.y = y, .x = x}].push_back(found.head->at);
+        }
+      });
+    }
   }
   std::vector<Found> seen;
   for (const auto& entry : onlookers) {
     const Region* viewed = region(entry.first);
     if (viewed == nullptr) continue;
     each_in(*viewed, [&](Found found) {
-      const auto in_sight = [&](Point eye) { return within(eye, found.head->at, sight); };
-      if (found.head->owner == player || std::ranges::any_of(entry.second, in_sight)) seen.push_back(found);
+      const auto seen_within = [&](int32_t radius) {
+        return std::ranges::any_of(entry.second, [&](Point eye) { return within(eye, found.head->at, radius); });
+      };
+      if (is_among(party, found.head->owner) || seen_within(seen_from(found))) seen.push_back(found);
     });
   }
   return seen;
@@ -143,6 +177,7 @@ uint64_t Survey::hash() const {
   for (const Region* hashed : all) sum += hashed->hash(game, Sight::everything);
   for (const World* part : parts_) {
     for (const auto& [id, state] : part->backstage().services) {
+      if (part != parts_.front() && game.is_record(id)) continue;
       sum += hash_of(id, hash_value(*game.services[service_of(id)].type, state.get()));
     }
   }

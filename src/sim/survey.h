@@ -35,6 +35,16 @@ class Survey {
     return *static_cast<const Settings*>(world().charter().settings.data());
   }
 
+  template <class Record>
+  const Record& record(Player player) const {
+    return record_in<Record>(world().records(), player);
+  }
+  // Null until its first message, and on a client that holds only part of the world.
+  template <class State>
+  const State* service(Player player) const {
+    return static_cast<const State*>(service(service_id<State>(player)));
+  }
+
   Found find(Id id) const;
   template <class State>
   const Entity<State>* find(Id id) const {
@@ -69,9 +79,12 @@ class Survey {
   std::vector<Found> in_box(const Bounds& box) const;
   std::vector<Found> in_circle(Point centre, int32_t radius) const;
 
-  // Whether one of the player's entities has the point within the game's sight.
+  // The player, then those whose entities the player sees through.
+  std::vector<Player> sharing_sight_with(Player player) const;
+  // Whether one of their entities has the point within the game's sight.
   bool sees(Player player, Point at) const;
-  // The player's entities, and those that they see.
+  bool sees(Player player, Found found) const;
+  // Their entities, and those that these see.
   std::vector<Found> seen_by(Player player) const;
 
   Census census() const;
@@ -80,6 +93,9 @@ class Survey {
 
  private:
   const Region* region(const RegionKey& key) const;
+  const void* service(Id id) const;
+  bool has_eyes_near(std::span<const Player> party, Point at, int32_t radius) const;
+  int32_t seen_from(Found found) const;
 
   std::vector<const World*> parts_;
 };

@@ -46,6 +46,9 @@ class Turn : public View {
   }
   bool set_built(TileRect area, bool built) { return add_letter({}, Value::of(GroundEdit{area, built})); }
 
+  // On the unbuilt tiles within the radius of a tile's centre. The radius is under 16 tiles.
+  bool repaint(Point centre, int32_t radius_tiles, GroundSet from, Ground to);
+
  private:
   friend class RegionStepper;
 

@@ -1,15 +1,17 @@
 // The only way a rule sees anything but its own entity. Every query answers from the previous tick, within reach,
 // and records its witnesses: the regions holding an entity without which the answer would differ.
 //
-// A filter, score or contribution may read the asker, the candidate and the settings. It must not query.
+// A filter, score or contribution may read the asker, the candidate, their records and the settings. It must not query.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "sim/game.h"
 #include "sim/neighbourhood.h"
+#include "sim/records.h"
 
 namespace myriad {
 
@@ -37,6 +39,12 @@ class View {
   template <class Settings>
   const Settings& settings() const {
     return *static_cast<const Settings*>(settings_);
+  }
+  // Only that of the asker's owner, or of the owner of something that a query is looking at or has found: a client
+  // holds no others.
+  template <class Record>
+  const Record& record(const Head& entity) const {
+    return record_in<Record>(*records_, entity.owner);
   }
   const GroundWindow& ground() const { return *ground_; }
 
@@ -87,6 +95,23 @@ class View {
     return chosen != 0;
   }
 
+  // The nearest matches, up to `most`, nearest first.
+  template <class State, class Filter>
+  std::vector<const Entity<State>*> several(const Area& area, size_t most, Filter wanted) {
+    std::vector<Candidate> matches;
+    each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
+      if (wanted(other)) matches.push_back({&other, witness});
+    });
+    std::ranges::sort(matches, {}, [&](const Candidate& match) {
+      return std::pair(distance_squared(match.head->at, self_->at), scramble(raw(match.head->id) ^ raw(self_->id)));
+    });
+    matches.resize(std::min(matches.size(), most));
+    std::vector<const Entity<State>*> found;
+    found.reserve(matches.size());
+    for (const Candidate& match : matches) found.push_back(witnessed<State>(match));
+    return found;
+  }
+
   // Adds up what each contributes, in no particular order: `+=` must commute, and a blank must add nothing.
   template <class State, class Contribution>
   auto sum(const Area& area, Contribution contribution) {
@@ -131,6 +156,7 @@ class View {
 
   const Game* game_ = nullptr;
   const void* settings_ = nullptr;
+  const Records* records_ = nullptr;
   const GroundWindow* ground_ = nullptr;
   const Head* self_ = nullptr;
   RegionMask witnesses_ = 0;

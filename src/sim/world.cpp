@@ -39,7 +39,9 @@ void World::limit_to(Share share) {
     if (!owns(region->key)) regions_.erase(*region);
   }
   if (!share_.services) return;
-  std::erase_if(backstage_.services, [&](const auto& entry) { return !share_.services(player_of(entry.first)); });
+  std::erase_if(backstage_.services, [&](const auto& entry) {
+    return !game_.is_record(entry.first) && !share_.services(player_of(entry.first));
+  });
 }
 
 void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
@@ -77,6 +79,24 @@ void World::forget_chunk(ChunkKey key) {
   note_ground_change(key);
 }
 
+void World::put_record(Player player, const void* record) {
+  if (!game_.record_service) return;
+  const Id id = service_id(*game_.record_service, player);
+  if (record == nullptr) {
+    records_.erase(player);
+    backstage_.services.erase(id);
+  } else {
+    records_[player] = (backstage_.services[id] = game_.services[*game_.record_service].type->copy(record)).get();
+  }
+  // Any wake check in or beside the player's regions may now answer differently.
+  for (const Region* region : regions_.held_by(player)) schedule_around(region->key);
+  if (!share_.region) return;
+  for (const Region* region : regions_.all()) {
+    if (!region->owned && std::ranges::count(region->owners, player, &OwnerCount::owner) != 0)
+      schedule_around(region->key);
+  }
+}
+
 void World::correct(const RegionKey& key, std::vector<Outcome> corrections) {
   Region* region = regions_.find(key);
   if (region == nullptr || corrections.empty()) return;
@@ -96,6 +116,10 @@ void World::watch(const RegionKey& key, RegionMask unknown_to_a_viewer) {
 void World::restore(Backstage backstage, uint64_t deaths) {
   backstage_ = std::move(backstage);
   deaths_ = deaths;
+  records_.clear();
+  for (const auto& [id, state] : backstage_.services) {
+    if (game_.is_record(id)) records_[player_of(id)] = state.get();
+  }
 }
 
 }  // namespace myriad

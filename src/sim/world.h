@@ -41,6 +41,7 @@ class World {
   const Game& game() const { return game_; }
   const Charter& charter() const { return charter_; }
   const Terrain& terrain() const { return terrain_; }
+  const Records& records() const { return records_; }
   const RegionMap& regions() const { return regions_; }
   // The last tick that was begun.
   Tick tick() const { return tick_; }
@@ -85,12 +86,14 @@ class World {
   void put_region(const RegionKey& key, std::vector<Parcel> entities);
   void put_chunk(ChunkKey key, const Chunk& chunk);
   void forget_chunk(ChunkKey key);
+  // Null for a blank.
+  void put_record(Player player, const void* record);
   // The next step uses these, in order of kind and rank, instead of running those entities' rules.
   void correct(const RegionKey& key, std::vector<Outcome> corrections);
   // Each step keeps evidence of the entities in this region that have any of these witnesses.
   void watch(const RegionKey& key, RegionMask unknown_to_a_viewer);
 
-  // The state that is in no region. Every partition holds all the letters.
+  // The state that is in no region. Every partition holds all the letters, and all the published records.
   struct Backstage {
     std::map<Tick, std::vector<Letter>> letters;
     std::map<Id, std::shared_ptr<void>> services;
@@ -126,6 +129,7 @@ class World {
   Tick tick_;
   RegionMap regions_;
   Backstage backstage_;
+  Records records_;  // They point into the backstage.
   uint64_t deaths_ = 0;
 
   Share share_;

@@ -25,7 +25,7 @@ inline uint64_t stepping_order(const RegionKey& key) {
 
 struct alignas(64) World::Lane {
   explicit Lane(const World& world)
-      : stepper(world.game_, world.charter_.seed, world.charter_.settings.data(), world.terrain_) {}
+      : stepper(world.game_, world.charter_.seed, world.charter_.settings.data(), world.records_, world.terrain_) {}
 
   RegionStepper stepper;
   std::unique_ptr<Navigator> navigator;

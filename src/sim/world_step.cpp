@@ -59,7 +59,10 @@ void World::land_letters(std::vector<Input> inputs) {
     }
     for (const Id to : letter.to) regions_.directory().prefetch(to);
     for (const Id to : letter.to) {
-      if (is_service(to)) {
+      if (game_.is_record(to)) {
+        const bool written = &letter.body.type() == game_.services[service_of(to)].type;
+        put_record(player_of(to), written ? letter.body.data() : nullptr);
+      } else if (is_service(to)) {
         const bool mine =
             service_of(to) < game_.services.size() && (!share_.services || share_.services(player_of(to)));
         if (mine) service_mail[to].push_back({letter.sender, &letter.body});
@@ -82,7 +85,11 @@ void World::land_letters(std::vector<Input> inputs) {
 }
 
 void World::edit_ground(const GroundEdit& edit) {
-  terrain_.set_built(edit, edit.built);
+  if (edit.repaint != 0) {
+    terrain_.repaint(edit, edit.repaint, static_cast<Ground>(edit.paint));
+  } else {
+    terrain_.set_built(edit, edit.built);
+  }
   const ChunkKey first = chunk_of_tile(edit.x, edit.y);
   const ChunkKey last = chunk_of_tile(edit.x + edit.width - 1, edit.y + edit.height - 1);
   for (int32_t y = first.y; y <= last.y; ++y) {

@@ -14,7 +14,27 @@ inline constexpr int32_t chunk_shift = 5;
 inline constexpr int32_t chunk_tiles = 1 << chunk_shift;
 
 // The values are stored and sent, so they never change. Those from `water` on block movement.
-enum class Ground : uint8_t { grass, meadow, sand, dirt, ford, water = 8, forest, cliff, rock, nothing = 15 };
+enum class Ground : uint8_t {
+  grass,
+  meadow,
+  sand,
+  dirt,
+  ford,
+  ice,
+  ash,
+  mud,
+  water,
+  forest,
+  cliff,
+  rock,
+  flood,
+  nothing = 15
+};
+
+// One bit for each ground.
+using GroundSet = uint16_t;
+
+constexpr GroundSet set_of(Ground ground) { return static_cast<GroundSet>(1U << static_cast<uint32_t>(ground)); }
 
 constexpr bool blocks(Ground ground) { return ground >= Ground::water; }
 

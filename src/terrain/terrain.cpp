@@ -107,6 +107,37 @@ void Terrain::set_built(TileRect area, bool built) {
   }
 }
 
+void Terrain::repaint(TileRect area, GroundSet from, Ground to) {
+  const auto inside = [&](int32_t x, int32_t y) {
+    const int64_t across = int64_t{2 * (x - area.x) + 1 - area.width} * area.height;
+    const int64_t down = int64_t{2 * (y - area.y) + 1 - area.height} * area.width;
+    return across * across + down * down <= square(area.width * area.height);
+  };
+  const int32_t left = std::max(area.x, 0);
+  const int32_t top = std::max(area.y, 0);
+  const int32_t right = std::min(area.x + area.width, width()) - 1;
+  const int32_t bottom = std::min(area.y + area.height, height()) - 1;
+  if (left > right || top > bottom) return;
+  for (int32_t chunk_y = top >> chunk_shift; chunk_y <= bottom >> chunk_shift; ++chunk_y) {
+    for (int32_t chunk_x = left >> chunk_shift; chunk_x <= right >> chunk_shift; ++chunk_x) {
+      Chunk edited = chunk({chunk_x, chunk_y});
+      bool changed = false;
+      for (int32_t y = 0; y < chunk_tiles; ++y) {
+        for (int32_t x = 0; x < chunk_tiles; ++x) {
+          Tile& tile = edited.at(x, y);
+          const int32_t map_x = chunk_x * chunk_tiles + x;
+          const int32_t map_y = chunk_y * chunk_tiles + y;
+          if (map_x > right || map_y > bottom || !inside(map_x, map_y)) continue;
+          if ((set_of(tile.ground()) & from) == 0 || (edited.built[y] >> x & 1U) != 0) continue;
+          tile = Tile(to, tile.height());
+          changed = true;
+        }
+      }
+      if (changed) store({chunk_x, chunk_y}, edited);
+    }
+  }
+}
+
 std::vector<ChunkKey> Terrain::stored_keys() const {
   std::vector<ChunkKey> keys;
   keys.reserve(stored_.size());

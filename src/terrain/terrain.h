@@ -59,6 +59,8 @@ class Terrain {
   void forget(ChunkKey key);
   // Covers or frees the part of `area` that is on the map.
   void set_built(TileRect area, bool built);
+  // Turns these grounds into another, on the unbuilt tiles of the ellipse inside `area`. Heights stay.
+  void repaint(TileRect area, GroundSet from, Ground to);
   bool is_stored(ChunkKey key) const { return stored_.contains(key); }
   // In ascending order.
   std::vector<ChunkKey> stored_keys() const;

@@ -1,7 +1,7 @@
 // Reads the packed entities of src/client/snapshot.h.
 import { stepsPerTile } from "./messages";
 
-const wordsEach = 14;
+const wordsEach = 22;
 const flag = { inSight: 1, moved: 2, striking: 4, dying: 16 };
 
 /** Lengths are in tiles. */
