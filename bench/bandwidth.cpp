@@ -57,7 +57,7 @@ Measured measure_battle(int64_t units, int warm_up, int ticks) {
     clients.emplace_back(std::vector{&game}).receive(worker.add_viewer(player - 1, player));
   }
   std::vector<size_t> bytes(clients.size());
-  PredictedDelivery::Totals warm;
+  Delivery::Totals warm;
   std::map<Id, size_t> short_ids;
   Measured measured;
   uint64_t known = 0;
@@ -68,14 +68,16 @@ Measured measure_battle(int64_t units, int warm_up, int ticks) {
     }
     std::vector<Input> inputs;
     for (Player player = 1; player <= clients.size(); ++player) {
-      const Survey own_view(clients[player - 1].replica()->world());
+      const Replica& replica = *clients[player - 1].replica();
+      const std::unique_ptr<World> streamed = replica.streamed().own_entities();
+      const Survey own_view = streamed ? Survey({&replica.world(), streamed.get()}) : Survey(replica.world());
       for (const Value& command : Script(own_view, player).run()) {
         auto checked = check_command(Survey(*world), player, command);
         if (checked) std::ranges::move(*checked, std::back_inserter(inputs));
         bytes[player - 1] +=
             framed(protocol::reply_frame(game, {world->tick(), Value::of(protocol::Accepted{world->tick()})}).size());
       }
-      if (tick >= 0) known += own_view.census().entities;
+      if (tick >= 0) known += Survey(replica.world()).census().entities + replica.streamed().size();
     }
     for (const Packet& packet : worker.advance(std::move(inputs))) {
       Client& client = clients[packet.viewer];
@@ -95,14 +97,16 @@ Measured measure_battle(int64_t units, int warm_up, int ticks) {
   };
   for (const size_t sent : bytes) measured.bytes_per_second += static_cast<double>(sent) / seconds / count;
   measured.first_client_bytes_per_second = static_cast<double>(bytes.front()) / seconds;
-  const PredictedDelivery::Totals& totals = worker.delivery().totals();
+  const Delivery::Totals& totals = worker.delivery().totals();
   measured.figures = {{"mean_client_bytes_s", measured.bytes_per_second},
                       {"busiest_client_bytes_s", static_cast<double>(std::ranges::max(bytes)) / seconds},
                       {"units_known", static_cast<double>(known) / ticks / count},
                       {"messages_bytes_s", rate(totals.segment_bits.letters, warm.segment_bits.letters)},
                       {"corrections_bytes_s", rate(totals.segment_bits.corrections, warm.segment_bits.corrections)},
                       {"entries_bytes_s", rate(totals.segment_bits.arrivals, warm.segment_bits.arrivals)},
-                      {"views_bytes_s", rate(totals.view_bits, warm.view_bits)}};
+                      {"views_bytes_s", rate(totals.view_bits, warm.view_bits)},
+                      {"streamed_bytes_s", rate(totals.stream_bits, warm.stream_bits)},
+                      {"regions_shed", static_cast<double>(totals.regions_shed - warm.regions_shed)}};
   return measured;
 }
 

@@ -26,6 +26,7 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back(
       {"scale", "A million units: two threads against one, settled against marching, and memory", scale});
   benchmarks.push_back({"bandwidth", "Bytes a second to each client in a battle, against @colyseus/schema", bandwidth});
+  benchmarks.push_back({"clients", "2,000 players connected to a stored world of 2,000,000 units", clients});
   return benchmarks;
 }
 

@@ -23,5 +23,6 @@ inline void play(World& world, int ticks) {
 Report tick(const Options& options);
 Report scale(const Options& options);
 Report bandwidth(const Options& options);
+Report clients(const Options& options);
 
 }  // namespace myriad::bench

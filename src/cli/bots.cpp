@@ -147,11 +147,15 @@ class Swarm {
   void play(Bot& bot) {
     const World& world = bot.client.replica()->world();
     for (const Region* region : world.regions().all()) units_known_ += region->population();
+    const Streamed& streamed = bot.client.replica()->streamed();
+    units_known_ += streamed.size();
     // Each opening starts a new replica, which counts from zero.
-    if (world.deaths() < bot.deaths) report_.deaths_seen += bot.deaths;
-    bot.deaths = world.deaths();
+    const uint64_t deaths = world.deaths() + streamed.deaths();
+    if (deaths < bot.deaths) report_.deaths_seen += bot.deaths;
+    bot.deaths = deaths;
     if (!ordering_) return;
-    const Survey survey(world);
+    const std::unique_ptr<World> own = streamed.own_entities();
+    const Survey survey = own ? Survey({&world, own.get()}) : Survey(world);
     for (Value& command : Script(survey, bot.client.player()).run())
       bot.unanswered[bot.client.request(std::move(command))] = now();
   }

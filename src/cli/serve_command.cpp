@@ -10,6 +10,7 @@
 #include "cli/figures.h"
 #include "cli/serve_config.h"
 #include "cli/served_world.h"
+#include "import/refusal.h"
 #include "server/admin_desk.h"
 #include "server/logging.h"
 #include "server/server.h"
@@ -22,7 +23,8 @@ struct ServeFlags {
   WorldFlags world;
   StorageFlags storage;
   ConfigFlags config;
-  std::string delivery = "predicted";
+  std::string delivery;
+  std::string fog;
   std::string page;
   bool json = false;
 };
@@ -35,7 +37,16 @@ std::filesystem::path page_directory(const ServeFlags& flags) {
   return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "page";
 }
 
+DeliveryMode delivery_mode(const ServeFlags& flags) {
+  if (flags.fog.empty()) return flags.delivery == "streamed" ? DeliveryMode::streamed : DeliveryMode::predicted;
+  if (flags.delivery.empty() || flags.delivery == "streamed") return DeliveryMode::strict_fog;
+  throw Refusal(
+      fmt::format("--fog strict needs streamed delivery, since {} tells a client what fog hides; leave out --delivery",
+                  flags.delivery));
+}
+
 int run_serve(const ServeFlags& flags, const Games& games) {
+  const DeliveryMode delivery = delivery_mode(flags);
   const Config config = flags.config.load();
   start_logging(config.log);
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
@@ -50,7 +61,7 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   web.page_directory = page_directory(flags);
   const std::unique_ptr<net::WebServer> network = net::start_web_server(std::move(web));
   Server server(*world, *network, clock, served.journal(), metrics,
-                {config.limits, config.accounts, data.empty() ? data : data / "accounts.db"});
+                {config.limits, config.accounts, data.empty() ? data : data / "accounts.db", delivery});
   std::optional<AdminDesk> desk;
   if (!data.empty()) desk.emplace(server.gateway(), data);
 
@@ -82,9 +93,13 @@ Command serve_command(const Games& games) {
   command.flags.insert(
       command.flags.end(),
       {{.name = "--delivery",
-        .help = "How clients are kept up to date",
+        .help = "How clients are kept up to date; predicted by default",
         .value = &flags->delivery,
-        .choices = {"predicted"}},
+        .choices = {"predicted", "streamed"}},
+       {.name = "--fog",
+        .help = "Tell clients nothing that their players cannot see",
+        .value = &flags->fog,
+        .choices = {"strict"}},
        {.name = "--page", .help = "The folder to serve at /, instead of the built page", .value = &flags->page},
        json_flag(flags->json)});
   std::ranges::move(flags->storage.declare(), std::back_inserter(command.flags));

@@ -88,14 +88,14 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_status)(MyriadClient* client) {
   if (replica == nullptr) return client->lend("");
   const World& world = replica->world();
   Json known = Json::array();
-  for (const RegionKey& key : replica->known()) known.push_back(Json::array({key.x, key.y}));
+  for (const RegionKey& key : replica->shown()) known.push_back(Json::array({key.x, key.y}));
   return client->lend(json_text({{"game", world.game().name},
                                  {"ticksPerSecond", world.game().ticks_per_second},
                                  {"sightSteps", world.game().sight},
                                  {"seed", std::to_string(world.charter().seed)},
                                  {"width", world.terrain().width()},
                                  {"height", world.terrain().height()},
-                                 {"groundRevision", world.terrain().revision()},
+                                 {"groundRevision", replica->ground_revision()},
                                  {"player", client->client.player()},
                                  {"tick", world.tick()},
                                  {"checksums", client->client.totals().checksums},
@@ -122,6 +122,6 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_record)(MyriadClient* client, uin
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_chunk)(MyriadClient* client, int32_t x, int32_t y) {
   const myriad::Replica* replica = client->client.replica();
   if (replica == nullptr) return client->lend("");
-  const auto& tiles = replica->world().terrain().chunk({x, y}).tiles;
+  const auto& tiles = replica->ground({x, y}).tiles;
   return client->lend(tiles.data(), sizeof tiles);
 }

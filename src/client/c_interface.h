@@ -43,12 +43,12 @@ const MyriadBytes* myriad_client_next_reply(MyriadClient* client);
 
 // An array of `myriad::Sighting`.
 const MyriadBytes* myriad_client_entities(MyriadClient* client);
-// A JSON object: the game, the map, the tick, the known regions, the checksums, and the names in those entities.
+// A JSON object: the game, the map, the tick, the regions shown, the checksums, and the names in those entities.
 const MyriadBytes* myriad_client_status(MyriadClient* client);
 // JSON objects: the game's settings, and a player's published record, which is blank unless the client has met them.
 const MyriadBytes* myriad_client_settings(MyriadClient* client);
 const MyriadBytes* myriad_client_record(MyriadClient* client, uint32_t player);
-// 32 x 32 `myriad::Tile`s, row by row. They are right in and next to the known regions.
+// 32 x 32 `myriad::Tile`s, row by row. They are as last told in and next to the regions shown.
 const MyriadBytes* myriad_client_chunk(MyriadClient* client, int32_t x, int32_t y);
 }
 

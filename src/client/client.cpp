@@ -87,7 +87,7 @@ void Client::advance(BitReader& in) {
   const Replica::Checked checked = replica_->advance(in);
   if (!in.ok()) return;
   ++totals_.ticks;
-  totals_.checksums += checked.count;
+  totals_.checksums += checked.count + checked.streams;
   totals_.mismatches += checked.failed.size();
   if (checked.failed.empty()) {
     if (checked.count != 0) checks_failed_in_a_row_ = 0;

@@ -18,7 +18,7 @@ class Client {
  public:
   struct Totals {
     uint64_t ticks = 0;
-    uint64_t checksums = 0;  // One for each region checked.
+    uint64_t checksums = 0;  // One for each region checked, and one for the stream.
     uint64_t mismatches = 0;
   };
 

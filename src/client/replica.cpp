@@ -13,13 +13,29 @@ Replica::Replica(const Game& game, Charter charter, const TerrainSpec& terrain, 
 }
 
 Replica::Checked Replica::advance(BitReader& packet) {
+  if (packet.flag()) lose_regions(packet);
   step(packet);
   if (packet.flag()) change_view(packet);
-  read_records(packet);
-  read_secrets(packet);
+  std::erase_if(secrets_, [&](const auto& entry) { return world_.regions().directory().find(entry.first) == nullptr; });
+  if (packet.flag()) {
+    read_records(packet);
+    read_secrets(packet);
+  }
   Checked checked = packet.flag() ? check(packet) : Checked{};
+  streamed_.begin_tick();
+  if (packet.flag() && streamed_.read_part(packet)) ++checked.streams;
   packet.finish();
   return checked;
+}
+
+std::vector<RegionKey> Replica::shown() const {
+  std::set<RegionKey> keys(known_.begin(), known_.end());
+  streamed_.each([&](const Streamed::Entry& entry) { keys.insert(region_of(entry.latest.at)); });
+  return {keys.begin(), keys.end()};
+}
+
+const Chunk& Replica::ground(ChunkKey key) const {
+  return (protocol::holds_ground(known_, key) ? world_.terrain() : streamed_.ground()).chunk(key);
 }
 
 const RegionKey* Replica::next_known(BitReader& in, size_t& next) const {
@@ -56,7 +72,7 @@ void Replica::step(BitReader& in) {
   world_.commit();
 }
 
-void Replica::change_view(BitReader& in) {
+void Replica::lose_regions(BitReader& in) {
   std::vector<RegionKey> lost;
   for (size_t next = 0; in.flag();) {
     if (const RegionKey* key = next_known(in, next)) lost.push_back(*key);
@@ -70,7 +86,10 @@ void Replica::change_view(BitReader& in) {
       if (!protocol::holds_ground(known_, chunk)) world_.forget_chunk(chunk);
     }
   }
+}
 
+void Replica::change_view(BitReader& in) {
+  lose_regions(in);
   for (RegionKey key = known_.empty() ? RegionKey{} : known_.front(); in.flag();) {
     key = read_region_key(in, key);
     for (size_t side = 0; side < regions_around; ++side) {
@@ -94,7 +113,6 @@ void Replica::read_records(BitReader& in) {
 }
 
 void Replica::read_secrets(BitReader& in) {
-  std::erase_if(secrets_, [&](const auto& entry) { return world_.regions().directory().find(entry.first) == nullptr; });
   Coding coding = {.sight = Sight::secrets_only};
   while (in.flag()) {
     const Id id = read_id(in, coding);

@@ -1,4 +1,4 @@
-// A client's copy of the regions that it knows, advanced by the same rules as the server's.
+// A client's copy of the regions that it knows, advanced by the same rules as the server's, and what it is streamed.
 #pragma once
 
 #include <map>
@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "client/streamed.h"
 #include "schema/bits.h"
 #include "sim/world.h"
 
@@ -17,7 +18,8 @@ class Replica {
 
   struct Checked {
     size_t count = 0;
-    std::vector<RegionKey> failed;
+    size_t streams = 0;
+    std::vector<RegionKey> failed = {};
   };
   // Steps one tick with its packet. If the read fails, the replica is of no further use.
   Checked advance(BitReader& packet);
@@ -25,12 +27,19 @@ class Replica {
   const World& world() const { return world_; }
   // In ascending order. The terrain is right in and next to these, and elsewhere only if it is generated and unedited.
   std::span<const RegionKey> known() const { return known_; }
+  const Streamed& streamed() const { return streamed_; }
+  // The known regions, and those that hold a streamed entity, in ascending order.
+  std::vector<RegionKey> shown() const;
+  // From prediction where that holds the chunk, and otherwise as it was last streamed.
+  const Chunk& ground(ChunkKey key) const;
+  uint64_t ground_revision() const { return world_.terrain().revision() + streamed_.ground().revision(); }
   // For one of the viewer's own entities: its kind's state with only the secret fields set. Otherwise empty.
   Value secrets_of(Id id) const;
 
  private:
   const RegionKey* next_known(BitReader& in, size_t& next) const;
   void step(BitReader& in);
+  void lose_regions(BitReader& in);
   void change_view(BitReader& in);
   void read_records(BitReader& in);
   void read_secrets(BitReader& in);
@@ -38,6 +47,7 @@ class Replica {
 
   std::vector<RegionKey> known_;
   World world_;
+  Streamed streamed_{world_};
   std::map<Id, Value> secrets_;
 };
 

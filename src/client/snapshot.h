@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,13 +37,23 @@ class Snapshot {
  public:
   // Every entity that the replica holds, with those that died on its last tick. Valid until the next call.
   std::span<const Sighting> take(const Replica& replica, Player viewer);
+  // The same for a whole world. Viewer 0 sees all of it.
+  std::span<const Sighting> take(const World& world, Player viewer);
   // It only grows. The first is empty, and stands for what the viewer is not shown.
   const std::vector<std::string>& names() const { return names_; }
 
  private:
+  void add_predicted(const World& world, Player viewer);
+  void add_streamed(const Replica& replica, const Streamed::Entry& entry);
+  void keep_afterimages(const Replica& replica);
+  void add_afterimages(Tick now);
+  void mark_in_sight(const World& world, Player viewer, size_t count);
   uint32_t number_for(std::string_view name);
 
   std::vector<Sighting> sightings_;
+  std::vector<RegionKey> known_;
+  // What was in sight in a region that has been lost stands still until it is streamed, or until this tick.
+  std::map<Id, std::pair<Tick, Sighting>> afterimages_;
   std::vector<std::string> names_ = {""};
 };
 

@@ -1,5 +1,6 @@
-// A tick's packet in predicted delivery: only what the client cannot work out. In order, it holds
+// A tick's packet: only what the client cannot work out. In order, it holds
 //
+//   overdraft      regions lost at once, because their segments would pass the budget
 //   published      new settings, edits that touch ground the client holds, and records of players it has met
 //   segments       for each known region that needs one: far messages, corrections, entities that entered
 //   (the client steps here)
@@ -7,6 +8,7 @@
 //   records        of players whose entities it now meets for the first time
 //   secrets        of the viewer's own entities, where they changed
 //   checksums      now and then, one for each known region
+//   stream         what is in sight outside the known regions: see stream.h
 //
 // A known region is named by its position among the known regions, and a known entity by its region and rank.
 #pragma once

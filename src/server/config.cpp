@@ -9,6 +9,7 @@ void Limits::describe(Describe<Limits>& limits) {
   constexpr int64_t million = 1'000'000;
   limits.field("frame_bytes", &Limits::frame_bytes).range(4096, gibibyte / 64);
   limits.field("bytes_per_second", &Limits::bytes_per_second).range(4096, gibibyte);
+  limits.field("sent_bytes_per_second", &Limits::sent_bytes_per_second).range(4000, gibibyte);
   limits.field("requests_per_second", &Limits::requests_per_second).range(1, million);
   limits.field("refusals_per_second", &Limits::refusals_per_second).range(1, million);
   limits.field("looks_per_second", &Limits::looks_per_second).range(1, million);

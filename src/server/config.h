@@ -13,6 +13,7 @@ struct Limits {
   // For each connection.
   uint32_t frame_bytes = 256 * 1024;
   uint32_t bytes_per_second = 1024 * 1024;
+  uint32_t sent_bytes_per_second = 16'000;
   uint32_t requests_per_second = 50;
   uint32_t refusals_per_second = 50;
   uint32_t looks_per_second = 20;

@@ -211,6 +211,7 @@ void Gateway::reply(Session& session, uint64_t reply_to, Value body) {
   const protocol::Reply message = {reply_to, std::move(body)};
   outgoing_.push_back({session.connection, session.json,
                        session.json ? protocol::json_reply(message) : protocol::reply_frame(game(), message)});
+  worker_.charge(session.connection, outgoing_.back().data.size());
   if (message.body.as<protocol::Refused>() == nullptr) return;
   metrics_.add(Metrics::Count::requests_refused);
   if (!session.refusals.take(clock_.now())) {

@@ -6,29 +6,31 @@
 #include <string>
 #include <vector>
 
+#include "delivery/delivery.h"
 #include "delivery/interest.h"
-#include "delivery/predicted.h"
 
 namespace myriad {
 
 class Worker {
  public:
-  explicit Worker(World& world) : world_(world), delivery_(world) {}
+  explicit Worker(World& world, DeliveryOptions options = {}) : world_(world), delivery_(world, options) {}
 
   const World& world() const { return world_; }
-  const PredictedDelivery& delivery() const { return delivery_; }
+  const Delivery& delivery() const { return delivery_; }
 
   // Returns the viewer's opening frame.
   std::string add_viewer(ViewerId viewer, Player player);
   void remove_viewer(ViewerId viewer);
   void resend(ViewerId viewer, std::span<const RegionKey> regions) { delivery_.resend(viewer, regions); }
 
+  void charge(ViewerId viewer, size_t bytes) { delivery_.charge(viewer, bytes); }
+
   // One packet for every viewer.
   std::vector<Packet> advance(std::vector<Input> inputs);
 
  private:
   World& world_;
-  PredictedDelivery delivery_;
+  Delivery delivery_;
   std::map<ViewerId, Interest> interests_;
 };
 

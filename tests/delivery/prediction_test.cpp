@@ -8,10 +8,13 @@
 namespace myriad::testing {
 namespace {
 
+constexpr int64_t ample = 1'000'000;
+uint64_t regions_shed = 0;
+
 // Runs random views over the world, and returns the first way in which a replica differed.
-std::string watch(World& world, uint64_t seed, int ticks, RegionMask dropped,
+std::string watch(World& world, uint64_t seed, int ticks, RegionMask dropped, int64_t budget,
                   const std::function<std::vector<Input>()>& inputs) {
-  Theatre theatre(world);
+  Theatre theatre(world, {.bytes_per_second = budget});
   theatre.witnesses_dropped = dropped;
   Random random(seed, 1);
   for (int tick = 0; tick < ticks; ++tick) {
@@ -24,14 +27,16 @@ std::string watch(World& world, uint64_t seed, int ticks, RegionMask dropped,
     if (std::string difference = theatre.first_difference(); !difference.empty()) return difference;
   }
   EXPECT_GT(theatre.clients[0].totals().checksums, 0U);
-  for (const Client& client : theatre.clients) {
-    EXPECT_EQ(client.totals().mismatches, 0U);
+  for (ViewerId viewer = 0; viewer < theatre.clients.size(); ++viewer) {
+    EXPECT_EQ(theatre.clients[viewer].totals().mismatches, 0U);
+    EXPECT_LE(theatre.busiest_two_seconds(viewer), static_cast<size_t>(2 * budget));
   }
+  regions_shed += theatre.delivery.totals().regions_shed;
   return "";
 }
 
-std::string watch_critters(uint64_t seed, RegionMask dropped = 0) {
-  return watch(*critters(seed, 150 + static_cast<int64_t>(seed % 5) * 150), seed, 150, dropped,
+std::string watch_critters(uint64_t seed, RegionMask dropped = 0, int64_t budget = ample) {
+  return watch(*critters(seed, 150 + static_cast<int64_t>(seed % 5) * 150), seed, 150, dropped, budget,
                [] { return std::vector<Input>(); });
 }
 
@@ -63,7 +68,7 @@ void give_a_random_order(Field& field, Random& random) {
   orders.at(random.below(orders.size()))();
 }
 
-std::string watch_frontier(uint64_t seed, RegionMask dropped = 0) {
+std::string watch_frontier(uint64_t seed, RegionMask dropped = 0, int64_t budget = ample) {
   Field field(Terrain({128, 128, true, seed}), seed, seed % 2 == 0);
   Random random(seed);
   for (int nth = 0; nth < 300; ++nth) {
@@ -72,7 +77,7 @@ std::string watch_frontier(uint64_t seed, RegionMask dropped = 0) {
     const auto type = static_cast<uint8_t>(random.below(static_cast<uint32_t>(field.settings.types.size())));
     if (!field.world.terrain().blocked(tile_of(near.x), tile_of(near.y))) field.place(near, owner, type);
   }
-  return watch(field.world, seed, 260, dropped, [&] {
+  return watch(field.world, seed, 260, dropped, budget, [&] {
     if (random.chance(1, 3)) give_a_random_order(field, random);
     return std::exchange(field.inputs, {});
   });
@@ -84,6 +89,16 @@ TEST(Prediction, EveryReplicaEqualsTheServerUnderEveryQueryAndMessage) {
 
 TEST(Prediction, EveryReplicaEqualsTheServerUnderRandomOrders) {
   for (uint64_t seed = 1; seed <= seeds(4); ++seed) EXPECT_EQ(watch_frontier(seed), "") << "seed " << seed;
+}
+
+TEST(Prediction, EveryReplicaEqualsTheServerWithinATinyBudget) {
+  regions_shed = 0;
+  for (uint64_t seed = 1; seed <= seeds(4); ++seed) {
+    const auto budget = static_cast<int64_t>(1000 + seed % 4 * 700);
+    EXPECT_EQ(watch_critters(seed, 0, budget), "") << "seed " << seed;
+    EXPECT_EQ(watch_frontier(seed, 0, budget), "") << "seed " << seed;
+  }
+  EXPECT_GT(regions_shed, 0U);
 }
 
 TEST(Prediction, DroppingAnyOneWitnessBitIsCaught) {

@@ -1,14 +1,17 @@
-// A world, its predicted delivery and some clients, with no network between them.
+// A world, its delivery and some clients, with no network between them.
 #pragma once
 
 #include <gtest/gtest.h>
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <string>
 
 #include "client/client.h"
-#include "delivery/predicted.h"
+#include "client/snapshot.h"
+#include "delivery/delivery.h"
+#include "delivery/interest.h"
 #include "fixed/random.h"
 #include "schema/inspect.h"
 
@@ -45,13 +48,47 @@ inline std::string difference_in(const World& server, const World& replica, cons
 // Nothing that a client asks for is passed on, so there is no healing unless a test does it.
 class Theatre {
  public:
-  explicit Theatre(World& shown) : world(shown), delivery(shown) {}
+  explicit Theatre(World& shown, DeliveryOptions options = {.bytes_per_second = 1'000'000})
+      : world(shown), delivery(shown, options) {}
 
   // Viewer n is player n + 1.
   void add_viewer() {
     Client& client = clients.emplace_back(std::vector{&world.game()});
     EXPECT_TRUE(client.receive(delivery.add(clients.size() - 1, static_cast<Player>(clients.size()))));
     bytes.push_back(0);
+    frames.emplace_back();
+  }
+  // One that is shown what its player's entities see, as on a server.
+  void add_player(Player player) {
+    const ViewerId viewer = clients.size();
+    EXPECT_TRUE(clients.emplace_back(std::vector{&world.game()}).receive(delivery.add(viewer, player)));
+    bytes.push_back(0);
+    frames.emplace_back();
+    players_.emplace(viewer, Seated{player, Interest(player), {}});
+  }
+
+  // What such a viewer's page would draw.
+  std::map<Id, Sighting> in_sight(ViewerId viewer = 0) {
+    Seated& seated = players_.at(viewer);
+    std::map<Id, Sighting> drawn;
+    for (const Sighting& sighting : seated.snapshot.take(*clients[viewer].replica(), seated.player)) {
+      if ((sighting.flags & Sighting::in_sight) == 0) continue;
+      EXPECT_TRUE(drawn.emplace(sighting.id, sighting).second) << "an entity is there twice";
+    }
+    return drawn;
+  }
+  const std::string& name(uint32_t number) const { return players_.at(0).snapshot.names().at(number); }
+
+  // The most bytes that a socket would have carried in two seconds, both ends included.
+  size_t busiest_two_seconds(ViewerId viewer = 0) const {
+    const size_t window = 2 * static_cast<size_t>(world.game().ticks_per_second) + 1;
+    const auto framed = [&](size_t tick) { return frames[viewer][tick].size() + 4; };
+    size_t most = 0;
+    for (size_t tick = 0, sum = 0; tick < frames[viewer].size(); ++tick) {
+      sum += framed(tick) - (tick >= window ? framed(tick - window) : 0);
+      most = std::max(most, sum);
+    }
+    return most;
   }
 
   // Each region of the square is in or out at random.
@@ -71,9 +108,13 @@ class Theatre {
     }
     delivery.observe_step();
     world.commit();
+    for (auto& [viewer, seated] : players_) {
+      if (seated.interest.update(world)) delivery.set_view(viewer, seated.interest.regions());
+    }
     for (const Packet& packet : delivery.finish_tick()) {
       EXPECT_TRUE(clients[packet.viewer].receive(packet.frame)) << clients[packet.viewer].failure();
       bytes[packet.viewer] += packet.frame.size();
+      frames[packet.viewer].push_back(packet.frame);
     }
   }
 
@@ -92,10 +133,19 @@ class Theatre {
   }
 
   World& world;
-  PredictedDelivery delivery;
+  Delivery delivery;
   std::deque<Client> clients;
   std::vector<size_t> bytes;
+  std::vector<std::vector<std::string>> frames;
   RegionMask witnesses_dropped = 0;  // A fault to plant.
+
+ private:
+  struct Seated {
+    Player player;
+    Interest interest;
+    Snapshot snapshot;
+  };
+  std::map<ViewerId, Seated> players_;
 };
 
 }  // namespace myriad::testing

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/client.h"
+#include "client/snapshot.h"
 #include "import/map_samples.h"
 #include "import/rule_file.h"
 #include "import/scenario_file.h"
@@ -83,10 +84,12 @@ bool read_json_request(const std::string& frame) {
   return parsed.error.empty() && obey(parsed.request.body);
 }
 
-Inputs server_frame_seeds() {
+Inputs server_frame_seeds(DeliveryMode mode) {
   const std::unique_ptr<World> world = scenario("battle", 60);
   play(*world, 40);
-  Worker worker(*world);
+  const Point own = Survey(*world).regions_held_by(1).at(0)->bounds.low;
+  world->advance({{{.body = Value::of(GroundEdit{{tile_of(own.x) - 3, tile_of(own.y) - 3, 2, 2}, true})}}});
+  Worker worker(*world, {mode});
   std::string frames = worker.add_viewer(1, 1);
   frames.append(between_frames)
       .append(protocol::reply_frame(world->game(), {1, Value::of(protocol::Welcome{Id{1}, 40, "00ff"})}));
@@ -102,7 +105,9 @@ bool receive_frames(const std::string& frames) {
     if (!client.receive(std::string_view(frames).substr(start, end - start))) return false;
     start = end + between_frames.size();
   }
-  if (client.replica() != nullptr) Survey(client.replica()->world()).seen_by(client.player());
+  if (client.replica() == nullptr) return true;
+  Snapshot().take(*client.replica(), client.player());
+  client.replica()->streamed().own_entities();
   return true;
 }
 
@@ -198,7 +203,8 @@ const std::vector<FuzzTarget>& fuzz_targets() {
   static const std::vector<FuzzTarget> targets = {
       {"binary_request", 5000, [] { return request_seeds(false); }, read_binary_request},
       {"json_request", 5000, [] { return request_seeds(true); }, read_json_request},
-      {"server_frames", 400, server_frame_seeds, receive_frames},
+      {"server_frames", 400, [] { return server_frame_seeds(DeliveryMode::predicted); }, receive_frames},
+      {"streamed_frames", 1500, [] { return server_frame_seeds(DeliveryMode::strict_fog); }, receive_frames},
       {"save", 200, [] { return Inputs{save_after(60)}; }, load_repaired},
       {"saved_state", 400, [] { return Inputs{save_after(60).substr(save_heading().size())}; },
        [](const std::string& state) { return load_repaired(save_heading() + state); }},

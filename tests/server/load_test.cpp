@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "frontier/rules/commands.h"
 #include "rig.h"
 
@@ -107,6 +109,30 @@ TEST(Load, AJoinerWhoStopsReadingIsDroppedWhileOthersGetIn) {
   EXPECT_TRUE(second.is_current());
   EXPECT_TRUE(third.is_current());
   EXPECT_EQ(rig.metric("myriad_catch_ups_total"), 0);
+}
+
+TEST(Load, ASlowReaderIsClosedWhileAHealthyOneIsPacedThroughACrowd) {
+  Rig rig({.limits = {.sent_bytes_per_second = 4000, .behind_bytes = 10'000, .seconds_behind = 3}}, "battle", 3000);
+  rig.tick(30);
+  BitsPeer& slow = rig.bits();
+  BitsPeer& healthy = rig.bits();
+  slow.awake = healthy.awake = false;
+  std::vector<uint64_t> sent;
+  uint64_t most_held = 0;
+  for (int tick = 0; tick < 150; ++tick) {
+    healthy.client.request(Value::of(frontier::Stop{{{Id{1}}}}));
+    rig.tick();
+    const FakeNetwork::Line& line = rig.network.line(healthy.connection);
+    sent.push_back(line.queued_bytes + 4 * line.queued.size());
+    ASSERT_LE(std::reduce(sent.end() - std::min(std::ssize(sent), ptrdiff_t{21}), sent.end()), 8000U);
+    healthy.exchange();
+    most_held = std::max(most_held, rig.network.line(slow.connection).queued_bytes);
+  }
+  EXPECT_LT(most_held, 20'000U);
+  EXPECT_EQ(rig.network.line(slow.connection).closed_because, "too slow: behind for more than 3 s");
+  EXPECT_FALSE(rig.network.line(healthy.connection).closed_because);
+  EXPECT_EQ(healthy.client.replica()->world().tick(), rig.world->tick());
+  EXPECT_GT(healthy.client.replica()->streamed().size(), 100U);
 }
 
 TEST(Load, ASleeperIsCaughtUpFromFreshStateAndTakesOrders) {

@@ -1,5 +1,5 @@
-// Each tick's packets. Changes of view are in predicted_views.cpp.
-#include "delivery/predicted.h"
+// Each tick's packets.
+#include "delivery/delivery.h"
 
 #include <utility>
 
@@ -7,8 +7,13 @@
 #include "protocol/packet.h"
 
 namespace myriad {
+namespace {
 
-void PredictedDelivery::observe_step() {
+constexpr size_t most_untouched_chunks = 16'384;
+
+}  // namespace
+
+void Delivery::observe_step() {
   announce_published();
   if (audiences_.empty()) return;
   for (const Region* region : world_.stepped_regions()) {
@@ -34,27 +39,38 @@ void PredictedDelivery::observe_step() {
 
   for (const auto& [key, stir] : stirs_) {
     for (const auto& entry : stir.segments) totals_.segments_encoded += entry.second.bits.size_bits() != 0 ? 1 : 0;
-    for (const Seat& seat : audiences_.at(key)) {
-      Player last_met = 0;
-      for (const Traveller* arrival : stir.arrivals) {
-        const Player owner = arrival->parcel.head().owner;
-        if (std::exchange(last_met, owner) != owner) meet(*seat.viewer, owner);
-      }
-      const auto& [bits, parts] = stir.segments.at(seat.known);
-      if (bits.size_bits() == 0) continue;
-      seat.viewer->segments.emplace_back(key, &bits);
-      ++totals_.segments_sent;
-      totals_.segment_bits.letters += parts.letters;
-      totals_.segment_bits.corrections += parts.corrections;
-      totals_.segment_bits.arrivals += parts.arrivals;
-    }
+    for (const Seat& seat : audiences_.at(key)) hand_out(key, stir, seat);
   }
 }
 
-void PredictedDelivery::announce_published() {
+void Delivery::hand_out(const RegionKey& key, const Stir& stir, const Seat& seat) {
+  Viewer& viewer = *seat.viewer;
+  const auto& [bits, parts] = stir.segments.at(seat.known);
+  if (seat.on_trial) {
+    viewer.waits.at(key).upkeep_bytes += bytes_for(bits.size_bits());
+    return;
+  }
+  Player last_met = 0;
+  for (const Traveller* arrival : stir.arrivals) {
+    const Player owner = arrival->parcel.head().owner;
+    if (std::exchange(last_met, owner) != owner) meet(viewer, owner);
+  }
+  if (bits.size_bits() == 0) return;
+  viewer.segments.emplace_back(key, &bits);
+  viewer.costs[key] += bytes_for(bits.size_bits());
+  ++totals_.segments_sent;
+  totals_.segment_bits.letters += parts.letters;
+  totals_.segment_bits.corrections += parts.corrections;
+  totals_.segment_bits.arrivals += parts.arrivals;
+}
+
+void Delivery::announce_published() {
   for (const Letter& letter : world_.letters_landed()) {
     if (&letter.body.type() == world_.game().settings) {
-      for (auto& entry : viewers_) entry.second.published.push_back(&letter);
+      for (auto& entry : viewers_) {
+        entry.second.published.push_back(&letter);
+        entry.second.stream.look_afresh();
+      }
     }
     for (const Id to : letter.to) {
       if (!world_.game().is_record(to)) continue;
@@ -73,39 +89,92 @@ void PredictedDelivery::announce_published() {
         if (audience == audiences_.end()) continue;
         for (const Seat& seat : audience->second) {
           std::vector<const Letter*>& told = seat.viewer->published;
-          if (told.empty() || told.back() != &letter) told.push_back(&letter);
+          if (!seat.on_trial && (told.empty() || told.back() != &letter)) told.push_back(&letter);
         }
       }
     }
   }
 }
 
-std::vector<Packet> PredictedDelivery::finish_tick() {
+std::vector<Packet> Delivery::finish_tick() {
+  std::vector<Viewer*> streaming;
+  for (auto& entry : viewers_) {
+    write_predicted(entry.second);
+    if (!entry.second.stream.is_idle()) streaming.push_back(&entry.second);
+  }
+  world_.parallel().for_each(streaming.size(), [&](size_t index, size_t /*lane*/) {
+    Viewer& viewer = *streaming[index];
+    // Prediction needs room for a costly tick, and more of it to finish saving.
+    const bool predicts = !viewer.known.empty() || viewer.saving_bytes != 0;
+    const int64_t set_aside = viewer.saving_bytes + (predicts ? viewer.budget.sixteenths(1) : 0);
+    viewer.part = viewer.stream.tell(viewer.budget.grant_stream(set_aside), is_checked_now(viewer));
+  });
+
   std::vector<Packet> packets;
   packets.reserve(viewers_.size());
   for (auto& [id, viewer] : viewers_) {
-    BitWriter out;
-    protocol::write_frame_kind(out, protocol::Frame::tick);
-    write_step(out, viewer);
-    std::vector<RegionKey> gained;
-    write_view_change(out, viewer, gained);
-    write_records(out, viewer);
-    write_secrets(out, viewer, gained);
-    // Viewers take turns, so that no tick hashes every known region.
-    if (out.flag((world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0)) {
-      for (const RegionKey& key : viewer.known) {
-        const uint64_t checksum = protocol::checksum_of(world_, key);
-        if (out.flag(checksum != 0)) out.bits(checksum, protocol::checksum_bits);
-      }
-    }
-    packets.push_back({id, out.take()});
+    const Stream::Part part = std::exchange(viewer.part, {});
+    if (viewer.packet.flag(part.bits.size_bits() != 0)) viewer.packet.append(part.bits);
+    viewer.budget.spend(Budget::stream, bytes_for(part.bits.size_bits()));
+    totals_.stream_bits += part.bits.size_bits();
+    for (const Player owner : part.met) meet(viewer, owner);
+    packets.push_back({id, viewer.packet.take()});
   }
   stirs_.clear();
   snapshots_.clear();
+  untouched_.trim(most_untouched_chunks);
   return packets;
 }
 
-void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
+void Delivery::write_predicted(Viewer& viewer) {
+  BitWriter& out = viewer.packet;
+  size_t paid_bits = 0;
+  const auto pay_upkeep = [&] {
+    viewer.budget.spend(Budget::upkeep, bytes_for(out.size_bits() - std::exchange(paid_bits, out.size_bits())));
+  };
+  viewer.budget.begin_tick();
+  viewer.budget.spend(Budget::upkeep, Budget::frame_bytes);
+  protocol::write_frame_kind(out, protocol::Frame::tick);
+  if (const std::vector<RegionKey> lost = shed_overdraft(viewer); out.flag(!lost.empty()))
+    write_losses(out, viewer, lost);
+  write_step(out, viewer);
+  pay_upkeep();
+
+  shed_costliest(viewer);
+  std::vector<RegionKey> gained;
+  write_view_change(out, viewer, gained);
+  paid_bits = out.size_bits();
+  if (std::exchange(viewer.stream_differs, false)) {
+    std::vector<RegionKey> streamed;
+    std::ranges::set_difference(viewer.wanted, viewer.known, std::back_inserter(streamed));
+    viewer.stream.set_regions(std::move(streamed), viewer.known);
+  }
+
+  BitWriter asides;
+  write_records(asides, viewer);
+  write_secrets(asides, viewer, gained);
+  if (out.flag(asides.size_bits() > 2)) out.append(asides);
+  pay_upkeep();
+  write_checksums(out, viewer);
+  pay_upkeep();
+}
+
+// Viewers take turns, so that no tick hashes every known region.
+bool Delivery::is_checked_now(const Viewer& viewer) const {
+  return (world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0;
+}
+
+void Delivery::write_checksums(BitWriter& out, const Viewer& viewer) const {
+  const int64_t most_bytes = bytes_for(viewer.known.size() * (protocol::checksum_bits + 1));
+  if (!out.flag(is_checked_now(viewer) && viewer.budget.spent() + most_bytes < viewer.budget.sixteenths(31) / 2))
+    return;
+  for (const RegionKey& key : viewer.known) {
+    const uint64_t checksum = protocol::checksum_of(world_, key);
+    if (out.flag(checksum != 0)) out.bits(checksum, protocol::checksum_bits);
+  }
+}
+
+void Delivery::write_step(BitWriter& out, Viewer& viewer) {
   for (const Letter* letter : viewer.published) {
     out.flag(true);
     StateWriter(out, world_.game(), world_.tick(), {}).body(letter->body);
@@ -126,11 +195,11 @@ void PredictedDelivery::write_step(BitWriter& out, Viewer& viewer) {
   viewer.segments.clear();
 }
 
-void PredictedDelivery::meet(Viewer& viewer, Player owner) const {
+void Delivery::meet(Viewer& viewer, Player owner) const {
   if (viewer.acquainted.insert(owner).second && world_.records().contains(owner)) viewer.newly_met.push_back(owner);
 }
 
-void PredictedDelivery::write_records(BitWriter& out, Viewer& viewer) const {
+void Delivery::write_records(BitWriter& out, Viewer& viewer) const {
   for (const Player player : std::exchange(viewer.newly_met, {})) {
     const auto record = world_.records().find(player);
     if (record == world_.records().end()) continue;
@@ -143,7 +212,7 @@ void PredictedDelivery::write_records(BitWriter& out, Viewer& viewer) const {
   out.flag(false);
 }
 
-void PredictedDelivery::write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const {
+void Delivery::write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const {
   const std::vector<Kind>& kinds = world_.game().kinds;
   const bool any_secrets = std::ranges::any_of(kinds, [](const Kind& kind) { return kind.type->has_secrets; });
   Coding coding = {.sight = Sight::secrets_only};
@@ -151,6 +220,7 @@ void PredictedDelivery::write_secrets(BitWriter& out, Viewer& viewer, std::span<
     const Region* region = world_.regions().find(key);
     const bool fresh = std::ranges::find(gained, key) != gained.end();
     if (region == nullptr || (region->revision != world_.revision() && !fresh)) continue;
+    const size_t start = out.size_bits();
     const std::map<Id, uint64_t> told = std::exchange(viewer.secret_hashes[key], {});
     for (size_t kind = 0; kind < kinds.size(); ++kind) {
       const Type& type = *kinds[kind].type;
@@ -166,6 +236,7 @@ void PredictedDelivery::write_secrets(BitWriter& out, Viewer& viewer, std::span<
         write_value(out, type, state_of(row), type.blank, coding);
       }
     }
+    if (out.size_bits() != start) viewer.costs[key] += bytes_for(out.size_bits() - start);
   }
   out.flag(false);
 }

@@ -1,0 +1,169 @@
+#include "clients_load.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <map>
+#include <stdexcept>
+#include <thread>
+#include <unordered_map>
+
+#include "cli/figures.h"
+#include "client/client.h"
+#include "frontier/scenarios/scenarios.h"
+#include "import/refusal.h"
+#include "net/web_server.h"
+#include "workloads.h"
+
+namespace myriad::bench {
+namespace {
+
+using Moment = std::chrono::steady_clock::time_point;
+
+constexpr size_t most_joining_at_once = 50;
+// Every active player keeps a replica and plays from it. So does one in this many of the rest; the others only read.
+constexpr Player idle_players_per_replica = 200;
+
+class Guests {
+ public:
+  Guests(LoadGenerator::Board& board, size_t count) : board_(board), count_(count) {}
+
+  void run() {
+    while (board_.phase == LoadGenerator::Phase::playing) exchange();
+    const double cpu_before = cpu_seconds();
+    for (auto& [connection, guest] : guests_) guest.bytes_before = network_->traffic(connection).bytes_read;
+    measuring_ = true;
+    while (board_.phase == LoadGenerator::Phase::measured) exchange();
+    measuring_ = false;
+    LoadGenerator::Tally& tally = board_.tally;
+    tally.cpu_seconds = cpu_seconds() - cpu_before;
+    for (const auto& [connection, guest] : guests_) count_in(guest, network_->traffic(connection).bytes_read);
+
+    const auto waiting = [](const auto& entry) { return !entry.second.unanswered.empty(); };
+    const Moment end = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+    while (std::chrono::steady_clock::now() < end && std::ranges::any_of(guests_, waiting)) exchange();
+    for (const auto& entry : guests_) tally.unanswered += entry.second.unanswered.size();
+    tally.orders = ack_ms_.size();
+    tally.ack_ms_p99 = cli::percentile_of(ack_ms_, 0.99);
+    tally.ack_ms_most = cli::percentile_of(ack_ms_, 1);
+  }
+
+ private:
+  struct Guest {
+    std::unique_ptr<Client> client = std::make_unique<Client>(std::vector{&frontier::game()});
+    bool active = false;
+    uint64_t bytes_before = 0;
+    std::map<uint64_t, Moment> unanswered;
+  };
+
+  void count_in(const Guest& guest, uint64_t bytes_read) {
+    LoadGenerator::Tally& tally = board_.tally;
+    ++tally.connected;
+    tally.bytes += bytes_read - guest.bytes_before;
+    if (!guest.client) return;
+    ++tally.decoding;
+    tally.active += guest.active ? 1 : 0;
+    tally.active_bytes += guest.active ? bytes_read - guest.bytes_before : 0;
+    tally.checksums += guest.client->totals().checksums;
+    tally.mismatches += guest.client->totals().mismatches;
+  }
+
+  void exchange() {
+    const std::string url = fmt::format("ws://127.0.0.1:{}/ws", board_.port.load());
+    while (guests_.size() < std::min(count_, board_.welcomed + most_joining_at_once))
+      guests_[network_->connect(url, std::string(protocol::binary_subprotocol))];
+    for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
+      if (event.type == net::Event::Type::closed) throw std::runtime_error("a guest was cut off: " + event.data);
+      if (Guest& guest = guests_.at(event.connection); guest.client) handle(guest, event);
+    }
+  }
+
+  void handle(Guest& guest, const net::Event& event) {
+    Client& client = *guest.client;
+    const uint64_t ticks_before = client.totals().ticks;
+    if (event.type == net::Event::Type::opened) {
+      client.resume();
+    } else if (!client.receive(event.data)) {
+      throw std::runtime_error(client.failure());
+    }
+    for (const protocol::Reply& reply : client.take_replies()) {
+      if (const auto sent = guest.unanswered.extract(reply.reply_to)) {
+        ack_ms_.push_back(
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - sent.mapped()).count());
+      } else if (const auto* refused = reply.body.as<protocol::Refused>(); refused != nullptr && client.player() == 0) {
+        throw std::runtime_error("a guest was refused: " + refused->reason);
+      } else if (reply.body.as<protocol::Welcome>() != nullptr) {
+        ++board_.welcomed;
+        guest.active = frontier::is_active_when_settled(client.player());
+        if (!guest.active && client.player() % idle_players_per_replica != 2) return guest.client.reset();
+      }
+    }
+    if (client.totals().ticks != ticks_before) play(guest);
+    for (std::string& frame : client.take_frames_to_send())
+      network_->send({{event.connection, false, std::move(frame)}});
+  }
+
+  void play(Guest& guest) const {
+    const Replica& replica = *guest.client->replica();
+    const std::unique_ptr<World> own = replica.streamed().own_entities();
+    const Survey survey = own ? Survey({&replica.world(), own.get()}) : Survey(replica.world());
+    for (Value& command : Script(survey, guest.client->player()).run()) {
+      const uint64_t request = guest.client->request(std::move(command));
+      if (measuring_) guest.unanswered[request] = std::chrono::steady_clock::now();
+    }
+  }
+
+  LoadGenerator::Board& board_;
+  size_t count_;
+  std::unique_ptr<net::WebClients> network_ = net::start_web_clients();
+  std::unordered_map<net::Connection, Guest> guests_;
+  bool measuring_ = false;
+  std::vector<double> ack_ms_;
+};
+
+[[noreturn]] void be_the_crowd(LoadGenerator::Board& board, size_t count) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  while (board.phase == LoadGenerator::Phase::waiting) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  try {
+    Guests guests(board, count);
+    guests.run();
+    _exit(0);
+  } catch (const std::exception& failure) {
+    fmt::print(stderr, "{}\n", failure.what());
+    _exit(1);
+  }
+}
+
+LoadGenerator::Board* map_board() {
+  void* memory = mmap(nullptr, sizeof(LoadGenerator::Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw Refusal("clients: no memory to share with the load generator");
+  return new (memory) LoadGenerator::Board;
+}
+
+}  // namespace
+
+LoadGenerator::LoadGenerator(size_t count) : board_(map_board()), child_(fork()) {
+  if (child_ < 0) throw Refusal("clients: cannot start the load generator");
+  if (child_ == 0) be_the_crowd(*board_, count);
+}
+
+LoadGenerator::~LoadGenerator() {
+  if (child_ != 0) {
+    kill(child_, SIGKILL);
+    waitpid(child_, nullptr, 0);
+  }
+  munmap(board_, sizeof(Board));
+}
+
+bool LoadGenerator::has_ended() {
+  int status = 0;
+  if (child_ != 0 && waitpid(child_, &status, WNOHANG) == child_) child_ = 0;
+  if (status != 0) throw Refusal("clients: the load generator failed");
+  return child_ == 0;
+}
+
+}  // namespace myriad::bench

@@ -1,0 +1,156 @@
+// Each viewer's packets. A region that a viewer wants is predicted if its budget allows, and streamed if not.
+// Prediction never simulates for a viewer: the witnesses say who needs what, and viewers who know the same regions
+// around one share its encoding.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "delivery/budget.h"
+#include "delivery/stream.h"
+#include "protocol/packet.h"
+#include "sim/world.h"
+
+namespace myriad {
+
+using ViewerId = uint64_t;
+
+struct Packet {
+  ViewerId viewer = 0;
+  std::string frame;
+};
+
+enum class DeliveryMode : uint8_t {
+  predicted,
+  streamed,
+  strict_fog  // Streamed, and ground too is sent only as it is seen.
+};
+
+struct DeliveryOptions {
+  DeliveryMode mode = DeliveryMode::predicted;
+  int64_t bytes_per_second = 16'000;  // To each viewer, over any two seconds.
+};
+
+class Delivery {
+ public:
+  struct Totals {
+    uint64_t segments_encoded = 0;
+    uint64_t segments_sent = 0;
+    protocol::SegmentBits segment_bits;
+    uint64_t view_bits = 0;
+    uint64_t stream_bits = 0;
+    uint64_t regions_resent = 0;
+    uint64_t regions_shed = 0;  // From prediction to streaming.
+  };
+
+  explicit Delivery(World& world, DeliveryOptions options = {})
+      : world_(world), options_(options), untouched_(world.terrain().spec()) {}
+
+  // These five are for between ticks. Adding returns the opening frame, after which every tick has a packet.
+  std::string add(ViewerId id, Player player);
+  void remove(ViewerId id);
+  // The regions that the viewer should be shown, in ascending order.
+  void set_view(ViewerId id, std::vector<RegionKey> wanted);
+  // Sends them again with their neighbours, which a difference may have reached by now. None means all.
+  void resend(ViewerId id, std::span<const RegionKey> regions);
+  // Counts a frame that something else sends on the viewer's connection. An unknown viewer is passed over.
+  void charge(ViewerId id, size_t bytes);
+
+  // Call between the world's step and its commit.
+  void observe_step();
+  // Call after the commit.
+  std::vector<Packet> finish_tick();
+
+  const Totals& totals() const { return totals_; }
+
+ private:
+  // A wanted region that could not be predicted at once, and is streamed meanwhile.
+  struct Wait {
+    enum class Stage : uint8_t {
+      resting,
+      on_trial,  // Its segments are measured, but not sent.
+      saving     // For room in the budget.
+    };
+
+    Stage stage = Stage::resting;
+    Tick until = 0;
+    int64_t upkeep_bytes = 0;  // Over a budget's window; while on trial, so far.
+    int64_t gain_bytes = 0;
+  };
+  struct Viewer {
+    Player player = 0;
+    Budget budget;
+    Stream stream;
+    std::vector<RegionKey> known = {};
+    std::vector<RegionKey> wanted = {};
+    std::set<RegionKey> to_resend = {};
+    bool view_differs = false;
+    bool stream_differs = false;
+    std::map<RegionKey, Wait> waits = {};
+    std::map<RegionKey, int64_t> costs = {};  // About the bytes of each known region's last second.
+    std::map<RegionKey, std::map<Id, uint64_t>> secret_hashes = {};
+    std::set<Player> acquainted = {};  // Those whose records it is kept told of.
+
+    // The tick in progress.
+    std::vector<const Letter*> published = {};
+    std::vector<Player> newly_met = {};
+    std::vector<std::pair<RegionKey, const BitWriter*>> segments = {};
+    int64_t saving_bytes = 0;
+    BitWriter packet = {};
+    Stream::Part part = {};
+  };
+  struct Seat {
+    Viewer* viewer = nullptr;
+    RegionMask known = 0;  // Which of the nine regions the viewer knows.
+    bool on_trial = false;
+  };
+  struct Encoded {
+    BitWriter bits;
+    protocol::SegmentBits parts;
+  };
+  // A region that someone needs a segment for on this tick.
+  struct Stir {
+    std::vector<const Traveller*> arrivals;
+    std::map<RegionMask, Encoded> segments;
+  };
+
+  // delivery.cpp
+  void announce_published();
+  void hand_out(const RegionKey& key, const Stir& stir, const Seat& seat);
+  void write_predicted(Viewer& viewer);
+  void write_step(BitWriter& out, Viewer& viewer);
+  void write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const;
+  void write_checksums(BitWriter& out, const Viewer& viewer) const;
+  bool is_checked_now(const Viewer& viewer) const;
+  void meet(Viewer& viewer, Player owner) const;
+  void write_records(BitWriter& out, Viewer& viewer) const;
+
+  // delivery_views.cpp
+  void write_losses(BitWriter& out, Viewer& viewer, std::span<const RegionKey> lost);
+  void write_view_change(BitWriter& out, Viewer& viewer, std::vector<RegionKey>& gained);
+  BitWriter gain_of(const Viewer& viewer, const RegionKey& key, const RegionKey& previous);
+  void reseat(Viewer& viewer, const RegionKey& changed);
+
+  // delivery_fallback.cpp
+  std::vector<RegionKey> shed_overdraft(Viewer& viewer);
+  void shed_costliest(Viewer& viewer);
+  void shed(Viewer& viewer, const RegionKey& key);
+  void put_at_stage(Viewer& viewer, const RegionKey& key, Wait::Stage stage);
+  bool is_ready(Viewer& viewer, const RegionKey& key);
+  bool can_afford(Viewer& viewer, const RegionKey& key, int64_t gain_bytes);
+
+  World& world_;
+  DeliveryOptions options_;
+  Terrain untouched_;
+  std::map<ViewerId, Viewer> viewers_;
+  std::unordered_map<RegionKey, std::vector<Seat>, RegionKeyHash> audiences_;
+  std::map<RegionKey, Stir> stirs_;
+  std::map<RegionKey, BitWriter> snapshots_;
+  Totals totals_;
+};
+
+}  // namespace myriad
