@@ -3,6 +3,7 @@ project(myriad VERSION 0.1.0 LANGUAGES CXX)
 
 option(MYRIAD_CORE_ONLY "Build only the layers that need no threads, I/O or system libraries" OFF)
 option(MYRIAD_TESTS "Build the tests" OFF)
+option(MYRIAD_SANITIZED "Optimise only the core layers, where instrumented tests spend their time" OFF)
 option(MYRIAD_BENCH "Build the benchmarks and their peers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -12,6 +13,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
 
+add_custom_target(generated_sources) # What tools/lint needs built.
 include(cmake/layers.cmake)
 include(cmake/portable_headers.cmake)
 

@@ -8,6 +8,7 @@ else()
   find_package(GTest REQUIRED)
 endif()
 
+add_custom_target(all_tests)
 add_custom_target(threaded_tests)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

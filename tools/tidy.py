@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "myriad" / "tidy"
-MOST_PER_RUN = 16
+MOST_PER_RUN = 48
 
 
 def compile_commands():

@@ -153,7 +153,8 @@ class StoredTypes::Builder {
 
   // Only for a type that will not move again.
   bool give_blank(const Text& description, Type& type) {
-    if ((blank_bytes_ += type.size) > most_blank_bytes) return false;
+    blank_bytes_ += type.size;
+    if (blank_bytes_ > most_blank_bytes) return false;
     void* blank = owner_.blanks_.emplace_back(make_stored(type)).get();
     type.blank = blank;
     for (size_t i = 0; i < type.fields.size(); ++i) {
@@ -229,7 +230,8 @@ class StoredTypes::Builder {
       field.name = keep(member(described, "name"));
       field.offset = type.size;
       if (!build(member(described, "type"), field.type, depth + 1)) return false;
-      if ((type.size += field.type.size) > largest_stored_value) return false;
+      type.size += field.type.size;
+      if (type.size > largest_stored_value) return false;
     }
     return true;
   }
