@@ -1,12 +1,12 @@
 #include "import/rule_file.h"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "import/text.h"
+#include "import/toml_library.h"
 #include "schema/json.h"
 
 namespace myriad {
