@@ -48,6 +48,7 @@ void print_examination(const Examination& found, bool json) {
                                   {"tick", found.world->tick()},
                                   {"hash", hash},
                                   {"units", survey.census().entities},
+                                  {"accounts", found.accounts},
                                   {"first_tick", oldest.tick},
                                   {"last_tick", found.last_tick},
                                   {"replayed_from", found.replayed_from},
@@ -55,8 +56,8 @@ void print_examination(const Examination& found, bool json) {
                                   {"checkpoints", checkpoints}}));
     return;
   }
-  fmt::print("Sound: {} entities at tick {}, hash {}, replayed from tick {}\n", survey.census().entities,
-             found.world->tick(), hash, found.replayed_from);
+  fmt::print("Sound: {} accounts, and {} entities at tick {}, hash {}, replayed from tick {}\n", found.accounts,
+             survey.census().entities, found.world->tick(), hash, found.replayed_from);
   fmt::print("It can be rewound to any tick from {} ({:%F %T} UTC) to {}\n", oldest.tick, fmt::gmtime(oldest.unix_time),
              found.last_tick);
   if (!found.same_rules) fmt::print("Other rules wrote it, so its journal was not replayed; see `myriad upgrade`\n");
@@ -81,10 +82,11 @@ int restore_backup(const BackupFlags& flags, const Games& games) {
   const Restoration done =
       restore(flags.data, flags.from.empty() ? flags.data : flags.from, flags.tick, games, *threads);
   if (flags.json) {
-    fmt::print("{}\n", json_text({{"tick", done.tick}, {"replaced", done.replaced.string()}}));
+    fmt::print("{}\n",
+               json_text({{"tick", done.tick}, {"accounts", done.accounts}, {"replaced", done.replaced.string()}}));
     return 0;
   }
-  fmt::print("Restored {} to tick {}\n", flags.data, done.tick);
+  fmt::print("Restored {} to tick {}, with {} accounts\n", flags.data, done.tick, done.accounts);
   if (!done.replaced.empty()) fmt::print("What was there is now in {}\n", done.replaced.string());
   return 0;
 }

@@ -50,10 +50,10 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   const Config config = flags.config.load();
   start_logging(config.log);
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
-  ServedWorld served(flags.world, flags.storage, games, *threads);
+  ServedWorld served(flags.world, flags.storage, config, games, *threads);
   World* const world = &served.world();
 
-  const std::filesystem::path data = flags.storage.data;
+  const std::filesystem::path data = served.data();
 
   const SteadyClock clock;
   Metrics metrics;
@@ -61,7 +61,7 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   web.page_directory = page_directory(flags);
   const std::unique_ptr<net::WebServer> network = net::start_web_server(std::move(web));
   Server server(*world, *network, clock, served.journal(), metrics,
-                {config.limits, config.accounts, data.empty() ? data : data / "accounts.db", delivery});
+                {config.limits, config.accounts, data.empty() ? data : data / accounts_file_name, delivery});
   std::optional<AdminDesk> desk;
   if (!data.empty()) desk.emplace(server.gateway(), data);
 

@@ -17,7 +17,8 @@ constexpr std::chrono::seconds longest_healthy_pause{5};
 Config read_config(const std::filesystem::path& file) {
   Config config =
       *parse_rule_file(type_of<Config>(), read_file(file, most_rule_file_bytes), file.string()).as<Config>();
-  for (std::string* path : {&config.network.certificate, &config.network.key}) {
+  for (std::string* path :
+       {&config.network.certificate, &config.network.key, &config.storage.data, &config.storage.backups}) {
     if (!path->empty()) *path = (file.parent_path() / *path).string();
   }
   return config;

@@ -7,7 +7,7 @@
 
 #include "import/files.h"
 #include "import/rule_file.h"
-#include "schema/inspect.h"
+#include "server/balance.h"
 #include "server/server.h"
 #include "sim/survey.h"
 #include "store/backup.h"
@@ -18,8 +18,6 @@ namespace myriad::cli {
 namespace {
 
 constexpr int64_t most_stored_ticks = 1'000'000'000;
-constexpr int64_t minutes_in_a_year = 525'600;
-constexpr int64_t most_backups_kept = 10'000;
 
 std::atomic<bool> hung_up = false;
 
@@ -60,57 +58,72 @@ std::vector<Flag> StorageFlags::declare() {
       {.name = "--backup-minutes",
        .help = "Minutes between backups; 60 by default, and 0 for none",
        .value = &backup_minutes,
-       .most = minutes_in_a_year},
+       .most = StorageConfig::most_minutes},
       {.name = "--backups-kept",
        .help = "How many scheduled backups to keep; 6 by default",
        .value = &backups_kept,
        .least = 1,
-       .most = most_backups_kept},
+       .most = StorageConfig::most_backups},
       {.name = "--discard-journal",
        .help = "Lose the ticks that other rules journaled after their last checkpoint",
        .value = &discard_journal},
   };
 }
 
-ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage, const Games& games,
-                         Parallel& parallel)
-    : balance_file_(world_flags.balance) {
+StorageConfig StorageFlags::over(StorageConfig config) const {
+  if (!data.empty()) config.data = data;
+  if (!backups.empty()) config.backups = backups;
+  config.backup_minutes = static_cast<uint32_t>(backup_minutes.value_or(config.backup_minutes));
+  config.backups_kept = static_cast<uint32_t>(backups_kept.value_or(config.backups_kept));
+  return config;
+}
+
+ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Config& config,
+                         const Games& games, Parallel& parallel)
+    : storage_(storage_flags.over(config.storage)), balance_file_(world_flags.balance) {
   (void)std::signal(SIGHUP, [](int) { hung_up = true; });
   // A limit on the size of files then fails a write, as a full disk does, instead of ending the process.
   (void)std::signal(SIGXFSZ, SIG_IGN);
-  if (storage.data.empty()) {
+  if (storage_.data.empty()) {
     unkept_ = world_flags.create(games);
     unkept_->run_on(parallel);
     spdlog::warn("nothing is kept when this server stops; pass --data DIR for a world that lasts");
   } else {
-    open(world_flags, storage, games, parallel);
+    open(world_flags, storage_flags, games, parallel);
   }
-  reporter_ = std::make_unique<CrashReporter>(world());
+  reporter_ = std::make_unique<CrashReporter>(world(), config.log.format == LogFormat::json);
 }
 
 ServedWorld::~ServedWorld() = default;
 
-void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storage, const Games& games,
+void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Games& games,
                        Parallel& parallel) {
   store_ = std::make_unique<WorldStore>(
-      storage.data, games, [&] { return NewWorld{world_flags.create(games), layout_flags(world_flags)}; },
-      StoreOptions{.checkpoint_ticks = storage.checkpoint_ticks,
-                   .rewind_ticks = storage.rewind_ticks,
-                   .discard_journal = storage.discard_journal,
-                   .backups = storage.backups,
+      storage_.data, games, [&] { return NewWorld{world_flags.create(games), layout_flags(world_flags)}; },
+      StoreOptions{.checkpoint_ticks = storage_flags.checkpoint_ticks,
+                   .rewind_ticks = storage_flags.rewind_ticks,
+                   .checkpoint_period = std::chrono::seconds(storage_.checkpoint_seconds),
+                   .rewind_window = std::chrono::minutes(storage_.rewind_minutes),
+                   .discard_journal = storage_flags.discard_journal,
+                   .backups = storage_.backups,
                    .parallel = &parallel});
   if (!world_flags.game.empty() && world_flags.game != world().game().name) {
-    throw Refusal(fmt::format("--game: {} holds a world of {}", storage.data, world().game().name));
+    throw Refusal(fmt::format("--game: {} holds a world of {}", storage_.data, world().game().name));
   }
   if (store_->resumed()) {
-    report_unused_layout(world_flags, *store_, storage.data);
+    report_unused_layout(world_flags, *store_, storage_.data);
+    if (std::error_code ignored;
+        world().tick() != 0 && !std::filesystem::exists(data() / accounts_file_name, ignored)) {
+      spdlog::warn("{} has no {}, so no earlier player can log in; a backup has a copy", storage_.data,
+                   accounts_file_name);
+    }
     reload_due_ = !balance_file_.empty() && settings_from_file().hash() != world().charter().settings.hash();
   }
   spdlog::info("{} {} at tick {}, hash {:016x}", store_->resumed() ? "resumed the world in" : "made a new world in",
-               storage.data, world().tick(), Survey(world()).hash());
-  if (storage.backup_minutes == 0) return;
-  schedule_ = std::make_unique<BackupSchedule>(storage.data, backups_folder(storage.data, storage.backups),
-                                               std::chrono::minutes(storage.backup_minutes), storage.backups_kept);
+               storage_.data, world().tick(), Survey(world()).hash());
+  if (storage_.backup_minutes == 0) return;
+  schedule_ = std::make_unique<BackupSchedule>(storage_.data, backups_folder(storage_.data, storage_.backups),
+                                               std::chrono::minutes(storage_.backup_minutes), storage_.backups_kept);
 }
 
 World& ServedWorld::world() { return store_ ? store_->world() : *unkept_; }
@@ -120,32 +133,19 @@ Journal& ServedWorld::journal() { return store_ ? static_cast<Journal&>(*store_)
 std::string ServedWorld::trouble() const { return store_ ? store_->scribe().trouble() : ""; }
 
 Value ServedWorld::settings_from_file() {
-  const Game& game = world().game();
   if (balance_file_.empty()) throw Refusal("there is no file to read: the server was started without --balance");
-  if (game.rebalance == nullptr) throw Refusal(fmt::format("{} cannot rebalance a running world", game.name));
-  const Value balance =
-      parse_rule_file(*game.balance, read_file(balance_file_, most_rule_file_bytes), balance_file_, game.check_balance);
-  const Result<Value> settings = game.rebalance(world().charter().settings, balance);
-  if (!settings) throw Refusal(balance_file_ + ": " + settings.error());
-  // The journal would hold the nearest values that fit, and so replay to another world.
-  if (const auto fault = first_fault(settings->type(), settings->data())) throw Refusal(balance_file_ + ": " + *fault);
-  return *settings;
-}
-
-Result<std::string> ServedWorld::reload_balance(Server& server) {
-  try {
-    const Tick tick = server.submit({{{.body = settings_from_file()}, {}}});
-    std::string outcome = fmt::format("the balance in {} takes effect on tick {}", balance_file_, tick);
-    spdlog::info("{}", outcome);
-    return outcome;
-  } catch (const Refusal& refusal) {
-    spdlog::error("the balance is unchanged: {}", refusal.what());
-    return Error{refusal.what()};
-  }
+  return settings_under_balance(world(), read_file(balance_file_, most_rule_file_bytes), balance_file_);
 }
 
 void ServedWorld::tend(Server& server) {
-  if (hung_up.exchange(false) || std::exchange(reload_due_, false)) (void)reload_balance(server);
+  if (!hung_up.exchange(false) && !std::exchange(reload_due_, false)) return;
+  try {
+    const Tick tick = server.submit({{{.body = settings_from_file()}, {}}});
+    spdlog::info("the balance in {} takes effect on tick {}", balance_file_, tick);
+    server.gateway().roster().audit("the server loaded the balance in " + balance_file_);
+  } catch (const Refusal& refusal) {
+    spdlog::error("the balance is unchanged: {}", refusal.what());
+  }
 }
 
 void ServedWorld::close() {

@@ -1,12 +1,14 @@
 // The world that `serve` runs: opened or made, kept in its data directory, backed up, and rebalanced on request.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/world_flags.h"
+#include "server/config.h"
 #include "store/journal.h"
 
 namespace myriad {
@@ -23,21 +25,26 @@ struct StorageFlags {
   std::optional<int64_t> checkpoint_ticks;
   std::optional<int64_t> rewind_ticks;
   std::string backups;
-  int64_t backup_minutes = 60;
-  int64_t backups_kept = 6;
+  std::optional<int64_t> backup_minutes;
+  std::optional<int64_t> backups_kept;
   bool discard_journal = false;
 
   std::vector<Flag> declare();
+  // Flags win over the file.
+  StorageConfig over(StorageConfig config) const;
 };
 
 class ServedWorld {
  public:
   // Locks the data directory, if there is one. Throws a Refusal.
-  ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage, const Games& games, Parallel& parallel);
+  ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Config& config,
+              const Games& games, Parallel& parallel);
   ServedWorld(const ServedWorld&) = delete;
   ServedWorld& operator=(const ServedWorld&) = delete;
   ~ServedWorld();
 
+  // Empty if nothing is kept.
+  std::filesystem::path data() const { return storage_.data; }
   World& world();
   Journal& journal();
   // Why the world is paused, or empty. Any thread may ask.
@@ -45,15 +52,14 @@ class ServedWorld {
 
   // Call between the server's turns. It reloads the balance after a SIGHUP.
   void tend(Server& server);
-  // Reads the --balance file again, and says what came of it. An error changes nothing.
-  Result<std::string> reload_balance(Server& server);
   // Saves, once the server has stopped turning. Throws a Refusal if the disk fails.
   void close();
 
  private:
-  void open(const WorldFlags& world_flags, const StorageFlags& storage, const Games& games, Parallel& parallel);
+  void open(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Games& games, Parallel& parallel);
   Value settings_from_file();
 
+  StorageConfig storage_;
   std::string balance_file_;
   bool reload_due_ = false;
   std::unique_ptr<World> unkept_;

@@ -3,9 +3,9 @@
 
 #include <utility>
 
-#include "import/rule_file.h"
 #include "import/text.h"
 #include "server/admin.h"
+#include "server/balance.h"
 #include "sim/survey.h"
 
 namespace myriad {
@@ -95,13 +95,7 @@ void Admin::post_removal(const std::vector<Id>& ids) {
 }
 
 AdminReply Admin::rebalance(const AdminRequest& request) {
-  const World& world = gateway_.world();
-  if (world.game().rebalance == nullptr)
-    throw Refusal(fmt::format("{} cannot change its balance while running", world.game().name));
-  const Value balance = parse_rule_file(*world.game().balance, request.file, request.text);
-  const Result<Value> settings = world.game().rebalance(world.charter().settings, balance);
-  if (!settings) throw Refusal(request.text + ": " + settings.error());
-  gateway_.sequencer().submit(operator_input(*settings));
+  gateway_.sequencer().submit(operator_input(settings_under_balance(gateway_.world(), request.file, request.text)));
   return {.message = "loaded the balance in " + request.text};
 }
 

@@ -50,6 +50,15 @@ void NetworkConfig::describe(Describe<NetworkConfig>& network) {
   network.field("trusted_proxies", &NetworkConfig::trusted_proxies);
 }
 
+void StorageConfig::describe(Describe<StorageConfig>& storage) {
+  storage.field("data", &StorageConfig::data).at_most(4096);
+  storage.field("checkpoint_seconds", &StorageConfig::checkpoint_seconds).range(1, 86'400);
+  storage.field("rewind_minutes", &StorageConfig::rewind_minutes).range(0, most_minutes);
+  storage.field("backups", &StorageConfig::backups).at_most(4096);
+  storage.field("backup_minutes", &StorageConfig::backup_minutes).range(0, most_minutes);
+  storage.field("backups_kept", &StorageConfig::backups_kept).range(1, most_backups);
+}
+
 void LogConfig::describe(Describe<LogConfig>& log) {
   log.field("format", &LogConfig::format).choices({"text", "json"});
   log.field("level", &LogConfig::level).choices({"debug", "info", "warning", "error"});
@@ -57,6 +66,7 @@ void LogConfig::describe(Describe<LogConfig>& log) {
 
 void Config::describe(Describe<Config>& config) {
   config.field("network", &Config::network);
+  config.field("storage", &Config::storage);
   config.field("accounts", &Config::accounts);
   config.field("limits", &Config::limits);
   config.field("log", &Config::log);

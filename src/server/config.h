@@ -65,6 +65,20 @@ struct NetworkConfig {
   static void describe(Describe<NetworkConfig>& network);
 };
 
+struct StorageConfig {
+  static constexpr int64_t most_minutes = 525'600;
+  static constexpr int64_t most_backups = 10'000;
+
+  std::string data;
+  uint32_t checkpoint_seconds = 60;
+  uint32_t rewind_minutes = 60;
+  std::string backups;
+  uint32_t backup_minutes = 60;
+  uint32_t backups_kept = 6;
+
+  static void describe(Describe<StorageConfig>& storage);
+};
+
 enum class LogFormat : uint8_t { text, json };
 enum class LogLevel : uint8_t { debug, info, warning, error };
 
@@ -77,6 +91,7 @@ struct LogConfig {
 
 struct Config {
   NetworkConfig network;
+  StorageConfig storage;
   AccountRules accounts;
   Limits limits;
   LogConfig log;

@@ -29,12 +29,16 @@ constexpr const char* account_tables = R"(
   INSERT INTO counters VALUES (0);
 )";
 
+bool has_account_tables(Database& database) {
+  return database.format(accounts_application_id, accounts_format, "Myriad's accounts") != 0;
+}
+
 Database open_accounts(const std::filesystem::path& path) {
   // It holds password hashes. SQLite gives its own files beside it the same mode, and reports any failure.
   const int created = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (created >= 0) ::close(created);
   Database database(path);
-  if (database.format(accounts_application_id, accounts_format, "Myriad's accounts") == 0) {
+  if (!has_account_tables(database)) {
     Transaction transaction(database);
     database.execute(account_tables);
     database.set_format(accounts_application_id, accounts_format);
@@ -73,6 +77,12 @@ AccountRecords read_accounts(Database& database) {
 }
 
 }  // namespace
+
+AccountRecords read_account_file(const std::filesystem::path& path) {
+  Database database(path, Database::Mode::read);
+  const Transaction moment(database, Transaction::Mode::read);
+  return has_account_tables(database) ? read_accounts(database) : AccountRecords();
+}
 
 class AccountFile::Writer {
  public:

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,8 @@
 namespace myriad {
 
 class Database;
+
+inline constexpr std::string_view accounts_file_name = "accounts.db";
 
 struct Account {
   Player player = 0;
@@ -46,6 +49,9 @@ struct AccountRecords {
   std::vector<std::string> invites;  // Their digests.
   std::vector<AuditEntry> audit_log;
 };
+
+// Reads the file without changing it, even while it is in use. Throws a Refusal wherever a start would.
+AccountRecords read_account_file(const std::filesystem::path& path);
 
 class AccountFile {
  public:

@@ -23,6 +23,9 @@ void copy_database(const fs::path& from, const fs::path& to, const std::stop_tok
   const Transaction moment(source, Transaction::Mode::read);
   source.integer("SELECT count(*) FROM sqlite_schema");
   Database copy(to);
+  // While it is still empty: only its owner may read a file of password hashes.
+  std::error_code ignored;
+  fs::permissions(to, fs::status(from, ignored).permissions() | fs::perms::owner_write, ignored);
   sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", source.handle(), "main");
   int result = backup == nullptr ? sqlite3_errcode(copy.handle()) : SQLITE_OK;
   while (result == SQLITE_OK && !stop.stop_requested()) result = sqlite3_backup_step(backup, pages_copied_at_once);

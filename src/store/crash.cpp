@@ -28,6 +28,7 @@ struct Verdict {
 };
 
 std::atomic<const World*> reported_world = nullptr;
+std::atomic<bool> reports_as_json = false;
 std::array<struct sigaction, fatal_signals.size()> earlier_handlers;
 Verdict* shared_verdict = nullptr;
 
@@ -37,6 +38,19 @@ char* name_holder(char* out, const Game& game, Id id) {
   return fmt::format_to(out, "the {:.64} of player {}", game.services[service_of(id)].type->name, player_of(id));
 }
 
+// As the log starts a line. The logger and gmtime take locks, which a signal handler must not.
+char* start_error_line(char* out) {
+  using namespace std::chrono;
+  const auto now = floor<milliseconds>(system_clock::now());
+  const year_month_day date(floor<days>(now));
+  const hh_mm_ss time(now - floor<days>(now));
+  out = fmt::format_to(out, "{}{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", reports_as_json ? R"({"time":")" : "",
+                       static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                       static_cast<unsigned>(date.day()), time.hours().count(), time.minutes().count(),
+                       time.seconds().count(), time.subseconds().count());
+  return fmt::format_to(out, "{}", reports_as_json ? R"(","level":"error","message":")" : " error: ");
+}
+
 void restore_handlers() {
   for (size_t i = 0; i < fatal_signals.size(); ++i) sigaction(fatal_signals[i], &earlier_handlers[i], nullptr);
 }
@@ -44,10 +58,10 @@ void restore_handlers() {
 void report_crash(int signal) {
   const World* world = reported_world;
   if (const Id id = World::rule_running(); id != Id::none && world != nullptr) {
-    std::array<char, 320> line{};
-    char* end = name_holder(fmt::format_to(line.data(), "the rule of "), world->game(), id);
-    end = fmt::format_to(end, " crashed on tick {} (signal {}); start the server again and it will get past this\n",
-                         world->tick(), signal);
+    std::array<char, 400> line{};
+    char* end = name_holder(fmt::format_to(start_error_line(line.data()), "the rule of "), world->game(), id);
+    end = fmt::format_to(end, " crashed on tick {} (signal {}); start the server again and it will get past this{}\n",
+                         world->tick(), signal, reports_as_json ? "\"}" : "");
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), static_cast<size_t>(end - line.data()));
   }
   restore_handlers();
@@ -92,7 +106,8 @@ void use_spare_stack() {
 
 }  // namespace
 
-CrashReporter::CrashReporter(const World& world) {
+CrashReporter::CrashReporter(const World& world, bool as_json) {
+  reports_as_json = as_json;
   reported_world = &world;
   use_spare_stack();
   for (size_t i = 0; i < fatal_signals.size(); ++i) handle(fatal_signals[i], report_crash, &earlier_handlers[i]);

@@ -12,7 +12,7 @@ namespace myriad {
 // While it lasts, a crash inside one of the world's rules is reported on stderr before the process dies of it.
 class CrashReporter {
  public:
-  explicit CrashReporter(const World& world);
+  explicit CrashReporter(const World& world, bool as_json = false);
   CrashReporter(const CrashReporter&) = delete;
   CrashReporter& operator=(const CrashReporter&) = delete;
   ~CrashReporter();

@@ -4,6 +4,7 @@
 
 #include "protocol/messages.h"
 #include "sim/survey.h"
+#include "store/account_file.h"
 #include "store/backup.h"
 #include "store/checkpoint.h"
 #include "store/data_directory.h"
@@ -63,6 +64,9 @@ Examination examine(const std::filesystem::path& data, std::span<const Game* con
   for (const std::filesystem::path& file : databases_in(data)) check_structure(file);
   const Transaction moment(archive.database(), Transaction::Mode::read);
   Examination found = {.checkpoints = checkpoints_in(archive, data)};
+  if (std::error_code ignored; std::filesystem::exists(data / accounts_file_name, ignored)) {
+    found.accounts = read_account_file(data / accounts_file_name).accounts.size();
+  }
   const Manifest& newest = found.checkpoints.back();
   found.last_tick = std::max(archive.last_journaled(), newest.tick);
   found.replayed_from = newest.tick;
@@ -99,7 +103,9 @@ Restoration restore(const std::filesystem::path& data, const std::filesystem::pa
   try {
     copy_databases(from, staged);
     if (tick) rewind_to(staged, from, *tick);
-    done.tick = examine(staged, games, false, parallel).last_tick;
+    const Examination found = examine(staged, games, false, parallel);
+    done.tick = found.last_tick;
+    done.accounts = found.accounts;
   } catch (const Refusal& refusal) {
     std::filesystem::remove_all(staged, ignored);
     throw Refusal(fmt::format("nothing was restored from {}: {}", from.string(), refusal.what()));

@@ -20,6 +20,7 @@ struct Examination {
   bool same_rules = false;
   std::vector<std::string> changes;  // What migrating it does.
   Tick replayed_from = 0;
+  size_t accounts = 0;
 };
 
 // Reads all of it and changes none, so it is safe while serving. With `replay_all` it also runs the journal from the
@@ -30,6 +31,7 @@ Examination examine(const std::filesystem::path& data, std::span<const Game* con
 struct Restoration {
   Tick tick = 0;
   std::filesystem::path replaced;  // Where the databases that were in the data directory are now.
+  size_t accounts = 0;
 };
 
 // `from` may be the data directory itself. Nothing there changes unless the result has been examined and is sound.

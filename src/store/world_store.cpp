@@ -8,9 +8,6 @@
 namespace myriad {
 namespace {
 
-constexpr Tick seconds_between_checkpoints = 60;
-constexpr Tick seconds_to_rewind = 3600;
-
 StoredRules rules_of(const Game& game) {
   return {protocol::rules_hash(game), std::string(game.name), game.version, game.description()};
 }
@@ -41,13 +38,13 @@ WorldStore::WorldStore(const std::filesystem::path& directory, std::span<const G
 
 void WorldStore::hire_scribe(Inventory inventory, Tick durable) {
   const auto second = static_cast<Tick>(world_->game().ticks_per_second);
-  options_.checkpoint_ticks = options_.checkpoint_ticks.value_or(seconds_between_checkpoints * second);
+  options_.checkpoint_ticks = options_.checkpoint_ticks.value_or(options_.checkpoint_period.count() * second);
   world_->run_on(*options_.parallel);
   // Whatever a checkpoint that was cut short left behind.
   archive_.cut_after(inventory.manifest, durable);
   capture_.emplace(*world_);
   scribe_.emplace(archive_, world_->game(), std::move(inventory), durable,
-                  options_.rewind_ticks.value_or(seconds_to_rewind * second), options_.slice_bytes);
+                  options_.rewind_ticks.value_or(options_.rewind_window.count() * second), options_.slice_bytes);
 }
 
 void WorldStore::begin(NewWorld made) {

@@ -15,8 +15,11 @@
 namespace myriad {
 
 struct StoreOptions {
-  std::optional<Tick> checkpoint_ticks;  // A minute's worth by default.
-  std::optional<Tick> rewind_ticks;      // An hour's worth by default.
+  // Where given, these two win over the two after them.
+  std::optional<Tick> checkpoint_ticks;
+  std::optional<Tick> rewind_ticks;
+  std::chrono::seconds checkpoint_period = std::chrono::minutes(1);
+  std::chrono::seconds rewind_window = std::chrono::hours(1);
   // Open a world whose journal ran under other rules, losing the ticks after its last checkpoint.
   bool discard_journal = false;
   std::filesystem::path backups;  // Where the backup before a migration goes; DIR/backups by default.

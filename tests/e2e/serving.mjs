@@ -10,7 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import WebSocket from "ws";
 
-const program = process.env.MYRIAD ?? fileURLToPath(new URL("../../build/release/myriad", import.meta.url));
+export const program = process.env.MYRIAD ?? fileURLToPath(new URL("../../build/release/myriad", import.meta.url));
 
 const folders = [];
 const children = new Set();
@@ -55,6 +55,7 @@ export async function serve(t, ...args) {
   const ended = once(child, "close");
   let printed = "";
   const server = {
+    pid: child.pid,
     log: "",
     async stop(signal = "SIGTERM") {
       child.kill(signal);

@@ -64,6 +64,25 @@ test("a backup taken while serving restores, with its accounts, to the tick befo
   assert.match(check.stderr, /world\.db: the file is damaged/);
 });
 
+test("the configuration file sets up storage, flags win over it, and storage logs as JSON", async (t) => {
+  const folder = scratchFolder();
+  const config = join(folder, "myriad.toml");
+  writeFileSync(config, '[storage]\ndata = "world"\ncheckpoint_seconds = 1\n[log]\nformat = "json"\n');
+  const server = await serve(t, "--config", config);
+  await logIn(server);
+  const check = () => figures("backup", "check", "--data", join(folder, "world"));
+  await until("a checkpoint", async () => (await check()).checkpoints.length > 1);
+  await server.stop();
+  const { checkpoints, accounts } = await check();
+  assert.ok(checkpoints[1].tick <= 11);
+  assert.equal(accounts, 1);
+  const lines = server.log.trim().split("\n");
+  assert.ok(lines.map((line) => JSON.parse(line).message).some((message) => message.startsWith("saved tick")));
+
+  await serve(t, "--config", config, "--data", join(folder, "other"));
+  assert.ok(existsSync(join(folder, "other", "world.db")));
+});
+
 test("upgrade ends a killed server's journal with a checkpoint", async (t) => {
   const data = scratchFolder();
   const server = await serve(t, "--data", data);
@@ -74,7 +93,7 @@ test("upgrade ends a killed server's journal with a checkpoint", async (t) => {
   assert.equal((await figures("backup", "check", "--data", data)).checkpoints.at(-1).tick, tick);
 });
 
-test("SIGHUP journals a new balance, and a bad one changes nothing", async (t) => {
+test("SIGHUP and `admin balance` journal a new balance, and a bad one changes nothing", async (t) => {
   const data = scratchFolder();
   const file = join(scratchFolder(), "balance.toml");
   const balance = readFileSync(new URL("../../games/frontier/balance.toml", import.meta.url), "utf8");
@@ -88,6 +107,11 @@ test("SIGHUP journals a new balance, and a bad one changes nothing", async (t) =
   process.kill(server.pid, "SIGHUP");
   const [, tick] = await logged(server, /takes effect on tick (\d+)/);
   await logIn(server);
+  writeFileSync(file, balance.replace("health = 60", "health = -1"));
+  assert.match(await refusal("admin", "balance", file, "--data", data), /balance\.toml:\d+: .*health/);
+  writeFileSync(file, balance.replace("health = 60", "health = 62"));
+  await figures("admin", "balance", file, "--data", data);
+  assert.equal((await figures("admin", "audit", "--data", data)).audit.length, 2);
   await server.stop("SIGKILL");
 
   const lines = (await myriad("backup", "journal", "--data", data)).stdout.trim().split("\n");
@@ -95,7 +119,10 @@ test("SIGHUP journals a new balance, and a bad one changes nothing", async (t) =
     const entry = JSON.parse(line);
     return entry.inputs.filter(({ body }) => body.types).map(({ body }) => [entry.tick, body.types[0].health]);
   });
-  assert.deepEqual(changes, [[Number(tick), 61]]);
+  assert.deepEqual(changes, [
+    [Number(tick), 61],
+    [changes[1][0], 62],
+  ]);
   const resumed = await serve(t, "--data", data, "--balance", file);
   await logIn(resumed);
   assert.doesNotMatch(resumed.log, /takes effect/);

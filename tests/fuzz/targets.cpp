@@ -20,6 +20,7 @@
 #include "sim/referee.h"
 #include "sim/save.h"
 #include "sim/script.h"
+#include "store/entry.h"
 #include "support/frontier_worlds.h"
 
 namespace myriad::testing {
@@ -28,6 +29,8 @@ namespace {
 using Inputs = std::vector<std::string>;
 
 constexpr std::string_view between_frames = "<next frame>";
+constexpr size_t inputs_per_tick = 8;
+constexpr Tick journaled_tick = 9;
 constexpr size_t save_magic_bytes = 8;
 constexpr size_t save_checksum_bytes = 8;
 
@@ -69,13 +72,19 @@ Inputs request_seeds(bool json) {
 bool obey(const Value& request) {
   EXPECT_EQ(first_fault(request.type(), request.data()), std::nullopt);
   if (std::ranges::count(frontier::game().commands, &request.type(), &CommandType::type) == 0) return true;
-  if (auto inputs = check_command(Survey(arena()), 1, request)) arena().advance(std::move(*inputs));
+  static std::vector<Input> waiting;
+  if (auto inputs = check_command(Survey(arena()), 1, request)) std::ranges::move(*inputs, std::back_inserter(waiting));
+  if (waiting.size() >= inputs_per_tick) arena().advance(std::exchange(waiting, {}));
   return true;
 }
 
 bool read_binary_request(const std::string& frame) {
   const auto request = protocol::read_request_frame(frontier::game(), frame);
-  return request && obey(request->body);
+  if (!request) return false;
+  // Any bytes pass as a login under other rules, and those would crowd the commands out of the corpus.
+  static const uint64_t rules = protocol::rules_hash(frontier::game());
+  const auto* login = request->body.as<protocol::Login>();
+  return obey(request->body) && (login == nullptr || std::ranges::count(login->rules, rules) != 0);
 }
 
 bool read_json_request(const std::string& frame) {
@@ -139,6 +148,22 @@ const std::string& save_heading() {
   return heading;
 }
 
+Inputs journal_seeds() {
+  const std::unique_ptr<World> world = scenario("battle", 60);
+  std::vector<Input> inputs;
+  for (; inputs.empty(); world->advance()) inputs = scripted_inputs(Survey(*world));
+  for (Input& input : inputs) input.due = journaled_tick;
+  const std::array marks = {Mark{.player = 1, .client = 7, .request = 300, .tick = journaled_tick}};
+  return {write_entry(world->game(), journaled_tick, inputs, marks)};
+}
+
+bool read_journal_entry(const std::string& bytes) {
+  const Result<Entry> entry = read_entry(frontier::game(), journaled_tick, bytes);
+  if (!entry) return false;
+  for (const Input& input : entry->inputs) EXPECT_EQ(first_fault(input.body.type(), input.body.data()), std::nullopt);
+  return true;
+}
+
 bool read_map(const std::string& text) {
   const MapFile file = parse(text, {{"t.tsx", "<tileset>" + xml_tiles + "</tileset>"},
                                     {"o.tx", "<template><object type='start' width='5'/></template>"}});
@@ -172,8 +197,8 @@ Inputs tmj_seeds() {
 
 bool read_balance(const std::string& text) {
   const Game& game = frontier::game();
-  return static_cast<bool>(
-      game.rebalance(arena().charter().settings, parse_rule_file(*game.balance, text, "balance.toml")));
+  return static_cast<bool>(game.rebalance(arena().charter().settings,
+                                          parse_rule_file(*game.balance, text, "balance.toml", game.check_balance)));
 }
 
 // One line for each field of a request.
@@ -208,6 +233,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"save", 200, [] { return Inputs{save_after(60)}; }, load_repaired},
       {"saved_state", 400, [] { return Inputs{save_after(60).substr(save_heading().size())}; },
        [](const std::string& state) { return load_repaired(save_heading() + state); }},
+      {"journal_entry", 2000, journal_seeds, read_journal_entry},
       {"map", 3000, just({"type octile\nheight 3\nwidth 4\nmap\n.@T.\n.SW.\nG..O\n"}), read_map},
       {"scen", 3000, just({"version 1\n0\ta.map\t8\t8\t1\t2\t6\t7\t7.07\n1\ta b.map\t8\t8\t0\t0\t3\t0\t3\n"}),
        [](const std::string& text) { return !parse_route_problems(text, "a.scen", Terrain({8, 8})).empty(); }},
@@ -216,7 +242,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"balance", 1500, [] { return Inputs{std::string(frontier::game().default_balance)}; }, read_balance},
       {"config", 1500,
        just({"[network]\nport = 80\ntrusted_proxies = [\"::1\"]\n[accounts]\nsign_up = 'invite'\n[limits]\naccounts = "
-             "10\n"}),
+             "10\n[storage]\ndata = \"wörld\" # é\n"}),
        [](const std::string& text) { return static_cast<bool>(parse_rule_file(type_of<Config>(), text, "a.toml")); }},
       {"url", 5000, just({"ws://127.0.0.1:8080/ws", "wss://[::1]:443/a?b=1#c"}),
        [](const std::string& text) { return !net::parse_url(text).host.empty(); }},

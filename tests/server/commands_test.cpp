@@ -48,14 +48,23 @@ TEST(Commands, NobodyCommandsOrSeesWhatIsNotTheirs) {
   EXPECT_TRUE(is_refusal(rig.json().ask({{"type", "look"}}), "log in first"));
   EXPECT_TRUE(eve.units(false).empty());
   // A unit out of sight cannot be told from one that does not exist.
-  EXPECT_TRUE(is_refusal(eve.ask(stop_order({adas[0]})), "unit " + adas[0].get<std::string>() + " is not yours"));
+  EXPECT_TRUE(
+      is_refusal(eve.ask(stop_order(Json::array({adas[0]}))), "unit " + adas[0].get<std::string>() + " is not yours"));
   EXPECT_TRUE(is_refusal(eve.ask(stop_order({"12"})), "unit 12 is not yours"));
   EXPECT_TRUE(is_refusal(eve.ask({{"type", "attack"}, {"units", eve.units()}, {"target", adas[0]}}), "cannot see"));
 
-  const Point beside_ada = Survey(*rig.world).find(Id{std::stoull(adas[0].get<std::string>())}).head->at;
-  rig.order({.action = AdminAction::grant, .player = eve.welcome["player"], .text = "worker", .at = {beside_ada}});
+  // Far from both armies, or they would kill the newcomers.
+  Point meeting = tile_centre(40, 40);
+  while (rig.world->terrain().blocked(tile_of(meeting.x), tile_of(meeting.y))) meeting.x += tiles(1);
+  const auto send_worker = [&](const JsonPeer& peer) {
+    return rig.order(
+        {.action = AdminAction::grant, .player = peer.welcome["player"], .text = "worker", .at = {meeting}});
+  };
+  const std::string in_sight = std::to_string(raw(send_worker(ada).entities.at(0)));
+  send_worker(eve);
+  ASSERT_EQ(eve.units(false), Json::array({in_sight}));
   Json mixed = eve.units();
-  mixed.push_back(adas[0]);
+  mixed.push_back(in_sight);
   EXPECT_TRUE(is_refusal(eve.ask(stop_order(mixed)), "is not yours"));
   const Json seen = eve.ask({{"type", "look"}});
   for (const Json& entity : seen["entities"])

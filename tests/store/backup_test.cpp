@@ -1,6 +1,7 @@
 #include "store/backup.h"
 
 #include "import/files.h"
+#include "store/account_file.h"
 #include "store/kept_world.h"
 #include "store/restore.h"
 
@@ -73,6 +74,21 @@ TEST_F(Backup, ARestoreThatCannotBeDoneChangesNothing) {
   EXPECT_SAYS(refusal_from([&] { restore(data, backup, {}, courier_games); }), "nothing was restored");
   EXPECT_EQ(std::distance(fs::directory_iterator(data), {}), 1);
   EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(9));
+}
+
+TEST_F(Backup, AccountsAreCheckedAndStayPrivate) {
+  open();
+  AccountFile(data / accounts_file_name).put(Account{.player = 3, .name = "ada"});
+  const fs::path backup = back_up(data, folder / "backups", "manual");
+  store.reset();
+  EXPECT_EQ(restore(data, backup, {}, courier_games).accounts, 1U);
+  EXPECT_EQ(fs::status(data / accounts_file_name).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(read_account_file(data / accounts_file_name).accounts.at(0).name, "ada");
+
+  Database(backup / accounts_file_name).execute("UPDATE accounts SET player = -1");
+  EXPECT_SAYS(refusal_from([&] { examine(backup, courier_games); }), "accounts.db: the file is damaged");
+  Database(backup / accounts_file_name).execute("PRAGMA user_version = 99");
+  EXPECT_SAYS(refusal_from([&] { restore(data, backup, {}, courier_games); }), "accounts.db: written in format 99");
 }
 
 TEST_F(Backup, ReplacesAWorldThatIsDamaged) {

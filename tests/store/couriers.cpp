@@ -31,7 +31,7 @@ std::optional<Error> lay_out(const WorldOptions& options, Genesis& genesis) {
     const auto player = static_cast<Player>(number + 1);
     const auto row = static_cast<int32_t>(number);
     // Each crosses a border on a different tick, and leaves an empty region behind.
-    const Point at = {tiles(31 - 2 * row), tiles(10 + 64 * row)};
+    const Point at = {tiles(31 - row), tiles(10 + 64 * row)};
     genesis.spawn(Courier{.partner = courier_id((number + 1) % walkers),
                           .bank = service_id<Bank>(player),
                           .mood = static_cast<Mood>(number % 3),

@@ -32,6 +32,13 @@ TEST_F(CrashingRule, IsReportedWithItsTickAndEntity) {
                "the rule of the bank of player 4 crashed on tick 2 ");
 }
 
+TEST_F(CrashingRule, IsReportedAsJsonInAJsonLog) {
+  const std::unique_ptr<World> world = couriers::make_world();
+  const CrashReporter reporter(*world, true);
+  EXPECT_DEATH(world->advance({curse(couriers::courier_id(2), Fault::crashes)}),
+               R"(\{"time":"[-0-9]{10}T[:.0-9]{12}Z","level":"error","message":"the rule of entity [^"]*"\})");
+}
+
 TEST_F(CrashingRule, OneStartGetsPastEveryCrashOfTheTickForGood) {
   const Id bank = service_id<couriers::Bank>(4);
   die_of({curse(couriers::courier_id(1), Fault::crashes), curse(couriers::courier_id(3), Fault::crashes),

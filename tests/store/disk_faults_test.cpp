@@ -8,7 +8,7 @@ using Unsynced = FaultyDisk::Unsynced;
 
 class DiskFaults : public KeptWorld {
  protected:
-  static constexpr Tick last_tick = 20;
+  static constexpr Tick last_tick = 26;
 
   DiskFaults() { options.rewind_ticks = 4; }
   ~DiskFaults() override { store.reset(); }
@@ -57,13 +57,22 @@ class DiskFaults : public KeptWorld {
     return hash_of_world(open()) == uninterrupted_hash(stopped) ? "" : "another hash after going on";
   }
 
-  std::string fault_after_power_cut(uint64_t operation, Unsynced unsynced, bool ignoring_syncs = false) {
+  FaultyDisk::Image disk_stopped_at(uint64_t operation, bool ignoring_syncs = false) {
     new_disk();
     disk->ignores_syncs = ignoring_syncs;
     disk->fail(operation);
     live_a_life();
-    disk->cut_power(unsynced, operation << 20U);
-    return fault_on_reopening();
+    return disk->image();
+  }
+
+  std::string fault_after_power_cut(const FaultyDisk::Image& image, Unsynced unsynced, uint64_t seed) {
+    const Tick promised = acknowledged;
+    store.reset();
+    disk->go_back_to(image);
+    disk->cut_power(unsynced, seed << 20U);
+    std::string fault = fault_on_reopening();
+    acknowledged = promised;
+    return fault;
   }
 
   std::optional<FaultyDisk> disk;
@@ -73,8 +82,9 @@ TEST_F(DiskFaults, AcknowledgedTicksSurviveAPowerCutAtEveryOperation) {
   const uint64_t operations = operations_in_a_life();
   ASSERT_GT(operations, 300U);
   for (uint64_t operation = 0; operation <= operations; ++operation) {
+    const FaultyDisk::Image image = disk_stopped_at(operation);
     for (const Unsynced unsynced : {Unsynced::lost, Unsynced::kept, Unsynced::mixed}) {
-      ASSERT_EQ(fault_after_power_cut(operation, unsynced), "")
+      ASSERT_EQ(fault_after_power_cut(image, unsynced, operation), "")
           << "at operation " << operation << ", way " << static_cast<int>(unsynced);
     }
   }
@@ -82,8 +92,9 @@ TEST_F(DiskFaults, AcknowledgedTicksSurviveAPowerCutAtEveryOperation) {
 
 TEST_F(DiskFaults, TheSameChecksCatchADiskThatDoesNotSync) {
   const uint64_t operations = operations_in_a_life();
-  EXPECT_SAYS(fault_after_power_cut(operations / 2, Unsynced::lost, true), "was acknowledged, but only 0 kept");
-  EXPECT_NE(fault_after_power_cut(operations / 2, Unsynced::mixed, true), "");
+  const FaultyDisk::Image image = disk_stopped_at(operations / 2, true);
+  EXPECT_SAYS(fault_after_power_cut(image, Unsynced::lost, 0), "was acknowledged, but only 0 kept");
+  EXPECT_NE(fault_after_power_cut(image, Unsynced::mixed, operations / 2), "");
 }
 
 TEST_F(DiskFaults, AFailureOfAnyOneOperationLosesNothing) {

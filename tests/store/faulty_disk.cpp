@@ -126,6 +126,17 @@ FaultyDisk::~FaultyDisk() {
   sqlite3_vfs_register(real_, 1);
 }
 
+FaultyDisk::Image FaultyDisk::image() const {
+  Image copy;
+  for (const auto& [name, file] : files_) copy.emplace(name, *file);
+  return copy;
+}
+
+void FaultyDisk::go_back_to(const Image& image) {
+  files_.clear();
+  for (const auto& [name, file] : image) files_.emplace(name, std::make_shared<File>(file));
+}
+
 void FaultyDisk::cut_power(Unsynced unsynced, uint64_t seed) {
   for (const auto& [name, file] : files_) {
     for (Change& change : file->unsynced) {

@@ -14,7 +14,10 @@
 namespace myriad {
 
 class FaultyDisk {
+  struct File;
+
  public:
+  using Image = std::map<std::string, File>;
   enum class Unsynced : uint8_t { lost, kept, mixed };
 
   FaultyDisk();
@@ -31,6 +34,9 @@ class FaultyDisk {
   }
   // Call with no file open. Under `mixed`, each unsynced write is kept, lost or torn, as the seed decides.
   void cut_power(Unsynced unsynced, uint64_t seed);
+  // Every file with its unsynced writes, so that one moment can end in several ways.
+  Image image() const;
+  void go_back_to(const Image& image);
 
   bool full = false;
   bool ignores_syncs = false;
@@ -48,7 +54,10 @@ class FaultyDisk {
   };
   struct Handle;
 
-  bool next_fails() { return operations_++ - first_failure_ < failures_ && operations_ > first_failure_; }
+  bool next_fails() {
+    const uint64_t number = operations_++;
+    return number >= first_failure_ && number - first_failure_ < failures_;
+  }
 
   sqlite3_vfs vfs_;
   sqlite3_vfs* real_;

@@ -161,8 +161,8 @@ void expect_carried_over(World& world) {
 
 using Upgrade = KeptWorld;
 
-TEST_F(Upgrade, WRITE_FIXTURES) {
-  if (!getenv("FIXTURES")) return;
+// Not a test. For a new format, rename the files and run it with --gtest_also_run_disabled_tests; keep the old ones.
+TEST_F(Upgrade, DISABLED_WriteTheKeptFiles) {
   write_file(fixture("couriers-1.save"), save_world(Survey(*first_version_at(fixture_tick))));
   open();
   play_to(fixture_tick);
