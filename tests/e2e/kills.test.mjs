@@ -9,7 +9,10 @@ import { figures, logIn, myriad, program, scratchFolder, serve, until } from "./
 const kills = Number(process.env.KILLS ?? 5);
 const firstSeed = Number(process.env.SEED ?? 1);
 let seed = firstSeed;
-const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+function random() {
+  seed = (seed * 48271) % 2147483647;
+  return seed / 2147483647;
+}
 
 // No script picks a point an eighth into a tile, so each order can be found in the journal by its goal.
 const goalOf = (number) => [(20 + (number % 200)) * 1000 + 125, (20 + Math.floor(number / 200)) * 1000 + 125];
@@ -54,10 +57,23 @@ class Player {
 async function journaledGoals(data, lastTick) {
   const ticksOf = new Map();
   for (let first = 1; first <= lastTick; first += 100) {
-    const { code, stdout, stderr } = await myriad("backup", "journal", "--data", data, "--first", first, "--last", first + 99);
+    const { code, stdout, stderr } = await myriad(
+      "backup",
+      "journal",
+      "--data",
+      data,
+      "--first",
+      first,
+      "--last",
+      first + 99,
+    );
     assert.equal(code, 0, stderr);
-    for (const { tick, inputs } of stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line))) {
-      for (const goal of inputs.map(({ body }) => String(body.goal))) ticksOf.set(goal, [...(ticksOf.get(goal) ?? []), tick]);
+    for (const { tick, inputs } of stdout
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line))) {
+      for (const goal of inputs.map(({ body }) => String(body.goal)))
+        ticksOf.set(goal, [...(ticksOf.get(goal) ?? []), tick]);
     }
   }
   return ticksOf;
@@ -79,7 +95,9 @@ test(`${kills} kills lose no acknowledged order, repeat none, and change no hash
     const server = await serve(t, ...flags);
     try {
       await Promise.all(players.map((player) => player.join(server)));
-      const orders = setInterval(() => players.forEach((player) => player.order()), 25);
+      const orders = setInterval(() => {
+        for (const player of players) player.order();
+      }, 25);
       await sleep(random() * 600);
       clearInterval(orders);
     } finally {
@@ -107,5 +125,7 @@ test(`${kills} kills lose no acknowledged order, repeat none, and change no hash
     assert.equal(ticks[0], tick);
   }
   const resent = players.reduce((sum, player) => sum + player.resent, 0);
-  t.diagnostic(`${check.tick} ticks, ${check.checkpoints.length} checkpoints, ${acknowledged.length} orders, ${resent} resent`);
+  t.diagnostic(
+    `${check.tick} ticks, ${check.checkpoints.length} checkpoints, ${acknowledged.length} orders, ${resent} resent`,
+  );
 });
