@@ -4,5 +4,5 @@ target_include_directories(myriad_frontier PUBLIC ${PROJECT_SOURCE_DIR}/games PR
 file(READ balance.toml balance)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS balance.toml)
 file(CONFIGURE OUTPUT balance.toml.inc CONTENT "R\"toml(@balance@)toml\"\n" @ONLY)
-myriad_source_hash(myriad_frontier rules)
+myriad_source_hash(myriad_frontier rules scenarios)
 myriad_compile_alone(frontier.cpp)

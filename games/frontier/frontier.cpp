@@ -1,34 +1,47 @@
 #include "frontier/frontier.h"
 
+#include "frontier/rules/building.h"
+#include "frontier/rules/combat.h"
 #include "frontier/rules/commands.h"
+#include "frontier/rules/deposit.h"
+#include "frontier/rules/holy_site.h"
 #include "frontier/rules/ledger.h"
 #include "frontier/rules/planner.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/spell.h"
+#include "frontier/rules/victory.h"
 #include "frontier/scenarios/scenarios.h"
 
 namespace frontier {
-
 namespace {
 
-Result<Value> rebalance(const Value& current, const Value& balance) {
-  Settings settings = *current.as<Settings>();
-  const Result<Settings> changed = settings_from(*balance.as<Balance>());
-  if (!changed) return Error{changed.error()};
-  // Living units know their type by its place in the list.
-  if (std::ranges::mismatch(settings.names, changed->names).in1 != settings.names.end()) {
-    return Error{"a running world must keep its units in their order; add new ones at the end"};
-  }
-  settings.types = changed->types;
-  settings.names = changed->names;
-  settings.largest_radius = changed->largest_radius;
-  return Value::of(std::move(settings));
+std::optional<Error> check_balance(const Value& balance) {
+  const Result<Settings> settings = settings_from(*balance.as<Balance>());
+  return settings ? std::nullopt : std::optional(Error{settings.error()});
 }
 
-Value make_unit(const Value& current, std::string_view kind, Point at) {
+Result<Value> rebalance(const Value& current, const Value& balance) {
+  Result<Settings> settings = rebalanced(*current.as<Settings>(), *balance.as<Balance>());
+  if (!settings) return Error{settings.error()};
+  return Value::of(std::move(*settings));
+}
+
+Value make(const Value& current, std::string_view kind, Point at) {
   const Settings& settings = *current.as<Settings>();
-  const auto name = std::ranges::find(settings.names, kind);
-  if (name == settings.names.end()) return {};
-  return Value::of(Unit::fresh(settings, static_cast<uint8_t>(name - settings.names.begin()), 0, at));
+  if (const auto type = number_named(settings.types, kind)) {
+    Unit unit = Unit::fresh(settings, *type, 0, at);
+    unit.unlisted = true;
+    return Value::of(unit);
+  }
+  if (const auto type = number_named(settings.buildings, kind))
+    return Value::of(Building::fresh(settings, *type, true));
+  if (const auto type = number_named(settings.deposits, kind)) return Value::of(Deposit::fresh(settings, *type));
+  return {};
+}
+
+std::span<const Player> allies_in(const void* record) {
+  const Players& allies = static_cast<const Realm*>(record)->allies;
+  return {allies.data(), allies.size()};
 }
 
 }  // namespace
@@ -54,16 +67,31 @@ const Game& game() {
     game.create = create_scenario;
     game.script = play_scenario;
     game.rebalance = rebalance;
-    game.make = make_unit;
-    game.welcome = [](Referee& referee, std::string_view /*ticket*/) {
-      referee.post(service_id<Ledger>(referee.player()), Settle{});
-    };
+    game.check_balance = check_balance;
+    game.make = make;
+    game.welcome = welcome;
+    game.attend = attend;
+    game.briefing = brief;
+    game.allies = allies_in;
+    game.match_scenario = "match";
+    game.most_match_seats = most_match_players;
+    game.victories = {victory_names.begin(), victory_names.end()};
+    game.standing = standing_of;
 
     game.add_kind<Unit, Settings>();
+    game.add_kind<Building, Settings>();
+    game.add_kind<Deposit, Settings>();
+    game.add_kind<HolySite, Settings>();
+    game.add_kind<Spell, Settings>();
     game.add_service<Planner>();
     game.add_service<Ledger>();
-    game.add_messages<Strike, Leg, Hail, Expect, Directive, Report, Here, Resume, Unreachable, Fell, Settle>();
-    game.add_commands<Move, AttackMove, Patrol, Attack, Follow, Escort, Stop>();
+    game.set_record<Realm>();
+    game.add_messages<Strike, Leg, Hail, Expect, Directive, Report, Here, Resume, Fell>();
+    game.add_messages<Claim, Load, Toil, PullDown, Slain, Rot, Mend, Veil>();
+    game.add_messages<Settle, Attend, Commission, Petition, Stands, Razed, SeekDepot, DepotFound, Envoy, Due>();
+    game.add_messages<Treasury, Works, Affairs, Unreachable, Denied, Finished, SiteChanged, Chronicle>();
+    game.add_commands<Move, AttackMove, Patrol, Attack, Follow, Escort, Stop, Gather, Build, Repair, Cast>();
+    game.add_commands<Train, Cancel, Rally, Demolish, Invoke, Ally, Invite, DropShield, BeginAgain, Resign, Raid>();
     return game;
   }();
   return frontier;

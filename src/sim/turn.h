@@ -17,6 +17,8 @@ class Turn : public View {
  public:
   Tick tick() const { return tick_; }
   Random random(uint64_t purpose) const { return Random(seed_, tick_, self().id, purpose); }
+  // A claimant's number in this tick's lottery for a prize, the same whoever asks.
+  uint64_t lot(Id claimant, Id prize) const { return hash_of(seed_, tick_, claimant, prize); }
   std::span<const Mail> inbox() const { return inbox_; }
 
   // Cut to the game's longest step. The engine does not look at the ground: see `GroundWindow::slide`.

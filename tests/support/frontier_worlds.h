@@ -21,6 +21,10 @@ inline frontier::Balance test_balance(bool with_large_units = false) {
   frontier::Balance balance = {.units = {{"worker", 60, 2400, 1, 320, 4, 250, 10, 0, 1},
                                          {"soldier", 160, 2400, 1, 380, 10, 300, 10, 6000, 5},
                                          {"archer", 90, 2600, 1, 340, 8, 4500, 15, 6500, 4}}};
+  balance.units[worker].role = frontier::Role::worker;
+  balance.units[archer].shot_speed = 14'000;
+  balance.realm.units.assign(4, "worker");
+  balance.realm.units.resize(24, "soldier");
   if (with_large_units) {
     balance.units.push_back({"cart", 300, 1800, 2, 800, 0, 250, 10, 0, 1});
     balance.units.push_back({"giant", 900, 2000, 3, 1300, 40, 500, 20, 6000, 1});
@@ -35,19 +39,21 @@ inline std::unique_ptr<World> scenario(const std::string& name, int64_t units, u
   return std::move(*world);
 }
 
-// A world with no scripted players, in which a test places units and gives orders. The fallen come back after 200
-// ticks.
+// A world with no scripted players, in which a test places units and gives orders.
 class Field {
  public:
   explicit Field(const Terrain& terrain, uint64_t seed = 1, bool with_large_units = false)
-      : settings(*frontier::settings_from(test_balance(with_large_units))),
-        world(frontier::game(), {seed, {}, Value::of(settings)}, terrain) {}
+      : Field(terrain, seed, *frontier::settings_from(test_balance(with_large_units))) {}
+  Field(const Terrain& terrain, uint64_t seed, frontier::Settings chosen)
+      : settings(std::move(chosen)), world(frontier::game(), {seed, {}, Value::of(settings)}, terrain) {}
 
   // It is there after the next tick.
-  Id place(Point at, Player owner = 1, uint8_t type = soldier) {
+  Id place(Point at, Player owner = 1, uint8_t type = soldier) { return put(frontier::Unit::fresh(settings, type, 0, at), at, owner); }
+  template <class State>
+  Id put(const State& state, Point at, Player owner) {
     const Id id = derive_id(Id{world.charter().seed}, 0, placed_++);
     inputs.push_back(
-        {{.body = Value::of(frontier::Unit::fresh(settings, type, 0, at)), .at = at, .owner = owner}, {id}});
+        {{.body = Value::of(state), .at = at, .owner = owner}, {id}});
     return id;
   }
   // Row by row from a corner tile, a tile apart.

@@ -1,8 +1,11 @@
-// What a Frontier player can order. With `queue`, an order waits until the units have finished those before it.
+// What a Frontier player can order of their units. With `queue`, an order waits until the units have finished those
+// before it.
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "frontier/rules/plot.h"
 #include "frontier/rules/settings.h"
 #include "myriad/game.h"
 
@@ -61,6 +64,43 @@ struct Escort : Command {
 
   void check(Referee& referee) const;
   static void describe(Describe<Escort>& escort);
+};
+
+// Carry loads from a deposit to the nearest depot, and go on to its like nearby when it is spent.
+struct Gather : Command {
+  Id target = Id::none;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Gather>& gather);
+};
+
+// Pay for a building and lay its foundation at once, on the whole tiles whose centre is nearest; then raise it.
+struct Build : Command {
+  std::string kind;
+  Point at;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Build>& build);
+};
+
+// Why the player cannot build on this plot, or nothing.
+std::string objection_to_plot(const Survey& survey, Player player, const Plot& plot);
+
+// Help to raise a building of one's own or an ally's, or mend it.
+struct Repair : Command {
+  Id target = Id::none;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Repair>& repair);
+};
+
+// The first of the units that can use the ability walks into range and does.
+struct Cast : Command {
+  std::string ability;
+  Point at;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Cast>& cast);
 };
 
 struct Stop : Command {

@@ -36,12 +36,15 @@ bool is_jostled(View& view, const UnitType& type) {
 Pressure UnitTurn::feel_neighbours() {
   const Point heading = unit_.heading();
   const bool walking = unit_.walking();
+  const bool gathering = unit_.order == Order::gather;
   const Player owner = turn_.self().owner;
   return turn_.sum<Unit>(around(type_.radius + settings_.largest_radius), [&](const Entity<Unit>& other) -> Pressure {
     const int32_t touching = type_.radius + settings_.types[other.state.type].radius;
     Point away = at_ - other.at;
     const auto apart_squared = static_cast<int32_t>(length_squared(away));
     if (apart_squared >= touching * touching) return {};
+    // A gatherer on its way passes through others, so that no mine or depot can jam.
+    if ((gathering || other.state.order == Order::gather) && (walking || other.state.walking())) return {};
     if (apart_squared == 0) away = parting_direction(turn_.self().id, other.id);
     // Right at first touch and half the true overlap at the deepest, for a division instead of a root.
     const int32_t overlap = (touching * touching - apart_squared) / (2 * touching) + 1;
@@ -95,8 +98,9 @@ bool UnitTurn::move(const Pressure& pressure) {
   Point to = ground.slide(at_, step, half_);
   if (to != at_ + step || to == at_) {
     if (!ground.fits(at_, half_)) {
-      // Something was built on it.
+      // Something was built on it, or the water came.
       to = at_ + at_most(ground.nearest_fit(at_, half_, escape_tiles) - at_, longest_step - 1);
+      if (to == at_) drown();
     } else if (!unit_.walking() && within(to, at_, least_shove - 1)) {
       to = at_;
     }

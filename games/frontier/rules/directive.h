@@ -33,6 +33,17 @@ struct Directive {
   uint8_t size = 0;
   uint16_t radius = 0;
   uint8_t pace = 0;
+  // As in a leg.
+  Point site;
+  uint8_t which = 0;
+  bool to_a_site = false;
+
+  void enlist(Id id, Point at, const UnitType& type) {
+    members.push_back({id, at});
+    size = std::max(size, static_cast<uint8_t>(type.size));
+    radius = std::max(radius, static_cast<uint16_t>(type.radius));
+    pace = static_cast<uint8_t>(members.size() == 1 ? type.speed : std::min<int32_t>(pace, type.speed));
+  }
 
   static void describe(Describe<Directive>& directive) {
     directive.name("directive");
@@ -47,6 +58,9 @@ struct Directive {
     directive.field("size", &Directive::size).range(0, max_unit_size);
     directive.field("radius", &Directive::radius).range(0, 511);
     directive.field("pace", &Directive::pace).range(0, 127);
+    directive.field("site", &Directive::site);
+    directive.field("which", &Directive::which).range(0, most_spells - 1);
+    directive.field("to_a_site", &Directive::to_a_site);
   }
 };
 

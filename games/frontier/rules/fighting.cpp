@@ -1,4 +1,7 @@
 // Choosing a foe, closing on it and striking it.
+#include "frontier/rules/building.h"
+#include "frontier/rules/combat.h"
+#include "frontier/rules/spell.h"
 #include "frontier/rules/unit_turn.h"
 
 namespace frontier {
@@ -8,7 +11,20 @@ namespace {
 constexpr int32_t leash = tiles(10);
 constexpr uint64_t ticks_between_looks = 4;
 
+bool is_worth_attacking(const View& view, const Entity<Building>& building, bool walls_too) {
+  return is_hostile(view, building) &&
+         (walls_too || !view.settings<Settings>().buildings[building.state.type].is_wall());
+}
+
 }  // namespace
+
+bool is_provoked(View& view, const UnitType& type) {
+  if (type.alertness == 0) return false;
+  const Area near = around(type.alertness).of_strangers();
+  return view.any<Unit>(near, [&](const Entity<Unit>& other) {
+    return can_target(view, other);
+  }) || view.any<Building>(near, [&](const Entity<Building>& other) { return is_worth_attacking(view, other, false); });
+}
 
 bool UnitTurn::looks_for_trouble() const {
   switch (unit_.order) {
@@ -34,65 +50,119 @@ void UnitTurn::take_on(Id foe) {
   walk_straight_to(at_);
 }
 
-const Entity<Unit>* UnitTurn::choose_foe() {
+UnitTurn::Foe UnitTurn::foe_from(const Entity<Unit>* unit) const {
+  if (unit == nullptr) return {};
+  const UnitType& type = settings_.types[unit->state.type];
+  return {unit, unit->at, type.radius, type.role};
+}
+
+UnitTurn::Foe UnitTurn::foe_from(const Entity<Building>* building) const {
+  if (building == nullptr) return {};
+  return {building, plot_of(*building).doorstep(at_, 1), -footprint_half(1) / 2, Role::building};
+}
+
+UnitTurn::Foe UnitTurn::find_foe(Id id) {
+  if (const auto* unit = turn_.find<Unit>(id)) return can_target(turn_, *unit) ? foe_from(unit) : Foe{};
+  const auto* building = turn_.find<Building>(id);
+  return building != nullptr && is_hostile(turn_, *building) ? foe_from(building) : Foe{};
+}
+
+// Units before buildings, and walls last: only an army on its way somewhere bothers with those.
+UnitTurn::Foe UnitTurn::look_for_foe() {
+  const Area near = around(type_.alertness).of_strangers();
+  const Foe unit =
+      foe_from(turn_.nearest<Unit>(near, [&](const Entity<Unit>& other) { return can_target(turn_, other); }));
+  if (unit.head != nullptr) return unit;
+  return foe_from(turn_.best<Building>(near, [&](const Entity<Building>& other) -> std::optional<int64_t> {
+    if (!is_worth_attacking(turn_, other, unit_.order == Order::attack_move)) return std::nullopt;
+    return distance_squared(other.at, at_) + (settings_.buildings[other.state.type].is_wall() ? square(reach) : 0);
+  }));
+}
+
+UnitTurn::Foe UnitTurn::choose_foe() {
   if (unit_.order == Order::attack) {
-    const auto* target = turn_.find<Unit>(unit_.subject);
+    const Foe target = find_foe(unit_.subject);
     // A foe that was within reach and no longer is has died, or is far enough off to have escaped.
-    if (target == nullptr && unit_.engaged) finish_order();
+    if (target.head == nullptr && unit_.engaged) finish_order();
     return target;
   }
-  const Entity<Unit>* foe = unit_.foe == Id::none ? nullptr : turn_.find<Unit>(unit_.foe);
-  const bool lost_one = foe == nullptr && unit_.foe != Id::none;
+  const Foe foe = unit_.foe == Id::none ? Foe{} : find_foe(unit_.foe);
+  const bool has_one = foe.head != nullptr;
+  const bool lost_one = !has_one && unit_.foe != Id::none;
   const bool tethered = unit_.order != Order::attack_move;
-  if (foe != nullptr && tethered && !within(at_, unit_.goal, unit_.order == Order::guard ? leash : reach - tiles(1)))
-    return nullptr;
-  if (foe != nullptr && unit_.engaged) return foe;
+  if (has_one && tethered && !within(at_, unit_.goal, unit_.order == Order::guard ? leash : reach - tiles(1)))
+    return {};
+  if (has_one && unit_.engaged && foe.role != Role::building) return foe;
 
   // Siblings look on the same tick, which keeps the branch predictable.
   const bool due = (turn_.tick() + (raw(turn_.self().id) >> 6U)) % ticks_between_looks == 0;
-  if (type_.alertness == 0 || !(due || lost_one || turn_.self().idle) || (foe == nullptr && !looks_for_trouble()))
-    return foe;
-  const auto* nearest = turn_.nearest<Unit>(around(type_.alertness).of_strangers(), [](const auto&) { return true; });
-  return nearest != nullptr ? nearest : foe;
+  if (type_.alertness == 0 || !(due || lost_one || turn_.self().idle) || (!has_one && !looks_for_trouble())) return foe;
+  const Foe nearest = look_for_foe();
+  // A building that it is at is not left for another, or for someone that it cannot get at.
+  const bool keeps_on = has_one && unit_.engaged && (nearest.role == Role::building || !can_get_at(nearest));
+  if (nearest.head == nullptr || keeps_on) return foe;
+  if (nearest.role == Role::building || unit_.order != Order::attack_move || can_get_at(nearest)) return nearest;
+  // Whatever stands between them will have to do.
+  const auto* in_the_way = turn_.nearest<Building>(around(type_.alertness).of_strangers(),
+                                                   [&](const Head& other) { return is_hostile(turn_, other); });
+  return in_the_way != nullptr ? foe_from(in_the_way) : nearest;
+}
+
+bool UnitTurn::is_in_range(const Foe& foe) const {
+  return within(at_, foe.nearest, type_.range + type_.radius + foe.radius);
+}
+
+// The line is for the smallest footprint: a foe may stand where this unit could not.
+bool UnitTurn::can_get_at(const Foe& foe) const {
+  return foe.head != nullptr && (is_in_range(foe) || turn_.ground().clear_line(at_, foe.nearest, footprint_half(1)));
 }
 
 bool UnitTurn::fight() {
-  const Entity<Unit>* foe = choose_foe();
-  if (foe == nullptr || !close_on(*foe)) {
+  const Foe foe = choose_foe();
+  if (foe.head == nullptr || !close_on(foe)) {
     if (unit_.foe != Id::none) halt();
     unit_.foe = Id::none;
     unit_.engaged = false;
     return false;
   }
-  if (unit_.foe != foe->id && unit_.order == Order::none) {
+  if (unit_.foe != foe.head->id && unit_.order == Order::none) {
     const Point heading = unit_.heading();
-    take_on(foe->id);
+    take_on(foe.head->id);
     unit_.set_heading(heading);
   }
-  unit_.foe = foe->id;
-  if (unit_.engaged && unit_.reload == 0) {
-    unit_.reload = static_cast<uint8_t>(type_.reload);
-    turn_.send(*foe, Strike{static_cast<uint16_t>(type_.damage)});
-  }
+  unit_.foe = foe.head->id;
+  if (unit_.engaged && unit_.reload == 0) attack(foe);
   return true;
 }
 
+void UnitTurn::attack(const Foe& foe) {
+  unit_.reload = static_cast<uint8_t>(type_.reload);
+  const int32_t damage = type_.damage == 0 ? 0 : type_.damage * unit_.might(settings_) / 100 + own_realm(turn_).attack;
+  const auto damage_to = [&](Role role) { return role == type_.beats ? damage + damage * type_.bonus / 100 : damage; };
+  const std::optional<uint8_t> hurled =
+      type_.hurls.empty() ? std::nullopt : number_named(settings_.spells, type_.hurls);
+  if (!hurled) return strike(turn_, *foe.head, damage_to(foe.role), type_.shot_speed);
+  Spell stone = Spell::fresh(settings_, *hurled, foe.head->at);
+  stone.amount = static_cast<uint16_t>(std::min(damage, most_health));
+  stone.amount_to_buildings = static_cast<uint16_t>(std::min(damage_to(Role::building), most_health));
+  stone.launch(turn_);
+}
+
 // False when the foe is neither in range nor to be reached in a straight line.
-bool UnitTurn::close_on(const Entity<Unit>& foe) {
-  unit_.engaged = within(at_, foe.at, type_.range + type_.radius + settings_.types[foe.state.type].radius);
+bool UnitTurn::close_on(const Foe& foe) {
+  unit_.engaged = is_in_range(foe);
   if (unit_.engaged) {
     halt();
     return true;
   }
-  const bool checked_lately = unit_.foe == foe.id && unit_.think_in > 0;
-  // The line is for the smallest footprint: a foe may stand where this unit could not.
-  if (!checked_lately && !turn_.ground().clear_line(at_, foe.at, footprint_half(1))) return false;
+  const bool checked_lately = unit_.foe == foe.head->id && unit_.think_in > 0;
+  if (!checked_lately && !can_get_at(foe)) return false;
   if (!checked_lately) unit_.think_in = think_ticks / 2;
-  unit_.set_heading(at_most(foe.at - at_, type_.speed));
+  unit_.set_heading(at_most(foe.nearest - at_, type_.speed));
   if (unit_.order == Order::attack) {
     // Should it lose sight of the target, this is where it goes.
     unit_.way.clear();
-    unit_.goal = foe.at;
+    unit_.goal = foe.nearest;
   }
   return true;
 }

@@ -7,7 +7,17 @@
 namespace frontier {
 namespace {
 
-constexpr int32_t tiles_between_homes = 40;
+constexpr int32_t tiles_between_homes = 44;
+constexpr int32_t elbow_room_tiles = 14;
+
+bool is_built_near(const Terrain& terrain, Point at, int32_t reach_tiles) {
+  for (int32_t y = tile_of(at.y) - reach_tiles; y <= tile_of(at.y) + reach_tiles; ++y) {
+    for (int32_t x = tile_of(at.x) - reach_tiles; x <= tile_of(at.x) + reach_tiles; ++x) {
+      if ((terrain.chunk(chunk_of_tile(x, y)).built[y & 31] >> (x & 31) & 1U) != 0) return true;
+    }
+  }
+  return false;
+}
 
 bool is_clear(const Terrain& terrain, int32_t x, int32_t y, int32_t reach_tiles) {
   for (int32_t row = y - reach_tiles; row <= y + reach_tiles; ++row) {
@@ -43,26 +53,99 @@ std::optional<Point> find_clearing(const Terrain& terrain, Point near, int32_t c
   return std::nullopt;
 }
 
-Point choose_home(const Settings& settings, const Terrain& terrain, Navigator& navigator, Player player) {
-  if (player <= settings.starts.size()) return settings.starts[player - 1];
-  constexpr uint32_t attempts = 8;
+std::optional<Point> HomeSearch::home_near(Point near, int32_t clear_tiles, Point connected_to) const {
   constexpr int32_t farthest_check = tiles(512);
-  const auto across =
-      static_cast<uint32_t>(std::clamp(std::min(terrain.width(), terrain.height()) / tiles_between_homes - 1, 1, 4096));
-  const auto first = static_cast<uint32_t>(player - std::min<size_t>(settings.homes.size(), player - 1) - 1);
-  for (uint32_t attempt = 0; attempt < attempts; ++attempt) {
-    const Point near =
-        settings.centre + spiral((first + attempt * 11) % (across * across)) * tiles(tiles_between_homes);
-    const auto home = find_clearing(terrain, near, attempt < attempts / 2 ? 7 : 2, tiles_between_homes / 3);
-    if (!home) continue;
-    if (!within(*home, settings.centre, farthest_check)) return *home;
-    if (navigator.find({.from = *home, .to = settings.centre}).end == RouteEnd::reached) return *home;
-  }
-  return settings.centre;
+  const auto home = find_clearing(terrain, near, clear_tiles, tiles_between_homes / 4);
+  if (!home || is_built_near(terrain, *home, elbow_room_tiles)) return std::nullopt;
+  // Far out, a way to a point well toward the centre shows that it is no pocket.
+  const Point toward = *home + with_length(connected_to - *home, tiles(96));
+  const auto goal =
+      navigator.nearest_fit(within(*home, connected_to, farthest_check) ? connected_to : toward, 1, chunk_tiles);
+  if (!goal) return std::nullopt;
+  const Route route = navigator.find({.from = *home, .to = *goal});
+  return within(route.points.back(), *goal, tiles(elbow_room_tiles)) ? home : std::nullopt;
 }
 
-Camp::Camp(const Terrain& terrain, const Settings& settings) : terrain_(terrain) {
-  if (std::ranges::any_of(settings.types, [](const UnitType& type) { return type.size > 1; })) spacing_ = max_unit_size;
+Point HomeSearch::for_newcomer(Player player) const {
+  if (player <= settings.starts.size() && !is_built_near(terrain, settings.starts[player - 1], widest_building))
+    return settings.starts[player - 1];
+  const auto across =
+      static_cast<uint32_t>(std::clamp(std::min(terrain.width(), terrain.height()) / tiles_between_homes - 1, 1, 4096));
+  const auto place = static_cast<uint32_t>(player - std::min<size_t>(settings.homes.size(), player - 1) - 1);
+  const Point near = settings.centre + spiral(place % (across * across)) * tiles(tiles_between_homes);
+  for (const int32_t clear_tiles : {8, 5}) {
+    if (const auto home = home_near(near, clear_tiles, settings.centre)) return *home;
+  }
+  return beside(near);
+}
+
+Point HomeSearch::beside(Point other) const {
+  constexpr uint32_t directions = 8;
+  constexpr int32_t rings = 6;
+  const uint32_t first = Random(random).below(directions);
+  for (const int32_t clear_tiles : {5, 2}) {
+    for (int32_t ring = 1; ring <= rings; ++ring) {
+      for (uint32_t nth = 0; nth < directions; ++nth) {
+        const Point near =
+            other + ring_point((first + nth) % directions, directions, tiles(ring * tiles_between_homes * 2 / 3));
+        if (const auto home = home_near(near, clear_tiles, settings.centre)) return *home;
+      }
+    }
+  }
+  // A crowded map: anywhere that a hall fits.
+  return find_clearing(terrain, settings.centre + ring_point(first, directions, tiles(8)), 2, 256)
+      .value_or(settings.centre);
+}
+
+std::optional<Point> HomeSearch::for_holy_site(Point home) const {
+  const auto site = find_clearing(terrain, home + Point{1, 1} * tiles(tiles_between_homes / 2), 2, 8);
+  return site ? std::optional(Plot::near(*site, holy_site_width).centre) : std::nullopt;
+}
+
+void lay_out_deposits(const Settings& settings, const Terrain& terrain, Point home, std::vector<Plot>& taken,
+                      const std::function<void(uint8_t type, Point at)>& place) {
+  constexpr int32_t ring_radius = tiles(7);
+  constexpr size_t tiles_considered = 900;
+  uint32_t count = 0;
+  for (const DepositBalance& deposit : settings.deposits) count += static_cast<uint32_t>(deposit.at_home);
+  if (count == 0) return;
+  std::vector<Plot> free;
+  for (const Point spot : Camp(terrain, 1).pitch(home, tiles_considered)) {
+    // A tile is left open all round each, so that none can close a way.
+    if (const Plot plot = Plot::near(spot, deposit_width); is_open(terrain, plot.grown(1))) free.push_back(plot);
+  }
+  uint32_t nth = 0;
+  for (size_t type = 0; type < settings.deposits.size(); ++type) {
+    for (int32_t copy = 0; copy < settings.deposits[type].at_home; ++copy) {
+      std::erase_if(free, [&](const Plot& plot) {
+        return std::ranges::any_of(taken, [&](const Plot& other) { return plot.grown(1).overlaps(other); });
+      });
+      if (free.empty()) return;
+      // They fill the two thirds of the ring that are farthest up the map, and leave the rest for building.
+      const Point wanted = home + ring_point(count * 5 + 4 + nth++ * 8, count * 12, ring_radius);
+      taken.push_back(
+          *std::ranges::min_element(free, {}, [&](const Plot& plot) { return distance_squared(plot.centre, wanted); }));
+      place(static_cast<uint8_t>(type), taken.back().centre);
+    }
+  }
+}
+
+Point ring_point(uint32_t nth, uint32_t count, int32_t radius) {
+  const Angle angle = {UINT32_MAX / count * nth};
+  return {(cos(angle) * Fixed{radius}).raw, (sin(angle) * Fixed{radius}).raw};
+}
+
+int32_t max_size_among(const Settings& settings, const std::vector<std::string>& units) {
+  int32_t size = 1;
+  for (const UnitType& type : settings.types)
+    size = std::ranges::count(units, type.name) != 0 ? std::max(size, type.size) : size;
+  return size;
+}
+
+int32_t max_size_in_armies(const Settings& settings) {
+  int32_t size = 1;
+  for (const UnitType& type : settings.types) size = type.share > 0 ? std::max(size, type.size) : size;
+  return size;
 }
 
 bool Camp::fits(int32_t x, int32_t y) const { return is_clear(terrain_, x, y, spacing_ / 2); }

@@ -1,33 +1,107 @@
-// Each player's ledger raises a newcomer's first units, and replaces those that fall.
+// Each player's ledger is the one authority on their goods, supply, queues, upgrades, heroes, powers and alliances.
+// A command is checked against it when it is given, for a prompt answer, and again when it lands.
 #pragma once
 
+#include <cstdint>
+#include <string>
 #include <vector>
 
-#include "frontier/rules/messages.h"
+#include "frontier/rules/briefing.h"
+#include "frontier/rules/petitions.h"
 #include "myriad/service.h"
 
 namespace frontier {
 
 inline constexpr size_t most_fallen = 1024;
 
-// The input that a newcomer's arrival becomes.
-struct Settle {
-  static void describe(Describe<Settle>& settle) { settle.name("settle"); }
+constexpr bool has_bit(uint32_t bits, size_t number) { return number < 32 && (bits >> number & 1U) != 0; }
+
+struct JobTerms {
+  const std::string& name;
+  const std::string& building;
+  const Goods& cost;
+  int32_t ticks = 0;
+  int32_t supply = 0;
+};
+
+JobTerms terms_of(const Settings& settings, Job job);
+
+struct Holding {
+  Id id = Id::none;
+  Point at;
+  uint8_t type = 0;
+  bool finished = false;
+  bool paid_for = false;
+  Bounded<Job, most_jobs> jobs;
+  Tick done_at = 0;
+  bool rallies = false;
+  Point rally;
+  Id rally_deposit = Id::none;
+  Resource rally_resource = Resource::food;
+
+  static void describe(Describe<Holding>& holding);
+};
+
+// A realm has one hero of each type, who comes back with all that it has learnt.
+struct HeroRoll {
+  uint8_t type = 0;
+  uint16_t experience = 0;
+  bool alive = false;
+
+  static void describe(Describe<HeroRoll>& hero);
+};
+
+struct HeldSite {
+  Point at;
+  Tick since = 0;
+  uint32_t powers = 0;  // A bit for each spell.
+
+  static void describe(Describe<HeldSite>& site);
 };
 
 struct Ledger {
   bool settled = false;
+  bool defeated = false;
   Point home;
-  std::vector<Fell> fallen;
+  Tick settled_at = 0;
+  uint32_t starts = 0;
+  Goods goods;
+  int32_t supply = 0;
+  std::vector<Holding> holdings;
+  uint32_t upgrades = 0;  // A bit for each.
+  uint32_t upgrades_begun = 0;
+  std::vector<HeroRoll> heroes;
+  std::vector<HeldSite> sites;  // The longest held first.
+  std::vector<Tick> powers_ready_at;
+
+  Realm realm;  // As last published.
+  Tick shield_until = 0;
+  Players offers_made;
+  Players offers_received;
+  uint32_t invitation = 0;
+
+  Tally tally;
+  // As of when the player was last known to be there.
+  Tick seen_at = 0;
+  Tally seen_tally;
+  Players raiders;
+  bool watching_absence = false;
+
+  std::vector<Fell> fallen;  // In a workload, waiting to be replaced.
+
+  const Holding* holding(Id id) const;
+  bool has_finished(const Settings& settings, std::string_view building) const;
+  int32_t most_supply(const Settings& settings) const;
+  bool has_power(size_t spell) const;
+  Tick power_ready_at(size_t spell) const { return spell < powers_ready_at.size() ? powers_ready_at[spell] : 0; }
+
+  // Why it cannot be done now, or nothing.
+  std::string objection_to_building(const Settings& settings, uint8_t type) const;
+  std::string objection_to(const Settings& settings, Tick now, const Petition& petition) const;
+  std::string objection_to_beginning_again(const Settings& settings, Tick now) const;
 
   void step(ServiceTurn& turn);
-
-  static void describe(Describe<Ledger>& ledger) {
-    ledger.name("ledger");
-    ledger.field("settled", &Ledger::settled);
-    ledger.field("home", &Ledger::home);
-    ledger.field("fallen", &Ledger::fallen).at_most(most_fallen);
-  }
+  static void describe(Describe<Ledger>& ledger);
 };
 
 }  // namespace frontier

@@ -10,11 +10,6 @@ Point Leg::place_of(Point at) const {
   return at_most({scaled(at.x - centre.x, scale_x), scaled(at.y - centre.y, scale_y)}, farthest_place);
 }
 
-void Strike::describe(Describe<Strike>& strike) {
-  strike.name("strike");
-  strike.field("damage", &Strike::damage).range(0, most_health);
-}
-
 void Leg::describe(Describe<Leg>& leg) {
   leg.name("leg");
   // Fields that change together are kept together, which shortens a difference.
@@ -33,6 +28,8 @@ void Leg::describe(Describe<Leg>& leg) {
   leg.field("unfinished", &Leg::unfinished);
   leg.field("more_orders", &Leg::more_orders);
   leg.field("beside", &Leg::beside).offset();
+  leg.field("site", &Leg::site);
+  leg.field("which", &Leg::which).range(0, most_spells - 1);
 }
 
 void Report::describe(Describe<Report>& report) {
@@ -44,6 +41,7 @@ void Report::describe(Describe<Report>& report) {
   report.field("at", &Report::at);
   report.field("goal", &Report::goal);
   report.field("subject", &Report::subject);
+  report.field("to_a_site", &Report::to_a_site);
 }
 
 void Here::describe(Describe<Here>& here) {
@@ -63,6 +61,9 @@ void Fell::describe(Describe<Fell>& fell) {
   fell.field("squad", &Fell::squad).range(0, most_squads - 1);
   fell.field("at", &Fell::at);
   fell.field("goal", &Fell::goal);
+  fell.field("experience", &Fell::experience);
+  fell.field("by", &Fell::by).range(0, last_player);
+  fell.field("unlisted", &Fell::unlisted);
 }
 
 }  // namespace frontier

@@ -11,9 +11,12 @@
 namespace frontier {
 
 // `guard` is what a unit with no order does once roused: it fights near its post, then goes back.
-enum class Order : uint8_t { none, move, attack_move, attack, follow, escort, guard };
-inline constexpr std::array<std::string_view, 7> order_names = {"none",   "move",   "attack_move", "attack",
-                                                                "follow", "escort", "guard"};
+enum class Order : uint8_t { none, move, attack_move, attack, follow, escort, guard, gather, build, cast };
+inline constexpr std::array<std::string_view, 10> order_names = {"none",   "move",  "attack_move", "attack", "follow",
+                                                                 "escort", "guard", "gather",      "build",  "cast"};
+
+constexpr bool follows(Order order) { return order == Order::follow || order == Order::escort; }
+constexpr bool is_errand(Order order) { return order >= Order::gather; }
 
 // The point a unit is coming from, then those ahead.
 using Way = Bounded<Point, 5>;
@@ -22,12 +25,6 @@ inline constexpr uint16_t journey_numbers = 1024;
 inline constexpr uint16_t most_route_points = 1023;
 inline constexpr int32_t full_scale = 15;
 inline constexpr uint8_t most_squads = 16;
-
-struct Strike {
-  uint16_t damage = 0;
-
-  static void describe(Describe<Strike>& strike);
-};
 
 // From the planner to a whole group: an order, or more of the way for the order they have.
 struct Leg {
@@ -50,6 +47,8 @@ struct Leg {
   Id subject = Id::none;
   Point beside;  // An escort's place, from its leader.
   uint8_t pace = 0;
+  Point site;         // Where an errand is, which may be somewhere that nobody can stand.
+  uint8_t which = 0;  // The resource to gather, or the spell to cast.
 
   // A unit's place in the formation is where it stands now from `centre`, scaled on each axis.
   Point centre;
@@ -77,6 +76,7 @@ struct Report {
   Point at;
   Point goal;
   Id subject = Id::none;
+  bool to_a_site = false;  // The goal is only to be got near.
 
   static void describe(Describe<Report>& report);
 };
@@ -92,7 +92,7 @@ struct Here {
   static void describe(Describe<Here>& here);
 };
 
-// A service's timer.
+// A timer.
 struct Resume {
   static void describe(Describe<Resume>& resume) { resume.name("resume"); }
 };
@@ -111,6 +111,9 @@ struct Fell {
   uint8_t squad = 0;
   Point at;
   Point goal;
+  uint16_t experience = 0;
+  Player by = 0;
+  bool unlisted = false;
 
   static void describe(Describe<Fell>& fell);
 };

@@ -17,6 +17,7 @@ void Journey::describe(Describe<Journey>& journey) {
 
 void Party::describe(Describe<Party>& party) {
   party.field("leg", &Party::leg);
+  party.field("to_a_site", &Party::to_a_site);
   party.field("size", &Party::size).range(0, max_unit_size);
   party.field("members", &Party::members).at_most(most_units_per_order);
 }

@@ -40,6 +40,7 @@ struct Party {
   Leg leg;
   uint8_t size = 0;
   std::vector<Member> members;
+  bool to_a_site = false;
 
   static void describe(Describe<Party>& party);
 };

@@ -23,7 +23,8 @@ class PlannerTurn {
   void spend(uint32_t work);
   uint16_t next_journey_number();
   bool clear_line(Point from, Point to, int32_t size);
-  Journey& search(Point from, Point to, uint8_t size);
+  // The player is told when there is no way, unless the goal is a site, which is only to be got near.
+  Journey& search(Point from, Point to, uint8_t size, bool to_a_site);
   static void start_on(const Journey& journey, Leg& leg);
 
   void direct(const Directive& directive);

@@ -72,7 +72,7 @@ bool PlannerTurn::clear_line(Point from, Point to, int32_t size) {
   return turn_.navigator().clear_line(from, to, size);
 }
 
-Journey& PlannerTurn::search(Point from, Point to, uint8_t size) {
+Journey& PlannerTurn::search(Point from, Point to, uint8_t size, bool to_a_site) {
   Route route = turn_.navigator().find({.from = from, .to = to, .size = size, .most_work = most_work_per_search});
   spend(route.work);
   if (route.points.size() > most_route_points) {
@@ -95,7 +95,7 @@ Journey& PlannerTurn::search(Point from, Point to, uint8_t size) {
                      .points = std::move(route.points),
                      .members = {}};
   journey.handed_out = static_cast<uint16_t>(std::min(journey.points.size(), Way::capacity()));
-  if (!within(journey.goal, to, tiles(size))) turn_.tell(Unreachable{to, journey.goal});
+  if (!to_a_site && !within(journey.goal, to, tiles(size))) turn_.tell(Unreachable{to, journey.goal});
   if (planner_.journeys.size() == most_journeys) {
     planner_.journeys.erase(std::ranges::min_element(planner_.journeys, {}, &Journey::used));
   }
@@ -155,6 +155,8 @@ void PlannerTurn::direct(const Directive& directive) {
              .more_orders = directive.patrol,
              .subject = directive.subject,
              .beside = directive.beside,
+             .site = directive.site,
+             .which = directive.which,
              .centre = {}};
   if (directive.order != Order::none && directive.subject == Id::none) {
     shape_formation(directive, leg);
@@ -173,7 +175,7 @@ void PlannerTurn::direct(const Directive& directive) {
     }
   }
   for (std::vector<Member>& members : parties_of(std::move(roundabout))) {
-    planner_.parties.push_back({leg, directive.size, std::move(members)});
+    planner_.parties.push_back({leg, directive.size, std::move(members), directive.to_a_site});
   }
   if (straight.empty()) return;
   leg.journey = next_journey_number();
@@ -198,7 +200,7 @@ void PlannerTurn::route(const Party& party) {
     leg.centre = {};
     leg.scale_x = leg.scale_y = 0;
   }
-  Journey& journey = search(start, goal, party.size);
+  Journey& journey = search(start, goal, party.size, party.to_a_site);
   journey.members = ids_of(party.members);
   start_on(journey, leg);
   turn_.send_far(journey.members, leg);

@@ -85,6 +85,8 @@ bool PlannerTurn::take_next_order(Id unit, const Report& report, Leg& leg) {
   leg.goal = next->goal;
   leg.subject = next->subject;
   leg.beside = next->beside;
+  leg.site = next->site;
+  leg.which = next->which;
   leg.pace = next->subject == Id::none ? next->pace : 0;
   leg.more_orders = next->patrol || !last;
   if (next->patrol && distance_squared(report.goal, next->goal) < distance_squared(report.goal, next->back))
@@ -116,7 +118,10 @@ void PlannerTurn::answer(Id unit, const Report& report) {
            within(start, journey.points.front(), sharing_distance) &&
            clear_line(start, journey.points.front(), report.size);
   });
-  Journey& journey = shared != planner_.journeys.end() ? *shared : search(start, leg.goal, report.size);
+  Journey& journey =
+      shared != planner_.journeys.end()
+          ? *shared
+          : search(start, leg.goal, report.size, leg.use == Leg::Use::next ? is_errand(leg.order) : report.to_a_site);
   journey.members.push_back(unit);
   start_on(journey, leg);
   send_with_others(unit, leg);

@@ -7,11 +7,43 @@
 
 namespace frontier {
 
+// What a unit is gathering, building or casting at, and what it carries.
+struct Errand {
+  enum class Stage : uint8_t { going, waiting, working };
+
+  Point site;
+  int16_t depot_x = 0;  // In tiles from the site.
+  int16_t depot_y = 0;
+  bool knows_depot = false;
+  Stage stage = Stage::going;
+  uint8_t tries = 0;
+  uint8_t which = 0;  // As in its leg.
+  uint8_t load = 0;
+  Resource resource = Resource::food;
+
+  static Point rounded(Point at) { return tile_centre(tile_of(at.x), tile_of(at.y)); }
+  Point depot() const { return rounded(site) + Point{tiles(depot_x), tiles(depot_y)}; }
+  // False if it is too far off to remember.
+  bool set_depot(Point at);
+
+  static void describe(Describe<Errand>& errand);
+};
+
+struct Heroics {
+  uint16_t experience = 0;
+  uint8_t mana = 0;
+  uint8_t cooldown = 0;
+
+  static void describe(Describe<Heroics>& heroics);
+};
+
 struct Unit {
   Id foe = Id::none;      // What it is fighting now.
   Id subject = Id::none;  // What its order is about: a target or a leader.
   Point goal;             // Where its group is going. Its own place is `place()` from there.
   Way way;
+  Errand errand;
+  Heroics heroics;
   int16_t place_x = 0;
   int16_t place_y = 0;
   uint16_t health = 0;
@@ -31,6 +63,9 @@ struct Unit {
   bool straight = false;    // The way is its own, and not its group's: it already leads to its place.
   bool more_orders = false;
   bool engaged = false;  // Its foe is in range, and it stands its ground.
+  uint8_t veiled = 0;    // Ticks for which fog hides it.
+  bool rotting = false;
+  bool unlisted = false;  // No ledger raised it, so it takes no supply.
 
   Point place() const { return {place_x, place_y}; }
   void set_place(Point offset) {
@@ -44,10 +79,23 @@ struct Unit {
   }
   bool walking() const { return heading_x != 0 || heading_y != 0; }
 
+  bool is_gathering_at(Id deposit) const {
+    return order == Order::gather && subject == deposit && errand.stage != Errand::Stage::going && errand.load == 0;
+  }
+  // In hundredths of its type's health and damage. Only heroes gain any.
+  int32_t might(const Settings& settings) const {
+    return heroics.experience == 0 ? 100 : 90 + 10 * settings.level_at(heroics.experience);
+  }
+  int32_t full_health(const Settings& settings) const {
+    return std::min(settings.types[type].health * might(settings) / 100, most_health);
+  }
+
   static Unit fresh(const Settings& settings, uint8_t type, uint8_t squad, Point at);
 
   void step(Turn& turn);
   bool wakes(View& view) const;
+  void removed(Turn& turn) const;
+  void report_death(Turn& turn, Player by) const;
   Look look(const Settings& settings) const;
   static void describe(Describe<Unit>& unit);
 };

@@ -1,11 +1,16 @@
-// One unit's tick. Its parts are in unit.cpp (mail and orders), fighting.cpp, walking.cpp and crowding.cpp.
+// One unit's tick. Its parts are in unit_turn.cpp (mail and orders), fighting.cpp, errands.cpp, walking.cpp and
+// crowding.cpp.
 #pragma once
 
 #include <optional>
 
+#include "frontier/rules/plot.h"
 #include "frontier/rules/unit.h"
 
 namespace frontier {
+
+struct Building;
+struct Load;
 
 // The sum of what the units touching one do to it.
 struct Pressure {
@@ -25,6 +30,8 @@ struct Pressure {
 
 // Whether a walker or a shove from a neighbour should rouse a sleeping unit.
 bool is_jostled(View& view, const UnitType& type);
+// Whether there is something that it would attack unasked.
+bool is_provoked(View& view, const UnitType& type);
 
 class UnitTurn {
  public:
@@ -45,7 +52,19 @@ class UnitTurn {
   static constexpr uint8_t patience_ticks = 20;
   static constexpr int32_t most_stalled = 63;
 
+  // A unit or a building. Its head is null for none.
+  struct Foe {
+    const Head* head = nullptr;
+    Point nearest;       // Where to go to be at it.
+    int32_t radius = 0;  // From there to its edge.
+    Role role = Role::none;
+  };
+
   void read_mail();
+  void gain(int32_t experience);
+  void drown();
+  // False when there is nothing to wait for.
+  bool recover();
   void take(const Leg& leg);
   void take_way(const Leg& leg);
   void finish_order();
@@ -56,8 +75,30 @@ class UnitTurn {
   void take_on(Id foe);
   // False when there is no fight, and the order should go on.
   bool fight();
-  const Entity<Unit>* choose_foe();
-  bool close_on(const Entity<Unit>& foe);
+  Foe foe_from(const Entity<Unit>* unit) const;
+  Foe foe_from(const Entity<Building>* building) const;
+  Foe find_foe(Id id);
+  Foe look_for_foe();
+  Foe choose_foe();
+  bool is_in_range(const Foe& foe) const;
+  bool can_get_at(const Foe& foe) const;
+  bool close_on(const Foe& foe);
+  void attack(const Foe& foe);
+
+  void run_errand();
+  void set_out();
+  void take_errand(Order order, const Head& subject);
+  // True once it is there. If there is no way, the order ends and the player is told.
+  bool approach(const Plot& plot);
+  // True on the ticks when a blow lands.
+  bool swing();
+  bool take_nearest_deposit(std::optional<Resource> wanted);
+  void gather();
+  void pick_up(const Load& load);
+  void learn_depot(std::optional<Point> depot);
+  void carry_home();
+  void build();
+  void cast();
 
   void walk_straight_to(Point goal);
   // False at the end of the way.

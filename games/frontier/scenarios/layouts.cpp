@@ -1,52 +1,27 @@
-// Where each scenario's armies start.
+// Each scenario's land, and where the workloads' armies start.
 #include <algorithm>
 
 #include "frontier/rules/homes.h"
 #include "frontier/rules/unit.h"
+#include "frontier/scenarios/layout.h"
 #include "frontier/scenarios/scenarios.h"
 
 namespace frontier {
 namespace {
 
 constexpr Player battle_players = 10;
-constexpr Player computer_players = 3;
 constexpr int64_t most_battle_units = 200'000;
 constexpr int64_t most_units = 20'000'000;
 // The map's side in tiles, for each root of a marching unit.
 constexpr int32_t march_sparseness = 6;
-
-struct Layout {
-  const WorldOptions& options;
-  Genesis& genesis;
-  Settings settings;
-  Terrain terrain;
-  uint32_t units = 0;
-};
+constexpr int32_t match_side = 256;
+// Room for about 130,000 homes.
+constexpr int32_t frontier_side = 16'384;
 
 int32_t root_of(uint32_t count) { return static_cast<int32_t>(floor_sqrt(count)); }
 
-// The nth of `count` directions spread round a circle.
-Point ring_point(uint32_t nth, uint32_t count, int32_t radius) {
-  const Angle angle = {UINT32_MAX / count * nth};
-  return {(cos(angle) * Fixed{radius}).raw, (sin(angle) * Fixed{radius}).raw};
-}
-
 Error no_room(const Layout& layout) {
   return {"--units: the map has no room for " + std::to_string(layout.units) + " units on connected open ground"};
-}
-
-// The clearing nearest the middle that is connected to enough ground.
-std::optional<Point> find_centre(const Layout& layout, size_t room) {
-  const Terrain& terrain = layout.terrain;
-  const Point middle = tile_centre(terrain.width() / 2, terrain.height() / 2);
-  const int32_t whole_map = std::min(std::max(terrain.width(), terrain.height()) / 2, 512);
-  for (const int32_t search_tiles : {whole_map / 4, whole_map}) {
-    for (const int32_t clear_tiles : {12, 7, 4, 2, 1, 0}) {
-      const auto centre = find_clearing(terrain, middle, clear_tiles, search_tiles);
-      if (centre && Camp(terrain, layout.settings).pitch(*centre, room).size() == room) return centre;
-    }
-  }
-  return std::nullopt;
 }
 
 void raise(Layout& layout, const std::vector<Point>& spots, Player player, uint8_t squad, bool asleep = false) {
@@ -64,16 +39,15 @@ std::optional<Error> lay_out_ring(Layout& layout, Seats seats, int32_t radius) {
   settings.centre = *centre;
   settings.arena_radius = radius;
   const auto ground_tiles = static_cast<size_t>(square(tile_of(radius)) * 7 / 2);
-  const std::vector<Point> ground = Camp(layout.terrain, settings).pitch(*centre, ground_tiles);
+  const std::vector<Point> ground =
+      Camp(layout.terrain, max_size_in_armies(layout.settings)).pitch(*centre, ground_tiles);
   for (Player player = 1; player <= seats.scripted; ++player) {
     const Point wanted = *centre + ring_point(player - 1, seats.scripted, radius);
-    const bool marked = settings.scenario == Scenario::frontier && player <= settings.starts.size();
     settings.homes.push_back(
-        marked ? settings.starts[player - 1]
-               : *std::ranges::min_element(ground, {}, [&](Point spot) { return distance_squared(spot, wanted); }));
+        *std::ranges::min_element(ground, {}, [&](Point spot) { return distance_squared(spot, wanted); }));
   }
   layout.genesis.begin(layout.terrain, settings, seats);
-  Camp camp(layout.terrain, settings);
+  Camp camp(layout.terrain, max_size_in_armies(layout.settings));
   for (Player player = 1; player <= seats.scripted; ++player) {
     const size_t count = (layout.units + seats.scripted - player) / seats.scripted;
     const std::vector<Point> spots = camp.pitch(settings.homes[player - 1], count);
@@ -96,7 +70,7 @@ std::optional<Error> lay_out_squads(Layout& layout) {
   layout.genesis.begin(terrain, layout.settings, {players, players});
 
   for (Player player = 1; player <= players; ++player) {
-    Camp camp(terrain, layout.settings);
+    Camp camp(terrain, max_size_in_armies(layout.settings));
     Random random(layout.options.seed, player);
     const auto within_part = [&](Player part, Player parts, int32_t side) {
       return random.between(static_cast<int32_t>(int64_t{side} * part / parts),
@@ -125,37 +99,53 @@ std::optional<Error> lay_out_squads(Layout& layout) {
 
 }  // namespace
 
+std::optional<Point> find_centre(const Layout& layout, size_t room) {
+  const Terrain& terrain = layout.terrain;
+  const Point middle = tile_centre(terrain.width() / 2, terrain.height() / 2);
+  const int32_t whole_map = std::min(std::max(terrain.width(), terrain.height()) / 2, 512);
+  for (const int32_t search_tiles : {whole_map / 4, whole_map}) {
+    for (const int32_t clear_tiles : {12, 7, 4, 2, 1, 0}) {
+      const auto centre = find_clearing(terrain, middle, clear_tiles, search_tiles);
+      if (centre && Camp(terrain, max_size_in_armies(layout.settings)).pitch(*centre, room).size() == room)
+        return centre;
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Error> create_scenario(const WorldOptions& options, Genesis& genesis) {
   auto settings = settings_from(*options.balance.as<Balance>());
   if (!settings) return Error{settings.error()};
   const auto scenario =
       static_cast<Scenario>(std::ranges::find(scenario_names, options.scenario) - scenario_names.begin());
-  const bool on_a_ring = scenario == Scenario::frontier || scenario == Scenario::battle;
-  const int64_t units = options.units.value_or(scenario == Scenario::frontier ? 90 : on_a_ring ? 1000 : 10'000);
-  const int64_t most = on_a_ring ? most_battle_units : most_units;
-  if (units < 1 || units > most) {
+  settings->scenario = scenario;
+  if (options.match && (options.match->seats.empty() || options.match->seats.size() > most_match_players))
+    return Error{"a match has 1 to " + std::to_string(most_match_players) + " seats"};
+  if (options.map) {
+    for (const Marker& marker : options.map->markers) {
+      const bool open = !options.map->terrain.blocked(tile_of(marker.at.x), tile_of(marker.at.y));
+      if (marker.type == "start" && open && settings->starts.size() < default_capacity)
+        settings->starts.push_back(marker.at);
+    }
+  }
+  const auto on_land = [&](int32_t side, uint32_t units) {
+    return Layout{options, genesis, *settings,
+                  options.map ? options.map->terrain : Terrain({side, side, true, options.seed}), units};
+  };
+  const bool marching = scenario == Scenario::march || scenario == Scenario::settled;
+const int64_t units = options.units.value_or(marching ? 10'000 : scenario == Scenario::battle ? 1000 : 0);
+const int64_t most = marching ? most_units : most_battle_units; if (options.units && (units < 1 || units > most)) {
     return Error{"--units: found " + std::to_string(units) + ", but " + options.scenario + " takes 1 to " +
                  std::to_string(most)};
   }
-
-  const int32_t root = root_of(static_cast<uint32_t>(units));
+  if (scenario == Scenario::match) return lay_out_match(on_land(match_side, static_cast<uint32_t>(units)));
+if (scenario == Scenario::frontier) return lay_out_frontier(on_land(frontier_side, static_cast<uint32_t>(units)));
+const int32_t root = root_of(static_cast<uint32_t>(units));
   const int32_t wanted_side = std::max(scenario == Scenario::battle ? 256 : 512, root * march_sparseness);
-  const int32_t side = (wanted_side + 63) / 64 * 64;
-  Layout layout = {options, genesis, *settings,
-                   options.map ? options.map->terrain : Terrain({side, side, true, options.seed}),
-                   static_cast<uint32_t>(units)};
-  layout.settings.scenario = scenario;
-  if (options.map) {
-    for (const Marker& marker : options.map->markers) {
-      const bool open = !layout.terrain.blocked(tile_of(marker.at.x), tile_of(marker.at.y));
-      if (marker.type == "start" && open && layout.settings.starts.size() < default_capacity)
-        layout.settings.starts.push_back(marker.at);
-    }
-  }
-  if (scenario == Scenario::battle)
-    return lay_out_ring(layout, {battle_players, battle_players}, tiles(3 + root * 3 / 5));
-  if (scenario == Scenario::frontier) return lay_out_ring(layout, {computer_players, 0}, tiles(80 + root));
-  return lay_out_squads(layout);
+  Layout layout = on_land((wanted_side + 63) / 64 * 64, static_cast<uint32_t>(units));
+  if (scenario != Scenario::battle) return lay_out_squads(layout);
+  const Player players = options.match ? static_cast<Player>(options.match->seats.size()) : battle_players;
+  return lay_out_ring(layout, {players, players}, tiles(3 + root * 3 / 5));
 }
 
 }  // namespace frontier

@@ -9,9 +9,6 @@ namespace frontier {
 namespace {
 
 constexpr Tick ticks_between_orders = 20;
-constexpr Tick ticks_between_raids = 300;
-// Newcomers get this long before the computer's armies leave home.
-constexpr Tick peace_ticks = 900;
 // One march in this many is an attack-move, which keeps about a tenth of the units fighting.
 constexpr uint32_t marches_per_attack = 6;
 
@@ -76,32 +73,13 @@ void play_march(Script& script) {
   }
 }
 
-// Of those with nothing to do, a third of the ones at home go raiding, and the others come home.
-void play_computer(Script& script, const Settings& settings) {
-  Random random = script.random(0);
-  const Point home = settings.homes[script.player() - 1];
-  Command raiders;
-  Command strays;
-  script.survey().each_owned<Unit>(script.player(), [&](const Entity<Unit>& unit) {
-    if (unit.state.order != Order::none) return;
-    Command& party = within(unit.at, home, tiles(16)) ? raiders : strays;
-    if ((&party == &strays || random.chance(1, 3)) && party.units.size() < most_entities_per_command)
-      party.units.push_back(unit.id);
-  });
-  if (!strays.units.empty()) script.issue(AttackMove{std::move(strays), home});
-  if (raiders.units.empty()) return;
-  script.issue(
-      AttackMove{std::move(raiders), somewhere_near(script, random, settings.centre, 1, settings.arena_radius / 2)});
-}
-
 }  // namespace
 
 void play_scenario(Script& script) {
   const auto& settings = script.survey().settings<Settings>();
   const Tick staggered = script.tick() + Tick{script.player()} * 7;
-  if (settings.scenario == Scenario::frontier) {
-    const bool due = script.tick() >= peace_ticks && staggered % ticks_between_raids == 0;
-    if (due && script.player() <= settings.homes.size()) play_computer(script, settings);
+  if (!settings.is_workload()) {
+    if (staggered % ticks_between_orders == 0) play_realm(script);
   } else if (settings.scenario == Scenario::battle) {
     if (staggered % ticks_between_orders == 0) play_battle(script, settings);
   } else if ((staggered + script.player() / 50) % ticks_between_orders == 0) {

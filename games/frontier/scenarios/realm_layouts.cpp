@@ -1,0 +1,193 @@
+// The persistent world and matches: where the first realms, the holy sites and the wild deposits are.
+#include <algorithm>
+
+#include "frontier/rules/deposit.h"
+#include "frontier/rules/holy_site.h"
+#include "frontier/rules/homes.h"
+#include "frontier/rules/ledger.h"
+#include "frontier/rules/unit.h"
+#include "frontier/scenarios/layout.h"
+
+namespace frontier {
+namespace {
+
+constexpr Player computer_realms = 3;
+constexpr size_t room_for_a_realm = 300;
+constexpr int32_t home_radius = tiles(14);
+
+// Picks places from the open ground that is connected to the centre, each some way from those before it.
+class Surveyor {
+ public:
+  Surveyor(const Terrain& terrain, Point centre, int32_t radius) : terrain_(terrain), centre_(centre) {
+    ground_ = Camp(terrain, 1).pitch(centre, static_cast<size_t>(square(tile_of(radius) + 16) * 7 / 2));
+  }
+
+  void reserve(Point at, int32_t radius) { reserved_.emplace_back(at, radius); }
+
+  // The roomiest that is about as near as any.
+  std::optional<Point> pick(Point offset, std::initializer_list<int32_t> widths, int32_t radius) {
+    const Point wanted = centre_ + offset;
+    std::ranges::sort(ground_, {}, [&](Point spot) { return std::pair(distance_squared(spot, wanted), spot); });
+    const auto apart = [&](Point spot) {
+      return std::ranges::none_of(reserved_,
+                                  [&](const auto& other) { return within(spot, other.first, other.second + radius); });
+    };
+    for (const int32_t width : widths) {
+      const size_t looked_at =
+          width == *std::prev(widths.end()) ? ground_.size() : std::min<size_t>(ground_.size(), 1200);
+      for (const Point spot : std::span(ground_).first(looked_at)) {
+        if (!apart(spot) || !is_open(terrain_, Plot::near(spot, width))) continue;
+        reserve(spot, radius);
+        return spot;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const Terrain& terrain_;
+  Point centre_;
+  std::vector<Point> ground_;
+  std::vector<std::pair<Point, int32_t>> reserved_;
+};
+
+struct Wilds {
+  std::vector<std::pair<uint8_t, Point>> deposits;
+  std::vector<Point> holy_sites;
+};
+
+// A marker of type "resource" names its deposit in a property "kind", or by its own name.
+Result<Wilds> marked_wilds(const Layout& layout) {
+  Wilds wilds;
+  if (!layout.options.map) return wilds;
+  for (const Marker& marker : layout.options.map->markers) {
+    if (marker.type == "holy_site" && wilds.holy_sites.size() < most_sites_held)
+      wilds.holy_sites.push_back(Plot::near(marker.at, holy_site_width).centre);
+    if (marker.type != "resource") continue;
+    const auto property = std::ranges::find(marker.properties, "kind", [](const auto& entry) { return entry.first; });
+    const std::string& kind = property != marker.properties.end() ? property->second : marker.name;
+    const auto& deposits = layout.settings.deposits;
+    const auto* deposit = std::ranges::find_if(deposits, [&](const DepositBalance& known) {
+      return known.name == kind || resource_names[static_cast<size_t>(known.resource)] == kind;
+    });
+    if (deposit == deposits.end()) {
+      return Error{"--map: the resource at tile " + std::to_string(tile_of(marker.at.x)) + ", " +
+                   std::to_string(tile_of(marker.at.y)) + " is a \"" + kind.substr(0, longest_name) +
+                   "\"; name it food, wood, gold or one of the balance's deposits"};
+    }
+    wilds.deposits.emplace_back(static_cast<uint8_t>(deposit - deposits.begin()),
+                                Plot::near(marker.at, deposit_width).centre);
+  }
+  return wilds;
+}
+
+void add_holy_site(Surveyor& surveyor, Wilds& wilds, Point offset) {
+  if (const auto spot = surveyor.pick(offset, {6, 4}, tiles(4)))
+    wilds.holy_sites.push_back(Plot::near(*spot, holy_site_width).centre);
+}
+
+// An odd number of holy sites, so that a majority is never a tie; and between each two homes, one deposit of each type.
+void add_wilds(Surveyor& surveyor, const Settings& settings, Wilds& wilds, int32_t radius) {
+  const auto gaps = static_cast<uint32_t>(std::max<size_t>(settings.homes.size(), 2));
+  if (wilds.holy_sites.empty()) {
+    add_holy_site(surveyor, wilds, {});
+    for (uint32_t gap = 0; gap < gaps; ++gap)
+      add_holy_site(surveyor, wilds, ring_point(2 * gap + 1, 2 * gaps, radius * 3 / 5));
+    if (gaps % 2 == 1 && !wilds.holy_sites.empty()) wilds.holy_sites.erase(wilds.holy_sites.begin());
+  }
+  if (settings.marked_deposits) return;
+  for (uint32_t nth = 0; nth < 2 * gaps; ++nth) {
+    for (size_t type = 0; type < settings.deposits.size(); ++type) {
+      const Point offset = ring_point(nth, 2 * gaps, nth % 2 == 0 ? radius / 2 : radius);
+      if (const auto spot = surveyor.pick(offset, {4}, tiles(2)))
+        wilds.deposits.emplace_back(static_cast<uint8_t>(type), Plot::near(*spot, deposit_width).centre);
+    }
+  }
+}
+
+// What `--units` asks for, shared among the realms as a gift that takes no supply.
+void raise_armies(const Layout& layout, Player realms) {
+  Camp camp(layout.terrain, max_size_in_armies(layout.settings));
+  for (Player player = 1; player <= realms && layout.units > 0; ++player) {
+    const Point home = layout.settings.homes[player - 1];
+    // The ground nearest the hall is for the realm's own.
+    camp.pitch(home, room_for_a_realm);
+    uint32_t nth = 0;
+    for (const Point spot : camp.pitch(home, (layout.units + realms - player) / realms)) {
+      Unit unit = Unit::fresh(layout.settings, layout.settings.type_in_army(nth++), 0, spot);
+      unit.unlisted = true;
+      layout.genesis.spawn(unit, spot, player);
+    }
+  }
+}
+
+std::optional<Error> lay_out_realms(Layout& layout, Seats seats, Player realms, int32_t wanted_radius) {
+  Settings& settings = layout.settings;
+  const Error cramped = {"--map: it has no room for " + std::to_string(realms) + " realms on connected open ground"};
+  const auto centre = find_centre(layout, room_for_a_realm * realms + layout.units);
+  if (!centre) return cramped;
+  Result<Wilds> wilds = marked_wilds(layout);
+  if (!wilds) return Error{wilds.error()};
+  settings.centre = *centre;
+  settings.marked_deposits = !wilds->deposits.empty();
+  const int32_t radius =
+      std::min(wanted_radius, tiles(std::min(layout.terrain.width(), layout.terrain.height())) * 2 / 5);
+  settings.arena_radius = radius;
+
+  Surveyor surveyor(layout.terrain, *centre, radius);
+  for (const Point site : wilds->holy_sites) surveyor.reserve(site, tiles(3));
+  for (const auto& deposit : wilds->deposits) surveyor.reserve(deposit.second, 0);
+  for (Player player = 1; player <= realms; ++player) {
+    const bool marked = player <= settings.starts.size();
+    const auto home =
+        marked ? settings.starts[player - 1]
+               : surveyor.pick(ring_point(player - 1, realms, radius), {17, 11, 6}, std::min(home_radius, radius / 2));
+    if (!home) return cramped;
+    if (marked) surveyor.reserve(*home, home_radius);
+    settings.homes.push_back(*home);
+  }
+  if (settings.victory == Victory::mission) {
+    add_holy_site(surveyor, *wilds, {});
+  } else {
+    add_wilds(surveyor, settings, *wilds, radius);
+  }
+  settings.holy_sites = wilds->holy_sites;
+
+  layout.genesis.begin(layout.terrain, settings, seats);
+  raise_armies(layout, seats.scripted);
+for (const Point site : wilds->holy_sites) layout.genesis.spawn(HolySite{}, site, 0);
+  for (const auto& [type, at] : wilds->deposits) layout.genesis.spawn(Deposit::fresh(settings, type), at, 0);
+  for (Player player = 1; player <= realms; ++player)
+    layout.genesis.post(service_id<Ledger>(player), Settle{.as_camp = player > seats.scripted});
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Error> lay_out_frontier(Layout layout) {
+  const bool small = std::min(layout.terrain.width(), layout.terrain.height()) < 128;
+  const Player computers = small ? 0 : computer_realms;
+  return lay_out_realms(layout, {computers, 0}, computers, tiles(100));
+}
+
+std::optional<Error> lay_out_match(Layout layout) {
+  const MatchTerms terms = layout.options.match.value_or(MatchTerms{.seats = {{}, {}}});
+  Settings& settings = layout.settings;
+  const auto* victory = terms.victory.empty() ? victory_names.begin() : std::ranges::find(victory_names, terms.victory);
+  if (victory == victory_names.end()) return Error{"a match is won by conquest or by holy_sites, or is the mission"};
+  settings.victory = static_cast<Victory>(victory - victory_names.begin());
+  const auto seats = static_cast<Player>(terms.seats.size());
+  if (settings.victory == Victory::mission) {
+    if (seats != 1) return Error{"the mission has one seat"};
+    settings.teams = {1, 2};
+    return lay_out_realms(layout, {1, 1}, 2, tiles(20));
+  }
+  // Teams are renumbered by their first member, which gives each lone player one too.
+  for (const MatchSeat& seat : terms.seats) {
+    const auto first = seat.team == 0 ? &seat : &*std::ranges::find(terms.seats, seat.team, &MatchSeat::team);
+    settings.teams.push_back(static_cast<uint8_t>(first - terms.seats.data() + 1));
+  }
+  return lay_out_realms(layout, {seats, seats}, seats, tiles(28 + 7 * static_cast<int32_t>(seats)));
+}
+
+}  // namespace frontier
