@@ -1,7 +1,7 @@
 #include "delivery/interest.h"
 #include "protocol/frames.h"
 #include "support/critters.h"
-#include "support/frontier_worlds.h"
+#include "support/random_realms.h"
 #include "support/seeds.h"
 #include "theatre.h"
 
@@ -89,6 +89,22 @@ TEST(Prediction, EveryReplicaEqualsTheServerUnderEveryQueryAndMessage) {
 
 TEST(Prediction, EveryReplicaEqualsTheServerUnderRandomOrders) {
   for (uint64_t seed = 1; seed <= seeds(4); ++seed) EXPECT_EQ(watch_frontier(seed), "") << "seed " << seed;
+}
+
+TEST(Prediction, EveryReplicaEqualsTheServerThroughEconomyMagicAndDiplomacy) {
+  std::set<std::string> accepted;
+  for (uint64_t seed = 1; seed <= seeds(3); ++seed) {
+    RandomRealms realms(seed);
+    const auto inputs = [&] {
+      realms.act();
+      return std::exchange(realms.inputs, {});
+    };
+    EXPECT_EQ(watch(realms.world, seed, 700, 0, ample, inputs), "") << "seed " << seed;
+    accepted.merge(realms.accepted);
+  }
+  for (const char* command :
+       {"gather", "build", "repair", "train", "cancel", "rally", "demolish", "attack", "cast", "invoke", "ally"})
+    EXPECT_TRUE(accepted.contains(command)) << command << " was never played";
 }
 
 TEST(Prediction, EveryReplicaEqualsTheServerWithinATinyBudget) {

@@ -27,7 +27,7 @@ TEST(Fighting, AnArcherStrikesFromRangeAndAWorkerHitsBack) {
   Field field(plain());
   const Id victim = field.place(tile_centre(20, 10), 2, worker);
   const Id shooter = field.place(tile_centre(15, 10), 1, archer);
-  field.step(3);
+  field.step(6);
   EXPECT_EQ(field.find(victim)->state.health, 60 - 8);
   EXPECT_EQ(field.at(shooter), tile_centre(15, 10));
   field.step(40);

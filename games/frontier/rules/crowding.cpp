@@ -55,7 +55,8 @@ Pressure UnitTurn::feel_neighbours() {
         return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
       }
       if (other.state.walking() || overlap <= resting_overlap) return {};
-      return {with_length(away, (overlap - resting_overlap) / 2 + least_shove)};
+      return {.push = with_length(away, (overlap - resting_overlap) / 2 + least_shove),
+              .crushing = static_cast<int16_t>(apart_squared * 5 < touching * touching * 3 ? 1 : 0)};
     }
     const bool ahead = dot(heading, away) < 0;
     if (!other.state.walking()) {
@@ -82,8 +83,10 @@ Pressure UnitTurn::feel_neighbours() {
 bool UnitTurn::gives_way(const Pressure& pressure, Point shove) {
   if (unit_.order != Order::none) return length_squared(shove) >= square(least_shove);
   if (pressure.walkers > 0) unit_.stalled = 0;
-  if (within(shove, {}, type_.speed / 4) || turn_.tick() % 4 == 0) add_stall(1);
-  return unit_.stalled < most_stalled && length_squared(shove) >= square(least_shove + unit_.stalled / 4);
+  const bool crushed = pressure.crushing > 0;
+  if ((!crushed && within(shove, {}, type_.speed / 4)) || turn_.tick() % 4 == 0) add_stall(1);
+  return unit_.stalled < most_stalled &&
+         length_squared(shove) >= square(least_shove + (crushed ? 0 : unit_.stalled / 4));
 }
 
 bool UnitTurn::move(const Pressure& pressure) {

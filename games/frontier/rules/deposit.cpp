@@ -71,7 +71,7 @@ Look Deposit::look(const Settings& settings) const {
   return {.kind = settings.deposits[type].name,
           .radius = tiles(deposit_width) / 2,
           .health = amount,
-          .most_health = settings.deposits[type].amount,
+          .most_health = std::max(settings.deposits[type].amount, amount),
           .variant = static_cast<uint8_t>(shifts.size())};
 }
 

@@ -70,13 +70,14 @@ UnitTurn::Foe UnitTurn::find_foe(Id id) {
 // Units before buildings, and walls last: only an army on its way somewhere bothers with those.
 UnitTurn::Foe UnitTurn::look_for_foe() {
   const Area near = around(type_.alertness).of_strangers();
-  const Foe unit =
-      foe_from(turn_.nearest<Unit>(near, [&](const Entity<Unit>& other) { return can_target(turn_, other); }));
-  if (unit.head != nullptr) return unit;
-  return foe_from(turn_.best<Building>(near, [&](const Entity<Building>& other) -> std::optional<int64_t> {
-    if (!is_worth_attacking(turn_, other, unit_.order == Order::attack_move)) return std::nullopt;
-    return distance_squared(other.at, at_) + (settings_.buildings[other.state.type].is_wall() ? square(reach) : 0);
-  }));
+  const auto* unit = turn_.nearest<Unit>(near, [&](const Entity<Unit>& other) { return can_target(turn_, other); });
+  const auto* building = turn_.best<Building>(near, [&](const Entity<Building>& other) -> std::optional<int64_t> {
+    if (!is_worth_attacking(turn_, other, unit_.order == Order::attack_move) || !can_get_at(foe_from(&other))) return std::nullopt;
+    // The one that it is at keeps its turn.
+    const int64_t nearness = other.id == unit_.foe ? 0 : distance_squared(other.at, at_);
+    return nearness + (settings_.buildings[other.state.type].is_wall() ? square(reach) : 0);
+  });
+  return building == nullptr || can_get_at(foe_from(unit)) ? foe_from(unit) : foe_from(building);
 }
 
 UnitTurn::Foe UnitTurn::choose_foe() {
@@ -98,14 +99,7 @@ UnitTurn::Foe UnitTurn::choose_foe() {
   const bool due = (turn_.tick() + (raw(turn_.self().id) >> 6U)) % ticks_between_looks == 0;
   if (type_.alertness == 0 || !(due || lost_one || turn_.self().idle) || (!has_one && !looks_for_trouble())) return foe;
   const Foe nearest = look_for_foe();
-  // A building that it is at is not left for another, or for someone that it cannot get at.
-  const bool keeps_on = has_one && unit_.engaged && (nearest.role == Role::building || !can_get_at(nearest));
-  if (nearest.head == nullptr || keeps_on) return foe;
-  if (nearest.role == Role::building || unit_.order != Order::attack_move || can_get_at(nearest)) return nearest;
-  // Whatever stands between them will have to do.
-  const auto* in_the_way = turn_.nearest<Building>(around(type_.alertness).of_strangers(),
-                                                   [&](const Head& other) { return is_hostile(turn_, other); });
-  return in_the_way != nullptr ? foe_from(in_the_way) : nearest;
+  return nearest.head != nullptr ? nearest : foe;
 }
 
 bool UnitTurn::is_in_range(const Foe& foe) const {
@@ -131,6 +125,7 @@ bool UnitTurn::fight() {
     unit_.set_heading(heading);
   }
   unit_.foe = foe.head->id;
+  if (foe.role == Role::building && unit_.order == Order::attack_move) unit_.errand.tries = 1;
   if (unit_.engaged && unit_.reload == 0) attack(foe);
   return true;
 }

@@ -20,6 +20,11 @@ auto opposing(const View& view, Player side) {
 }  // namespace
 
 void HolySite::step(Turn& turn) {
+  const auto displaces_it = [&](const Entity<HolySite>& other) {
+    return other.state.hallowed || other.id < turn.self().id;
+  };
+  if (!std::exchange(hallowed, true) && turn.any<HolySite>(around(tiles(holy_site_width)), displaces_it))
+    return turn.die();
   const auto* challenger = turn.nearest<Unit>(around(holy_ground), opposing(turn, holder));
   if (challenger == nullptr) {
     claimant = progress = 0;
@@ -54,6 +59,7 @@ void HolySite::describe(Describe<HolySite>& site) {
   site.name("holy_site");
   site.field("holder", &HolySite::holder).range(0, last_player);
   site.field("claimant", &HolySite::claimant).range(0, last_player);
+  site.field("hallowed", &HolySite::hallowed);
   site.field("progress", &HolySite::progress).range(0, most_work);
 }
 

@@ -13,6 +13,7 @@ struct HolySite {
   Player holder = 0;
   Player claimant = 0;
   uint16_t progress = 0;  // In ticks.
+  bool hallowed = false;  // It has had its first turn.
 
   void step(Turn& turn);
   bool wakes(View& view) const;

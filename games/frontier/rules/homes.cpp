@@ -72,11 +72,18 @@ Point HomeSearch::for_newcomer(Player player) const {
   const auto across =
       static_cast<uint32_t>(std::clamp(std::min(terrain.width(), terrain.height()) / tiles_between_homes - 1, 1, 4096));
   const auto place = static_cast<uint32_t>(player - std::min<size_t>(settings.homes.size(), player - 1) - 1);
-  const Point near = settings.centre + spiral(place % (across * across)) * tiles(tiles_between_homes);
-  for (const int32_t clear_tiles : {8, 5}) {
-    if (const auto home = home_near(near, clear_tiles, settings.centre)) return *home;
+  // Those who arrive together cannot see one another's choices, so each falls back on places that the others will not.
+  constexpr uint32_t places_tried = 8;
+  constexpr uint32_t stride = 37;
+  const auto place_at = [&](uint32_t nth) {
+    return settings.centre + spiral((place + nth * stride) % (across * across)) * tiles(tiles_between_homes);
+  };
+  for (uint32_t nth = 0; nth < places_tried; ++nth) {
+    for (const int32_t clear_tiles : {8, 5}) {
+      if (const auto home = home_near(place_at(nth), clear_tiles, settings.centre)) return *home;
+    }
   }
-  return beside(near);
+  return beside(place_at(0));
 }
 
 Point HomeSearch::beside(Point other) const {

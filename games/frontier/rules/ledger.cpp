@@ -147,6 +147,7 @@ void Ledger::describe(Describe<Ledger>& ledger) {
   ledger.field("home", &Ledger::home);
   ledger.field("settled_at", &Ledger::settled_at);
   ledger.field("starts", &Ledger::starts);
+  ledger.field("first_units", &Ledger::first_units);
   ledger.field("goods", &Ledger::goods);
   ledger.field("supply", &Ledger::supply).range(0, INT32_MAX);
   ledger.field("holdings", &Ledger::holdings).at_most(2 * most_holdings);

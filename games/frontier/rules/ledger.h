@@ -65,6 +65,7 @@ struct Ledger {
   Point home;
   Tick settled_at = 0;
   uint32_t starts = 0;
+  std::vector<Id> first_units;  // Until the hall is sure of its ground.
   Goods goods;
   int32_t supply = 0;
   std::vector<Holding> holdings;

@@ -73,6 +73,14 @@ void LedgerTurn::settle(const Settle& arrival) {
   turn_.remind(static_cast<uint32_t>(settings_.realm.shield_ticks), Due{Due::What::shield});
 }
 
+// Another newcomer took the same ground on the same tick. On a map that is full, it gives up in the end.
+void LedgerTurn::settle_elsewhere() {
+  constexpr uint32_t most_moves = 8;
+  if (settings_.scenario == Scenario::match || ledger_.starts % most_moves == 0) return;
+  turn_.send_far(std::exchange(ledger_.first_units, {}), Removal{});
+  settle({});
+}
+
 void LedgerTurn::found(const std::string& building) {
   const std::optional<uint8_t> type = number_named(settings_.buildings, building);
   if (!type || ledger_.holdings.size() >= 2 * most_holdings) return;
@@ -88,6 +96,7 @@ void LedgerTurn::raise_first_units(const std::vector<Plot>& taken) {
     return std::ranges::any_of(taken, [&](const Plot& plot) { return plot.grown(1).overlaps({spot}); });
   });
   if (spots.empty()) spots.push_back(ledger_.home);
+  ledger_.first_units.clear();
   for (size_t nth = 0; nth < settings_.realm.units.size(); ++nth) {
     const uint8_t type = number_named(settings_.types, settings_.realm.units[nth]).value_or(0);
     Unit unit = Unit::fresh(settings_, type, 0, spots[nth % spots.size()]);
@@ -95,7 +104,7 @@ void LedgerTurn::raise_first_units(const std::vector<Plot>& taken) {
       if (std::exchange(roll_of(type).alive, true)) continue;
       unit.heroics.experience = roll_of(type).experience;
     }
-    turn_.spawn(unit, unit.goal, turn_.player());
+    ledger_.first_units.push_back(turn_.spawn(unit, unit.goal, turn_.player()));
     ledger_.supply += settings_.types[type].supply;
   }
 }

@@ -50,6 +50,7 @@ class LedgerTurn {
 
   void receive(const Settle& settle);
   void settle(const Settle& settle);
+  void settle_elsewhere();
   void found(const std::string& building);
   void raise_first_units(const std::vector<Plot>& taken);
   void raid(uint32_t count, Point target);

@@ -28,6 +28,7 @@ void LedgerTurn::note_standing(Id building, const Stands& stands) {
     if (ledger_.holdings.size() >= 2 * most_holdings) return;
     held = &ledger_.holdings.emplace_back(Holding{.id = building, .at = stands.at, .type = stands.type});
   }
+  ledger_.first_units.clear();
   const BuildingBalance& type = settings_.buildings[stands.type];
   if (!type.defence && settings_.scenario != Scenario::match) ledger_.defeated = false;
   if (!stands.finished || std::exchange(held->finished, true) || !held->paid_for) return;
@@ -55,8 +56,7 @@ void LedgerTurn::note_razed(Id building, const Razed& razed) {
   const auto is_vital = [&](const Holding& other) { return !settings_.buildings[other.type].defence; };
   if (!is_vital(lost) || std::ranges::any_of(ledger_.holdings, is_vital)) return;
   lose();
-  // A first hall that lost its ground to another is no fault of the player's.
-  if (razed.cause == Razed::Cause::misplaced && !lost.paid_for && settings_.scenario != Scenario::match) settle({});
+  if (razed.cause == Razed::Cause::misplaced && !ledger_.first_units.empty()) settle_elsewhere();
 }
 
 void LedgerTurn::point_to_depot(Id worker, Point from) {

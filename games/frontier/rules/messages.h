@@ -47,7 +47,7 @@ struct Leg {
   Id subject = Id::none;
   Point beside;  // An escort's place, from its leader.
   uint8_t pace = 0;
-  Point site;         // Where an errand is, which may be somewhere that nobody can stand.
+  Point site;         // Where an errand is, or where the order led if there is no way there.
   uint8_t which = 0;  // The resource to gather, or the spell to cast.
 
   // A unit's place in the formation is where it stands now from `centre`, scaled on each axis.

@@ -105,6 +105,7 @@ Journey& PlannerTurn::search(Point from, Point to, uint8_t size, bool to_a_site)
 void PlannerTurn::start_on(const Journey& journey, Leg& leg) {
   leg.journey = journey.number;
   leg.goal = journey.goal;
+  if (!is_errand(leg.order) && !within(journey.goal, journey.wanted, tiles(journey.size))) leg.site = journey.wanted;
   for (const Point point : journey.points) {
     if (!leg.way.push_back(point)) break;
   }

@@ -34,7 +34,7 @@ void UnitTurn::run() {
     if (follows(unit_.order)) {
       follow();
     } else if (unit_.order != Order::none && !walk()) {
-      finish_order();
+      arrive();
     }
   }
 
@@ -43,7 +43,7 @@ void UnitTurn::run() {
     if (follows(unit_.order)) {
       halt();
     } else {
-      finish_order();
+      arrive();
     }
   }
   const bool settled = !move(pressure) && !unit_.walking() && unit_.foe == Id::none && unit_.reload == 0 && !recovering;
@@ -117,6 +117,7 @@ void UnitTurn::take(const Leg& leg) {
   if (leg.use == Leg::Use::reroute) {
     const bool arrived = is_errand(unit_.order) && unit_.way.empty();
     if (unit_.order != Order::none && !arrived) take_way(leg);
+    if (unit_.order == Order::attack_move) unit_.errand.site = leg.site;
     return;
   }
   if (leg.use == Leg::Use::order) {
@@ -159,6 +160,15 @@ void UnitTurn::take_way(const Leg& leg) {
   unit_.next_point = static_cast<uint16_t>(leg.way.size());
   unit_.unfinished = leg.unfinished;
   unit_.straight = false;
+}
+
+void UnitTurn::arrive() {
+  Errand& errand = unit_.errand;
+  if (unit_.order != Order::attack_move || errand.site == Point{} || errand.tries == 0) return finish_order();
+  // It was stopped short of its goal, but has since attacked a building, which may have opened a way.
+  halt();
+  errand.tries = 0;
+  walk_straight_to(std::exchange(errand.site, {}));
 }
 
 void UnitTurn::finish_order() {

@@ -19,9 +19,12 @@ struct Pressure {
   int16_t resting_ahead = 0;  // Units in front that are going nowhere.
   int16_t walkers = 0;        // Friends who want a standing unit out of their way.
 
+  int16_t crushing = 0;  // Those at rest who are deep inside it.
+
   bool operator==(const Pressure&) const = default;
   void operator+=(const Pressure& other) {
     push += other.push;
+    crushing = static_cast<int16_t>(crushing + other.crushing);
     walkers = static_cast<int16_t>(walkers + other.walkers);
     queue_ahead = static_cast<int16_t>(queue_ahead + other.queue_ahead);
     resting_ahead = static_cast<int16_t>(resting_ahead + other.resting_ahead);
@@ -67,6 +70,7 @@ class UnitTurn {
   bool recover();
   void take(const Leg& leg);
   void take_way(const Leg& leg);
+  void arrive();
   void finish_order();
   void report(Report::Need need);
   void follow();

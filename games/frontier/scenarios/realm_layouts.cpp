@@ -1,5 +1,6 @@
 // The persistent world and matches: where the first realms, the holy sites and the wild deposits are.
 #include <algorithm>
+#include <charconv>
 
 #include "frontier/rules/deposit.h"
 #include "frontier/rules/holy_site.h"
@@ -52,31 +53,47 @@ class Surveyor {
 };
 
 struct Wilds {
-  std::vector<std::pair<uint8_t, Point>> deposits;
+  std::vector<std::pair<Deposit, Point>> deposits;
   std::vector<Point> holy_sites;
 };
 
-// A marker of type "resource" names its deposit in a property "kind", or by its own name.
+// One that names no kind gets each in turn.
+Result<Deposit> marked_deposit(const Settings& settings, const Marker& marker, size_t nth) {
+  const auto property = [&](std::string_view name) {
+    const auto found = std::ranges::find_if(marker.properties, [&](const auto& entry) { return entry.first == name; });
+    return found == marker.properties.end() ? std::nullopt : std::optional(found->second);
+  };
+  const auto fault = [&](const std::string& reason) {
+    return Error{"--map: the resource at tile " + std::to_string(tile_of(marker.at.x)) + ", " +
+                 std::to_string(tile_of(marker.at.y)) + " has " + reason};
+  };
+  const std::string kind = property("kind").value_or(marker.name);
+  const auto* named = std::ranges::find_if(settings.deposits, [&](const DepositBalance& known) {
+    return known.name == kind || resource_names[static_cast<size_t>(known.resource)] == kind;
+  });
+  const bool known = named != settings.deposits.end();
+  if (!known && property("kind")) return fault("a kind that is not food, wood, gold or one of the balance's deposits");
+  Deposit deposit =
+      Deposit::fresh(settings, static_cast<uint8_t>(known ? static_cast<size_t>(named - settings.deposits.begin())
+                                                          : nth % settings.deposits.size()));
+  if (const auto amount = property("amount")) {
+    const auto [end, error] = std::from_chars(amount->data(), amount->data() + amount->size(), deposit.amount);
+    if (error != std::errc() || end != amount->data() + amount->size() || deposit.amount < 1 ||
+        deposit.amount > most_in_deposit)
+      return fault("an amount that is not a whole number from 1 to " + std::to_string(most_in_deposit));
+  }
+  return deposit;
+}
 Result<Wilds> marked_wilds(const Layout& layout) {
   Wilds wilds;
   if (!layout.options.map) return wilds;
   for (const Marker& marker : layout.options.map->markers) {
     if (marker.type == "holy_site" && wilds.holy_sites.size() < most_sites_held)
       wilds.holy_sites.push_back(Plot::near(marker.at, holy_site_width).centre);
-    if (marker.type != "resource") continue;
-    const auto property = std::ranges::find(marker.properties, "kind", [](const auto& entry) { return entry.first; });
-    const std::string& kind = property != marker.properties.end() ? property->second : marker.name;
-    const auto& deposits = layout.settings.deposits;
-    const auto* deposit = std::ranges::find_if(deposits, [&](const DepositBalance& known) {
-      return known.name == kind || resource_names[static_cast<size_t>(known.resource)] == kind;
-    });
-    if (deposit == deposits.end()) {
-      return Error{"--map: the resource at tile " + std::to_string(tile_of(marker.at.x)) + ", " +
-                   std::to_string(tile_of(marker.at.y)) + " is a \"" + kind.substr(0, longest_name) +
-                   "\"; name it food, wood, gold or one of the balance's deposits"};
-    }
-    wilds.deposits.emplace_back(static_cast<uint8_t>(deposit - deposits.begin()),
-                                Plot::near(marker.at, deposit_width).centre);
+    if (marker.type != "resource" || layout.settings.deposits.empty()) continue;
+    const Result<Deposit> deposit = marked_deposit(layout.settings, marker, wilds.deposits.size());
+    if (!deposit) return Error{deposit.error()};
+    wilds.deposits.emplace_back(*deposit, Plot::near(marker.at, deposit_width).centre);
   }
   return wilds;
 }
@@ -100,7 +117,8 @@ void add_wilds(Surveyor& surveyor, const Settings& settings, Wilds& wilds, int32
     for (size_t type = 0; type < settings.deposits.size(); ++type) {
       const Point offset = ring_point(nth, 2 * gaps, nth % 2 == 0 ? radius / 2 : radius);
       if (const auto spot = surveyor.pick(offset, {4}, tiles(2)))
-        wilds.deposits.emplace_back(static_cast<uint8_t>(type), Plot::near(*spot, deposit_width).centre);
+        wilds.deposits.emplace_back(Deposit::fresh(settings, static_cast<uint8_t>(type)),
+                                    Plot::near(*spot, deposit_width).centre);
     }
   }
 }
@@ -155,8 +173,8 @@ std::optional<Error> lay_out_realms(Layout& layout, Seats seats, Player realms, 
 
   layout.genesis.begin(layout.terrain, settings, seats);
   raise_armies(layout, seats.scripted);
-for (const Point site : wilds->holy_sites) layout.genesis.spawn(HolySite{}, site, 0);
-  for (const auto& [type, at] : wilds->deposits) layout.genesis.spawn(Deposit::fresh(settings, type), at, 0);
+  for (const Point site : wilds->holy_sites) layout.genesis.spawn(HolySite{}, site, 0);
+  for (const auto& [deposit, at] : wilds->deposits) layout.genesis.spawn(deposit, at, 0);
   for (Player player = 1; player <= realms; ++player)
     layout.genesis.post(service_id<Ledger>(player), Settle{.as_camp = player > seats.scripted});
   return std::nullopt;
