@@ -80,10 +80,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0xfd5fdd201b5cbdbe},
-                                           Workload{"march", 1100, 150, 0x92a01a58e2e38819},
-                                           Workload{"match", 0, 900, 0x1},
-                                           Workload{"settled", 2000, 60, 0x4aa6f39f2dddd913}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0x66f3ca8d7597f565},
+                                           Workload{"march", 1100, 150, 0x281ee732d50a1c5e},
+                                           Workload{"match", 0, 900, 0xd9b602c9ef9fd107},
+                                           Workload{"settled", 2000, 60, 0x8a7084df332c3794}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {
