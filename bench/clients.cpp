@@ -2,9 +2,8 @@
 // A tick's time is all that the server's thread does from one tick to the next except wait. It is by the clock, and
 // the load generator shares the machine, which must otherwise be idle.
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
-
-#include <fstream>
 
 #include "cli/figures.h"
 #include "clients_load.h"
@@ -33,10 +32,10 @@ double clock_ms(clockid_t clock) {
   return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) * 1e-6;
 }
 
-double resident_bytes() {
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
+// Unlike resident memory, this falls when something is freed. The kernel's socket buffers are not in it.
+double heap_bytes() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 class TimedNetwork : public net::Network {
@@ -76,7 +75,7 @@ struct DataFolder {
 }  // namespace
 
 Report clients(const Options& options) {
-  const Plan plan = options.brief ? Plan{60, 10, 30, 10} : Plan{2000, 150, 900, 100};
+  const Plan plan = options.brief ? Plan{60, 0, 30, 15} : Plan{2000, 150, 600, 100};
   LoadGenerator crowd(static_cast<size_t>(plan.players));
   start_logging({.level = LogLevel::error});
   const std::unique_ptr<Parallel> threads = start_threads(2);
@@ -97,14 +96,10 @@ Report clients(const Options& options) {
     return !crowd.has_ended();
   };
 
-  // The world's own caches and first checkpoint are not the clients' memory.
-  while (world.tick() < plan.warm_up_ticks) tick();
-  const double bytes_before = resident_bytes();
   crowd.board().port = sockets->port();
   crowd.board().phase = LoadGenerator::Phase::playing;
   while (std::cmp_less(crowd.board().welcomed.load(), plan.players)) tick();
   for (Tick nth = 0; nth < plan.warm_up_ticks; ++nth) tick();
-  const double bytes_joined = resident_bytes();
 
   crowd.board().phase = LoadGenerator::Phase::measured;
   const double start_ms = clock_ms(CLOCK_MONOTONIC);
@@ -121,9 +116,15 @@ Report clients(const Options& options) {
     checkpoints += store.scribe().checkpointed_at() != checkpointed ? 1 : 0;
   }
   const double seconds = (clock_ms(CLOCK_MONOTONIC) - start_ms) / 1e3;
+  crowd.board().phase = LoadGenerator::Phase::lingering;
+
+  // Just after a checkpoint, when the store holds no copies.
+  for (const Tick before = store.scribe().checkpointed_at(); store.scribe().checkpointed_at() == before;) tick();
+  const double bytes_joined = heap_bytes();
   crowd.board().phase = LoadGenerator::Phase::over;
-  while (tick()) {
+  while (tick() || server.gateway().roster().players_online() != 0) {
   }
+  const double bytes_left = heap_bytes();
 
   const LoadGenerator::Tally& tally = crowd.board().tally;
   if (tally.mismatches != 0 || tally.unanswered != 0)
@@ -156,7 +157,7 @@ Report clients(const Options& options) {
                       {"checksums", count(tally.checksums)},
                       {"client_bytes_s", count(tally.bytes) / count(tally.connected) / seconds},
                       {"active_client_bytes_s", count(tally.active_bytes) / count(tally.active) / seconds},
-                      {"memory_kb_per_client", (bytes_joined - bytes_before) / 1e3 / count(tally.connected)},
+                      {"memory_kb_per_client", (bytes_joined - bytes_left) / 1e3 / count(tally.connected)},
                       {"server_peak_mb", cli::peak_megabytes()}}};
 }
 

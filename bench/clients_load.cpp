@@ -46,6 +46,7 @@ class Guests {
     const auto waiting = [](const auto& entry) { return !entry.second.unanswered.empty(); };
     const Moment end = std::chrono::steady_clock::now() + std::chrono::seconds(10);
     while (std::chrono::steady_clock::now() < end && std::ranges::any_of(guests_, waiting)) exchange();
+    while (board_.phase == LoadGenerator::Phase::lingering) exchange();
     for (const auto& entry : guests_) tally.unanswered += entry.second.unanswered.size();
     tally.orders = ack_ms_.size();
     tally.ack_ms_p99 = cli::percentile_of(ack_ms_, 0.99);

@@ -11,7 +11,7 @@ namespace myriad::bench {
 
 class LoadGenerator {
  public:
-  enum class Phase : uint8_t { waiting, playing, measured, over };
+  enum class Phase : uint8_t { waiting, playing, measured, lingering, over };
   struct Tally {
     size_t connected = 0;
     size_t active = 0;

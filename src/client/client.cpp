@@ -84,9 +84,10 @@ void Client::open(BitReader& in) {
 void Client::advance(BitReader& in) {
   if (!replica_) in.fail("a tick came before the opening");
   if (!in.ok()) return;
+  const Tick before = replica_->world().tick();
   const Replica::Checked checked = replica_->advance(in);
   if (!in.ok()) return;
-  ++totals_.ticks;
+  totals_.ticks += replica_->world().tick() - before;
   totals_.checksums += checked.count + checked.streams;
   totals_.mismatches += checked.failed.size();
   if (checked.failed.empty()) {

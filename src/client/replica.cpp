@@ -13,7 +13,17 @@ Replica::Replica(const Game& game, Charter charter, const TerrainSpec& terrain, 
 }
 
 Replica::Checked Replica::advance(BitReader& packet) {
-  if (packet.flag()) lose_regions(packet);
+  if (packet.flag()) {
+    for (Tick lull = packet.number_up_to(protocol::most_ticks_withheld); lull > 0; --lull) {
+      BitReader empty(std::string_view("\0", 1));
+      run_tick(empty);
+    }
+    lose_regions(packet);
+  }
+  return run_tick(packet);
+}
+
+Replica::Checked Replica::run_tick(BitReader& packet) {
   step(packet);
   if (packet.flag()) change_view(packet);
   std::erase_if(secrets_, [&](const auto& entry) { return world_.regions().directory().find(entry.first) == nullptr; });

@@ -21,7 +21,7 @@ class Replica {
     size_t streams = 0;
     std::vector<RegionKey> failed = {};
   };
-  // Steps one tick with its packet. If the read fails, the replica is of no further use.
+  // Steps to the tick of this packet. If the read fails, the replica is of no further use.
   Checked advance(BitReader& packet);
 
   const World& world() const { return world_; }
@@ -38,6 +38,7 @@ class Replica {
 
  private:
   const RegionKey* next_known(BitReader& in, size_t& next) const;
+  Checked run_tick(BitReader& packet);
   void step(BitReader& in);
   void lose_regions(BitReader& in);
   void change_view(BitReader& in);

@@ -10,6 +10,7 @@ namespace myriad {
 namespace {
 
 constexpr size_t most_untouched_chunks = 16'384;
+constexpr Tick seconds_before_a_lull = 5;
 
 }  // namespace
 
@@ -17,7 +18,11 @@ void Delivery::observe_step() {
   announce_published();
   if (audiences_.empty()) return;
   for (const Region* region : world_.stepped_regions()) {
-    if (region->unknown_to_a_viewer != 0 && (!region->mail.empty() || !region->evidence.empty())) stirs_[region->key];
+    if (region->unknown_to_a_viewer == 0) continue;
+    if (!region->mail.empty() || !region->evidence.empty()) stirs_[region->key];
+    if (viewers_.size() < options_.viewers_for_lulls || std::ranges::none_of(region->tables, &Table::next_differs))
+      continue;
+    for (const Seat& seat : audiences_.at(region->key)) seat.viewer->stirred_at = world_.tick();
   }
   for (const Traveller& traveller : world_.produced().travellers) {
     const RegionKey key = region_of(traveller.parcel.head().at);
@@ -50,6 +55,7 @@ void Delivery::hand_out(const RegionKey& key, const Stir& stir, const Seat& seat
     viewer.waits.at(key).upkeep_bytes += bytes_for(bits.size_bits());
     return;
   }
+  viewer.stirred_at = world_.tick();
   Player last_met = 0;
   for (const Traveller* arrival : stir.arrivals) {
     const Player owner = arrival->parcel.head().owner;
@@ -97,6 +103,7 @@ void Delivery::announce_published() {
 }
 
 std::vector<Packet> Delivery::finish_tick() {
+  take_checksums();
   std::vector<Viewer*> streaming;
   for (auto& entry : viewers_) {
     write_predicted(entry.second);
@@ -118,7 +125,9 @@ std::vector<Packet> Delivery::finish_tick() {
     viewer.budget.spend(Budget::stream, bytes_for(part.bits.size_bits()));
     totals_.stream_bits += part.bits.size_bits();
     for (const Player owner : part.met) meet(viewer, owner);
-    packets.push_back({id, viewer.packet.take()});
+    const bool withheld = withhold(viewer);
+    std::string frame = viewer.packet.take();
+    if (!withheld) packets.push_back({id, std::move(frame)});
   }
   stirs_.clear();
   snapshots_.clear();
@@ -135,8 +144,13 @@ void Delivery::write_predicted(Viewer& viewer) {
   viewer.budget.begin_tick();
   viewer.budget.spend(Budget::upkeep, Budget::frame_bytes);
   protocol::write_frame_kind(out, protocol::Frame::tick);
-  if (const std::vector<RegionKey> lost = shed_overdraft(viewer); out.flag(!lost.empty()))
+  const std::vector<RegionKey> lost = shed_overdraft(viewer);
+  if (out.flag(!lost.empty() || viewer.ticks_withheld != 0)) {
+    out.number(viewer.ticks_withheld);
     write_losses(out, viewer, lost);
+  }
+  viewer.preface_bits = out.size_bits();
+  if (!lost.empty()) viewer.stirred_at = world_.tick();
   write_step(out, viewer);
   pay_upkeep();
 
@@ -159,9 +173,33 @@ void Delivery::write_predicted(Viewer& viewer) {
   pay_upkeep();
 }
 
+// Writing to sockets is most of what an idle player costs.
+bool Delivery::withhold(Viewer& viewer) const {
+  const auto second = static_cast<Tick>(world_.game().ticks_per_second);
+  const bool still = viewers_.size() >= options_.viewers_for_lulls && options_.mode == DeliveryMode::predicted &&
+                     viewer.stream.is_idle() && world_.tick() - viewer.stirred_at >= seconds_before_a_lull * second;
+  const bool withheld = still && viewer.packet.size_bits() == viewer.preface_bits + protocol::empty_packet_flags &&
+                        viewer.ticks_withheld + 1 < std::min(second, protocol::most_ticks_withheld);
+  viewer.ticks_withheld = withheld ? viewer.ticks_withheld + 1 : 0;
+  return withheld;
+}
+
 // Viewers take turns, so that no tick hashes every known region.
 bool Delivery::is_checked_now(const Viewer& viewer) const {
   return (world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0;
+}
+
+void Delivery::take_checksums() {
+  checksums_.clear();
+  for (const auto& entry : viewers_) {
+    if (!is_checked_now(entry.second)) continue;
+    for (const RegionKey& key : entry.second.known) checksums_.emplace_back(key, 0);
+  }
+  std::ranges::sort(checksums_);
+  checksums_.erase(std::unique(checksums_.begin(), checksums_.end()), checksums_.end());
+  world_.parallel().for_each(checksums_.size(), [&](size_t index, size_t /*lane*/) {
+    checksums_[index].second = protocol::checksum_of(world_, checksums_[index].first);
+  });
 }
 
 void Delivery::write_checksums(BitWriter& out, const Viewer& viewer) const {
@@ -169,7 +207,9 @@ void Delivery::write_checksums(BitWriter& out, const Viewer& viewer) const {
   if (!out.flag(is_checked_now(viewer) && viewer.budget.spent() + most_bytes < viewer.budget.sixteenths(31) / 2))
     return;
   for (const RegionKey& key : viewer.known) {
-    const uint64_t checksum = protocol::checksum_of(world_, key);
+    const auto taken = std::ranges::lower_bound(checksums_, std::pair(key, uint64_t{0}));
+    const uint64_t checksum =
+        taken != checksums_.end() && taken->first == key ? taken->second : protocol::checksum_of(world_, key);
     if (out.flag(checksum != 0)) out.bits(checksum, protocol::checksum_bits);
   }
 }

@@ -33,6 +33,9 @@ enum class DeliveryMode : uint8_t {
 struct DeliveryOptions {
   DeliveryMode mode = DeliveryMode::predicted;
   int64_t bytes_per_second = 16'000;  // To each viewer, over any two seconds.
+  // With this many viewers, one whose known regions have long been still gets its empty packets a second's worth at a
+  // time.
+  size_t viewers_for_lulls = 200;
 };
 
 class Delivery {
@@ -50,7 +53,8 @@ class Delivery {
   explicit Delivery(World& world, DeliveryOptions options = {})
       : world_(world), options_(options), untouched_(world.terrain().spec()) {}
 
-  // These five are for between ticks. Adding returns the opening frame, after which every tick has a packet.
+  // These five are for between ticks. Adding returns the opening frame, after which every tick has a packet, or is
+  // counted in a later one.
   std::string add(ViewerId id, Player player);
   void remove(ViewerId id);
   // The regions that the viewer should be shown, in ascending order.
@@ -90,6 +94,8 @@ class Delivery {
     std::set<RegionKey> to_resend = {};
     bool view_differs = false;
     bool stream_differs = false;
+    Tick stirred_at = 0;
+    uint32_t ticks_withheld = 0;
     std::map<RegionKey, Wait> waits = {};
     std::map<RegionKey, int64_t> costs = {};  // About the bytes of each known region's last second.
     std::map<RegionKey, std::map<Id, uint64_t>> secret_hashes = {};
@@ -101,6 +107,7 @@ class Delivery {
     std::vector<std::pair<RegionKey, const BitWriter*>> segments = {};
     int64_t saving_bytes = 0;
     BitWriter packet = {};
+    size_t preface_bits = 0;
     Stream::Part part = {};
   };
   struct Seat {
@@ -121,7 +128,9 @@ class Delivery {
   // delivery.cpp
   void announce_published();
   void hand_out(const RegionKey& key, const Stir& stir, const Seat& seat);
+  void take_checksums();
   void write_predicted(Viewer& viewer);
+  bool withhold(Viewer& viewer) const;
   void write_step(BitWriter& out, Viewer& viewer);
   void write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const;
   void write_checksums(BitWriter& out, const Viewer& viewer) const;
@@ -150,6 +159,7 @@ class Delivery {
   std::unordered_map<RegionKey, std::vector<Seat>, RegionKeyHash> audiences_;
   std::map<RegionKey, Stir> stirs_;
   std::map<RegionKey, BitWriter> snapshots_;
+  std::vector<std::pair<RegionKey, uint64_t>> checksums_;  // In ascending order.
   Totals totals_;
 };
 

@@ -19,6 +19,7 @@ std::string Delivery::add(ViewerId id, Player player) {
   remove(id);
   Viewer joining = {player, Budget(options_.bytes_per_second, world_.game().ticks_per_second),
                     Stream(world_, untouched_, player, options_.mode == DeliveryMode::strict_fog)};
+  joining.stirred_at = world_.tick();
   meet(viewers_.emplace(id, std::move(joining)).first->second, player);
   BitWriter out;
   protocol::write_frame_kind(out, protocol::Frame::opening);

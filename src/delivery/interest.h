@@ -16,24 +16,30 @@ class Interest {
 
   explicit Interest(Player player) : player_(player) {}
 
-  // Call after every tick. True when `regions` has changed.
+  bool is_due(Tick now) const { return entries_.empty() || (now + player_) % ticks_between_updates == 0; }
+  // Call after every tick on which it is due. True when `regions` has changed.
   bool update(const World& world);
   // In ascending order.
   std::vector<RegionKey> regions() const;
 
  private:
   struct Entry {
-    Tick wanted_at = 0;
+    bool wanted = false;
+    Tick kept_until = 0;  // Once it is not wanted.
     // Where the player has entities: the regions that they see into, as of this revision.
     uint64_t revision = 0;
     RegionMask sight = 0;
   };
 
   RegionMask sight_from(const World& world, const Region& region) const;
+  uint64_t stamp_of_holdings(const World& world) const;
+  bool want_what_is_seen(const World& world);
 
   Player player_;
   std::vector<Player> party_;
   std::map<RegionKey, Entry> entries_;
+  uint64_t stamp_ = 0;
+  bool all_wanted_ = false;
 };
 
 }  // namespace myriad

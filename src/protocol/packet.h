@@ -1,5 +1,6 @@
 // A tick's packet: only what the client cannot work out. In order, it holds
 //
+//   lull           how many ticks came before this one whose packets were empty, and were not sent
 //   overdraft      regions lost at once, because their segments would pass the budget
 //   published      new settings, edits that touch ground the client holds, and records of players it has met
 //   segments       for each known region that needs one: far messages, corrections, entities that entered
@@ -25,6 +26,9 @@ namespace myriad::protocol {
 
 inline constexpr Tick ticks_between_checksums = 20;
 inline constexpr int checksum_bits = 16;
+inline constexpr Tick most_ticks_withheld = 30;
+// All clear, after the overdraft.
+inline constexpr size_t empty_packet_flags = 6;
 
 // Salted with the tick, so that a difference which one checksum misses is caught by the next.
 uint64_t checksum_of(const World& world, const RegionKey& key);

@@ -16,10 +16,25 @@ std::vector<Packet> Worker::advance(std::vector<Input> inputs) {
   world_.step(std::move(inputs));
   delivery_.observe_step();
   world_.commit();
-  for (auto& [viewer, interest] : interests_) {
-    if (interest.update(world_)) delivery_.set_view(viewer, interest.regions());
-  }
+  update_views();
   return delivery_.finish_tick();
+}
+
+void Worker::update_views() {
+  struct Due {
+    ViewerId viewer = 0;
+    Interest* interest = nullptr;
+    bool changed = false;
+  };
+  std::vector<Due> due;
+  for (auto& [viewer, interest] : interests_) {
+    if (interest.is_due(world_.tick())) due.push_back({viewer, &interest});
+  }
+  world_.parallel().for_each(
+      due.size(), [&](size_t index, size_t /*lane*/) { due[index].changed = due[index].interest->update(world_); });
+  for (const Due& one : due) {
+    if (one.changed) delivery_.set_view(one.viewer, one.interest->regions());
+  }
 }
 
 }  // namespace myriad

@@ -29,6 +29,8 @@ class Worker {
   std::vector<Packet> advance(std::vector<Input> inputs);
 
  private:
+  void update_views();
+
   World& world_;
   Delivery delivery_;
   std::map<ViewerId, Interest> interests_;

@@ -106,6 +106,26 @@ TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCa
   }
 }
 
+TEST(Budget, OnACrowdedServerAStillViewIsSentAFrameASecondUntilSomethingMoves) {
+  World world = pawn_world();
+  Theatre theatre(world, {.viewers_for_lulls = 1});
+  theatre.add_player(1);
+  theatre.advance(throng(0, tile_centre(48, 48)));
+  for (int rest = 100; rest < 110; ++rest) {
+    for (int tick = 0; tick < rest - 40; ++tick) theatre.advance();
+    theatre.frames[0].clear();
+    for (int tick = 0; tick < 40; ++tick) theatre.advance();
+    EXPECT_EQ(theatre.frames[0].size(), 4U);
+    for (int tick = 0; tick < 60; ++tick) {
+      theatre.advance(tick == 0 ? std::vector{order_to(7, {{rest % 2 * 16 - 8, 0}})} : std::vector<Input>());
+      ASSERT_EQ(theatre.clients[0].replica()->world().tick(), world.tick());
+    }
+    theatre.advance({order_to(7, {})});
+    ASSERT_EQ(theatre.first_difference(), "");
+  }
+  EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
+}
+
 TEST(Budget, CrowdedRegionsAreGainedOneAfterAnotherAndStreamedMeanwhile) {
   World world = pawn_world();
   for (int32_t nth = 0; nth < 4; ++nth)
