@@ -48,8 +48,8 @@ class LedgerTurn {
   void study(uint8_t upgrade);
   HeroRoll& roll_of(uint8_t type);
 
-  void receive(const Settle& settle);
-  void settle(const Settle& settle);
+  void receive(const Settle& arrival);
+  void settle(const Settle& arrival);
   void settle_elsewhere();
   void found(const std::string& building);
   void raise_first_units(const std::vector<Plot>& taken);

@@ -105,7 +105,7 @@ void Computer::put_workers_to_work() {
   for (size_t nth = 0; nth < workers_.size() && !deposits_.empty(); ++nth) {
     const Entity<Unit>& worker = *workers_[nth];
     const bool busy = worker.state.order == Order::gather;
-    if (worker.state.order != Order::none && !(busy && nth == reviewed)) continue;
+    if (worker.state.order != Order::none && (!busy || nth != reviewed)) continue;
     const auto resource_of = [&](const Entity<Deposit>* deposit) {
       return static_cast<size_t>(settings_.deposits[deposit->state.type].resource);
     };

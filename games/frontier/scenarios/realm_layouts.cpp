@@ -141,7 +141,7 @@ void raise_armies(const Layout& layout, Player realms) {
 
 std::optional<Error> lay_out_realms(Layout& layout, Seats seats, Player realms, int32_t wanted_radius) {
   Settings& settings = layout.settings;
-  const Error cramped = {"--map: it has no room for " + std::to_string(realms) + " realms on connected open ground"};
+  Error cramped = {"--map: it has no room for " + std::to_string(realms) + " realms on connected open ground"};
   const auto centre = find_centre(layout, room_for_a_realm * realms + layout.units);
   if (!centre) return cramped;
   Result<Wilds> wilds = marked_wilds(layout);
