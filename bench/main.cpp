@@ -27,6 +27,8 @@ std::vector<Benchmark> all_benchmarks() {
       {"scale", "A million units: two threads against one, settled against marching, and memory", scale});
   benchmarks.push_back({"bandwidth", "Bytes a second to each client in a battle, against @colyseus/schema", bandwidth});
   benchmarks.push_back({"clients", "2,000 players connected to a stored world of 2,000,000 units", clients});
+  benchmarks.push_back({"lockstep", "Bytes a second to each of 8 players in a match of 4,000 units", lockstep});
+  benchmarks.push_back({"rejoin", "Joining a match, and seeking in its replay, at minute 60 against minute 1", rejoin});
   return benchmarks;
 }
 

@@ -24,5 +24,7 @@ Report tick(const Options& options);
 Report scale(const Options& options);
 Report bandwidth(const Options& options);
 Report clients(const Options& options);
+Report lockstep(const Options& options);
+Report rejoin(const Options& options);
 
 }  // namespace myriad::bench

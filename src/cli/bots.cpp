@@ -5,7 +5,9 @@
 #include <map>
 #include <memory>
 #include <random>
+#include <set>
 
+#include "cli/bot_rooms.h"
 #include "client/client.h"
 #include "import/refusal.h"
 #include "net/web_server.h"
@@ -23,9 +25,13 @@ constexpr std::chrono::milliseconds longest_retry_delay{2000};
 constexpr std::chrono::seconds longest_absence{30};
 
 struct Bot {
-  Bot(const std::vector<const Game*>& games, uint64_t number) : client(games, number) {}
+  Bot(const std::vector<const Game*>& games, uint64_t number, size_t place) : client(games, number), index(place) {}
 
   Client client;
+  size_t index;
+  net::Connection connection = 0;
+  std::set<uint64_t> errands;  // Requests to the lobby, any of which it cannot do without.
+  bool scored = false;
   std::map<uint64_t, Time> unanswered;
   uint64_t login_request = 0;
   uint64_t deaths = 0;
@@ -38,12 +44,14 @@ struct Bot {
 class Swarm {
  public:
   Swarm(const std::vector<const Game*>& games, const BotOptions& options)
-      : url_(options.url), network_(net::start_web_clients({.authority_file = options.authority_file})) {
-    for (size_t i = 0; i < options.count; ++i) connect(bots_.emplace_back(games, random_() | 1U));
+      : options_(options),
+        rooms_(options),
+        network_(net::start_web_clients({.authority_file = options.authority_file})) {
+    for (size_t i = 0; i < options.count; ++i) connect(bots_.emplace_back(games, random_() | 1U, i));
   }
 
   void play_until(Time end) {
-    while (now() < end && report_.failures.size() < bots_.size()) exchange();
+    while (now() < end && report_.failures.size() + report_.scores < bots_.size()) exchange();
   }
 
   // Gives no more orders, and waits a while for the answers to those given.
@@ -52,6 +60,14 @@ class Swarm {
     const auto waiting = [](const Bot& bot) { return !bot.dropped && !bot.unanswered.empty(); };
     for (const Time end = now() + std::chrono::seconds(10); now() < end && std::ranges::any_of(bots_, waiting);)
       exchange();
+  }
+
+  // So that their matches do not wait for them to come back.
+  void leave_rooms() {
+    for (Bot& bot : bots_) {
+      if (bot.client.room() != nullptr) send_errand(bot, Value::of(protocol::LeaveRoom{}));
+    }
+    network_->send(std::exchange(outgoing_, {}));
   }
 
   uint64_t bytes_down() const {
@@ -66,7 +82,8 @@ class Swarm {
     uint64_t ticks = 0;
     for (const Bot& bot : bots_) {
       const Client::Totals& totals = bot.client.totals();
-      if (totals.ticks == 0 && !bot.dropped) report_.failures.emplace_back("it was never let in");
+      if (totals.ticks == 0 && !bot.dropped)
+        report_.failures.emplace_back(bot.client.room() != nullptr ? "its match never started" : "it was never let in");
       report_.orders_unanswered += bot.unanswered.size();
       report_.ticks = std::min(report_.ticks, totals.ticks);
       report_.checksums += totals.checksums;
@@ -75,7 +92,7 @@ class Swarm {
       ticks += totals.ticks;
     }
     // One bot between connections is in passing; all of them means that the server has gone.
-    if (report_.failures.empty() &&
+    if (report_.failures.empty() && report_.scores == 0 &&
         std::ranges::none_of(bots_, [](const Bot& bot) { return bot.client.is_welcomed(); })) {
       for (const Bot& bot : bots_) report_.failures.push_back(bot.absent_because);
     }
@@ -84,7 +101,37 @@ class Swarm {
   }
 
  private:
-  void connect(Bot& bot) { connections_[network_->connect(url_, std::string(protocol::binary_subprotocol))] = &bot; }
+  void connect(Bot& bot) {
+    bot.connection = network_->connect(options_.url, std::string(protocol::binary_subprotocol));
+    connections_[bot.connection] = &bot;
+  }
+
+  void send_frames(Bot& bot) {
+    for (std::string& frame : bot.client.take_frames_to_send())
+      outgoing_.push_back({bot.connection, false, std::move(frame)});
+  }
+
+  void send_errand(Bot& bot, Value request) {
+    if (!bot.client.is_welcomed()) return;
+    bot.errands.insert(bot.client.request(std::move(request)));
+    send_frames(bot);
+  }
+
+  // Returns why the bot cannot go on, or nothing.
+  std::string hear_lobby(Bot& bot, const protocol::Reply& reply) {
+    const auto* refused = reply.body.as<protocol::Refused>();
+    if (bot.errands.erase(reply.reply_to) != 0 && refused != nullptr) return refused->reason;
+    if (const auto* left = reply.body.as<protocol::Left>()) return left->reason;
+    const auto* score = reply.body.as<protocol::FinalScore>();
+    if (score != nullptr && bot.client.is_in_match() && !std::exchange(bot.scored, true)) {
+      const std::string hash = protocol::hash_digits(Survey(*bot.client.world()).hash());
+      if (report_.scores++ == 0) report_.hash = hash;
+      if (hash != score->hash) ++report_.mismatches;
+    }
+    for (BotRooms::Errand& errand : rooms_.hear(bot.index, reply.body))
+      send_errand(bots_[errand.bot], std::move(errand.request));
+    return "";
+  }
 
   void exchange() {
     for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
@@ -106,6 +153,7 @@ class Swarm {
     }
     bot.client.disconnect();
     bot.absent_because = reason;
+    if (bot.scored) return;
     if (may_return && bot.client.player() != 0 && now() - bot.absent_since < longest_absence) {
       // Spread out, so that a crowd does not come back all at once.
       const auto jitter = std::chrono::milliseconds(random_() % static_cast<uint64_t>(bot.retry_delay.count()));
@@ -122,7 +170,8 @@ class Swarm {
     const bool returning = bot.client.player() != 0;
     if (event.type == net::Event::Type::closed) return hang_up(bot, event.connection, event.data, true);
     if (event.type == net::Event::Type::opened) {
-      bot.login_request = bot.client.resume();
+      bot.login_request =
+          returning ? bot.client.resume() : bot.client.log_in({.lobby = options_.match, .room = options_.room});
     } else if (!bot.client.receive(event.data)) {
       return hang_up(bot, event.connection, bot.client.failure(), false);
     }
@@ -130,6 +179,8 @@ class Swarm {
       const auto* refused = reply.body.as<protocol::Refused>();
       if (const auto* dismissed = reply.body.as<protocol::Dismissed>())
         return hang_up(bot, event.connection, dismissed->reason, false);
+      if (const std::string why = hear_lobby(bot, reply); !why.empty())
+        return hang_up(bot, event.connection, why, false);
       if (reply.reply_to == bot.login_request) {
         if (refused != nullptr) return hang_up(bot, event.connection, refused->reason, refused->retry);
         if (returning) ++report_.reconnects;
@@ -140,27 +191,27 @@ class Swarm {
       report_.ack_ms.push_back(std::chrono::duration<double, std::milli>(now() - sent.mapped()).count());
     }
     if (bot.client.totals().ticks != ticks_before) play(bot);
-    for (std::string& frame : bot.client.take_frames_to_send())
-      outgoing_.push_back({event.connection, false, std::move(frame)});
+    send_frames(bot);
   }
 
   void play(Bot& bot) {
-    const World& world = bot.client.replica()->world();
+    const World& world = *bot.client.world();
     for (const Region* region : world.regions().all()) units_known_ += region->population();
-    const Streamed& streamed = bot.client.replica()->streamed();
-    units_known_ += streamed.size();
+    const Streamed* streamed = bot.client.is_in_match() ? nullptr : &bot.client.replica()->streamed();
+    if (streamed != nullptr) units_known_ += streamed->size();
     // Each opening starts a new replica, which counts from zero.
-    const uint64_t deaths = world.deaths() + streamed.deaths();
+    const uint64_t deaths = world.deaths() + (streamed != nullptr ? streamed->deaths() : 0);
     if (deaths < bot.deaths) report_.deaths_seen += bot.deaths;
     bot.deaths = deaths;
-    if (!ordering_) return;
-    const std::unique_ptr<World> own = streamed.own_entities();
+    if (!ordering_ || bot.client.viewer() == 0) return;
+    const std::unique_ptr<World> own = streamed != nullptr ? streamed->own_entities() : nullptr;
     const Survey survey = own ? Survey({&world, own.get()}) : Survey(world);
-    for (Value& command : Script(survey, bot.client.player()).run())
+    for (Value& command : Script(survey, bot.client.viewer()).run())
       bot.unanswered[bot.client.request(std::move(command))] = now();
   }
 
-  std::string url_;
+  const BotOptions& options_;
+  BotRooms rooms_;
   std::unique_ptr<net::WebClients> network_;
   std::mt19937_64 random_{std::random_device()()};
   std::deque<Bot> bots_;
@@ -186,6 +237,7 @@ BotReport run_bots(const std::vector<const Game*>& games, const BotOptions& opti
   swarm.wind_down();
 
   BotReport report = swarm.finish();
+  swarm.leave_rooms();
   if (report.units_known_mean == 0 && report.failures.size() == options.count) {
     throw Refusal("--url: cannot join " + options.url + ": " + report.failures.front());
   }

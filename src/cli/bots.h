@@ -16,6 +16,14 @@ struct BotOptions {
   size_t count = 1;
   std::chrono::seconds duration{10};
   std::string authority_file = {};  // Certificates to trust for wss://, in place of the system's.
+
+  // With a code they join that room. Otherwise they make rooms if `match` says so, or if the server has no world.
+  std::string room = {};
+  bool match = false;
+  size_t people = 0;  // Seats to leave open, and wait for.
+  size_t computers = 0;
+  std::string map = {};
+  std::string victory = {};
 };
 
 // Counts are sums over all the bots, except for `ticks`, which is the fewest that any of them stepped.
@@ -31,6 +39,8 @@ struct BotReport {
   uint64_t mismatches = 0;
   uint64_t bytes_down = 0;
   double bytes_per_client_second = 0;  // After the warm-up: the first quarter of the run, up to ten seconds.
+  uint64_t scores = 0;                 // Bots whose match ended.
+  std::string hash;  // The first such bot's own, at the end. One that is not the server's is a mismatch.
   std::vector<double> ack_ms;
   std::vector<std::string> failures;  // Why each bot that dropped out did so.
 };

@@ -4,6 +4,7 @@
 
 #include "cli/bots.h"
 #include "cli/figures.h"
+#include "import/refusal.h"
 
 namespace myriad::cli {
 namespace {
@@ -13,12 +14,23 @@ struct BotFlags {
   int64_t count = 10;
   int64_t seconds = 30;
   std::string authority;
+  std::string room;
+  bool match = false;
+  int64_t people = 0;
+  int64_t computers = 0;
+  std::string map;
+  std::string victory;
   bool json = false;
 };
 
 int report_on_bots(const BotFlags& flags, const Games& games) {
-  const BotReport report = run_bots(
-      games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds), flags.authority});
+  const bool match = flags.match || flags.people + flags.computers != 0 || !flags.map.empty() || !flags.victory.empty();
+  if (match && !flags.room.empty())
+    throw Refusal("--room: it joins a room, so it cannot go with the flags that make one");
+  const BotReport report =
+      run_bots(games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds),
+                       flags.authority, flags.room, match, static_cast<size_t>(flags.people),
+                       static_cast<size_t>(flags.computers), flags.map, flags.victory});
   print_figures({{"ticks", report.ticks},
                  {"units_known_mean", report.units_known_mean},
                  {"orders", report.orders},
@@ -31,6 +43,8 @@ int report_on_bots(const BotFlags& flags, const Games& games) {
                  {"bytes_down", report.bytes_down},
                  {"bytes_per_client_second", report.bytes_per_client_second},
                  {"ack_ms_p99", percentile_of(report.ack_ms, 0.99)},
+                 {"scores", report.scores},
+                 {"hash", report.hash},
                  {"dropped", uint64_t{report.failures.size()}}},
                 flags.json);
   if (!report.failures.empty())
@@ -53,6 +67,20 @@ Command bots_command(const Games& games) {
             .value = &flags->seconds,
             .least = 1,
             .most = 10'000'000},
+           {.name = "--room", .help = "Join the room that has this code", .value = &flags->room},
+           {.name = "--match",
+            .help = "Make rooms and play matches, though the server has a world",
+            .value = &flags->match},
+           {.name = "--people",
+            .help = "In each room made, seats to leave open and wait for",
+            .value = &flags->people,
+            .most = 63},
+           {.name = "--computers",
+            .help = "In each room made, computer opponents",
+            .value = &flags->computers,
+            .most = 63},
+           {.name = "--map", .help = "Which of the server's maps; its only one by default", .value = &flags->map},
+           {.name = "--victory", .help = "Which of the game's ways to win", .value = &flags->victory},
            {.name = "--authority", .help = "PEM certificates to trust for wss://", .value = &flags->authority},
            json_flag(flags->json)},
       .run = [flags, games] { return report_on_bots(*flags, games); }};

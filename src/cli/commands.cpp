@@ -6,6 +6,7 @@
 #include "cli/bots_command.h"
 #include "cli/map_command.h"
 #include "cli/path_command.h"
+#include "cli/replay_commands.h"
 #include "cli/serve_command.h"
 #include "cli/sim_command.h"
 #include "cli/upgrade_command.h"
@@ -18,6 +19,9 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(admin_command());
   commands.push_back(sim_command(games));
   commands.push_back(bots_command(games));
+  commands.push_back(replay_command(games));
+  commands.push_back(record_command(games));
+  commands.push_back(desync_command(games));
   commands.push_back(backup_command(games));
   commands.push_back(upgrade_command(games));
   commands.push_back(bench_command());

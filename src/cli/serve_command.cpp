@@ -9,6 +9,7 @@
 
 #include "cli/figures.h"
 #include "cli/serve_config.h"
+#include "cli/served_lobby.h"
 #include "cli/served_world.h"
 #include "import/refusal.h"
 #include "server/admin_desk.h"
@@ -25,6 +26,7 @@ struct ServeFlags {
   ConfigFlags config;
   std::string delivery;
   std::string fog;
+  std::string maps;
   std::string page;
   bool json = false;
 };
@@ -50,18 +52,22 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   const Config config = flags.config.load();
   start_logging(config.log);
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
-  ServedWorld served(flags.world, flags.storage, config, games, *threads);
+  const bool only_matches = flags.delivery == "lockstep";
+  ServedWorld served(flags.world, flags.storage, config, games, *threads, only_matches);
   World* const world = &served.world();
 
   const std::filesystem::path data = served.data();
+  ServedLobby lobby(world->game(), flags.world, flags.maps, data, config.matches, !only_matches);
 
   const SteadyClock clock;
   Metrics metrics;
   net::WebServerOptions web = web_server_options(config, clock, metrics, [&] { return !served.trouble().empty(); });
   web.page_directory = page_directory(flags);
+  lobby.offer_downloads(web);
   const std::unique_ptr<net::WebServer> network = net::start_web_server(std::move(web));
-  Server server(*world, *network, clock, served.journal(), metrics,
-                {config.limits, config.accounts, data.empty() ? data : data / accounts_file_name, delivery});
+  Server server(
+      *world, *network, clock, served.journal(), metrics,
+      {config.limits, config.accounts, data.empty() ? data : data / accounts_file_name, delivery, lobby.options()});
   std::optional<AdminDesk> desk;
   if (!data.empty()) desk.emplace(server.gateway(), data);
 
@@ -79,6 +85,7 @@ int run_serve(const ServeFlags& flags, const Games& games) {
     server.run_once();
     if (desk) desk->attend();
   }
+  server.gateway().end_matches();
   served.close();
   log_event(LogLevel::info, "stopped", {{"tick", world->tick()}});
   return 0;
@@ -88,18 +95,21 @@ int run_serve(const ServeFlags& flags, const Games& games) {
 
 Command serve_command(const Games& games) {
   auto flags = std::make_shared<ServeFlags>();
-  Command command = {.name = "serve", .help = "Serve a world and its page", .flags = flags->world.declare(games)};
+  Command command = {.name = "serve",
+                     .help = "Serve a world, a lobby for matches, and their page",
+                     .flags = flags->world.declare(games)};
   std::ranges::move(flags->config.declare(), std::back_inserter(command.flags));
   command.flags.insert(
       command.flags.end(),
       {{.name = "--delivery",
-        .help = "How clients are kept up to date; predicted by default",
+        .help = "How clients are kept up to date; predicted by default, and lockstep for matches only",
         .value = &flags->delivery,
-        .choices = {"predicted", "streamed"}},
+        .choices = {"predicted", "streamed", "lockstep"}},
        {.name = "--fog",
         .help = "Tell clients nothing that their players cannot see",
         .value = &flags->fog,
         .choices = {"strict"}},
+       {.name = "--maps", .help = "A folder of maps to offer for matches", .value = &flags->maps},
        {.name = "--page", .help = "The folder to serve at /, instead of the built page", .value = &flags->page},
        json_flag(flags->json)});
   std::ranges::move(flags->storage.declare(), std::back_inserter(command.flags));

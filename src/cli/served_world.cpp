@@ -79,12 +79,19 @@ StorageConfig StorageFlags::over(StorageConfig config) const {
 }
 
 ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Config& config,
-                         const Games& games, Parallel& parallel)
-    : storage_(storage_flags.over(config.storage)), balance_file_(world_flags.balance) {
+                         const Games& games, Parallel& parallel, bool vacant)
+    : storage_(storage_flags.over(config.storage)), balance_file_(vacant ? "" : world_flags.balance) {
   (void)std::signal(SIGHUP, [](int) { hung_up = true; });
   // A limit on the size of files then fails a write, as a full disk does, instead of ending the process.
   (void)std::signal(SIGXFSZ, SIG_IGN);
-  if (storage_.data.empty()) {
+  if (vacant) {
+    const Game& game = world_flags.chosen_game(games);
+    if (!storage_.data.empty()) lock_ = std::make_unique<DataDirectory>(storage_.data);
+    unkept_ = std::make_unique<World>(
+        game, Charter{.settings = Value(*game.settings, game.settings->copy(game.settings->blank))}, Terrain());
+    unkept_->run_on(parallel);
+    if (!lock_) spdlog::warn("nothing is kept when this server stops; pass --data DIR to keep accounts and replays");
+  } else if (storage_.data.empty()) {
     unkept_ = world_flags.create(games);
     unkept_->run_on(parallel);
     spdlog::warn("nothing is kept when this server stops; pass --data DIR for a world that lasts");

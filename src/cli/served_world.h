@@ -14,6 +14,7 @@
 namespace myriad {
 class BackupSchedule;
 class CrashReporter;
+class DataDirectory;
 class Server;
 class WorldStore;
 }  // namespace myriad
@@ -36,9 +37,10 @@ struct StorageFlags {
 
 class ServedWorld {
  public:
-  // Locks the data directory, if there is one. Throws a Refusal.
+  // Locks the data directory, if there is one. Throws a Refusal. A server that has only a lobby keeps time by a
+  // vacant world, which nobody may enter and which is not kept.
   ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Config& config,
-              const Games& games, Parallel& parallel);
+              const Games& games, Parallel& parallel, bool vacant = false);
   ServedWorld(const ServedWorld&) = delete;
   ServedWorld& operator=(const ServedWorld&) = delete;
   ~ServedWorld();
@@ -62,6 +64,7 @@ class ServedWorld {
   StorageConfig storage_;
   std::string balance_file_;
   bool reload_due_ = false;
+  std::unique_ptr<DataDirectory> lock_;
   std::unique_ptr<World> unkept_;
   NoJournal no_journal_;
   std::unique_ptr<WorldStore> store_;

@@ -11,6 +11,7 @@
 #include "server/thread_pool.h"
 #include "sim/partitions.h"
 #include "sim/save.h"
+#include "store/recorder.h"
 
 namespace myriad::cli {
 namespace {
@@ -26,6 +27,7 @@ struct SimFlags {
   bool wasm = false;
   std::string load;
   std::string save;
+  std::string record;
   bool json = false;
 };
 
@@ -44,18 +46,35 @@ std::unique_ptr<World> open_world(const SimFlags& flags, const Games& games) {
   return std::move(*world);
 }
 
-SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t thread_count) {
+// The script gives every command, so a round holds nothing but its check.
+void record_tick(Recorder& recorder, const Survey& survey) {
+  const uint64_t hash = survey.hash();
+  recorder.add(protocol::round_frame(survey.world().game(), {}, hash), survey, {}, hash);
+  if (recorder.is_full())
+    throw Refusal(fmt::format("--record: by tick {} the replay is over the limit of 1 GiB", survey.world().tick()));
+}
+
+SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t thread_count,
+                    const std::string& record) {
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(thread_count));
   Partitions world(std::move(whole), static_cast<size_t>(plan.partitions));
   world.run_on(*threads);
   world.step_idle_regions(plan.step_idle_regions);
+  std::optional<Recorder> recorder;
+  if (!record.empty())
+    recorder.emplace("A simulation", world.survey(), protocol::Control(), protocol::most_recording_bytes);
   std::vector<double> tick_ms;
   for (int64_t tick = 0; tick < plan.ticks; ++tick) {
     const auto start = std::chrono::steady_clock::now();
     world.advance_scripted();
     tick_ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    if (recorder) record_tick(*recorder, world.survey());
   }
   const Survey survey = world.survey();
+  if (recorder) {
+    recorder->finish(survey, {});
+    write_file(record, protocol::write_recording(recorder->recording()));
+  }
   std::string save = plan.save ? save_world(survey) : "";
   return {survey.world().tick(), survey.census(), survey.hash(), std::move(tick_ms), peak_megabytes(), std::move(save)};
 }
@@ -63,7 +82,13 @@ SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t t
 int run_sim(const SimFlags& flags, const Games& games) {
   const SimPlan plan = {flags.ticks, flags.partitions, flags.no_skip, !flags.save.empty()};
   SimOutcome outcome = flags.wasm ? simulate_in_wasm(*open_world(flags, games), plan)
-                                  : simulate(open_world(flags, games), plan, flags.world.threads);
+                                  : simulate(open_world(flags, games), plan, flags.world.threads, flags.record);
+  // The module records nothing, so the same ticks are recorded here and must end alike.
+  if (flags.wasm && !flags.record.empty() &&
+      simulate(open_world(flags, games), plan, flags.world.threads, flags.record).hash != outcome.hash) {
+    fmt::print(stderr, "{} is of a native run, which ended with another hash than WebAssembly's\n", flags.record);
+    return exit_failed_check;
+  }
   // The first quarter is the warm-up.
   outcome.tick_ms.erase(outcome.tick_ms.begin(), outcome.tick_ms.begin() + std::ssize(outcome.tick_ms) / 4);
   if (plan.save) write_file(flags.save, outcome.save);
@@ -95,6 +120,7 @@ Command sim_command(const Games& games) {
         .most = most_ticks},
        {.name = "--load", .help = "Start from this saved world", .value = &flags->load},
        {.name = "--save", .help = "Save the world here at the end", .value = &flags->save},
+       {.name = "--record", .help = "Write a replay of the run here", .value = &flags->record},
        {.name = "--partitions",
         .help = "Divide the world into this many parts that share only borders",
         .value = &flags->partitions,

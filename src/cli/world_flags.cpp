@@ -42,20 +42,26 @@ std::string WorldFlags::first_layout_flag() const {
   return balance.empty() ? "" : "--balance";
 }
 
+const Game& WorldFlags::chosen_game(const Games& games) const {
+  return game.empty() ? *games.front() : **std::ranges::find(games, game, &Game::name);
+}
+
+std::optional<uint64_t> WorldFlags::seed_number() const {
+  const auto number = number_in<uint64_t>(seed);
+  if (number || seed.empty()) return number;
+  throw Refusal(fmt::format("--seed: found {}, expected a whole number from 0 to {}", excerpt(seed), UINT64_MAX));
+}
+
+Value WorldFlags::load_balance(const Game& chosen) const {
+  if (balance.empty()) return parse_rule_file(*chosen.balance, std::string(chosen.default_balance), "balance.toml");
+  return parse_rule_file(*chosen.balance, read_file(balance, most_rule_file_bytes), balance, chosen.check_balance);
+}
+
 std::unique_ptr<World> WorldFlags::create(const Games& games) const {
-  const Game& chosen = game.empty() ? *games.front() : **std::ranges::find(games, game, &Game::name);
-  WorldOptions options = {.scenario = scenario, .units = units};
-  if (!seed.empty()) {
-    const auto number = number_in<uint64_t>(seed);
-    if (!number)
-      throw Refusal(fmt::format("--seed: found {}, expected a whole number from 0 to {}", excerpt(seed), UINT64_MAX));
-    options.seed = *number;
-  }
+  const Game& chosen = chosen_game(games);
+  WorldOptions options = {.scenario = scenario, .units = units, .seed = seed_number().value_or(1)};
   if (!map.empty()) options.map = load_map(map);
-  options.balance =
-      balance.empty()
-          ? parse_rule_file(*chosen.balance, std::string(chosen.default_balance), "balance.toml")
-          : parse_rule_file(*chosen.balance, read_file(balance, most_rule_file_bytes), balance, chosen.check_balance);
+  options.balance = load_balance(chosen);
   auto world = create_world(chosen, options);
   if (world) return std::move(*world);
   const std::string& file = world.error().starts_with("--") ? map : balance;

@@ -27,7 +27,10 @@ struct WorldFlags {
   std::vector<Flag> declare(const Games& games);
   // The name of a flag that was given and that only a new world can honour; empty if there is none.
   std::string first_layout_flag() const;
-  // Throws a Refusal.
+  const Game& chosen_game(const Games& games) const;
+  // These throw a Refusal.
+  std::optional<uint64_t> seed_number() const;
+  Value load_balance(const Game& chosen) const;
   std::unique_ptr<World> create(const Games& games) const;
 };
 

@@ -1,37 +1,36 @@
 #include "client/c_interface.h"
 
-#include <deque>
 #include <nlohmann/json.hpp>
 
-#include "client/client.h"
-#include "client/snapshot.h"
+#include "client/c_handle.h"
 #include "protocol/json_frames.h"
 #include "schema/json.h"
 
-struct MyriadClient {
-  myriad::Client client;
-  myriad::Snapshot snapshot;
-  std::deque<std::string> frames;
-  std::deque<std::string> replies;
-  std::string failure;
-  std::string lent_text;
-  MyriadBytes lent = {};
+namespace myriad {
+namespace {
 
-  const MyriadBytes* lend(const void* data, size_t size) {
-    lent = {data, size};
-    return &lent;
+Json known_regions(const MyriadClient& client) {
+  Json known = Json::array();
+  const auto add = [&](int32_t x, int32_t y) { known.push_back(Json::array({x, y})); };
+  const Terrain& terrain = client.world()->terrain();
+  const ChunkKey last = chunk_of_tile(terrain.width() - 1, terrain.height() - 1);
+  if (!client.holds_whole_world()) {
+    for (const RegionKey& key : client.client.replica()->shown()) add(key.x, key.y);
+  } else if (int64_t{last.x + 1} * (last.y + 1) <= int64_t{protocol::most_known_regions}) {
+    for (int32_t y = 0; y <= last.y; ++y) {
+      for (int32_t x = 0; x <= last.x; ++x) add(x, y);
+    }
+  } else {
+    const Survey survey(*client.world());
+    for (const Region* region : client.viewer() == 0 ? survey.regions() : survey.regions_held_by(client.viewer())) {
+      if (known.size() < protocol::most_known_regions) add(region->key.x, region->key.y);
+    }
   }
-  const MyriadBytes* lend(std::string text) {
-    lent_text = std::move(text);
-    return lend(lent_text.data(), lent_text.size());
-  }
-  const MyriadBytes* lend_first(std::deque<std::string>& queue) {
-    if (queue.empty()) return lend("");
-    lend(std::move(queue.front()));
-    queue.pop_front();
-    return &lent;
-  }
-};
+  return known;
+}
+
+}  // namespace
+}  // namespace myriad
 
 MyriadClient* myriad::open_client(std::vector<const Game*> games) { return new MyriadClient{Client(std::move(games))}; }
 
@@ -45,9 +44,7 @@ bool MYRIAD_EXPORT(myriad_client_receive)(MyriadClient* client, const char* fram
 
 uint32_t MYRIAD_EXPORT(myriad_client_request)(MyriadClient* client, const char* json, size_t size) {
   using namespace myriad;
-  const Replica* replica = client->client.replica();
-  const protocol::ParsedRequest parsed =
-      protocol::read_json_request(replica != nullptr ? &replica->world().game() : nullptr, {json, size});
+  const protocol::ParsedRequest parsed = protocol::read_json_request(client->client.game(), {json, size});
   if (!parsed.error.empty()) {
     client->failure = parsed.error;
     return 0;
@@ -76,52 +73,59 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_next_reply)(MyriadClient* client)
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_entities)(MyriadClient* client) {
-  const myriad::Replica* replica = client->client.replica();
-  if (replica == nullptr) return client->lend("");
-  const auto sightings = client->snapshot.take(*replica, client->client.player());
+  if (client->world() == nullptr) return client->lend("");
+  const auto sightings = client->holds_whole_world()
+                             ? client->snapshot.take(*client->world(), client->viewer())
+                             : client->snapshot.take(*client->client.replica(), client->viewer());
   return client->lend(sightings.data(), sightings.size_bytes());
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_status)(MyriadClient* client) {
   using namespace myriad;
-  const Replica* replica = client->client.replica();
-  if (replica == nullptr) return client->lend("");
-  const World& world = replica->world();
-  Json known = Json::array();
-  for (const RegionKey& key : replica->shown()) known.push_back(Json::array({key.x, key.y}));
-  return client->lend(json_text({{"game", world.game().name},
-                                 {"ticksPerSecond", world.game().ticks_per_second},
-                                 {"sightSteps", world.game().sight},
-                                 {"seed", std::to_string(world.charter().seed)},
-                                 {"width", world.terrain().width()},
-                                 {"height", world.terrain().height()},
-                                 {"groundRevision", replica->ground_revision()},
-                                 {"player", client->client.player()},
-                                 {"tick", world.tick()},
-                                 {"checksums", client->client.totals().checksums},
-                                 {"mismatches", client->client.totals().mismatches},
-                                 {"known", std::move(known)},
-                                 {"names", client->snapshot.names()}}));
+  if (client->world() == nullptr) return client->lend("");
+  const World& world = *client->world();
+  const bool whole = client->holds_whole_world();
+  return client->lend(json_text(
+      {{"game", world.game().name},
+       {"mode", client->replay ? "replay"
+                : whole        ? "match"
+                               : "world"},
+       {"epoch", client->epoch()},
+       {"hash", whole ? protocol::hash_digits(Survey(world).hash()) : ""},
+       {"inputDelayTicks", client->client.input_delay_ticks()},
+       {"ticksPerSecond", world.game().ticks_per_second},
+       {"sightSteps", world.game().sight},
+       {"seed", std::to_string(world.charter().seed)},
+       {"width", world.terrain().width()},
+       {"height", world.terrain().height()},
+       {"groundRevision",
+        (client->epoch() << 32U) + (whole ? world.terrain().revision() : client->client.replica()->ground_revision())},
+       {"player", client->viewer()},
+       {"tick", world.tick()},
+       {"checksums", client->client.totals().checksums},
+       {"mismatches", client->client.totals().mismatches},
+       {"known", known_regions(*client)},
+       {"names", client->snapshot.names()}}));
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_settings)(MyriadClient* client) {
-  const myriad::Replica* replica = client->client.replica();
-  return client->lend(replica == nullptr ? "" : myriad::protocol::json_record(replica->world().charter().settings));
+  const myriad::World* world = client->world();
+  return client->lend(world == nullptr ? "" : myriad::protocol::json_record(world->charter().settings));
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_record)(MyriadClient* client, uint32_t player) {
   using namespace myriad;
-  const Replica* replica = client->client.replica();
-  if (replica == nullptr || !replica->world().game().record_service) return client->lend("");
-  const World& world = replica->world();
+  if (client->world() == nullptr || !client->world()->game().record_service) return client->lend("");
+  const World& world = *client->world();
   const Type& type = *world.game().services[*world.game().record_service].type;
   const auto record = world.records().find(player);
   return client->lend(json_text(json_of(type, record == world.records().end() ? type.blank : record->second)));
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_chunk)(MyriadClient* client, int32_t x, int32_t y) {
-  const myriad::Replica* replica = client->client.replica();
-  if (replica == nullptr) return client->lend("");
-  const auto& tiles = replica->ground({x, y}).tiles;
+  if (client->world() == nullptr) return client->lend("");
+  const auto& tiles = (client->holds_whole_world() ? client->world()->terrain().chunk({x, y})
+                                                   : client->client.replica()->ground({x, y}))
+                          .tiles;
   return client->lend(tiles.data(), sizeof tiles);
 }

@@ -39,7 +39,7 @@ const MyriadBytes* myriad_client_failure(MyriadClient* client);
 const MyriadBytes* myriad_client_next_frame(MyriadClient* client);
 const MyriadBytes* myriad_client_next_reply(MyriadClient* client);
 
-// The rest are empty until the server has opened a world.
+// The rest are empty while there is no world, match or replay.
 
 // An array of `myriad::Sighting`.
 const MyriadBytes* myriad_client_entities(MyriadClient* client);
@@ -50,6 +50,21 @@ const MyriadBytes* myriad_client_settings(MyriadClient* client);
 const MyriadBytes* myriad_client_record(MyriadClient* client, uint32_t player);
 // 32 x 32 `myriad::Tile`s, row by row. They are as last told in and next to the regions shown.
 const MyriadBytes* myriad_client_chunk(MyriadClient* client, int32_t x, int32_t y);
+
+// Matches and replays: see docs/matches.md.
+
+// For a spectator or a replay, and otherwise false. With player 0, everything is in sight.
+bool myriad_client_view(MyriadClient* client, uint32_t player);
+// A JSON array: each seat's name, team, fate and scores.
+const MyriadBytes* myriad_client_standings(MyriadClient* client);
+
+// From now on the client shows this replay. False, with a failure and nothing changed, if it cannot be read.
+bool myriad_replay_open(MyriadClient* client, const char* bytes, size_t size);
+// A JSON object: its title, ticks, seats and score, and any warning.
+const MyriadBytes* myriad_replay_info(MyriadClient* client);
+// Returns how many ticks passed. Time that would take more than 64 is dropped.
+uint32_t myriad_replay_advance(MyriadClient* client, uint32_t elapsed_ms, uint32_t speed_percent);
+void myriad_replay_seek(MyriadClient* client, double tick);
 }
 
 namespace myriad {

@@ -8,6 +8,10 @@ namespace myriad {
 uint64_t Client::log_in(protocol::Login login) {
   if (number_ == 0) number_ = login.client;
   login.client = number_;
+  if (player_ != 0) {
+    login.lobby = place_ != protocol::Place::world;
+    login.room = room() != nullptr ? room()->code : "";
+  }
   login.rules.clear();
   for (const Game* playable : games_) login.rules.push_back(protocol::rules_hash(*playable));
   return request(Value::of(std::move(login)));
@@ -22,6 +26,8 @@ uint64_t Client::request(Value body) {
   }
   std::string frame = protocol::request_frame(game(), {id, std::move(body)});
   if (kept) unanswered_[id] = frame;
+  if (match_) sent_on_[id] = match_->world().tick();
+  if (sent_on_.size() > most_unanswered) sent_on_.erase(sent_on_.begin());
   if (!kept || welcomed_) outgoing_.push_back(std::move(frame));
   return id;
 }
@@ -47,6 +53,10 @@ void Client::hear(protocol::Reply reply) {
     welcomed_ = true;
     for (const auto& [id, frame] : unanswered_) outgoing_.push_back(frame);
   }
+  const auto sent = sent_on_.extract(reply.reply_to);
+  if (const auto* accepted = reply.body.as<protocol::Accepted>(); accepted != nullptr && sent)
+    input_delay_ticks_ = accepted->tick - std::min(accepted->tick, sent.mapped());
+  follow_place(reply.body);
   replies_.push_back(std::move(reply));
 }
 
@@ -59,6 +69,12 @@ bool Client::receive(std::string_view frame) {
     case protocol::Frame::opening:
       open(in);
       break;
+    case protocol::Frame::round:
+      advance_match(in);
+      break;
+    case protocol::Frame::snapshot:
+      open_match(in);
+      break;
     case protocol::Frame::reply: {
       protocol::Reply reply = protocol::read_reply(in, game());
       if (in.ok()) hear(std::move(reply));
@@ -67,6 +83,7 @@ bool Client::receive(std::string_view frame) {
   if (in.ok()) return true;
   failure_ = "the server sent a bad frame: " + in.error();
   replica_.reset();
+  match_.reset();
   return false;
 }
 
@@ -78,7 +95,11 @@ void Client::open(BitReader& in) {
   const Tick tick = in.number(16);
   TerrainSpec terrain;
   Charter charter = read_charter(in, **played, terrain);
-  if (in.finish()) replica_ = std::make_unique<Replica>(**played, std::move(charter), terrain, tick);
+  if (!in.finish()) return;
+  replica_ = std::make_unique<Replica>(**played, std::move(charter), terrain, tick);
+  match_.reset();
+  game_ = *played;
+  ++epoch_;
 }
 
 void Client::advance(BitReader& in) {

@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "client/match_copy.h"
 #include "client/replica.h"
+#include "protocol/briefer.h"
 #include "protocol/messages.h"
 
 namespace myriad {
@@ -28,7 +30,7 @@ class Client {
   // command until it is answered, and sends it again after the next welcome; the server applies it once.
   explicit Client(std::vector<const Game*> games, uint64_t number = 0) : games_(std::move(games)), number_(number) {}
 
-  // Each returns the id that its reply will name.
+  // Each returns the id that its reply will name. A login after a welcome asks for the place that the client was in.
   uint64_t log_in(protocol::Login login);
   // On a new connection: logs in with the last welcome's token, or as a guest if there has been none.
   uint64_t resume() { return log_in({.token = token_}); }
@@ -54,16 +56,45 @@ class Client {
   const Replica* replica() const { return replica_.get(); }
   const Totals& totals() const { return totals_; }
 
+  // Null until one has been opened.
+  const Game* game() const { return game_; }
+  const std::vector<const Game*>& games() const { return games_; }
+  // The replica's or the match's. Null where there is neither.
+  const World* world() const;
+  // Rises whenever that is replaced.
+  uint64_t epoch() const { return epoch_; }
+  bool is_in_match() const { return match_ != nullptr; }
+  // As the server last told it. Null outside a room.
+  const protocol::RoomState* room() const { return room_.as<protocol::RoomState>(); }
+  // Whose entities, notices and briefing are shown: in a room that is a seat, or a spectator's choice.
+  Player viewer() const;
+  // For a spectator; otherwise false. Zero is nobody.
+  bool view(Player seat);
+  // In a match: from the last accepted command's sending to its landing.
+  Tick input_delay_ticks() const { return input_delay_ticks_; }
+
  private:
-  const Game* game() const { return replica_ ? &replica_->world().game() : nullptr; }
   void hear(protocol::Reply reply);
+  void follow_place(const Value& reply);
+  void open_match(BitReader& in);
+  void advance_match(BitReader& in);
+  void tell(std::vector<Value> news);
   void refuse_here(uint64_t request, std::string reason);
   void open(BitReader& in);
   void advance(BitReader& in);
 
   std::vector<const Game*> games_;
   uint64_t number_;
+  const Game* game_ = nullptr;
   std::unique_ptr<Replica> replica_;
+  uint64_t epoch_ = 0;
+  protocol::Place place_ = protocol::Place::world;
+  Value room_;
+  std::unique_ptr<MatchCopy> match_;
+  Player watched_ = 0;
+  protocol::Briefer briefer_;
+  std::map<uint64_t, Tick> sent_on_;  // For the latest requests in a match, by id.
+  Tick input_delay_ticks_ = 0;
   Player player_ = 0;
   std::string token_;
   bool welcomed_ = false;

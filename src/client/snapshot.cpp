@@ -34,7 +34,7 @@ std::span<const Sighting> Snapshot::take(const Replica& replica, Player viewer) 
 void Snapshot::add_predicted(const World& world, Player viewer) {
   const Survey survey(world);
   const auto add = [&](const Head& head, const Look& look) {
-    const bool own = head.owner == viewer;
+    const bool own = viewer == 0 || head.owner == viewer;
     sightings_.push_back({.id = head.id,
                           .target = look.target,
                           .at = head.at,

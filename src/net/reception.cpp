@@ -65,6 +65,12 @@ std::variant<Response, Welcome> Reception::answer(const Request& request, const 
   }
   if (request.path == "/ws") return upgrade(request, peer);
   try {
+    for (const auto& [start, fetch] : options_.downloads) {
+      if (!request.path.starts_with(start)) continue;
+      auto bytes = fetch(request.path.substr(start.size()));
+      if (!bytes) return plain_response(404, "There is no such file; it may have been removed to make room.");
+      return Response{.content_type = "application/octet-stream", .body = std::move(bytes)};
+    }
     const auto route = options_.routes.find(request.path);
     if (route == options_.routes.end()) return files_.answer(request);
     Reply reply = route->second();

@@ -35,6 +35,8 @@ struct WebServerOptions {
   std::filesystem::path page_directory = {};   // Served at `/`.
   // Answers to GET by path. They run on the I/O thread.
   std::map<std::string, std::function<Reply()>> routes = {};
+  // Files by the start of their path, such as "/replays/". Given the rest of it, each returns the bytes or null.
+  std::map<std::string, std::function<std::shared_ptr<const std::string>(const std::string&)>> downloads = {};
   size_t most_frame_bytes = size_t{256} * 1024;
   size_t most_queued_bytes = size_t{8} * 1024 * 1024;  // A connection that falls further behind is closed.
   size_t most_unpolled_bytes = size_t{256} * 1024;     // A connection this far ahead of `poll` is not read.

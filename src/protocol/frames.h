@@ -11,14 +11,16 @@
 namespace myriad::protocol {
 
 enum class Frame : uint8_t {
-  tick,     // The next tick's packet: see packet.h.
-  reply,    // A Reply.
-  opening,  // The game, the tick and the charter. The client starts afresh, knowing no region.
+  tick,      // The next tick's packet: see packet.h.
+  reply,     // A Reply.
+  opening,   // The game, the tick and the charter. The client starts afresh, knowing no region.
+  round,     // The next tick of a match: see round.h.
+  snapshot,  // A whole match. The client starts afresh.
 };
 
 inline void write_frame_kind(BitWriter& out, Frame kind) { out.number(static_cast<uint64_t>(kind)); }
 inline Frame read_frame_kind(BitReader& in) {
-  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::opening)));
+  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::snapshot)));
 }
 
 // `game` is null on a client that has had no opening yet.

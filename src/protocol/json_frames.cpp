@@ -36,7 +36,8 @@ ParsedRequest read_json_request(const Game* game, std::string_view frame) {
       if (body) request.body = *body;
       return {request, body.error()};
     }
-    if (type != &type_of<Resend>()) known += (known.empty() ? "" : ", ") + std::string(type->name);
+    const bool binary_only = type == &type_of<Resend>() || type == &type_of<Progress>() || type == &type_of<Evidence>();
+    if (!binary_only) known += (known.empty() ? "" : ", ") + std::string(type->name);
   }
   return {request, "type: found \"" + name.substr(0, 40) + "\", expected one of " + known};
 }

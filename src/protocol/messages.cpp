@@ -1,6 +1,14 @@
 #include "protocol/messages.h"
 
 namespace myriad::protocol {
+namespace {
+
+template <class... Records>
+std::vector<const Type*> types_of() {
+  return {&type_of<Records>()...};
+}
+
+}  // namespace
 
 void Login::describe(Describe<Login>& login) {
   login.name("login");
@@ -13,6 +21,8 @@ void Login::describe(Describe<Login>& login) {
   login.field("invite", &Login::invite).at_most(128);
   login.field("client", &Login::client);
   login.field("ticket", &Login::ticket);
+  login.field("lobby", &Login::lobby);
+  login.field("room", &Login::room).at_most(most_code_bytes);
 }
 
 void Register::describe(Describe<Register>& request) {
@@ -33,6 +43,7 @@ void Welcome::describe(Describe<Welcome>& welcome) {
   welcome.field("token", &Welcome::token).at_most(128);
   welcome.field("name", &Welcome::name).at_most(64);
   welcome.field("muted", &Welcome::muted);
+  welcome.field("place", &Welcome::place).choices({"world", "lobby", "room"});
 }
 
 void Registered::describe(Describe<Registered>& registered) {
@@ -69,17 +80,18 @@ void Dismissed::describe(Describe<Dismissed>& dismissed) {
 }
 
 std::vector<const Type*> request_types(const Game* game) {
-  std::vector<const Type*> types = {&type_of<Login>(), &type_of<LookAround>(), &type_of<Resend>(), &type_of<Register>(),
-                                    &type_of<LogOut>()};
+  std::vector<const Type*> types =
+      types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms, CreateRoom, SetRoom,
+               JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames>();
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;
 }
 
 std::vector<const Type*> reply_types(const Game* game) {
-  std::vector<const Type*> types = {&type_of<Refused>(),    &type_of<Accepted>(),     &type_of<Welcome>(),
-                                    &type_of<Registered>(), &type_of<Announcement>(), &type_of<Dilation>(),
-                                    &type_of<Dismissed>()};
+  std::vector<const Type*> types =
+      types_of<Refused, Accepted, Welcome, Registered, Announcement, Dilation, Dismissed, Done, Listing, RoomState,
+               FinalScore, Left, Resynced, Chat, Blocks, Names>();
   if (game == nullptr) return types;
   for (const Body& body : game->bodies) types.push_back(body.type);
   return types;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/game.h"
+#include "protocol/chat.h"
 
 namespace myriad::protocol {
 
@@ -17,7 +17,8 @@ inline constexpr uint32_t version = 1;
 inline constexpr size_t most_known_regions = 4096;
 inline constexpr size_t most_text_bytes = 1024;
 
-// A command of the game's, or one of the requests below. A reply names it by its id; zero means none.
+// A command of the game's, or a request: below, in lobby.h or in chat.h.
+// A reply names it by its id; zero means none.
 struct Request {
   uint64_t id = 0;
   Value body;
@@ -41,6 +42,8 @@ struct Login {
   // command that is sent again is applied once.
   uint64_t client = 0;
   std::string ticket;  // For the game, which may place a newcomer by it.
+  bool lobby = false;  // To stay out of the world.
+  std::string room;    // The code of one to join at once.
 
   static void describe(Describe<Login>& login);
 };
@@ -70,12 +73,15 @@ struct Resend {
   static void describe(Describe<Resend>& resend);
 };
 
+enum class Place : uint8_t { world, lobby, room };
+
 struct Welcome {
   Id player = Id::none;
   Tick tick = 0;
   std::string token;
   std::string name;  // Empty for a guest.
   bool muted = false;
+  Place place = Place::world;
 
   static void describe(Describe<Welcome>& welcome);
 };

@@ -30,6 +30,19 @@ void Limits::describe(Describe<Limits>& limits) {
   limits.field("accounts", &Limits::accounts).range(1, 10 * million);
   limits.field("passwords_waiting", &Limits::passwords_waiting).range(1, 10'000);
   limits.field("inputs_per_tick", &Limits::inputs_per_tick).range(1, million);
+  limits.field("chats_per_minute", &Limits::chats_per_minute).range(1, million);
+  limits.field("public_chats_per_second", &Limits::public_chats_per_second).range(1, million);
+}
+
+void MatchLimits::describe(Describe<MatchLimits>& limits) {
+  limits.field("rooms", &MatchLimits::rooms).range(0, 10'000);
+  limits.field("playing", &MatchLimits::playing).range(1, 10'000);
+  limits.field("rooms_per_address", &MatchLimits::rooms_per_address).range(1, 10'000);
+  limits.field("spectators", &MatchLimits::spectators).range(0, 128);
+  limits.field("seconds_away", &MatchLimits::seconds_away).range(1, 86'400);
+  limits.field("minutes", &MatchLimits::minutes).range(1, 10'000);
+  limits.field("replay_megabytes", &MatchLimits::replay_megabytes).range(1, 1'000'000);
+  limits.field("desync_megabytes", &MatchLimits::desync_megabytes).range(1, 1'000'000);
 }
 
 void AccountRules::describe(Describe<AccountRules>& rules) {
@@ -69,6 +82,7 @@ void Config::describe(Describe<Config>& config) {
   config.field("storage", &Config::storage);
   config.field("accounts", &Config::accounts);
   config.field("limits", &Config::limits);
+  config.field("matches", &Config::matches);
   config.field("log", &Config::log);
 }
 

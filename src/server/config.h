@@ -37,8 +37,23 @@ struct Limits {
   uint32_t accounts = 100'000;
   uint32_t passwords_waiting = 64;
   uint32_t inputs_per_tick = 10'000;
+  uint32_t chats_per_minute = 30;         // For each player.
+  uint32_t public_chats_per_second = 10;  // To everyone in the world or the lobby, from all players together.
 
   static void describe(Describe<Limits>& limits);
+};
+
+struct MatchLimits {
+  uint32_t rooms = 256;
+  uint32_t playing = 64;
+  uint32_t rooms_per_address = 8;
+  uint32_t spectators = 32;
+  uint32_t seconds_away = 120;
+  uint32_t minutes = 240;
+  uint32_t replay_megabytes = 512;
+  uint32_t desync_megabytes = 64;
+
+  static void describe(Describe<MatchLimits>& limits);
 };
 
 enum class SignUp : uint8_t { open, invite, closed };
@@ -94,6 +109,7 @@ struct Config {
   StorageConfig storage;
   AccountRules accounts;
   Limits limits;
+  MatchLimits matches;
   LogConfig log;
 
   static void describe(Describe<Config>& config);

@@ -31,6 +31,8 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       rules_hash_(protocol::rules_hash(game())),
       roster_(world(), clock, options.accounts, options.accounts_file),
       admissions_(roster_, clock, options.accounts, options.limits),
+      lobby_({game(), clock, roster_, metrics, options.lobby}),
+      crowd_voice_(limits_.public_chats_per_second, 4.0 * limits_.public_chats_per_second),
       history_(recovered_marks),
       dilation_(clock.now(), game().ticks_per_second),
       house_kept_at_(clock.now()),
@@ -121,7 +123,7 @@ void Gateway::watch_sessions() {
 void Gateway::tend(Session& session) {
   if (session.stage == Session::Stage::arriving) {
     if (session.welcome_due <= world().tick()) welcome(session);
-  } else if (session.stage == Session::Stage::playing) {
+  } else if (session.stage == Session::Stage::playing && session.in_world) {
     for (const Notice& notice : std::ranges::equal_range(world().notices(), session.player, {}, &Notice::player)) {
       reply(session, 0, notice.body);
     }
@@ -134,7 +136,7 @@ void Gateway::tend(Session& session) {
 }
 
 void Gateway::brief(Session& session) {
-  if (game().briefing == nullptr) return;
+  if (game().briefing == nullptr || !session.in_world) return;
   const std::vector<Value> parts = game().briefing(Survey(world()), session.player);
   session.briefed.resize(parts.size());
   for (size_t nth = 0; nth < parts.size(); ++nth) {
@@ -168,7 +170,7 @@ void Gateway::watch_backlog(Session& session, uint64_t queued_bytes) {
 }
 
 void Gateway::open_view(const Session& session) {
-  if (!session.json)
+  if (!session.json && session.in_world)
     outgoing_.push_back({session.connection, false, worker_.add_viewer(session.connection, session.player)});
 }
 
@@ -179,6 +181,7 @@ void Gateway::keep_house() {
     swept_at_ = now;
     roster_.sweep();
     admissions_.sweep();
+    std::erase_if(voices_, [now](const auto& entry) { return entry.second.is_full(now); });
     const auto ticks = static_cast<Tick>(time_between_sweeps.count() * game().ticks_per_second);
     history_.sweep(world().tick() - std::min(world().tick(), ticks),
                    [this](Player player) { return roster_.find(player) != nullptr; });
@@ -246,11 +249,13 @@ void Gateway::close(Session& session, const std::string& reason) {
 
 void Gateway::release(Session& session) {
   worker_.remove_viewer(session.connection);
+  lobby_.leave(session.connection, false);
   if (players_.erase({session.player, session.connection}) != 0) roster_.leave(session.player);
 }
 
 void Gateway::flush() {
   admissions_.deliver();
+  deliver_posts();
   // A world that is waiting for its disk has no ticks to do this after.
   if (clock_.now() - house_kept_at_ >= std::chrono::seconds(1)) keep_house();
   if (!outgoing_.empty()) {

@@ -12,6 +12,7 @@
 
 #include "server/command_history.h"
 #include "server/dilation_meter.h"
+#include "server/lobby.h"
 #include "server/metrics.h"
 #include "server/sequencer.h"
 #include "server/session.h"
@@ -24,6 +25,7 @@ struct GatewayOptions {
   AccountRules accounts = {};
   std::filesystem::path accounts_file = {};  // With none, accounts last as long as the process.
   DeliveryMode delivery = DeliveryMode::predicted;
+  LobbyOptions lobby = {};
 };
 
 class Gateway {
@@ -34,6 +36,11 @@ class Gateway {
   void handle(const net::Event& event);
   void acknowledge(const SealedTick& sealed);
   void publish_tick(std::vector<Packet> packets);
+  Clock::Time next_round_at() const { return lobby_.next_tick_at(); }
+  // If it is time to.
+  void run_matches();
+  // For a server that is stopping: each gets its score and its replay.
+  void end_matches();
   // Answers logins that have finished, and hands everything queued by the other calls to the network.
   void flush();
 
@@ -79,10 +86,24 @@ class Gateway {
   void log_in(Session& session, uint64_t request, const protocol::Login& login);
   void conclude_login(net::Connection connection, const Admissions::Verdict& verdict);
   void make_room_for(const Session& session);
+  void arrive(Session& session);
   void welcome(Session& session);
   void serve_held(Session& session);
   void register_guest(Session& session, uint64_t request, const protocol::Register& details);
   void log_out(Session& session, uint64_t request);
+
+  // gateway_lobby.cpp and gateway_chat.cpp. Each `serve` is false for a request that is not its own.
+  bool serve_lobby(Session& session, const protocol::Request& request);
+  Objection act_in_lobby(Session& session, const Value& request);
+  void hear_peer(Session& session, const protocol::Request& request);
+  void leave_world(Session& session);
+  void send_to_lobby(Session& session, std::string reason);
+  void enter_world(Session& session, uint64_t request, std::string ticket);
+  void deliver_posts();
+  bool serve_chat(Session& session, const protocol::Request& request);
+  Objection say(const Session& session, const protocol::Say& speech);
+  std::vector<net::Connection> audience_for(const Session& speaker, const protocol::Say& speech) const;
+  Value block(Player player, const protocol::Block& request);
 
   void tend(Session& session);
   void brief(Session& session);
@@ -105,6 +126,9 @@ class Gateway {
   uint64_t rules_hash_;
   Roster roster_;
   Admissions admissions_;
+  Lobby lobby_;
+  std::map<Player, TokenBucket> voices_;
+  TokenBucket crowd_voice_;
   CommandHistory history_;
   DilationMeter dilation_;
   Clock::Time house_kept_at_;

@@ -21,6 +21,8 @@ void Gateway::log_in(Session& session, uint64_t request, const protocol::Login& 
   session.login_request = request;
   session.client = login.client;
   session.ticket = login.ticket;
+  session.in_world = lobby_.has_world() && !login.lobby && login.room.empty();
+  session.room_asked_for = login.room;
   admissions_.log_in(session.applicant, login,
                      [this, connection = session.connection](const Admissions::Verdict& verdict) {
                        conclude_login(connection, verdict);
@@ -46,7 +48,6 @@ void Gateway::conclude_login(net::Connection connection, const Admissions::Verdi
   }
   session->player = admission->player;
   session->token = admission->token;
-  session->stage = Session::Stage::arriving;
   make_room_for(*session);
   players_.emplace(session->player, connection);
   metrics_.add(Metrics::Count::logins);
@@ -55,12 +56,17 @@ void Gateway::conclude_login(net::Connection connection, const Admissions::Verdi
              {"name", roster_.find(session->player)->name},
              {"connection", connection},
              {"address", session->applicant.address}});
-  if (roster_.is_seat(session->player)) return welcome(*session);
+  arrive(*session);
+}
+
+void Gateway::arrive(Session& session) {
+  session.stage = Session::Stage::arriving;
+  if (!session.in_world || roster_.is_seat(session.player)) return welcome(session);
   // On every login, because a crash may have kept the account and lost its start.
   const Survey survey(world());
-  auto inputs = welcome_player(survey, session->player, session->ticket);
-  session->welcome_due = sequencer_.submit(inputs ? std::move(*inputs) : std::vector<Input>()) + game().far_delay;
-  if (!survey.regions_held_by(session->player).empty()) welcome(*session);
+  auto inputs = welcome_player(survey, session.player, session.ticket);
+  session.welcome_due = sequencer_.submit(inputs ? std::move(*inputs) : std::vector<Input>()) + game().far_delay;
+  if (!survey.regions_held_by(session.player).empty()) welcome(session);
 }
 
 void Gateway::make_room_for(const Session& session) {
@@ -79,8 +85,16 @@ void Gateway::welcome(Session& session) {
   const Account& account = *roster_.find(session.player);
   session.stage = Session::Stage::playing;
   open_view(session);
+
+  const std::string code = std::exchange(session.room_asked_for, {});
+  const Objection shut_out = code.empty() ? Objection() : lobby_.join(session.visitor(), {code});
+  using protocol::Place;
+  const Place place = session.in_world ? Place::world : code.empty() || shut_out ? Place::lobby : Place::room;
   reply(session, session.login_request,
-        Value::of(protocol::Welcome{Id{session.player}, world().tick(), session.token, account.name, account.muted}));
+        Value::of(
+            protocol::Welcome{Id{session.player}, world().tick(), session.token, account.name, account.muted, place}));
+  deliver_posts();
+  if (shut_out) reply(session, 0, Value::of(protocol::Left{shut_out->reason}));
   if (dilation_.percent() != 100) reply(session, 0, Value::of(protocol::Dilation{dilation_.percent()}));
   brief(session);
   serve_held(session);

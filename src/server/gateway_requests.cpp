@@ -86,7 +86,7 @@ void Gateway::serve(Session& session, const protocol::Request& request) {
     mend(session, *resend);
   } else if (body.as<protocol::LookAround>() != nullptr) {
     look(session, request.id);
-  } else {
+  } else if (!serve_lobby(session, request) && !serve_chat(session, request)) {
     command(session, request);
   }
 }
@@ -95,15 +95,16 @@ void Gateway::command(Session& session, const protocol::Request& request) {
   if (repeat_answer(session, request.id)) return;
   const Value answer = judge(session, request);
   history_.record(session.player, session.client, {request.id, answer});
-  // An acceptance is sent when its tick is durable.
-  if (answer.as<protocol::Accepted>() == nullptr) reply(session, request.id, answer);
+  // In the world, an acceptance is sent when its tick is durable.
+  if (!session.in_world || answer.as<protocol::Accepted>() == nullptr) reply(session, request.id, answer);
 }
 
 bool Gateway::repeat_answer(Session& session, uint64_t request) {
   const Value answer = history_.recall(session.player, session.client, request);
   if (!answer) return false;
   metrics_.add(Metrics::Count::commands_repeated);
-  if (const auto* accepted = answer.as<protocol::Accepted>(); accepted != nullptr && accepted->tick > world().tick()) {
+  if (const auto* accepted = answer.as<protocol::Accepted>();
+      session.in_world && accepted != nullptr && accepted->tick > world().tick()) {
     echoes_.push_back({session.connection, request, accepted->tick});
   } else {
     reply(session, request, answer);
@@ -120,6 +121,8 @@ Value Gateway::judge(Session& session, const protocol::Request& request) {
   if (!session.units.take(clock_.now(), static_cast<double>(units))) {
     return over_limit(fmt::format("too many units ordered: the limit is {} a second", limits_.units_per_second));
   }
+  if (Room* room = lobby_.room_of(session.connection)) return room->order(session.player, request.body);
+  if (!session.in_world) return Value::of(protocol::Refused{"you are in neither the world nor a match"});
   // Everyone's first command of a tick gets in, so that a crowd of flooders cannot shut out the rest.
   const bool first = session.last_command_tick != sequencer_.submit({});
   if (first ? is_backed_up() : sequencer_.inputs_waiting() >= limits_.inputs_per_tick) {
@@ -140,11 +143,16 @@ void Gateway::look(Session& session, uint64_t request) {
     return refuse(session, request, fmt::format("too many looks: the limit is {} a second", limits_.looks_per_second),
                   true);
   }
-  outgoing_.push_back({session.connection, true, protocol::json_seen(Survey(world()), session.player, request)});
+  const Room* room = lobby_.room_of(session.connection);
+  const World* seen = room != nullptr ? room->world() : session.in_world ? &world() : nullptr;
+  const Player viewer = room != nullptr ? room->seat_of(session.player) : session.player;
+  if (seen == nullptr || viewer == 0)
+    return refuse(session, request, "you have no place in a world or a match to look from");
+  outgoing_.push_back({session.connection, true, protocol::json_seen(Survey(*seen), viewer, request)});
 }
 
 void Gateway::mend(Session& session, const protocol::Resend& resend) {
-  if (session.stage == Session::Stage::behind || !session.resends.take(clock_.now())) return;
+  if (!session.in_world || session.stage == Session::Stage::behind || !session.resends.take(clock_.now())) return;
   metrics_.add(Metrics::Count::checksum_failures);
   std::vector<RegionKey> regions;
   regions.reserve(resend.regions.size());

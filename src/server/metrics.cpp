@@ -46,6 +46,8 @@ struct Metrics::Families {
       gauge("myriad_tick", "The world's tick"),
       gauge("myriad_speed_ratio", "The world's speed; below 1, time is dilated"),
       gauge("myriad_regions_stepped", "Regions that the last tick ran"),
+      gauge("myriad_rooms", "Rooms, at any stage"),
+      gauge("myriad_matches", "Matches being played"),
   };
   prometheus::Gauge* resident_bytes = gauge("process_resident_memory_bytes", "Memory in use");
   prometheus::Gauge* processor_seconds = gauge("myriad_processor_seconds", "Processor time used since the start");

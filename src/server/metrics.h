@@ -33,7 +33,9 @@ class Metrics {
     queued_bytes,
     tick,
     speed,
-    regions_stepped
+    regions_stepped,
+    rooms,
+    matches
   };
 
   Metrics();

@@ -56,6 +56,13 @@ std::u32string characters_of(std::string_view text) {
 
 }  // namespace
 
+bool is_plain_line(std::string_view text) {
+  return net::printable(text, text.size()) == text && std::ranges::none_of(characters_of(text), [](char32_t character) {
+           return (character >= 0x80 && character <= 0x9F) || (character >= 0x2028 && character <= 0x202E) ||
+                  (character >= 0x2066 && character <= 0x2069);
+         });
+}
+
 std::optional<std::string> fault_in_name(std::string_view name) {
   if (net::printable(name, name.size()) != name) return "a name must be printable UTF-8";
   const std::u32string characters = characters_of(name);

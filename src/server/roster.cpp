@@ -49,6 +49,13 @@ const Account* Roster::named(std::string_view name) const {
   return found == names_.end() ? nullptr : find(found->second);
 }
 
+std::string Roster::title_of(Player player) const {
+  const Account* account = find(player);
+  if (account != nullptr && !account->is_guest()) return account->name;
+  const char* sort = account != nullptr ? "Guest " : player != 0 && is_seat(player) ? "Computer " : "Player ";
+  return sort + std::to_string(player);
+}
+
 const Account* Roster::enrol(std::string name, std::string password_hash, size_t most_accounts) {
   Player player = 0;
   if (!unused_seats_.empty() || !abandoned_seats_.empty()) {

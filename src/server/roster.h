@@ -29,6 +29,8 @@ class Roster {
   const Account* find(Player player) const;
   // Whatever the case of its ASCII letters.
   const Account* named(std::string_view name) const;
+  // What others see the player called.
+  std::string title_of(Player player) const;
   bool is_seat(Player player) const { return player <= seats_.scripted; }
 
   // Takes a scenario's seat that nobody has had, then one that a guest has left, and only then a new number.

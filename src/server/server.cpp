@@ -30,7 +30,9 @@ Clock::Time Server::longest_wait() const {
 }
 
 void Server::run_once() {
-  for (const net::Event& event : network_.poll(longest_wait())) gateway_.handle(event);
+  const Clock::Time until_round = std::max(gateway_.next_round_at() - clock_.now(), Clock::Time(0));
+  for (const net::Event& event : network_.poll(std::min(longest_wait(), until_round))) gateway_.handle(event);
+  gateway_.run_matches();
   if (!sequencer_.has_sealed() && clock_.now() >= next_tick_at_) {
     sequencer_.submit(
         scripted_inputs(Survey(worker_.world()), [&](Player player) { return gateway_.is_present(player); }));

@@ -11,8 +11,12 @@
 #include "protocol/messages.h"
 #include "server/admissions.h"
 #include "server/token_bucket.h"
+#include "server/venue.h"
 
 namespace myriad {
+
+// Requests that make, list, join or change rooms, or ask about other players.
+inline constexpr uint32_t moves_per_second = 4;
 
 struct Session {
   enum class Stage : uint8_t {
@@ -43,6 +47,8 @@ struct Session {
   bool is_waiting() const { return stage == Stage::applying || stage == Stage::arriving; }
   bool is_welcomed() const { return stage == Stage::playing || stage == Stage::behind; }
 
+  Visitor visitor() const { return {connection, player, json, applicant.exempt ? "" : applicant.address}; }
+
   net::Connection connection;
   bool json;
   Applicant applicant;
@@ -53,6 +59,7 @@ struct Session {
   TokenBucket looks;
   TokenBucket units;
   TokenBucket resends{1, 2};
+  TokenBucket moves{moves_per_second, 8.0 * moves_per_second};
 
   Stage stage = Stage::anonymous;
   uint64_t login_request = 0;
@@ -60,6 +67,8 @@ struct Session {
   Player player = 0;
   std::string token;
   std::string ticket;
+  bool in_world = false;  // Otherwise in the lobby, or in one of its rooms.
+  std::string room_asked_for;
   std::vector<uint64_t> briefed;  // The hash of each part of its briefing, as last sent.
   Tick welcome_due = 0;
   std::vector<protocol::Request> held;  // Sent between the login and its answer.

@@ -16,7 +16,7 @@ namespace myriad {
 namespace {
 
 constexpr int32_t accounts_application_id = 0x4D594143;  // "MYAC"
-constexpr int accounts_format = 1;
+constexpr int accounts_format = 2;
 constexpr std::chrono::milliseconds accounts_retry_delay{500};
 
 constexpr const char* account_tables = R"(
@@ -29,8 +29,14 @@ constexpr const char* account_tables = R"(
   INSERT INTO counters VALUES (0);
 )";
 
-bool has_account_tables(Database& database) {
-  return database.format(accounts_application_id, accounts_format, "Myriad's accounts") != 0;
+// Since format 2.
+constexpr const char* blocks_table = R"(
+  CREATE TABLE blocks (player INTEGER NOT NULL, blocked INTEGER NOT NULL, PRIMARY KEY (player, blocked)) WITHOUT ROWID;
+)";
+
+// Zero for a file that has no tables yet.
+int accounts_format_of(Database& database) {
+  return database.format(accounts_application_id, accounts_format, "Myriad's accounts");
 }
 
 Database open_accounts(const std::filesystem::path& path) {
@@ -38,9 +44,10 @@ Database open_accounts(const std::filesystem::path& path) {
   const int created = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (created >= 0) ::close(created);
   Database database(path);
-  if (!has_account_tables(database)) {
+  if (const int format = accounts_format_of(database); format < accounts_format) {
     Transaction transaction(database);
-    database.execute(account_tables);
+    if (format == 0) database.execute(account_tables);
+    database.execute(blocks_table);
     database.set_format(accounts_application_id, accounts_format);
     transaction.commit();
   }
@@ -56,11 +63,19 @@ AccountRecords read_accounts(Database& database) {
   };
   AccountRecords records;
   records.last_player = player_in(database.integer("SELECT last_player FROM counters"));
-  for (Statement row = database.query("SELECT player, name, password_hash, muted, banned, ban_reason FROM accounts");
+  for (Statement row = database.query(
+           "SELECT player, name, password_hash, muted, banned, ban_reason FROM accounts ORDER BY player");
        row.next();) {
     records.accounts.push_back({player_in(row.integer(0)), std::string(row.text(1)), std::string(row.text(2)),
                                 row.integer(3) != 0, row.integer(4) != 0, std::string(row.text(5))});
     records.last_player = std::max(records.last_player, records.accounts.back().player);
+  }
+  if (accounts_format_of(database) >= 2) {
+    for (Statement row = database.query("SELECT player, blocked FROM blocks ORDER BY player, blocked"); row.next();) {
+      for (Account& account :
+           std::ranges::equal_range(records.accounts, player_in(row.integer(0)), {}, &Account::player))
+        account.blocked.push_back(player_in(row.integer(1)));
+    }
   }
   for (Statement row = database.query("SELECT digest, player, expires_at FROM tokens"); row.next();) {
     records.tokens.push_back({std::string(row.text(0)), player_in(row.integer(1)), row.integer(2)});
@@ -81,7 +96,7 @@ AccountRecords read_accounts(Database& database) {
 AccountRecords read_account_file(const std::filesystem::path& path) {
   Database database(path, Database::Mode::read);
   const Transaction moment(database, Transaction::Mode::read);
-  return has_account_tables(database) ? read_accounts(database) : AccountRecords();
+  return accounts_format_of(database) != 0 ? read_accounts(database) : AccountRecords();
 }
 
 class AccountFile::Writer {
@@ -154,6 +169,9 @@ void AccountFile::put(const Account& account) {
   note([account](Database& database) {
     database.run("REPLACE INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6)", account.player, account.name,
                  account.password_hash, account.muted, account.banned, account.ban_reason);
+    database.run("DELETE FROM blocks WHERE player = ?1", account.player);
+    for (const Player blocked : account.blocked)
+      database.run("INSERT INTO blocks VALUES (?1, ?2)", account.player, blocked);
   });
 }
 
@@ -174,7 +192,10 @@ void AccountFile::put_invite(const std::string& digest) {
 }
 
 void AccountFile::erase_account(Player player) {
-  note([player](Database& database) { database.run("DELETE FROM accounts WHERE player = ?1", player); });
+  note([player](Database& database) {
+    database.run("DELETE FROM accounts WHERE player = ?1", player);
+    database.run("DELETE FROM blocks WHERE player = ?1", player);
+  });
 }
 
 void AccountFile::erase_token(const std::string& digest) {

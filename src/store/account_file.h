@@ -26,6 +26,7 @@ struct Account {
   bool muted = false;
   bool banned = false;
   std::string ban_reason = {};
+  std::vector<Player> blocked = {};  // In ascending order.
 
   bool is_guest() const { return name.empty(); }
 };

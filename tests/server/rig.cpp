@@ -4,7 +4,6 @@
 #include <stdexcept>
 #include <thread>
 
-#include "frontier/frontier.h"
 #include "import/rule_file.h"
 #include "server/logging.h"
 #include "sim/genesis.h"
@@ -69,17 +68,34 @@ void JsonPeer::hang_up() const {
   rig.tick();
 }
 
-void BitsPeer::connect() {
+void BitsPeer::connect(const std::optional<protocol::Login>& login) {
   if (connection != 0) rig.network.close(connection, "cut");
   client.disconnect();
   connection = rig.network.open(protocol::binary_subprotocol);
-  client.resume();
+  coming.clear();
+  going.clear();
+  if (login) {
+    client.log_in(*login);
+  } else {
+    client.resume();
+  }
 }
 
 void BitsPeer::exchange() {
-  for (const std::string& frame : rig.network.read(connection)) EXPECT_TRUE(client.receive(frame)) << client.failure();
+  for (coming.push_back(rig.network.read(connection)); coming.size() > delay_down; coming.pop_front()) {
+    for (const std::string& frame : coming.front()) EXPECT_TRUE(client.receive(frame)) << client.failure();
+  }
   for (protocol::Reply& reply : client.take_replies()) replies.push_back(std::move(reply));
-  for (std::string& frame : client.take_frames_to_send()) rig.network.write(connection, false, std::move(frame));
+  for (going.push_back(client.take_frames_to_send()); going.size() > delay_up; going.pop_front()) {
+    for (std::string& frame : going.front()) rig.network.write(connection, false, std::move(frame));
+  }
+}
+
+Value BitsPeer::ask(Value request) {
+  const uint64_t id = client.request(std::move(request));
+  const auto answer = [&] { return std::ranges::find(replies, id, &protocol::Reply::reply_to); };
+  rig.run_until([&] { return answer() != replies.end(); });
+  return answer()->body;
 }
 
 void BitsPeer::await_welcome() {
@@ -99,7 +115,8 @@ bool BitsPeer::is_current() const {
          !client.replica()->known().empty() && client.totals().mismatches == 0;
 }
 
-Rig::Rig(GatewayOptions chosen, const std::string& scenario, int64_t units) : options(std::move(chosen)) {
+Rig::Rig(GatewayOptions chosen, const std::string& scenario, int64_t units, const Game& played)
+    : game(played), options(std::move(chosen)) {
   start_logging({.level = LogLevel::error});
   options.accounts.argon2_passes = 1;
   options.accounts.argon2_kibibytes = 8;
@@ -110,7 +127,7 @@ Rig::Rig(GatewayOptions chosen, const std::string& scenario, int64_t units) : op
 void Rig::create_world(const std::string& scenario, int64_t units) {
   admin.reset();
   server.reset();
-  const Game& game = frontier::game();
+
   const Value balance = parse_rule_file(*game.balance, std::string(game.default_balance), "balance.toml");
   world = std::move(*myriad::create_world(game, {.scenario = scenario, .units = units, .balance = balance}));
 }
@@ -156,9 +173,9 @@ JsonPeer& Rig::guest() {
   return peer;
 }
 
-BitsPeer& Rig::bits(uint64_t number) {
-  BitsPeer& peer = bits_peers.emplace_back(BitsPeer{*this, Client({&frontier::game()}, number)});
-  peer.connect();
+BitsPeer& Rig::bits(uint64_t number, const protocol::Login& login) {
+  BitsPeer& peer = bits_peers.emplace_back(BitsPeer{*this, Client({&game}, number)});
+  peer.connect(login);
   peer.await_welcome();
   return peer;
 }

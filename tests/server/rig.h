@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "client/client.h"
+#include "frontier/frontier.h"
 #include "schema/json.h"
 #include "server/admin.h"
 #include "server/server.h"
@@ -67,9 +68,11 @@ struct JsonPeer {
 
 // It reads and writes on every tick, while awake.
 struct BitsPeer {
-  void connect();
+  void connect(const std::optional<protocol::Login>& login = {});
   void exchange();
   void await_welcome();
+  // Runs the server until it answers.
+  Value ask(Value request);
   std::vector<Id> units() const;
   template <class Message>
   std::vector<Message> heard() const {
@@ -86,11 +89,17 @@ struct BitsPeer {
   net::Connection connection = 0;
   bool awake = true;
   std::vector<protocol::Reply> replies = {};
+  // In exchanges.
+  size_t delay_down = 0;
+  size_t delay_up = 0;
+  std::deque<std::vector<std::string>> coming = {};
+  std::deque<std::vector<std::string>> going = {};
 };
 
 struct Rig {
   // Hashes are made cheap, whatever the options say.
-  explicit Rig(GatewayOptions chosen = {}, const std::string& scenario = "frontier", int64_t units = 30);
+  explicit Rig(GatewayOptions chosen = {}, const std::string& scenario = "frontier", int64_t units = 30,
+               const Game& played = frontier::game());
 
   // A new server on the same journal and accounts file, and the same world unless it has been replaced.
   void restart();
@@ -100,11 +109,12 @@ struct Rig {
   void run_until(const std::function<bool()>& done);
   JsonPeer& json(const std::string& address = "");
   JsonPeer& guest();
-  BitsPeer& bits(uint64_t number = 0);
+  BitsPeer& bits(uint64_t number = 0, const protocol::Login& login = {});
   AdminReply order(const AdminRequest& request);
   double metric(const std::string& name) const;
   size_t owned_by(Player player) const;
 
+  const Game& game;
   GatewayOptions options;
   FakeClock clock;
   FakeNetwork network;

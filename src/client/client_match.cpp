@@ -1,0 +1,72 @@
+// A client in the lobby, in a room and in a match.
+#include "client/client.h"
+#include "protocol/frames.h"
+
+namespace myriad {
+
+const World* Client::world() const {
+  if (match_) return &match_->world();
+  return replica_ ? &replica_->world() : nullptr;
+}
+
+Player Client::viewer() const {
+  if (room() == nullptr) return player_;
+  return room()->seat != 0 ? room()->seat : watched_;
+}
+
+bool Client::view(Player seat) {
+  if (room() == nullptr || room()->seat != 0) return false;
+  watched_ = seat;
+  if (match_) tell(briefer_.afresh(match_->world(), seat));
+  return true;
+}
+
+void Client::tell(std::vector<Value> news) {
+  for (Value& body : news) replies_.push_back({0, std::move(body)});
+}
+
+void Client::follow_place(const Value& reply) {
+  if (const auto* welcome = reply.as<protocol::Welcome>()) {
+    place_ = welcome->place;
+  } else if (reply.as<protocol::Left>() != nullptr) {
+    place_ = protocol::Place::lobby;
+  } else if (const auto* state = reply.as<protocol::RoomState>()) {
+    if (room() == nullptr || room()->code != state->code) {
+      match_.reset();
+      watched_ = 0;
+    } else if (room()->seat != state->seat) {
+      briefer_ = {};
+    }
+    place_ = protocol::Place::room;
+    room_ = reply;
+  } else {
+    return;
+  }
+  if (place_ != protocol::Place::world) replica_.reset();
+  if (place_ == protocol::Place::room) return;
+  match_.reset();
+  room_ = {};
+}
+
+void Client::open_match(BitReader& in) {
+  protocol::Control control;
+  std::unique_ptr<World> world = protocol::read_snapshot(in, games_, control);
+  if (!world) return;
+  game_ = &world->game();
+  match_ = std::make_unique<MatchCopy>(std::move(world), std::move(control));
+  ++epoch_;
+  tell(briefer_.afresh(match_->world(), viewer()));
+}
+
+void Client::advance_match(BitReader& in) {
+  if (!match_) return in.fail("a round came before the snapshot");
+  MatchCopy::Stepped stepped = match_->advance(in);
+  if (!in.ok()) return;
+  ++totals_.ticks;
+  ++totals_.checksums;
+  if (stepped.newly_differs) ++totals_.mismatches;
+  for (Value& body : stepped.to_send) outgoing_.push_back(protocol::request_frame(game_, {0, std::move(body)}));
+  tell(briefer_.after_tick(match_->world(), viewer()));
+}
+
+}  // namespace myriad

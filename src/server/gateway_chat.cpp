@@ -1,0 +1,106 @@
+// Chat, blocking and names.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "import/text.h"
+#include "server/gateway.h"
+#include "server/names.h"
+
+namespace myriad {
+namespace {
+
+constexpr double chat_burst = 5;
+
+// Zero for a number that no player can have.
+Player player_named_by(Id id) { return raw(id) <= last_player ? static_cast<Player>(raw(id)) : 0; }
+
+}  // namespace
+
+bool Gateway::serve_chat(Session& session, const protocol::Request& request) {
+  if (const auto* speech = request.body.as<protocol::Say>()) {
+    const Objection refused = say(session, *speech);
+    reply(session, request.id, refused ? Value::of(*refused) : Value::of(protocol::Done{}));
+    return true;
+  }
+  const auto* change = request.body.as<protocol::Block>();
+  const auto* asked = request.body.as<protocol::AskNames>();
+  if (change == nullptr && asked == nullptr) return false;
+  if (!session.moves.take(clock_.now())) {
+    refuse(session, request.id, fmt::format("too many lobby requests: the limit is {} a second", moves_per_second),
+           true);
+  } else if (change != nullptr) {
+    reply(session, request.id, block(session.player, *change));
+  } else {
+    protocol::Names names;
+    for (const Id id : asked->players) names.players.push_back({id, roster_.title_of(player_named_by(id))});
+    reply(session, request.id, Value::of(std::move(names)));
+  }
+  return true;
+}
+
+std::vector<net::Connection> Gateway::audience_for(const Session& speaker, const protocol::Say& speech) const {
+  const bool only_allies = speech.to == protocol::Audience::allies;
+  std::vector<net::Connection> audience;
+  if (speech.to == protocol::Audience::player) {
+    audience = connections_of(player_named_by(speech.player));
+    if (speech.player != Id{speaker.player}) audience.push_back(speaker.connection);
+  } else if (const Room* room = lobby_.room_of(speaker.connection)) {
+    audience = room->audience(speaker.player, only_allies);
+  } else {
+    const std::vector<Player> party = Survey(world()).sharing_sight_with(speaker.player);
+    for (const auto& [connection, session] : sessions_) {
+      const bool same_place = session.in_world == speaker.in_world && lobby_.room_of(connection) == nullptr;
+      if (same_place && (!only_allies || std::ranges::count(party, session.player) != 0))
+        audience.push_back(connection);
+    }
+  }
+  return audience;
+}
+
+Objection Gateway::say(const Session& session, const protocol::Say& speech) {
+  const Clock::Time now = clock_.now();
+  if (roster_.find(session.player)->muted) return objection("the operator has muted you");
+  if (trimmed(speech.text).empty() || !is_plain_line(speech.text))
+    return objection("text: it must be one line of printable UTF-8, and not blank");
+  if ((speech.to == protocol::Audience::player) != (speech.player != Id::none))
+    return objection(R"(player: it goes with "to": "player", and only with that)");
+  if (speech.player != Id::none && !is_present(player_named_by(speech.player)))
+    return objection(fmt::format("player {} is not connected", raw(speech.player)));
+  // By account, so that more connections bring no more voice.
+  if (!voices_.try_emplace(session.player, limits_.chats_per_minute / 60.0, chat_burst).first->second.take(now))
+    return objection_for_now(fmt::format("too much chat: the limit is {} lines a minute", limits_.chats_per_minute));
+  const bool to_a_crowd = speech.to == protocol::Audience::everyone && lobby_.room_of(session.connection) == nullptr;
+  if (to_a_crowd && !crowd_voice_.take(now)) {
+    return objection_for_now(
+        fmt::format("too many are talking: the limit is {} lines a second", limits_.public_chats_per_second));
+  }
+  const Value chat = Value::of(protocol::Chat{speech, Id{session.player}, roster_.title_of(session.player)});
+  for (const net::Connection connection : audience_for(session, speech)) {
+    Session* hearer = find(connection);
+    if (hearer == nullptr || hearer->stage != Session::Stage::playing) continue;
+    if (!std::ranges::binary_search(roster_.find(hearer->player)->blocked, session.player)) reply(*hearer, 0, chat);
+  }
+  return {};
+}
+
+Value Gateway::block(Player player, const protocol::Block& request) {
+  Account account = *roster_.find(player);
+  std::vector<Player>& blocked = account.blocked;
+  std::erase_if(blocked, [&](Player other) { return Id{other} == request.player || roster_.find(other) == nullptr; });
+  if (request.player != Id::none && request.blocked) {
+    const Player other = player_named_by(request.player);
+    if (other == player) return Value::of(objection("you cannot block yourself"));
+    if (roster_.find(other) == nullptr)
+      return Value::of(objection(fmt::format("there is no player {}", raw(request.player))));
+    if (blocked.size() >= protocol::most_named_players)
+      return Value::of(objection(fmt::format("too many are blocked: the limit is {}", protocol::most_named_players)));
+    blocked.insert(std::ranges::lower_bound(blocked, other), other);
+  }
+  protocol::Blocks answer;
+  for (const Player other : blocked) answer.players.push_back({Id{other}, roster_.title_of(other)});
+  if (blocked != roster_.find(player)->blocked) roster_.update(std::move(account));
+  return Value::of(std::move(answer));
+}
+
+}  // namespace myriad

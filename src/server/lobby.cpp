@@ -1,0 +1,143 @@
+#include "server/lobby.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "import/rule_file.h"
+#include "import/text.h"
+#include "server/secrets.h"
+#include "store/shelf.h"
+
+namespace myriad {
+namespace {
+
+// Codes are read aloud and typed, so the letters that look like digits are left out, with those digits.
+constexpr std::string_view code_letters = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+constexpr size_t code_length = 8;
+constexpr int most_match_ticks_behind = 3;
+
+}  // namespace
+
+Lobby::Lobby(Venue venue) : venue_(std::move(venue)) {
+  const Game& game = venue_.game;
+  LobbyOptions& options = venue_.options;
+  if (options.scenario.empty()) options.scenario = game.match_scenario;
+  if (!options.balance && game.most_match_seats != 0)
+    options.balance = parse_rule_file(*game.balance, std::string(game.default_balance), "balance.toml");
+}
+
+Room* Lobby::room_of(net::Connection connection) const {
+  const auto found = whereabouts_.find(connection);
+  return found == whereabouts_.end() ? nullptr : found->second;
+}
+
+protocol::Listing Lobby::list(Player asker) const {
+  protocol::Listing listing = {.world = has_world(),
+                               .victories = {venue_.game.victories.begin(), venue_.game.victories.end()},
+                               .most_seats = static_cast<uint8_t>(venue_.game.most_match_seats)};
+  for (const auto& [name, map] : venue_.options.maps) listing.maps.push_back(name);
+  for (const auto& [code, room] : rooms_) {
+    if (room->stage() != protocol::RoomStage::over && (room->is_listed() || room->seat_of(asker) != 0))
+      listing.rooms.push_back(room->summary(asker));
+  }
+  std::ranges::stable_sort(listing.rooms, {}, [](const auto& room) { return std::pair(!room.yours, room.stage); });
+  if (listing.rooms.size() > most_rooms_listed) listing.rooms.resize(most_rooms_listed);
+  if (venue_.options.replays == nullptr) return listing;
+  venue_.options.replays->browse([&](const std::string& name, const protocol::Heading& heading) {
+    if (!heading.listed && std::ranges::count(heading.accounts, Id{asker}) == 0) return true;
+    listing.replays.push_back({name, heading.title, {}, heading.last_tick - heading.first_tick, heading.ended_at});
+    for (const protocol::SeatScore& seat : heading.score.seats) listing.replays.back().players.push_back(seat.name);
+    return listing.replays.size() < most_replays_listed;
+  });
+  return listing;
+}
+
+std::string Lobby::unused_code() const {
+  for (;;) {
+    std::string code;
+    for (uint64_t bits = hash_text(random_secret(16)); code.size() < code_length; bits /= code_letters.size())
+      code += code_letters[bits % code_letters.size()];
+    if (!rooms_.contains(code)) return code;
+  }
+}
+
+Objection Lobby::create(const Visitor& visitor, const protocol::RoomPlan& plan) {
+  const MatchLimits& limits = venue_.options.limits;
+  if (venue_.game.most_match_seats == 0) return objection(fmt::format("{} has no matches", venue_.game.name));
+  if (rooms_.size() >= limits.rooms)
+    return objection_for_now(fmt::format("the server is full: the limit is {} rooms", limits.rooms));
+  const auto made_there = std::ranges::count_if(rooms_, [&](const auto& entry) {
+    return !visitor.address.empty() && entry.second->address() == visitor.address;
+  });
+  if (std::cmp_greater_equal(made_there, limits.rooms_per_address))
+    return objection_for_now(fmt::format("too many rooms: the limit is {} an address", limits.rooms_per_address));
+  auto room = std::make_unique<Room>(venue_, unused_code(), visitor);
+  if (Objection refused = room->plan(visitor.player, plan)) return refused;
+  admit(visitor, *room, false);
+  const std::string code = room->code();
+  rooms_[code] = std::move(room);
+  return {};
+}
+
+Objection Lobby::join(const Visitor& visitor, const protocol::JoinRoom& request) {
+  std::string code(trimmed(request.code));
+  for (char& letter : code) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const auto found = rooms_.find(code);
+  if (found == rooms_.end())
+    return objection(fmt::format("there is no room {}; it may have closed", excerpt(request.code)));
+  Room& room = *found->second;
+  if (room_of(visitor.connection) == &room) return {};
+  if (Objection refused = room.against_joining(visitor.player, request.watch)) return refused;
+  admit(visitor, room, request.watch);
+  return {};
+}
+
+void Lobby::admit(const Visitor& visitor, Room& room, bool watch) {
+  leave(visitor.connection, true);
+  whereabouts_[visitor.connection] = &room;
+  room.join(visitor, watch);
+}
+
+size_t Lobby::matches_playing() const {
+  return static_cast<size_t>(std::ranges::count(rooms_, protocol::RoomStage::playing,
+                                                [](const auto& entry) { return entry.second->stage(); }));
+}
+
+Objection Lobby::start(Room& room, Player asker) {
+  if (const uint32_t most = venue_.options.limits.playing; room.world() == nullptr && matches_playing() >= most)
+    return objection_for_now(fmt::format("the server is full: the limit is {} matches at once", most));
+  return room.start(asker);
+}
+
+void Lobby::leave(net::Connection connection, bool for_good) {
+  if (const auto place = whereabouts_.extract(connection)) place.mapped()->leave(connection, for_good);
+}
+
+void Lobby::run_due(Parallel& parallel) {
+  const Clock::Time period = Clock::Time(std::chrono::seconds(1)) / venue_.game.ticks_per_second;
+  if (rooms_.empty()) next_tick_at_ = venue_.clock.now() + period;
+  if (venue_.clock.now() < next_tick_at_) return;
+  std::erase_if(rooms_, [&](const auto& entry) {
+    if (entry.second->tend()) return false;
+    entry.second->close();
+    std::erase_if(whereabouts_, [&](const auto& place) { return place.second == entry.second.get(); });
+    return true;
+  });
+  std::vector<Room*> running;
+  for (const auto& [code, room] : rooms_) {
+    if (room->is_running()) running.push_back(room.get());
+  }
+  parallel.for_each(running.size(), [&](size_t index, size_t /*lane*/) { running[index]->step(); });
+  for (Room* room : running) room->publish();
+  venue_.metrics.set(Metrics::Level::rooms, static_cast<double>(rooms_.size()));
+  venue_.metrics.set(Metrics::Level::matches, static_cast<double>(matches_playing()));
+  next_tick_at_ = std::max(next_tick_at_ + period, venue_.clock.now() - most_match_ticks_behind * period);
+}
+
+void Lobby::end_matches() {
+  for (const auto& [code, room] : rooms_) room->end(protocol::Ending::stopped);
+}
+
+}  // namespace myriad

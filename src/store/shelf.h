@@ -1,0 +1,61 @@
+// Recordings by name, in a folder or else in memory. Past its size the oldest go, though never the newest.
+// A thread of its own does the writing, and any thread may call.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "protocol/recording.h"
+
+namespace myriad {
+
+class Shelf {
+ public:
+  static constexpr size_t most_recordings = 10'000;
+  static constexpr size_t most_unwritten = 128;
+
+  // Takes over the folder's files that end in `extension`. Throws a Refusal if the folder cannot be made.
+  Shelf(std::filesystem::path folder, std::string extension, uint64_t most_bytes);
+  // Writes what is waiting.
+  ~Shelf();
+
+  // Returns its name: the stem and the extension. Empty if too many are waiting for the disk.
+  std::string put(const std::string& stem, protocol::Recording recording);
+  // The file's bytes, or null. Those who fetch the same one at once share them.
+  std::shared_ptr<const std::string> fetch(const std::string& name);
+  // Newest first, for as long as the visit returns true.
+  void browse(const std::function<bool(const std::string& name, const protocol::Heading&)>& visit);
+
+ private:
+  struct Item {
+    std::string name;
+    protocol::Heading heading;
+    uint64_t size = 0;
+    std::shared_ptr<const protocol::Recording> unwritten;
+    std::shared_ptr<const std::string> in_memory;
+    std::weak_ptr<const std::string> lent;
+  };
+
+  void take_stock();
+  void work(const std::stop_token& stop);
+  void trim();
+  std::deque<Item>::iterator first_unwritten() { return items_.end() - static_cast<ptrdiff_t>(unwritten_); }
+
+  std::filesystem::path folder_;
+  std::string extension_;
+  uint64_t most_bytes_;
+  std::mutex mutex_;
+  std::condition_variable_any arrival_;
+  std::deque<Item> items_;  // Oldest first, so the unwritten are last.
+  size_t unwritten_ = 0;
+  uint64_t bytes_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace myriad
