@@ -64,6 +64,7 @@ TEST_P(Fuzz, DamagedInputIsRefusedOrUsedSafely) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Parsers, Fuzz, ::testing::ValuesIn(fuzz_targets()), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Matches, Fuzz, ::testing::ValuesIn(match_fuzz_targets()), ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace myriad::testing

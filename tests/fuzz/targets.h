@@ -16,5 +16,6 @@ struct FuzzTarget {
 };
 
 const std::vector<FuzzTarget>& fuzz_targets();
+std::vector<FuzzTarget> match_fuzz_targets();
 
 }  // namespace myriad::testing

@@ -1,0 +1,93 @@
+// Matches and replays, with real processes on real sockets.
+import assert from "node:assert/strict";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { figures, logIn, myriad, scratchFolder, serve, until } from "./serving.mjs";
+
+async function refused(words, ...args) {
+  const { code, stderr } = await myriad(...args);
+  assert.equal(code, 2, stderr);
+  assert.ok(stderr.includes(words), stderr);
+}
+
+describe("matches and replays", { concurrency: true }, () => {
+  test("bots win a match with one hash, which its replay has too", async (t) => {
+    const data = scratchFolder();
+    const server = await serve(t, "--delivery", "lockstep", "--data", data);
+    const host = await logIn(server);
+    await host.ask({ type: "create_room", seats: [{ team: 1 }, { team: 2 }, { team: 2 }, { team: 2, computer: true }] });
+    const { code } = await host.hear("room");
+    const playing = figures("bots", "--url", server.url, "--count", 2, "--room", code, "--seconds", 200);
+    await until("the bots", () => host.inbox.some(({ seats }) => seats?.[1].connected && seats[2].connected));
+    assert.equal((await host.ask({ type: "start_match" })).type, "done");
+    await until("play", async () => (await host.ask({ type: "look" })).tick >= 50);
+    assert.equal((await host.ask({ type: "resign" })).type, "accepted");
+
+    const score = await host.hear("score");
+    const bots = await playing;
+    assert.deepEqual(
+      score.seats.map(({ fate }) => fate),
+      ["lost", "won", "won", "won"],
+    );
+    assert.deepEqual([bots.scores, bots.mismatches, bots.hash], [2, 0, score.hash]);
+    assert.ok(bots.orders > 0);
+
+    const download = await fetch(`http://127.0.0.1:${server.port}/replays/${score.replay}`);
+    const bytes = Buffer.from(await download.arrayBuffer());
+    assert.equal((await server.get("/replays/../accounts.db")).status, 404);
+    assert.equal(await server.stop(), 0);
+    const kept = join(data, "replays", score.replay);
+    assert.deepEqual(readFileSync(kept), bytes);
+    const replay = await figures("replay", kept, "--verify");
+    assert.deepEqual([replay.tick, replay.hash], [score.tick, score.hash]);
+    await refused("not a desync report", "desync", kept);
+  });
+
+  test("bots make their own room on an offered map, and stopping the server keeps its replay", async (t) => {
+    const data = scratchFolder();
+    const maps = join(scratchFolder(), "maps");
+    mkdirSync(maps);
+    writeFileSync(join(maps, "plain.map"), `type octile\nheight 96\nwidth 96\nmap\n${`${".".repeat(96)}\n`.repeat(96)}`);
+    writeFileSync(join(maps, "broken.map"), "type octile\n");
+    const battle = ["--scenario", "battle", "--units", 90];
+    const server = await serve(t, "--delivery", "lockstep", "--data", data, "--maps", maps, ...battle);
+    assert.match(server.log, /not offered for matches: .*broken\.map/);
+    await refused("no room", "bots", "--url", server.url, "--count", 1, "--room", "NOWHERE");
+    await refused("offers no map", "bots", "--url", server.url, "--count", 1, "--map", "broken.map");
+    const playing = figures("bots", "--url", server.url, "--count", 2, "--computers", 1, "--seconds", 200);
+    await until("orders", async () => (await server.metric("myriad_commands_accepted_total")) >= 2);
+    assert.equal(await server.stop(), 0);
+    const bots = await playing;
+    const [name] = readdirSync(join(data, "replays"));
+    assert.equal((await figures("replay", join(data, "replays", name), "--verify")).hash, bots.hash);
+  });
+
+  test("a simulation's recording plays again, from any tick", async () => {
+    const file = join(scratchFolder(), "battle.replay");
+    const battle = ["sim", "--scenario", "battle", "--units", 200];
+    const whole = await figures(...battle, "--ticks", 260, "--partitions", 2, "--record", file);
+    const replay = await figures("replay", file, "--verify");
+    assert.deepEqual([replay.tick, replay.hash], [260, whole.hash]);
+    assert.equal((await figures("replay", file, "--tick", 230)).hash, (await figures(...battle, "--ticks", 230)).hash);
+    await refused("holds ticks 0 to 260", "replay", file, "--tick", 261);
+    writeFileSync(file, readFileSync(file).subarray(0, -100));
+    await refused("battle.replay: the replay is damaged or cut short", "replay", file, "--verify");
+  });
+
+  test("a stretch of a kept world becomes a replay", async (t) => {
+    const data = scratchFolder();
+    const file = join(scratchFolder(), "world.replay");
+    const server = await serve(t, "--scenario", "battle", "--units", 100, "--data", data, "--checkpoint-ticks", 10);
+    await until("ticks", async () => (await server.metric("myriad_tick")) >= 40);
+    const stretch = await figures("record", file, "--data", data, "--from", 13, "--to", 35);
+    assert.equal((await figures("replay", file, "--verify")).hash, stretch.hash);
+    await refused("--from and --to", "record", file, "--data", data, "--to", 1_000_000);
+
+    await server.stop();
+    const [, tick, hash] = server.log.match(/saved tick (\d+), hash (\w+)/);
+    await figures("record", file, "--data", data);
+    const whole = await figures("replay", file, "--verify");
+    assert.deepEqual([whole.first_tick, whole.tick, whole.hash], [0, Number(tick), hash]);
+  });
+});
