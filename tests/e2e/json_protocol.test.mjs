@@ -35,7 +35,8 @@ test("the exchange in docs/protocol.md moves a worker", async (t) => {
 test("a bad frame or command harms only its sender", async (t) => {
   const server = await serve(t);
   const [ada, eve] = [await logIn(server), await logIn(server)];
-  const units = (await ada.ask({ type: "look" })).entities.map(({ id }) => id);
+  const { entities } = await ada.ask({ type: "look" });
+  const units = entities.filter(({ owner }) => owner === ada.welcome.player).map(({ id }) => id);
   assert.match((await eve.ask({ type: "stop", units })).reason, /is not yours/);
   assert.ok((await eve.ask({ type: "look" })).entities.every(({ id }) => !units.includes(id)));
   assert.match((await eve.ask({ type: "stop", units: Array(5000).fill("1") })).reason, /limit of 4096/);

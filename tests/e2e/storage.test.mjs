@@ -117,7 +117,7 @@ test("SIGHUP and `admin balance` journal a new balance, and a bad one changes no
   const lines = (await myriad("backup", "journal", "--data", data)).stdout.trim().split("\n");
   const changes = lines.flatMap((line) => {
     const entry = JSON.parse(line);
-    return entry.inputs.filter(({ body }) => body.types).map(({ body }) => [entry.tick, body.types[0].health]);
+    return entry.inputs.filter(({ body }) => body.realm).map(({ body }) => [entry.tick, body.units[0].health]);
   });
   assert.deepEqual(changes, [
     [Number(tick), 61],

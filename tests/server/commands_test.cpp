@@ -84,8 +84,10 @@ TEST(Commands, BadJsonGetsAReasonAndAnotherTry) {
                                                         {R"({"type":"look","id":-1})", "id:"},
                                                         {R"({"type":"move","units":["1"]})", "to: missing"},
                                                         {R"({"type":"stop","units":[1]})", "units[0]"}}) {
+    peer.inbox.clear();
     peer.send(text);
-    EXPECT_TRUE(is_refusal(peer.await(0), words)) << text;
+    rig.tick();
+    EXPECT_TRUE(is_refusal(peer.heard("refused"), words)) << text;
   }
   EXPECT_TRUE(is_refusal(peer.ask({{"type", "move"}, {"units", units}, {"to", {-5, 99'000'000}}}), "off the map"));
   EXPECT_EQ(peer.ask(stop_order(units))["type"], "accepted");

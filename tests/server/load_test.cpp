@@ -43,7 +43,7 @@ TEST(Load, EachLimitIsNamedWhenItIsMet) {
   EXPECT_TRUE(has_words(refusal_after({}, 50, true), "too many looks: the limit is 20"));
   EXPECT_TRUE(has_words(refusal_after({.units_per_command = 5}, 1), "units: the limit is 5"));
   EXPECT_TRUE(
-      has_words(refusal_after({.units_per_command = 50, .units_per_second = 50}, 9), "ordered: the limit is 50"));
+      has_words(refusal_after({.units_per_command = 50, .units_per_second = 50}, 20), "ordered: the limit is 50"));
   EXPECT_TRUE(has_words(refusal_after({.frame_bytes = 4096, .bytes_per_second = 4096}, 99), "too much data"));
 }
 

@@ -56,7 +56,8 @@ Json JsonPeer::units(bool own) {
   const Json seen = ask({{"type", "look"}});
   Json ids = Json::array();
   for (const Json& entity : seen.at("entities")) {
-    if ((entity["owner"] == welcome["player"]) == own) ids.push_back(entity["id"]);
+    // Deposits and the like belong to nobody.
+    if (entity["owner"] != "0" && (entity["owner"] == welcome["player"]) == own) ids.push_back(entity["id"]);
   }
   return ids;
 }
