@@ -48,12 +48,13 @@ class Field {
       : settings(std::move(chosen)), world(frontier::game(), {seed, {}, Value::of(settings)}, terrain) {}
 
   // It is there after the next tick.
-  Id place(Point at, Player owner = 1, uint8_t type = soldier) { return put(frontier::Unit::fresh(settings, type, 0, at), at, owner); }
+  Id place(Point at, Player owner = 1, uint8_t type = soldier) {
+    return put(frontier::Unit::fresh(settings, type, 0, at), at, owner);
+  }
   template <class State>
   Id put(const State& state, Point at, Player owner) {
     const Id id = derive_id(Id{world.charter().seed}, 0, placed_++);
-    inputs.push_back(
-        {{.body = Value::of(state), .at = at, .owner = owner}, {id}});
+    inputs.push_back({{.body = Value::of(state), .at = at, .owner = owner}, {id}});
     return id;
   }
   // Row by row from a corner tile, a tile apart.

@@ -72,7 +72,8 @@ UnitTurn::Foe UnitTurn::look_for_foe() {
   const Area near = around(type_.alertness).of_strangers();
   const auto* unit = turn_.nearest<Unit>(near, [&](const Entity<Unit>& other) { return can_target(turn_, other); });
   const auto* building = turn_.best<Building>(near, [&](const Entity<Building>& other) -> std::optional<int64_t> {
-    if (!is_worth_attacking(turn_, other, unit_.order == Order::attack_move) || !can_get_at(foe_from(&other))) return std::nullopt;
+    if (!is_worth_attacking(turn_, other, unit_.order == Order::attack_move) || !can_get_at(foe_from(&other)))
+      return std::nullopt;
     // The one that it is at keeps its turn.
     const int64_t nearness = other.id == unit_.foe ? 0 : distance_squared(other.at, at_);
     return nearness + (settings_.buildings[other.state.type].is_wall() ? square(reach) : 0);

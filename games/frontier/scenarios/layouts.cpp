@@ -133,14 +133,15 @@ std::optional<Error> create_scenario(const WorldOptions& options, Genesis& genes
                   options.map ? options.map->terrain : Terrain({side, side, true, options.seed}), units};
   };
   const bool marching = scenario == Scenario::march || scenario == Scenario::settled;
-const int64_t units = options.units.value_or(marching ? 10'000 : scenario == Scenario::battle ? 1000 : 0);
-const int64_t most = marching ? most_units : most_battle_units; if (options.units && (units < 1 || units > most)) {
+  const int64_t units = options.units.value_or(marching ? 10'000 : scenario == Scenario::battle ? 1000 : 0);
+  const int64_t most = marching ? most_units : most_battle_units;
+  if (options.units && (units < 1 || units > most)) {
     return Error{"--units: found " + std::to_string(units) + ", but " + options.scenario + " takes 1 to " +
                  std::to_string(most)};
   }
   if (scenario == Scenario::match) return lay_out_match(on_land(match_side, static_cast<uint32_t>(units)));
-if (scenario == Scenario::frontier) return lay_out_frontier(on_land(frontier_side, static_cast<uint32_t>(units)));
-const int32_t root = root_of(static_cast<uint32_t>(units));
+  if (scenario == Scenario::frontier) return lay_out_frontier(on_land(frontier_side, static_cast<uint32_t>(units)));
+  const int32_t root = root_of(static_cast<uint32_t>(units));
   const int32_t wanted_side = std::max(scenario == Scenario::battle ? 256 : 512, root * march_sparseness);
   Layout layout = on_land((wanted_side + 63) / 64 * 64, static_cast<uint32_t>(units));
   if (scenario != Scenario::battle) return lay_out_squads(layout);
