@@ -1,3 +1,5 @@
+#include <gtest/gtest-spi.h>
+
 #include "sim/script.h"
 #include "support/realm_worlds.h"
 #include "terrain/map_builder.h"
@@ -37,6 +39,14 @@ void expect_fair(Play play) {
   expect_even(lower_ids, decided, "the lower ids' wins");
 }
 
+TEST(Fairness, AnEdgeOfOneInSixIsNoticed) {
+  EXPECT_NONFATAL_FAILURE(expect_fair([](uint64_t seed, Player /*left*/, bool left_first) {
+                            Random random(seed);
+                            return std::optional(random.chance(1, 6) ? left_first : random.chance(1, 2));
+                          }),
+                          "the lower ids' wins");
+}
+
 TEST(Fairness, NeitherTheFirstPlayerNorLowerIdsWinMirroredFights) {
   const Settings settings = *settings_from(realm_balance());
   expect_fair([&](uint64_t seed, Player left, bool left_first) -> std::optional<bool> {
@@ -46,10 +56,11 @@ TEST(Fairness, NeitherTheFirstPlayerNorLowerIdsWinMirroredFights) {
     for (const bool is_left : {left_first, !left_first}) {
       Random shape(seed);
       for (int nth = 0; nth < 7; ++nth) {
-        const int32_t x = shape.between(tiles(1), tiles(3));
-        const Point at = {tiles(32) + (is_left ? -x : x), tiles(14 + nth)};
+        // The ranks are half a place out of step, so that most have two foes equally near.
+        const Point offset = {tiles(shape.between(1, 2)), tiles(nth - 3) + steps_per_tile / 4};
+        const Point at = Point{tiles(32), tiles(16)} + (is_left ? -offset : offset);
         const Unit unit = Unit::fresh(settings, nth % 2 == 0 ? soldier : archer, 0, at);
-        
+
         sides[is_left ? 0 : 1].push_back(field.put(unit, at, is_left ? left : 3 - left));
       }
     }
@@ -114,7 +125,7 @@ TEST(Weapons, TowersShootAndAnArmyBreaksThroughAWall) {
   realms.step(4);
   realms.order(AttackMove{{army}, tile_centre(75, 60)});
   EXPECT_TRUE(realms.run_until(600, [&] { return !realms.exists(keep); }));
-  EXPECT_GT(realms.ledger(1).tally.units_lost, 0);
+  EXPECT_TRUE(std::ranges::any_of(army, [&](Id id) { return realms.exists(id) && realms.look(id).health < 160; }));
 }
 
 TEST(Heroes, TheySpendManaGainLevelsAndComeBackWithThem) {
