@@ -191,9 +191,11 @@ std::optional<Error> lay_out_frontier(Layout layout) {
 std::optional<Error> lay_out_match(Layout layout) {
   const MatchTerms terms = layout.options.match.value_or(MatchTerms{.seats = {{}, {}}});
   Settings& settings = layout.settings;
-  const auto* victory = terms.victory.empty() ? victory_names.begin() : std::ranges::find(victory_names, terms.victory);
-  if (victory == victory_names.end()) return Error{"a match is won by conquest or by holy_sites, or is the mission"};
-  settings.victory = static_cast<Victory>(victory - victory_names.begin());
+  const auto victory =
+      terms.victory.empty() ? 0 : std::ranges::find(victory_names, terms.victory) - victory_names.begin();
+  if (victory == std::ssize(victory_names))
+    return Error{"a match is won by conquest or by holy_sites, or is the mission"};
+  settings.victory = static_cast<Victory>(victory);
   const auto seats = static_cast<Player>(terms.seats.size());
   if (settings.victory == Victory::mission) {
     if (seats != 1) return Error{"the mission has one seat"};
