@@ -32,14 +32,15 @@ std::string request_frame(const Game* game, const Request& request) {
   return out.take();
 }
 
-Result<Request> read_request_frame(const Game& game, std::string_view frame) {
+Result<Request> read_request_frame(const Game& game, std::string_view frame, std::optional<uint64_t> rules) {
   BitReader in(frame);
   Request request;
   request.body = read_message(in, request_types(&game), request.id);
   if (in.ok()) return request;
   // Another version's login may go on in a way that this one cannot read. Its rules are enough to turn it away.
   const auto* login = request.body.as<Login>();
-  if (login != nullptr && !login->rules.empty() && std::ranges::count(login->rules, rules_hash(game)) == 0)
+  if (login != nullptr && !login->rules.empty() &&
+      std::ranges::count(login->rules, rules ? *rules : rules_hash(game)) == 0)
     return request;
   return Error{"bad frame: " + in.error()};
 }

@@ -1,6 +1,7 @@
 // The frames of the binary protocol. A client sends only requests; a server's frames start with their kind.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,7 +26,8 @@ inline Frame read_frame_kind(BitReader& in) {
 
 // `game` is null on a client that has had no opening yet.
 std::string request_frame(const Game* game, const Request& request);
-Result<Request> read_request_frame(const Game& game, std::string_view frame);
+// A server passes its `rules_hash`, which takes milliseconds to work out.
+Result<Request> read_request_frame(const Game& game, std::string_view frame, std::optional<uint64_t> rules = {});
 std::string reply_frame(const Game& game, const Reply& reply);
 // After the frame's kind.
 Reply read_reply(BitReader& in, const Game* game);

@@ -48,7 +48,7 @@ void Gateway::read(Session& session, const net::Event& event) {
   protocol::ParsedRequest parsed;
   if (session.json) {
     parsed = protocol::read_json_request(&game(), event.data);
-  } else if (auto request = protocol::read_request_frame(game(), event.data)) {
+  } else if (auto request = protocol::read_request_frame(game(), event.data, rules_hash_)) {
     parsed.request = *request;
   } else {
     // A person types JSON and deserves another try; bad bits mean a broken program.

@@ -1,18 +1,8 @@
 #!/usr/bin/env bash
 # `myriad path` and `myriad bench`, as a script outside the project would call them.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
-myriad=$PWD/build/release/myriad
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-
-expect() {
-  [[ $3 == *"$2"* ]] && return
-  printf '%s\n  expected: %s\n  found:    %s\n' "$1" "$2" "$3" >&2
-  exit 1
-}
-
-refusal() { "$@" 2>&1 || echo "exit $?"; }
+# shellcheck source=tests/e2e/checks.sh
+source "$(dirname "$0")/checks.sh"
 
 printf '%s\n' 'type octile' 'height 3' 'width 5' map '...@.' '.@.@.' '...@.' >"$folder/yard.map"
 {

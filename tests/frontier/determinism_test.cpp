@@ -73,8 +73,9 @@ TEST_P(Determinism, OrderOfWorkIdleRegionsAndPartitionsChangeNothing) {
 TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
   auto world = std::make_unique<Partitions>(start(), 1);
   for (const uint64_t expected : reference()) {
- // A long run is reloaded on about 200 of its ticks.
- if (expected / 2 % static_cast<uint64_t>(GetParam().ticks) < 200) world = std::make_unique<Partitions>(reloaded(world->survey()), 1 + expected % 2);
+    // A long run is reloaded on about 200 of its ticks.
+    if (expected / 2 % static_cast<uint64_t>(GetParam().ticks) < 200)
+      world = std::make_unique<Partitions>(reloaded(world->survey()), 1 + expected % 2);
     ASSERT_EQ(hashes_of(*world, 1).front(), expected) << "tick " << world->survey().world().tick();
   }
 }

@@ -21,6 +21,7 @@ class Surveyor {
  public:
   Surveyor(const Terrain& terrain, Point centre, int32_t radius) : terrain_(terrain), centre_(centre) {
     ground_ = Camp(terrain, 1).pitch(centre, static_cast<size_t>(square(tile_of(radius) + 16) * 7 / 2));
+    std::erase_if(ground_, [](Point spot) { return ((tile_of(spot.x) | tile_of(spot.y)) & 1) != 0; });
   }
 
   void reserve(Point at, int32_t radius) { reserved_.emplace_back(at, radius); }
@@ -28,24 +29,33 @@ class Surveyor {
   // The roomiest that is about as near as any.
   std::optional<Point> pick(Point offset, std::initializer_list<int32_t> widths, int32_t radius) {
     const Point wanted = centre_ + offset;
-    std::ranges::sort(ground_, {}, [&](Point spot) { return std::pair(distance_squared(spot, wanted), spot); });
     const auto apart = [&](Point spot) {
       return std::ranges::none_of(reserved_,
                                   [&](const auto& other) { return within(spot, other.first, other.second + radius); });
     };
-    for (const int32_t width : widths) {
-      const size_t looked_at =
-          width == *std::prev(widths.end()) ? ground_.size() : std::min<size_t>(ground_.size(), 1200);
-      for (const Point spot : std::span(ground_).first(looked_at)) {
-        if (!apart(spot) || !is_open(terrain_, Plot::near(spot, width))) continue;
-        reserve(spot, radius);
-        return spot;
+    // Whole pairs are compared, so no two tie and any library gives the same order.
+    std::vector<std::pair<int64_t, Point>> spots;
+    spots.reserve(ground_.size());
+    for (const Point spot : ground_) spots.emplace_back(distance_squared(spot, wanted), spot);
+    for (const size_t count : {std::min(spots.size(), spots_that_are_near), spots.size()}) {
+      const auto end = spots.begin() + static_cast<ptrdiff_t>(count);
+      std::ranges::nth_element(spots, end);
+      std::sort(spots.begin(), end);
+      for (const int32_t width : widths) {
+        const auto found = std::find_if(spots.begin(), end, [&](const auto& spot) {
+          return apart(spot.second) && is_open(terrain_, Plot::near(spot.second, width));
+        });
+        if (found == end) continue;
+        reserve(found->second, radius);
+        return found->second;
       }
     }
     return std::nullopt;
   }
 
  private:
+  static constexpr size_t spots_that_are_near = 300;  // Of every second tile each way.
+
   const Terrain& terrain_;
   Point centre_;
   std::vector<Point> ground_;
