@@ -42,6 +42,9 @@ void Admin::carry_out(const AdminRequest& request, const Answer& answer) {
 }
 
 AdminReply Admin::act(const AdminRequest& request) {
+  const bool for_the_world = request.action == AdminAction::grant || request.action == AdminAction::remove ||
+                             request.action == AdminAction::balance;
+  if (for_the_world && !gateway_.has_world()) throw Refusal("this server has matches, but no world");
   switch (request.action) {
     case AdminAction::announce:
       if (request.text.empty()) throw Refusal("there is nothing to announce");

@@ -48,6 +48,7 @@ class Gateway {
 
   // The rest is for the operator.
   const World& world() const { return worker_.world(); }
+  bool has_world() const { return lobby_.has_world(); }
   Roster& roster() { return roster_; }
   PasswordHasher& hasher() { return admissions_.hasher(); }
   Sequencer& sequencer() { return sequencer_; }

@@ -47,12 +47,12 @@ std::vector<net::Connection> Gateway::audience_for(const Session& speaker, const
     if (speech.player != Id{speaker.player}) audience.push_back(speaker.connection);
   } else if (const Room* room = lobby_.room_of(speaker.connection)) {
     audience = room->audience(speaker.player, only_allies);
+  } else if (only_allies) {
+    for (const Player ally : Survey(world()).sharing_sight_with(speaker.player))
+      std::ranges::copy(connections_of(ally), std::back_inserter(audience));
   } else {
-    const std::vector<Player> party = Survey(world()).sharing_sight_with(speaker.player);
     for (const auto& [connection, session] : sessions_) {
-      const bool same_place = session.in_world == speaker.in_world && lobby_.room_of(connection) == nullptr;
-      if (same_place && (!only_allies || std::ranges::count(party, session.player) != 0))
-        audience.push_back(connection);
+      if (session.in_world == speaker.in_world && lobby_.room_of(connection) == nullptr) audience.push_back(connection);
     }
   }
   return audience;

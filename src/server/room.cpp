@@ -76,6 +76,8 @@ Objection Room::plan(Player asker, const protocol::RoomPlan& plan) {
   if (asker != host_) return objection("only the host may change the room");
   if (stage_ != RoomStage::gathering) return objection("the match has started");
   if (!is_plain_line(plan.title)) return objection("title: it must be one line of printable UTF-8");
+  if (venue_.roster.find(asker)->muted && !plan.title.empty() && plan.title != terms_.title)
+    return objection("title: the operator has muted you");
   if (!plan.map.empty() && !venue_.options.maps.contains(plan.map))
     return objection(fmt::format("map: this server offers no map {}", excerpt(plan.map)));
   if (!plan.victory.empty() && std::ranges::count(game.victories, plan.victory) == 0) {

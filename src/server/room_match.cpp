@@ -83,6 +83,7 @@ Value Room::order(Player player, const Value& command) {
     return Value::of(
         objection_for_now(fmt::format("the tick is full: the limit is {} bytes", Match::most_round_bytes)));
   }
+  venue_.metrics.add(Metrics::Count::commands_accepted);
   return Value::of(protocol::Accepted{world()->tick() + 1});
 }
 

@@ -1,8 +1,10 @@
 // Matches and replays, with real processes on real sockets.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import WebSocket, { WebSocketServer } from "ws";
 import { figures, logIn, myriad, scratchFolder, serve, until } from "./serving.mjs";
 
 async function refused(words, ...args) {
@@ -11,12 +13,38 @@ async function refused(words, ...args) {
   assert.ok(stderr.includes(words), stderr);
 }
 
+/** Passes a client's frames both ways, but puts an empty round in place of the first that holds an order. */
+async function lossyRelay(t, server) {
+  const relay = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  t.after(() => relay.close());
+  relay.on("connection", (client) => {
+    const upstream = new WebSocket(server.url, client.protocol);
+    const opened = once(upstream, "open");
+    let empty;
+    let lost = false;
+    client.on("message", (frame) => opened.then(() => upstream.send(frame)));
+    upstream.on("close", () => client.close());
+    upstream.on("message", (frame) => {
+      // An empty round is three bytes, and every round starts with the same four bits.
+      if (frame.length === 3) empty = frame;
+      const lose = !lost && empty && frame.length > 3 && (frame[0] & 15) === (empty[0] & 15);
+      lost ||= lose;
+      client.send(lose ? empty : frame);
+    });
+  });
+  await once(relay, "listening");
+  return `ws://127.0.0.1:${relay.address().port}/ws`;
+}
+
 describe("matches and replays", { concurrency: true }, () => {
   test("bots win a match with one hash, which its replay has too", async (t) => {
     const data = scratchFolder();
     const server = await serve(t, "--delivery", "lockstep", "--data", data);
     const host = await logIn(server);
-    await host.ask({ type: "create_room", seats: [{ team: 1 }, { team: 2 }, { team: 2 }, { team: 2, computer: true }] });
+    await host.ask({
+      type: "create_room",
+      seats: [{ team: 1 }, { team: 2 }, { team: 2 }, { team: 2, computer: true }],
+    });
     const { code } = await host.hear("room");
     const playing = figures("bots", "--url", server.url, "--count", 2, "--room", code, "--seconds", 200);
     await until("the bots", () => host.inbox.some(({ seats }) => seats?.[1].connected && seats[2].connected));
@@ -48,7 +76,10 @@ describe("matches and replays", { concurrency: true }, () => {
     const data = scratchFolder();
     const maps = join(scratchFolder(), "maps");
     mkdirSync(maps);
-    writeFileSync(join(maps, "plain.map"), `type octile\nheight 96\nwidth 96\nmap\n${`${".".repeat(96)}\n`.repeat(96)}`);
+    writeFileSync(
+      join(maps, "plain.map"),
+      `type octile\nheight 96\nwidth 96\nmap\n${`${".".repeat(96)}\n`.repeat(96)}`,
+    );
     writeFileSync(join(maps, "broken.map"), "type octile\n");
     const battle = ["--scenario", "battle", "--units", 90];
     const server = await serve(t, "--delivery", "lockstep", "--data", data, "--maps", maps, ...battle);
@@ -61,6 +92,24 @@ describe("matches and replays", { concurrency: true }, () => {
     const bots = await playing;
     const [name] = readdirSync(join(data, "replays"));
     assert.equal((await figures("replay", join(data, "replays", name), "--verify")).hash, bots.hash);
+  });
+
+  test("a bot that misses an order is healed, and the report says where it differed", async (t) => {
+    const data = scratchFolder();
+    const server = await serve(t, "--delivery", "lockstep", "--data", data, "--scenario", "battle", "--units", 60);
+    const playing = myriad("bots", "--url", await lossyRelay(t, server), "--count", 1, "--seconds", 200, "--json");
+    const [, tick, name] = await until("the desync", () => server.log.match(/desync .* tick=(\d+) report="(.*)"/));
+    await until("more orders", async () => (await server.metric("myriad_commands_accepted_total")) >= 2);
+    await server.stop();
+    const bots = JSON.parse((await playing).stdout);
+    assert.equal(bots.mismatches, 1);
+    assert.ok(server.log.includes(`hash="${bots.hash}"`), server.log);
+
+    const report = join(data, "desyncs", name);
+    const found = await figures("desync", report);
+    assert.deepEqual([found.seat, found.tick, found.kind], [1, Number(tick), "planner"]);
+    assert.notDeepEqual(found.server, found.client);
+    assert.match((await myriad("desync", report)).stdout, /seat 1\) first differed on tick \d+\nplanner \d+ /);
   });
 
   test("a simulation's recording plays again, from any tick", async () => {

@@ -160,6 +160,8 @@ TEST(Lobby, AServerWithoutAWorldWelcomesEveryoneToTheLobby) {
   JsonPeer& peer = rig.guest();
   EXPECT_EQ(peer.welcome["place"], "lobby");
   EXPECT_TRUE(is_refusal(peer.ask({{"type", "enter_world"}}), "no world"));
+  EXPECT_TRUE(
+      has_words(rig.order({.action = AdminAction::remove, .player = peer.welcome["player"]}).message, "no world"));
 }
 
 TEST(Chat, ReachesItsAudienceAndNobodyElse) {
@@ -226,6 +228,7 @@ TEST(Chat, KeepsItsLimitsAndTheOperatorsMute) {
   rig.tick(30);
   rig.order({.action = AdminAction::mute, .player = "ada"});
   EXPECT_TRUE(is_refusal(say("more"), "muted"));
+  EXPECT_TRUE(is_refusal(peer.ask({{"type", "create_room"}, {"title", "more"}}), "muted"));
   rig.order({.action = AdminAction::unmute, .player = "ada"});
   EXPECT_EQ(say("more")["type"], "done");
   EXPECT_EQ(overheard(peer).size(), 6U);
