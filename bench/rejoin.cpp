@@ -12,8 +12,8 @@ namespace {
 
 constexpr int rejoin_trials = 15;
 
-struct Moment {
-  Moment(int64_t units, int minutes) : match(workload("battle", units), "", {}) {
+struct AgedMatch {
+  AgedMatch(int64_t units, int minutes) : match(workload("battle", units), "", {}) {
     for (int tick = 0; tick < minutes * 60 * match.world().game().ticks_per_second; ++tick) match.step();
   }
 
@@ -43,8 +43,8 @@ struct Moment {
 Report rejoin(const Options& options) {
   const int64_t units = options.brief ? 200 : 1000;
   const int minutes = options.brief ? 3 : 60;
-  Moment early(units, 1);
-  Moment late(units, minutes);
+  AgedMatch early(units, 1);
+  AgedMatch late(units, minutes);
   const std::array games = {&frontier::game()};
   const std::string file = protocol::write_recording(late.match.finish());
   const std::unique_ptr<ReplayPlayer> replay = std::move(*ReplayPlayer::open(games, *protocol::read_recording(file)));
@@ -52,10 +52,10 @@ Report rejoin(const Options& options) {
   const std::vector<double> seconds = interleaved_medians(
       options.brief ? 3 : rejoin_trials,
       {[&] { early.join(); }, [&] { late.join(); }, [&] { early.seek(*replay); }, [&] { late.seek(*replay); }});
-  const auto figures_at = [&](const Moment& moment, size_t nth) {
-    return Figures{{"entities", static_cast<double>(Survey(moment.match.world()).census().entities)},
+  const auto figures_at = [&](const AgedMatch& aged, size_t nth) {
+    return Figures{{"entities", static_cast<double>(Survey(aged.match.world()).census().entities)},
                    {"join_ms", seconds[nth] * 1000},
-                   {"join_bytes", static_cast<double>(moment.bytes)},
+                   {"join_bytes", static_cast<double>(aged.bytes)},
                    {"seek_ms", seconds[2 + nth] * 1000 / 3}};
   };
   return {

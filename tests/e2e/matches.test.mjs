@@ -25,9 +25,10 @@ async function lossyRelay(t, server) {
     client.on("message", (frame) => opened.then(() => upstream.send(frame)));
     upstream.on("close", () => client.close());
     upstream.on("message", (frame) => {
-      // An empty round is three bytes, and every round starts with the same four bits.
-      if (frame.length === 3) empty = frame;
-      const lose = !lost && empty && frame.length > 3 && (frame[0] & 15) === (empty[0] & 15);
+      // A round starts with these four bits, and an empty one is three bytes long.
+      const isRound = (frame[0] & 0b1111) === 0b1100;
+      if (isRound && frame.length === 3) empty = frame;
+      const lose = isRound && !lost && empty && frame.length > 3;
       lost ||= lose;
       client.send(lose ? empty : frame);
     });

@@ -68,7 +68,9 @@ bool play_repaired(const std::string& body) {
 }
 
 std::vector<std::string> round_seeds() {
-  const Letter edit = {{.body = Value::of(GroundEdit{{100, 100, 3, 3}, true})}, {Id{5}}};
+  Letter edit;
+  edit.body = Value::of(GroundEdit{{100, 100, 3, 3}, true});
+  edit.to = {Id{5}};
   return {std::ranges::max(sample_report().rounds, {}, &std::string::size), sample_report().rounds.at(14),
           protocol::round_frame(frontier::game(), {.inputs = {edit}}, 0)};
 }
@@ -102,14 +104,16 @@ bool visit_lobby(const std::string& frames) {
   FakeNetwork network;
   NoJournal journal;
   Metrics metrics;
-  Server server(*world, network, clock, journal, metrics, {.lobby = {.balance = balance, .scenario = "battle", .units = 9}});
+  Server server(*world, network, clock, journal, metrics,
+                {.lobby = {.balance = balance, .scenario = "battle", .units = 9}});
   const net::Connection connection = network.open(protocol::binary_subprotocol);
   const auto send = [&](std::string frame) {
     network.write(connection, false, std::move(frame));
     clock.time += std::chrono::milliseconds(100);
     server.run_once();
   };
-  send(protocol::request_frame(nullptr, {1, Value::of(protocol::Login{.rules = {protocol::rules_hash(world->game())}})}));
+  send(protocol::request_frame(nullptr,
+                               {1, Value::of(protocol::Login{.rules = {protocol::rules_hash(world->game())}})}));
   for (size_t start = 0; start < frames.size();) {
     const size_t end = std::min(frames.find(between_requests, start), frames.size());
     send(frames.substr(start, end - start));
