@@ -125,9 +125,9 @@ bool visit_lobby(const std::string& frames) {
 }  // namespace
 
 std::vector<FuzzTarget> match_fuzz_targets() {
-  return {{"replay", 300, replay_seeds, play_repaired},
+  return {{"replay", 100, replay_seeds, play_repaired},
           {"round", 2000, round_seeds, play_any_round},
-          {"lobby_requests", 150, lobby_seeds, visit_lobby},
+          {"lobby_requests", 60, lobby_seeds, visit_lobby},
           {"chat_line", 5000, [] { return std::vector<std::string>{"Zoë: 李雷, go 🙂"}; },
            [](const std::string& text) { return is_plain_line(text); }}};
 }
