@@ -8,6 +8,7 @@ export const alias = {
   "@myriad": path("src"),
   "@wasm": path("../build/wasm"),
   three: path("node_modules/three"),
+  "smol-toml": path("node_modules/smol-toml"),
 };
 
 export default defineConfig({

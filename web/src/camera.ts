@@ -4,7 +4,7 @@ import { chunkTiles, clamp, type Spot } from "./grid";
 import type { Land } from "./land";
 import { highestGround, type Relief } from "./relief";
 
-const pitch = (50 * Math.PI) / 180;
+const pitch = (46 * Math.PI) / 180;
 const [nearest, farthest] = [14, 110];
 
 export class Camera {
@@ -15,7 +15,7 @@ export class Camera {
   /** The canvas, in CSS pixels. */
   width = 1;
   height = 1;
-  private distance = 46;
+  private distance = 40;
   private wantedDistance = this.distance;
   private altitude = 0;
   private readonly scratch = new Vector3();

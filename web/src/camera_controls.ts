@@ -1,23 +1,21 @@
-// Pans with WASD, the arrows, the window's edges and a middle drag; zooms with the wheel, + and -.
+// Pans with keys, the window's edges and a middle drag; zooms with the wheel and with keys.
 import type { Camera } from "./camera";
 import type { Spot } from "./grid";
+import { type Binding, type Hotkeys, isForGame } from "./hotkeys";
 
 const screensPerSecond = 1.1;
 const edgePixels = 6;
 // Crossing an edge on the way to another window should not move the view.
 const edgeDelayMs = 150;
 
-/** By position, so that the cluster is in the same place on every layout. */
-const keys = {
-  left: ["KeyA", "ArrowLeft"],
-  right: ["KeyD", "ArrowRight"],
-  up: ["KeyW", "ArrowUp"],
-  down: ["KeyS", "ArrowDown"],
-  closer: ["Equal", "NumpadAdd"],
-  farther: ["Minus", "NumpadSubtract"],
-};
-
-export const isBrowserShortcut = (event: KeyboardEvent) => event.ctrlKey || event.metaKey || event.altKey;
+export const cameraKeys: Binding[] = [
+  ["pan_left", "Pan left", "ArrowLeft"],
+  ["pan_right", "Pan right", "ArrowRight"],
+  ["pan_up", "Pan up", "ArrowUp"],
+  ["pan_down", "Pan down", "ArrowDown"],
+  ["zoom_in", "Zoom in", "Equal"],
+  ["zoom_out", "Zoom out", "Minus"],
+];
 
 /** Above 1 for a turn toward the user. */
 export const wheelFactor = (event: WheelEvent) => Math.exp(event.deltaY * (event.deltaMode === 0 ? 0.0012 : 0.04));
@@ -30,9 +28,10 @@ export class CameraControls {
   constructor(
     private readonly camera: Camera,
     canvas: HTMLCanvasElement,
+    private readonly hotkeys: Hotkeys,
   ) {
     addEventListener("keydown", (event) => {
-      if (!isBrowserShortcut(event)) this.held.add(event.code);
+      if (isForGame(event) && !event.ctrlKey && !event.metaKey) this.held.add(event.code);
     });
     addEventListener("keyup", (event) => this.held.delete(event.code));
     addEventListener("blur", () => {
@@ -60,7 +59,7 @@ export class CameraControls {
   }
 
   advance(elapsedMs: number): void {
-    const pressed = (codes: string[]) => Number(codes.some((code) => this.held.has(code)));
+    const pressed = (action: string) => Number(this.held.has(this.hotkeys.codeOf(action)));
     const edge = (at: number, size: number) => Number(at >= size - edgePixels) - Number(at < edgePixels);
     const edgeX = this.pointer ? edge(this.pointer.x, this.camera.width) : 0;
     const edgeY = this.pointer ? edge(this.pointer.y, this.camera.height) : 0;
@@ -68,10 +67,10 @@ export class CameraControls {
     const pushing = Number(this.msAtEdge > edgeDelayMs);
     const pixels = (this.camera.height * screensPerSecond * elapsedMs) / 1000;
     this.camera.pan(
-      Math.sign(pressed(keys.right) - pressed(keys.left) + edgeX * pushing) * pixels,
-      Math.sign(pressed(keys.down) - pressed(keys.up) + edgeY * pushing) * pixels,
+      Math.sign(pressed("pan_right") - pressed("pan_left") + edgeX * pushing) * pixels,
+      Math.sign(pressed("pan_down") - pressed("pan_up") + edgeY * pushing) * pixels,
     );
-    this.camera.zoom(Math.exp(((pressed(keys.farther) - pressed(keys.closer)) * elapsedMs) / 600));
+    this.camera.zoom(Math.exp(((pressed("zoom_out") - pressed("zoom_in")) * elapsedMs) / 600));
     this.camera.ease(elapsedMs);
   }
 }

@@ -70,7 +70,8 @@ export class Actor {
 }
 
 export interface Happenings {
-  struck(striker: Actor, target: Actor): void;
+  struck(striker: Actor, target?: Actor): void;
+  hurt(actor: Actor): void;
   died(actor: Actor): void;
 }
 
@@ -97,13 +98,19 @@ export class Cast {
       }
       const actor = known ?? new Actor(sighting);
       const target = before.get(sighting.target);
+      const hurt = sighting.health < actor.latest.health;
       actor.observe(sighting, target?.latest, now);
-      if (sighting.striking && target) this.happenings.struck(actor, target);
+      if (hurt) this.happenings.hurt(actor);
+      if (sighting.striking) this.happenings.struck(actor, target);
       this.actors.set(sighting.id, actor);
     }
     this.tick = tick;
     this.observedAt = now;
     this.glideMs = tickMs * glideTicks;
+  }
+
+  clear(): void {
+    this.actors = new Map();
   }
 
   moveTo(now: number): void {

@@ -9,6 +9,18 @@ export interface Spot {
 
 export const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
+export const distance = (one: Spot, other: Spot) => Math.hypot(one.x - other.x, one.y - other.y);
+
+export const centreOf = (spots: readonly Spot[]): Spot => ({
+  x: spots.reduce((sum, { x }) => sum + x, 0) / spots.length,
+  y: spots.reduce((sum, { y }) => sum + y, 0) / spots.length,
+});
+
+/** A position of the JSON protocol, in thousandths of a tile. */
+export type Position = readonly [x: number, y: number];
+export const positionOf = ({ x, y }: Spot): Position => [Math.round(x * 1000), Math.round(y * 1000)];
+export const spotOf = ([x, y]: Position): Spot => ({ x: x / 1000, y: y / 1000 });
+
 /** Distinct for every chunk of the largest map, and for those just outside it. */
 export const chunkKey = (x: number, y: number) => (y + 64) * 33000 + x + 64;
 

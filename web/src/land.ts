@@ -1,7 +1,7 @@
 // The ground that this player has been sent, and how much of it the player has seen. Its memory is bounded: past
 // `mostPlots`, the ground that was known longest ago is forgotten.
 import { chunkKey, chunksAround, chunkTiles, clamp, type Spot } from "./grid";
-import type { Update } from "./messages";
+import type { ChunkTiles, Update } from "./messages";
 import { RegionCache } from "./region_cache";
 
 const mostPlots = 8192;
@@ -18,10 +18,14 @@ export const Ground = {
   sand: 2,
   dirt: 3,
   ford: 4,
+  ice: 5,
+  ash: 6,
+  mud: 7,
   water: 8,
   forest: 9,
   cliff: 10,
   rock: 11,
+  flood: 12,
   nothing: 15,
 };
 export const groundOf = (tile: number) => tile & 15;
@@ -43,6 +47,8 @@ export class Plot {
     public tiles: Uint8Array,
   ) {}
 }
+
+export type KeptPlot = ChunkTiles & { explored: Uint8Array };
 
 interface Brush {
   reach: number;
@@ -76,6 +82,54 @@ export class Land {
     return this.plot(x >> 5, y >> 5)?.tiles[indexInPlot(x, y)] ?? Ground.nothing;
   }
 
+  /** From 0 to 255. */
+  visibility({ x, y }: Spot): number {
+    return this.plot(x >> 5, y >> 5)?.visible[indexInPlot(x, y)] ?? 0;
+  }
+
+  isExplored({ x, y }: Spot): boolean {
+    return (this.plot(x >> 5, y >> 5)?.explored[indexInPlot(x, y)] ?? 0) >= seenLevel;
+  }
+
+  /** The `most` plots that were known last, of those that have been glimpsed. */
+  keepsakes(most: number): KeptPlot[] {
+    const glimpsed = this.plots.values().filter((plot) => plot.everGlimpsed);
+    return glimpsed.slice(-most).map(({ x, y, tiles, explored }) => ({ x, y, tiles, explored }));
+  }
+
+  /** Adds what was explored before. Ground that has been sent since stays as it is. */
+  recall(kept: readonly KeptPlot[]): void {
+    this.put(kept.filter(({ x, y }) => !this.plot(x, y)));
+    for (const { x, y, explored } of kept) {
+      const plot = this.plot(x, y);
+      if (!plot) continue;
+      plot.everGlimpsed = true;
+      for (const [index, level] of explored.entries()) plot.explored[index] = Math.max(plot.explored[index], level);
+    }
+    ++this.fogVersion;
+  }
+
+  /** Keeps the ground, but as if none of it had been seen. */
+  unexplore(): void {
+    for (const plot of this.plots.values()) {
+      for (const layer of [plot.explored, plot.visible, plot.stoodOn]) layer.fill(0);
+      plot.everGlimpsed = false;
+    }
+    this.inSight.clear();
+  }
+
+  /** For a viewer who has no fog. */
+  revealAll(): void {
+    for (const plot of this.plots.values()) {
+      if (this.inSight.has(plot)) continue;
+      plot.explored.fill(255);
+      plot.visible.fill(255);
+      plot.everGlimpsed = true;
+      this.inSight.add(plot);
+      ++this.fogVersion;
+    }
+  }
+
   forget(): void {
     this.plots.clear();
     this.lastFound = undefined;
@@ -86,6 +140,10 @@ export class Land {
     this.width = status.width;
     this.height = status.height;
     for (const key of chunksAround(status.known).keys()) this.plots.view(key);
+    this.put(chunks);
+  }
+
+  private put(chunks: readonly ChunkTiles[]): void {
     for (const { x, y, tiles } of chunks) {
       const plot = this.plot(x, y);
       if (plot?.tiles.every((tile, index) => tile === tiles[index])) continue;

@@ -11,12 +11,18 @@ export interface Message {
 /** As `myriad_client_status` writes it. */
 export interface Status {
   game: string;
+  mode: "world" | "match" | "replay";
+  /** Rises whenever the world is replaced instead of stepped. */
+  epoch: number;
+  hash: string;
+  inputDelayTicks: number;
   ticksPerSecond: number;
   sightSteps: number;
   seed: string;
   width: number;
   height: number;
   groundRevision: number;
+  /** Whose view this is. With 0, everything is in sight. */
   player: number;
   tick: number;
   checksums: number;
@@ -37,6 +43,10 @@ export interface Update {
   entities: ArrayBuffer;
   chunks: ChunkTiles[];
   replies: Message[];
+  /** The game's settings, when they have changed. */
+  settings?: unknown;
+  /** The published records of the viewer and of the owners in sight. */
+  records: Map<number, unknown>;
   bytesPerSecond: number;
 }
 
@@ -49,16 +59,40 @@ export interface Credentials {
   invite?: string;
 }
 
+/** Where a login leads. With none of these, to the world. */
+export interface Destination {
+  lobby?: boolean;
+  room?: string;
+  /** For the game, which may use it to place a newcomer. */
+  ticket?: string;
+}
+
+export interface Welcome {
+  token: string;
+  name: string;
+  player: string;
+  place: "world" | "lobby" | "room";
+}
+
+/** What the page can ask of a replay. Speed is in percent, and 0 pauses. */
+export type ReplayControl = { speed: number } | { seek: number } | { close: true };
+
 export type LinkEvent =
-  | { kind: "joined"; token: string; name: string; resumed: boolean }
+  | { kind: "joined"; welcome: Welcome }
   | { kind: "lost"; reason: string; retryMs: number }
   /** The server refused the login or sent the player away. The link stays down until the next `start`. */
   | { kind: "shut_out"; reason: string }
   | { kind: "stale"; reason: string }
   | { kind: "failed"; reason: string }
-  /** An answer to `register`, or word from the server itself. These do not wait for a tick. */
+  /** Word that does not wait for a tick. */
   | { kind: "told"; message: Message }
+  | { kind: "answer"; question: number; message: Message }
   | { kind: "update"; update: Update };
 
 export type PageEvent =
-  { kind: "start"; url: string; credentials: Credentials } | { kind: "command"; command: Message } | { kind: "ready" };
+  | { kind: "start"; url: string; credentials: Credentials; destination: Destination }
+  | { kind: "command"; command: Message; question?: number }
+  | { kind: "ready" }
+  | { kind: "view"; player: number }
+  | { kind: "open_replay"; bytes: ArrayBuffer; question: number }
+  | { kind: "steer_replay"; control: ReplayControl };

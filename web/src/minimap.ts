@@ -1,18 +1,27 @@
 // A map of the land round the camera. It shows a bounded span, so it costs the same on a map of any size.
 import type { Camera } from "./camera";
 import { wheelFactor } from "./camera_controls";
-import type { Cast } from "./cast";
 import { clamp, type Spot } from "./grid";
 import { indexInPlot, type Land, seenLevel } from "./land";
-import { type Colour, css, teamColour } from "./palette";
+import { type Colour, css } from "./palette";
 
 const pixels = 192;
 const [leastSpan, mostSpan] = [64, 4096];
 const repaintMs = 300;
 
+const pingMs = 3000;
+
+export interface Blip {
+  spot: Spot;
+  colour: Colour;
+  /** In tiles. */
+  width: number;
+  /** Drawn as a diamond. */
+  notable?: boolean;
+}
+
 export interface MinimapSources {
   land: Land;
-  cast: Cast;
   camera: Camera;
   colourOf(tile: number): Colour;
   /** Returns whether the press gave an order. Otherwise the left button looks there. */
@@ -23,9 +32,10 @@ export class Minimap {
   private readonly context: CanvasRenderingContext2D;
   private readonly picture = new ImageData(pixels, pixels);
   private readonly colours: Colour[];
-  private wantedSpan = 160;
+  private wantedSpan = 128;
   private frame = { left: 0, top: 0, span: 1 };
   private dragging = false;
+  private pings: { spot: Spot; colour: Colour; at: number }[] = [];
   private paintedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
@@ -54,7 +64,17 @@ export class Minimap {
     };
   }
 
-  draw(player: number, now: number): void {
+  /** Shows this much round a place, until the camera nears the edge of that. */
+  frameOn({ x, y }: Spot, span: number): void {
+    this.wantedSpan = clamp(Math.round(span), leastSpan, mostSpan);
+    this.frame = { left: x - this.wantedSpan / 2, top: y - this.wantedSpan / 2, span: this.wantedSpan };
+  }
+
+  ping(spot: Spot, colour: Colour): void {
+    this.pings = [...this.pings.slice(-7), { spot, colour, at: performance.now() }];
+  }
+
+  draw(blips: Iterable<Blip>, now: number): void {
     if (now - this.paintedAt > repaintMs) {
       this.paintedAt = now;
       if (!this.dragging) this.reframe();
@@ -62,11 +82,14 @@ export class Minimap {
     }
     const { context } = this;
     context.putImageData(this.picture, 0, 0);
-    for (const actor of this.sources.cast.actors.values()) {
-      // Units beyond the frame sit on its edge, and so show the way to them.
-      const { x, y } = this.pixelOf(actor);
-      context.fillStyle = css(teamColour(actor.latest.owner, player));
-      context.fillRect(Math.round(clamp(x - 1, 0, pixels - 2)), Math.round(clamp(y - 1, 0, pixels - 2)), 2, 2);
+    for (const blip of blips) this.drawBlip(blip);
+    this.pings = this.pings.filter(({ at }) => now < at + pingMs);
+    for (const { spot, colour, at } of this.pings) {
+      const { x, y } = this.pixelWithin(spot);
+      context.beginPath();
+      context.arc(x, y, 18 - 15 * ((Math.max(now - at, 0) / 750) % 1), 0, 2 * Math.PI);
+      context.strokeStyle = css(colour);
+      context.stroke();
     }
     context.beginPath();
     for (const corner of this.sources.camera.footprint()) {
@@ -76,6 +99,27 @@ export class Minimap {
     context.closePath();
     context.strokeStyle = "#ffffffc0";
     context.stroke();
+  }
+
+  private drawBlip({ spot, colour, width, notable }: Blip): void {
+    const { context } = this;
+    // What lies beyond the frame sits on its edge, and so shows the way.
+    const { x, y } = this.pixelWithin(spot);
+    const side = Math.max(Math.round((width * pixels) / this.frame.span), 2);
+    context.fillStyle = css(colour);
+    if (!notable) {
+      context.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
+      return;
+    }
+    const diamond = new Path2D(`M${x} ${y - 5}l5 5l-5 5l-5 -5z`);
+    context.fill(diamond);
+    context.strokeStyle = "#000";
+    context.stroke(diamond);
+  }
+
+  private pixelWithin(spot: Spot): Spot {
+    const { x, y } = this.pixelOf(spot);
+    return { x: clamp(x, 1, pixels - 1), y: clamp(y, 1, pixels - 1) };
   }
 
   /** The frame holds still until the camera nears its edge, so that a place stays where it was clicked. */

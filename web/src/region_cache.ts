@@ -14,6 +14,11 @@ export class RegionCache<T> {
     return this.unviewed.size + this.viewed.size;
   }
 
+  /** The next to go is first. */
+  values(): T[] {
+    return [...this.unviewed.values(), ...this.viewed.values()];
+  }
+
   /** Without counting as a view. */
   peek(key: number): T | undefined {
     return this.viewed.get(key) ?? this.unviewed.get(key);

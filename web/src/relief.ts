@@ -8,7 +8,7 @@ const corners = chunkTiles + 1;
 export const highestGround = 16 * tilesPerLevel + 1;
 
 export const isStone = (tile: number) => groundOf(tile) === Ground.cliff || groundOf(tile) === Ground.rock;
-const isWet = (tile: number) => groundOf(tile) === Ground.water || groundOf(tile) === Ground.ford;
+const isWet = (tile: number) => [Ground.water, Ground.ford, Ground.flood].includes(groundOf(tile));
 export const isVoid = (tile: number) => groundOf(tile) === Ground.nothing;
 
 /** From 0 to 1, and always the same for the same arguments. */

@@ -1,14 +1,25 @@
-// One connection, from its login to its close. The replica steps as frames arrive, whatever the page is doing; the
-// page is sent an update only once it has taken the last, so a slow or hidden page gets the newest tick and no backlog.
-import { chunksAround } from "./grid";
-import type { ChunkTiles, Credentials, LinkEvent, Message, Status } from "./messages";
+// One connection, from its login to its close. The replica steps as frames arrive, whatever the page is doing.
+import { Feed, type Source } from "./feed";
+import type { Credentials, Destination, LinkEvent, Message, Welcome } from "./messages";
 import { Traffic } from "./traffic";
 import type { WasmClient } from "./wasm_client";
 
-const mostWaitingReplies = 64;
-const toldAtOnce = ["announcement", "dilation"];
+/** The engine's own word. The game's replies wait for a tick. */
+const toldAtOnce = [
+  "announcement",
+  "dilation",
+  "lobby",
+  "room",
+  "score",
+  "left",
+  "resynced",
+  "chat",
+  "blocks",
+  "names",
+];
+const unremarkable = ["accepted", "done"];
 
-export type Client = Pick<WasmClient, keyof WasmClient>;
+export type Client = Source & Pick<WasmClient, "receive" | "request" | "framesToSend">;
 
 export interface Wires {
   toServer(frame: Uint8Array<ArrayBuffer>): void;
@@ -20,23 +31,23 @@ export interface Wires {
 export class TurnedAway extends Error {}
 
 export class Session {
+  readonly feed: Feed;
   private readonly traffic: Traffic;
+  /** The page's number for each request whose answer it awaits. */
+  private readonly questions = new Map<unknown, number>();
   private login = 0;
-  private registration = 0;
   private joined = false;
-  private pageIsReady = true;
-  private hasNews = false;
-  private replies: Message[] = [];
-  private sentGround = new Map<number, Uint8Array>();
-  private groundRevision = -1;
+  private room = "";
 
   constructor(
     private readonly client: Client,
     private readonly wires: Wires,
     private credentials: Credentials,
+    private readonly destination: Destination,
     private readonly clientNumber: number,
   ) {
     this.traffic = new Traffic(wires.now());
+    this.feed = new Feed(client, wires.toPage, () => this.traffic.bytesPerSecond(wires.now()));
     this.logIn();
     this.flush();
   }
@@ -46,44 +57,56 @@ export class Session {
     this.traffic.count(frame.length, this.wires.now());
     this.client.receive(frame);
     const replies = this.client.replies();
-    for (const reply of replies) {
-      if (reply.reply_to === this.login) this.answerLogin(reply);
-      else if (reply.type === "dismissed") this.wires.toPage({ kind: "shut_out", reason: String(reply.reason) });
-      else if (reply.reply_to === this.registration || toldAtOnce.includes(reply.type)) {
-        this.wires.toPage({ kind: "told", message: reply });
-      } else if (reply.type !== "accepted") this.keep(reply);
-    }
+    const kept = replies.filter((reply) => !this.passOn(reply));
+    for (const reply of kept) this.feed.keep(reply);
     this.flush();
-    // A frame without a reply is a tick. Replies wait for one, so that the page is updated once a tick.
-    if (replies.length === 0 && this.joined) this.hasNews = true;
-    this.publish();
+    // A frame without a reply is a tick. In a match, a tick may bring the game's replies with it.
+    if (this.joined && (replies.length === 0 || kept.length > 0)) this.feed.offer();
   }
 
-  command(command: Message): void {
+  command(command: Message, question?: number): void {
     try {
       const request = this.client.request(command);
-      if (command.type === "register") this.registration = request;
+      if (question !== undefined) this.questions.set(request, question);
     } catch (error) {
-      this.keep({ type: "refused", reason: (error as Error).message });
+      const message = { type: "refused", reason: (error as Error).message };
+      this.wires.toPage(question === undefined ? { kind: "told", message } : { kind: "answer", question, message });
     }
     this.flush();
   }
 
-  pageReady(): void {
-    this.pageIsReady = true;
-    this.publish();
+  /** Asks for something small, since a lobby or a paused match sends nothing by itself. */
+  prod(): void {
+    if (this.joined) this.command({ type: "names", players: [] });
   }
 
   private logIn(): void {
-    this.login = this.client.request({ type: "login", ...this.credentials, client: this.clientNumber });
+    const login = { type: "login", ...this.credentials, ...this.destination, client: this.clientNumber };
+    this.login = this.client.request(login);
   }
 
-  private answerLogin(reply: Message): void {
+  /** False for a reply that waits for the next update. */
+  private passOn(reply: Message): boolean {
+    const { toPage } = this.wires;
+    const question = this.questions.get(reply.reply_to);
+    this.questions.delete(reply.reply_to);
+    if (reply.type === "left" || (reply.type === "room" && reply.code !== this.room)) {
+      this.room = reply.type === "room" ? String(reply.code) : "";
+      this.feed.restart();
+    }
     if (reply.type === "welcome") {
       this.joined = true;
-      const resumed = Boolean(this.credentials.token);
-      this.wires.toPage({ kind: "joined", token: String(reply.token), name: String(reply.name), resumed });
-    } else if (reply.stale) {
+      toPage({ kind: "joined", welcome: reply as unknown as Welcome });
+    } else if (reply.reply_to === this.login) this.hearLoginRefused(reply);
+    else if (reply.type === "dismissed") toPage({ kind: "shut_out", reason: String(reply.reason) });
+    else if (toldAtOnce.includes(reply.type)) toPage({ kind: "told", message: reply });
+    else if (question === undefined && !unremarkable.includes(reply.type)) return false;
+    if (question !== undefined) toPage({ kind: "answer", question, message: reply });
+    return true;
+  }
+
+  private hearLoginRefused(reply: Message): void {
+    if (reply.stale) {
       this.wires.toPage({ kind: "stale", reason: String(reply.reason) });
     } else if (reply.retry && !this.credentials.name) {
       throw new TurnedAway(String(reply.reason));
@@ -95,36 +118,7 @@ export class Session {
     }
   }
 
-  private keep(reply: Message): void {
-    if (this.replies.push(reply) > mostWaitingReplies) this.replies.shift();
-  }
-
   private flush(): void {
     for (const frame of this.client.framesToSend()) this.wires.toServer(frame);
-  }
-
-  private publish(): void {
-    if (!this.pageIsReady || !this.hasNews) return;
-    this.pageIsReady = this.hasNews = false;
-    const entities = this.client.entities();
-    const status = this.client.status();
-    const bytesPerSecond = this.traffic.bytesPerSecond(this.wires.now());
-    const update = { status, entities, chunks: this.newGround(status), replies: this.replies, bytesPerSecond };
-    this.replies = [];
-    this.wires.toPage({ kind: "update", update });
-  }
-
-  private newGround(status: Status): ChunkTiles[] {
-    const chunks: ChunkTiles[] = [];
-    const held = new Map<number, Uint8Array>();
-    for (const [key, { x, y }] of chunksAround(status.known)) {
-      const sent = this.sentGround.get(key);
-      const tiles = sent && status.groundRevision === this.groundRevision ? sent : this.client.chunk(x, y);
-      if (tiles !== sent && !sent?.every((tile, index) => tile === tiles[index])) chunks.push({ x, y, tiles });
-      held.set(key, tiles);
-    }
-    this.sentGround = held;
-    this.groundRevision = status.groundRevision;
-    return chunks;
   }
 }

@@ -2,7 +2,7 @@
 import { stepsPerTile } from "./messages";
 
 const wordsEach = 22;
-const flag = { inSight: 1, moved: 2, striking: 4, dying: 16 };
+const flag = { inSight: 1, moved: 2, striking: 4, dying: 16, veiled: 32 };
 
 /** Lengths are in tiles. */
 export interface Sighting {
@@ -20,6 +20,12 @@ export interface Sighting {
   moved: boolean;
   striking: boolean;
   dying: boolean;
+  veiled: boolean;
+  /** These four mean what the game's `Look` says. Only the owner is shown the details. */
+  variant: number;
+  progress: number;
+  banner: number;
+  details: readonly number[];
 }
 
 export function readSightings(packed: ArrayBuffer, names: readonly string[]): Sighting[] {
@@ -43,7 +49,19 @@ export function readSightings(packed: ArrayBuffer, names: readonly string[]): Si
       moved: (flags & flag.moved) !== 0,
       striking: (flags & flag.striking) !== 0,
       dying: (flags & flag.dying) !== 0,
+      veiled: (flags & flag.veiled) !== 0,
+      variant: words[at + 13],
+      progress: words[at + 14],
+      banner: words[at + 15],
+      details: [words[at + 16], words[at + 17], words[at + 18], words[at + 19], words[at + 20], words[at + 21]],
     });
   }
   return sightings;
+}
+
+export function ownersInSight(packed: ArrayBuffer): Set<number> {
+  const words = new Int32Array(packed);
+  const owners = new Set<number>();
+  for (let at = 0; at < words.length; at += wordsEach) if (words[at + 12] & flag.inSight) owners.add(words[at + 6]);
+  return owners;
 }

@@ -15,6 +15,13 @@ interface Exports {
   myriad_client_next_reply(client: number): number;
   myriad_client_entities(client: number): number;
   myriad_client_status(client: number): number;
+  myriad_client_settings(client: number): number;
+  myriad_client_record(client: number, player: number): number;
+  myriad_client_view(client: number, player: number): number;
+  myriad_replay_open(client: number, bytes: number, size: number): number;
+  myriad_replay_info(client: number): number;
+  myriad_replay_advance(client: number, elapsedMs: number, speedPercent: number): number;
+  myriad_replay_seek(client: number, tick: number): void;
   myriad_client_chunk(client: number, x: number, y: number): number;
 }
 
@@ -65,9 +72,38 @@ export class WasmClient {
     return this.copy(this.c.myriad_client_entities(this.handle)).buffer;
   }
 
-  /** Call after `entities`, so that it has their names. */
-  status(): Status {
-    return JSON.parse(decoder.decode(this.copy(this.c.myriad_client_status(this.handle))));
+  /** Call after `entities`, so that it has their names. There is none in the lobby. */
+  status(): Status | undefined {
+    return this.json(this.c.myriad_client_status(this.handle));
+  }
+
+  /** As JSON text. */
+  settings(): string {
+    return decoder.decode(this.copy(this.c.myriad_client_settings(this.handle)));
+  }
+
+  record(player: number): unknown {
+    return this.json(this.c.myriad_client_record(this.handle, player));
+  }
+
+  /** For a spectator or a replay: whose view to show, or 0 for all. */
+  view(player: number): void {
+    this.c.myriad_client_view(this.handle, player);
+  }
+
+  /** Returns what `myriad_replay_info` says. Throws if it is no replay. */
+  openReplay(bytes: Uint8Array): object | undefined {
+    this.pass(bytes, this.c.myriad_replay_open);
+    return this.json(this.c.myriad_replay_info(this.handle));
+  }
+
+  /** Returns how many ticks passed. */
+  advanceReplay(elapsedMs: number, speedPercent: number): number {
+    return this.c.myriad_replay_advance(this.handle, elapsedMs, speedPercent);
+  }
+
+  seekReplay(tick: number): void {
+    this.c.myriad_replay_seek(this.handle, tick);
   }
 
   chunk(x: number, y: number): Uint8Array {
@@ -90,6 +126,11 @@ export class WasmClient {
       all.push(bytes);
     }
     return all;
+  }
+
+  private json<T>(lent: number): T | undefined {
+    const text = decoder.decode(this.copy(lent));
+    return text ? JSON.parse(text) : undefined;
   }
 
   private copy(lent: number): Uint8Array<ArrayBuffer> {

@@ -1,12 +1,13 @@
 // The worker that owns the WebSocket. Browsers throttle a hidden page's timers and frames, but not its messages.
 import moduleUrl from "@wasm/myriad-client.wasm?url";
-import type { Credentials, LinkEvent, Message, PageEvent } from "./messages";
+import type { Credentials, Destination, LinkEvent, Message, PageEvent } from "./messages";
+import { Playback } from "./playback";
 import { Session, TurnedAway } from "./session";
 import { WasmClient } from "./wasm_client";
 
 const firstRetryMs = 250;
 const longestRetryMs = 8000;
-// A server sends every tick, so this much silence means that the link is dead even if the socket has not noticed.
+// A quiet server is prodded, so this much silence means that the link is dead even if the socket has not noticed.
 const longestSilenceMs = 20_000;
 
 const compiled = WebAssembly.compileStreaming(fetch(moduleUrl));
@@ -14,12 +15,20 @@ let client: WasmClient | undefined;
 let clientNumber = 0;
 let session: Session | undefined;
 let credentials: Credentials = {};
+let destination: Destination = {};
+let playback: Playback | undefined;
 let failures = 0;
 /** Ends the connection, or the wait for the next one. */
 let hangUp = () => {};
 
 function toPage(event: LinkEvent): void {
-  if (event.kind === "joined") credentials = { token: event.token };
+  if (event.kind === "joined") {
+    credentials = { token: event.welcome.token };
+    if (event.welcome.place !== "room") destination = { lobby: event.welcome.place === "lobby" };
+    if (event.welcome.place !== "world") failures = Math.min(failures, 2);
+  }
+  if (event.kind === "told" && event.message.type === "room") destination = { room: String(event.message.code) };
+  if (event.kind === "told" && event.message.type === "left") destination = { lobby: true };
   if (event.kind === "shut_out") {
     hangUp();
     client = undefined;
@@ -34,7 +43,9 @@ function connect(url: string, module: WebAssembly.Module): void {
   socket.binaryType = "arraybuffer";
   let heardAt = performance.now();
   const watchdog = setInterval(() => {
-    if (performance.now() - heardAt > longestSilenceMs) drop("the server has stopped answering");
+    const silenceMs = performance.now() - heardAt;
+    if (silenceMs > longestSilenceMs) drop("the server has stopped answering");
+    else if (silenceMs > longestSilenceMs / 4) session?.prod();
   }, longestSilenceMs / 4);
 
   hangUp = () => {
@@ -62,7 +73,8 @@ function connect(url: string, module: WebAssembly.Module): void {
       clientNumber = (high >>> 12) * 2 ** 32 + low + 1;
     }
     client.disconnect();
-    session = new Session(client, { toServer, toPage, now: () => performance.now() }, credentials, clientNumber);
+    const wires = { toServer, toPage, now: () => performance.now() };
+    session = new Session(client, wires, credentials, destination, clientNumber);
   };
   socket.onmessage = ({ data }) => {
     heardAt = performance.now();
@@ -85,14 +97,47 @@ function keepForLater(command: Message): void {
   }
 }
 
+function command(message: Message, question?: number): void {
+  if (session) session.command(message, question);
+  else if (question === undefined) keepForLater(message);
+  else toPage({ kind: "answer", question, message: { type: "refused", reason: "not connected" } });
+}
+
+function closeReplay(): void {
+  playback?.steer({ close: true });
+  playback = undefined;
+}
+
+async function openReplay(bytes: ArrayBuffer, question: number): Promise<void> {
+  closeReplay();
+  try {
+    const player = new WasmClient(await compiled);
+    toPage({ kind: "answer", question, message: { type: "replay", ...player.openReplay(new Uint8Array(bytes)) } });
+    playback = new Playback(player, toPage);
+  } catch (error) {
+    toPage({ kind: "answer", question, message: { type: "refused", reason: (error as Error).message } });
+  }
+}
+
 self.onmessage = async ({ data }: MessageEvent<PageEvent>) => {
-  if (data.kind === "ready") return session?.pageReady();
-  if (data.kind === "command") return session ? session.command(data.command) : keepForLater(data.command);
+  switch (data.kind) {
+    case "ready":
+      playback?.feed.pageReady();
+      return session?.feed.pageReady();
+    case "command":
+      return command(data.command, data.question);
+    case "view":
+      return (playback ?? session)?.feed.view(data.player);
+    case "open_replay":
+      return openReplay(data.bytes, data.question);
+    case "steer_replay":
+      return "close" in data.control ? closeReplay() : playback?.steer(data.control);
+  }
   try {
     const module = await compiled;
     hangUp();
     client = undefined;
-    credentials = data.credentials;
+    ({ credentials, destination } = data);
     connect(data.url, module);
   } catch (error) {
     toPage({ kind: "failed", reason: (error as Error).message });

@@ -1,5 +1,6 @@
+import { element, write } from "@myriad/ui/dom";
 import { WebGLRenderer } from "three";
-import { element, write } from "./hud";
+import { App } from "./app";
 import { View } from "./view";
 
 declare global {
@@ -10,13 +11,14 @@ declare global {
 }
 
 const canvas = element<HTMLCanvasElement>("world");
-const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
+const context = canvas.getContext("webgl2", { antialias: true, alpha: false, stencil: true });
 if (context) {
   canvas.addEventListener("webglcontextlost", () =>
     write("trouble", "The graphics were reset. Reload if they stay dark."),
   );
   canvas.addEventListener("webglcontextrestored", () => write("trouble", ""));
-  window.frontier = new View(new WebGLRenderer({ canvas, context }));
+  window.frontier = new View(new WebGLRenderer({ canvas, context, stencil: true }));
+  new App(window.frontier);
 } else {
   write(
     "trouble",

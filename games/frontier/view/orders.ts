@@ -1,32 +1,41 @@
 // Turns what the player pointed at into Frontier's commands.
-import { clamp, type Spot } from "@myriad/grid";
+import { centreOf, clamp, positionOf, type Spot } from "@myriad/grid";
 import type { Message } from "@myriad/messages";
 import type { Sighting } from "@myriad/snapshot";
+import type { PlannedPlot } from "./placement";
+import type { Realm } from "./realm";
 
-/** "direct" is a right click, whose meaning depends on what is under it. */
-export type Verb = "direct" | "attack_move" | "patrol" | "escort";
-
-type Unit = Pick<Sighting, "id" | "owner" | "x" | "y">;
+/** What the next click means. "direct" is a right click, whose meaning depends on what is under it. */
+export type Intent =
+  | { verb: "direct" | "attack_move" | "patrol" | "escort" | "repair" | "rally" }
+  | { verb: "build" | "cast" | "invoke"; kind: string };
 
 export interface Aim {
   spot: Spot;
-  unit?: Unit;
+  /** In sight or remembered. */
+  thing?: Sighting;
+  /** For a building. */
+  plots?: readonly PlannedPlot[];
 }
+
+/** A building or a spell that is being aimed. */
+export interface Preview {
+  kind: string;
+  spot: Spot;
+  plots: PlannedPlot[];
+}
+
+type Unit = Pick<Sighting, "id" | "x" | "y">;
 
 // As in games/frontier/rules/commands.h, less a little for rounding.
 const farthestEscortTiles = 4.95;
 const mostUnitsPerCommand = 4096;
 // Each place in an escort takes a command, and a server limits how fast those come.
 const mostEscortPlaces = 12;
+export const mostBuildingsPerOrder = 32;
+const mostBuilders = 256;
 
-const thousandths = ({ x, y }: Spot) => [Math.round(x * 1000), Math.round(y * 1000)];
-
-export const centreOf = (spots: readonly Spot[]): Spot => ({
-  x: spots.reduce((sum, { x }) => sum + x, 0) / spots.length,
-  y: spots.reduce((sum, { y }) => sum + y, 0) / spots.length,
-});
-
-function commands(type: string, units: readonly Unit[], fields: object): Message[] {
+export function commands(type: string, units: readonly Unit[], fields: object): Message[] {
   const all = [];
   for (let first = 0; first < units.length; first += mostUnitsPerCommand) {
     all.push({ type, units: units.slice(first, first + mostUnitsPerCommand).map(({ id }) => String(id)), ...fields });
@@ -49,29 +58,83 @@ function escort(units: readonly Unit[], leader: Unit, queue: boolean): Message[]
     const scale = Math.min(farthestEscortTiles / Math.hypot(x, y), 1);
     return commands("escort", sharing, {
       leader: String(leader.id),
-      offset: thousandths({ x: x * scale, y: y * scale }),
+      offset: positionOf({ x: x * scale, y: y * scale }),
       queue,
     });
   });
 }
 
-export const stop = (units: readonly Unit[], queue: boolean) => commands("stop", units, { queue });
+/** A right click. Workers take what work there is, and the others go along. */
+function direct(realm: Realm, units: readonly Sighting[], thing: Sighting | undefined, move: Mover, queue: boolean) {
+  const { catalogue, teams } = realm;
+  if (!thing || units.every(({ id }) => id === thing.id)) return move("move", units);
+  if (!thing.inSight) return move(teams.isStranger(thing.owner) ? "attack_move" : "move", units);
+  const target = String(thing.id);
+  if (teams.isStranger(thing.owner)) return commands("attack", units, { target, queue });
+  const others = units.filter(({ id }) => id !== thing.id);
+  if (!catalogue.isFixed(thing.kind)) return commands("follow", others, { leader: target, queue });
+  const needsWork = thing.progress < 100 || thing.health < thing.mostHealth;
+  const work = catalogue.deposit(thing.kind) ? "gather" : catalogue.building(thing.kind) && needsWork && "repair";
+  if (!work) return move("move", units);
+  const workers = units.filter(({ kind }) => catalogue.isWorker(kind));
+  const rest = units.filter(({ kind }) => !catalogue.isWorker(kind));
+  return [...commands(work, workers, { target, queue }), ...move("move", rest)];
+}
 
-/** Empty when the aim does not suit the verb. */
+type Mover = (type: string, units: readonly Unit[]) => Message[];
+
+/** The commands, or else a sentence that says why the aim does not suit. */
 export function order(
-  verb: Verb,
-  units: readonly Unit[],
-  { spot, unit }: Aim,
+  intent: Intent,
+  selected: readonly Sighting[],
+  { spot, thing, plots = [] }: Aim,
   queue: boolean,
-  map: { width: number; height: number },
-): Message[] {
-  const others = units.filter(({ id }) => id !== unit?.id);
-  if (verb === "escort") return unit ? escort(others, unit, queue) : [];
-  if (unit && others.length > 0) {
-    const own = unit.owner === others[0].owner;
-    if (!own && verb !== "patrol") return commands("attack", others, { target: String(unit.id), queue });
-    if (own && verb === "direct") return commands("follow", others, { leader: String(unit.id), queue });
+  { realm, land }: { realm: Realm; land: { width: number; height: number } },
+): Message[] | string {
+  const { catalogue, teams } = realm;
+  const to = positionOf({ x: clamp(spot.x, 0, land.width - 0.5), y: clamp(spot.y, 0, land.height - 0.5) });
+  const units = selected.filter(({ kind }) => !catalogue.isFixed(kind));
+  const workers = units.filter(({ kind }) => catalogue.isWorker(kind));
+  const move: Mover = (type, movers) => commands(type, movers, { to, queue });
+  const rally = () =>
+    selected
+      .filter(({ kind }) => catalogue.jobsAt(kind).some((job) => "trained_at" in job))
+      .slice(0, mostBuildingsPerOrder)
+      .map(({ id }) => ({
+        type: "rally",
+        building: String(id),
+        to: thing && catalogue.deposit(thing.kind) ? positionOf(thing) : to,
+      }));
+  switch (intent.verb) {
+    case "direct":
+      return units.length > 0 ? direct(realm, units, thing, move, queue) : rally();
+    case "rally":
+      return rally();
+    case "patrol":
+      return move("patrol", units);
+    case "attack_move":
+      if (!thing?.inSight || !teams.isStranger(thing.owner)) return move("attack_move", units);
+      return commands("attack", units, { target: String(thing.id), queue });
+    case "escort": {
+      const others = units.filter(({ id }) => id !== thing?.id);
+      const suits = thing && !catalogue.isFixed(thing.kind) && others.length > 0;
+      return suits ? escort(others, thing, queue) : "Click another unit for these to escort";
+    }
+    case "repair":
+      if (!thing || !catalogue.building(thing.kind)) return "Click a building of yours or an ally's";
+      return commands("repair", workers, { target: String(thing.id), queue });
+    case "cast": {
+      const casters = units.filter(({ kind }) => catalogue.unit(kind)?.abilities.includes(intent.kind));
+      return commands("cast", casters, { ability: intent.kind, at: to, queue });
+    }
+    case "invoke":
+      return [{ type: "invoke", power: intent.kind, at: to }];
+    case "build": {
+      // Builders go on to whatever is unfinished nearby, so a wall is ordered backward and they end up at its start.
+      const allowed = plots.filter(({ objection }) => !objection).reverse();
+      if (allowed.length === 0) return plots[0]?.objection ?? [];
+      const builders = workers.slice(0, mostBuilders);
+      return allowed.flatMap((plot) => commands("build", builders, { kind: intent.kind, at: positionOf(plot), queue }));
+    }
   }
-  const to = thousandths({ x: clamp(spot.x, 0, map.width - 0.5), y: clamp(spot.y, 0, map.height - 0.5) });
-  return commands(verb === "direct" ? "move" : verb, units, { to, queue });
 }

@@ -18,6 +18,7 @@ export class Batch {
   readonly mesh: Mesh<InstancedBufferGeometry>;
   private buffer = new InstancedInterleavedBuffer(new Float32Array(0), floatsEach);
   private count = 0;
+  private twin?: { mesh: Mesh; mostCopies: number };
 
   constructor(
     private readonly shape: BufferGeometry,
@@ -27,6 +28,14 @@ export class Batch {
     this.mesh = new Mesh(new InstancedBufferGeometry(), material);
     this.mesh.frustumCulled = false;
     this.mesh.renderOrder = renderOrder;
+  }
+
+  /** Draws the same copies once more in another material, unless there are over `mostCopies`. */
+  drawAgain(material: Material, renderOrder: number, mostCopies: number): this {
+    const mesh = Object.assign(new Mesh(this.mesh.geometry, material), { frustumCulled: false, renderOrder });
+    this.twin = { mesh, mostCopies };
+    this.mesh.add(mesh);
+    return this;
   }
 
   /** `place` is a point of the scene and one more number, `tint` a colour and one more, and `pose` four more. */
@@ -39,6 +48,10 @@ export class Batch {
   commit(): void {
     this.mesh.geometry.instanceCount = this.count;
     this.mesh.visible = this.count > 0;
+    if (this.twin) {
+      this.twin.mesh.geometry = this.mesh.geometry;
+      this.twin.mesh.visible = this.count <= this.twin.mostCopies;
+    }
     this.buffer.clearUpdateRanges();
     this.buffer.addUpdateRange(0, this.count * floatsEach);
     this.buffer.needsUpdate = true;

@@ -3,16 +3,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { joined, launch, myriad, open, patienceMs, serve, unitsOn } from "./harness";
-
-const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: patienceMs, interval: 200 });
+import { eventually, joined, launch, myriad, open, patienceMs, serve, unitsOn } from "./harness";
 
 test("an invited guest registers, outlasts a restart, and logs in again", { timeout: 4 * patienceMs }, async () => {
   const data = mkdtempSync(join(tmpdir(), "myriad-page-"));
   const flags = ["--data", data, "--sign-up", "invite"];
   const admin = (...args: string[]) =>
     JSON.parse(execFileSync(myriad, ["admin", ...args, "--data", data, "--json"], { encoding: "utf8" }));
-  let server = await serve([...flags, "--units", "3"]);
+  let server = await serve([...flags]);
   const browser = await launch();
   onTestFinished(async () => {
     await browser.close();
@@ -22,9 +20,9 @@ test("an invited guest registers, outlasts a restart, and logs in again", { time
   const errors: string[] = [];
   const page = await open(browser, errors);
   const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
-  const said = () => eventually(() => page.locator("dialog [role=alert]").textContent());
+  const said = () => eventually(() => page.locator("#account-panel [role=alert]").textContent());
   const enter = async (password: string) => {
-    await page.getByLabel("Name").pressSequentially("Quixote");
+    await page.getByLabel("Name").pressSequentially("Sancho");
     await page.getByLabel("Password").fill(password);
     await page.keyboard.press("Enter");
   };
@@ -37,30 +35,30 @@ test("an invited guest registers, outlasts a restart, and logs in again", { time
 
   await press("Guest");
   await enter("correct horse");
-  await eventually(() => page.locator("#account").textContent()).toBe("Quixote");
-  expect(await page.locator("#selected").textContent(), "typing Q selects nothing").toBe("Nothing selected");
+  await eventually(() => page.locator("#account").textContent()).toBe("Sancho");
+  expect(await page.locator("#selected").textContent(), "typing H selects nothing").toBe("Nothing selected");
   admin("announce", "<b>Back soon</b>");
   await eventually(() => page.locator("#announcement").textContent()).toBe("<b>Back soon</b>");
   expect(errors).toEqual([]);
 
   await server.stop();
   await eventually(() => page.locator("#trouble").textContent()).toContain("Not connected");
-  await page.keyboard.press("KeyQ");
+  await page.keyboard.press("Comma");
   await page.locator("#minimap").click({ button: "right", position: { x: 20, y: 20 } });
   server = await serve(flags, server.port);
   await eventually(async () => (await fetch(`${server.url}metrics`)).text()).toContain("commands_accepted_total 1\n");
   await eventually(async () => (await unitsOn(page)).some(({ activity }) => activity === "move")).toBe(true);
 
-  await press("Quixote");
+  await press("Sancho");
   await press("Log out");
   await said().toBe("Logged out");
   await enter("wrong horse");
   await said().toBe("Wrong name or password");
   await page.getByLabel("Name").clear();
   await enter("correct horse");
-  await eventually(() => page.locator("#account").textContent()).toBe("Quixote");
+  await eventually(() => page.locator("#account").textContent()).toBe("Sancho");
   expect(await joined(page)).toBe(player);
 
-  admin("kick", "quixote", "--reason", "tilting");
+  admin("kick", "sancho", "--reason", "tilting");
   await said().toBe("Kicked by the operator: tilting");
 });

@@ -1,9 +1,14 @@
 // A real server and a real Chromium. Nothing here waits for a fixed time, since the machine may be busy.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { type Browser, chromium, type Page } from "playwright-core";
+import { parse, stringify } from "smol-toml";
+import { expect, onTestFinished } from "vitest";
 
 export const patienceMs = 90_000;
 
@@ -54,17 +59,65 @@ export async function open(browser: Browser, errors: string[]): Promise<Page> {
 /** Waits until the page is drawing its own army, and returns its player. */
 export async function joined(page: Page): Promise<number> {
   const player = await page.waitForFunction(() => {
-    const { cast, selection, renderer } = window.frontier ?? {};
-    return cast?.ownedBy(selection.player).length > 0 && renderer.info.render.calls > 0 && selection.player;
+    const { realm, renderer } = window.frontier ?? {};
+    return realm?.own.length > 0 && renderer.info.render.calls > 0 && realm.teams.viewer;
   });
   return (await player.jsonValue()) as number;
 }
 
-/** The units that the page draws, each with the pixel of its body. */
+/** What the page draws, each with the pixel of its body. */
 export function unitsOn(page: Page) {
   return page.evaluate(() =>
     [...window.frontier.cast.actors.values()].map(({ latest: { id, kind, owner, x, y, activity } }) => {
       return { id: String(id), kind, owner, x, y, activity, pixel: window.frontier.camera.toScreen({ x, y }, 0.55) };
     }),
   );
+}
+
+export const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: patienceMs, interval: 200 });
+export const statusOf = (page: Page) => page.evaluate(() => window.frontier.status);
+export const textOf = (page: Page, id: string) => page.locator(`#${id}`).textContent();
+export const press = (page: Page, name: string) => page.getByRole("button", { name }).last().click();
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "myriad-page-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Flags for the shipped balance, but with everything cheap, fast and short, and a strong start. */
+export function quickBalance(): string[] {
+  const shipped = readFileSync(new URL("../../../games/frontier/balance.toml", import.meta.url), "utf8");
+  type Entry = Record<string, unknown>;
+  const balance = parse(shipped) as Record<string, Entry[]> & { realm: Entry };
+  for (const made of [...balance.units, ...balance.buildings, ...balance.deposits]) {
+    if (made.ticks) made.ticks = 10;
+    if (made.cost) made.cost = { wood: 5 };
+    if (made.speed) made.speed = 4900;
+    if (made.name === "knight") Object.assign(made, { damage: 200, health: 4000, supply: 1 });
+  }
+  balance.realm.units = [...(balance.realm.units as string[]), "knight", "knight"];
+  balance.realm.capture_ticks = 10;
+  const file = join(scratchFolder(), "quick.toml");
+  writeFileSync(file, stringify(balance));
+  return ["--balance", file];
+}
+
+/** Pixels on the middle row of a clear square of ground that is in sight, near the middle of the screen. */
+export function openGround(page: Page, width: number) {
+  return page.evaluate((side) => {
+    const { land, camera, landmarks } = window.frontier;
+    const isClear = (x: number, y: number) =>
+      (land.tile(x, y) & 15) < 5 &&
+      land.visibility({ x, y }) === 255 &&
+      landmarks.all().every((fixed) => Math.max(Math.abs(fixed.x - x), Math.abs(fixed.y - y)) > fixed.radius + 1);
+    const square = (size: number) =>
+      Array.from({ length: size * size }, (_, nth) => [nth % size, Math.floor(nth / size)]);
+    const [[x, y]] = square(15)
+      .sort(([a, b], [c, d]) => Math.hypot(a - 7, 2 * (b - 7)) - Math.hypot(c - 7, 2 * (d - 7)))
+      .map(([east, south]) => [Math.floor(camera.focus.x) + east - 7.5, Math.floor(camera.focus.y) + south - 7.5])
+      .filter(([left, top]) => square(side).every(([east, south]) => isClear(left + east, top + south)));
+    const pixel = (east: number) => camera.toScreen({ x: x + east, y: y + (side - 1) / 2 });
+    return { left: pixel(0), middle: pixel((side - 1) / 2), right: pixel(side - 1) };
+  }, width);
 }

@@ -1,7 +1,21 @@
-import type { Spot } from "@myriad/grid";
+import { distance, type Spot } from "@myriad/grid";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
-import { joined, launch, open, patienceMs, type Server, serve, unitsOn } from "./harness";
+import {
+  eventually,
+  joined,
+  launch,
+  open,
+  openGround,
+  patienceMs,
+  press,
+  quickBalance,
+  type Server,
+  serve,
+  statusOf,
+  textOf,
+  unitsOn,
+} from "./harness";
 
 vi.setConfig({ testTimeout: 4 * patienceMs, hookTimeout: patienceMs });
 
@@ -18,13 +32,6 @@ afterEach(async () => {
   errors = [];
 });
 afterAll(() => browser.close());
-
-const distance = (one: Spot, other: Spot) => Math.hypot(one.x - other.x, one.y - other.y);
-const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: patienceMs, interval: 200 });
-const statusOf = (page: Page) => page.evaluate(() => window.frontier.status);
-const textOf = (page: Page, id: string) => page.locator(`#${id}`).textContent();
-// The computer's armies are too small and too far off to join in.
-const quietWorld = ["--units", "3"];
 
 async function visit(): Promise<{ page: Page; player: number }> {
   const page = await open(browser, errors);
@@ -50,17 +57,21 @@ async function edgeOfSight(page: Page, army: Spot[], toward: Spot): Promise<Spot
 }
 
 test("one player orders a unit with the mouse, and the other sees it arrive", async () => {
-  server = await serve(quietWorld);
+  server = await serve(quickBalance());
   const [ada, ben] = [await visit(), await visit()];
   expect(ben.player).not.toBe(ada.player);
   const [adas, bens] = [await unitsOn(ada.page), await unitsOn(ben.page)];
-  expect(new Set(bens.map(({ owner }) => owner)), "fog hides the other army").toEqual(new Set([ben.player]));
+  expect(new Set(bens.map(({ owner }) => owner)), "fog hides the other realm").toEqual(new Set([0, ben.player]));
 
   const [worker] = adas.filter(({ kind }) => kind === "worker");
   await ada.page.mouse.click(worker.pixel.x, worker.pixel.y);
-  expect(await textOf(ada.page, "selected")).toContain("1 worker");
+  expect(await textOf(ada.page, "selected")).toContain("Worker");
 
-  const goal = await edgeOfSight(ben.page, bens, worker);
+  const goal = await edgeOfSight(
+    ben.page,
+    bens.filter(({ owner }) => owner === ben.player),
+    worker,
+  );
   await ada.page.evaluate((spot) => window.frontier.camera.lookAt(spot), goal);
   const pixel = await ada.page.evaluate((spot) => window.frontier.camera.toScreen(spot), goal);
   await ada.page.mouse.click(pixel.x, pixel.y, { button: "right" });
@@ -69,24 +80,40 @@ test("one player orders a unit with the mouse, and the other sees it arrive", as
     const seen = (await unitsOn(ben.page)).find(({ id }) => id === worker.id);
     return seen?.owner === ada.player ? distance(seen, goal) : Number.POSITIVE_INFINITY;
   }).toBeLessThan(0.6);
+
+  await press(ben.page, "Players");
+  await press(ben.page, "Offer alliance");
+  await press(ada.page, "Players");
+  await press(ada.page, "Accept");
+  await ben.page.getByRole("button", { name: "End alliance" }).waitFor();
+  await press(ada.page, "Whisper");
+  await ada.page.keyboard.insertText("<b>hail</b>");
+  await ada.page.keyboard.press("Enter");
+  await eventually(() => textOf(ben.page, "talk")).toContain("(whisper): <b>hail</b>");
+  await press(ben.page, "Block");
+  await eventually(() => textOf(ben.page, "talk")).not.toContain("hail");
+  const seesHall = async () =>
+    (await unitsOn(ben.page)).some(({ kind, owner }) => kind === "hall" && owner === ada.player);
+  await eventually(seesHall).toBe(true);
+
   for (const { page } of [ada, ben]) {
     const checked = (await statusOf(page))?.checksums ?? 0;
     await eventually(async () => (await statusOf(page))?.checksums).toBeGreaterThan(checked);
     expect((await statusOf(page))?.mismatches).toBe(0);
-    expect(await textOf(page, "readout")).toMatch(/^[1-9][\d,]* B\/s · \d+ units known · tick [\d,]+$/);
+    expect(await textOf(page, "readout")).toMatch(/^[1-9][\d,]* B\/s · \d+ known · tick [\d,]+$/);
   }
   expect(errors).toEqual([]);
 });
 
 test("every way of selecting works, and the server takes every kind of order", async () => {
-  server = await serve(quietWorld);
+  server = await serve();
   const { page } = await visit();
-  const army = await unitsOn(page);
+  const army = (await unitsOn(page)).filter(({ kind, owner }) => owner !== 0 && kind !== "hall");
   const [worker, otherWorker] = army.filter(({ kind }) => kind === "worker");
   const selectedCount = () => page.evaluate(() => window.frontier.selection.actors().length);
   const activity = () => eventually(async () => (await unitsOn(page)).find(({ id }) => id === worker.id)?.activity);
 
-  await page.mouse.move(200, 120);
+  await page.mouse.move(200, 100);
   await page.mouse.down();
   await page.mouse.move(520, 390);
   await page.mouse.up();
@@ -99,18 +126,37 @@ test("every way of selecting works, and the server takes every kind of order", a
   await page.keyboard.up("Shift");
   expect(await selectedCount()).toBe(2);
 
+  await page.keyboard.press("Control+Digit4");
+  await page.keyboard.press("Comma");
+  expect(await textOf(page, "selected")).toBe("1 archer · 2 soldiers");
+  await page.keyboard.press("Digit4");
+  expect(await textOf(page, "selected")).toBe("2 workers");
+
   const [soldier] = army.filter(({ kind }) => kind === "soldier");
-  await page.keyboard.press("KeyE");
+  await page.keyboard.press("KeyF");
   await page.mouse.click(soldier.pixel.x, soldier.pixel.y);
   await activity().toBe("escort");
   await page.getByRole("button", { name: "Patrol" }).click();
   await page.mouse.click(500, 200);
   await activity().toBe("attack_move");
-  await page.keyboard.press("KeyX");
+  await page.keyboard.press("KeyS");
   await activity().toBe("none");
   await page.locator("#minimap").click({ button: "right", position: { x: 20, y: 20 } });
   await activity().toBe("move");
-  expect(await textOf(page, "notice")).not.toContain("Refused");
+  await page.keyboard.press("KeyS");
+  await activity().toBe("none");
+
+  await page.keyboard.press("KeyT");
+  expect(await textOf(page, "notice")).toBe("Workshop: needs a barracks first");
+  await page.keyboard.press("KeyH");
+  await page.keyboard.press("Period");
+  await press(page, "Wall");
+  const ends = await openGround(page, 3);
+  await page.mouse.move(ends.left.x, ends.left.y);
+  await page.mouse.down();
+  await page.mouse.move(ends.right.x, ends.right.y);
+  await page.mouse.up();
+  await eventually(async () => (await unitsOn(page)).filter(({ kind }) => kind === "wall").length).toBe(3);
 
   const focus = () => page.evaluate(() => window.frontier.camera.focus);
   const before = await focus();
@@ -119,19 +165,59 @@ test("every way of selecting works, and the server takes every kind of order", a
   expect(errors).toEqual([]);
 });
 
-test("a reload resumes the player, and a restarted server is joined afresh", async () => {
-  server = await serve(quietWorld);
+/** How many tiles the browser's database has as explored. */
+const storedExploration = (page: Page) =>
+  page.evaluate(
+    () =>
+      new Promise<number>((resolve) => {
+        const opening = indexedDB.open("myriad");
+        opening.onsuccess = () => {
+          const all = opening.result.transaction("memories").objectStore("memories").getAll();
+          all.onsuccess = () => {
+            const plots: { explored: Uint8Array }[] = all.result[0]?.plots ?? [];
+            resolve(plots.flatMap((plot) => [...plot.explored].filter((level) => level >= 208)).length);
+          };
+        };
+      }),
+  );
+
+test("a reload keeps the player, the map and the hotkeys, and a restarted server is joined afresh", async () => {
+  server = await serve(quickBalance());
   const { page, player } = await visit();
   const ids = async () => (await unitsOn(page)).map(({ id }) => id).sort();
   const army = await ids();
+  await page.keyboard.press("KeyM");
+  await press(page, "Hotkeys");
+  await press(page, "Key for Select the army");
+  await page.keyboard.press("KeyN");
+  await press(page, "Done");
+
+  // The army goes out of sight of home and comes back.
+  const explored = () =>
+    page.evaluate(
+      () =>
+        window.frontier.land.keepsakes(99).flatMap((plot) => [...plot.explored].filter((level) => level >= 208)).length,
+    );
+  const atFirst = await explored();
+  await page.keyboard.press("KeyN");
+  await page.locator("#minimap").click({ button: "right", position: { x: 20, y: 20 } });
+  await eventually(explored).toBeGreaterThan(atFirst + 250);
+  await page.mouse.click(360, 330, { button: "right" });
+  await eventually(async () => (await unitsOn(page)).some(({ activity }) => activity === "move")).toBe(false);
+  await eventually(() => storedExploration(page)).toBe(await explored());
+  const inTheEnd = await explored();
+
   await page.reload();
   expect(await joined(page)).toBe(player);
-  expect(await ids()).toEqual(army);
+  expect(await ids()).toEqual(expect.arrayContaining(army));
+  await eventually(explored).toBe(inTheEnd);
+  await page.keyboard.press("KeyN");
+  expect(await textOf(page, "selected")).toContain("2 soldiers");
   expect(errors).toEqual([]);
 
   await server.stop();
   await eventually(() => textOf(page, "trouble")).toContain("Not connected");
-  server = await serve([...quietWorld, "--seed", "2"], server.port);
+  server = await serve(["--seed", "2"], server.port);
   await eventually(async () => (await statusOf(page))?.seed).toBe("2");
   await joined(page);
   expect(await textOf(page, "trouble")).toBe("");
@@ -154,7 +240,7 @@ test("a battle takes a few draw calls, and is kept up with when frames stop", as
 });
 
 test("a browser without WebGL2 is told so", async () => {
-  server = await serve(quietWorld);
+  server = await serve();
   const page = await open(browser, errors);
   await page.addInitScript(() => {
     HTMLCanvasElement.prototype.getContext = () => null;
@@ -165,7 +251,7 @@ test("a browser without WebGL2 is told so", async () => {
 });
 
 test("a page with other rules than the server's reloads once, and then says so", async () => {
-  server = await serve(quietWorld);
+  server = await serve();
   const page = await open(browser, errors);
   let loads = 0;
   await page.route("**/*.wasm", async (route) => {

@@ -17,7 +17,9 @@ function start(token = "") {
       else ++world.tick;
     },
     request: (message) => requests.push(message),
-    disconnect() {},
+    view() {},
+    settings: () => "{}",
+    record: () => undefined,
     framesToSend: () => [],
     replies: () => replies.splice(0),
     entities: () => new ArrayBuffer(0),
@@ -28,6 +30,7 @@ function start(token = "") {
     client,
     { toServer() {}, toPage: (event) => events.push(event), now: () => 0 },
     { token },
+    { room: "K7" },
     7,
   );
   const hear = (reply: Message | null) => session.receive(new TextEncoder().encode(JSON.stringify(reply)));
@@ -40,21 +43,41 @@ const welcome = (request: number) => ({ type: "welcome", reply_to: request, toke
 test("a page that sleeps for ten minutes wakes to the newest tick, with no backlog", () => {
   const { session, hear, updates } = start();
   hear(welcome(1));
-  for (let tick = 0; tick < 6000; ++tick) {
+  hear(null);
+  hear({ type: "affairs" });
+  for (let tick = 1; tick < 6000; ++tick) {
     hear({ type: "unreachable" });
     hear(null);
   }
-  session.pageReady();
-  session.pageReady();
+  session.feed.pageReady();
+  session.feed.pageReady();
   expect(updates().map(({ status }) => status.tick)).toEqual([1, 6000]);
   expect(updates()[1].replies).toHaveLength(64);
+  expect(updates()[1].replies[0], "a briefing is sent once, so a flood must not push it out").toEqual({
+    type: "affairs",
+  });
+});
+
+test("a reply while time stands still is told at once, and an answer finds its question", () => {
+  const { session, hear, events, updates } = start();
+  hear(welcome(1));
+  hear(null);
+  session.feed.pageReady();
+  session.command({ type: "pause" }, 40);
+  hear({ type: "denied" });
+  hear({ type: "done", reply_to: 2 });
+  expect(updates()).toHaveLength(1);
+  expect(events.slice(-2)).toEqual([
+    { kind: "told", message: { type: "denied" } },
+    { kind: "answer", question: 40, message: { type: "done", reply_to: 2 } },
+  ]);
 });
 
 test("ground is sent when it is first held, and again only where it changed", () => {
   const { session, hear, updates, world, ground } = start();
   hear(welcome(1));
   const nextChunks = () => {
-    session.pageReady();
+    session.feed.pageReady();
     hear(null);
     return updates().at(-1)?.chunks;
   };
@@ -72,7 +95,8 @@ test("an expired token falls back to a new guest", () => {
   hear({ type: "refused", reply_to: 1, reason: "the token is unknown or has expired", expired: true });
   hear(welcome(2));
   expect(requests.map(({ token }) => token)).toEqual(["old", undefined]);
-  expect(events).toEqual([{ kind: "joined", token: "new", name: "", resumed: false }]);
+  expect(requests[1].room, "and still goes to the room").toBe("K7");
+  expect(events).toEqual([{ kind: "joined", welcome: welcome(2) }]);
 });
 
 test("a login that meets a limit keeps its token, and ends the connection with the server's reason", () => {

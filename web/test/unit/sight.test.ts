@@ -1,6 +1,7 @@
 import { Camera } from "@myriad/camera";
 import { Cast } from "@myriad/cast";
 import { indexInPlot, Land, seenLevel } from "@myriad/land";
+import { Landmarks } from "@myriad/landmarks";
 import type { Status } from "@myriad/messages";
 import { Relief } from "@myriad/relief";
 import type { Sighting } from "@myriad/snapshot";
@@ -44,7 +45,7 @@ test("a click finds the ground that is drawn under it, a million tiles out", () 
 });
 
 test("an entity glides between ticks, but appears in place after a gap or a spell out of sight", () => {
-  const cast = new Cast({ struck() {}, died() {} });
+  const cast = new Cast({ struck() {}, hurt() {}, died() {} });
   const shownAt = (now: number) => {
     cast.moveTo(now);
     return cast.actors.get(1n)?.x;
@@ -62,10 +63,32 @@ test("an entity glides between ticks, but appears in place after a gap or a spel
 
 test("only a death in sight is shown, and only once", () => {
   const died = vi.fn();
-  const cast = new Cast({ struck() {}, died });
+  const cast = new Cast({ struck() {}, hurt() {}, died });
   cast.observe([at(0), at(5, { id: 2n })], 1, 100, 0);
   for (const tick of [2, 3]) {
     cast.observe([at(0, { dying: true }), at(5, { id: 2n, dying: true, inSight: false })], tick, 100, tick * 100);
   }
   expect(died.mock.calls.map(([actor]) => actor.latest.id)).toEqual([1n]);
+});
+
+test("a landmark is remembered as it was last seen, until its place is seen again", () => {
+  const landmarks = new Landmarks();
+  const remembered = () => [...landmarks.remembered()].map(({ latest }) => [latest.id, latest.health]);
+  landmarks.observe([at(0, { health: 9 })], () => true);
+  expect(remembered()).toEqual([]);
+  landmarks.observe([at(0, { health: 2, inSight: false }), at(3, { id: 2n, inSight: false })], () => false);
+  expect(remembered()).toEqual([[1n, 9]]);
+  landmarks.observe([at(0, { dying: true, inSight: false })], () => false);
+  expect(remembered(), "its fall was not seen").toEqual([[1n, 9]]);
+  landmarks.observe([], () => true);
+  expect(landmarks.all()).toEqual([]);
+});
+
+test("what was explored can be carried to a new page, and is not visible there", () => {
+  const [land, later] = [farLand(), new Land()];
+  const spot = { x: farTile + 28.5, y: farTile + 16.5 };
+  land.look([spot], 9);
+  later.recall(structuredClone(land.keepsakes(10)));
+  expect([later.isExplored(spot), later.visibility(spot), later.tile(spot.x, spot.y)]).toEqual([true, 0, 5 << 4]);
+  expect(later.isExplored({ ...spot, x: spot.x + 12 })).toBe(false);
 });

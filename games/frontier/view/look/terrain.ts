@@ -15,6 +15,10 @@ const groundColours: Record<number, Colour> = {
   [Ground.sand]: rgb(0xd8c690),
   [Ground.dirt]: rgb(0xa3905f),
   [Ground.ford]: rgb(0x8fbdb0),
+  [Ground.ice]: rgb(0xd9eef7),
+  [Ground.ash]: rgb(0x4a4541),
+  [Ground.mud]: rgb(0x6d5638),
+  [Ground.flood]: rgb(0x4a8ca8),
   [Ground.water]: rgb(0x3a80a8),
   [Ground.forest]: rgb(0x3b6438),
   [Ground.cliff]: rgb(0x8e8273),
@@ -29,7 +33,7 @@ const groundColour = (tile: number) => groundColours[groundOf(tile)] ?? rgb(0);
 export const mapColour = (tile: number) => scaled(groundColour(tile), 0.92 + levelOf(tile) * 0.025);
 
 const isForest = (tile: number) => groundOf(tile) === Ground.forest;
-const water = measure((tile) => groundOf(tile) === Ground.water);
+const water = measure((tile) => groundOf(tile) === Ground.water || groundOf(tile) === Ground.flood);
 const offMap = measure(isVoid);
 const tall = measure((tile) => isStone(tile) || isForest(tile));
 // Under water the ground is sand.
@@ -160,6 +164,8 @@ class RegionShape {
     } else if (isStone(tile)) {
       if (!this.atRim(column, row, isStone)) return;
       plant(scenery.boulder, 0.75 + chance(5) * 0.45, groundColour(tile), 0.9 + chance(4) * 0.2);
+    } else if (groundOf(tile) === Ground.ash) {
+      if (chance(4) < 0.3) plant(scenery.stump, 0.6 + chance(5), bark, 0.45);
     } else if (groundOf(tile) <= Ground.meadow && chance(4) < 0.11) {
       if (groundOf(tile) === Ground.meadow && chance(6) < 0.4) plant(scenery.flower, 1, pick(blossoms));
       else plant(scenery.tuft, 0.7 + chance(5), groundColour(tile), 1.05);

@@ -40,7 +40,7 @@ export function turned(foot: Corner, sides: number, radii: number[], heights: nu
   return facets;
 }
 
-function moved(facets: Facet[], to: (corner: Corner) => Corner): Facet[] {
+export function moved(facets: Facet[], to: (corner: Corner) => Corner): Facet[] {
   return facets.map(([a, b, c]) => [to(a), to(b), to(c)]);
 }
 
@@ -59,3 +59,25 @@ function along(start: Corner, end: Corner, upright: Facet[]): Facet[] {
 export function rod(start: Corner, end: Corner, radius: number, endRadius = radius, sides = 4): Facet[] {
   return along(start, end, turned([0, 0, 0], sides, [0, radius, endRadius, 0], [0, 0, 1, 1]));
 }
+
+/** Stands on `foot`, and is `width` along x and `depth` along z. Its top is smaller by `taper`, along x and z. */
+export function block(foot: Corner, width: number, height: number, depth: number, taper = [1, 1]): Facet[] {
+  const cube = turned([0, 0, 0], 4, [Math.SQRT1_2, Math.SQRT1_2, 0], [0, 1, 1], Math.PI / 4);
+  const shaped = moved(cube, ([x, y, z]) => [
+    foot[0] + x * width * (y > 0 ? taper[0] : 1),
+    foot[1] + y * height,
+    foot[2] + z * depth * (y > 0 ? taper[1] : 1),
+  ]);
+  return shaped.filter((facet) => normalOf(...facet).every(Number.isFinite));
+}
+
+export function ball(centre: Corner, radius: number, sides = 6): Facet[] {
+  const scale = (shares: number[]) => shares.map((share) => share * radius);
+  return turned(centre, sides, scale([0, 0.85, 0.85, 0]), scale([-1, -0.45, 0.45, 1]), centre[0] * 9);
+}
+
+/** Flat, and seen from both sides. */
+export const sheet = (a: Corner, b: Corner, c: Corner): Facet[] => [
+  [a, b, c],
+  [a, c, b],
+];

@@ -1,6 +1,6 @@
 // A dialog for logging in, creating an account and registering a guest. What the server says is shown as text.
-import type { Connection } from "./connection";
-import type { Message } from "./messages";
+import type { Connection } from "../connection";
+import type { Message } from "../messages";
 
 const markup = `
   <form>
@@ -16,7 +16,7 @@ const markup = `
       <input name="invite" autocomplete="off" maxlength="40" spellcheck="false" />
     </label>
     <div>
-      <button value="register" data-when="guest">Keep this army</button>
+      <button value="register" data-when="guest">Keep this realm</button>
       <button value="login" data-when="out guest">Log in</button>
       <button value="create" data-when="out">Create account</button>
       <button value="play" data-when="out" formnovalidate>Play</button>
@@ -35,7 +35,7 @@ export class AccountPanel {
 
   constructor(
     private readonly opener: HTMLElement,
-    private readonly connection: Pick<Connection, "logIn" | "resume" | "send">,
+    private readonly connection: Pick<Connection, "logIn" | "resume" | "send" | "ask">,
   ) {
     this.dialog.innerHTML = markup;
     this.dialog.setAttribute("aria-labelledby", "account-title");
@@ -44,9 +44,7 @@ export class AccountPanel {
       event.preventDefault();
       this.act((event.submitter as HTMLButtonElement).value);
     };
-    // Typing must not give orders or move the camera, and pasting needs the browser's menu.
-    for (const type of ["keydown", "contextmenu"])
-      this.dialog.addEventListener(type, (event) => event.stopPropagation());
+    this.dialog.id = "account-panel";
     this.form.onkeydown = (event) => {
       if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
       // The browser would press the first button, even a hidden one.
@@ -54,7 +52,7 @@ export class AccountPanel {
       this.form.requestSubmit(this.part<HTMLButtonElement>("button:not([hidden])"));
     };
     opener.onclick = () => this.dialog.showModal();
-    // Space finds the army, and must not open this again.
+    // Space is a hotkey, and must not open this again.
     this.dialog.onclose = () => opener.blur();
     this.show("out", "");
   }
@@ -72,7 +70,7 @@ export class AccountPanel {
     if (!this.dialog.open) this.dialog.showModal();
   }
 
-  answered(reply: Message): void {
+  private answered(reply: Message): void {
     if (reply.type === "refused") {
       this.say(String(reply.reason));
       return;
@@ -92,7 +90,8 @@ export class AccountPanel {
     this.loggingIn = ["login", "create", "play"].includes(action);
     if (action === "close") this.dialog.close();
     else if (action === "logout") this.connection.send({ type: "logout" });
-    else if (action === "register") this.connection.send({ type: "register", name, password });
+    else if (action === "register")
+      this.connection.ask({ type: "register", name, password }).then((reply) => this.answered(reply));
     else if (action !== "play") this.connection.logIn({ name, password, invite, create: action === "create" });
     else if (invite) this.connection.logIn({ invite });
     else this.connection.resume();

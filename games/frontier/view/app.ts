@@ -1,0 +1,198 @@
+// Frontier in a window: it passes what the server says to the view, the panels and the menus.
+import { CameraControls } from "@myriad/camera_controls";
+import { Connection, type Listener } from "@myriad/connection";
+import { spotOf } from "@myriad/grid";
+import { Hotkeys, isForGame } from "@myriad/hotkeys";
+import type { Message, Update, Welcome } from "@myriad/messages";
+import { Names } from "@myriad/names";
+import { AccountPanel } from "@myriad/ui/account_panel";
+import { Chat } from "@myriad/ui/chat";
+import { element, write } from "@myriad/ui/dom";
+import { Sheet } from "@myriad/ui/sheet";
+import { bindings } from "./bindings";
+import { Controls } from "./controls";
+import { Hud } from "./hud/hud";
+import { announce, notify } from "./hud/notices";
+import { type Court, chroniclePage, defeatPage, playersPage } from "./hud/realm_pages";
+import { showFigures } from "./hud/top_bar";
+import { Menus } from "./menus";
+import { Guide, missionVictory } from "./mission/guide";
+import { Places } from "./places";
+import type { Affairs } from "./realm";
+import type { View } from "./view";
+
+const longestFrameMs = 100;
+
+export class App implements Listener {
+  private readonly connection = new Connection(this);
+  private readonly send = (message: Message) => this.connection.send(message);
+  private readonly account = new AccountPanel(element("account"), this.connection);
+  private readonly hotkeys = new Hotkeys(bindings);
+  private readonly names = new Names(this.send);
+  private readonly chat = new Chat(this.send);
+  private readonly sheet = new Sheet();
+  private readonly places = new Places(this.connection, this.sheet, this.names, {
+    arrive: () => this.arrive(),
+    settle: () => this.menus.settle(),
+  });
+  private readonly court: Court;
+  private readonly controls: Controls;
+  private readonly hud: Hud;
+  private readonly guide: Guide;
+  private readonly menus: Menus;
+
+  constructor(private readonly view: View) {
+    const { hotkeys, names, chat, sheet, places } = this;
+    const canvas = view.renderer.domElement;
+    const command = (message: Message) => view.commanding && this.send(message);
+    this.court = { view, names, chat, sheet, room: () => places.room, request: (message) => places.request(message) };
+    this.controls = new Controls(canvas, view, command);
+    this.hud = new Hud(view, this.controls, hotkeys, names, command);
+    this.guide = new Guide(view, this.hud, hotkeys, command);
+    this.menus = new Menus(this.court, places, hotkeys, this.guide);
+    element("menu").onclick = () => this.menus.showMain();
+    element("players").onclick = () => sheet.show(playersPage(this.court));
+    element("learn").onclick = () => places.play(this.guide.roomRequest());
+    for (const id of ["menu", "players", "learn"]) element(id).onmousedown = (event) => event.preventDefault();
+    addEventListener("keydown", (event) => this.press(event));
+
+    const cameraControls = new CameraControls(view.camera, canvas, hotkeys);
+    let drawnAt = 0;
+    view.renderer.setAnimationLoop(() => {
+      if (!view.status) return;
+      const now = performance.now();
+      if (!sheet.showing) cameraControls.advance(Math.min(now - drawnAt, longestFrameMs));
+      drawnAt = now;
+      view.draw(now, this.controls.hovered(), this.controls.preview());
+      this.hud.draw(now);
+    });
+  }
+
+  joined(welcome: Welcome): void {
+    write("trouble", "");
+    write("speed", "");
+    this.sheet.say("");
+    this.chat.self = welcome.player;
+    this.account.joined(welcome.name);
+    this.places.joined(welcome);
+    this.send({ type: "block" });
+  }
+
+  shutOut(reason: string): void {
+    this.trouble("");
+    this.account.shutOut(reason);
+  }
+
+  trouble(text: string): void {
+    write("trouble", text);
+    write("readout", "");
+    if (this.sheet.showing) this.sheet.say(text);
+  }
+
+  told(message: Message): void {
+    this.hear(message);
+    this.refresh();
+  }
+
+  update(update: Update): void {
+    const { view, places } = this;
+    // One may have been on its way when the player left.
+    if (places.place !== { world: "world", match: "room", replay: "replay" }[update.status.mode]) return;
+    view.commanding = !places.isWatching;
+    view.update(update, places.room?.code ?? "world", places.watchBar.speed);
+    for (const reply of update.replies) this.hear(reply);
+    if (places.room?.victory === missionVictory && view.commanding) this.guide.update(places.room.code);
+    places.watchBar.update(update.status);
+    showFigures(update, view.known);
+    this.refresh();
+  }
+
+  private arrive(): void {
+    this.view.leave();
+    this.hud.clear();
+    this.guide.stop();
+    write("announcement", "");
+    document.body.dataset.place = this.places.place;
+  }
+
+  private refresh(): void {
+    const pauser = this.places.room?.paused_by;
+    write(
+      "paused",
+      pauser ? `Paused by ${this.names.of(pauser)}. Press ${this.hotkeys.nameOf("pause")} to resume.` : "",
+    );
+    document.body.classList.toggle("blank", !this.view.status);
+    if (this.view.status) this.hud.refresh();
+    this.sheet.refresh();
+  }
+
+  private hear(reply: Message): void {
+    const { realm } = this.view;
+    const before = realm.affairs;
+    realm.hear(reply);
+    this.places.hear(reply);
+    this.hud.hear(reply);
+    switch (reply.type) {
+      case "affairs":
+        if (this.view.commanding && realm.affairs) this.noteAffairs(before, realm.affairs);
+        break;
+      case "refused":
+        this.places.complain(String(reply.reason));
+        break;
+      case "announcement":
+        announce(String(reply.text));
+        break;
+      case "dilation":
+        write("speed", Number(reply.percent) < 100 ? `The server is busy: time runs at ${reply.percent}%` : "");
+        break;
+      case "resynced":
+        notify("Your game had drifted from the others', and has been put right");
+        break;
+      case "chronicle":
+        if (this.view.commanding) this.sheet.show(chroniclePage(this.court, reply));
+        break;
+      case "chat":
+        this.chat.hear(reply);
+        break;
+      case "blocks":
+        this.chat.hearBlocks(reply);
+        break;
+      case "names":
+        this.names.hear(reply);
+    }
+  }
+
+  private noteAffairs(before: Affairs | undefined, now: Affairs): void {
+    const inWorld = this.places.place === "world";
+    if (now.defeated && !before?.defeated) {
+      if (inWorld) this.sheet.show(defeatPage(this.court));
+      else announce("You are out of this match.");
+    }
+    if (before?.defeated && !now.defeated) {
+      this.sheet.back();
+      this.view.lookAt([spotOf(now.home)]);
+    }
+    if (!inWorld) return;
+    const gained = (list: number[], old: number[] = []) => list.some((player) => !old.includes(player));
+    const key = this.hotkeys.nameOf("players");
+    if (gained(now.offers_received, before?.offers_received))
+      this.hud.alert(`You are offered an alliance: press ${key}`);
+    if (!before) return;
+    if (gained(now.allies, before.allies)) this.hud.alert("You have a new ally");
+    if (gained(before.allies, now.allies)) this.hud.alert("An alliance has ended", undefined, true);
+    if (before.shield_until > 0 && now.shield_until === 0) this.hud.alert("Your shield is down", undefined, true);
+  }
+
+  private press(event: KeyboardEvent): void {
+    const action = event.code === "Escape" ? "cancel" : this.hotkeys.actionOf(event.code);
+    const browsers = (event.ctrlKey || event.metaKey) && !action?.startsWith("group_");
+    if (!action || browsers || !isForGame(event) || !this.view.status) return;
+    event.preventDefault();
+    if (event.repeat || this.hud.run(action, event)) return;
+    if (action === "menu" || action === "cancel") this.menus.showMain();
+    if (action === "pause") this.menus.togglePause();
+    if (this.places.place === "replay") return;
+    if (action === "chat") this.chat.open();
+    if (action === "players") this.sheet.show(playersPage(this.court));
+  }
+}

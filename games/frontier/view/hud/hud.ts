@@ -1,0 +1,173 @@
+// The panels round the edge of the screen, and the keys that work them.
+import type { Actor } from "@myriad/cast";
+import { type Position, type Spot, spotOf } from "@myriad/grid";
+import type { Hotkeys } from "@myriad/hotkeys";
+import { type Message, stepsPerTile } from "@myriad/messages";
+import { Minimap } from "@myriad/minimap";
+import type { Names } from "@myriad/names";
+import { rgb } from "@myriad/palette";
+import { button, element, refill, write } from "@myriad/ui/dom";
+import { spaced, titled } from "@myriad/ui/words";
+import type { Controls } from "../controls";
+import { mapColour } from "../look/terrain";
+import { card, type Offer, powers } from "../offers";
+import type { Intent } from "../orders";
+import type { View } from "../view";
+import { Alerts } from "./alerts";
+import { notify } from "./notices";
+import { OfferGrid } from "./offer_grid";
+import { SelectionPanel } from "./selection_panel";
+import { Shortcuts } from "./shortcuts";
+import { countdownOf, showTreasury } from "./top_bar";
+
+const confirmMs = 3000;
+const [alarming, cheering] = [0xff7a33, 0xffffff].map(rgb);
+
+const hints: Record<Intent["verb"], string> = {
+  direct: "",
+  attack_move: "Click an enemy, or where to fight toward",
+  patrol: "Click the far end of the patrol",
+  escort: "Click the unit to escort",
+  repair: "Click the building to work on",
+  rally: "Click where new units should go",
+  build: "Click to build; hold Shift to build several",
+  cast: "Click where to cast it",
+  invoke: "Click anywhere in sight",
+};
+
+export class Hud {
+  private readonly alerts = new Alerts();
+  private readonly minimap: Minimap;
+  private readonly card: OfferGrid;
+  private readonly powers: OfferGrid;
+  private readonly panel: SelectionPanel;
+  private readonly shortcuts: Shortcuts;
+  private framed = false;
+  private page = 0;
+  private selected = "";
+  private warnedAt = Number.NEGATIVE_INFINITY;
+  /** The name of an offer that the mission wants pressed. */
+  urged?: string;
+
+  constructor(
+    private readonly view: View,
+    private readonly controls: Controls,
+    hotkeys: Hotkeys,
+    names: Names,
+    private readonly send: (command: Message) => void,
+  ) {
+    const { land, camera, realm } = view;
+    const take = (offer: Offer, shift: boolean) => this.take(offer, shift);
+    this.card = new OfferGrid(element("card"), "card", { realm, hotkeys, controls }, take);
+    this.powers = new OfferGrid(element("powers"), "power", { realm, hotkeys, controls }, take);
+    this.panel = new SelectionPanel(view, names, send);
+    this.shortcuts = new Shortcuts(view, hotkeys);
+    this.minimap = new Minimap(element("minimap"), {
+      land,
+      camera,
+      colourOf: mapColour,
+      press: controls.press.bind(controls),
+    });
+    controls.onChange = () => this.refresh();
+    view.onHurt = (actor) => this.noteHurt(actor);
+    element("hud").addEventListener("click", () => this.refresh());
+  }
+
+  /** A hotkey's action, or "cancel". False if it meant nothing. */
+  run(action: string, event: KeyboardEvent): boolean {
+    const { view, controls } = this;
+    const [grid, slot] = action.split("_");
+    if (grid === "card") this.card.press(Number(slot), event.shiftKey);
+    else if (grid === "power") this.powers.press(Number(slot), event.shiftKey);
+    else if (action === "alert" && this.alerts.lastSpot) view.lookAt([this.alerts.lastSpot]);
+    else if (action === "alert" || action === "selection") view.lookAt(view.selection.actors());
+    else if (action === "cancel" && controls.intent.verb !== "direct") controls.aim();
+    else if (action === "cancel" && view.selection.actors().length > 0) view.selection.choose([]);
+    else if (!this.shortcuts.run(action, event)) return false;
+    this.refresh();
+    return true;
+  }
+
+  hear(reply: Message): void {
+    const spot = reply.at ? spotOf(reply.at as Position) : undefined;
+    if (reply.type === "denied") notify(String(reply.reason));
+    if (reply.type === "unreachable") notify("There is no way there. Your units will get as close as they can.");
+    if (reply.type === "site_changed") this.alert(reply.held ? "Holy site taken" : "Holy site lost", spot, !reply.held);
+    if (reply.type !== "finished") return;
+    const [name, { catalogue }] = [String(reply.name), this.view.realm];
+    this.alert(
+      `${titled(name)} ${catalogue.unit(name) ? "trained" : catalogue.upgrade(name) ? "studied" : "built"}`,
+      spot,
+    );
+  }
+
+  alert(text: string, spot?: Spot, urgent = false): void {
+    this.alerts.raise(text, spot, urgent, performance.now());
+    if (spot) this.minimap.ping(spot, urgent ? alarming : cheering);
+  }
+
+  clear(): void {
+    this.framed = false;
+    this.alerts.clear();
+    this.controls.aim();
+  }
+
+  refresh(): void {
+    const { view, controls } = this;
+    const own = view.selection.own().map(({ latest }) => latest);
+    const selected = [...new Set(own.map(({ kind }) => kind))].sort().join();
+    if (selected !== this.selected) {
+      this.selected = selected;
+      this.page = 0;
+      if (controls.intent.verb !== "invoke") controls.aim();
+    }
+    document.body.classList.toggle("watching", !view.commanding);
+    this.card.show(view.commanding ? card(view.realm, own, this.page) : [], this.urged);
+    this.powers.show(view.commanding ? powers(view.realm) : [], this.urged);
+    this.panel.show();
+    this.shortcuts.show();
+    showTreasury(view.realm);
+    write("countdown", countdownOf(view.realm));
+    const objection = controls.preview()?.plots.at(-1)?.objection;
+    write("hint", objection || hints[controls.intent.verb]);
+    const alerts = this.alerts.current(performance.now());
+    refill(element("alerts"), alerts, () =>
+      alerts.map(({ text, spot, urgent, times }) =>
+        button(times > 1 ? `${text} ×${times}` : text, () => view.lookAt(spot ? [spot] : []), urgent ? "urgent" : ""),
+      ),
+    );
+  }
+
+  draw(now: number): void {
+    const { scenario, centre, arena_radius } = this.view.realm.catalogue.settings;
+    // A match's minimap starts with every home on it.
+    if (!this.framed && scenario === "match")
+      this.minimap.frameOn(spotOf(centre), (3.2 * arena_radius) / stepsPerTile + 20);
+    this.framed = true;
+    this.minimap.draw(this.view.blips(), now);
+  }
+
+  private take({ objection, deed, grave, label }: Offer, shift: boolean): void {
+    const now = performance.now();
+    if (objection) {
+      notify(`${label}: ${objection.toLowerCase()}`);
+    } else if (deed === "more") {
+      ++this.page;
+    } else if (typeof deed === "object") {
+      this.controls.aim(deed);
+    } else if (grave && now > this.warnedAt + confirmMs) {
+      this.warnedAt = now;
+      notify(`Press again to ${label.toLowerCase()}`);
+    } else {
+      this.warnedAt = Number.NEGATIVE_INFINITY;
+      this.controls.aim();
+      for (const command of deed(shift)) this.send(command);
+    }
+  }
+
+  private noteHurt(actor: Actor): void {
+    const { x, y, kind } = actor.latest;
+    if (!this.view.selection.owns(actor) || !this.alerts.isNewFight(actor, performance.now())) return;
+    this.alert(`Your ${spaced(kind)} is under attack`, { x, y }, true);
+  }
+}

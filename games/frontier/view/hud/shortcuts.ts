@@ -1,0 +1,81 @@
+// Quick ways to a part of one's realm: idle workers, the army, halls, heroes and the numbered groups.
+import type { Actor } from "@myriad/cast";
+import type { Hotkeys } from "@myriad/hotkeys";
+import type { Sighting } from "@myriad/snapshot";
+import { button, element, make, refill } from "@myriad/ui/dom";
+import { groupNumbers } from "../bindings";
+import type { View } from "../view";
+import { picture } from "./icons";
+
+const doubleTapMs = 450;
+
+export class Shortcuts {
+  private last = { action: "", at: 0 };
+
+  constructor(
+    private readonly view: View,
+    private readonly hotkeys: Hotkeys,
+  ) {}
+
+  /** False if the action is not one of these. */
+  run(action: string, { shiftKey, ctrlKey, metaKey, timeStamp }: KeyboardEvent | MouseEvent): boolean {
+    const { selection } = this.view;
+    const members = this.membersOf(action);
+    if (!members) return false;
+    const again = this.last.action === action && timeStamp < this.last.at + doubleTapMs;
+    this.last = { action, at: timeStamp };
+    const isGroup = action.startsWith("group_");
+    if (isGroup && (ctrlKey || metaKey || shiftKey)) {
+      selection.assignGroup(Number(action.at(-1)), shiftKey);
+      this.last.action = "";
+    } else if (members.length > 0 && (isGroup || action === "army" || shiftKey)) {
+      selection.choose(members);
+      if (again) this.view.lookAt(members);
+    } else if (members.length > 0) {
+      const next = members[(members.findIndex((actor) => selection.has(actor)) + 1) % members.length];
+      selection.choose([next]);
+      this.view.lookAt([next]);
+    }
+    return true;
+  }
+
+  show(): void {
+    const labels = { idle_worker: "Idle workers", army: "Army", hero: "Heroes" };
+    const actions = [
+      ...Object.entries(labels),
+      ...groupNumbers.map((number) => [`group_${number}`, `Group ${number}`]),
+    ];
+    const shown = actions.flatMap(([action, label]) => {
+      const members = this.membersOf(action) ?? [];
+      const kind = action === "army" ? action : members[0]?.latest.kind;
+      return members.length > 0 ? { action, label, kind, count: members.length, key: this.hotkeys.nameOf(action) } : [];
+    });
+    refill(element("shortcuts"), shown, () =>
+      shown.map(({ action, label, kind, count, key }) => {
+        const made = button(picture(this.view.realm, kind), (event) => this.run(action, event), `slot ${action}`);
+        made.append(
+          make("kbd", {}, key),
+          make("small", {}, action === "idle_worker" ? `${count} idle` : String(count)),
+        );
+        made.title = made.ariaLabel = label;
+        return made;
+      }),
+    );
+  }
+
+  private membersOf(action: string): Actor[] | undefined {
+    const { cast, realm, selection } = this.view;
+    const { catalogue } = realm;
+    if (action.startsWith("group_")) return selection.group(Number(action.at(-1)));
+    const filters: Record<string, (own: Sighting) => boolean> = {
+      idle_worker: ({ kind, activity }) => catalogue.isWorker(kind) && activity === "none",
+      army: ({ kind }) => !catalogue.isFixed(kind) && !catalogue.isWorker(kind),
+      hall: ({ kind }) => kind === catalogue.settings.realm.hall,
+      hero: ({ kind }) => catalogue.unit(kind)?.role === "hero",
+    };
+    if (!filters[action]) return undefined;
+    // The client lists entities by region, so their order changes as they walk.
+    const members = realm.own.filter(filters[action]).sort((a, b) => (a.id < b.id ? -1 : 1));
+    return members.flatMap(({ id }) => cast.actors.get(id) ?? []);
+  }
+}

@@ -1,0 +1,49 @@
+// Draws what the player means to do: rally flags, a building about to be placed, and the reach of a spell.
+import type { Spot } from "@myriad/grid";
+import { distance, spotOf } from "@myriad/grid";
+import { stepsPerTile } from "@myriad/messages";
+import { rgb } from "@myriad/palette";
+import type { Selection } from "@myriad/selection";
+import type { Preview } from "../orders";
+import type { Realm } from "../realm";
+import type { Brushes } from "./brushes";
+import { paint } from "./model";
+
+// Pale against dark orange, so that the two differ in lightness as well as in hue.
+const [allowed, forbidden, white] = [0xd5f3ff, 0xd8400a, 0xffffff].map(rgb);
+const mostDots = 80;
+
+export function drawRallies(brushes: Brushes, realm: Realm, selection: Selection, now: number): void {
+  for (const building of selection.own()) {
+    const [rally] = realm.workAt(building.latest.id)?.rally ?? [];
+    if (!rally) continue;
+    const goal = spotOf(rally);
+    brushes.raise("flag", goal, 2, realm.teams.colourOf(building.latest.owner));
+    const dots = Math.min(Math.ceil(distance(building, goal) * 1.6), mostDots);
+    for (let nth = 0; nth < dots; ++nth) {
+      const along = (nth + ((now / 600) % 1)) / dots;
+      const spot = { x: building.x + (goal.x - building.x) * along, y: building.y + (goal.y - building.y) * along };
+      brushes.ground.add(...brushes.footOf(spot), 0.08, white, 0.8);
+    }
+  }
+}
+
+export function drawPreview(brushes: Brushes, realm: Realm, { kind, spot, plots }: Preview): void {
+  const range = realm.catalogue.spell(kind)?.radius ?? realm.catalogue.building(kind)?.range;
+  if (range) {
+    const foot = brushes.footOf(plots[0] ?? spot);
+    brushes.ground.add(...foot, range / stepsPerTile, allowed, 0.8, 0.97);
+    brushes.ground.add(...foot, range / stepsPerTile, allowed, 0.12);
+  }
+  for (const plot of plots) {
+    const colour = plot.objection ? forbidden : allowed;
+    brushes.ground.add(...brushes.footOf(plot), plot.width / 2, colour, 0.5, 0, 0, 1);
+    brushes.raise(kind, plot, plot.width, colour, { ghostly: 0.4 });
+  }
+}
+
+/** Where the mission wants the player to go. */
+export function drawBeacon(brushes: Brushes, spot: Spot, now: number): void {
+  const age = (now / 1200) % 1;
+  brushes.ground.add(...brushes.footOf(spot), 1.5 + 2.5 * age, paint.gold, 1 - age, 0.9);
+}

@@ -1,0 +1,108 @@
+// A room before its match: the host sets the terms, and everyone takes a seat and a team.
+import { linkTo } from "../connection";
+import type { Message } from "../messages";
+import { isOpenSeat, type Listing, type Room, type RoomTerms, seatName } from "../rooms";
+import { box, button, choice, faint, field, make, type Option, shareable } from "./dom";
+import type { Page } from "./sheet";
+import { titled } from "./words";
+
+export interface RoomDoors {
+  room(): Room;
+  listing(): Listing | undefined;
+  /** This player's account id. */
+  self(): string;
+  /** The ways to win that may be chosen here, each with a sentence that explains it. */
+  victories: Record<string, string>;
+  chat: HTMLElement;
+  request(message: Message): void;
+}
+
+export function roomPage(doors: RoomDoors): Page {
+  const isHost = () => doors.room().host === doors.self();
+  const plans = () => doors.room().seats.map(({ team, computer }) => ({ team, computer }));
+  const change = (terms: Partial<RoomTerms>) => {
+    const { title, listed, map, seed, victory } = doors.room();
+    doors.request({ type: "set_room", title, listed, map, seed, victory, seats: plans(), ...terms });
+  };
+  const changeSeat = (index: number, plan: object) =>
+    change({ seats: plans().map((old, at) => (at === index ? { ...old, ...plan } : old)) });
+  const hosts = <Control extends HTMLElement>(control: Control) => Object.assign(control, { disabled: !isHost() });
+
+  function seatRow(seat: Room["seats"][number], index: number): HTMLElement {
+    const room = doors.room();
+    const mine = room.seat === index + 1;
+    const teams = Array.from({ length: (doors.listing()?.most_seats ?? 4) + 1 }, (_, team): Option => {
+      return [team, team === 0 ? "No team" : `Team ${team}`];
+    });
+    const team = choice(`Team of seat ${index + 1}`, teams, seat.team, (value) => {
+      if (mine) doors.request({ type: "take_seat", seat: index + 1, team: Number(value) });
+      else changeSeat(index, { team: Number(value) });
+    });
+    team.disabled = !mine && !isHost();
+    const vacant = isHost() && seat.player === "0";
+    const last = room.seats.length - 1;
+    return box(
+      "row entry",
+      make("b", {}, `${index + 1}. ${seatName(seat)}`),
+      faint(mine ? "you" : seat.player === room.host ? "host" : ""),
+      isOpenSeat(seat) &&
+        button("Sit here", () => doors.request({ type: "take_seat", seat: index + 1, team: seat.team })),
+      vacant && button(seat.computer ? "Open it" : "Computer", () => changeSeat(index, { computer: !seat.computer })),
+      vacant && index === last && last > 1 && button("Remove", () => change({ seats: plans().slice(0, -1) })),
+      team,
+    );
+  }
+
+  function terms(): HTMLElement {
+    const room = doors.room();
+    const maps: Option[] = [["", "Generated land"], ...(doors.listing()?.maps ?? []).map((map): Option => [map, map])];
+    const victories = Object.keys(doors.victories).map((name): Option => [name, titled(name)]);
+    const title = make("input", { value: room.title, maxLength: 40, ariaLabel: "Title" });
+    title.onchange = () => change({ title: title.value });
+    const seed = make("input", { type: "number", min: "0", value: String(room.seed), ariaLabel: "Seed" });
+    seed.onchange = () => change({ seed: Number(seed.value) });
+    const listed: Option[] = [
+      [1, "Anyone"],
+      [0, "Only by link"],
+    ];
+    return box(
+      "terms",
+      field("Title", hosts(title)),
+      field("Map", hosts(choice("Map", maps, room.map, (map) => change({ map })))),
+      field("Seed (0 for any)", hosts(seed)),
+      field("Victory", hosts(choice("Victory", victories, room.victory, (victory) => change({ victory })))),
+      field("Open to", hosts(choice("Open to", listed, Number(room.listed), (to) => change({ listed: to === "1" })))),
+    );
+  }
+
+  return {
+    name: "room",
+    state: () => [doors.room(), doors.self(), doors.listing()?.maps],
+    draw() {
+      const room = doors.room();
+      const canGrow = isHost() && room.seats.length < (doors.listing()?.most_seats ?? 0);
+      const watching = room.spectators.map(({ name }) => name).join(", ");
+      return [
+        make("h2", {}, room.title || "Room"),
+        terms(),
+        faint(doors.victories[room.victory] ?? Object.values(doors.victories)[0]),
+        box("list seats", ...room.seats.map(seatRow)),
+        box(
+          "row",
+          canGrow && button("Add a seat", () => change({ seats: [...plans(), { team: 0, computer: true }] })),
+          room.seat !== 0 && button("Just watch", () => doors.request({ type: "take_seat", seat: 0 })),
+          faint(watching ? `Watching: ${watching}` : "The computer plays any seat that is left open."),
+        ),
+        shareable("Invite link", linkTo(`room=${room.code}`)),
+        doors.chat,
+        box(
+          "row end",
+          button("Leave", () => doors.request({ type: "leave_room" })),
+          isHost()
+            ? button("Start", () => doors.request({ type: "start_match" }), "primary")
+            : faint("Waiting for the host to start"),
+        ),
+      ];
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// The one dialog in which menus, the lobby and rooms are shown, a page at a time.
+import { type Child, make, refill, write } from "./dom";
+import { sentence } from "./words";
+
+export interface Page {
+  name: string;
+  /** Whatever the page shows. It is drawn again when this changes. */
+  state(): unknown;
+  draw(): Child[];
+}
+
+export class Sheet {
+  private readonly content = make("div", { className: "content" });
+  private readonly alert = make("p", { role: "alert" });
+  private readonly dialog = make("dialog", { id: "sheet", tabIndex: -1 }, this.content, this.alert);
+  private page?: Page;
+  private showings = 0;
+  /** What is shown instead of nothing, while there is no game behind the sheet. */
+  private home?: Page;
+
+  constructor() {
+    document.body.append(this.dialog);
+    this.dialog.oncancel = (event) => {
+      event.preventDefault();
+      this.back();
+    };
+    // A browser lets a second Escape close a dialog whatever the page says.
+    this.dialog.onclose = () => {
+      if (!this.dialog.open) this.back();
+    };
+  }
+
+  get showing(): string | undefined {
+    return this.page?.name;
+  }
+
+  show(page: Page): void {
+    this.page = page;
+    ++this.showings;
+    this.dialog.dataset.page = page.name;
+    this.dialog.ariaLabel = sentence(page.name);
+    this.say("");
+    this.refresh();
+    if (this.dialog.open) return;
+    this.dialog.showModal();
+    this.dialog.focus();
+  }
+
+  /** Shows it, and returns to it from any other page. With none, the sheet closes. */
+  settleOn(home?: Page): void {
+    this.home = home;
+    this.back();
+  }
+
+  back(): void {
+    this.page = undefined;
+    if (this.home) this.show(this.home);
+    else this.dialog.close();
+  }
+
+  refresh(): void {
+    const { page } = this;
+    if (!page) return;
+    const focused = this.content.contains(document.activeElement) ? document.activeElement : null;
+    refill(this.content, [this.showings, page.state()], () => page.draw());
+    if (!focused || document.activeElement === focused) return;
+    const controls = [...this.content.querySelectorAll<HTMLElement>("input, select, button")];
+    const label = (control: Element) => control.ariaLabel ?? control.textContent;
+    (controls.find((control) => label(control) === label(focused)) ?? this.dialog).focus();
+  }
+
+  say(text: string): void {
+    write(this.alert, sentence(text));
+  }
+}

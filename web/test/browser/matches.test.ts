@@ -1,0 +1,198 @@
+// These read the page to find what to click, as a player's eyes would, but act only through the mouse and the keys.
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import type { Page } from "playwright-core";
+import { expect, onTestFinished, test, vi } from "vitest";
+import {
+  eventually,
+  joined,
+  launch,
+  myriad,
+  open,
+  openGround,
+  patienceMs,
+  press,
+  quickBalance,
+  scratchFolder,
+  serve,
+  statusOf,
+  textOf,
+  unitsOn,
+} from "./harness";
+
+vi.setConfig({ testTimeout: 6 * patienceMs });
+
+async function enterLobby(flags: string[]) {
+  const [server, browser] = await Promise.all([serve(flags), launch()]);
+  onTestFinished(async () => {
+    await browser.close();
+    await server.stop();
+  }, patienceMs);
+  const errors: string[] = [];
+  const page = await open(browser, errors);
+  await page.goto(`${server.url}#lobby`);
+  return { server, page, errors };
+}
+
+async function click(page: Page, kind: string, button: "left" | "right" = "left"): Promise<void> {
+  const [{ pixel }] = (await unitsOn(page)).filter((thing) => thing.kind === kind);
+  await page.mouse.click(pixel.x, pixel.y, { button });
+}
+
+async function attackTheGoldMark(page: Page): Promise<void> {
+  const found = await page.waitForFunction(() => {
+    const minimap = document.querySelector("#minimap") as HTMLCanvasElement;
+    const { data } = (minimap.getContext("2d") as CanvasRenderingContext2D).getImageData(
+      0,
+      0,
+      minimap.width,
+      minimap.height,
+    );
+
+    const marked = [...new Uint32Array(data.buffer).entries()].filter(([, colour]) => colour === 0xff00e0ff);
+    const [at] = marked[marked.length >> 1] ?? [];
+    const scale = minimap.clientWidth / minimap.width;
+    return at && { x: (at % minimap.width) * scale + 1, y: (at / minimap.width) * scale + 1 };
+  });
+  await page.keyboard.press("Comma");
+  await page.keyboard.press("KeyA");
+  await page.locator("#minimap").click({ position: (await found.jsonValue()) as { x: number; y: number } });
+}
+
+test("from the lobby, through gathering, building, training and a nature power, to victory", async () => {
+  const { page, errors } = await enterLobby(quickBalance());
+  const objective = (text: string) => eventually(() => textOf(page, "objective")).toContain(text);
+  const build = async (key: string, width: number) => {
+    await page.keyboard.press("Period");
+    await page.keyboard.press(key);
+    const { middle } = await openGround(page, width);
+    await page.mouse.click(middle.x, middle.y);
+  };
+  await press(page, "Learn to play");
+  await joined(page);
+
+  await objective("Select your workers");
+  const [worker] = (await unitsOn(page)).filter(({ kind }) => kind === "worker");
+  await page.mouse.dblclick(worker.pixel.x, worker.pixel.y);
+  await objective("Gather");
+  const food = Number(await textOf(page, "food"));
+  await click(page, "orchard", "right");
+  await eventually(async () => Number(await textOf(page, "food"))).toBeGreaterThan(food);
+
+  await objective("Train another worker");
+  await page.keyboard.press("KeyH");
+  await press(page, "Worker");
+  await objective("Build a house");
+  await build("KeyQ", 2);
+  await objective("Build a barracks");
+  await page.getByRole("button", { name: "Idle workers" }).waitFor();
+  await build("KeyE", 3);
+  await objective("Have four soldiers");
+  await page.keyboard.press("Escape");
+  await eventually(async () => {
+    await click(page, "barracks");
+    return textOf(page, "selected");
+  }).toBe("Barracks");
+  await page.keyboard.press("KeyQ");
+  await page.keyboard.press("KeyQ");
+
+  await objective("Take the holy site");
+  await attackTheGoldMark(page);
+  await objective("Call on a nature power");
+  await page.locator("#powers button:not(.barred)").first().click();
+  await page.mouse.click(360, 220);
+  await objective("Destroy the bandits' camp");
+  await eventually(async () => {
+    if (await page.locator("#sheet").isVisible()) return textOf(page, "sheet");
+    await attackTheGoldMark(page);
+    return "";
+  }).toContain("Victory");
+  expect(errors).toEqual([]);
+});
+
+test("a browser and native bots end a match with one hash, and its replay seeks both ways", async () => {
+  const { server, page, errors } = await enterLobby([
+    "--delivery",
+    "lockstep",
+    "--data",
+    scratchFolder(),
+    ...quickBalance(),
+  ]);
+  await press(page, "New room");
+  await press(page, "Add a seat");
+  await press(page, "Open it");
+  await eventually(() => textOf(page, "sheet")).toContain("3. Open");
+  for (const seat of [2, 3]) {
+    await page.getByLabel(`Team of seat ${seat}`).selectOption("1");
+    await page.locator(`[aria-label="Team of seat ${seat}"] [value="1"][selected]`).waitFor({ state: "attached" });
+  }
+  const [, code] = (await page.getByLabel("Invite link").inputValue()).split("#room=");
+  const url = `ws://127.0.0.1:${server.port}/ws`;
+  const bots = promisify(execFile)(myriad, [
+    "bots",
+    "--url",
+    url,
+    "--room",
+    code,
+    "--count",
+    "2",
+    "--seconds",
+    "600",
+    "--json",
+  ]);
+  bots.catch(() => {});
+  onTestFinished(() => void bots.child.kill());
+  await eventually(() => textOf(page, "sheet")).toContain("3. Guest");
+  await press(page, "Start");
+  expect(await joined(page)).toBe(1);
+
+  await page.keyboard.press("Shift+Period");
+  await click(page, "grove", "right");
+  await eventually(async () => (await unitsOn(page)).some(({ activity }) => activity === "gather")).toBe(true);
+  await page.reload();
+  expect(await joined(page), "a reload returns to the seat").toBe(1);
+  await page.keyboard.press("KeyK");
+  await eventually(() => textOf(page, "paused")).toContain("Paused by Guest");
+  await page.keyboard.press("KeyK");
+  await eventually(() => textOf(page, "paused")).toBe("");
+  await page.keyboard.press("KeyM");
+  await press(page, "Resign");
+  await eventually(() => textOf(page, "sheet")).toContain("Defeat");
+
+  const report = JSON.parse((await bots).stdout);
+  expect(report).toMatchObject({ mismatches: 0, hash: await textOf(page, "hash") });
+  expect(report.orders).toBeGreaterThan(0);
+  await eventually(async () => (await statusOf(page))?.hash).toBe(report.hash);
+  const { tick: lastTick = 0, mismatches } = (await statusOf(page)) ?? {};
+  expect(mismatches).toBe(0);
+
+  const file = join(scratchFolder(), "own.replay");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save the replay").click()]);
+  await download.saveAs(file);
+  await press(page, "Watch the replay");
+  await press(page, "Pause");
+  const seek = async (key: string, tick: number) => {
+    await page.getByLabel("Position").press(key);
+    await eventually(async () => (await statusOf(page))?.tick).toBe(tick);
+    return (await statusOf(page))?.hash;
+  };
+  expect(await seek("End", lastTick)).toBe(report.hash);
+  expect(await seek("Home", 0)).not.toBe(report.hash);
+  expect(await seek("End", lastTick)).toBe(report.hash);
+  const owners = async () =>
+    [...new Set((await unitsOn(page)).filter(({ kind }) => kind === "hall").map(({ owner }) => owner))].sort();
+  expect(await owners()).toEqual([1, 2, 3]);
+  await page.getByLabel("View").selectOption("2");
+  await eventually(owners).toEqual([2, 3]);
+
+  await press(page, "Menu");
+  await press(page, "Matches and replays");
+  const notAReplay = { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("milk, eggs") };
+  await page.getByLabel("Replay file").setInputFiles(notAReplay);
+  await eventually(() => textOf(page, "sheet")).toContain("Cannot play notes.txt: ");
+  await page.getByLabel("Replay file").setInputFiles(file);
+  await page.getByLabel("Speed").selectOption("3200");
+  await eventually(async () => (await statusOf(page))?.hash).toBe(report.hash);
+  expect(errors).toEqual([]);
+});
