@@ -42,12 +42,14 @@ export const groundMarks = () =>
       gl_FragColor = vec4(colour.rgb, colour.a * cover);`,
   );
 
-/** The place's fourth number is a radius. The pose is how much softer than usual its edge is, up to 1. */
+/** The place's fourth number is a radius. The pose is how much softer than usual its edge is, then 1 for a flame. */
 export const sparks = () =>
   marks(
     drawOrder.sparks,
-    "seen.xy += corner * place.w;",
-    "gl_FragColor = vec4(colour.rgb, colour.a * (1.0 - smoothstep(0.3 - 0.6 * shape.x, 1.0, length(corner))));",
+    "seen.xy += corner * place.w * vec2(1.0, 1.0 + 0.6 * pose.y);",
+    /* glsl */ `
+      float reach = length(corner * vec2(1.0 + shape.y * exp(1.8 * corner.y), 1.0));
+      gl_FragColor = vec4(colour.rgb, colour.a * (1.0 - smoothstep(0.3 - 0.6 * shape.x, 1.0, reach)));`,
   );
 
 /** The place's fourth number is half the width. The pose is the share that is filled, then how many bars down it sits. */

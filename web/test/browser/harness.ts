@@ -86,7 +86,7 @@ export function scratchFolder(): string {
 }
 
 /** Flags for the shipped balance, but with everything cheap, fast and short, and a strong start. */
-export function quickBalance(): string[] {
+export function quickBalance(realm = {}): string[] {
   const shipped = readFileSync(new URL("../../../games/frontier/balance.toml", import.meta.url), "utf8");
   type Entry = Record<string, unknown>;
   const balance = parse(shipped) as Record<string, Entry[]> & { realm: Entry };
@@ -97,7 +97,7 @@ export function quickBalance(): string[] {
     if (made.name === "knight") Object.assign(made, { damage: 200, health: 4000, supply: 1 });
   }
   balance.realm.units = [...(balance.realm.units as string[]), "knight", "knight"];
-  balance.realm.capture_ticks = 10;
+  Object.assign(balance.realm, { capture_ticks: 10 }, realm);
   const file = join(scratchFolder(), "quick.toml");
   writeFileSync(file, stringify(balance));
   return ["--balance", file];

@@ -223,6 +223,41 @@ test("a reload keeps the player, the map and the hotkeys, and a restarted server
   expect(await textOf(page, "trouble")).toBe("");
 });
 
+test("a friend starts as an ally by an invite link, falls, begins again, and goes to the lobby and back", async () => {
+  server = await serve(quickBalance({ shield_ticks: 1 }));
+  const host = await visit();
+  await press(host.page, "Players");
+  await press(host.page, "Make an invite link");
+  const link = await host.page.getByLabel("Invite link").inputValue();
+  await host.page.close();
+  const page = await open(browser, errors);
+  await page.goto(link);
+  const player = await joined(page);
+  await eventually(() => page.evaluate(() => window.frontier.realm.teams.allies)).toEqual([host.player]);
+
+  const halls = async () => (await unitsOn(page)).filter(({ kind, owner }) => kind === "hall" && owner === player);
+  const [first] = await halls();
+  for (const key of ["KeyH", "KeyG", "KeyG"]) await page.keyboard.press(key);
+  await press(page, "Begin again");
+  await eventually(async () => (await halls()).filter(({ id }) => id !== first.id).length).toBe(1);
+
+  await press(page, "Menu");
+  await press(page, "Matches and replays");
+  await press(page, "Play the computer");
+  await press(page, "Just watch");
+  await eventually(() => textOf(page, "sheet")).toContain("Watching: Guest");
+  await press(page, "Start");
+  const owners = async () => (await unitsOn(page)).flatMap(({ kind, owner }) => (kind === "hall" ? owner : []));
+  await eventually(async () => new Set(await owners())).toEqual(new Set([1, 2]));
+  await page.getByLabel("View").selectOption("2");
+  await eventually(() => textOf(page, "treasury")).toContain("/");
+  await press(page, "Menu");
+  await press(page, "The persistent world");
+  await eventually(async () => (await halls()).length).toBe(1);
+  await eventually(() => textOf(page, "treasury")).toContain("250");
+  expect(errors).toEqual([]);
+});
+
 test("a battle takes a few draw calls, and is kept up with when frames stop", async () => {
   server = await serve(["--scenario", "battle"]);
   const { page } = await visit();

@@ -20,7 +20,7 @@ test("the shipped mission suits the shipped balance, also as Windows would save 
 });
 
 test.each([
-  ["seed = 1", "seed = ", /^first\.toml:4: /],
+  ["seed = 3", "seed = ", /^first\.toml:4: /],
   ["version = 1", "version = 2", "first.toml: version: expected a whole number from 1 to 1, found 2"],
   ['own = "house"', 'own = "hose"', 'objectives[4].until.own: "hose" is not one of worker, '],
   ['own = "house"', 'own = "house", doing = "build"', "objectives[4].until: expected exactly one of"],

@@ -20,7 +20,6 @@ import { SelectionPanel } from "./selection_panel";
 import { Shortcuts } from "./shortcuts";
 import { countdownOf, showTreasury } from "./top_bar";
 
-const confirmMs = 3000;
 const [alarming, cheering] = [0xff7a33, 0xffffff].map(rgb);
 
 const hints: Record<Intent["verb"], string> = {
@@ -45,7 +44,9 @@ export class Hud {
   private framed = false;
   private page = 0;
   private selected = "";
-  private warnedAt = Number.NEGATIVE_INFINITY;
+  private firstSelected?: bigint;
+  /** Of a grave offer, since the selection last changed. */
+  private warned = false;
   /** The name of an offer that the mission wants pressed. */
   urged?: string;
 
@@ -116,6 +117,8 @@ export class Hud {
     const { view, controls } = this;
     const own = view.selection.own().map(({ latest }) => latest);
     const selected = [...new Set(own.map(({ kind }) => kind))].sort().join();
+    if (own[0]?.id !== this.firstSelected) this.warned = false;
+    this.firstSelected = own[0]?.id;
     if (selected !== this.selected) {
       this.selected = selected;
       this.page = 0;
@@ -148,18 +151,18 @@ export class Hud {
   }
 
   private take({ objection, deed, grave, label }: Offer, shift: boolean): void {
-    const now = performance.now();
+    const warned = this.warned;
+    this.warned = false;
     if (objection) {
       notify(`${label}: ${objection.toLowerCase()}`);
     } else if (deed === "more") {
       ++this.page;
     } else if (typeof deed === "object") {
       this.controls.aim(deed);
-    } else if (grave && now > this.warnedAt + confirmMs) {
-      this.warnedAt = now;
+    } else if (grave && !warned) {
+      this.warned = true;
       notify(`Press again to ${label.toLowerCase()}`);
     } else {
-      this.warnedAt = Number.NEGATIVE_INFINITY;
       this.controls.aim();
       for (const command of deed(shift)) this.send(command);
     }

@@ -12,7 +12,7 @@ import { paint } from "./model";
 import { emit, plumes } from "./particles";
 import { drawSpell } from "./spells";
 
-const [shadow, trodden, white, hostile, mana] = [0x0c1408, 0x9a8456, 0xffffff, 0xff7a33, 0x6fb4ff].map(rgb);
+const [shadow, trodden, white, hostile, mana] = [0x0c1408, 0xa8996a, 0xffffff, 0xff7a33, 0x6fb4ff].map(rgb);
 const [healthy, hurt, failing] = [0x9df0b4, 0xffd24a, 0xff5a3c].map(rgb);
 const swingMs = 320;
 const flashMs = 160;
@@ -90,7 +90,7 @@ export class ActorPainter {
     if (built < 1) brushes.raise("scaffold", actor, radius * 2, team);
     if (!inSight) return;
     const top = y + height + 0.3;
-    this.drawHealth(actor, top, radius * 0.7, false);
+    this.drawHealth(actor, top, radius * 0.7, this.selection.has(actor));
     const work = built < 1 ? built : this.realm.workDoneAt(actor.latest.id);
     if (work !== undefined) brushes.bars.add(x, top, z, radius * 0.7, paint.gold, 0.9, work, 1);
     if (built < 1 || health > mostHealth / 2) return;
@@ -143,9 +143,9 @@ export class ActorPainter {
     const { health, mostHealth, owner } = actor.latest;
     // A bar over every scratched stranger would bury a melee.
     const newsworthy = this.realm.teams.isFriend(owner)
-      ? health < mostHealth
+      ? health < mostHealth * 0.95
       : this.now - actor.hurtAt < strangersBarMs;
-    if (mostHealth === 0 || !(always || newsworthy || actor === this.hovered || this.selection.has(actor))) return;
+    if (mostHealth === 0 || !(always || newsworthy || actor === this.hovered)) return;
     const share = health / mostHealth;
     const [x, , z] = this.brushes.footOf(actor);
     this.brushes.bars.add(x, top, z, halfWidth, share > 0.6 ? healthy : share > 0.3 ? hurt : failing, 0.9, share);

@@ -12,6 +12,7 @@ export interface Plume {
   lifeMs: number;
   alpha: number;
   softness?: number;
+  pointed?: number;
 }
 
 const plume = (from: number, to: number, rest: Omit<Plume, "colours">): Plume => ({
@@ -20,7 +21,7 @@ const plume = (from: number, to: number, rest: Omit<Plume, "colours">): Plume =>
 });
 
 export const plumes = {
-  flame: plume(0xffe066, 0xe83a10, { sizes: [0.5, 0.15], heights: [0.1, 1.7], lifeMs: 700, alpha: 1 }),
+  flame: plume(0xffe066, 0xe83a10, { sizes: [0.75, 0.25], heights: [0.5, 1.5], lifeMs: 700, alpha: 1, pointed: 1 }),
   smoke: plume(0x3a3532, 0x77736f, { sizes: [0.35, 1.1], heights: [1, 4], lifeMs: 2400, alpha: 0.5, softness: 1 }),
   mist: plume(0xf0f4f8, 0xd5dde6, { sizes: [1.7, 2.6], heights: [0.5, 1.1], lifeMs: 6000, alpha: 0.55, softness: 1 }),
   cloud: plume(0x2c3242, 0x4a5266, { sizes: [1.3, 1.9], heights: [6.5, 7], lifeMs: 2500, alpha: 0.85, softness: 1 }),
@@ -57,6 +58,7 @@ export function emit(
       [mix(from[0], to[0], age), mix(from[1], to[1], age), mix(from[2], to[2], age)],
       kind.alpha * Math.sqrt(Math.sin(Math.PI * age)),
       kind.softness,
+      kind.pointed,
     );
   }
 }

@@ -55,7 +55,7 @@ export function drawSpell(brushes: Brushes, actor: Actor, spell: SpellType, now:
   const foot = brushes.footOf(actor);
   const over = (plume: keyof typeof plumes, perTile: number) =>
     emit(brushes, plumes[plume], actor, radius, Math.min(Math.ceil(perTile * radius * radius), 200), now);
-  if (spell.pulses > 1) brushes.ground.add(...foot, radius, auras[spell.effect], 0.35, 0.96);
+  if (spell.pulses > 1) brushes.ground.add(...foot, radius, auras[spell.effect], 0.3, 1 - 0.1 / radius);
   if (spell.effect === "veil") over("mist", 1.6);
   else if (spell.effect === "flood") over("rain", 7);
   else if (spell.effect === "freeze") over("snow", 3.5);
