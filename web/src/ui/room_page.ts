@@ -59,7 +59,7 @@ export function roomPage(doors: RoomDoors): Page {
     const victories = Object.keys(doors.victories).map((name): Option => [name, titled(name)]);
     const title = make("input", { value: room.title, maxLength: 40, ariaLabel: "Title" });
     title.onchange = () => change({ title: title.value });
-    const seed = make("input", { type: "number", min: "0", value: String(room.seed), ariaLabel: "Seed" });
+    const seed = make("input", { type: "number", min: "0", defaultValue: String(room.seed), ariaLabel: "Seed" });
     seed.onchange = () => change({ seed: Number(seed.value) });
     const listed: Option[] = [
       [1, "Anyone"],

@@ -3,36 +3,28 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Page } from "playwright-core";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import {
   eventually,
   joined,
-  launch,
   myriad,
-  open,
   openGround,
-  patienceMs,
   press,
   quickBalance,
   scratchFolder,
-  serve,
   statusOf,
   textOf,
   unitsOn,
 } from "./harness";
+import { useStage } from "./stage";
 
-vi.setConfig({ testTimeout: 6 * patienceMs });
+const stage = useStage();
 
-async function enterLobby(flags: string[]) {
-  const [server, browser] = await Promise.all([serve(flags), launch()]);
-  onTestFinished(async () => {
-    await browser.close();
-    await server.stop();
-  }, patienceMs);
-  const errors: string[] = [];
-  const page = await open(browser, errors);
-  await page.goto(`${server.url}#lobby`);
-  return { server, page, errors };
+async function enterLobby(flags: string[]): Promise<Page> {
+  await stage.serve(flags);
+  const page = await stage.open();
+  await page.goto(`${stage.server.url}#lobby`);
+  return page;
 }
 
 async function click(page: Page, kind: string, button: "left" | "right" = "left"): Promise<void> {
@@ -61,7 +53,7 @@ async function attackTheGoldMark(page: Page): Promise<void> {
 }
 
 test("from the lobby, through gathering, building, training and a nature power, to victory", async () => {
-  const { page, errors } = await enterLobby(quickBalance());
+  const page = await enterLobby(quickBalance());
   const objective = (text: string) => eventually(() => textOf(page, "objective")).toContain(text);
   const build = async (key: string, width: number) => {
     await page.keyboard.press("Period");
@@ -108,18 +100,15 @@ test("from the lobby, through gathering, building, training and a nature power, 
     await attackTheGoldMark(page);
     return "";
   }).toContain("Victory");
-  expect(errors).toEqual([]);
+  expect(stage.errors).toEqual([]);
 });
 
 test("a browser and native bots end a match with one hash, and its replay seeks both ways", async () => {
-  const { server, page, errors } = await enterLobby([
-    "--delivery",
-    "lockstep",
-    "--data",
-    scratchFolder(),
-    ...quickBalance(),
-  ]);
+  const page = await enterLobby(["--delivery", "lockstep", "--data", scratchFolder(), ...quickBalance()]);
   await press(page, "New room");
+  await page.getByLabel("Seed").fill("5");
+  await page.keyboard.press("Enter");
+  await page.locator('[aria-label="Seed"][value="5"]').waitFor();
   await press(page, "Add a seat");
   await press(page, "Open it");
   await eventually(() => textOf(page, "sheet")).toContain("3. Open");
@@ -128,7 +117,7 @@ test("a browser and native bots end a match with one hash, and its replay seeks 
     await page.locator(`[aria-label="Team of seat ${seat}"] [value="1"][selected]`).waitFor({ state: "attached" });
   }
   const [, code] = (await page.getByLabel("Invite link").inputValue()).split("#room=");
-  const url = `ws://127.0.0.1:${server.port}/ws`;
+  const url = `ws://127.0.0.1:${stage.server.port}/ws`;
   const bots = promisify(execFile)(myriad, [
     "bots",
     "--url",
@@ -194,5 +183,5 @@ test("a browser and native bots end a match with one hash, and its replay seeks 
   await page.getByLabel("Replay file").setInputFiles(file);
   await page.getByLabel("Speed").selectOption("3200");
   await eventually(async () => (await statusOf(page))?.hash).toBe(report.hash);
-  expect(errors).toEqual([]);
+  expect(stage.errors).toEqual([]);
 });
