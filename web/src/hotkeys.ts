@@ -13,6 +13,7 @@ const symbols: Record<string, string> = {
   ArrowRight: "→",
   ArrowUp: "↑",
   ArrowDown: "↓",
+  Backspace: "⌫",
   Period: ".",
   Comma: ",",
   Equal: "=",
