@@ -37,7 +37,13 @@ export class Camera {
     this.lens.updateProjectionMatrix();
   }
 
-  lookAt({ x, y }: Spot): void {
+  /** At once, so that nothing slides away from under the pointer afterwards. */
+  lookAt(spot: Spot): void {
+    this.altitude = this.relief.at(spot.x, spot.y);
+    this.moveTo(spot);
+  }
+
+  private moveTo({ x, y }: Spot): void {
     this.focus.x = clamp(x, 0, this.land.width);
     this.focus.y = clamp(y, 0, this.land.height);
     this.place();
@@ -45,7 +51,7 @@ export class Camera {
 
   pan(rightPixels: number, downPixels: number): void {
     const { focus, pixelsPerTile } = this;
-    this.lookAt({
+    this.moveTo({
       x: focus.x + rightPixels / pixelsPerTile,
       y: focus.y + downPixels / pixelsPerTile / Math.sin(pitch),
     });

@@ -51,7 +51,7 @@ export async function open(browser: Browser, errors: string[]): Promise<Page> {
   });
   await page.addInitScript(() => {
     const request = requestAnimationFrame;
-    window.requestAnimationFrame = (draw) => window.setTimeout(() => request(draw), 150);
+    window.requestAnimationFrame = (draw) => window.setTimeout(() => request(draw), 500);
   });
   return page;
 }
