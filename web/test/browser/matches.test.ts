@@ -45,11 +45,13 @@ async function attackTheGoldMark(page: Page): Promise<void> {
     const marked = [...new Uint32Array(data.buffer).entries()].filter(([, colour]) => colour === 0xff00e0ff);
     const [at] = marked[marked.length >> 1] ?? [];
     const scale = minimap.clientWidth / minimap.width;
-    return at && { x: (at % minimap.width) * scale + 1, y: (at / minimap.width) * scale + 1 };
+    const { left, top } = minimap.getBoundingClientRect();
+    return at && { x: left + 1 + (at % minimap.width) * scale, y: top + 1 + (at / minimap.width) * scale };
   });
   await page.keyboard.press("Comma");
   await page.keyboard.press("KeyA");
-  await page.locator("#minimap").click({ position: (await found.jsonValue()) as { x: number; y: number } });
+  const { x, y } = (await found.jsonValue()) as { x: number; y: number };
+  await page.mouse.click(x, y);
 }
 
 test("from the lobby, through gathering, building, training and a nature power, to victory", async () => {
