@@ -14,9 +14,8 @@ void grow(std::vector<T>& buffer, size_t size) {
   if (buffer.size() < size) buffer.resize(size * 2);
 }
 
-bool has_one_owner_in_reach(const Region& region, int32_t reach) {
+bool has_one_owner_in(const Region& region, const Bounds& in_reach) {
   if (region.owners.size() != 1) return false;
-  const Bounds in_reach = region.bounds.grown(reach);
   return std::ranges::all_of(region.around, [&](const Region* other) {
     return other == nullptr || !other->bounds.overlaps(in_reach) ||
            (other->owners.size() == 1 && other->owners[0].owner == region.owners[0].owner);
@@ -25,10 +24,11 @@ bool has_one_owner_in_reach(const Region& region, int32_t reach) {
 
 }  // namespace
 
-void Neighbourhood::enter(const Region& region, int32_t reach) {
+void Neighbourhood::enter(const Region& region, const Bounds& askers, int32_t reach) {
+  askers_ = askers;
   region_ = &region;
   reach_ = reach;
-  one_owner_ = has_one_owner_in_reach(region, reach);
+  one_owner_ = has_one_owner_in(region, askers.grown(reach));
   kinds_near_ = 0;
   for (const Region* other : region.around) {
     for (size_t kind = 0; other != nullptr && kind < other->tables.size(); ++kind) {
@@ -44,7 +44,8 @@ Matches Neighbourhood::within(size_t kind, const Head& asker, int32_t radius, bo
   const bool close = radius <= close_radius;
   Grid& grid = close ? grids_[kind].close : grids_[kind].wide;
   if (!grid.built)
-    grid.build(*region_, kind, close ? close_radius : reach_, close ? close_cell_shift : wide_cell_shift);
+    grid.build(*region_, kind, askers_.grown(close ? close_radius : reach_),
+               close ? close_cell_shift : wide_cell_shift);
   return grid.scan(asker.at, radius, strangers_only ? static_cast<int32_t>(asker.owner) : -1);
 }
 
@@ -63,8 +64,7 @@ Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
   return {};
 }
 
-void Neighbourhood::Grid::build(const Region& region, size_t kind, int32_t margin, int32_t cell_shift) {
-  const Bounds area = region.bounds.grown(margin);
+void Neighbourhood::Grid::build(const Region& region, size_t kind, const Bounds& area, int32_t cell_shift) {
   const auto width = static_cast<uint32_t>(area.high.x - area.low.x);
   const auto height = static_cast<uint32_t>(area.high.y - area.low.y);
   built = true;

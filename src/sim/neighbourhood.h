@@ -23,7 +23,8 @@ struct Matches {
 
 class Neighbourhood {
  public:
-  void enter(const Region& region, int32_t reach);
+  // Every entity that will ask anything is inside `askers`.
+  void enter(const Region& region, const Bounds& askers, int32_t reach);
 
   // Living entities of a kind in a circle around an entity of the region, itself included. The radius is within reach.
   Matches within(size_t kind, const Head& asker, int32_t radius, bool strangers_only);
@@ -33,7 +34,7 @@ class Neighbourhood {
  private:
   class Grid {
    public:
-    void build(const Region& region, size_t kind, int32_t margin, int32_t cell_shift);
+    void build(const Region& region, size_t kind, const Bounds& area, int32_t cell_shift);
     Matches scan(Point centre, int32_t radius, int32_t excluded_owner);
 
     bool built = false;
@@ -63,6 +64,7 @@ class Neighbourhood {
   };
 
   const Region* region_ = nullptr;
+  Bounds askers_;
   int32_t reach_ = 0;
   bool one_owner_ = false;
   uint64_t kinds_near_ = 0;  // A bit for each kind, modulo 64, set if any of the nine regions holds one.

@@ -95,6 +95,7 @@ uint64_t Region::hash(const Game& game, Sight sight) const {
 
 void Region::commit() {
   if (stepped) bounds = next_bounds;
+  stirred = std::exchange(next_stirred, {});
   std::ranges::sort(arrivals, stored_before);
   auto first = arrivals.begin();
   alarm = 0;
@@ -105,7 +106,10 @@ void Region::commit() {
       std::swap(table.notes, table.next_notes);
     }
     auto last = first;
-    for (; last != arrivals.end() && last->kind() == kind; ++last) bounds.add(last->head().at);
+    for (; last != arrivals.end() && last->kind() == kind; ++last) {
+      bounds.add(last->head().at);
+      stirred.add(last->head().at);
+    }
     if (first != last) insert(table, {first, last});
     first = last;
     for (const Note& note : table.notes) alarm = alarm == 0 ? note.due : std::min(alarm, note.due);

@@ -90,6 +90,11 @@ struct Region {
   bool owned = true;      // Otherwise a read-only copy of another partition's.
   uint64_t revision = 0;  // Of the world, when this region last changed.
   Tick alarm = 0;         // When its earliest timer is due; zero without one.
+  // Where the entities that changed on this tick were, and are.
+  Bounds stirred;
+  Tick stirred_at = 0;
+  // Every sleeper's wake check must run on its next step, and not only those near something that stirred.
+  bool unsettled = false;
   RegionMask unknown_to_a_viewer = 0;
   std::unique_ptr<GroundWindow> ground;
 
@@ -99,6 +104,7 @@ struct Region {
   std::vector<Outcome> evidence;     // On a server, those that some viewer cannot predict. In the same order.
   std::vector<Parcel> arrivals;
   Bounds next_bounds;
+  Bounds next_stirred;
   bool stepped = false;
   bool restless = false;  // Needs its next tick, whatever its neighbours do.
 

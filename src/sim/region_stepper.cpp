@@ -24,20 +24,53 @@ RegionStepper::RegionStepper(const Game& game, uint64_t seed, const void* settin
 }
 
 void RegionStepper::step(Region& region, Tick tick) {
-  region.stepped = true;
-  region.restless = false;
-  region.next_bounds = {};
-  if (region.bounds.empty()) return;
-  if (!region.ground) region.ground = std::make_unique<GroundWindow>(terrain_, region.key.chunk());
   turn_.tick_ = tick;
-  turn_.ground_ = region.ground.get();
-  turn_.neighbourhood_.enter(region, game_.reach);
+  find_disturbances(region);
+  region.stepped = true;
+  region.restless = region.unsettled = false;
+  region.next_bounds = region.bounds;
+  if (region.bounds.empty()) return;
   gather_mail(region);
+  const Bounds askers = find_askers(region);
+  if (askers.empty() && region.alarm != tick && region.corrections.empty()) return;
+  region.next_bounds = {};
+  if (!region.ground) region.ground = std::make_unique<GroundWindow>(terrain_, region.key.chunk());
+  turn_.ground_ = region.ground.get();
+  turn_.neighbourhood_.enter(region, askers.empty() ? region.bounds : askers, game_.reach);
   next_correction_ = 0;
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     if (region.tables[kind].rows.size() != 0) step_table(region, kind);
   }
   detail::rule_running = Id::none;
+}
+
+void RegionStepper::find_disturbances(const Region& region) {
+  disturbances_.clear();
+  if (region.unsettled || region.restless) {
+    disturbances_.push_back(region.bounds);
+    return;
+  }
+  for (const Region* other : region.around) {
+    if (other == nullptr || other->stirred_at + 1 != turn_.tick_) continue;
+    if (const Bounds felt = other->stirred.grown(game_.reach); felt.overlaps(region.bounds))
+      disturbances_.push_back(felt);
+  }
+}
+
+bool RegionStepper::is_disturbed(Point at) const {
+  return std::ranges::any_of(disturbances_, [&](const Bounds& felt) { return felt.contains(at); });
+}
+
+Bounds RegionStepper::find_askers(const Region& region) const {
+  Bounds askers;
+  for (const Delivery& delivery : deliveries_) askers.add(region.row(delivery.slot).at);
+  for (const Table& table : region.tables) {
+    for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
+      const Head& head = table.rows[rank];
+      if (!head.idle || head.gone || is_disturbed(head.at)) askers.add(head.at);
+    }
+  }
+  return askers;
 }
 
 void RegionStepper::gather_mail(const Region& region) {
@@ -93,7 +126,7 @@ bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after)
     after.gone = true;
     return true;
   }
-  if (before.idle && inbox_.empty() && !kind.wakes(turn_, state_of(before))) return false;
+  if (before.idle && inbox_.empty() && !(is_disturbed(before.at) && kind.wakes(turn_, state_of(before)))) return false;
   turn_.next_ = &after;
   turn_.letters_sent_ = 0;
   after.idle = false;
@@ -120,6 +153,12 @@ void RegionStepper::step_table(Region& region, size_t kind) {
   Bounds bounds;
   uint32_t kept = 0;
   bool changed = false;
+  Bounds stirred;
+  const auto stir = [&](const Head& before, const Head& after) {
+    changed = true;
+    stirred.add(before.at);
+    stirred.add(after.at);
+  };
 
   for (uint32_t rank = 0; rank < count; ++rank) {
     const Head& before = table.rows[rank];
@@ -130,7 +169,7 @@ void RegionStepper::step_table(Region& region, size_t kind) {
         notes.push_back(*note);
         continue;
       }
-      changed = true;
+      stir(before, before);
       if (game_.body(note->body).kind) send_away(region, newborn(game_, note->to, *note));
     }
     turn_.witnesses_ = fill_inbox(kind, rank);
@@ -140,15 +179,15 @@ void RegionStepper::step_table(Region& region, size_t kind) {
       Parcel& correct = region.corrections[next_correction_++].parcel;
       std::memcpy(static_cast<void*>(&after), &correct.head(), stride);
       notes = std::move(correct.notes);
-      changed = true;
+      stir(before, after);
     } else if (before.gone) [[unlikely]] {
       output.departures.push_back({&region, before.id, before.owner});
       ++output.deaths;
-      changed = true;
+      stir(before, before);
       continue;
     } else {
       std::memcpy(static_cast<void*>(&after), &before, stride);
-      changed |= take_turn(rules, before, after);
+      if (take_turn(rules, before, after)) stir(before, after);
       // Who knows which region can change at any time, so an answer that leans on another is asked for afresh.
       region.restless |= (turn_.witnesses_ & ~own_region) != 0;
       if ((turn_.witnesses_ & region.unknown_to_a_viewer) != 0) [[unlikely]] {
@@ -168,6 +207,7 @@ void RegionStepper::step_table(Region& region, size_t kind) {
   table.next_rows.resize(kept);
   table.next_differs = changed;
   region.next_bounds.add(bounds);
+  region.next_stirred.add(stirred);
 }
 
 }  // namespace myriad

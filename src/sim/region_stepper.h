@@ -56,6 +56,10 @@ class RegionStepper {
   };
 
   void gather_mail(const Region& region);
+  void find_disturbances(const Region& region);
+  // A wake check that found nothing finds nothing again until something within reach changes.
+  bool is_disturbed(Point at) const;
+  Bounds find_askers(const Region& region) const;
   void step_table(Region& region, size_t kind);
   RegionMask fill_inbox(size_t kind, uint32_t rank);
   bool take_turn(const Kind& kind, const Head& before, Head& after);
@@ -68,6 +72,7 @@ class RegionStepper {
   size_t next_delivery_ = 0;
   size_t next_correction_ = 0;
   std::vector<Mail> inbox_;
+  Bounded<Bounds, regions_around> disturbances_;
 };
 
 }  // namespace myriad

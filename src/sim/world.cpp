@@ -22,9 +22,14 @@ void World::schedule(Region& region) {
   if (region.owned) scheduled_.emplace_back(stepping_order(region.key), &region);
 }
 
+void World::unsettle(Region& region) {
+  region.unsettled = true;
+  schedule(region);
+}
+
 void World::schedule_around(const RegionKey& key) {
   for (size_t side = 0; side < regions_around; ++side) {
-    if (Region* region = regions_.find(key.beside(side))) schedule(*region);
+    if (Region* region = regions_.find(key.beside(side))) unsettle(*region);
   }
 }
 

@@ -111,6 +111,7 @@ class World {
 
   Region& region_at(const RegionKey& key);
   void schedule(Region& region);
+  void unsettle(Region& region);
   void schedule_around(const RegionKey& key);
   void schedule_alarm(const Region& region);
   void note_ground_change(ChunkKey key);

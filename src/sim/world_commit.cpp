@@ -61,12 +61,11 @@ void World::admit_travellers() {
 void World::commit_region(Region& region, Lane& lane) const {
   const bool changed = !region.arrivals.empty() || std::ranges::any_of(region.tables, &Table::next_differs);
   if (changed) {
-    Bounds stirred = region.bounds;
     const Tick alarm_before = region.alarm;
     region.commit();
     region.revision = revision_;
-    stirred.add(region.bounds);
-    lane.changed.emplace_back(&region, stirred);
+    region.stirred_at = tick_;
+    lane.changed.push_back(&region);
     if (region.alarm != alarm_before && region.alarm > tick_ + 1) lane.alarmed.push_back(&region);
   }
   if (changed || region.restless) {
@@ -85,8 +84,8 @@ void World::commit_region(Region& region, Lane& lane) const {
 // A wake check that found nothing finds nothing again until something within reach changes, so a sleeping region
 // needs a look only when that may have happened.
 void World::rouse_neighbours(Lane& lane) const {
-  for (const auto& [region, stirred] : lane.changed) {
-    const Bounds felt = stirred.grown(game_.reach + 2 * game_.longest_step + 2);
+  for (const Region* region : lane.changed) {
+    const Bounds felt = region->stirred.grown(game_.reach + 2 * game_.longest_step + 2);
     for (Region* other : region->around) {
       if (other == nullptr || other->revision == revision_ || !other->owned || !other->bounds.overlaps(felt)) continue;
       lane.scheduled.emplace_back(stepping_order(other->key), other);

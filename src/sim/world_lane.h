@@ -31,7 +31,7 @@ struct alignas(64) World::Lane {
   std::unique_ptr<Navigator> navigator;
 
   // Filled by the commit.
-  std::vector<std::pair<const Region*, Bounds>> changed;  // With where its entities were or now are.
+  std::vector<const Region*> changed;
   std::vector<std::pair<uint64_t, Region*>> scheduled;
   std::vector<const Region*> alarmed;
   std::vector<Region*> deserted;

@@ -101,7 +101,7 @@ void World::change_settings(const Value& settings) {
   charter_.settings = settings;
   for (const auto& lane : lanes_) lane->stepper.use_settings(settings.data());
   // Any wake check may now answer differently.
-  for (Region* region : regions_.all()) schedule(*region);
+  for (Region* region : regions_.all()) unsettle(*region);
 }
 
 void World::choose_regions() {
@@ -109,7 +109,7 @@ void World::choose_regions() {
     if (Region* region = regions_.find(alarms_.begin()->second)) schedule(*region);
   }
   if (step_idle_regions_) {
-    for (Region* region : regions_.all()) schedule(*region);
+    for (Region* region : regions_.all()) unsettle(*region);
   }
   // Ties are broken by address, which only orders work and so cannot reach the result.
   std::ranges::sort(scheduled_);
