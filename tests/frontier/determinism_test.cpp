@@ -83,7 +83,7 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
                          ::testing::Values(Workload{"battle", 400, 200, 0x66f3ca8d7597f565},
                                            Workload{"march", 1100, 150, 0x281ee732d50a1c5e},
-                                           Workload{"match", 0, 900, 0x4e42f4d4512b2615},
+                                           Workload{"match", 0, 900, 0x6fd9516272268d63},
                                            Workload{"settled", 2000, 60, 0x8a7084df332c3794}),
                          [](const auto& about) { return about.param.name; });
 

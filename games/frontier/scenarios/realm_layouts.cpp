@@ -27,7 +27,8 @@ class Surveyor {
   void reserve(Point at, int32_t radius) { reserved_.emplace_back(at, radius); }
 
   // The roomiest that is about as near as any. With a `hemmed_in` width, a plot that wide must not be open.
-  std::optional<Point> pick(Point offset, std::initializer_list<int32_t> widths, int32_t radius, int32_t hemmed_in = 0) {
+  std::optional<Point> pick(Point offset, std::initializer_list<int32_t> widths, int32_t radius,
+                            int32_t hemmed_in = 0) {
     const Point wanted = centre_ + offset;
     const auto apart = [&](Point spot) {
       return std::ranges::none_of(reserved_,
@@ -43,10 +44,15 @@ class Surveyor {
       std::sort(spots.begin(), end);
       for (const int32_t width : widths) {
         const auto found = std::find_if(spots.begin(), end, [&](const auto& spot) {
-          return apart(spot.second) && is_open(terrain_, Plot::near(spot.second, width)) && (hemmed_in == 0 || !is_open(terrain_, Plot::near(spot.second, hemmed_in)));
+          return apart(spot.second) && is_open(terrain_, Plot::near(spot.second, width)) &&
+                 (hemmed_in == 0 || !is_open(terrain_, Plot::near(spot.second, hemmed_in)));
         });
-        if (found == end) continue; reserve(found->second, radius); return found->second; }
- if (hemmed_in != 0) break; }
+        if (found == end) continue;
+        reserve(found->second, radius);
+        return found->second;
+      }
+      if (hemmed_in != 0) break;
+    }
     return std::nullopt;
   }
 
@@ -107,10 +113,9 @@ Result<Wilds> marked_wilds(const Layout& layout) {
 
 void add_holy_site(Surveyor& surveyor, Wilds& wilds, Point offset) {
   // Beside water, woods or cliffs if there are any near, since those decide its powers.
- auto spot = surveyor.pick(offset, {8}, tiles(4), 10);
- if (!spot) spot = surveyor.pick(offset, {6, 4}, tiles(4));
- if (spot)
-    wilds.holy_sites.push_back(Plot::near(*spot, holy_site_width).centre);
+  auto spot = surveyor.pick(offset, {8}, tiles(4), 10);
+  if (!spot) spot = surveyor.pick(offset, {6, 4}, tiles(4));
+  if (spot) wilds.holy_sites.push_back(Plot::near(*spot, holy_site_width).centre);
 }
 
 // An odd number of holy sites, so that a majority is never a tie; and between each two homes, one deposit of each type.
