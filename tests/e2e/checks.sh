@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # For the tests of commands: the program, a scratch folder, and two helpers.
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../.." || exit
 myriad=$PWD/build/release/myriad
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
