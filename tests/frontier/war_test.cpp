@@ -14,7 +14,7 @@ const std::vector<Point> far_homes = {{tiles(16), tiles(16)}, {tiles(112), tiles
 
 // Four standard deviations of a fair coin.
 void expect_even(int wins, int trials, const char* what) {
-  EXPECT_NEAR(wins, trials / 2, 2 * static_cast<int>(floor_sqrt(static_cast<uint64_t>(trials))))
+  EXPECT_NEAR(wins, trials / 2.0, 2 * static_cast<int>(floor_sqrt(static_cast<uint64_t>(trials))))
       << what << " of " << trials;
 }
 
