@@ -48,9 +48,9 @@ class RandomRealms : public Realms {
     const Id building = holdings.empty() ? Id::none : holdings[below(holdings.size())].id;
     const std::string& unit = settings.types[below(settings.types.size())].name;
     const std::string& spell = settings.spells[below(settings.spells.size())].name;
-    const auto give = [&](auto chosen, uint32_t in_a_hundred) {
+    const auto give = [&](const auto& chosen, uint32_t in_a_hundred) {
       if (random_.chance(in_a_hundred, 100) && order(chosen, player).empty())
-        accepted.emplace(type_of<decltype(chosen)>().name);
+        accepted.emplace(type_of<std::decay_t<decltype(chosen)>>().name);
     };
     give(frontier::AttackMove{command, somewhere()}, 4);
     give(frontier::Attack{command, other.id}, 6);
