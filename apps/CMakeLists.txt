@@ -11,3 +11,6 @@ if(MYRIAD_WASM)
   endforeach()
   configure_file(run_sim.mjs ${PROJECT_BINARY_DIR} COPYONLY)
 endif()
+
+# So that the linter is given these files themselves, and not a unity file that includes them.
+myriad_compile_alone(client_wasm.cpp sim_wasm.cpp)
