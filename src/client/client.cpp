@@ -75,6 +75,9 @@ bool Client::receive(std::string_view frame) {
     case protocol::Frame::snapshot:
       open_match(in);
       break;
+    case protocol::Frame::space:
+      in.fail("it is for a game in space");
+      break;
     case protocol::Frame::reply: {
       protocol::Reply reply = protocol::read_reply(in, game());
       if (in.ok()) hear(std::move(reply));

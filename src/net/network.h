@@ -20,12 +20,14 @@ struct Event {
   std::string data = {};         // The subprotocol when opened, the reason when closed, and otherwise the message.
   std::string address = {};      // The peer's address, when opened.
   bool direct_loopback = false;  // When opened: the peer is on this machine, and is not a proxy for another.
+  bool lossy = false;            // When opened: what is not sent as reliable may be lost.
 };
 
 struct Outgoing {
   Connection connection = 0;
   bool text = false;
   std::string data = {};
+  bool reliable = true;  // Otherwise a lossy connection may drop it, and does if a later one overtakes it.
 };
 
 struct Traffic {

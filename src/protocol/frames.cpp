@@ -45,6 +45,12 @@ Result<Request> read_request_frame(const Game& game, std::string_view frame, std
   return Error{"bad frame: " + in.error()};
 }
 
+bool is_frequent_request(const Game* game, std::string_view frame) {
+  const std::vector<const Type*> types = request_types(game);
+  const uint64_t number = BitReader(frame).number(2);
+  return number < types.size() && types[static_cast<size_t>(number)]->frequent;
+}
+
 std::string reply_frame(const Game& game, const Reply& reply) {
   BitWriter out;
   write_frame_kind(out, Frame::reply);

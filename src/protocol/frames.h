@@ -17,17 +17,20 @@ enum class Frame : uint8_t {
   opening,   // The game, the tick and the charter. The client starts afresh, knowing no region.
   round,     // The next tick of a match: see round.h.
   snapshot,  // A whole match. The client starts afresh.
+  space,     // Part of a tick in three dimensions: see space_packet.h.
 };
 
 inline void write_frame_kind(BitWriter& out, Frame kind) { out.number(static_cast<uint64_t>(kind)); }
 inline Frame read_frame_kind(BitReader& in) {
-  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::snapshot)));
+  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::space)));
 }
 
 // `game` is null on a client that has had no opening yet.
 std::string request_frame(const Game* game, const Request& request);
 // A server passes its `rules_hash`, which takes milliseconds to work out.
 Result<Request> read_request_frame(const Game& game, std::string_view frame, std::optional<uint64_t> rules = {});
+// Whether a client may send this request's frame unreliably.
+bool is_frequent_request(const Game* game, std::string_view frame);
 std::string reply_frame(const Game& game, const Reply& reply);
 // After the frame's kind.
 Reply read_reply(BitReader& in, const Game* game);

@@ -13,6 +13,18 @@ Json heading(std::string_view type, uint64_t reply_to) {
   return json;
 }
 
+// In millimetres, millimetres a second and millionths.
+void add_motion(Json& entity, const RigidBody& body, const Game& game) {
+  const auto triple = [](const Long3& v, int64_t factor, int shift) {
+    return Json::array(
+        {multiply_shift(v.x, factor, shift), multiply_shift(v.y, factor, shift), multiply_shift(v.z, factor, shift)});
+  };
+  entity["at"] = triple(body.at, 1000, metre_shift);
+  entity["velocity"] = triple(body.velocity, 1000 * game.ticks_per_second, metre_shift + velocity_shift);
+  entity["nose"] = triple(forward(body.facing), 1'000'000, unit_shift);
+  entity["radius"] = multiply_shift(body.radius, 1000, metre_shift);
+}
+
 }  // namespace
 
 ParsedRequest read_json_request(const Game* game, std::string_view frame) {
@@ -62,6 +74,8 @@ std::string json_seen(const Survey& survey, Player player, uint64_t reply_to) {
     Json entity = {
         {"id", json_of(found.head->id)}, {"kind", look.kind},     {"owner", std::to_string(found.head->owner)},
         {"at", json_of(found.head->at)}, {"health", look.health}, {"activity", look.activity}};
+    if (survey.world().game().kinds[found.kind].has_body)
+      add_motion(entity, body_of(*found.head), survey.world().game());
     if (found.head->owner != player) entity.erase("activity");
     if (look.variant != 0) entity["variant"] = look.variant;
     if (look.progress != 0) entity["progress"] = look.progress;

@@ -126,6 +126,7 @@ class Describe {
   explicit Describe(Type& type) : type_(type) {}
 
   void name(std::string_view text) { type_.name = text; }
+  void frequent() { type_.frequent = true; }
 
   template <class Member, class Base>
   FieldOptions field(std::string_view text, Member Base::* member) {

@@ -41,6 +41,7 @@ struct Type {
   std::string_view name;
   std::vector<Field> fields;
   bool has_secrets = false;
+  bool frequent = false;  // Only the latest matters, so one may be lost.
   std::shared_ptr<void> (*copy)(const void* value) = nullptr;
 
   const void* item(const void* list, size_t index) const {

@@ -14,6 +14,7 @@
 #include "sim/look.h"
 #include "sim/mail.h"
 #include "sim/match.h"
+#include "sim/space_sky.h"
 #include "terrain/map.h"
 
 namespace myriad {
@@ -34,6 +35,18 @@ struct Kind {
   bool (*wakes)(View&, const void* state) = nullptr;
   Look (*look)(const void* state, const void* settings) = nullptr;
   void (*removed)(Turn&, const void* state) = nullptr;
+  bool has_body = false;
+  // One tick of its movement alone, for its pilot's client to run ahead with. `control` may be empty.
+  void (*glide)(void* state, const Value& control, const Sky&, const void* settings) = nullptr;
+};
+
+// What a game in three dimensions adds. Its kinds have bodies, it has no terrain, and it is always streamed.
+struct SpaceRules {
+  std::span<const Celestial> (*celestials)(const void* settings) = nullptr;
+  // Every name that a `Look` may give as its kind.
+  std::vector<std::string_view> (*shapes)(const void* settings) = nullptr;
+  // Which of a player's bodies they are flying, or none.
+  Id (*avatar)(const Survey&, Player) = nullptr;
 };
 
 // Anything that can be the body of a message.
@@ -89,6 +102,7 @@ struct Game {
   int32_t longest_step = steps_per_tile / 2;
   int32_t sight = tiles(9);  // How far a player sees from each entity; at most 24 tiles.
   uint32_t far_delay = 2;
+  std::optional<SpaceRules> space;
 
   const Type* settings = nullptr;  // Known to every client.
   const Type* balance = nullptr;   // What the TOML file holds.
@@ -133,7 +147,8 @@ struct Game {
     add_messages<Settings>();
   }
   // `State` has `void step(Turn&)`, `bool wakes(View&) const` and `Look look(const Settings&) const`. It may have
-  // `void removed(Turn&) const`, which runs in place of its last step when an operator removes it.
+  // `void removed(Turn&) const`, which runs in place of its last step when an operator removes it. In space it starts
+  // with a `RigidBody body`, and one that players fly has `void glide(const Value&, const Sky&, const Settings&)`.
   template <class State, class Settings>
   void add_kind() {
     static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8, "use Bounded for an entity's lists");
@@ -147,6 +162,15 @@ struct Game {
                      }});
     if constexpr (requires { &State::removed; }) {
       kinds.back().removed = [](Turn& turn, const void* state) { static_cast<const State*>(state)->removed(turn); };
+    }
+    if constexpr (HasBody<State>) {
+      static_assert(offsetof(State, body) == 0, "the body must be the state's first member");
+      kinds.back().has_body = true;
+    }
+    if constexpr (requires { &State::glide; }) {
+      kinds.back().glide = [](void* state, const Value& control, const Sky& sky, const void* world_settings) {
+        static_cast<State*>(state)->glide(control, sky, *static_cast<const Settings*>(world_settings));
+      };
     }
   }
   template <class... Messages>
@@ -179,6 +203,12 @@ struct Game {
          {&type_of<Commands>(),
           [](Referee& referee, const void* command) { static_cast<const Commands*>(command)->check(referee); }}),
      ...);
+  }
+
+  bool is_in_space(const RegionKey& key) const { return space && key.place == Id::none; }
+  size_t sides_of(const RegionKey& key) const { return is_in_space(key) ? cells_around : regions_around; }
+  RegionKey home_of(size_t kind, const Head& head) const {
+    return kinds[kind].has_body ? cell_of(body_of(head).at) : region_of(head.at);
   }
 
   // Stops the program if the type was never added, which is a fault in the game.

@@ -22,8 +22,14 @@ class Genesis {
   template <class State>
   Id spawn(const State& state, Point at, Player owner, bool asleep = false) {
     Entity<State> entity = {{derive_id(Id{owner}, 0, births_[owner]++), at, owner, asleep}, state};
-    regions_[region_of(at)].emplace_back(detail::number_of<State>, uint32_t{sizeof entity}, entity);
+    regions_[game_.home_of(detail::number_of<State>, entity)].emplace_back(detail::number_of<State>,
+                                                                           uint32_t{sizeof entity}, entity);
     return entity.id;
+  }
+
+  template <HasBody State>
+  Id spawn(const State& state, Player owner) {
+    return spawn(state, {}, owner);
   }
 
   // It lands on the first tick.

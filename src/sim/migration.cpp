@@ -68,6 +68,7 @@ std::optional<Error> Migration::rebuild(std::string_view description) {
     return Error{"its description is not that of a game"};
   }
   old_.bodies.clear();
+  old_.space = game_.space;
   for (const Type* type : bodies) {
     // Kinds are among the bodies, in their order.
     if (const size_t kind = old_.kinds.size(); kind < kinds.size() && same_shape(*type, *kinds[kind])) {

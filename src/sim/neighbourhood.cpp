@@ -16,7 +16,7 @@ void grow(std::vector<T>& buffer, size_t size) {
 
 bool has_one_owner_in(const Region& region, const Bounds& in_reach) {
   if (region.owners.size() != 1) return false;
-  return std::ranges::all_of(region.around, [&](const Region* other) {
+  return std::ranges::all_of(region.neighbours(), [&](const Region* other) {
     return other == nullptr || !other->bounds.overlaps(in_reach) ||
            (other->owners.size() == 1 && other->owners[0].owner == region.owners[0].owner);
   });
@@ -30,7 +30,7 @@ void Neighbourhood::enter(const Region& region, const Bounds& askers, int32_t re
   reach_ = reach;
   one_owner_ = has_one_owner_in(region, askers.grown(reach));
   kinds_near_ = 0;
-  for (const Region* other : region.around) {
+  for (const Region* other : region.neighbours()) {
     for (size_t kind = 0; other != nullptr && kind < other->tables.size(); ++kind) {
       if (other->tables[kind].rows.size() != 0) kinds_near_ |= uint64_t{1} << (kind % 64);
     }

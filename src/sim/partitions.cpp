@@ -9,7 +9,7 @@ namespace {
 
 // A chequerboard of blocks, two regions a side: far more border than a cluster would choose, and so a harder test.
 size_t chequered(const RegionKey& key, size_t count) {
-  return static_cast<uint32_t>((key.x >> 1) + (key.y >> 1)) % count;
+  return static_cast<uint32_t>((key.x >> 1) + (key.y >> 1) + (key.z >> 1)) % count;
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ void Partitions::step_idle_regions(bool every_region) {
 
 void Partitions::copy_to_neighbours(const Region& region) {
   std::bitset<most_partitions> readers;
-  for (size_t side = 0; side < regions_around; ++side) readers.set(owner_of(region.key.beside(side)));
+  for (size_t side = 0; side < region.neighbours().size(); ++side) readers.set(owner_of(region.key.beside(side)));
   readers.reset(owner_of(region.key));
   for (size_t index = 0; index < parts_.size(); ++index) {
     if (readers.test(index)) parts_[index]->put_region(region.key, region.parcels());
@@ -65,7 +65,8 @@ void Partitions::advance(const std::vector<Input>& inputs) {
     part->produced().travellers.clear();
   }
   for (Traveller& traveller : travellers) {
-    parts_[owner_of(region_of(traveller.parcel.head().at))]->produced().travellers.push_back(std::move(traveller));
+    const RegionKey home = parts_.front()->game().home_of(traveller.parcel.kind(), traveller.parcel.head());
+    parts_[owner_of(home)]->produced().travellers.push_back(std::move(traveller));
   }
   std::vector<const Region*> changed;
   for (const auto& part : parts_) {

@@ -50,6 +50,7 @@ std::span<const Note> Table::notes_of(Id sender) const {
 
 Region::Region(const Game& game, RegionKey place) : key(place) {
   around[own_side] = this;
+  if (game.is_in_space(key)) bodies = std::make_unique<BodyIndex>();
   tables.reserve(game.kinds.size());
   for (const Kind& kind : game.kinds) tables.emplace_back(kind.stride);
 }
@@ -116,6 +117,7 @@ void Region::commit() {
   }
   arrivals = std::vector<Parcel>();
   hashes_ = {};
+  if (bodies) bodies->rebuild(*this);
 }
 
 }  // namespace myriad

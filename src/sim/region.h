@@ -13,6 +13,7 @@
 #include "sim/parcel.h"
 #include "sim/region_key.h"
 #include "sim/rows.h"
+#include "sim/space_index.h"
 
 namespace myriad {
 
@@ -82,9 +83,12 @@ struct Region {
   // Makes the tick's results and the arrivals current.
   void commit();
 
+  std::span<Region* const> neighbours() const { return {around.data(), bodies ? cells_around : regions_around}; }
+
   RegionKey key;
-  std::array<Region*, regions_around> around{};  // Null where there is none.
-  std::vector<Table> tables;                     // By kind.
+  std::array<Region*, cells_around> around{};  // By side. Null where there is none.
+  std::unique_ptr<BodyIndex> bodies;           // Only in space.
+  std::vector<Table> tables;                   // By kind.
   Bounds bounds;
   std::vector<OwnerCount> owners;
   bool owned = true;      // Otherwise a read-only copy of another partition's.

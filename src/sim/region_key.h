@@ -19,7 +19,12 @@ inline constexpr int32_t region_side = 1 << region_shift;
 inline constexpr size_t regions_around = 9;
 inline constexpr size_t own_side = 4;
 
-constexpr size_t opposite(size_t side) { return regions_around - 1 - side; }
+// In space, the nine below and then the nine above follow.
+inline constexpr size_t cells_around = 27;
+
+constexpr size_t opposite(size_t side) {
+  return side < regions_around ? regions_around - 1 - side : cells_around + regions_around - 1 - side;
+}
 
 // One bit for each of those nine, and a tenth for anything that no client has.
 using RegionMask = uint16_t;
@@ -29,7 +34,7 @@ inline constexpr RegionMask every_witness = (beyond_clients << 1U) - 1;
 
 constexpr RegionMask mask_of(size_t side) { return static_cast<RegionMask>(1U << side); }
 
-// The flat world is place `none`, at level 0 and z 0.
+// The flat world is place `none`, at level 0 and z 0. Space is the same, at any z.
 struct RegionKey {
   Id place = Id::none;
   int32_t level = 0;
@@ -40,7 +45,9 @@ struct RegionKey {
   constexpr auto operator<=>(const RegionKey&) const = default;
 
   constexpr RegionKey beside(size_t side) const {
-    return {place, level, z, y + static_cast<int32_t>(side / 3) - 1, x + static_cast<int32_t>(side % 3) - 1};
+    const auto layer = static_cast<int32_t>(side / regions_around);
+    return {place, level, layer == 0 ? z : z + 2 * layer - 3, y + static_cast<int32_t>(side / 3 % 3) - 1,
+            x + static_cast<int32_t>(side % 3) - 1};
   }
   // `regions_around` when the other is not next to this one.
   constexpr size_t side_of(const RegionKey& other) const {

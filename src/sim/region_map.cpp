@@ -4,7 +4,7 @@ namespace myriad {
 
 Region& RegionMap::add(const Game& game, const RegionKey& key) {
   Region& region = *regions_.emplace(key, std::make_unique<Region>(game, key)).first->second;
-  for (size_t side = 0; side < regions_around; ++side) {
+  for (size_t side = 0; side < region.neighbours().size(); ++side) {
     region.around[side] = find(key.beside(side));
     if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = &region;
   }
@@ -16,7 +16,7 @@ void RegionMap::erase(Region& region) {
     for (uint32_t rank = 0; rank < table.rows.size(); ++rank)
       strike_off(region, table.rows[rank].id, table.rows[rank].owner);
   }
-  for (size_t side = 0; side < regions_around; ++side) {
+  for (size_t side = 0; side < region.neighbours().size(); ++side) {
     if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = nullptr;
   }
   regions_.erase(RegionKey(region.key));

@@ -34,14 +34,24 @@ void RegionStepper::step(Region& region, Tick tick) {
   const Bounds askers = find_askers(region);
   if (askers.empty() && region.alarm != tick && region.corrections.empty()) return;
   region.next_bounds = {};
-  if (!region.ground) region.ground = std::make_unique<GroundWindow>(terrain_, region.key.chunk());
-  turn_.ground_ = region.ground.get();
-  turn_.neighbourhood_.enter(region, askers.empty() ? region.bounds : askers, game_.reach);
+  look_around(region, askers.empty() ? region.bounds : askers);
   next_correction_ = 0;
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     if (region.tables[kind].rows.size() != 0) step_table(region, kind);
   }
   detail::rule_running = Id::none;
+}
+
+void RegionStepper::look_around(Region& region, const Bounds& askers) {
+  if (game_.space && std::exchange(sky_is_for_, turn_.tick_) != turn_.tick_)
+    turn_.sky_ = Sky(game_.space->celestials(turn_.settings_), game_.ticks_per_second, turn_.tick_ - 1);
+  if (region.bodies) {
+    turn_.space_.enter(region);
+    return;
+  }
+  if (!region.ground) region.ground = std::make_unique<GroundWindow>(terrain_, region.key.chunk());
+  turn_.ground_ = region.ground.get();
+  turn_.neighbourhood_.enter(region, askers, game_.reach);
 }
 
 void RegionStepper::find_disturbances(const Region& region) {
@@ -50,7 +60,7 @@ void RegionStepper::find_disturbances(const Region& region) {
     disturbances_.push_back(region.bounds);
     return;
   }
-  for (const Region* other : region.around) {
+  for (const Region* other : region.neighbours()) {
     if (other == nullptr || other->stirred_at + 1 != turn_.tick_) continue;
     if (const Bounds felt = other->stirred.grown(game_.reach); felt.overlaps(region.bounds))
       disturbances_.push_back(felt);
@@ -86,13 +96,13 @@ void RegionStepper::gather_mail(const Region& region) {
     deliver(mail.to, *mail.letter, game_.body(mail.letter->body).secret ? beyond_clients : 0);
   }
   const Bounds in_range = region.bounds.grown(game_.reach + 2 * game_.longest_step + 2);
-  for (size_t side = 0; side < regions_around; ++side) {
+  for (size_t side = 0; side < region.neighbours().size(); ++side) {
     const Region* source = region.around[side];
     if (source == nullptr || source->alarm != turn_.tick_ || !source->bounds.overlaps(in_range)) continue;
     for (const Table& table : source->tables) {
       // A birth is addressed to an entity that is not there yet, so it finds no slot.
       for (const Note& note : table.notes) {
-        if (note.due == turn_.tick_) deliver(note.to, note, mask_of(side));
+        if (note.due == turn_.tick_) deliver(note.to, note, region.bodies ? own_region : mask_of(side));
       }
     }
   }
@@ -131,7 +141,7 @@ bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after)
   turn_.letters_sent_ = 0;
   after.idle = false;
   kind.step(turn_, state_of(after));
-  after.moved = !after.idle && after.at != before.at;
+  after.moved = !after.idle && (kind.has_body ? body_of(after).at != body_of(before).at : after.at != before.at);
   ++output.turns;
   return true;
 }
@@ -195,7 +205,7 @@ void RegionStepper::step_table(Region& region, size_t kind) {
       }
     }
 
-    if (!region.key.contains(after.at)) [[unlikely]] {
+    if (rules.has_body ? cell_of(body_of(after).at) != region.key : !region.key.contains(after.at)) [[unlikely]] {
       output.departures.push_back({&region, before.id, before.owner});
       send_away(region, Parcel(kind, stride, after, notes));
       continue;

@@ -43,7 +43,10 @@ class RegionStepper {
  public:
   RegionStepper(const Game& game, uint64_t seed, const void* settings, const Records& records, const Terrain& terrain);
 
-  void use_settings(const void* settings) { turn_.settings_ = settings; }
+  void use_settings(const void* settings) {
+    turn_.settings_ = settings;
+    sky_is_for_ = 0;
+  }
   void step(Region& region, Tick tick);
 
   StepOutput output;
@@ -60,6 +63,7 @@ class RegionStepper {
   // A wake check that found nothing finds nothing again until something within reach changes.
   bool is_disturbed(Point at) const;
   Bounds find_askers(const Region& region) const;
+  void look_around(Region& region, const Bounds& askers);
   void step_table(Region& region, size_t kind);
   RegionMask fill_inbox(size_t kind, uint32_t rank);
   bool take_turn(const Kind& kind, const Head& before, Head& after);
@@ -72,7 +76,8 @@ class RegionStepper {
   size_t next_delivery_ = 0;
   size_t next_correction_ = 0;
   std::vector<Mail> inbox_;
-  Bounded<Bounds, regions_around> disturbances_;
+  Bounded<Bounds, cells_around> disturbances_;
+  Tick sky_is_for_ = 0;
 };
 
 }  // namespace myriad

@@ -84,8 +84,8 @@ std::unique_ptr<World> read_world(BitReader& in, const Game& game, Migration& mi
   auto world = std::make_unique<World>(game, std::move(charter), terrain, tick);
   RegionKey key;
   for (size_t count = in.count(); count > 0 && in.ok(); --count) {
-    key = read_region_key(in, key);
-    world->put_region(key, migration.carry(StateReader(in, source, tick, {.anchor = key.centre()}).entities(key)));
+    key = read_region_key(in, key, game.space.has_value());
+    world->put_region(key, migration.carry(StateReader(in, source, tick, coding_in(game, key)).entities(key)));
   }
   world->restore(migration.carry(read_backstage(in, source, tick)), deaths);
   return world;
@@ -113,7 +113,7 @@ std::string save_world(const Survey& survey) {
   RegionKey previous;
   for (const Region* region : regions) {
     write_region_key(out, region->key, std::exchange(previous, region->key));
-    StateWriter(out, world.game(), world.tick(), {.anchor = region->key.centre()}).region(region);
+    StateWriter(out, world.game(), world.tick(), coding_in(world.game(), region->key)).region(region);
   }
   write_backstage(out, survey);
 

@@ -41,6 +41,10 @@ class ServiceTurn {
     letters_->push_back({{id_, tick_ + far_delay_, Value::of(state), at, owner}, {child}});
     return child;
   }
+  template <HasBody State>
+  Id spawn(const State& state, Player owner) {
+    return spawn(state, {}, owner);
+  }
   // Replaces the player's record for everyone at once, after the far delay.
   template <class Record>
   void publish(Record record) {

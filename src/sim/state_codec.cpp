@@ -8,9 +8,17 @@
 namespace myriad {
 namespace {
 
-constexpr int32_t farthest_region = 2 * max_world_tiles / chunk_tiles;
+constexpr int64_t farthest_region = 2 * max_world_tiles / chunk_tiles;
+constexpr int64_t farthest_cell = (space_edge >> space_cell_shift) + 2;
 
 int bits_for(size_t count) { return static_cast<int>(std::bit_width(count - 1)); }
+
+// The rows of a game that is being migrated from are laid out otherwise, so their bodies cannot be read in place.
+bool belongs_in(const Game& game, const Parcel& entity, const RegionKey& key) {
+  if (!game.is_in_space(key)) return key.contains(entity.head().at);
+  const Kind& kind = game.kinds[entity.kind()];
+  return kind.step == nullptr || (kind.has_body && cell_of(body_of(entity.head()).at) == key);
+}
 
 }  // namespace
 
@@ -138,11 +146,15 @@ std::vector<Parcel> StateReader::entities(const RegionKey& key) {
     const Parcel blank = blank_entity(game_, kind);
     for (size_t index = 0; index < count && in_.ok(); ++index) {
       parcels.push_back(entity(kind, index == 0 ? blank.head() : parcels.back().head()));
-      if (!key.contains(parcels.back().head().at)) in_.fail("an entity is outside its region");
+      if (!belongs_in(game_, parcels.back(), key)) in_.fail("an entity is outside its region");
     }
   }
   if (!in_.ok()) parcels.clear();
   return parcels;
+}
+
+Coding coding_in(const Game& game, const RegionKey& key) {
+  return {.anchor = game.is_in_space(key) ? Point() : key.centre()};
 }
 
 void write_region_key(BitWriter& out, const RegionKey& key, const RegionKey& near) {
@@ -151,14 +163,15 @@ void write_region_key(BitWriter& out, const RegionKey& key, const RegionKey& nea
     out.signed_number(key.level);
     out.signed_number(key.z);
   }
-  out.signed_number(key.x - near.x, 1);
-  out.signed_number(key.y - near.y, 1);
+  out.signed_number(int64_t{key.x} - near.x, 1);
+  out.signed_number(int64_t{key.y} - near.y, 1);
 }
 
-RegionKey read_region_key(BitReader& in, const RegionKey& near) {
+RegionKey read_region_key(BitReader& in, const RegionKey& near, bool in_space) {
+  const int64_t farthest = in_space ? farthest_cell : farthest_region;
   const auto coordinate = [&](int32_t from, int order) {
-    const int64_t value = from + unzigzag(in.number_up_to(uint64_t{4} * farthest_region, order));
-    if (value < -farthest_region || value > farthest_region) in.fail("a region is outside any world");
+    const int64_t value = from + unzigzag(in.number_up_to(static_cast<uint64_t>(4 * farthest), order));
+    if (value < -farthest || value > farthest) in.fail("a region is outside any world");
     return in.ok() ? static_cast<int32_t>(value) : 0;
   };
   RegionKey key = near;
@@ -167,7 +180,7 @@ RegionKey read_region_key(BitReader& in, const RegionKey& near) {
     key.level = coordinate(0, 0);
     key.z = coordinate(0, 0);
   }
-  if (key.place != Id::none || key.level != 0 || key.z != 0) in.fail("a region is not on the flat world");
+  if (key.level != 0 || (key.z != 0 && !in_space)) in.fail("a region is not on the flat world");
   key.x = coordinate(near.x, 1);
   key.y = coordinate(near.y, 1);
   return key;

@@ -62,8 +62,10 @@ class StateReader {
 // A row of the kind with nothing set.
 Parcel blank_entity(const Game& game, size_t kind);
 
+// For a stored region's entities.
+Coding coding_in(const Game& game, const RegionKey& key);
 void write_region_key(BitWriter& out, const RegionKey& key, const RegionKey& near);
-RegionKey read_region_key(BitReader& in, const RegionKey& near);
+RegionKey read_region_key(BitReader& in, const RegionKey& near, bool in_space = false);
 void write_charter(BitWriter& out, const Charter& charter, const TerrainSpec& terrain);
 Charter read_charter(BitReader& in, const Game& game, TerrainSpec& terrain);
 

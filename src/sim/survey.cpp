@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "sim/space_sight.h"
+
 namespace myriad {
 namespace {
 
@@ -117,11 +119,13 @@ bool Survey::sees(Player player, Point at) const {
 }
 
 bool Survey::sees(Player player, Found found) const {
+  if (world().game().space) return sees_body(*this, player, found);
   const std::vector<Player> party = sharing_sight_with(player);
   return is_among(party, found.head->owner) || has_eyes_near(party, found.head->at, seen_from(found));
 }
 
 std::vector<Found> Survey::seen_by(Player player) const {
+  if (world().game().space) return bodies_seen_by(*this, player);
   const int32_t sight = world().game().sight;
   const std::vector<Player> party = sharing_sight_with(player);
   std::map<RegionKey, std::vector<Point>> onlookers;

@@ -53,6 +53,7 @@ class Survey {
   }
   Look look(Found found) const;
 
+  const Region* region(const RegionKey& key) const;
   // All three in ascending order of key.
   std::vector<const Region*> regions() const;
   std::vector<const Region*> regions_held_by(Player player) const;
@@ -92,7 +93,6 @@ class Survey {
   uint64_t hash() const;
 
  private:
-  const Region* region(const RegionKey& key) const;
   const void* service(Id id) const;
   bool has_eyes_near(std::span<const Player> party, Point at, int32_t radius) const;
   int32_t seen_from(Found found) const;

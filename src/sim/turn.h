@@ -46,6 +46,11 @@ class Turn : public View {
   Id spawn(const State& state, Point at, Player owner) {
     return add_birth(Value::of(state), at, owner);
   }
+  // In space it appears wherever its body says.
+  template <HasBody State>
+  Id spawn(const State& state, Player owner) {
+    return add_birth(Value::of(state), {}, owner);
+  }
   bool set_built(TileRect area, bool built) { return add_letter({}, Value::of(GroundEdit{area, built})); }
 
   // On the unbuilt tiles within the radius of a tile's centre. The radius is under 16 tiles.

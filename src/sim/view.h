@@ -12,10 +12,11 @@
 #include "sim/game.h"
 #include "sim/neighbourhood.h"
 #include "sim/records.h"
+#include "sim/space_neighbourhood.h"
 
 namespace myriad {
 
-// Where a query looks, measured from the asker. It is cut to the game's reach.
+// Where a query looks, measured from the asker. It is cut to the game's reach. In space it is always a sphere.
 struct Area {
   int32_t radius = 0;
   bool boxed = false;
@@ -47,6 +48,13 @@ class View {
     return record_in<Record>(*records_, entity.owner);
   }
   const GroundWindow& ground() const { return *ground_; }
+  // In space: the celestials as the previous tick left them, and the solid bodies that this one is about to touch.
+  const Sky& sky() const { return sky_; }
+  std::span<const Contact> contacts() { return space_.contacts(*self_); }
+  template <class State>
+  static const Entity<State>* as(const Contact& contact) {
+    return contact.kind == detail::number_of<State> ? static_cast<const Entity<State>*>(contact.other) : nullptr;
+  }
 
   template <class T>
   const T& reveal(const Secret<T>& secret) {
@@ -57,7 +65,11 @@ class View {
   // Null unless it is alive and within reach.
   template <class State>
   const Entity<State>* find(Id id) {
-    return witnessed<State>(neighbourhood_.find(detail::number_of<State>, *self_, id));
+    if constexpr (HasBody<State>) {
+      return static_cast<const Entity<State>*>(space_.find(detail::number_of<State>, *self_, id));
+    } else {
+      return witnessed<State>(neighbourhood_.find(detail::number_of<State>, *self_, id));
+    }
   }
 
   // The one with the lowest score, where `score` returns an optional<int64_t>. Ties favour no id or owner.
@@ -80,7 +92,7 @@ class View {
   template <class State, class Filter>
   const Entity<State>* nearest(const Area& area, Filter wanted) {
     return best<State>(area, [&](const Entity<State>& other) {
-      return wanted(other) ? std::optional(distance_squared(other.at, self_->at)) : std::nullopt;
+      return wanted(other) ? std::optional(gap_squared<State>(other)) : std::nullopt;
     });
   }
 
@@ -103,7 +115,7 @@ class View {
       if (wanted(other)) matches.push_back({&other, witness});
     });
     std::ranges::sort(matches, {}, [&](const Candidate& match) {
-      return std::pair(distance_squared(match.head->at, self_->at), scramble(raw(match.head->id) ^ raw(self_->id)));
+      return std::pair(gap_squared<State>(*match.head), scramble(raw(match.head->id) ^ raw(self_->id)));
     });
     matches.resize(std::min(matches.size(), most));
     std::vector<const Entity<State>*> found;
@@ -143,6 +155,22 @@ class View {
     return static_cast<const Entity<State>*>(candidate.head);
   }
 
+  template <class State>
+  int64_t gap_squared(const Head& other) const {
+    if constexpr (HasBody<State>) {
+      const Long3 gap = body_of(other).at - body_of(*self_).at;
+      return static_cast<int64_t>(dot(gap, gap));
+    } else {
+      return distance_squared(other.at, self_->at);
+    }
+  }
+
+  template <HasBody State, class Visit>
+  void each(const Area& area, Visit visit) {
+    for (const Head* other : space_.within(detail::number_of<State>, *self_, area.radius, area.strangers_only))
+      visit(*static_cast<const Entity<State>*>(other), own_region);
+  }
+
   template <class State, class Visit>
   void each(const Area& area, Visit visit) {
     const int32_t radius = std::clamp(area.radius, 0, game_->reach);
@@ -161,6 +189,8 @@ class View {
   const Head* self_ = nullptr;
   RegionMask witnesses_ = 0;
   Neighbourhood neighbourhood_;
+  SpaceNeighbourhood space_;
+  Sky sky_;
 };
 
 }  // namespace myriad

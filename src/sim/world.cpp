@@ -28,7 +28,7 @@ void World::unsettle(Region& region) {
 }
 
 void World::schedule_around(const RegionKey& key) {
-  for (size_t side = 0; side < regions_around; ++side) {
+  for (size_t side = 0; side < game_.sides_of(key); ++side) {
     if (Region* region = regions_.find(key.beside(side))) unsettle(*region);
   }
 }

@@ -48,7 +48,7 @@ void World::admit_travellers() {
   produced_.departures.clear();
   for (Traveller& traveller : produced_.travellers) {
     const Head& head = traveller.parcel.head();
-    const RegionKey key = region_of(head.at);
+    const RegionKey key = game_.home_of(traveller.parcel.kind(), head);
     if (!owns(key)) continue;
     Region& region = region_at(key);
     if (!region.stepped && region.arrivals.empty()) stepping_.push_back(&region);
@@ -86,7 +86,7 @@ void World::commit_region(Region& region, Lane& lane) const {
 void World::rouse_neighbours(Lane& lane) const {
   for (const Region* region : lane.changed) {
     const Bounds felt = region->stirred.grown(game_.reach + 2 * game_.longest_step + 2);
-    for (Region* other : region->around) {
+    for (Region* other : region->neighbours()) {
       if (other == nullptr || other->revision == revision_ || !other->owned || !other->bounds.overlaps(felt)) continue;
       lane.scheduled.emplace_back(stepping_order(other->key), other);
     }

@@ -20,7 +20,7 @@ inline uint64_t stepping_order(const RegionKey& key) {
     bits = (bits | bits << 2U) & 0x3333333333333333ULL;
     return (bits | bits << 1U) & 0x5555555555555555ULL;
   };
-  return spread(key.x) | spread(key.y) << 1U;
+  return (spread(key.x) | spread(key.y) << 1U) << 4U | (static_cast<uint32_t>(key.z) & 15U);
 }
 
 struct alignas(64) World::Lane {

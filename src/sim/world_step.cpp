@@ -53,8 +53,9 @@ void World::land_letters(std::vector<Input> inputs) {
       continue;
     }
     if (game_.body(letter.body).kind) {
-      if (!owns(region_of(letter.at)) || letter.to.empty()) continue;
-      produced_.travellers.push_back({newborn(game_, letter.to.front(), letter)});
+      if (letter.to.empty()) continue;
+      Parcel born = newborn(game_, letter.to.front(), letter);
+      if (owns(game_.home_of(born.kind(), born.head()))) produced_.travellers.push_back({std::move(born)});
       continue;
     }
     for (const Id to : letter.to) regions_.directory().prefetch(to);

@@ -21,6 +21,13 @@ PieceKey piece_at(Sort sort, ChunkKey place) {
   return {sort, uint64_t{static_cast<uint32_t>(place.y)} << 32U | static_cast<uint32_t>(place.x)};
 }
 
+// A region off the flat world has more coordinates than a name has bits, so it is named by a hash. Its piece says
+// where.
+PieceKey piece_for(const RegionKey& key) {
+  if (key.place == Id::none && key.z == 0) return piece_at(Sort::region, key.chunk());
+  return {Sort::region, hash_of(key.place, key.level, key.z, key.y, key.x)};
+}
+
 RegionKey place_of(PieceKey key) {
   return {.y = static_cast<int32_t>(key.name >> 32U), .x = static_cast<int32_t>(key.name)};
 }
@@ -81,10 +88,10 @@ LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std
       const Type& type = *source.services[service_of(service)].type;
       Coding coding;
       read_value(in, type, (backstage.services[service] = type.copy(type.blank)).get(), coding);
-    } else if (const RegionKey place = read_region_key(in, {}); key.sort == Sort::chunk) {
+    } else if (const RegionKey place = read_region_key(in, {}, game.space.has_value()); key.sort == Sort::chunk) {
       loaded.world->put_chunk(place.chunk(), read_chunk(in));
     } else {
-      StateReader reader(in, source, piece_epoch, {.anchor = place.centre()});
+      StateReader reader(in, source, piece_epoch, coding_in(game, place));
       loaded.world->put_region(place, migration.carry(reader.entities(place)));
     }
     if (!in.finish()) archive.damaged(fmt::format("the checkpoint of tick {}: {}", manifest.tick, in.error()));
@@ -109,16 +116,15 @@ CheckpointEncoder::CheckpointEncoder(const Game& game, uint64_t rules, Snapshot 
   for (const ChunkKey key : snapshot_.changed_chunks) {
     if (snapshot_.terrain->is_stored(key)) waiting_.push_back(piece_at(Sort::chunk, key));
   }
-  for (const auto& region : snapshot_.changed_regions) {
-    if (std::ranges::binary_search(snapshot_.region_keys, region.first)) {
-      waiting_.push_back(piece_at(Sort::region, region.first.chunk()));
-    }
+  for (const RegionKey& key : snapshot_.region_keys) {
+    regions_[piece_for(key).name] = key;
+    if (snapshot_.changed_regions.contains(key)) waiting_.push_back(piece_for(key));
   }
 }
 
 std::string CheckpointEncoder::encode(PieceKey key) {
   BitWriter out;
-  const RegionKey place = place_of(key);
+  const RegionKey place = key.sort == Sort::region ? regions_.at(key.name) : place_of(key);
   if (key.sort == Sort::head) {
     out.number(snapshot_.deaths);
     write_charter(out, snapshot_.charter, snapshot_.spec);
@@ -140,7 +146,7 @@ std::string CheckpointEncoder::encode(PieceKey key) {
     write_chunk(out, snapshot_.terrain->chunk(place.chunk()));
   } else {
     const std::shared_ptr<const Region> region = std::move(snapshot_.changed_regions.at(place));
-    StateWriter(out, game_, piece_epoch, {.anchor = place.centre()}).region(region.get());
+    StateWriter(out, game_, piece_epoch, coding_in(game_, place)).region(region.get());
   }
   return out.take();
 }
@@ -151,7 +157,7 @@ void CheckpointEncoder::retire_the_vanished(Slice& slice) {
     const bool vanished =
         (key.sort == Sort::service && !snapshot_.backstage.services.contains(Id{key.name})) ||
         (key.sort == Sort::chunk && snapshot_.terrain && !snapshot_.terrain->is_stored(place_of(key).chunk())) ||
-        (key.sort == Sort::region && !std::ranges::binary_search(snapshot_.region_keys, place_of(key)));
+        (key.sort == Sort::region && !regions_.contains(key.name));
     if (vanished) slice.retired.push_back(item.second.piece);
     return vanished;
   });

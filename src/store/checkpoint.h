@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "store/archive.h"
@@ -50,6 +51,7 @@ class CheckpointEncoder {
   Snapshot snapshot_;
   Inventory& inventory_;
   std::vector<PieceKey> waiting_;
+  std::unordered_map<uint64_t, RegionKey> regions_;  // By the names of their pieces.
 };
 
 }  // namespace myriad

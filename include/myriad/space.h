@@ -1,0 +1,5 @@
+// For the rules of a game in three dimensions: bodies, the sky, flight and collisions.
+#pragma once
+
+#include "myriad/rules.h"
+#include "sim/space_physics.h"
