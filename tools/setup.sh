@@ -131,7 +131,7 @@ install_node_modules() {
 }
 
 build_page() {
-  local inputs
+  local inputs view
   [[ -f web/package.json ]] || return 0
   build_wasm
   install_node_modules web
@@ -139,9 +139,12 @@ build_page() {
     shopt -s nullglob
     find web games/*/view build/wasm/*.wasm -name node_modules -prune -o -type f -printf '%p %s %T@\n' | sort | cksum
   )
-  [[ -f build/page/index.html ]] && stamp_matches build/page/.built "$inputs" && return
-  say "Building the page..."
-  quietly npm --prefix web run build
+  stamp_matches build/page/.built "$inputs" && return
+  say "Building the pages..."
+  rm -rf build/page
+  for view in games/*/view; do
+    quietly npm --prefix web run build -- --mode "$(basename "${view%/view}")"
+  done
   find build/page -type f \( -name '*.js' -o -name '*.wasm' -o -name '*.css' \) -exec gzip -9 --keep --force --no-name {} +
   printf '%s' "$inputs" >build/page/.built
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 
@@ -11,11 +12,16 @@ export const alias = {
   "smol-toml": path("node_modules/smol-toml"),
 };
 
-export default defineConfig({
-  root: path("../games/frontier/view"),
-  base: "./",
-  cacheDir: path("node_modules/.vite"),
-  resolve: { alias },
-  worker: { format: "es" },
-  build: { outDir: path("../build/page"), emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 800 },
+// The mode names the game: `vite build --mode NAME` builds games/NAME/view into build/page/NAME.
+export default defineConfig(({ mode: game }) => {
+  const root = path(`../games/${game}/view`);
+  if (!existsSync(root)) throw new Error(`there is no ${root}; name a game with --mode`);
+  return {
+    root,
+    base: "./",
+    cacheDir: path("node_modules/.vite"),
+    resolve: { alias },
+    worker: { format: "es" },
+    build: { outDir: path(`../build/page/${game}`), emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 800 },
+  };
 });

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <string_view>
 
 #include "cli/figures.h"
 #include "cli/serve_config.h"
@@ -33,10 +34,10 @@ struct ServeFlags {
 
 std::atomic<bool> stop_requested = false;
 
-std::filesystem::path page_directory(const ServeFlags& flags) {
+std::filesystem::path page_directory(const ServeFlags& flags, std::string_view game) {
   if (!flags.page.empty()) return flags.page;
   std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "page";
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "page" / game;
 }
 
 DeliveryMode delivery_mode(const ServeFlags& flags) {
@@ -62,7 +63,7 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   const SteadyClock clock;
   Metrics metrics;
   net::WebServerOptions web = web_server_options(config, clock, metrics, [&] { return !served.trouble().empty(); });
-  web.page_directory = page_directory(flags);
+  web.page_directory = page_directory(flags, world->game().name);
   lobby.offer_downloads(web);
   const std::unique_ptr<net::WebServer> network = net::start_web_server(std::move(web));
   Server server(

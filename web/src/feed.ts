@@ -72,12 +72,12 @@ export class Feed {
     }
     const afresh = status.epoch !== last?.epoch;
     if (!last) this.sentGround.clear();
-    const owners = ownersInSight(entities).add(status.player);
+    const owners = status.space ? [] : ownersInSight(entities).add(status.player);
     const update = {
       status,
       entities,
       replies,
-      chunks: this.newGround(status, afresh || status.groundRevision !== last?.groundRevision),
+      chunks: status.space ? [] : this.newGround(status, afresh || status.groundRevision !== last?.groundRevision),
       settings: this.newSettings(status.tick, afresh),
       records: new Map([...owners].map((owner) => [owner, this.client.record(owner)])),
       bytesPerSecond: this.bytesPerSecond(),

@@ -29,6 +29,25 @@ export interface Status {
   mismatches: number;
   known: [x: number, y: number][];
   names: string[];
+  /** Only in a world in space, which has no ground, and whose entities are read by space/bodies.ts. */
+  space?: Space;
+}
+
+export type Triple = readonly [x: number, y: number, z: number];
+
+export interface Space {
+  /** How many ticks past `tick` the bodies have been predicted. */
+  lead: number;
+  /** The id of the body that lengths are measured from, or "0". */
+  following: string;
+  /** The celestial that it is under, or -1. */
+  frame: number;
+  /** Its velocity in that frame, in metres a second. */
+  velocity: Triple;
+  /** Where each celestial is. */
+  sky: Triple[];
+  /** Its whole state. */
+  own?: unknown;
 }
 
 export interface ChunkTiles {

@@ -16,7 +16,7 @@ const markup = `
       <input name="invite" autocomplete="off" maxlength="40" spellcheck="false" />
     </label>
     <div>
-      <button value="register" data-when="guest">Keep this realm</button>
+      <button value="register" data-when="guest"></button>
       <button value="login" data-when="out guest">Log in</button>
       <button value="create" data-when="out">Create account</button>
       <button value="play" data-when="out" formnovalidate>Play</button>
@@ -36,8 +36,10 @@ export class AccountPanel {
   constructor(
     private readonly opener: HTMLElement,
     private readonly connection: Pick<Connection, "logIn" | "resume" | "send" | "ask">,
+    registerLabel = "Keep this realm",
   ) {
     this.dialog.innerHTML = markup;
+    this.part("[value=register]").textContent = registerLabel;
     this.dialog.setAttribute("aria-labelledby", "account-title");
     this.form = this.part("form");
     this.form.onsubmit = (event) => {
