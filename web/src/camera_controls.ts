@@ -58,14 +58,15 @@ export class CameraControls {
     );
   }
 
-  advance(elapsedMs: number): void {
+  /** Without `panning`, it only zooms. */
+  advance(elapsedMs: number, panning = true): void {
     const pressed = (action: string) => Number(this.held.has(this.hotkeys.codeOf(action)));
     const edge = (at: number, size: number) => Number(at >= size - edgePixels) - Number(at < edgePixels);
     const edgeX = this.pointer ? edge(this.pointer.x, this.camera.width) : 0;
     const edgeY = this.pointer ? edge(this.pointer.y, this.camera.height) : 0;
     this.msAtEdge = edgeX || edgeY ? this.msAtEdge + elapsedMs : 0;
     const pushing = Number(this.msAtEdge > edgeDelayMs);
-    const pixels = (this.camera.height * screensPerSecond * elapsedMs) / 1000;
+    const pixels = panning ? (this.camera.height * screensPerSecond * elapsedMs) / 1000 : 0;
     this.camera.pan(
       Math.sign(pressed("pan_right") - pressed("pan_left") + edgeX * pushing) * pixels,
       Math.sign(pressed("pan_down") - pressed("pan_up") + edgeY * pushing) * pixels,

@@ -18,6 +18,13 @@ const symbols: Record<string, string> = {
   Comma: ",",
   Equal: "=",
   Minus: "-",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Backslash: "\\",
+  Slash: "/",
+  Semicolon: ";",
+  Quote: "'",
+  Backquote: "`",
 };
 
 /** False while the player is typing, is in a dialog, or is about to press the button that has the focus. */
@@ -45,7 +52,13 @@ export class Hotkeys {
   /** As it would be printed on the key. */
   nameOf(action: string): string {
     const code = this.codeOf(action);
-    return symbols[code] ?? code.replace(/^(Key|Digit)/, "");
+    return symbols[code] ?? this.spokenNameOf(action);
+  }
+
+  /** In words, since a screen reader may skip punctuation. */
+  spokenNameOf(action: string): string {
+    const name = this.codeOf(action).replace(/^(Key|Digit)/, "");
+    return name.replace(/^(Bracket|Arrow)(\w+)/, "$2$1").replace(/(?<=[a-z])(?=[A-Z\d])/g, " ");
   }
 
   actionOf(code: string): string | undefined {

@@ -15,6 +15,10 @@ export class Landmarks {
     return this.unseen.values();
   }
 
+  recalled(id: bigint): Actor | undefined {
+    return this.unseen.get(id);
+  }
+
   all(): Sighting[] {
     return [...this.known.values()];
   }

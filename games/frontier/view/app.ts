@@ -1,6 +1,7 @@
 // Frontier in a window: it passes what the server says to the view, the panels and the menus.
 import { CameraControls } from "@myriad/camera_controls";
 import { Connection, type Listener } from "@myriad/connection";
+import { Ear } from "@myriad/ear/ear";
 import { spotOf } from "@myriad/grid";
 import { Hotkeys, isForGame } from "@myriad/hotkeys";
 import type { Message, Update, Welcome } from "@myriad/messages";
@@ -9,12 +10,17 @@ import { AccountPanel } from "@myriad/ui/account_panel";
 import { Chat } from "@myriad/ui/chat";
 import { element, write } from "@myriad/ui/dom";
 import { Sheet } from "@myriad/ui/sheet";
+import type { WebGLRenderer } from "three";
 import { bindings } from "./bindings";
 import { Controls } from "./controls";
+import { Herald } from "./ear/herald";
+import { Keys } from "./ear/keys";
+import { Sounds, surroundingsOf } from "./ear/sounds";
 import { Hud } from "./hud/hud";
-import { announce, notify } from "./hud/notices";
+import { announce, notify, passNoticesTo } from "./hud/notices";
 import { type Court, chroniclePage, defeatPage, playersPage } from "./hud/realm_pages";
 import { showFigures } from "./hud/top_bar";
+import { Picture } from "./look/picture";
 import { Menus } from "./menus";
 import { Guide, missionVictory } from "./mission/guide";
 import { Places } from "./places";
@@ -22,6 +28,8 @@ import type { Affairs } from "./realm";
 import type { View } from "./view";
 
 const longestFrameMs = 100;
+const noWebGl =
+  "The picture needs WebGL2, which this browser lacks or has turned off. Turn on hardware acceleration, or play by ear and by the minimap.";
 
 export class App implements Listener {
   private readonly connection = new Connection(this);
@@ -40,32 +48,50 @@ export class App implements Listener {
   private readonly hud: Hud;
   private readonly guide: Guide;
   private readonly menus: Menus;
+  private readonly keys: Keys;
+  private picture?: Picture;
 
-  constructor(private readonly view: View) {
+  constructor(
+    private readonly view: View,
+    private readonly openRenderer: () => WebGLRenderer | undefined,
+  ) {
     const { hotkeys, names, chat, sheet, places } = this;
-    const canvas = view.renderer.domElement;
+    const canvas = element<HTMLCanvasElement>("world");
+    const ear = new Ear(surroundingsOf(view));
     const command = (message: Message) => view.commanding && this.send(message);
     this.court = { view, names, chat, sheet, room: () => places.room, request: (message) => places.request(message) };
     this.controls = new Controls(canvas, view, command);
     this.hud = new Hud(view, this.controls, hotkeys, names, command);
     this.guide = new Guide(view, this.hud, hotkeys, command);
-    this.menus = new Menus(this.court, places, hotkeys, this.guide);
+    this.menus = new Menus(this.court, places, hotkeys, this.guide, ear);
+    this.keys = new Keys(view, ear, { controls: this.controls, hud: this.hud, hotkeys });
+    const greeting = () => `You are in the game. ${hotkeys.spokenNameOf("help")} explains how to play by ear.`;
+    for (const presenter of [this.hud, new Sounds(ear, view), new Herald(ear, view, greeting)])
+      view.presenters.use(presenter);
+    passNoticesTo((notice) => view.presenters.notice(notice));
+    ear.settings.watch(() => this.showPicture(ear.settings.values.picture === "on"));
     element("menu").onclick = () => this.menus.showMain();
     element("players").onclick = () => sheet.show(playersPage(this.court));
     element("learn").onclick = () => places.play(this.guide.roomRequest());
     for (const id of ["menu", "players", "learn"]) element(id).onmousedown = (event) => event.preventDefault();
     addEventListener("keydown", (event) => this.press(event));
+    // A screen reader clicks the application when it enters it, so only the canvases give the pointer its turn.
+    for (const id of ["world", "minimap"])
+      element(id).addEventListener("pointerdown", () => this.putCursorAway(), { capture: true });
 
     const cameraControls = new CameraControls(view.camera, canvas, hotkeys);
     let drawnAt = 0;
-    view.renderer.setAnimationLoop(() => {
+    const frame = () => {
+      requestAnimationFrame(frame);
       if (!view.status) return;
       const now = performance.now();
-      if (!sheet.showing) cameraControls.advance(Math.min(now - drawnAt, longestFrameMs));
+      const elapsedMs = Math.min(now - drawnAt, longestFrameMs);
       drawnAt = now;
-      view.draw(now, this.controls.hovered(), this.controls.preview());
-      this.hud.draw(now);
-    });
+      if (!sheet.showing) cameraControls.advance(elapsedMs, !view.cursor.inUse);
+      view.glide(now);
+      view.presenters.frame(now);
+    };
+    requestAnimationFrame(frame);
   }
 
   joined(welcome: Welcome): void {
@@ -102,14 +128,28 @@ export class App implements Listener {
     view.update(update, places.room?.code ?? "world", places.watchBar.speed);
     for (const reply of update.replies) this.hear(reply);
     if (places.room?.victory === missionVictory && view.commanding) this.guide.update(places.room.code);
+    view.presenters.update(performance.now());
     places.watchBar.update(update.status);
     showFigures(update, view.known);
     this.refresh();
   }
 
+  private showPicture(wanted: boolean): void {
+    const renderer = wanted && !this.picture && this.openRenderer();
+    if (renderer) this.picture = new Picture(renderer, this.view, this.controls);
+    if (this.picture) this.view.presenters.use(this.picture, wanted);
+    element("world").hidden = !wanted || !this.picture;
+    write("pictureless", wanted && !this.picture ? noWebGl : "");
+    if (element("world").hidden) this.view.cursor.inUse = true;
+  }
+
+  private putCursorAway(): void {
+    this.view.cursor.held = undefined;
+    this.view.cursor.inUse = Boolean(element("world").hidden);
+  }
+
   private arrive(): void {
     this.view.leave();
-    this.hud.clear();
     this.guide.stop();
     write("announcement", "");
     document.body.dataset.place = this.places.place;
@@ -124,6 +164,8 @@ export class App implements Listener {
     document.body.classList.toggle("blank", !this.view.status);
     if (this.view.status) this.hud.refresh();
     this.sheet.refresh();
+    // A screen reader keeps most keys for itself, unless the focus is in an application.
+    if (this.view.status && document.activeElement === document.body) element("field").focus();
   }
 
   private hear(reply: Message): void {
@@ -185,10 +227,17 @@ export class App implements Listener {
 
   private press(event: KeyboardEvent): void {
     const action = event.code === "Escape" ? "cancel" : this.hotkeys.actionOf(event.code);
-    const browsers = (event.ctrlKey || event.metaKey) && !action?.startsWith("group_");
+    const browsers = (event.ctrlKey || event.metaKey) && !action?.startsWith("group_") && action !== "select";
     if (!action || browsers || !isForGame(event) || !this.view.status) return;
     event.preventDefault();
-    if (event.repeat || this.hud.run(action, event)) return;
+    if (event.repeat && !action.startsWith("pan_")) return;
+    if (this.keys.run(action, event)) this.hud.refresh();
+    else if (!this.hud.run(action, event)) this.runMenuKey(action);
+    else if (action === "alert" || action === "selection") this.view.tell(this.keys.here());
+  }
+
+  private runMenuKey(action: string): void {
+    if (action === "help") this.menus.showHelp();
     if (action === "menu" || action === "cancel") this.menus.showMain();
     if (action === "pause") this.menus.togglePause();
     if (this.places.place === "replay") return;

@@ -1,8 +1,7 @@
-// Selecting and ordering with the mouse. An order shows at once, though only the server makes it so.
+// Selecting and ordering with the mouse, and ordering with the cursor. An order shows at once, though only the server makes it so.
 import type { Actor } from "@myriad/cast";
 import { distance, type Spot } from "@myriad/grid";
 import type { Message } from "@myriad/messages";
-import { rgb } from "@myriad/palette";
 import { element } from "@myriad/ui/dom";
 import { notify } from "./hud/notices";
 import { type Intent, order, type Preview } from "./orders";
@@ -10,8 +9,6 @@ import { isWall, plan } from "./placement";
 import type { View } from "./view";
 
 const leastDragPixels = 5;
-const [peaceful, warlike, busy] = [0xffffff, 0xff7a33, 0xffd24a].map(rgb);
-const marks = { attack: warlike, attack_move: warlike, patrol: warlike, gather: busy, repair: busy };
 const direct: Intent = { verb: "direct" };
 
 const pixelOf = (event: MouseEvent): Spot => ({ x: event.clientX, y: event.clientY });
@@ -23,6 +20,8 @@ export class Controls {
   private pointer?: Spot;
   private boxFrom?: Spot;
   private wallFrom?: Spot;
+  /** The first end of a wall that is being laid with the cursor. */
+  private wallMarked?: Spot;
   private lastPressOrdered = false;
 
   constructor(
@@ -56,31 +55,53 @@ export class Controls {
     });
   }
 
+  get aiming(): boolean {
+    return this.intent !== direct;
+  }
+
   hovered(): Actor | undefined {
-    return this.pointer && !this.boxFrom && !("kind" in this.intent) ? this.under(this.pointer) : undefined;
+    if (this.boxFrom || "kind" in this.intent) return undefined;
+    return this.view.cursor.inUse ? this.view.thingAtCursor() : this.pointer && this.under(this.pointer);
   }
 
   preview(): Preview | undefined {
-    if (!this.pointer || !("kind" in this.intent)) return undefined;
-    const spot = this.view.camera.toGround(this.pointer);
-    return { kind: this.intent.kind, spot, plots: this.plotsAt(spot) };
+    const { cursor, camera } = this.view;
+    if (!("kind" in this.intent)) return undefined;
+    const spot = cursor.inUse ? cursor.spot : this.pointer && camera.toGround(this.pointer);
+    return spot && { kind: this.intent.kind, spot, plots: this.plotsAt(spot) };
+  }
+
+  buildingAimed() {
+    return this.intent.verb === "build" ? this.view.realm.catalogue.building(this.intent.kind) : undefined;
   }
 
   /** With none, a click selects again. */
   aim(intent = direct): void {
     this.intent = intent;
-    this.wallFrom = undefined;
+    this.wallFrom = this.wallMarked = undefined;
     document.body.classList.toggle("aiming", intent !== direct);
   }
 
   /** Returns whether the press was meant as an order. */
   press(spot: Spot, event: MouseEvent, thing?: Actor): boolean {
-    const aiming = this.intent !== direct;
+    const { aiming } = this;
     if (event.button !== 2 && !(event.button === 0 && aiming)) return false;
     if (event.button === 2 && aiming) this.aim();
     else this.give(spot, thing, event.shiftKey);
     this.onChange();
     return true;
+  }
+
+  /** What a click would do to finish an order, or else what a right click would. A wall takes two presses. */
+  pressAtCursor(queue: boolean): void {
+    const { view } = this;
+    const building = this.buildingAimed();
+    if (building && isWall(building) && !this.wallMarked) {
+      this.wallMarked = view.cursor.spot;
+      view.tell("Now mark the wall's other end");
+    } else if (!this.give(view.cursor.spot, view.thingAtCursor(), queue)) {
+      notify(view.commanding ? "Select something that can take that order" : "You are only watching");
+    }
   }
 
   private pressCanvas(event: PointerEvent): void {
@@ -100,14 +121,11 @@ export class Controls {
     return selection.under(pixel) ?? selection.under(pixel, landmarks.remembered());
   }
 
-  private buildingAimed() {
-    return this.intent.verb === "build" ? this.view.realm.catalogue.building(this.intent.kind) : undefined;
-  }
-
   private plotsAt(spot: Spot) {
     const { land, realm, landmarks } = this.view;
     const building = this.buildingAimed();
-    return building ? plan(building, spot, this.wallFrom, { land, realm, fixed: landmarks.all() }) : [];
+    const from = this.wallFrom ?? this.wallMarked;
+    return building ? plan(building, spot, from, { land, realm, fixed: landmarks.all() }) : [];
   }
 
   private showBox(): void {
@@ -138,9 +156,10 @@ export class Controls {
     );
   }
 
-  private give(spot: Spot, thing: Actor | undefined, queue: boolean): void {
-    const { selection, effects } = this.view;
-    if (!this.view.commanding) return;
+  /** False if there was nothing to order, and nothing to object to. */
+  private give(spot: Spot, thing: Actor | undefined, queue: boolean): boolean {
+    const { selection, presenters } = this.view;
+    if (!this.view.commanding) return false;
     const actors = selection.own();
     const aim = { spot, thing: thing?.latest, plots: this.plotsAt(spot) };
     const commands = order(
@@ -152,15 +171,17 @@ export class Controls {
     );
     if (typeof commands === "string") {
       notify(commands);
-      return;
+      return true;
     }
+    this.wallMarked = undefined;
     if (!queue) this.aim();
-    if (commands.length === 0) return;
+    if (commands.length === 0) return false;
     for (const command of commands) this.send(command);
     const [{ type, to, at }] = commands;
     const goal = to || at || !thing ? spot : thing;
-    effects.mark(goal, marks[type as keyof typeof marks] ?? peaceful);
-    if (queue || type === "invoke") return;
-    for (const actor of actors) if (actor !== goal) actor.intend(goal, performance.now());
+    presenters.notice({ type: "ordered", command: commands[0], goal, thing });
+    const hurried = queue || type === "invoke" ? [] : actors;
+    for (const actor of hurried) if (actor !== goal) actor.intend(goal, performance.now());
+    return true;
   }
 }

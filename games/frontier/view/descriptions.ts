@@ -1,6 +1,6 @@
 // What the tooltips say of each thing, worked out from the catalogue.
 import { stepsPerTile } from "@myriad/messages";
-import { spaced } from "@myriad/ui/words";
+import { sentences, spaced } from "@myriad/ui/words";
 import {
   type BuildingType,
   type Catalogue,
@@ -10,9 +10,19 @@ import {
   type UpgradeType,
 } from "./catalogue";
 
-type Clause = string | false;
+export const activities: Record<string, string> = {
+  none: "idle",
+  move: "moving",
+  attack_move: "advancing",
+  attack: "attacking",
+  follow: "following",
+  escort: "escorting",
+  guard: "on guard",
+  gather: "gathering",
+  build: "building",
+  cast: "casting",
+};
 
-const sentences = (...all: Clause[]) => all.filter(Boolean).join(" ");
 const listed = (names: string[]) => new Intl.ListFormat("en").format(names.map(spaced));
 export const tiles = (steps: number) => Math.round((steps / stepsPerTile) * 10) / 10;
 export const seconds = (ticks: number) => `${Math.ceil(ticks / ticksPerSecond)} s`;
@@ -41,7 +51,7 @@ export function describeBuilding(catalogue: Catalogue, building: BuildingType): 
     building.depot && "Workers bring their loads here.",
     building.supply > 0 && `Adds ${building.supply} supply.`,
     building.damage > 0 && `Shoots for ${building.damage} within ${tiles(building.range)} tiles.`,
-    building.defence && building.damage === 0 && "Blocks the way. Drag to lay a line.",
+    building.defence && building.damage === 0 && "Blocks the way. Lay a line from end to end.",
   );
 }
 

@@ -1,13 +1,17 @@
 // Frontier's menu, and which page the sheet rests on in each place.
+import type { Ear } from "@myriad/ear/ear";
+import { earPage } from "@myriad/ear/settings_page";
 import type { Hotkeys } from "@myriad/hotkeys";
 import type { Message } from "@myriad/messages";
 import { box, button, type Child, element, faint, make } from "@myriad/ui/dom";
 import { keysPage } from "@myriad/ui/keys_page";
 import { lobbyPage } from "@myriad/ui/lobby_page";
 import { roomPage } from "@myriad/ui/room_page";
-import { scorePage } from "@myriad/ui/score_page";
+import { scorePage, verdictOf } from "@myriad/ui/score_page";
 import type { Page } from "@myriad/ui/sheet";
 import { ticksPerSecond } from "./catalogue";
+import { helpPage } from "./ear/help_page";
+import { sounds } from "./ear/sounds";
 import { type Court, defeatPage, playersPage } from "./hud/realm_pages";
 import { figures } from "./look/figures";
 import { portraitOf } from "./look/portraits";
@@ -26,6 +30,7 @@ export class Menus {
     private readonly places: Places,
     private readonly hotkeys: Hotkeys,
     private readonly guide: Guide,
+    private readonly ear: Ear,
   ) {}
 
   settle(): void {
@@ -52,6 +57,10 @@ export class Menus {
     const state = () => [places.room?.paused_by, places.listing?.world, court.view.realm.affairs?.defeated];
     const page: Page = { name: "menu", state, draw: () => this.entries() };
     court.sheet.show(page);
+  }
+
+  showHelp(): void {
+    this.court.sheet.show(helpPage(this.court.sheet, this.hotkeys));
   }
 
   togglePause(): void {
@@ -82,7 +91,7 @@ export class Menus {
         ),
       places.score && button("Scores", () => this.showScore()),
       place !== "replay" && button("Players and invitations", () => sheet.show(playersPage(court))),
-      button("Hotkeys", () => sheet.show(keysPage(sheet, this.hotkeys))),
+      ...this.preferences(),
       make("hr"),
       playing &&
         button(
@@ -93,6 +102,15 @@ export class Menus {
       button("Matches and replays", () => places.toLobby()),
       button("Learn to play", () => this.startMission()),
       place === "world" && faint("Your realm carries on while you are elsewhere."),
+    ];
+  }
+
+  private preferences(): Child[] {
+    const { sheet } = this.court;
+    return [
+      button("Hotkeys", () => sheet.show(keysPage(sheet, this.hotkeys))),
+      button("Sound and speech", () => sheet.show(earPage(sheet, this.ear, sounds))),
+      button("Playing by ear", () => this.showHelp()),
     ];
   }
 
@@ -111,7 +129,7 @@ export class Menus {
         make("h2", { className: "grand" }, "Frontier"),
         box(
           "row end",
-          button("Hotkeys", () => court.sheet.show(keysPage(court.sheet, this.hotkeys))),
+          ...this.preferences(),
           button("Account", () => element("account").click()),
         ),
       ),
@@ -142,5 +160,7 @@ export class Menus {
       button("To the lobby", () => places.toLobby(), "primary"),
     ];
     court.sheet.show(scorePage(score, room?.seat ?? 0, ticksPerSecond, doors));
+    this.ear.clear();
+    court.view.tell(verdictOf(score, room?.seat ?? 0));
   }
 }

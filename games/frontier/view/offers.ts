@@ -83,7 +83,7 @@ function jobs(realm: Realm, buildings: readonly Sighting[]): Offer[] {
 
 function unitOrders(units: readonly Sighting[], hasWorkers: boolean): (Offer | undefined)[] {
   return [
-    aimed("attack_move", "Attack", "Click an enemy, or a place to fight toward."),
+    aimed("attack_move", "Attack", "Choose an enemy, or a place to fight toward."),
     { name: "stop", label: "Stop", about: "Drop all orders.", deed: (queue) => commands("stop", units, { queue }) },
     aimed("patrol", "Patrol", "Fight there and back until told otherwise."),
     aimed("escort", "Escort", "Keep station round another unit."),

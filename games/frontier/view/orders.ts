@@ -118,10 +118,10 @@ export function order(
     case "escort": {
       const others = units.filter(({ id }) => id !== thing?.id);
       const suits = thing && !catalogue.isFixed(thing.kind) && others.length > 0;
-      return suits ? escort(others, thing, queue) : "Click another unit for these to escort";
+      return suits ? escort(others, thing, queue) : "Choose another unit for these to escort";
     }
     case "repair":
-      if (!thing || !catalogue.building(thing.kind)) return "Click a building of yours or an ally's";
+      if (!thing || !catalogue.building(thing.kind)) return "Choose a building of yours or an ally's";
       return commands("repair", workers, { target: String(thing.id), queue });
     case "cast": {
       const casters = units.filter(({ kind }) => catalogue.unit(kind)?.abilities.includes(intent.kind));

@@ -1,30 +1,24 @@
-// The world as the player sees it: the land, the fog, and everything that is in sight or remembered.
+// The world as the player knows it: the land, the fog, and everything that is in sight or remembered. Presenters
+// turn it into pictures, sounds and words.
 import { Camera } from "@myriad/camera";
-import { type Actor, Cast } from "@myriad/cast";
-import { darkness, Fog } from "@myriad/draw/fog";
-import { TerrainLayer } from "@myriad/draw/terrain_layer";
+import { Actor, Cast } from "@myriad/cast";
+import { Cursor } from "@myriad/cursor";
 import { centreOf, distance, type Spot, spotOf } from "@myriad/grid";
 import { Land } from "@myriad/land";
 import { Landmarks } from "@myriad/landmarks";
 import { Memories, mostKeptPlots } from "@myriad/memories";
 import { type Status, stepsPerTile, type Update } from "@myriad/messages";
 import type { Blip } from "@myriad/minimap";
-import { css, rgb } from "@myriad/palette";
+import { rgb } from "@myriad/palette";
+import { Presenters } from "@myriad/presenter";
 import { Relief } from "@myriad/relief";
 import { type Presence, Selection } from "@myriad/selection";
 import { readSightings, type Sighting } from "@myriad/snapshot";
-import { Scene, type WebGLRenderer } from "three";
 import { holySite } from "./catalogue";
-import { ActorPainter } from "./look/actors";
-import { Brushes } from "./look/brushes";
-import { Effects } from "./look/effects";
+import type { Happening } from "./happening";
 import { paint } from "./look/model";
-import { drawBeacon, drawPreview, drawRallies } from "./look/plans";
-import { regionShape, terrainMaterial } from "./look/terrain";
-import type { Preview } from "./orders";
 import { Realm } from "./realm";
 
-const mostPixelRatio = 2;
 const msBetweenSaves = 5000;
 const beaconBlip = rgb(0xffe000);
 const depositBlips = { food: paint.fruit, wood: paint.plank, gold: paint.gold };
@@ -33,23 +27,16 @@ export class View {
   readonly realm = new Realm();
   readonly land = new Land();
   readonly landmarks = new Landmarks();
-  private readonly relief = new Relief(this.land);
+  readonly relief = new Relief(this.land);
   readonly camera = new Camera(this.land, this.relief);
-  private readonly fog = new Fog(this.land);
-  private readonly uniforms = { fogMap: { value: this.fog.texture }, seconds: { value: 0 } };
-  private readonly brushes = new Brushes(this.camera, this.relief, this.realm, this.uniforms);
-  readonly effects = new Effects(this.brushes, this.realm);
+  readonly cursor = new Cursor(this.camera, this.land);
+  readonly presenters = new Presenters<Happening>();
   readonly cast = new Cast({
-    struck: (striker, target) => this.effects.struck(striker, target),
-    died: (actor) => this.effects.died(actor),
-    hurt: (actor) => this.onHurt(actor),
+    struck: (actor, target) => this.presenters.notice({ type: "struck", actor, target }),
+    died: (actor) => this.presenters.notice({ type: "died", actor }),
+    hurt: (actor) => this.presenters.notice({ type: "hurt", actor }),
   });
   readonly selection = new Selection(this.cast, this.camera, this.realm.teams, (actor) => this.presenceOf(actor));
-  private readonly painter = new ActorPainter(this.brushes, this.camera, this.realm, this.selection);
-  private readonly terrain = new TerrainLayer(this.land, terrainMaterial(this.uniforms), (plot) =>
-    regionShape(this.land, this.relief, plot),
-  );
-  private readonly scene = new Scene().add(this.terrain.group, ...this.brushes.all.map(({ mesh }) => mesh));
   private readonly memories = new Memories();
   /** Under which what is explored is kept, once what was kept before has been read. */
   private memory = { key: "", recalled: false, savedAt: 0 };
@@ -59,24 +46,32 @@ export class View {
   /** False for a spectator and in a replay. */
   commanding = true;
   beacon?: Spot;
-  onHurt: (actor: Actor) => void = () => {};
+  objective = "";
+  /** What the indicator points to. */
+  target?: Spot;
+  /** Where the view began, unless the realm has a home. */
+  private start: Spot = { x: 0, y: 0 };
   private hasLooked = false;
 
-  constructor(readonly renderer: WebGLRenderer) {
-    renderer.setClearColor(css(darkness));
+  constructor() {
     addEventListener("resize", () => this.resize());
     addEventListener("visibilitychange", () => this.save());
     this.resize();
   }
 
+  /** Places are told by the way to them from here. */
+  get home(): Spot {
+    return this.realm.affairs ? spotOf(this.realm.affairs.home) : this.start;
+  }
+
   /** Forgets the world, which the player has left. */
   leave(): void {
     this.save();
-    this.status = this.beacon = undefined;
+    this.status = this.beacon = this.target = this.cursor.held = undefined;
     this.memory = { key: "", recalled: false, savedAt: 0 };
     this.hasLooked = false;
-    for (const part of [this.land, this.terrain, this.realm]) part.forget();
-    for (const part of [this.landmarks, this.cast, this.selection, this.effects]) part.clear();
+    for (const part of [this.land, this.realm]) part.forget();
+    for (const part of [this.landmarks, this.cast, this.selection, this.presenters]) part.clear();
   }
 
   /** `place` names the world or the room. Ticks pass at `speed` percent of the usual rate. */
@@ -97,14 +92,41 @@ export class View {
     this.cast.observe(sightings, status.tick, (realm.tickMs * 100) / speed, performance.now());
     if (!this.hasLooked) this.lookAtStart();
     if (this.commanding) this.keepMemory(`${place} ${status.seed} ${status.player}`, status.tick);
+    this.cursor.follow((id) => this.find(id));
+    if (this.target instanceof Actor) this.keepTarget(this.target);
+  }
+
+  /** Between ticks. */
+  glide(now: number): void {
+    this.cast.moveTo(now);
+    this.cursor.follow((id) => this.find(id));
+  }
+
+  /** Gives the outcome of something that the player did. */
+  tell(text: string): void {
+    this.presenters.notice({ type: "answered", text });
+  }
+
+  /** In sight or remembered. */
+  things(): Actor[] {
+    return [...this.landmarks.remembered(), ...this.cast.actors.values()];
+  }
+
+  thingAtCursor(): Actor | undefined {
+    const { spot, held } = this.cursor;
+    if (held) return held;
+    const gap = ({ x, y, latest }: Actor) => Math.max(Math.abs(x - spot.x), Math.abs(y - spot.y)) - latest.radius;
+    const reach = { mobile: 0.25, fixed: 0, intangible: Number.NEGATIVE_INFINITY };
+    const there = this.things().filter((thing) => gap(thing) < reach[this.presenceOf(thing)]);
+    return there.sort((a, b) => distance(a, spot) - distance(b, spot))[0];
   }
 
   /** Their centre may be empty ground, so at the one nearest to it. */
   lookAt(spots: readonly Spot[]): void {
     if (spots.length === 0) return;
     const centre = centreOf(spots);
-    const { x, y } = spots.reduce((best, spot) => (distance(spot, centre) < distance(best, centre) ? spot : best));
-    this.camera.lookAt({ x, y });
+    const nearest = spots.reduce((best, spot) => (distance(spot, centre) < distance(best, centre) ? spot : best));
+    this.cursor.moveTo(nearest, nearest instanceof Actor ? nearest : undefined);
   }
 
   *blips(): Iterable<Blip> {
@@ -114,7 +136,7 @@ export class View {
     };
     for (const position of catalogue.settings.holy_sites)
       if (this.status?.mode !== "world") yield site(spotOf(position), 0);
-    for (const actor of [...this.landmarks.remembered(), ...this.cast.actors.values()]) {
+    for (const actor of this.things()) {
       const { kind, owner, radius, banner } = actor.latest;
       const resource = catalogue.deposit(kind)?.resource;
       if (kind === holySite) yield site(actor, banner);
@@ -124,19 +146,13 @@ export class View {
     if (this.beacon) yield { spot: this.beacon, colour: beaconBlip, width: 2, notable: true };
   }
 
-  draw(now: number, hovered?: Actor, preview?: Preview): void {
-    const { brushes, realm } = this;
-    this.uniforms.seconds.value = (now / 1000) % (20 * Math.PI);
-    this.fog.centreOn(this.camera.origin);
-    this.terrain.show(this.camera);
-    this.cast.moveTo(now);
-    this.painter.draw([...this.landmarks.remembered(), ...this.cast.actors.values()], hovered, now);
-    drawRallies(brushes, realm, this.selection, now);
-    if (preview) drawPreview(brushes, realm, preview);
-    if (this.beacon) drawBeacon(brushes, this.beacon, now);
-    this.effects.draw(now);
-    for (const batch of brushes.all) batch.commit();
-    this.renderer.render(this.scene, this.camera.lens);
+  private find(id: bigint): Actor | undefined {
+    return this.cast.actors.get(id) ?? this.landmarks.recalled(id);
+  }
+
+  private keepTarget({ latest }: Actor): void {
+    this.target = this.find(latest.id);
+    if (!this.target) this.presenters.notice({ type: "announced", topic: "target", text: "Target lost." });
   }
 
   private presenceOf({ latest: { kind } }: Actor): Presence {
@@ -160,6 +176,7 @@ export class View {
     const [home = catalogue.settings.centre] = catalogue.settings.homes;
     const spots = teams.viewer === 0 ? [spotOf(home)] : own.some(isHall) ? own.filter(isHall) : own;
     this.lookAt(spots);
+    this.start = this.cursor.spot;
     this.hasLooked = spots.length > 0;
   }
 
@@ -186,7 +203,6 @@ export class View {
   }
 
   private resize(): void {
-    this.renderer.setDrawingBufferSize(innerWidth, innerHeight, Math.min(devicePixelRatio, mostPixelRatio));
     this.camera.resize(innerWidth, innerHeight);
   }
 }

@@ -8,7 +8,7 @@ export interface Step<Thing> {
   count: number;
 }
 
-const roundLastsMs = 10_000;
+const roundLastsMs = 30_000;
 
 export class Cycle<Thing> {
   private order: unknown[] = [];

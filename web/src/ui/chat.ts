@@ -11,11 +11,15 @@ export class Chat {
   blocked = new Map<string, string>();
   /** This player's account id. */
   self = "";
-  private readonly log = make("ol", { role: "log", ariaLabel: "Chat" });
+  private readonly log = make("ol");
   private readonly input = make("input", { ariaLabel: "Message", maxLength: longestLine, autocomplete: "off" });
   private readonly audience = box("audience");
   private to = "everyone";
-  readonly panel = box("chat", this.log, box("row", this.audience, this.input));
+  readonly panel = box(
+    "chat",
+    make("div", { role: "log", ariaLabel: "Chat" }, this.log),
+    box("row", this.audience, this.input),
+  );
 
   constructor(private readonly send: (request: Message) => void) {
     this.input.placeholder = "Say something";

@@ -27,6 +27,11 @@ export function button(label: Child, onclick: (event: MouseEvent) => void, class
   return make("button", { type: "button", className, onclick, onmousedown }, label);
 }
 
+/** A row whose buttons, such as "Join", make sense only with its heading. */
+export function entry(heading: string, ...rest: Child[]): HTMLElement {
+  return make("div", { className: "row entry", role: "group", ariaLabel: heading }, make("b", {}, heading), ...rest);
+}
+
 export type Option = readonly [value: string | number, text: string];
 
 export function choice(
@@ -39,9 +44,14 @@ export function choice(
     make("option", { value: String(value), defaultSelected: value === chosen }, text),
   );
   const select = make("select", { ariaLabel: label }, ...items);
+  let pointed = false;
+  select.onpointerdown = select.onkeydown = ({ type }: Event) => {
+    pointed = type === "pointerdown";
+  };
   select.onchange = () => {
     choose(select.value);
-    if (!select.closest("dialog")) select.blur();
+    // The hotkeys come back after a click, but someone who is stepping through with the arrows keeps their place.
+    if (pointed && !select.closest("dialog")) select.blur();
   };
   return select;
 }

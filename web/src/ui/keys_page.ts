@@ -10,7 +10,7 @@ export function keysPage(sheet: Sheet, hotkeys: Hotkeys): Page {
     state: () => [listening, hotkeys.bindings.map(([action]) => hotkeys.codeOf(action))],
     draw: () => [
       make("h2", {}, "Hotkeys"),
-      faint("Click a key, then press another. If that one is taken, the two are swapped."),
+      faint("Choose an action, then press its new key. If that one is taken, the two are swapped."),
       box("keys", ...hotkeys.bindings.map(([action, label]) => row(action, label))),
       box(
         "row end",
@@ -22,7 +22,7 @@ export function keysPage(sheet: Sheet, hotkeys: Hotkeys): Page {
 
   function row(action: string, label: string): HTMLElement {
     const key = button(listening === action ? "Press a key" : hotkeys.nameOf(action), () => listen(action));
-    key.ariaLabel = `Key for ${label}`;
+    key.ariaLabel = `Key for ${label}: ${listening === action ? "press a key" : hotkeys.spokenNameOf(action)}`;
     return box("row", make("span", {}, label), key);
   }
 

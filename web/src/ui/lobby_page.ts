@@ -1,7 +1,7 @@
 // The lobby: rooms to join or make, and replays to watch.
 import type { Message } from "../messages";
 import type { Listing } from "../rooms";
-import { box, button, type Child, faint, make } from "./dom";
+import { box, button, type Child, entry, faint, make } from "./dom";
 import type { Page } from "./sheet";
 import { clock, titled } from "./words";
 
@@ -34,17 +34,15 @@ export function lobbyPage(doors: LobbyDoors): Page {
   };
 
   const roomRow = (room: Listing["rooms"][number]) =>
-    box(
-      "row entry",
-      make("b", {}, room.title || room.code),
+    entry(
+      room.title || room.code,
       faint(`${titled(room.victory)} · ${room.seats - room.open} of ${room.seats} · ${stages[room.stage]}`),
       (room.yours || room.open > 0) && button(room.yours ? "Rejoin" : "Join", () => join(room.code)),
       !room.yours && button("Watch", () => join(room.code, true)),
     );
   const replayRow = (replay: Listing["replays"][number]) =>
-    box(
-      "row entry",
-      make("b", {}, replay.title || replay.name),
+    entry(
+      replay.title || replay.name,
       faint(`${replay.players.join(", ")} · ${clock(replay.ticks / doors.ticksPerSecond)}`),
       button("Play replay", () => doors.watchReplay(replay.name)),
     );

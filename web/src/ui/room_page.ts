@@ -2,7 +2,7 @@
 import { linkTo } from "../connection";
 import type { Message } from "../messages";
 import { isOpenSeat, type Listing, type Room, type RoomTerms, seatName } from "../rooms";
-import { box, button, choice, faint, field, make, type Option, shareable } from "./dom";
+import { box, button, choice, entry, faint, field, make, type Option, shareable } from "./dom";
 import type { Page } from "./sheet";
 import { titled } from "./words";
 
@@ -41,9 +41,8 @@ export function roomPage(doors: RoomDoors): Page {
     team.disabled = !mine && !isHost();
     const vacant = isHost() && seat.player === "0";
     const last = room.seats.length - 1;
-    return box(
-      "row entry",
-      make("b", {}, `${index + 1}. ${seatName(seat)}`),
+    return entry(
+      `${index + 1}. ${seatName(seat)}`,
       faint(mine ? "you" : seat.player === room.host ? "host" : ""),
       isOpenSeat(seat) &&
         button("Sit here", () => doors.request({ type: "take_seat", seat: index + 1, team: seat.team })),

@@ -16,8 +16,12 @@ const fates = { playing: "", won: "Won", lost: "Lost" };
 export const replayAddress = (name: string) => `replays/${encodeURIComponent(name)}`;
 
 /** `seat` is the viewer's, or 0. */
-export function scorePage(score: Score, seat: number, ticksPerSecond: number, doors: () => Child[]): Page {
+export function verdictOf(score: Score, seat: number): string {
   const fate = score.ending === "decided" ? score.seats[seat - 1]?.fate : undefined;
+  return fate === "won" ? "Victory" : fate === "lost" ? "Defeat" : endings[score.ending];
+}
+
+export function scorePage(score: Score, seat: number, ticksPerSecond: number, doors: () => Child[]): Page {
   const columns = score.seats[0]?.scores.map(({ name }) => name) ?? [];
   const best = columns.map((_, at) => Math.max(...score.seats.map(({ scores }) => scores[at]?.points ?? 0), 1));
   const cell = ({ points }: { points: number }, at: number) => {
@@ -38,11 +42,7 @@ export function scorePage(score: Score, seat: number, ticksPerSecond: number, do
     name: "score",
     state: () => score,
     draw: () => [
-      make(
-        "h2",
-        { className: "grand" },
-        fate === "won" ? "Victory" : fate === "lost" ? "Defeat" : endings[score.ending],
-      ),
+      make("h2", { className: "grand" }, verdictOf(score, seat)),
       make("table", {}, make("tr", {}, ...headings), ...score.seats.map(row)),
       faint(`${clock(score.tick / ticksPerSecond)} played · final hash `, make("code", { id: "hash" }, score.hash)),
       box(

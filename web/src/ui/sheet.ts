@@ -35,15 +35,16 @@ export class Sheet {
   }
 
   show(page: Page): void {
+    const turned = page.name !== this.dialog.dataset.page || !this.dialog.open;
     this.page = page;
     ++this.showings;
     this.dialog.dataset.page = page.name;
     this.dialog.ariaLabel = sentence(page.name);
     this.say("");
     this.refresh();
-    if (this.dialog.open) return;
-    this.dialog.showModal();
-    this.dialog.focus();
+    if (!this.dialog.open) this.dialog.showModal();
+    // A screen reader starts reading from the focus.
+    if (turned) Object.assign(this.content.querySelector("h2") ?? this.dialog, { tabIndex: -1 }).focus();
   }
 
   /** Shows it, and returns to it from any other page. With none, the sheet closes. */
@@ -62,11 +63,15 @@ export class Sheet {
     const { page } = this;
     if (!page) return;
     const focused = this.content.contains(document.activeElement) ? document.activeElement : null;
+    const controls = () => [...this.content.querySelectorAll<HTMLElement>("input, select, button, a")];
+    const place = focused ? controls().indexOf(focused as HTMLElement) : -1;
     refill(this.content, [this.showings, page.state()], () => page.draw());
     if (!focused || document.activeElement === focused) return;
-    const controls = [...this.content.querySelectorAll<HTMLElement>("input, select, button")];
     const label = (control: Element) => control.ariaLabel ?? control.textContent;
-    (controls.find((control) => label(control) === label(focused)) ?? this.dialog).focus();
+    const now = controls();
+    const alike = now.filter((control) => label(control) === label(focused));
+    const gap = (control: HTMLElement) => Math.abs(now.indexOf(control) - place);
+    (alike.sort((a, b) => gap(a) - gap(b))[0] ?? now[place] ?? this.dialog).focus();
   }
 
   say(text: string): void {

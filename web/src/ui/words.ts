@@ -5,8 +5,14 @@ export const spaced = (name: string) => name.replaceAll("_", " ");
 export const titled = (name: string) => sentence(spaced(name));
 export const number = (value: number) => Math.round(value).toLocaleString("en");
 
+/** Each part that is not empty becomes a sentence, unless it is one already. */
+export function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.flatMap((part) => (part ? sentence(/[.?!]$/.test(part) ? part : `${part}.`) : [])).join(" ");
+}
+
 export function counted(count: number, noun: string): string {
-  return `${number(count)} ${count === 1 ? noun : noun.endsWith("man") ? `${noun.slice(0, -2)}en` : `${noun}s`}`;
+  const plural = noun.endsWith("man") ? `${noun.slice(0, -2)}en` : noun.endsWith("s") ? noun : `${noun}s`;
+  return `${number(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** As 4:05, or 1:04:05. */

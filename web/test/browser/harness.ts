@@ -59,8 +59,8 @@ export async function open(browser: Browser, errors: string[]): Promise<Page> {
 /** Waits until the page is drawing its own army, and returns its player. */
 export async function joined(page: Page): Promise<number> {
   const player = await page.waitForFunction(() => {
-    const { realm, renderer } = window.frontier ?? {};
-    return realm?.own.length > 0 && renderer.info.render.calls > 0 && realm.teams.viewer;
+    const { realm } = window.frontier ?? {};
+    return realm?.own.length > 0 && window.frontierRenderer?.info.render.calls && realm.teams.viewer;
   });
   return (await player.jsonValue()) as number;
 }
@@ -85,22 +85,31 @@ export function scratchFolder(): string {
   return folder;
 }
 
-/** Flags for the shipped balance, but with everything cheap, fast and short, and a strong start. */
-export function quickBalance(realm = {}): string[] {
+type Entry = Record<string, unknown>;
+type Balance = Record<string, Entry[]> & { realm: Entry };
+
+/** Flags for the shipped balance, as `change` leaves it. */
+export function balanceFlags(change: (balance: Balance) => void): string[] {
   const shipped = readFileSync(new URL("../../../games/frontier/balance.toml", import.meta.url), "utf8");
-  type Entry = Record<string, unknown>;
-  const balance = parse(shipped) as Record<string, Entry[]> & { realm: Entry };
-  for (const made of [...balance.units, ...balance.buildings, ...balance.deposits]) {
-    if (made.ticks) made.ticks = 10;
-    if (made.cost) made.cost = { wood: 5 };
-    if (made.speed) made.speed = 4900;
-    if (made.name === "knight") Object.assign(made, { damage: 200, health: 4000, supply: 1 });
-  }
-  balance.realm.units = [...(balance.realm.units as string[]), "knight", "knight"];
-  Object.assign(balance.realm, { capture_ticks: 10 }, realm);
+  const balance = parse(shipped) as Balance;
+  change(balance);
   const file = join(scratchFolder(), "quick.toml");
   writeFileSync(file, stringify(balance));
   return ["--balance", file];
+}
+
+/** Everything is cheap, fast and short, and the start is strong. */
+export function quickBalance(realm = {}): string[] {
+  return balanceFlags((balance) => {
+    for (const made of [...balance.units, ...balance.buildings, ...balance.deposits]) {
+      if (made.ticks) made.ticks = 10;
+      if (made.cost) made.cost = { wood: 5 };
+      if (made.speed) made.speed = 4900;
+      if (made.name === "knight") Object.assign(made, { damage: 200, health: 4000, supply: 1 });
+    }
+    balance.realm.units = [...(balance.realm.units as string[]), "knight", "knight"];
+    Object.assign(balance.realm, { capture_ticks: 10 }, realm);
+  });
 }
 
 /** Pixels on the middle row of a clear square of ground that is in sight, near the middle of the screen. */

@@ -83,15 +83,11 @@ test("from the lobby, through gathering, building, training and a nature power, 
   await page.getByRole("button", { name: "Idle workers" }).waitFor();
   await build("KeyE", 3);
   await objective("Have four soldiers");
-  await page.keyboard.press("Escape");
   await eventually(async () => {
-    await click(page, "barracks");
-    return textOf(page, "selected");
-  }).toBe("Barracks");
-  await page.keyboard.press("KeyQ");
-  await page.keyboard.press("KeyQ");
-
-  await objective("Take the holy site");
+    await page.keyboard.press("BracketRight");
+    if ((await textOf(page, "selected")) === "Barracks") await page.keyboard.press("KeyQ");
+    return textOf(page, "objective");
+  }).toContain("Take the holy site");
   await attackTheGoldMark(page);
   await objective("Call on a nature power");
   await page.locator("#powers button:not(.barred)").first().click();

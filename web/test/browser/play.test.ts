@@ -129,7 +129,7 @@ test("a battle takes a few draw calls, and is kept up with when frames stop", as
   await stage.serve(["--scenario", "battle"]);
   const { page } = await stage.visit();
   await eventually(async () => (await unitsOn(page)).length).toBeGreaterThan(150);
-  expect(await page.evaluate(() => window.frontier.renderer.info.render.calls)).toBeLessThan(20);
+  expect(await page.evaluate(() => window.frontierRenderer?.info.render.calls)).toBeLessThan(20);
 
   await page.evaluate(() => {
     window.requestAnimationFrame = () => 0;
@@ -141,14 +141,19 @@ test("a battle takes a few draw calls, and is kept up with when frames stop", as
   expect(stage.errors).toEqual([]);
 });
 
-test("a browser without WebGL2 is told so", async () => {
+test("a browser without WebGL2 is told so, and plays on", async () => {
   await stage.serve();
   const page = await stage.open();
   await page.addInitScript(() => {
-    HTMLCanvasElement.prototype.getContext = () => null;
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (this: HTMLCanvasElement, sort: string) {
+      return sort === "2d" ? getContext.call(this, sort) : null;
+    } as typeof getContext;
   });
   await page.goto(stage.server.url);
-  expect(await textOf(page, "trouble")).toContain("needs WebGL2");
+  await page.getByText("needs WebGL2").waitFor();
+  await page.keyboard.press("KeyH");
+  expect(await textOf(page, "answers")).toBe("Your hall.");
   expect(stage.errors).toEqual([]);
 });
 

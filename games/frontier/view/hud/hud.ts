@@ -6,9 +6,11 @@ import { type Message, stepsPerTile } from "@myriad/messages";
 import { Minimap } from "@myriad/minimap";
 import type { Names } from "@myriad/names";
 import { rgb } from "@myriad/palette";
+import type { Presenter } from "@myriad/presenter";
 import { button, element, refill, write } from "@myriad/ui/dom";
 import { spaced, titled } from "@myriad/ui/words";
 import type { Controls } from "../controls";
+import type { Happening } from "../happening";
 import { mapColour } from "../look/terrain";
 import { card, type Offer, powers } from "../offers";
 import type { Intent } from "../orders";
@@ -24,17 +26,17 @@ const [alarming, cheering] = [0xff7a33, 0xffffff].map(rgb);
 
 const hints: Record<Intent["verb"], string> = {
   direct: "",
-  attack_move: "Click an enemy, or where to fight toward",
-  patrol: "Click the far end of the patrol",
-  escort: "Click the unit to escort",
-  repair: "Click the building to work on",
-  rally: "Click where new units should go",
-  build: "Click to build; hold Shift to build several",
-  cast: "Click where to cast it",
-  invoke: "Click anywhere in sight",
+  attack_move: "an enemy, or where to fight toward",
+  patrol: "the far end of the patrol",
+  escort: "the unit to escort",
+  repair: "the building to work on",
+  rally: "where new units should go",
+  build: "where to build",
+  cast: "where to cast it",
+  invoke: "anywhere in sight",
 };
 
-export class Hud {
+export class Hud implements Presenter<Happening> {
   private readonly alerts = new Alerts();
   private readonly minimap: Minimap;
   private readonly card: OfferGrid;
@@ -53,7 +55,7 @@ export class Hud {
   constructor(
     private readonly view: View,
     private readonly controls: Controls,
-    hotkeys: Hotkeys,
+    private readonly hotkeys: Hotkeys,
     names: Names,
     private readonly send: (command: Message) => void,
   ) {
@@ -70,7 +72,6 @@ export class Hud {
       press: controls.press.bind(controls),
     });
     controls.onChange = () => this.refresh();
-    view.onHurt = (actor) => this.noteHurt(actor);
     element("hud").addEventListener("click", () => this.refresh());
   }
 
@@ -82,11 +83,24 @@ export class Hud {
     else if (grid === "power") this.powers.press(Number(slot), event.shiftKey);
     else if (action === "alert" && this.alerts.lastSpot) view.lookAt([this.alerts.lastSpot]);
     else if (action === "alert" || action === "selection") view.lookAt(view.selection.actors());
-    else if (action === "cancel" && controls.intent.verb !== "direct") controls.aim();
-    else if (action === "cancel" && view.selection.actors().length > 0) view.selection.choose([]);
-    else if (!this.shortcuts.run(action, event)) return false;
+    else if (action === "cancel" && controls.aiming) {
+      controls.aim();
+      view.tell("Cancelled");
+    } else if (action === "cancel" && view.selection.actors().length > 0) {
+      view.selection.choose([]);
+      view.tell("Nothing selected");
+    } else if (!this.shortcuts.run(action, event)) return false;
     this.refresh();
     return true;
+  }
+
+  /** Of the card and then the powers, each with the action of its hotkey. */
+  offers(): { action: string; offer: Offer }[] {
+    return [...this.card.offered(), ...this.powers.offered()];
+  }
+
+  notice(happening: Happening): void {
+    if (happening.type === "hurt") this.noteHurt(happening.actor);
   }
 
   hear(reply: Message): void {
@@ -102,8 +116,9 @@ export class Hud {
     );
   }
 
-  alert(text: string, spot?: Spot, urgent = false): void {
+  alert(text: string, spot?: Spot, urgent = false, topic = text): void {
     this.alerts.raise(text, spot, urgent, performance.now());
+    this.view.presenters.notice({ type: "alerted", text, spot, urgent, topic });
     if (spot) this.minimap.ping(spot, urgent ? alarming : cheering);
   }
 
@@ -132,7 +147,7 @@ export class Hud {
     showTreasury(view.realm);
     write("countdown", countdownOf(view.realm));
     const objection = controls.preview()?.plots.at(-1)?.objection;
-    write("hint", objection || hints[controls.intent.verb]);
+    write("hint", objection || this.hint());
     const alerts = this.alerts.current(performance.now());
     refill(element("alerts"), alerts, () =>
       alerts.map(({ text, spot, urgent, times }) =>
@@ -141,13 +156,22 @@ export class Hud {
     );
   }
 
-  draw(now: number): void {
+  frame(now: number): void {
     const { scenario, centre, arena_radius } = this.view.realm.catalogue.settings;
     // A match's minimap starts with every home on it.
     if (!this.framed && scenario === "match")
       this.minimap.frameOn(spotOf(centre), (3.2 * arena_radius) / stepsPerTile + 20);
     this.framed = true;
     this.minimap.draw(this.view.blips(), now);
+  }
+
+  private hint(): string {
+    const { verb } = this.controls.intent;
+    const key = (action: string) => this.hotkeys.spokenNameOf(action);
+    if (verb === "direct") return "";
+    if (!this.view.cursor.inUse)
+      return `Click ${hints[verb]}${verb === "build" ? "; hold Shift to build several" : ""}`;
+    return `Choose ${hints[verb]}, then press ${key("act")}${verb === "build" ? `. ${key("places")} finds a plot` : ""}`;
   }
 
   private take({ objection, deed, grave, label }: Offer, shift: boolean): void {
@@ -157,20 +181,24 @@ export class Hud {
       notify(`${label}: ${objection.toLowerCase()}`);
     } else if (deed === "more") {
       ++this.page;
+      this.view.tell("Next page of commands");
     } else if (typeof deed === "object") {
       this.controls.aim(deed);
+      this.view.tell(`${label}. ${this.hint()}`);
     } else if (grave && !warned) {
       this.warned = true;
       notify(`Press again to ${label.toLowerCase()}`);
     } else {
       this.controls.aim();
-      for (const command of deed(shift)) this.send(command);
+      const commands = deed(shift);
+      for (const command of commands) this.send(command);
+      this.view.tell(commands[0]?.type === "train" ? `${label} queued` : label);
     }
   }
 
   private noteHurt(actor: Actor): void {
     const { x, y, kind } = actor.latest;
     if (!this.view.selection.owns(actor) || !this.alerts.isNewFight(actor, performance.now())) return;
-    this.alert(`Your ${spaced(kind)} is under attack`, { x, y }, true);
+    this.alert(`Your ${spaced(kind)} is under attack`, { x, y }, true, "attack");
   }
 }

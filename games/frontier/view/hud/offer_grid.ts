@@ -3,6 +3,7 @@ import type { Hotkeys } from "@myriad/hotkeys";
 import { box, button, element, faint, make, refill } from "@myriad/ui/dom";
 import type { Controls } from "../controls";
 import { seconds } from "../descriptions";
+import { describeOffer } from "../ear/words";
 import type { Offer } from "../offers";
 import type { Realm } from "../realm";
 import { glyph, picture } from "./icons";
@@ -40,6 +41,10 @@ export class OfferGrid {
     if (offer) this.take(offer, shift);
   }
 
+  offered(): { action: string; offer: Offer }[] {
+    return this.offers.flatMap((offer, slot) => (offer ? { action: `${this.actions}_${slot}`, offer } : []));
+  }
+
   /** The offer that is `urged` calls attention to itself. */
   show(offers: (Offer | undefined)[], urged?: string): void {
     this.offers = offers;
@@ -52,6 +57,7 @@ export class OfferGrid {
       const [left, whole] = offer.wait ?? [0, 1];
       shown.classList.toggle("barred", Boolean(offer.objection));
       shown.classList.toggle("urged", offer.name === urged);
+      shown.ariaDescription = describeOffer(offer);
       shown.ariaPressed = typeof offer.deed === "object" ? String(JSON.stringify(offer.deed) === intent) : null;
       shown.style.setProperty("--wait", `${Math.ceil((100 * left) / Math.max(whole, 1))}%`);
     }
@@ -65,7 +71,6 @@ export class OfferGrid {
   private buttonFor({ name, label }: Offer, slot: number): HTMLElement {
     const made = button(picture(this.game.realm, name), (event) => this.press(slot, event.shiftKey), "slot");
     made.append(make("kbd", {}, this.keyOf(slot)), make("small", {}, label));
-    made.ariaLabel = label;
     made.onpointerenter = made.onfocus = () => this.point(slot);
     made.onpointerleave = made.onblur = () => this.point(undefined);
     return made;

@@ -6,22 +6,9 @@ import type { Sighting } from "@myriad/snapshot";
 import { box, button, type Child, element, faint, make, refill, write } from "@myriad/ui/dom";
 import { counted, number, spaced, titled } from "@myriad/ui/words";
 import { heroOf, holyGroundTiles, holySite, resources } from "../catalogue";
-import { describeBuilding, foesOf } from "../descriptions";
+import { activities, describeBuilding, foesOf } from "../descriptions";
 import type { View } from "../view";
 import { picture } from "./icons";
-
-const activities: Record<string, string> = {
-  none: "idle",
-  move: "moving",
-  attack_move: "advancing",
-  attack: "attacking",
-  follow: "following",
-  escort: "escorting",
-  guard: "on guard",
-  gather: "gathering",
-  build: "building",
-  cast: "casting",
-};
 
 type Meter = [sort: string, share: number, text: string];
 
@@ -129,6 +116,7 @@ export class SelectionPanel {
     };
     const made = button(picture(realm, kind), narrow, "slot");
     made.append(make("kbd", {}, String(count)));
+    made.ariaLabel = `Keep only the ${counted(count, spaced(kind))}`;
     made.title = `Keep only each ${spaced(kind)}; with Shift, leave them out`;
     return made;
   }
@@ -136,7 +124,7 @@ export class SelectionPanel {
   private jobButton(building: Sighting, job: string, place: number): Child {
     const cancel = () => this.send({ type: "cancel", building: String(building.id), place });
     const made = button(picture(this.view.realm, job), cancel, "slot");
-    made.title = `Cancel ${spaced(job)}`;
+    made.title = made.ariaLabel = `Cancel ${spaced(job)}`;
     return made;
   }
 }

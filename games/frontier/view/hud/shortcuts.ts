@@ -3,11 +3,19 @@ import type { Actor } from "@myriad/cast";
 import type { Hotkeys } from "@myriad/hotkeys";
 import type { Sighting } from "@myriad/snapshot";
 import { button, element, make, refill } from "@myriad/ui/dom";
+import { spaced } from "@myriad/ui/words";
 import { groupNumbers } from "../bindings";
+import { describeMany, kindsOf, tally } from "../ear/words";
 import type { View } from "../view";
 import { picture } from "./icons";
 
 const doubleTapMs = 450;
+const lacking: Record<string, string> = {
+  idle_worker: "No idle workers",
+  army: "No army",
+  hall: "No hall",
+  hero: "No hero",
+};
 
 export class Shortcuts {
   private last = { action: "", at: 0 };
@@ -28,7 +36,10 @@ export class Shortcuts {
     if (isGroup && (ctrlKey || metaKey || shiftKey)) {
       selection.assignGroup(Number(action.at(-1)), shiftKey);
       this.last.action = "";
-    } else if (members.length > 0 && (isGroup || action === "army" || shiftKey)) {
+      this.view.tell(`${spaced(action)} is ${tally(kindsOf(this.membersOf(action) ?? [])) || "empty"}`);
+      return true;
+    }
+    if (members.length > 0 && (isGroup || action === "army" || shiftKey)) {
       selection.choose(members);
       if (again) this.view.lookAt(members);
     } else if (members.length > 0) {
@@ -36,6 +47,8 @@ export class Shortcuts {
       selection.choose([next]);
       this.view.lookAt([next]);
     }
+    const chosen = members.length > 0 && describeMany(this.view.realm, selection.actors());
+    this.view.tell(chosen || (lacking[action] ?? `${spaced(action)} is empty`));
     return true;
   }
 
@@ -54,10 +67,11 @@ export class Shortcuts {
       shown.map(({ action, label, kind, count, key }) => {
         const made = button(picture(this.view.realm, kind), (event) => this.run(action, event), `slot ${action}`);
         made.append(
+          make("span", { className: "unseen" }, label),
           make("kbd", {}, key),
           make("small", {}, action === "idle_worker" ? `${count} idle` : String(count)),
         );
-        made.title = made.ariaLabel = label;
+        made.title = label;
         return made;
       }),
     );

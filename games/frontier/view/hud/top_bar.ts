@@ -8,7 +8,12 @@ import { glyph } from "./icons";
 
 export function showTreasury({ treasury, own }: Realm): void {
   const figure = (name: string, text: string, className = "") =>
-    make("span", { id: name, title: titled(name), className }, glyph(name), text);
+    make(
+      "span",
+      { id: name, title: titled(name), role: "img", ariaLabel: `${text} ${name}`, className },
+      glyph(name),
+      text,
+    );
   refill(element("treasury"), treasury ?? own.length, () => {
     if (!treasury) return own.length > 0 ? [figure("supply", counted(own.length, "unit"))] : [];
     const { goods, supply, most_supply } = treasury;

@@ -47,3 +47,8 @@ export function drawBeacon(brushes: Brushes, spot: Spot, now: number): void {
   const age = (now / 1200) % 1;
   brushes.ground.add(...brushes.footOf(spot), 1.5 + 2.5 * age, paint.gold, 1 - age, 0.9);
 }
+
+export function drawCursor(brushes: Brushes, spot: Spot): void {
+  brushes.ground.add(...brushes.footOf(spot), 0.72, paint.gloom, 0.9, 0.6, 0, 1);
+  brushes.ground.add(...brushes.footOf(spot), 0.65, white, 1, 0.78, 0, 1);
+}

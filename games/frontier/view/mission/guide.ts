@@ -31,7 +31,7 @@ export class Guide {
   }
 
   stop(): void {
-    this.room = "";
+    this.room = this.view.objective = "";
     this.progress = this.hud.urged = undefined;
     refill(element("objective"), [], () => []);
   }
@@ -50,7 +50,7 @@ export class Guide {
     if (JSON.stringify(progress.saved) !== before)
       forThisWindow.set("mission", JSON.stringify({ [room]: progress.saved }));
 
-    const { text = "Win the match", help = "", until, urge, beacon } = progress.current ?? {};
+    const { text = "Win the match", help = "", by_ear = "", until, urge, beacon } = progress.current ?? {};
     const { holy_sites, homes } = view.realm.catalogue.settings;
     const goal = beacon && { holy_site: holy_sites[0], camp: homes.at(-1) }[beacon];
     view.beacon = goal && spotOf(goal);
@@ -60,7 +60,12 @@ export class Guide {
         ? ` (${measured(until, view.realm, selected)} of ${until.count})`.replace(/(?<=.) /g, "\u00a0")
         : "";
     const step = `${progress.script.title} · ${progress.saved.metAt.length + 1} of ${progress.script.objectives.length}`;
-    const lines = [step, text + tally, spoken(help)];
+    const advice =
+      view.cursor.inUse && by_ear ? withKeys(by_ear, (action) => this.hotkeys.spokenNameOf(action)) : spoken(help);
+    if (!view.objective.startsWith(text))
+      view.presenters.notice({ type: "announced", topic: "objective", text: `${text}. ${advice}` });
+    view.objective = text + tally;
+    const lines = [step, text + tally, advice];
     refill(element("objective"), lines, () => [faint(lines[0]), make("h2", {}, lines[1]), make("p", {}, lines[2])]);
   }
 

@@ -19,6 +19,8 @@ export interface Objective {
   id: string;
   text: string;
   help: string;
+  /** The advice for a player who uses the cursor. */
+  by_ear: string;
   /** Without one, it lasts until the match ends. */
   until?: Condition;
   urge?: string;
@@ -133,7 +135,7 @@ function readScript(file: Table, vocabulary: Vocabulary): Script {
   file.whole("version", 1, 1);
   const ids: string[] = [];
   const objectives = file
-    .tables("objectives", ["id", "text", "help", "until", "urge", "beacon"])
+    .tables("objectives", ["id", "text", "help", "by_ear", "until", "urge", "beacon"])
     .map((table, at, all): Objective => {
       const id = table.text("id");
       if (ids.includes(id)) table.fail("id", `"${id}" is used twice`);
@@ -143,6 +145,7 @@ function readScript(file: Table, vocabulary: Vocabulary): Script {
         id,
         text: table.text("text"),
         help: prose(table, "help"),
+        by_ear: prose(table, "by_ear"),
         until: table.has("until") ? readCondition(table, vocabulary) : undefined,
         urge: table.has("urge") ? table.oneOf("urge", vocabulary.kinds) : undefined,
         beacon: table.has("beacon") ? table.oneOf("beacon", beacons) : undefined,

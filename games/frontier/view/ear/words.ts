@@ -1,0 +1,76 @@
+// How things and places are put into few words.
+
+import { compassWords } from "@myriad/ear/offset";
+import { distance, type Spot } from "@myriad/grid";
+import type { Sighting } from "@myriad/snapshot";
+import { counted, number, spaced } from "@myriad/ui/words";
+import { holySite } from "../catalogue";
+import { activities } from "../descriptions";
+import type { Offer } from "../offers";
+import type { Realm } from "../realm";
+
+const mostKindsNamed = 3;
+const homeTiles = 4;
+
+export const phrase = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ");
+
+/** "12 north-east", in tiles. */
+export function wayTo(spot: Spot, from: Spot): string {
+  const way = compassWords({ right: spot.x - from.x, up: 0, forward: from.y - spot.y });
+  return `${number(distance(spot, from))} ${way}`;
+}
+
+export const whereIs = (spot: Spot, home: Spot) =>
+  distance(spot, home) < homeTiles ? "at home" : `${wayTo(spot, home)} of home`;
+
+/** "40 soldiers, 9 archers, 2 knights, 5 others". */
+export function tally(kinds: readonly string[], mostNamed = mostKindsNamed): string {
+  const counts = new Map<string, number>();
+  for (const kind of kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  const ranked = [...counts].sort((a, b) => b[1] - a[1]);
+  const named = ranked.length === mostNamed + 1 ? ranked : ranked.slice(0, mostNamed);
+  const others = kinds.length - named.reduce((sum, [, count]) => sum + count, 0);
+  return phrase(...named.map(([kind, count]) => counted(count, spaced(kind))), others > 0 && counted(others, "other"));
+}
+
+export const kindsOf = (things: readonly { latest: Sighting }[]) => things.map(({ latest }) => latest.kind);
+
+export function sideOf({ teams }: Realm, owner: number): string {
+  if (teams.viewer === 0) return `player ${owner}`;
+  return owner === teams.viewer ? "your" : teams.isFriend(owner) ? "allied" : "enemy";
+}
+
+export function nameOf(realm: Realm, { kind, owner }: Sighting): string {
+  return owner === 0 ? spaced(kind) : `${sideOf(realm, owner)} ${spaced(kind)}`;
+}
+
+/** Its name, and whatever about it is out of the ordinary. */
+export function describe(realm: Realm, thing: Sighting): string {
+  const { catalogue } = realm;
+  const { kind, health, mostHealth, progress, banner, inSight, activity, variant } = thing;
+  const [name, deposit, unit] = [nameOf(realm, thing), catalogue.deposit(kind), catalogue.unit(kind)];
+  if (deposit) return `${name}, ${number(health)} ${deposit.resource}`;
+  if (kind === holySite)
+    return phrase(`${banner === 0 ? "free" : sideOf(realm, banner)} ${name}`, progress > 0 && `${progress}% taken`);
+  const unfinished = catalogue.building(kind) !== undefined && progress < 100;
+  const queue = realm.workAt(thing.id)?.queue ?? [];
+  return phrase(
+    name,
+    unit?.role === "hero" && `level ${variant}`,
+    unit && activities[activity],
+    unfinished && `${progress}% built`,
+    !unfinished && health < mostHealth && `${Math.ceil((100 * health) / mostHealth)}% health`,
+    queue.length > 0 && `making ${tally(queue)}`,
+    !inSight && "as last seen",
+  );
+}
+
+export function describeMany(realm: Realm, things: readonly { latest: Sighting }[]): string {
+  return things.length === 1 ? describe(realm, things[0].latest) : tally(kindsOf(things));
+}
+
+export function describeOffer({ price = {}, objection, about }: Offer): string {
+  const costs = Object.entries(price).filter(([what, amount]) => what !== "ticks" && amount > 0);
+  const terms = phrase(...costs.map(([what, amount]) => `${amount} ${what}`), objection?.toLowerCase());
+  return terms ? `${terms}. ${about}` : about;
+}

@@ -1,0 +1,38 @@
+// Runs in the page: plays the SDK's sounds into an offline context, and returns what each ear gets.
+import { Indicator } from "../../src/ear/indicator";
+import type { Offset } from "../../src/ear/offset";
+import { sweep } from "../../src/ear/radar";
+import { type Sound, Soundscape } from "../../src/ear/soundscape";
+
+const scale = { near: 1, far: 100 };
+const beatMs = 25;
+
+async function render(ms: number, atBeat: (soundscape: Soundscape, now: number) => void) {
+  const context = new OfflineAudioContext(2, ms * 48, 48_000);
+  const soundscape = new Soundscape(context);
+  for (let now = 0; now < ms - 200; now += beatMs) {
+    // The limiter takes a moment to settle.
+    context.suspend((now + 150) / 1000).then(() => {
+      atBeat(soundscape, now);
+      context.resume();
+    });
+  }
+  const rendered = await context.startRendering();
+  return [0, 1].map((ear) => Array.from(rendered.getChannelData(ear).slice(150 * 48), (sample) => +sample.toFixed(4)));
+}
+
+export function effect(from: Offset) {
+  const sound: Sound = [{ wave: "noise", hertz: 1200, ms: 100 }];
+  return render(400, (soundscape, now) => now === 0 && soundscape.play("effects", sound, { from }));
+}
+
+export function radar(...offsets: Offset[]) {
+  const sound: Sound = [{ wave: "triangle", hertz: 880, ms: 60 }];
+  const contacts = offsets.map((offset) => ({ offset, sound, rank: 0 }));
+  return render(2600, (soundscape, now) => now === 0 && sweep(soundscape, contacts, scale));
+}
+
+export function indicator(target: Offset) {
+  const instrument = new Indicator();
+  return render(1800, (soundscape, now) => instrument.advance(soundscape, target, scale, now));
+}
