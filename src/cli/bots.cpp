@@ -10,7 +10,10 @@
 #include "cli/bot_rooms.h"
 #include "client/client.h"
 #include "import/refusal.h"
+#include "net/url.h"
 #include "net/web_server.h"
+#include "protocol/frames.h"
+#include "protocol/udp_pass.h"
 #include "sim/script.h"
 
 namespace myriad::cli {
@@ -30,6 +33,10 @@ struct Bot {
   Client client;
   size_t index;
   net::Connection connection = 0;
+  bool fetching_pass = false;  // On a WebSocket that is only its way to UDP.
+  // That WebSocket, which holds its place until the server sees it log in again and closes it.
+  net::Connection doorway = 0;
+  bool has_played = false;
   std::set<uint64_t> errands;  // Requests to the lobby, any of which it cannot do without.
   bool scored = false;
   std::map<uint64_t, Time> unanswered;
@@ -82,7 +89,7 @@ class Swarm {
     uint64_t ticks = 0;
     for (const Bot& bot : bots_) {
       const Client::Totals& totals = bot.client.totals();
-      if (totals.ticks == 0 && !bot.dropped)
+      if ((totals.ticks == 0 || !bot.has_played) && !bot.dropped)
         report_.failures.emplace_back(bot.client.room() != nullptr ? "its match never started" : "it was never let in");
       report_.orders_unanswered += bot.unanswered.size();
       report_.ticks = std::min(report_.ticks, totals.ticks);
@@ -103,12 +110,31 @@ class Swarm {
  private:
   void connect(Bot& bot) {
     bot.connection = network_->connect(options_.url, std::string(protocol::binary_subprotocol));
+    bot.fetching_pass = options_.udp;
     connections_[bot.connection] = &bot;
   }
 
+  void go_over_to_udp(Bot& bot, const protocol::UdpPass& pass) {
+    forget(bot.connection);
+    bot.client.disconnect();
+    bot.fetching_pass = false;
+    const uint16_t port = options_.udp_port != 0 ? options_.udp_port : pass.port;
+    bot.doorway = std::exchange(bot.connection,
+                                network_->connect_udp(net::parse_url(options_.url).host, {port, pass.id, pass.key}));
+    bot.absent_because = "UDP did not answer";
+    connections_[bot.connection] = &bot;
+  }
+
+  void forget(net::Connection connection) {
+    bytes_of_past_connections_ += network_->traffic(connection).bytes_read;
+    connections_.erase(connection);
+  }
+
   void send_frames(Bot& bot) {
-    for (std::string& frame : bot.client.take_frames_to_send())
-      outgoing_.push_back({bot.connection, false, std::move(frame)});
+    for (std::string& frame : bot.client.take_frames_to_send()) {
+      const bool reliable = !protocol::is_frequent_request(bot.client.game(), frame);
+      outgoing_.push_back({bot.connection, false, std::move(frame), reliable});
+    }
   }
 
   void send_errand(Bot& bot, Value request) {
@@ -128,6 +154,10 @@ class Swarm {
       if (report_.scores++ == 0) report_.hash = hash;
       if (hash != score->hash) ++report_.mismatches;
     }
+    if (bot.fetching_pass) {
+      if (reply.body.as<protocol::Welcome>() != nullptr) send_errand(bot, Value::of(protocol::AskUdpPass{}));
+      return "";
+    }
     for (BotRooms::Errand& errand : rooms_.hear(bot.index, reply.body))
       send_errand(bots_[errand.bot], std::move(errand.request));
     return "";
@@ -144,17 +174,17 @@ class Swarm {
 
   // A bot that has been in the world tries to return to it, unless it was told not to.
   void hang_up(Bot& bot, net::Connection connection, const std::string& reason, bool may_return) {
-    bytes_of_past_connections_ += network_->traffic(connection).bytes_read;
-    connections_.erase(connection);
+    forget(connection);
     network_->close(connection, "");
-    if (bot.client.is_welcomed()) {
+    if (bot.doorway != 0) network_->close(std::exchange(bot.doorway, 0), "");
+    if (bot.client.is_welcomed() && !bot.fetching_pass) {
       bot.absent_since = now();
       bot.retry_delay = first_retry_delay;
     }
     bot.client.disconnect();
     bot.absent_because = reason;
     if (bot.scored) return;
-    if (may_return && bot.client.player() != 0 && now() - bot.absent_since < longest_absence) {
+    if (may_return && bot.has_played && now() - bot.absent_since < longest_absence) {
       // Spread out, so that a crowd does not come back all at once.
       const auto jitter = std::chrono::milliseconds(random_() % static_cast<uint64_t>(bot.retry_delay.count()));
       retries_.emplace(now() + bot.retry_delay + jitter, &bot);
@@ -183,14 +213,15 @@ class Swarm {
         return hang_up(bot, event.connection, why, false);
       if (reply.reply_to == bot.login_request) {
         if (refused != nullptr) return hang_up(bot, event.connection, refused->reason, refused->retry);
-        if (returning) ++report_.reconnects;
+        if (!bot.fetching_pass && std::exchange(bot.has_played, true)) ++report_.reconnects;
       }
+      if (const auto* pass = reply.body.as<protocol::UdpPass>()) return go_over_to_udp(bot, *pass);
       const auto sent = bot.unanswered.extract(reply.reply_to);
       if (sent.empty()) continue;
       ++(refused != nullptr ? report_.orders_refused : report_.orders);
       report_.ack_ms.push_back(std::chrono::duration<double, std::milli>(now() - sent.mapped()).count());
     }
-    if (bot.client.totals().ticks != ticks_before) play(bot);
+    if (bot.client.totals().ticks != ticks_before && !bot.fetching_pass) play(bot);
     send_frames(bot);
   }
 

@@ -24,6 +24,9 @@ struct BotOptions {
   size_t computers = 0;
   std::string map = {};
   std::string victory = {};
+
+  bool udp = false;       // After logging in at the URL.
+  uint16_t udp_port = 0;  // In place of the one that the server names.
 };
 
 // Counts are sums over all the bots, except for `ticks`, which is the fewest that any of them stepped.

@@ -20,6 +20,8 @@ struct BotFlags {
   int64_t computers = 0;
   std::string map;
   std::string victory;
+  std::string transport;
+  int64_t udp_port = 0;
   bool json = false;
 };
 
@@ -27,10 +29,11 @@ int report_on_bots(const BotFlags& flags, const Games& games) {
   const bool match = flags.match || flags.people + flags.computers != 0 || !flags.map.empty() || !flags.victory.empty();
   if (match && !flags.room.empty())
     throw Refusal("--room: it joins a room, so it cannot go with the flags that make one");
-  const BotReport report =
-      run_bots(games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds),
-                       flags.authority, flags.room, match, static_cast<size_t>(flags.people),
-                       static_cast<size_t>(flags.computers), flags.map, flags.victory});
+  if (flags.udp_port != 0 && flags.transport != "udp") throw Refusal("--udp-port: it needs --transport udp");
+  const BotReport report = run_bots(
+      games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds), flags.authority,
+              flags.room, match, static_cast<size_t>(flags.people), static_cast<size_t>(flags.computers), flags.map,
+              flags.victory, flags.transport == "udp", static_cast<uint16_t>(flags.udp_port)});
   print_figures({{"ticks", report.ticks},
                  {"units_known_mean", report.units_known_mean},
                  {"orders", report.orders},
@@ -67,6 +70,15 @@ Command bots_command(const Games& games) {
             .value = &flags->seconds,
             .least = 1,
             .most = 10'000'000},
+           {.name = "--transport",
+            .help = "What to play over, after logging in at --url; websocket by default",
+            .value = &flags->transport,
+            .choices = {"websocket", "udp"}},
+           {.name = "--udp-port",
+            .help = "Where the server's UDP port is forwarded from, if by another number",
+            .value = &flags->udp_port,
+            .least = 1,
+            .most = UINT16_MAX},
            {.name = "--room", .help = "Join the room that has this code", .value = &flags->room},
            {.name = "--match",
             .help = "Make rooms and play matches, though the server has a world",

@@ -65,7 +65,9 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   net::WebServerOptions web = web_server_options(config, clock, metrics, [&] { return !served.trouble().empty(); });
   web.page_directory = page_directory(flags, world->game().name);
   lobby.offer_downloads(web);
-  const std::unique_ptr<net::WebServer> network = net::start_web_server(std::move(web));
+  const std::unique_ptr<net::WebServer> network = net::start_web_server(web);
+  if (config.network.udp && network->udp_port() == 0)
+    log_event(LogLevel::warning, "not listening on UDP, which needs an IPv4 address", {{"host", config.network.host}});
   Server server(
       *world, *network, clock, served.journal(), metrics,
       {config.limits, config.accounts, data.empty() ? data : data / accounts_file_name, delivery, lobby.options()});
@@ -75,7 +77,8 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   for (const int signal : {SIGINT, SIGTERM}) (void)std::signal(signal, [](int) { stop_requested = true; });
   const std::string url = page_url(config, network->port());
   if (flags.json) {
-    print_figures({{"url", url}, {"port", uint64_t{network->port()}}}, true);
+    print_figures({{"url", url}, {"port", uint64_t{network->port()}}, {"udp_port", uint64_t{network->udp_port()}}},
+                  true);
   } else {
     fmt::print("Serving {}. Open {}\n", world->game().name, url);
   }

@@ -38,6 +38,11 @@ std::vector<Flag> ConfigFlags::declare() {
       {.name = "--config", .help = "A TOML file of settings and limits; flags win over it", .value = &file},
       {.name = "--host", .help = "The address to listen on; loopback by default", .value = &host},
       {.name = "--port", .help = "8080 by default; 0 picks a free one", .value = &port, .most = UINT16_MAX},
+      {.name = "--udp-port",
+       .help = "For native clients; the same number as --port by default",
+       .value = &udp_port,
+       .most = UINT16_MAX},
+      {.name = "--no-udp", .help = "Serve WebSockets only", .value = &no_udp},
       {.name = "--certificate", .help = "A PEM certificate chain; with --key, serve over TLS", .value = &certificate},
       {.name = "--key", .help = "The certificate's PEM key", .value = &key},
       {.name = "--allow-origin", .help = "Another site whose pages may connect", .value = &allowed_origins},
@@ -61,14 +66,19 @@ Config ConfigFlags::load() const {
   prefer(allowed_origins, config.network.allowed_origins);
   prefer(trusted_proxies, config.network.trusted_proxies);
   if (port) config.network.port = static_cast<uint16_t>(*port);
+  if (udp_port) config.network.udp_port = static_cast<uint16_t>(*udp_port);
+  if (udp_port || no_udp) config.network.udp = !no_udp;
   if (!sign_up.empty())
     config.accounts.sign_up = sign_up == "open" ? SignUp::open : sign_up == "invite" ? SignUp::invite : SignUp::closed;
   if (!log_format.empty()) config.log.format = log_format == "json" ? LogFormat::json : LogFormat::text;
   return config;
 }
 
-net::WebServerOptions web_server_options(const Config& config, const Clock& clock, const Metrics& metrics,
+net::WebServerOptions web_server_options(const Config& config, const Clock& clock, Metrics& metrics,
                                          const std::function<bool()>& disk_failing) {
+  const net::UdpOptions udp = {.port = config.network.udp_port,
+                               .subprotocol = std::string(protocol::binary_subprotocol),
+                               .on_rejected_datagram = [&] { metrics.add(Metrics::Count::datagrams_rejected); }};
   return {
       .host = config.network.host,
       .port = config.network.port,
@@ -85,6 +95,7 @@ net::WebServerOptions web_server_options(const Config& config, const Clock& cloc
       .trusted_proxies = config.network.trusted_proxies,
       .certificate_file = config.network.certificate,
       .key_file = config.network.key,
+      .udp = config.network.udp ? std::optional(udp) : std::nullopt,
   };
 }
 

@@ -16,6 +16,8 @@ struct ConfigFlags {
   std::string file;
   std::string host;
   std::optional<int64_t> port;
+  std::optional<int64_t> udp_port;
+  bool no_udp = false;
   std::string certificate;
   std::string key;
   std::vector<std::string> allowed_origins;
@@ -29,7 +31,7 @@ struct ConfigFlags {
 };
 
 // With `/healthz` and `/metrics`, which use the clock and the metrics for as long as the web server lasts.
-net::WebServerOptions web_server_options(const Config& config, const Clock& clock, const Metrics& metrics,
+net::WebServerOptions web_server_options(const Config& config, const Clock& clock, Metrics& metrics,
                                          const std::function<bool()>& disk_failing);
 std::string page_url(const Config& config, uint16_t port);
 

@@ -5,6 +5,11 @@
 
 namespace myriad::net {
 
+Connection new_connection(bool udp) {
+  static std::atomic<Connection> count = 0;
+  return 2 * ++count + (udp ? 1 : 0);
+}
+
 void Mailbox::enrol(Connection connection, std::shared_ptr<Meter> meter) {
   const std::scoped_lock lock(mutex_);
   accounts_[connection].meter = std::move(meter);

@@ -18,6 +18,10 @@ namespace myriad::net {
 // Charged to every waiting message, so that a flood of empty ones is bounded too.
 inline constexpr size_t message_overhead_bytes = 96;
 
+// Later ones are greater, and the lowest bit tells the transport.
+Connection new_connection(bool udp);
+inline bool is_udp(Connection connection) { return connection % 2 != 0; }
+
 struct Meter {
   std::atomic<uint64_t> written = 0;
   std::atomic<uint64_t> read = 0;

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "schema/result.h"
+
 namespace myriad::net {
 
 // Never reused within a process.
@@ -36,6 +38,20 @@ struct Traffic {
   uint64_t bytes_queued = 0;  // Given to `send` and not yet written.
 };
 
+// Lets its bearer make one connection over UDP.
+struct Pass {
+  uint16_t port = 0;
+  uint32_t id = 0;
+  std::string key = {};
+};
+
+// The connection that asked for a pass. The one made with it is held to the limits of the same address.
+struct PassHolder {
+  Connection connection = 0;
+  std::string address = {};
+  bool direct_loopback = false;
+};
+
 // For use from one thread. Nothing but `poll` blocks, and a connection that has gone is ignored.
 class Network {
  public:
@@ -49,6 +65,10 @@ class Network {
   virtual void close(Connection connection, std::string reason) = 0;
   // Stays readable until the poll after the one that returned `closed`.
   virtual Traffic traffic(Connection connection) const = 0;
+  // It replaces any unused one of the same holder's.
+  virtual Result<Pass> issue_pass(const PassHolder& /*holder*/) {
+    return myriad::Error{"this server does not listen on UDP"};
+  }
 };
 
 }  // namespace myriad::net

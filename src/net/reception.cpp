@@ -30,6 +30,7 @@ Seat Reception::Tally::seat(const std::string& address) {
   ++entry->second;
   ++total;
   return {this, [entry](Tally* tally) {
+            const std::scoped_lock lock(tally->mutex);
             --tally->total;
             if (--entry->second == 0) tally->by_network.erase(entry);
           }};
@@ -51,6 +52,7 @@ Reception::Reception(WebServerOptions options) : options_(std::move(options)), f
 }
 
 Seat Reception::admit_socket(const std::string& peer) {
+  const std::scoped_lock lock(sockets_.mutex);
   if (!room_for_socket(sockets_.total, options_.most_connections)) return {};
   const bool exempt = is_loopback(peer) || trusts(peer);
   if (!exempt && !room_for_socket(sockets_.from(peer), options_.most_connections_per_address)) return {};
@@ -99,19 +101,26 @@ std::variant<Response, Welcome> Reception::upgrade(const Request& request, const
   }
   const std::string address = client_address(request, peer);
   const bool direct_loopback = is_loopback(peer) && !request.forwarded;
-  if (websockets_.total >= options_.most_connections) {
+  auto admitted = admit_connection(address, direct_loopback);
+  if (auto* refusal = std::get_if<Response>(&admitted)) return std::move(*refusal);
+  return Welcome{.subprotocol = std::string(*chosen),
+                 .address = address,
+                 .direct_loopback = direct_loopback,
+                 .seat = std::get<Seat>(std::move(admitted))};
+}
+
+std::variant<Response, Seat> Reception::admit_connection(const std::string& address, bool direct_loopback) {
+  const std::scoped_lock lock(connections_.mutex);
+  if (connections_.total >= options_.most_connections) {
     return plain_response(503,
                           fmt::format("The server is full: its limit is {} connections.", options_.most_connections));
   }
   if (!(direct_loopback && options_.exempt_loopback) &&
-      websockets_.from(address) >= options_.most_connections_per_address) {
+      connections_.from(address) >= options_.most_connections_per_address) {
     return plain_response(429, fmt::format("Too many connections from {}: the limit is {}.", address,
                                            options_.most_connections_per_address));
   }
-  return Welcome{.subprotocol = std::string(*chosen),
-                 .address = address,
-                 .direct_loopback = direct_loopback,
-                 .seat = websockets_.seat(address)};
+  return connections_.seat(address);
 }
 
 bool Reception::allows_origin(const Request& request) const {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <variant>
 #include <vector>
@@ -32,9 +33,13 @@ class Reception {
   // Empty when there is no room for another socket from this peer.
   Seat admit_socket(const std::string& peer);
   std::variant<Response, Welcome> answer(const Request& request, const std::string& peer);
+  // For a WebSocket or a UDP pass, or else why not. Any thread may ask.
+  std::variant<Response, Seat> admit_connection(const std::string& address, bool direct_loopback);
 
  private:
+  // Its user holds the mutex, which a Seat takes as it goes.
   struct Tally {
+    std::mutex mutex;
     size_t total = 0;
     std::map<std::string, size_t> by_network;
 
@@ -50,7 +55,7 @@ class Reception {
   WebServerOptions options_;
   StaticFiles files_;
   Tally sockets_;
-  Tally websockets_;
+  Tally connections_;
 };
 
 }  // namespace myriad::net

@@ -20,6 +20,7 @@
 #include "net/mailbox.h"
 #include "net/reception.h"
 #include "net/transport.h"
+#include "net/udp.h"
 
 namespace myriad::net {
 namespace {
@@ -90,11 +91,6 @@ Request summarize(const http::request<http::empty_body>& message) {
           .forwarded = message.count("X-Forwarded-For") + message.count("Forwarded") + message.count("X-Real-IP") != 0,
           .accept_encoding = joined("Accept-Encoding"),
           .if_none_match = joined("If-None-Match")};
-}
-
-Connection new_connection() {
-  static std::atomic<Connection> last = 0;
-  return ++last;
 }
 
 class Session;
@@ -314,7 +310,7 @@ class AcceptedSession final : public Session {
   };
 
   AcceptedSession(Hub& hub, std::shared_ptr<Transport> transport, std::shared_ptr<Meter> meter, Visitor visitor)
-      : Session(hub, new_connection(), std::move(transport), std::move(meter)), visitor_(std::move(visitor)) {}
+      : Session(hub, new_connection(false), std::move(transport), std::move(meter)), visitor_(std::move(visitor)) {}
 
   void start() {
     hub_.sessions[connection_] = shared_from_this();
@@ -457,12 +453,16 @@ class DialledSession final : public Session {
 };
 
 // Owns the I/O thread. Its public functions run on the caller's thread, and hand their work across.
-template <class Interface>
+template <class Interface, class UdpHalf>
 class ThreadedNetwork : public Interface {
  public:
   std::vector<Event> poll(std::chrono::microseconds longest_wait) override {
     Mailbox::Delivery delivery = hub_.mailbox.take(longest_wait);
     for (const Connection connection : delivery.resumed) {
+      if (is_udp(connection)) {
+        udp_->resume(connection);
+        continue;
+      }
       post([this, connection] {
         if (const auto session = find(connection)) session->resume();
       });
@@ -473,6 +473,8 @@ class ThreadedNetwork : public Interface {
   void send(std::vector<Outgoing> messages) override {
     if (messages.empty()) return;
     hub_.mailbox.count_queued(messages);
+    if (udp_) udp_->send_own(messages);
+    if (messages.empty()) return;
     post([this, batch = std::move(messages)]() mutable {
       for (Outgoing& message : batch) {
         if (const auto session = find(message.connection)) session->send(std::move(message));
@@ -481,6 +483,7 @@ class ThreadedNetwork : public Interface {
   }
 
   void close(Connection connection, std::string reason) override {
+    if (udp_ && is_udp(connection)) return udp_->close(connection, std::move(reason));
     post([this, connection, reason = std::move(reason)] {
       if (const auto session = find(connection)) session->close(websocket::close_code::normal, reason);
     });
@@ -501,6 +504,7 @@ class ThreadedNetwork : public Interface {
 
   // Returns once every handler has run, so that none outlives what it refers to.
   void stop(const std::string& reason) {
+    udp_.reset();
     post([this, reason] {
       give_up_at_ = Clock::now() + longest_farewell;
       hub_.on_empty = [this] { timer_.cancel(); };
@@ -511,6 +515,7 @@ class ThreadedNetwork : public Interface {
   }
 
   Hub hub_;
+  std::unique_ptr<UdpHalf> udp_;
 
  private:
   std::shared_ptr<Session> find(Connection connection) const {
@@ -539,9 +544,9 @@ class ThreadedNetwork : public Interface {
   std::thread thread_;
 };
 
-class Server final : public ThreadedNetwork<WebServer> {
+class Server final : public ThreadedNetwork<WebServer, UdpServer> {
  public:
-  explicit Server(WebServerOptions options)
+  explicit Server(const WebServerOptions& options)
       : ThreadedNetwork(options),
         listener_(hub_.io, options,
                   [this, most = options.most_connections](auto transport, auto meter, std::string peer) {
@@ -551,7 +556,8 @@ class Server final : public ThreadedNetwork<WebServer> {
                     std::make_shared<AcceptedSession>(hub_, std::move(transport), std::move(meter), std::move(visitor))
                         ->start();
                   }),
-        reception_(std::move(options)) {
+        reception_(options) {
+    if (options.udp) udp_ = start_udp_server(hub_.mailbox, options, listener_.port());
     start();
   }
 
@@ -561,15 +567,27 @@ class Server final : public ThreadedNetwork<WebServer> {
   }
 
   uint16_t port() const override { return listener_.port(); }
+  uint16_t udp_port() const override { return udp_ ? udp_->port() : 0; }
+
+  Result<Pass> issue_pass(const PassHolder& holder) override {
+    if (!udp_) return Network::issue_pass(holder);
+    auto admitted = reception_.admit_connection(holder.address, holder.direct_loopback);
+    if (const auto* refusal = std::get_if<Response>(&admitted))
+      return myriad::Error{refusal->body->substr(0, refusal->body->find('\n'))};
+    return udp_->issue_pass(holder, std::get<Seat>(std::move(admitted)));
+  }
 
  private:
   Listener listener_;
   Reception reception_;
 };
 
-class Clients final : public ThreadedNetwork<WebClients> {
+class Clients final : public ThreadedNetwork<WebClients, UdpClients> {
  public:
-  explicit Clients(const WebClientsOptions& options) : ThreadedNetwork(options), dialer_(hub_.io, options) { start(); }
+  explicit Clients(const WebClientsOptions& options)
+      : ThreadedNetwork(options), options_(options), dialer_(hub_.io, options) {
+    start();
+  }
   ~Clients() override { stop("the client is leaving"); }
 
   Connection connect(const std::string& url, const std::string& subprotocol) override {
@@ -577,7 +595,7 @@ class Clients final : public ThreadedNetwork<WebClients> {
     if (const std::string clean = printable(subprotocol, 200); clean != subprotocol) {
       throw Refusal(fmt::format("subprotocol {}: expected a short printable name", clean));
     }
-    const Connection connection = new_connection();
+    const Connection connection = new_connection(false);
     const auto meter = std::make_shared<Meter>();
     hub_.mailbox.enrol(connection, meter);
     post([=, this] {
@@ -587,14 +605,20 @@ class Clients final : public ThreadedNetwork<WebClients> {
     return connection;
   }
 
+  Connection connect_udp(const std::string& host, const Pass& pass) override {
+    if (!udp_) udp_ = start_udp_clients(hub_.mailbox, options_);
+    return udp_->connect(host, pass);
+  }
+
  private:
+  WebClientsOptions options_;
   Dialer dialer_;
 };
 
 }  // namespace
 
-std::unique_ptr<WebServer> start_web_server(WebServerOptions options) {
-  return std::make_unique<Server>(std::move(options));
+std::unique_ptr<WebServer> start_web_server(const WebServerOptions& options) {
+  return std::make_unique<Server>(options);
 }
 
 std::unique_ptr<WebClients> start_web_clients(const WebClientsOptions& options) {

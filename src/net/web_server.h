@@ -1,4 +1,4 @@
-// Real sockets: an HTTP and WebSocket server, and WebSocket clients.
+// Real sockets: a server of HTTP, WebSockets and UDP, and its clients.
 #pragma once
 
 #include <chrono>
@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,14 @@ struct Timeouts {
   std::chrono::milliseconds handshake = std::chrono::seconds(10);  // Also for each HTTP request to arrive.
   std::chrono::milliseconds silence = std::chrono::seconds(60);    // A ping goes out halfway.
   std::chrono::milliseconds closing = std::chrono::seconds(5);
+  std::chrono::milliseconds udp_silence = std::chrono::seconds(10);  // Shorter, since nothing else shows a dead peer.
+};
+
+struct UdpOptions {
+  uint16_t port = 0;             // Zero takes the web server's number, or any if that was picked too and is taken.
+  std::string subprotocol = {};  // What its connections speak.
+  // For each one that is forged, altered, replayed or late. It runs on the UDP thread.
+  std::function<void()> on_rejected_datagram = [] {};
 };
 
 struct WebServerOptions {
@@ -42,7 +51,8 @@ struct WebServerOptions {
   size_t most_unpolled_bytes = size_t{256} * 1024;     // A connection this far ahead of `poll` is not read.
   Timeouts timeouts = {};
 
-  // WebSockets. Sockets of any kind are limited to twice these, plus a few, and dropped unanswered past that.
+  // WebSockets, UDP connections and unused passes. Sockets of any kind are limited to twice these, plus a few, and
+  // dropped unanswered past that.
   size_t most_connections = 20000;
   size_t most_connections_per_address = 64;  // An IPv6 /64 is one address.
   bool exempt_loopback = true;               // Direct loopback clients, from that limit.
@@ -52,6 +62,7 @@ struct WebServerOptions {
   // PEM files. With both, the server speaks only TLS.
   std::filesystem::path certificate_file = {};
   std::filesystem::path key_file = {};
+  std::optional<UdpOptions> udp = {};
 };
 
 struct WebClientsOptions {
@@ -65,17 +76,21 @@ struct WebClientsOptions {
 class WebServer : public Network {
  public:
   virtual uint16_t port() const = 0;
+  // Zero if it does not listen on UDP, which needs an IPv4 address.
+  virtual uint16_t udp_port() const = 0;
 };
 
 class WebClients : public Network {
  public:
   // An `opened` or a `closed` event follows. Throws a Refusal if the URL is malformed.
   virtual Connection connect(const std::string& url, const std::string& subprotocol) = 0;
+  // The same over UDP, where every message is binary. Throws a Refusal if the pass is malformed.
+  virtual Connection connect_udp(const std::string& host, const Pass& pass) = 0;
 };
 
 // Both throw a Refusal for a bad option, as does a server that cannot listen. Destroying either closes its
 // connections politely, which takes under a second.
-std::unique_ptr<WebServer> start_web_server(WebServerOptions options);
+std::unique_ptr<WebServer> start_web_server(const WebServerOptions& options);
 std::unique_ptr<WebClients> start_web_clients(const WebClientsOptions& options = {});
 
 }  // namespace myriad::net

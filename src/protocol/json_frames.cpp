@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/udp_pass.h"
 #include "schema/json.h"
 
 namespace myriad::protocol {
@@ -48,7 +49,8 @@ ParsedRequest read_json_request(const Game* game, std::string_view frame) {
       if (body) request.body = *body;
       return {request, body.error()};
     }
-    const bool binary_only = type == &type_of<Resend>() || type == &type_of<Progress>() || type == &type_of<Evidence>();
+    const bool binary_only = type == &type_of<Resend>() || type == &type_of<Progress>() ||
+                             type == &type_of<Evidence>() || type == &type_of<AskUdpPass>();
     if (!binary_only) known += (known.empty() ? "" : ", ") + std::string(type->name);
   }
   return {request, "type: found \"" + name.substr(0, 40) + "\", expected one of " + known};

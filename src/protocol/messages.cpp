@@ -1,5 +1,7 @@
 #include "protocol/messages.h"
 
+#include "protocol/udp_pass.h"
+
 namespace myriad::protocol {
 namespace {
 
@@ -82,7 +84,7 @@ void Dismissed::describe(Describe<Dismissed>& dismissed) {
 std::vector<const Type*> request_types(const Game* game) {
   std::vector<const Type*> types =
       types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms, CreateRoom, SetRoom,
-               JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames>();
+               JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames, AskUdpPass>();
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;
@@ -91,7 +93,7 @@ std::vector<const Type*> request_types(const Game* game) {
 std::vector<const Type*> reply_types(const Game* game) {
   std::vector<const Type*> types =
       types_of<Refused, Accepted, Welcome, Registered, Announcement, Dilation, Dismissed, Done, Listing, RoomState,
-               FinalScore, Left, Resynced, Chat, Blocks, Names>();
+               FinalScore, Left, Resynced, Chat, Blocks, Names, UdpPass>();
   if (game == nullptr) return types;
   for (const Body& body : game->bodies) types.push_back(body.type);
   return types;

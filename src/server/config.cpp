@@ -57,6 +57,8 @@ void AccountRules::describe(Describe<AccountRules>& rules) {
 void NetworkConfig::describe(Describe<NetworkConfig>& network) {
   network.field("host", &NetworkConfig::host);
   network.field("port", &NetworkConfig::port);
+  network.field("udp", &NetworkConfig::udp);
+  network.field("udp_port", &NetworkConfig::udp_port);
   network.field("certificate", &NetworkConfig::certificate).at_most(4096);
   network.field("key", &NetworkConfig::key).at_most(4096);
   network.field("allowed_origins", &NetworkConfig::allowed_origins);

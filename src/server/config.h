@@ -72,6 +72,8 @@ struct AccountRules {
 struct NetworkConfig {
   std::string host = "127.0.0.1";
   uint16_t port = 8080;
+  bool udp = true;
+  uint16_t udp_port = 0;  // Zero takes the same number as `port`.
   std::string certificate;
   std::string key;
   std::vector<std::string> allowed_origins;

@@ -93,7 +93,7 @@ class Gateway {
   void register_guest(Session& session, uint64_t request, const protocol::Register& details);
   void log_out(Session& session, uint64_t request);
 
-  // gateway_lobby.cpp and gateway_chat.cpp. Each `serve` is false for a request that is not its own.
+  // gateway_lobby.cpp, gateway_chat.cpp and gateway_udp.cpp. Each `serve` is false for a request that is not its own.
   bool serve_lobby(Session& session, const protocol::Request& request);
   Objection act_in_lobby(Session& session, const Value& request);
   void hear_peer(Session& session, const protocol::Request& request);
@@ -105,6 +105,7 @@ class Gateway {
   Objection say(const Session& session, const protocol::Say& speech);
   std::vector<net::Connection> audience_for(const Session& speaker, const protocol::Say& speech) const;
   Value block(Player player, const protocol::Block& request);
+  bool serve_udp(Session& session, const protocol::Request& request);
 
   void tend(Session& session);
   void brief(Session& session);

@@ -86,7 +86,7 @@ void Gateway::serve(Session& session, const protocol::Request& request) {
     mend(session, *resend);
   } else if (body.as<protocol::LookAround>() != nullptr) {
     look(session, request.id);
-  } else if (!serve_lobby(session, request) && !serve_chat(session, request)) {
+  } else if (!serve_lobby(session, request) && !serve_chat(session, request) && !serve_udp(session, request)) {
     command(session, request);
   }
 }

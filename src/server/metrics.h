@@ -22,7 +22,8 @@ class Metrics {
     logins,
     logins_refused,
     catch_ups,
-    connections_closed
+    connections_closed,
+    datagrams_rejected
   };
   enum class Level : unsigned char {
     connections,

@@ -76,8 +76,8 @@ export async function serve(t, ...args) {
   child.stderr.on("data", (piece) => (server.log += piece));
   await until("the address", () => printed.includes("}") || child.exitCode !== null);
   assert.ok(printed, server.log);
-  const { url, port: chosen } = JSON.parse(printed);
-  return Object.assign(server, { port: chosen, url: `${url.replace("http", "ws")}ws` });
+  const { url, port: chosen, udp_port: udpPort } = JSON.parse(printed);
+  return Object.assign(server, { port: chosen, udpPort, url: `${url.replace("http", "ws")}ws` });
 }
 
 export async function connect(server, options = {}, subprotocol = "myriad.json") {

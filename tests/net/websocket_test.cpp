@@ -14,7 +14,7 @@ using enum Event::Type;
 struct Served {
   explicit Served(WebServerOptions options = {}) {
     options.subprotocols = {"other", "test"};
-    server = start_web_server(std::move(options));
+    server = start_web_server(options);
   }
   std::string url(const std::string& start = "ws://127.0.0.1") const {
     return start + ":" + std::to_string(server->port()) + "/ws";
