@@ -22,8 +22,9 @@ class Genesis {
   template <class State>
   Id spawn(const State& state, Point at, Player owner, bool asleep = false) {
     Entity<State> entity = {{derive_id(Id{owner}, 0, births_[owner]++), at, owner, asleep}, state};
-    regions_[game_.home_of(detail::number_of<State>, entity)].emplace_back(detail::number_of<State>,
-                                                                           uint32_t{sizeof entity}, entity);
+    RegionKey home = region_of(at);
+    if constexpr (HasBody<State>) home = cell_of(state.body.at);
+    regions_[home].emplace_back(detail::number_of<State>, uint32_t{sizeof entity}, entity);
     return entity.id;
   }
 
