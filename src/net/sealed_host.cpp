@@ -2,8 +2,10 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <utility>
 
 namespace myriad::net {
@@ -20,6 +22,7 @@ std::unique_ptr<SealedHost> SealedHost::make(const ENetAddress* address, size_t 
 
 SealedHost::SealedHost(ENetHost* host, Hooks hooks) : host_(host), hooks_(std::move(hooks)) {
   host->mtu = enet_mtu;
+  for (ENetPeer& peer : std::span(host->peers, host->peerCount)) peer.mtu = enet_mtu;
   host->randomSeed = randombytes_random();
   host->compressor.context = this;  // The only pointer that a host keeps for its user. Nothing is compressed.
   host->intercept = before_reading;
@@ -59,7 +62,24 @@ enet_uint32 SealedHost::before_sending(const ENetBuffer* buffers, size_t count) 
   return 0;
 }
 
-void SealedHost::service(const std::function<void(const ENetEvent&)>& handle) const {
+// ENet doubles its wait after each loss, so a few in a row would stall a game for ten seconds.
+void SealedHost::limit_backoff() {
+  constexpr enet_uint32 longest_backoff_ms = 500;
+  if (host_->serviceTime - backoff_limited_at_ < longest_backoff_ms / 5) return;
+  backoff_limited_at_ = host_->serviceTime;
+  for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
+    const enet_uint32 longest = std::max(longest_backoff_ms, peer.roundTripTime + 4 * peer.roundTripTimeVariance);
+    ENetList* sent = &peer.sentReliableCommands;
+    for (ENetListIterator node = enet_list_begin(sent); node != enet_list_end(sent); node = enet_list_next(node)) {
+      enet_uint32& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
+      wait = std::min(wait, longest);
+      peer.nextTimeout = host_->serviceTime;
+    }
+  }
+}
+
+void SealedHost::service(const std::function<void(const ENetEvent&)>& handle) {
+  limit_backoff();
   ENetEvent event;
   // Its errors are about one datagram, and the next call carries on. Everything is handed over before more is read,
   // because a disconnection discards what has not been.

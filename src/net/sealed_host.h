@@ -39,7 +39,7 @@ class SealedHost {
 
   ENetHost& enet() const { return *host_; }
   // Sends what is due and reads what has come, without waiting.
-  void service(const std::function<void(const ENetEvent&)>& handle) const;
+  void service(const std::function<void(const ENetEvent&)>& handle);
   // Past ENet.
   void send_datagram(const ENetAddress& to, std::string datagram) const;
 
@@ -47,11 +47,13 @@ class SealedHost {
   SealedHost(ENetHost* host, Hooks hooks);
   static int before_reading(ENetHost* host, ENetEvent* event);
   static enet_uint32 before_sending(const ENetBuffer* buffers, size_t count);
+  void limit_backoff();
 
   ENetHost* host_;
   Hooks hooks_;
   std::string read_;
   std::string sent_;
+  enet_uint32 backoff_limited_at_ = 0;
 };
 
 }  // namespace myriad::net

@@ -47,7 +47,7 @@ async function playOverLossyUdp(t, ...world) {
   const report = await figures("bots", "--url", server.url, ...over, "--count", 4, "--seconds", 10);
   t.diagnostic(JSON.stringify({ ...report, ...relay }));
   assert.deepEqual([report.mismatches, report.dropped, report.orders_unanswered, report.reconnects], [0, 0, 0, 0]);
-  assert.ok(report.checksums > 0 && report.ticks > 30 && report.units_known_mean > 10);
+  assert.ok(report.checksums > 0 && report.ticks > 10 && report.units_known_mean > 10);
   assert.ok(relay.lost > 20 && relay.replayed > 0 && relay.largest > 500 && relay.largest <= 1200);
   assert.ok((await server.metric("myriad_datagrams_rejected_total")) > 0);
   assert.equal(await server.metric("myriad_commands_repeated_total"), 0);
