@@ -6,6 +6,7 @@
 #include "cli/bots_command.h"
 #include "cli/map_command.h"
 #include "cli/path_command.h"
+#include "cli/play_command.h"
 #include "cli/replay_commands.h"
 #include "cli/serve_command.h"
 #include "cli/sim_command.h"
@@ -16,6 +17,7 @@ namespace myriad::cli {
 std::vector<Command> all_commands(const Games& games) {
   std::vector<Command> commands;
   commands.push_back(serve_command(games));
+  commands.push_back(play_command(games));
   commands.push_back(admin_command());
   commands.push_back(sim_command(games));
   commands.push_back(bots_command(games));

@@ -1,0 +1,95 @@
+#include "cli/play/record_words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/space_body.h"
+
+namespace myriad::cli {
+namespace {
+
+constexpr size_t most_items_read = 24;
+
+std::string fields_in_words(const Type& type, const void* record, const void* before, Surroundings& around);
+
+std::string time_in_words(Tick tick, const Scene& scene) {
+  if (tick <= scene.tick) return "now";
+  const size_t seconds = (tick - scene.tick) / static_cast<Tick>(scene.ticks_per_second);
+  return "in " + (seconds < 120 ? count_of(seconds, "second") : count_of(seconds / 60, "minute"));
+}
+
+std::string id_in_words(Id id, Surroundings& around) {
+  if (id == Id::none) return "none";
+  if (raw(id) <= last_player) return fmt::format("player {}", raw(id));
+  const Thing* thing = around.find(id);
+  return thing != nullptr ? around.name_of(*thing) : fmt::format("number {}", around.number_of(id));
+}
+
+std::string value_in_words(const Type& type, const void* value, Surroundings& around) {
+  switch (type.form) {
+    case Form::boolean:
+      return load_integer(type, value) != 0 ? "yes" : "no";
+    case Form::integer:
+      return type.unbounded ? std::to_string(*static_cast<const uint64_t*>(value))
+                            : std::to_string(load_integer(type, value));
+    case Form::choice:
+      return spaced(type.choices.at(static_cast<size_t>(load_integer(type, value))));
+    case Form::id:
+      return id_in_words(*static_cast<const Id*>(value), around);
+    case Form::position:
+    case Form::offset: {
+      const Point point = *static_cast<const Point*>(value);
+      return map_place({point.x / double{steps_per_tile}, point.y / double{steps_per_tile}});
+    }
+    case Form::text:
+      return *static_cast<const std::string*>(value);
+    case Form::list: {
+      Phrases items(type.count(value), "more");
+      for (size_t nth = 0; nth < std::min(items.size(), most_items_read); ++nth)
+        items[nth] = value_in_words(*type.element, type.item(value, nth), around);
+      return items.empty() ? "none"
+                           : in_a_row(items, most_items_read, type.element->form == Form::record ? "; " : " and ");
+    }
+    case Form::record:
+      return fields_in_words(type, value, type.blank, around);
+  }
+  return "";
+}
+
+std::string fields_in_words(const Type& type, const void* record, const void* before, Surroundings& around) {
+  Phrases parts;
+  for (const Field& field : type.fields) {
+    const void* value = field.in(record);
+    if (same_value(field.type, value, field.in(before))) continue;
+    const std::string name = spaced(field.name);
+    if (field.type.blank == type_of<Long3>().blank) {
+      // Nothing says whether any other vector is a place, a speed or a direction.
+      const Long3& at = *static_cast<const Long3*>(value);
+      const auto in_space = [](int64_t length) { return static_cast<double>(in_metres(length)); };
+      if (name == "at") parts.push_back(around.way_to({in_space(at.x), in_space(at.y), in_space(at.z)}));
+    } else if (field.type.form == Form::record) {
+      parts.push_back(fields_in_words(field.type, value, field.in(before), around));
+    } else if (field.type.form == Form::boolean) {
+      parts.push_back(load_integer(field.type, value) != 0 ? name : "not " + name);
+    } else if (field.type.unbounded && (name.ends_with(" at") || name.ends_with(" until"))) {
+      parts.push_back(fmt::format("{} {}{}", name.substr(0, name.rfind(' ')), name.ends_with("until") ? "ends " : "",
+                                  time_in_words(*static_cast<const Tick*>(value), around.scene())));
+    } else if (name == "id" || name == "name" || name == "kind" || name == "reason" || name == "text") {
+      parts.push_back(value_in_words(field.type, value, around));
+    } else {
+      parts.push_back(name + " " + value_in_words(field.type, value, around));
+    }
+  }
+  return in_a_row(parts);
+}
+
+}  // namespace
+
+std::string record_words(const Value& record, const Value& before, Surroundings& around) {
+  const Type& type = record.type();
+  const std::string fields = fields_in_words(type, record.data(), before ? before.data() : type.blank, around);
+  return sentence(in_a_row({spaced(type.name), fields}, 2, ": "));
+}
+
+}  // namespace myriad::cli

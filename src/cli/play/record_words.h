@@ -1,0 +1,14 @@
+// Any described record in words, so that a game's notices and briefing need no code here.
+#pragma once
+
+#include <string>
+
+#include "cli/play/surroundings.h"
+
+namespace myriad::cli {
+
+// "Treasury: food 200, wood 150, supply 9." It gives the fields that differ from `before`, or with none from their
+// defaults. A tick in a field whose name ends in _at or _until is read as a time from now.
+std::string record_words(const Value& record, const Value& before, Surroundings& around);
+
+}  // namespace myriad::cli

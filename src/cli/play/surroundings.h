@@ -1,0 +1,69 @@
+// What the player and the text client both mean by a word: short numbers for things, names for players, "it" and
+// "here".
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "cli/play/wording.h"
+
+namespace myriad::cli {
+
+using Things = std::vector<const Thing*>;
+
+class Surroundings {
+ public:
+  void update(const Scene& scene);
+  void leave();
+
+  const Scene& scene() const { return scene_; }
+  // Null if it is out of sight.
+  const Thing* find(Id id) const;
+  // Those that fit all the words: a kind, or yours, allied, strangers, neutral, idle or hurt. The nearest is first.
+  Things matching(const Phrases& words) const;
+  // A number, "it", or a word as above, which means the nearest that fits.
+  Result<const Thing*> one_called(const std::string& word) const;
+  // For an order, where a number may be of something out of sight. With `several`, a word is all the player's own that
+  // fit.
+  Result<std::vector<Id>> ids_called(const std::string& word, bool several) const;
+  Result<Player> player_called(const std::string& word) const;
+  // "40,52", "here", or a thing.
+  Result<Spot> spot_called(const std::string& word) const;
+
+  // A thing gets its number when first mentioned, and keeps it.
+  size_t number_of(Id id);
+  // "worker 3".
+  std::string name_of(const Thing& thing);
+  // "your worker 3", "ada's archer 9".
+  std::string title_of(const Thing& thing);
+  std::string player_name(Player player) const;
+  // From here.
+  std::string way_to(const Spot& spot) const;
+
+  void learn_name(Player player, std::string name);
+  void set_seats(Phrases names) { seats_ = std::move(names); }
+  // Owners whose names have not been asked for.
+  std::vector<Id> take_unnamed();
+
+  Id it = Id::none;
+  // The cursor on a map, which starts at the player's largest thing. In space it is the player's ship.
+  Spot here;
+
+ private:
+  static bool fits(const Thing& thing, const std::string& word);
+
+  Scene scene_;
+  bool placed_ = false;
+  std::unordered_map<Id, size_t> places_;
+  std::unordered_map<Id, size_t> numbers_;
+  std::vector<Id> numbered_;
+  std::map<Player, std::string> names_;
+  std::set<Player> asked_;
+  Phrases seats_;
+};
+
+}  // namespace myriad::cli

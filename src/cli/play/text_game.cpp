@@ -1,0 +1,145 @@
+#include "cli/play/text_game.h"
+
+#include <random>
+
+#include "cli/play/console.h"
+#include "client/perception.h"
+#include "import/refusal.h"
+#include "net/web_server.h"
+
+namespace myriad::cli {
+namespace {
+
+constexpr std::chrono::seconds time_between_returns{1};
+constexpr std::chrono::seconds longest_time_away{60};
+constexpr std::chrono::seconds longest_wait_for_answer{10};
+
+uint64_t random_client_number() {
+  std::random_device source;
+  return uint64_t{source()} << 32U | source() | 1U;
+}
+
+class TextGame {
+ public:
+  TextGame(const std::vector<const Game*>& games, const TextGameOptions& options, Keyboard& keyboard)
+      : options_(options),
+        keyboard_(keyboard),
+        network_(net::start_web_clients({.authority_file = options.authority_file})),
+        client_(games, random_client_number()),
+        console_(keyboard),
+        perception_(client_, console_.presenter()) {}
+
+  bool play() {
+    while (!verdict_) {
+      if (connection_ == 0 && Steady::now() >= return_at_)
+        connection_ = network_->connect(options_.url, std::string(protocol::binary_subprotocol));
+      for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
+        if (event.connection == connection_ && !verdict_) handle(event);
+      }
+      ask_names();
+      read_lines();
+      std::vector<net::Outgoing> outgoing;
+      for (std::string& frame : client_.take_frames_to_send())
+        outgoing.push_back({connection_, false, std::move(frame)});
+      network_->send(std::move(outgoing));
+    }
+    return *verdict_;
+  }
+
+ private:
+  using Steady = std::chrono::steady_clock;
+
+  void handle(const net::Event& event) {
+    if (event.type == net::Event::Type::closed) return lose(event.data, true);
+    if (event.type == net::Event::Type::opened) {
+      login_ = client_.player() != 0 ? client_.resume() : client_.log_in(options_.login);
+      return;
+    }
+    const uint64_t epoch = client_.epoch();
+    const uint64_t ticks = client_.totals().ticks;
+    if (!client_.receive(event.data)) return lose(client_.failure(), false);
+    if (client_.epoch() != epoch) expect_first_sight();
+    std::vector<protocol::Reply> replies = client_.take_replies();
+    for (const protocol::Reply& reply : replies) {
+      const auto* refused = reply.body.as<protocol::Refused>();
+      if (refused != nullptr && reply.reply_to == login_) return lose(refused->reason, refused->retry);
+      if (const auto* welcome = reply.body.as<protocol::Welcome>()) options_.keep_token(welcome->token);
+      if (reply.body.as<protocol::Dismissed>() != nullptr) verdict_ = reply.reply_to != 0;
+      if (reply.reply_to == awaited_) awaited_ = 0;
+    }
+    perception_.present(replies);
+    if (client_.totals().ticks != ticks && !console_.presenter().surroundings().scene().things.empty())
+      blind_until_ = {};
+  }
+
+  // A script's first line should not run before there is anything to see.
+  void expect_first_sight() { blind_until_ = Steady::now() + std::chrono::seconds(3); }
+
+  void lose(const std::string& reason, bool may_return) {
+    if (client_.player() == 0) throw Refusal("cannot log in at " + options_.url + ": " + inert_text(reason));
+    network_->close(std::exchange(connection_, 0), "");
+    const bool was_in = client_.is_welcomed();
+    if (was_in) give_up_at_ = Steady::now() + longest_time_away;
+    client_.disconnect();
+    return_at_ = Steady::now() + time_between_returns;
+    if (!may_return || return_at_ > give_up_at_) {
+      console_.say(sentence("the connection has ended: " + reason));
+      verdict_ = false;
+    } else if (was_in) {
+      console_.say(sentence("the connection was lost, so it is being made again: " + reason));
+    }
+  }
+
+  void ask_names() {
+    if (!client_.is_welcomed() || Steady::now() < names_due_at_) return;
+    std::vector<Id> players = console_.presenter().surroundings().take_unnamed();
+    if (players.empty()) return;
+    names_due_at_ = Steady::now() + std::chrono::seconds(1);
+    client_.request(Value::of(protocol::AskNames{std::move(players)}));
+  }
+
+  // Each request is answered before the next line is read, so that a script's lines and answers stay in step.
+  void read_lines() {
+    while (!verdict_ && client_.player() != 0 && !console_.is_waiting() && Steady::now() >= blind_until_ &&
+           (awaited_ == 0 || Steady::now() >= answer_due_at_)) {
+      if (!client_.is_welcomed() && !Keyboard::is_a_person()) return;
+      const std::optional<std::string> line = keyboard_.next_line();
+      if (Value request = line ? console_.obey(*line, client_.world() != nullptr ? client_.game() : nullptr) : Value())
+        send(std::move(request));
+      if (console_.has_quit() || (!line && keyboard_.has_ended())) verdict_ = !console_.waited_in_vain();
+      if (!line) return;
+    }
+  }
+
+  void send(Value request) {
+    if (!client_.is_welcomed()) return console_.say("Not sent: the connection is being made again.");
+    const bool answered = !request.type().frequent;
+    const uint64_t id = client_.request(std::move(request));
+    awaited_ = answered ? id : 0;
+    answer_due_at_ = Steady::now() + longest_wait_for_answer;
+  }
+
+  const TextGameOptions& options_;
+  Keyboard& keyboard_;
+  std::unique_ptr<net::WebClients> network_;
+  Client client_;
+  Console console_;
+  Perception perception_;
+  net::Connection connection_ = 0;
+  uint64_t login_ = 0;
+  uint64_t awaited_ = 0;
+  Steady::time_point answer_due_at_;
+  Steady::time_point blind_until_;
+  Steady::time_point names_due_at_;
+  Steady::time_point return_at_;
+  Steady::time_point give_up_at_;
+  std::optional<bool> verdict_;
+};
+
+}  // namespace
+
+bool play_by_text(const std::vector<const Game*>& games, const TextGameOptions& options, Keyboard& keyboard) {
+  return TextGame(games, options, keyboard).play();
+}
+
+}  // namespace myriad::cli

@@ -1,0 +1,54 @@
+// Presents a game as plain lines. Answers, chat and notices come at once; the rest is summed up every few seconds.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/play/happenings.h"
+
+namespace myriad::cli {
+
+class TextPresenter final : public Presenter {
+ public:
+  explicit TextPresenter(std::function<void(const std::string&)> say) : say_(std::move(say)) {}
+
+  void update(const Scene& scene) override;
+  void brief(const Value& part) override;
+  void notice(const protocol::Reply& reply) override;
+  void clear() override;
+
+  Surroundings& surroundings() { return around_; }
+  // The whole briefing.
+  Phrases status();
+  // The latest reports, whether or not they were said.
+  Phrases news();
+
+  bool quiet = false;  // Reports are kept for `news` and not said.
+
+ private:
+  struct Part {
+    Value latest;
+    Value told;
+  };
+
+  bool have_passed(Tick seconds, Tick since) const;
+  void report();
+  void tell_of_room(const protocol::RoomState& room);
+  void tell_of_lobby(const protocol::Listing& listing);
+  bool tell_of_protocol(const Value& body);
+
+  std::function<void(const std::string&)> say_;
+  Surroundings around_;
+  Happenings happenings_;
+  std::vector<Part> briefing_;
+  std::map<std::string, size_t> notices_held_;
+  size_t notices_said_ = 0;
+  Phrases last_report_;
+  Tick notices_counted_at_ = 0;
+  Tick reported_at_ = 0;
+  Tick briefed_at_ = 0;
+  std::string room_told_;
+};
+
+}  // namespace myriad::cli

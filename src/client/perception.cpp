@@ -1,0 +1,102 @@
+#include "client/perception.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "protocol/eyes.h"
+#include "sim/survey.h"
+
+namespace myriad {
+namespace {
+
+constexpr std::array<std::string_view, 13> ground_words = {"grass", "meadow", "sand",   "dirt",  "ford", "ice",  "ash",
+                                                           "mud",   "water",  "forest", "cliff", "rock", "flood"};
+
+double in_tiles(int32_t steps) { return static_cast<double>(steps) / steps_per_tile; }
+
+Thing::Side side_of(Player owner, std::span<const Player> party) {
+  if (owner == 0) return Thing::Side::nobody;
+  if (std::ranges::count(party, owner) == 0) return Thing::Side::stranger;
+  return owner == party.front() ? Thing::Side::own : Thing::Side::allied;
+}
+
+std::string_view ground_word(const Client& client, Point at) {
+  const ChunkKey key = chunk_of_tile(tile_of(at.x), tile_of(at.y));
+  const Chunk& chunk = client.is_in_match() ? client.world()->terrain().chunk(key) : client.replica()->ground(key);
+  const auto ground = static_cast<size_t>(chunk.at(tile_of(at.x) & 31, tile_of(at.y) & 31).ground());
+  return ground < ground_words.size() ? ground_words[ground] : "off the map";
+}
+
+}  // namespace
+
+void Perception::present(std::span<const protocol::Reply> replies) {
+  if (client_.world() == nullptr) {
+    if (std::exchange(showing_, false)) presenter_.clear();
+  } else if (std::exchange(ticks_shown_, client_.totals().ticks) != client_.totals().ticks) {
+    showing_ = true;
+    just_welcomed_ = false;
+    presenter_.update(scene_on_map());
+  }
+  for (const protocol::Reply& reply : replies) {
+    just_welcomed_ = just_welcomed_ || reply.body.as<protocol::Welcome>() != nullptr;
+    is_briefing(reply.body) ? presenter_.brief(reply.body) : presenter_.notice(reply);
+  }
+}
+
+// A server sends the whole briefing between a welcome and the next tick, and no notice. A match's is made here.
+bool Perception::is_briefing(const Value& body) {
+  const Game* game = client_.game();
+  if (game == nullptr || game->briefing == nullptr || std::ranges::count(game->bodies, &body.type(), &Body::type) == 0)
+    return false;
+  if (client_.is_in_match()) {
+    for (const Value& part : game->briefing(Survey(*client_.world()), client_.viewer()))
+      briefing_types_.insert(&part.type());
+  } else if (just_welcomed_) {
+    briefing_types_.insert(&body.type());
+  }
+  return briefing_types_.contains(&body.type());
+}
+
+Scene Perception::scene_on_map() {
+  const World& world = *client_.world();
+  const Player viewer = client_.viewer();
+  const bool streams = !client_.is_in_match();
+  const std::unique_ptr<World> own = streams ? client_.replica()->streamed().own_entities() : nullptr;
+  const Survey survey = own ? Survey({&world, own.get()}) : Survey(world);
+  const std::vector<Player> party = survey.sharing_sight_with(viewer);
+
+  Scene scene = {.tick = world.tick(), .ticks_per_second = world.game().ticks_per_second};
+  std::vector<Point> eyes;
+  for (const Sighting& seen : streams ? snapshot_.take(*client_.replica(), viewer) : snapshot_.take(world, viewer)) {
+    if ((seen.flags & Sighting::in_sight) == 0) continue;
+    Thing thing = {.id = seen.id,
+                   .owner = seen.owner,
+                   .side = side_of(seen.owner, party),
+                   .kind = snapshot_.names()[seen.kind],
+                   .activity = snapshot_.names()[seen.activity],
+                   .at = {in_tiles(seen.at.x), in_tiles(seen.at.y)},
+                   .radius = in_tiles(seen.radius),
+                   .health = seen.health,
+                   .most_health = seen.most_health,
+                   .progress = seen.progress,
+                   .target = seen.target,
+                   .striking = (seen.flags & Sighting::striking) != 0,
+                   .dying = (seen.flags & Sighting::dying) != 0};
+    if (thing.activity == "none") thing.activity.clear();
+    if (thing.side <= Thing::Side::allied) eyes.push_back(seen.at);
+    if (const Found found = thing.side == Thing::Side::own ? survey.find(seen.id) : Found(); found.head != nullptr) {
+      const auto names = survey.look(found).detail_names;
+      for (size_t nth = 0; nth < names.size(); ++nth) thing.details.emplace_back(names[nth], seen.details[nth]);
+    }
+    scene.things.push_back(std::move(thing));
+  }
+  scene.ground = [&client = client_, viewer, eyes = std::move(eyes)](const Spot& spot) {
+    const Point at = {static_cast<int32_t>(std::floor(spot.x * steps_per_tile)),
+                      static_cast<int32_t>(std::floor(spot.y * steps_per_tile))};
+    const bool seen = client.world() != nullptr && (viewer == 0 || protocol::Eyes(eyes).see(at, client.game()->sight));
+    return seen ? ground_word(client, at) : std::string_view();
+  };
+  return scene;
+}
+
+}  // namespace myriad

@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { statSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import test from "node:test";
+import { logIn, program, scratchFolder, serve, until } from "./serving.mjs";
+
+function startPlaying(t, url, ...args) {
+  const child = spawn(program, ["play", "--url", url, ...args]);
+  t.after(() => child.kill("SIGKILL"));
+  const game = {
+    text: "",
+    type: (...lines) => child.stdin.write(`${lines.join("\n")}\n`),
+    hear: (pattern) => until(pattern, () => game.text.match(pattern)),
+    async end(expected = 0) {
+      child.stdin.end();
+      assert.equal((await ended)[0], expected, game.text);
+      assert.doesNotMatch(game.text, /[^\P{Cc}\n]|\u202e/u);
+      return game.text;
+    },
+  };
+  const ended = once(child, "close");
+  child.stdin.on("error", () => {});
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (piece) => (game.text += piece));
+  }
+  return game;
+}
+
+// Each step is a line to type, and then what must be said after it and what came before.
+async function playScript(t, server, args, steps) {
+  const game = startPlaying(t, server.url, ...args);
+  game.type(...steps.map(([line]) => line));
+  const transcript = await game.end();
+  let rest = transcript;
+  for (const [line, ...patterns] of steps) {
+    for (const pattern of patterns) {
+      const found = rest.match(pattern) ?? assert.fail(`after "${line}", expected ${pattern} in:\n${transcript}`);
+      rest = rest.slice(found.index + found[0].length);
+    }
+  }
+  return transcript;
+}
+
+test("a script signs up, looks about, gathers, trains, and comes back by its token", async (t) => {
+  const server = await serve(t);
+  const token = ["--token-file", join(scratchFolder(), "token")];
+  await playScript(
+    t,
+    server,
+    ["--name", "ada", "--create", ...token],
+    [
+      ["correct horse", /Welcome, ada\./],
+      ["1", /Nothing has the number 1/],
+      ["look", /Yours: 6 workers, .*1 hall.* Nearest: hall 1, here\./],
+      ["what is here?", /At [\d.]+,[\d.]+: \w+\.\nYour hall 1, here\./],
+      ["go north 100", /: out of sight\./],
+      ["go 1"],
+      ["status", /Treasury: food \d+/],
+      ["help train", /Type train building THING kind NAME\./],
+      ["train 1", /Kind is missing/],
+      ["train 1 dragon", /Refused: /],
+      ["move workers to 4,x", /To: 4,x is no place/],
+      ["x".repeat(9000), /longer than the limit of 4096 bytes/],
+      ["next worker", /Your worker (\d+), \d+ tiles? [a-z-]+\. 1 of 6\./],
+      ["gather it mine", /Accepted\./],
+      ["train hall worker", /Accepted\./],
+      ["wait for finished", /Finished: worker/],
+      ["wait 1"],
+      ["what is happening", /Gather: 1 worker\./],
+    ],
+  );
+  assert.equal(statSync(token[1]).mode & 0o777, 0o600);
+  await playScript(t, server, token, [["look", /Welcome, ada\./, /Yours: 7 workers/]]);
+
+  const intruder = startPlaying(t, server.url, "--name", "ada");
+  intruder.type("wrong horse");
+  assert.match(await intruder.end(2), /cannot log in/);
+});
+
+test("a script makes a room and plays a match to its score", async (t) => {
+  const server = await serve(t, "--delivery", "lockstep");
+  await playScript(
+    t,
+    server,
+    [],
+    [
+      ["create_room seats 0,no 0,yes", /in the lobby/, /gathering: seat 1 you; seat 2 a computer\./],
+      ["start_match", /playing/],
+      ["wait 1"],
+      ["status", /Treasury: /],
+      ["resign", /Accepted\./],
+      ["wait for score", /The match is over\.\nScore: Guest \d+ lost/],
+    ],
+  );
+});
+
+test("a thousand-unit battle is told in a few lines", async (t) => {
+  const server = await serve(t, "--scenario", "battle");
+  const steps = [["wait for strangers lost", /Sighted: \d+ /, /Strangers lost \d+ /]];
+  const transcript = await playScript(t, server, [], steps);
+  assert.ok(transcript.split("\n").length < 30, transcript);
+});
+
+test("chat goes both ways, and nobody's text can steer the terminal", async (t) => {
+  const server = await serve(t);
+  const game = startPlaying(t, server.url);
+  await game.hear(/Welcome/);
+  const bob = await logIn(server, { name: "bob", password: "correct horse", create: true });
+  await bob.ask({ type: "say", text: "hello \u202eevil" });
+  await bob.ask({ type: "say", text: "plain" });
+  await game.hear(/^Chat, bob: plain$/m);
+  game.type("tell bob to the Ford!");
+  await until("the answer", () => bob.inbox.some(({ text, to }) => text === "to the Ford!" && to === "player"));
+  // The server would refuse this from a player, and so the client's own guard needs another way in.
+  game.type("tell \x1b[2J\u009b\u202e hi");
+  await game.hear(/anyone called \?\[2J\?+;/);
+  await server.stop();
+  await game.hear(/The connection was lost/);
+  await serve(t, "--port", server.port);
+  assert.match(await game.end(1), /The connection has ended: /);
+
+  const hostile = createServer((_, response) => response.writeHead(403).end("\x1b]0;owned\x07 \u202e"));
+  await once(hostile.listen(0, "127.0.0.1"), "listening");
+  t.after(() => hostile.close());
+  assert.match(await startPlaying(t, `ws://127.0.0.1:${hostile.address().port}/ws`).end(2), /\?\]0;owned\?/);
+});
