@@ -27,6 +27,7 @@ if(NOT MYRIAD_CORE_ONLY)
   endforeach()
 endif()
 myriad_add_directory(games/frontier)
+myriad_add_directory(games/drift)
 add_subdirectory(apps)
 
 if(MYRIAD_TESTS)

@@ -3,10 +3,11 @@
 
 #include <vector>
 
+#include "drift/drift.h"
 #include "frontier/frontier.h"
 
 namespace myriad {
 
-inline std::vector<const Game*> all_games() { return {&frontier::game()}; }
+inline std::vector<const Game*> all_games() { return {&frontier::game(), &drift::game()}; }
 
 }  // namespace myriad

@@ -1,8 +1,6 @@
 // `battle` with ten clients, each with a full replica and playing its own army. The units that the first of them
 // knows on every tick are then given to @colyseus/schema. Both sides are charged for WebSocket framing.
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -13,6 +11,7 @@
 #include "import/files.h"
 #include "import/refusal.h"
 #include "import/text.h"
+#include "node_peer.h"
 #include "protocol/frames.h"
 #include "server/worker.h"
 #include "sim/referee.h"
@@ -110,28 +109,11 @@ Measured measure_battle(int64_t units, int warm_up, int ticks) {
   return measured;
 }
 
-// Bytes a second carrying positions, and carrying only orders and health.
-std::pair<double, double> measure_colyseus(const std::string& views) {
-  std::string script = MYRIAD_SOURCE_DIR "/bench/colyseus.mjs";
-  std::string file = std::filesystem::temp_directory_path() / fmt::format("myriad-views-{}", getpid());
-  std::string node = "node";
-  write_file(file, views);
-  const std::array<char*, 4> arguments = {node.data(), script.data(), file.data(), nullptr};
-  pid_t child = 0;
-  int status = 1;
-  if (posix_spawnp(&child, "node", nullptr, nullptr, arguments.data(), environ) == 0) waitpid(child, &status, 0);
-  const std::string answer = status == 0 ? read_file(file, 1024) : "";
-  std::filesystem::remove(file);
-  const std::vector<std::string_view> words = words_of(answer, 2);
-  if (words.size() != 2) throw Refusal("node could not run @colyseus/schema; ./run bench installs both");
-  return {number_in<double>(words[0]).value_or(0), number_in<double>(words[1]).value_or(0)};
-}
-
 }  // namespace
 
 Report bandwidth(const Options& options) {
   Measured battle = measure_battle(1000, 100, options.brief ? 50 : 1200);
-  const auto [with_positions, orders_only] = measure_colyseus(battle.views);
+  const auto [with_positions, orders_only] = measure_colyseus("colyseus.mjs", battle.views);
   const double ours = battle.first_client_bytes_per_second;
   Report report = {
       .peer_name = "@colyseus/schema, orders and health only",

@@ -14,6 +14,7 @@
 #include "server/server.h"
 #include "server/thread_pool.h"
 #include "store/world_store.h"
+#include "timed_network.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -26,38 +27,11 @@ struct Plan {
   Tick checkpoint_ticks = 0;  // More often than a server's default, so that they weigh on the percentile.
 };
 
-double clock_ms(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) * 1e-6;
-}
-
 // Unlike resident memory, this falls when something is freed. The kernel's socket buffers are not in it.
 double heap_bytes() {
   const auto heap = mallinfo2();
   return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
-
-class TimedNetwork : public net::Network {
- public:
-  explicit TimedNetwork(net::Network& real) : real_(real) {}
-
-  std::vector<net::Event> poll(std::chrono::microseconds longest_wait) override {
-    const double start = clock_ms(CLOCK_MONOTONIC);
-    std::vector<net::Event> events = real_.poll(longest_wait);
-    waited_ms_ += clock_ms(CLOCK_MONOTONIC) - start;
-    return events;
-  }
-  void send(std::vector<net::Outgoing> messages) override { real_.send(std::move(messages)); }
-  void close(net::Connection connection, std::string reason) override { real_.close(connection, std::move(reason)); }
-  net::Traffic traffic(net::Connection connection) const override { return real_.traffic(connection); }
-
-  double waited_ms() const { return waited_ms_; }
-
- private:
-  net::Network& real_;
-  double waited_ms_ = 0;
-};
 
 // Beside the build, since a temporary folder may be in memory, where a sync costs nothing.
 struct DataFolder {

@@ -6,6 +6,7 @@
 #include "fixed.h"
 #include "import/refusal.h"
 #include "navigation.h"
+#include "space.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -29,6 +30,9 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back({"clients", "2,000 players connected to a stored world of 2,000,000 units", clients});
   benchmarks.push_back({"lockstep", "Bytes a second to each of 8 players in a match of 4,000 units", lockstep});
   benchmarks.push_back({"rejoin", "Joining a match, and seeking in its replay, at minute 60 against minute 1", rejoin});
+  benchmarks.push_back({"swarm", "50,000 bodies in space at 30 ticks a second, with 100 viewers", swarm});
+  benchmarks.push_back(
+      {"stream", "Bytes a second to a camera in space, and its error, against @colyseus/schema", stream});
   return benchmarks;
 }
 

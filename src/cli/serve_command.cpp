@@ -56,6 +56,9 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   const bool only_matches = flags.delivery == "lockstep";
   ServedWorld served(flags.world, flags.storage, config, games, *threads, only_matches);
   World* const world = &served.world();
+  if (world->game().space && flags.delivery == "predicted")
+    throw Refusal(
+        fmt::format("--delivery predicted: {} is a game in space, which is always streamed", world->game().name));
 
   const std::filesystem::path data = served.data();
   ServedLobby lobby(world->game(), flags.world, flags.maps, data, config.matches, !only_matches);
@@ -68,9 +71,9 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   const std::unique_ptr<net::WebServer> network = net::start_web_server(web);
   if (config.network.udp && network->udp_port() == 0)
     log_event(LogLevel::warning, "not listening on UDP, which needs an IPv4 address", {{"host", config.network.host}});
-  Server server(
-      *world, *network, clock, served.journal(), metrics,
-      {config.limits, config.accounts, data.empty() ? data : data / accounts_file_name, delivery, lobby.options()});
+  Server server(*world, *network, clock, served.journal(), metrics,
+                {config.limits, config.accounts, data.empty() ? data : data / accounts_file_name, delivery,
+                 lobby.options(), config.space});
   std::optional<AdminDesk> desk;
   if (!data.empty()) desk.emplace(server.gateway(), data);
 

@@ -9,10 +9,12 @@
 #include "client/client.h"
 #include "client/replay_player.h"
 #include "client/snapshot.h"
+#include "client/space_scene.h"
 
 struct MyriadClient {
   myriad::Client client;
   myriad::Snapshot snapshot;
+  std::vector<myriad::Glimpse> glimpses;
   std::deque<std::string> frames;
   std::deque<std::string> replies;
   std::string failure;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client/c_handle.h"
+#include "client/space_scene.h"
 #include "protocol/json_frames.h"
 #include "schema/json.h"
 
@@ -27,6 +28,22 @@ Json known_regions(const MyriadClient& client) {
     }
   }
   return known;
+}
+
+std::string status_in_space(const Client& client) {
+  const SpaceReplica& space = *client.space();
+  return json_text({{"game", space.game().name},
+                    {"mode", "world"},
+                    {"epoch", client.epoch()},
+                    {"ticksPerSecond", space.game().ticks_per_second},
+                    {"seed", std::to_string(space.charter().seed)},
+                    {"player", client.viewer()},
+                    {"tick", space.tick()},
+                    {"checksums", client.totals().checksums},
+                    {"mismatches", client.totals().mismatches},
+                    {"known", Json::array()},
+                    {"names", space.game().space->shapes(space.charter().settings.data())},
+                    {"space", space_status(space)}});
 }
 
 }  // namespace
@@ -74,6 +91,10 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_next_reply)(MyriadClient* client)
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_entities)(MyriadClient* client) {
   if (client->world() == nullptr) return client->lend("");
+  if (myriad::SpaceReplica* space = client->client.space(); space != nullptr && !client->replay) {
+    client->glimpses = glimpses_of(*space, client->viewer());
+    return client->lend(client->glimpses.data(), client->glimpses.size() * sizeof(myriad::Glimpse));
+  }
   const auto sightings = client->holds_whole_world()
                              ? client->snapshot.take(*client->world(), client->viewer())
                              : client->snapshot.take(*client->client.replica(), client->viewer());
@@ -83,6 +104,7 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_entities)(MyriadClient* client) {
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_status)(MyriadClient* client) {
   using namespace myriad;
   if (client->world() == nullptr) return client->lend("");
+  if (client->client.space() != nullptr && !client->replay) return client->lend(status_in_space(client->client));
   const World& world = *client->world();
   const bool whole = client->holds_whole_world();
   return client->lend(json_text(

@@ -41,7 +41,7 @@ const MyriadBytes* myriad_client_next_reply(MyriadClient* client);
 
 // The rest are empty while there is no world, match or replay.
 
-// An array of `myriad::Sighting`.
+// An array of `myriad::Sighting`, or in space of `myriad::Glimpse`.
 const MyriadBytes* myriad_client_entities(MyriadClient* client);
 // A JSON object: the game, the map, the tick, the regions shown, the checksums, and the names in those entities.
 const MyriadBytes* myriad_client_status(MyriadClient* client);

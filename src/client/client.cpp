@@ -19,7 +19,10 @@ uint64_t Client::log_in(protocol::Login login) {
 
 uint64_t Client::request(Value body) {
   const uint64_t id = ++last_request_;
-  const bool kept = number_ != 0 && std::ranges::count(protocol::request_types(nullptr), &body.type()) == 0;
+  const bool is_command = std::ranges::count(protocol::request_types(nullptr), &body.type()) == 0;
+  const bool kept = number_ != 0 && is_command && !body.type().frequent;
+  if (body.type().frequent && !welcomed_) return id;
+  if (space_ && is_command && body.type().frequent) space_->pilot().control(id, body);
   if (kept && unanswered_.size() == most_unanswered) {
     refuse_here(id, "too many commands are waiting for the server");
     return id;
@@ -56,6 +59,11 @@ void Client::hear(protocol::Reply reply) {
   const auto sent = sent_on_.extract(reply.reply_to);
   if (const auto* accepted = reply.body.as<protocol::Accepted>(); accepted != nullptr && sent)
     input_delay_ticks_ = accepted->tick - std::min(accepted->tick, sent.mapped());
+  if (const auto* accepted = reply.body.as<protocol::Accepted>(); accepted != nullptr && space_) {
+    space_->pilot().landed(reply.reply_to, accepted->tick);
+  } else if (space_) {
+    space_->pilot().refused(reply.reply_to);
+  }
   follow_place(reply.body);
   replies_.push_back(std::move(reply));
 }
@@ -76,7 +84,7 @@ bool Client::receive(std::string_view frame) {
       open_match(in);
       break;
     case protocol::Frame::space:
-      in.fail("it is for a game in space");
+      advance_space(in);
       break;
     case protocol::Frame::reply: {
       protocol::Reply reply = protocol::read_reply(in, game());
@@ -86,6 +94,7 @@ bool Client::receive(std::string_view frame) {
   if (in.ok()) return true;
   failure_ = "the server sent a bad frame: " + in.error();
   replica_.reset();
+  space_.reset();
   match_.reset();
   return false;
 }
@@ -99,6 +108,7 @@ void Client::open(BitReader& in) {
   TerrainSpec terrain;
   Charter charter = read_charter(in, **played, terrain);
   if (!in.finish()) return;
+  space_ = (*played)->space ? std::make_unique<SpaceReplica>(**played, charter, tick) : nullptr;
   replica_ = std::make_unique<Replica>(**played, std::move(charter), terrain, tick);
   match_.reset();
   game_ = *played;
@@ -106,7 +116,7 @@ void Client::open(BitReader& in) {
 }
 
 void Client::advance(BitReader& in) {
-  if (!replica_) in.fail("a tick came before the opening");
+  if (!replica_ || space_) in.fail("a tick came before its opening");
   if (!in.ok()) return;
   const Tick before = replica_->world().tick();
   const Replica::Checked checked = replica_->advance(in);

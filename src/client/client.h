@@ -11,6 +11,7 @@
 
 #include "client/match_copy.h"
 #include "client/replica.h"
+#include "client/space_replica.h"
 #include "protocol/briefer.h"
 #include "protocol/messages.h"
 
@@ -54,6 +55,12 @@ class Client {
   size_t unanswered() const { return unanswered_.size(); }
   // Null until the opening. It is replaced when the server starts the client afresh.
   const Replica* replica() const { return replica_.get(); }
+  // Null unless the game is in space, where the replica holds only the settings.
+  SpaceReplica* space() const { return space_.get(); }
+  // In space, for a client with no picture: declares the usual viewports, and a camera on the body that it flies.
+  void watch_own();
+  // In space: a world that holds only the followed body, for a script to give orders from.
+  std::unique_ptr<World> followed_alone() const;
   const Totals& totals() const { return totals_; }
 
   // Null until one has been opened.
@@ -82,12 +89,17 @@ class Client {
   void refuse_here(uint64_t request, std::string reason);
   void open(BitReader& in);
   void advance(BitReader& in);
+  void advance_space(BitReader& in);
+  // A request that has no id, and is not kept.
+  void mention(Value body);
 
   std::vector<const Game*> games_;
   uint64_t number_;
   const Game* game_ = nullptr;
   std::unique_ptr<Replica> replica_;
+  std::unique_ptr<SpaceReplica> space_;
   uint64_t epoch_ = 0;
+  uint64_t watched_epoch_ = 0;
   protocol::Place place_ = protocol::Place::world;
   Value room_;
   std::unique_ptr<MatchCopy> match_;

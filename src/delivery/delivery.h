@@ -22,6 +22,7 @@ using ViewerId = uint64_t;
 struct Packet {
   ViewerId viewer = 0;
   std::string frame;
+  bool reliable = true;
 };
 
 enum class DeliveryMode : uint8_t {

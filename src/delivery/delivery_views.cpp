@@ -21,12 +21,7 @@ std::string Delivery::add(ViewerId id, Player player) {
                     Stream(world_, untouched_, player, options_.mode == DeliveryMode::strict_fog)};
   joining.stirred_at = world_.tick();
   meet(viewers_.emplace(id, std::move(joining)).first->second, player);
-  BitWriter out;
-  protocol::write_frame_kind(out, protocol::Frame::opening);
-  out.text(world_.game().name);
-  out.number(world_.tick(), 16);
-  write_charter(out, world_.charter(), world_.terrain().spec());
-  std::string opening = out.take();
+  std::string opening = protocol::opening_frame(world_);
   viewers_.at(id).budget.spend(Budget::gains, handshake_bytes + static_cast<int64_t>(opening.size()));
   return opening;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "schema/binary.h"
+#include "sim/state_codec.h"
 
 namespace myriad::protocol {
 namespace {
@@ -25,6 +26,15 @@ Value read_message(BitReader& in, const std::vector<const Type*>& types, uint64_
 }
 
 }  // namespace
+
+std::string opening_frame(const World& world) {
+  BitWriter out;
+  write_frame_kind(out, Frame::opening);
+  out.text(world.game().name);
+  out.number(world.tick(), 16);
+  write_charter(out, world.charter(), world.terrain().spec());
+  return out.take();
+}
 
 std::string request_frame(const Game* game, const Request& request) {
   BitWriter out;

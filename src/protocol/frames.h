@@ -8,6 +8,7 @@
 
 #include "protocol/messages.h"
 #include "schema/bits.h"
+#include "sim/world.h"
 
 namespace myriad::protocol {
 
@@ -25,6 +26,7 @@ inline Frame read_frame_kind(BitReader& in) {
   return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::space)));
 }
 
+std::string opening_frame(const World& world);
 // `game` is null on a client that has had no opening yet.
 std::string request_frame(const Game* game, const Request& request);
 // A server passes its `rules_hash`, which takes milliseconds to work out.

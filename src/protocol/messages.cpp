@@ -1,5 +1,6 @@
 #include "protocol/messages.h"
 
+#include "protocol/space_messages.h"
 #include "protocol/udp_pass.h"
 
 namespace myriad::protocol {
@@ -82,9 +83,9 @@ void Dismissed::describe(Describe<Dismissed>& dismissed) {
 }
 
 std::vector<const Type*> request_types(const Game* game) {
-  std::vector<const Type*> types =
-      types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms, CreateRoom, SetRoom,
-               JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames, AskUdpPass>();
+  std::vector<const Type*> types = types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms,
+                                            CreateRoom, SetRoom, JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom,
+                                            EnterWorld, Say, Block, AskNames, AskUdpPass, Viewports, Camera, Heard>();
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;

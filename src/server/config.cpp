@@ -85,6 +85,7 @@ void Config::describe(Describe<Config>& config) {
   config.field("accounts", &Config::accounts);
   config.field("limits", &Config::limits);
   config.field("matches", &Config::matches);
+  config.field("space", &Config::space);
   config.field("log", &Config::log);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "delivery/stream_rates.h"
 #include "schema/describe.h"
 
 namespace myriad {
@@ -112,6 +113,7 @@ struct Config {
   AccountRules accounts;
   Limits limits;
   MatchLimits matches;
+  StreamRates space;
   LogConfig log;
 
   static void describe(Describe<Config>& config);

@@ -15,7 +15,7 @@ namespace {
 // A queue over the mark gets this long to shrink, so that one large packet on a healthy link does no harm.
 constexpr std::chrono::seconds backlog_grace{2};
 constexpr std::chrono::seconds time_between_sweeps{600};
-constexpr Tick ticks_between_briefings = 5;
+constexpr Tick briefings_per_second = 2;
 constexpr Tick seconds_between_attendances = 60;
 
 }  // namespace
@@ -92,7 +92,7 @@ void Gateway::acknowledge(const SealedTick& sealed) {
 }
 
 void Gateway::publish_tick(std::vector<Packet> packets) {
-  for (Packet& packet : packets) outgoing_.push_back({packet.viewer, false, std::move(packet.frame)});
+  for (Packet& packet : packets) outgoing_.push_back({packet.viewer, false, std::move(packet.frame), packet.reliable});
   if (dilation_.count_tick(clock_.now())) {
     log_event(dilation_.percent() == 100 ? LogLevel::info : LogLevel::warning, "speed changed",
               {{"percent", dilation_.percent()}});
@@ -128,7 +128,8 @@ void Gateway::tend(Session& session) {
       reply(session, 0, notice.body);
     }
     const Tick staggered = world().tick() + session.player;
-    if (staggered % ticks_between_briefings == 0) brief(session);
+    if (staggered % std::max<Tick>(static_cast<Tick>(game().ticks_per_second) / briefings_per_second, 1) == 0)
+      brief(session);
     if (staggered % (seconds_between_attendances * static_cast<Tick>(game().ticks_per_second)) == 0) {
       sequencer_.submit(attend_player(Survey(world()), session.player));
     }
@@ -170,8 +171,13 @@ void Gateway::watch_backlog(Session& session, uint64_t queued_bytes) {
 }
 
 void Gateway::open_view(const Session& session) {
-  if (!session.json && session.in_world)
-    outgoing_.push_back({session.connection, false, worker_.add_viewer(session.connection, session.player)});
+  if (session.json || !session.in_world) return;
+  outgoing_.push_back(
+      {session.connection, false, worker_.add_viewer(session.connection, session.player, session.lossy)});
+  if (SpaceViewer* viewer = worker_.space_viewer(session.connection)) {
+    viewer->set_viewports(session.viewports);
+    viewer->set_camera(session.camera);
+  }
 }
 
 void Gateway::keep_house() {

@@ -26,6 +26,7 @@ struct GatewayOptions {
   std::filesystem::path accounts_file = {};  // With none, accounts last as long as the process.
   DeliveryMode delivery = DeliveryMode::predicted;
   LobbyOptions lobby = {};
+  StreamRates stream = {};
 };
 
 class Gateway {
@@ -107,11 +108,14 @@ class Gateway {
   Value block(Player player, const protocol::Block& request);
   bool serve_udp(Session& session, const protocol::Request& request);
 
+  // gateway_space.cpp
+  bool serve_space(Session& session, const protocol::Request& request);
+
+  void open_view(const Session& session);
   void tend(Session& session);
   void brief(Session& session);
   void watch_sessions();
   void watch_backlog(Session& session, uint64_t queued_bytes);
-  void open_view(const Session& session);
   void keep_house();
   void reply(Session& session, uint64_t reply_to, Value body);
   void refuse(Session& session, uint64_t reply_to, std::string reason, bool retry = false);

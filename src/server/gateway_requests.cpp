@@ -55,12 +55,13 @@ void Gateway::read(Session& session, const net::Event& event) {
     return close(session, request.error());
   }
   const protocol::Request& request = parsed.request;
-  if (session.requests.take(clock_.now())) {
+  const bool frequent = request.body && request.body.type().frequent;
+  if ((frequent ? session.frequent : session.requests).take(clock_.now())) {
     return parsed.error.empty() ? serve(session, request) : refuse(session, request.id, parsed.error);
   }
-  const Value refusal =
-      over_limit(fmt::format("too many requests: the limit is {} a second", limits_.requests_per_second));
-  if (session.is_welcomed() && is_command(game(), request.body) &&
+  const Value refusal = over_limit(fmt::format("too many requests: the limit is {} a second",
+                                               frequent ? frequent_per_second : limits_.requests_per_second));
+  if (session.is_welcomed() && !frequent && is_command(game(), request.body) &&
       !history_.recall(session.player, session.client, request.id)) {
     history_.record(session.player, session.client, {request.id, refusal});
   }
@@ -86,15 +87,18 @@ void Gateway::serve(Session& session, const protocol::Request& request) {
     mend(session, *resend);
   } else if (body.as<protocol::LookAround>() != nullptr) {
     look(session, request.id);
-  } else if (!serve_lobby(session, request) && !serve_chat(session, request) && !serve_udp(session, request)) {
+  } else if (!serve_space(session, request) && !serve_lobby(session, request) && !serve_chat(session, request) &&
+             !serve_udp(session, request)) {
     command(session, request);
   }
 }
 
 void Gateway::command(Session& session, const protocol::Request& request) {
-  if (repeat_answer(session, request.id)) return;
+  // A frequent command is never sent again, and may overtake earlier ones, so it has no place in the history.
+  const bool remembered = !request.body.type().frequent;
+  if (remembered && repeat_answer(session, request.id)) return;
   const Value answer = judge(session, request);
-  history_.record(session.player, session.client, {request.id, answer});
+  if (remembered) history_.record(session.player, session.client, {request.id, answer});
   // In the world, an acceptance is sent when its tick is durable.
   if (!session.in_world || answer.as<protocol::Accepted>() == nullptr) reply(session, request.id, answer);
 }
@@ -130,7 +134,8 @@ Value Gateway::judge(Session& session, const protocol::Request& request) {
   }
   auto inputs = check_command(Survey(world()), session.player, request.body);
   if (!inputs) return Value::of(protocol::Refused{inputs.error()});
-  const Receipt receipt = {session.connection, request.id, session.player, request.id == 0 ? 0 : session.client};
+  const Receipt receipt = {session.connection, request.id, session.player,
+                           request.id == 0 || request.body.type().frequent ? 0 : session.client};
   session.last_command_tick = sequencer_.submit(std::move(*inputs), receipt);
   return Value::of(protocol::Accepted{session.last_command_tick});
 }

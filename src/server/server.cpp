@@ -18,7 +18,7 @@ Server::Server(World& world, net::Network& network, const Clock& clock, Journal&
       journal_(journal),
       metrics_(metrics),
       sequencer_(journal, world.tick()),
-      worker_(world, {options.delivery, options.limits.sent_bytes_per_second}),
+      worker_(world, {options.delivery, options.limits.sent_bytes_per_second}, options.stream),
       gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_marks()),
       period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
       next_tick_at_(clock.now() + period_) {}

@@ -9,6 +9,7 @@
 
 #include "net/network.h"
 #include "protocol/messages.h"
+#include "protocol/space_messages.h"
 #include "server/admissions.h"
 #include "server/token_bucket.h"
 #include "server/venue.h"
@@ -17,6 +18,9 @@ namespace myriad {
 
 // Requests that make, list, join or change rooms, or ask about other players.
 inline constexpr uint32_t moves_per_second = 4;
+
+// A camera, controls and acknowledgements, each 30 times a second, and some to spare.
+inline constexpr uint32_t frequent_per_second = 120;
 
 struct Session {
   enum class Stage : uint8_t {
@@ -36,6 +40,7 @@ struct Session {
   Session(const net::Event& opening, Clock::Time now, const Limits& limits)
       : connection(opening.connection),
         json(opening.data == protocol::json_subprotocol),
+        lossy(opening.lossy),
         applicant{opening.address, opening.direct_loopback && limits.exempt_loopback},
         opened_at(now),
         bytes(limits.bytes_per_second, 4.0 * std::max(limits.bytes_per_second, limits.frame_bytes)),
@@ -51,6 +56,7 @@ struct Session {
 
   net::Connection connection;
   bool json;
+  bool lossy;
   Applicant applicant;
   Clock::Time opened_at;
   TokenBucket bytes;
@@ -59,6 +65,7 @@ struct Session {
   TokenBucket looks;
   TokenBucket units;
   TokenBucket resends{1, 2};
+  TokenBucket frequent{frequent_per_second, 4.0 * frequent_per_second};
   TokenBucket moves{moves_per_second, 8.0 * moves_per_second};
 
   Stage stage = Stage::anonymous;
@@ -70,6 +77,8 @@ struct Session {
   bool in_world = false;  // Otherwise in the lobby, or in one of its rooms.
   std::string room_asked_for;
   std::vector<uint64_t> briefed;  // The hash of each part of its briefing, as last sent.
+  protocol::Viewports viewports;
+  protocol::Camera camera;
   Tick welcome_due = 0;
   std::vector<protocol::Request> held;  // Sent between the login and its answer.
   Tick last_command_tick = 0;

@@ -8,24 +8,27 @@
 
 #include "delivery/delivery.h"
 #include "delivery/interest.h"
+#include "delivery/space_delivery.h"
 
 namespace myriad {
 
 class Worker {
  public:
-  explicit Worker(World& world, DeliveryOptions options = {}) : world_(world), delivery_(world, options) {}
+  explicit Worker(World& world, DeliveryOptions options = {}, const StreamRates& rates = {});
 
   const World& world() const { return world_; }
   const Delivery& delivery() const { return delivery_; }
 
   // Returns the viewer's opening frame.
-  std::string add_viewer(ViewerId viewer, Player player);
+  std::string add_viewer(ViewerId viewer, Player player, bool lossy = false);
   void remove_viewer(ViewerId viewer);
-  void resend(ViewerId viewer, std::span<const RegionKey> regions) { delivery_.resend(viewer, regions); }
+  void resend(ViewerId viewer, std::span<const RegionKey> regions);
+  // Null unless the game is in space and the viewer has been added.
+  SpaceViewer* space_viewer(ViewerId viewer) { return space_ ? space_->find(viewer) : nullptr; }
 
   void charge(ViewerId viewer, size_t bytes) { delivery_.charge(viewer, bytes); }
 
-  // One packet for every viewer.
+  // A packet for every viewer; in space, on a lossy link, maybe several.
   std::vector<Packet> advance(std::vector<Input> inputs);
 
  private:
@@ -33,6 +36,7 @@ class Worker {
 
   World& world_;
   Delivery delivery_;
+  std::optional<SpaceDelivery> space_;
   std::map<ViewerId, Interest> interests_;
 };
 

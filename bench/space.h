@@ -1,0 +1,16 @@
+// The benchmarks that run Drift's swarm.
+#pragma once
+
+#include "drift/drift.h"
+#include "workloads.h"
+
+namespace myriad::bench {
+
+inline std::unique_ptr<World> swarm_of(int64_t bodies) {
+  return cli::WorldFlags{.scenario = "swarm", .units = bodies}.create({&drift::game()});
+}
+
+Report swarm(const Options& options);
+Report stream(const Options& options);
+
+}  // namespace myriad::bench

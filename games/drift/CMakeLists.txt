@@ -1,0 +1,1 @@
+myriad_game(drift)

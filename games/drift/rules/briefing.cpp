@@ -1,0 +1,90 @@
+#include "drift/rules/briefing.h"
+
+#include "drift/rules/company.h"
+#include "drift/rules/exchange.h"
+
+namespace drift {
+namespace {
+
+uint8_t site_of(const Settings& settings, const Ship& ship) {
+  if (ship.phase == Phase::docked) return ship.berth;
+  return settings.site_in(ship.phase == Phase::cruising ? ship.cruise.to.frame : ship.body.frame);
+}
+
+Fleet fleet_of(const Survey& survey, const Company& company) {
+  const auto& settings = survey.settings<Settings>();
+  Fleet fleet;
+  for (const Id id : company.ships) {
+    const Entity<Ship>* found = survey.find<Ship>(id);
+    if (found == nullptr) continue;
+    const Ship& ship = found->state;
+    const int32_t whole = settings.hulls[ship.hull].health;
+    const auto health = static_cast<uint8_t>(std::min((4 * ship.health + whole - 1) / whole, 4) * 25);
+    fleet.ships.push_back(
+        {id, ship.hull, ship.orders.duty, site_of(settings, ship), ship.phase == Phase::docked, health, ship.load()});
+  }
+  return fleet;
+}
+
+Market market_for(const Survey& survey, const Entity<Ship>* ship) {
+  const auto& settings = survey.settings<Settings>();
+  Market market = {.site = ship == nullptr ? no_site : site_of(settings, ship->state)};
+  if (market.site == no_site || !settings.sites[market.site].station) return market;
+  const Exchange& exchange = Exchange::in(survey);
+  for (uint8_t good = 0; size_t{good} < settings.goods.size(); ++good) {
+    market.prices.push_back({exchange.asks(settings, market.site, good), exchange.offers(settings, market.site, good),
+                             exchange.stock(settings, market.site, good)});
+  }
+  return market;
+}
+
+}  // namespace
+
+void Accounts::describe(Describe<Accounts>& accounts) {
+  accounts.name("company");
+  accounts.field("credits", &Accounts::credits);
+  accounts.field("flying", &Accounts::flying);
+  accounts.field("stores", &Accounts::stores).at_most(most_sites * most_goods);
+}
+
+void Fleet::Entry::describe(Describe<Entry>& entry) {
+  entry.field("id", &Entry::id);
+  entry.field("hull", &Entry::hull).range(0, most_hulls - 1);
+  entry.field("duty", &Entry::duty).choices(duty_names);
+  entry.field("site", &Entry::site).range(0, no_site);
+  entry.field("docked", &Entry::docked);
+  entry.field("health", &Entry::health).range(0, 100);
+  entry.field("cargo", &Entry::cargo).range(0, 10'000);
+}
+
+void Fleet::describe(Describe<Fleet>& fleet) {
+  fleet.name("fleet");
+  fleet.field("ships", &Fleet::ships).at_most(most_ships);
+}
+
+void Market::Price::describe(Describe<Price>& price) {
+  price.field("buy", &Price::buy);
+  price.field("sell", &Price::sell);
+  price.field("stock", &Price::stock);
+}
+
+void Market::describe(Describe<Market>& market) {
+  market.name("market");
+  market.field("site", &Market::site).range(0, no_site);
+  market.field("prices", &Market::prices).at_most(most_goods);
+}
+
+const Entity<Ship>* flown_by(const Survey& survey, Player player) {
+  const auto* company = survey.service<Company>(player);
+  return company == nullptr ? nullptr : survey.find<Ship>(company->flying);
+}
+
+std::vector<Value> brief(const Survey& survey, Player player) {
+  static const Company unfounded;
+  const auto* found = survey.service<Company>(player);
+  const Company& company = found != nullptr ? *found : unfounded;
+  return {Value::of(Accounts{company.credits, company.flying, company.stores}), Value::of(fleet_of(survey, company)),
+          Value::of(market_for(survey, flown_by(survey, player)))};
+}
+
+}  // namespace drift

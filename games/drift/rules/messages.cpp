@@ -1,0 +1,121 @@
+#include "drift/rules/messages.h"
+
+namespace drift {
+
+void Steer::describe(Describe<Steer>& steer) {
+  steer.name("steer");
+  steer.frequent();
+  Controls::describe(steer);
+}
+
+void Spot::describe(Describe<Spot>& spot) {
+  spot.field("frame", &Spot::frame).range(0, no_frame);
+  spot.field("offset", &Spot::offset);
+}
+
+void Orders::describe(Describe<Orders>& orders) {
+  orders.name("orders");
+  orders.field("duty", &Orders::duty).choices(duty_names);
+  orders.field("site", &Orders::site).range(0, no_site);
+  orders.field("subject", &Orders::subject);
+  orders.field("goal", &Orders::goal);
+}
+
+void Aim::describe(Describe<Aim>& aim) {
+  aim.name("aim");
+  aim.field("target", &Aim::target);
+}
+
+void Hit::describe(Describe<Hit>& hit) {
+  hit.name("hit");
+  hit.field("damage", &Hit::damage);
+  hit.field("ship", &Hit::ship);
+  hit.field("owner", &Hit::owner).range(0, last_player);
+}
+
+void Sighted::describe(Describe<Sighted>& sighted) {
+  sighted.name("sighted");
+  sighted.field("spot", &Sighted::spot);
+}
+
+void Delivered::describe(Describe<Delivered>& delivered) {
+  delivered.name("delivered");
+  Lot::describe(delivered);
+}
+
+void Offload::describe(Describe<Offload>& offload) {
+  offload.name("offload");
+  Lot::describe(offload);
+}
+
+void Dig::describe(Describe<Dig>& dig) {
+  dig.name("dig");
+  dig.field("amount", &Dig::amount).range(0, most_tonnes);
+}
+
+void Sell::describe(Describe<Sell>& sell) {
+  sell.name("sell");
+  Lot::describe(sell);
+  sell.field("site", &Sell::site).range(0, most_sites - 1);
+  sell.field("seller", &Sell::seller).range(0, last_player);
+}
+
+void Buy::describe(Describe<Buy>& buy) {
+  buy.name("buy");
+  Lot::describe(buy);
+  buy.field("ship", &Buy::ship);
+  buy.field("site", &Buy::site).range(0, most_sites - 1);
+  buy.field("budget", &Buy::budget);
+}
+
+void Incorporate::describe(Describe<Incorporate>& incorporate) {
+  incorporate.name("incorporate");
+  incorporate.field("ships", &Incorporate::ships).at_most(most_ships);
+}
+
+void Paid::describe(Describe<Paid>& paid) {
+  paid.name("paid");
+  paid.field("credits", &Paid::credits);
+}
+
+void Stored::describe(Describe<Stored>& stored) {
+  stored.name("stored");
+  Lot::describe(stored);
+  stored.field("site", &Stored::site).range(0, most_sites - 1);
+}
+
+void Wrecked::describe(Describe<Wrecked>& wrecked) {
+  wrecked.name("wrecked");
+  wrecked.field("hull", &Wrecked::hull).range(0, most_hulls - 1);
+  wrecked.field("orders", &Wrecked::orders);
+}
+
+void Replace::describe(Describe<Replace>& replace) {
+  replace.name("replace");
+  replace.field("hull", &Replace::hull).range(0, most_hulls - 1);
+  replace.field("orders", &Replace::orders);
+}
+
+void Build::describe(Describe<Build>& build) {
+  build.name("build");
+  build.field("hull", &Build::hull).range(0, most_hulls - 1);
+  build.field("site", &Build::site).range(0, most_sites - 1);
+}
+
+void Bounty::describe(Describe<Bounty>& bounty) {
+  bounty.name("bounty");
+  bounty.field("hull", &Bounty::hull).range(0, most_hulls - 1);
+  bounty.field("credits", &Bounty::credits);
+}
+
+void Lost::describe(Describe<Lost>& lost) {
+  lost.name("lost");
+  lost.field("hull", &Lost::hull).range(0, most_hulls - 1);
+}
+
+void Denied::describe(Describe<Denied>& denied) {
+  denied.name("denied");
+  denied.field("reason", &Denied::reason);
+}
+
+}  // namespace drift

@@ -1,0 +1,1 @@
+myriad_tests(drift CORE myriad_drift)

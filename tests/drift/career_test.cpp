@@ -1,0 +1,139 @@
+#include "support/drift_career.h"
+
+namespace myriad::testing {
+namespace {
+
+using drift::Duty;
+using drift::Order;
+using drift::Phase;
+
+TEST(Career, ANewcomerHasOneStartHoweverOftenTheyLogIn) {
+  Career career;
+  career.inputs = *welcome_player(Survey(*career.world), Career::player);
+  career.run(5);
+  EXPECT_EQ(career.company().ships.size(), 2U);
+  EXPECT_EQ(career.company().credits, 500);
+  EXPECT_EQ(career.flown().phase, Phase::flying);
+  EXPECT_EQ(career.site_of(career.company().flying), port);
+}
+
+TEST(Career, ControlsMoveTheShipAndLapseWhenNoMoreCome) {
+  Career career;
+  const auto speed = [&] {
+    const Sky sky(Survey(*career.world).settings<drift::Settings>().celestials, 30, career.world->tick());
+    return distance(career.flown().body.velocity, sky.frame(career.flown().body.frame).velocity);
+  };
+  EXPECT_EQ(career.command(drift::Dock{}), "the station is too far away");
+  career.command(drift::Steer{{.surge = -100}});
+  career.run(40);
+  EXPECT_GT(speed(), drift::metres_a_second(65));
+  career.run(100);
+  EXPECT_LT(speed(), drift::metres_a_second(1));
+}
+
+TEST(Career, AMinerHaulsFromAnotherSiteWithNobodyWatching) {
+  Career career;
+  const Id ship = career.company().ships[1];
+  for (const Player faction : {1, 2})
+    career.inputs.push_back({{.body = Value::of(Removal{})}, {service_id<drift::Company>(faction)}});
+  career.inputs.push_back({{.body = Value::of(Removal{})}, career.company(2).ships});
+  ASSERT_EQ(career.command(Order{{ship}, Duty::mine, Id::none, belt}), "");
+  ASSERT_TRUE(career.within_seconds(
+      90, [&] { return !career.company().stores.empty() && career.company().stores[0].amount >= 60; }));
+  EXPECT_EQ(career.company().stores[0].site, port);
+  EXPECT_EQ(career.command(drift::SellStores{port, 0}), "");
+  EXPECT_GT(career.company().credits, 500 + 60 * 10) << "the port needs iron";
+  EXPECT_EQ(career.command(drift::SellStores{port, 0}), "you have none of that in store there");
+}
+
+TEST(Career, TradeIsBoundByCreditsAndHoldAndARoundTripLoses) {
+  Career career;
+  EXPECT_EQ(career.command(drift::Trade{1, 5}), "dock at a station first");
+  ASSERT_TRUE(career.dock());
+  EXPECT_EQ(career.command(drift::Trade{1, 1000}), "");
+  EXPECT_EQ(career.flown().carried(1), 20);
+  EXPECT_EQ(career.company().credits, 500 - 20 * 15);
+  EXPECT_EQ(career.command(drift::Trade{0, 1}), "the hold is full");
+  EXPECT_EQ(career.command(drift::Trade{7, 1}), "good: found 7, expected 0 to 1");
+  EXPECT_EQ(career.command(drift::BuyShip{skiff}), "a skiff costs 300 credits, and you have 200");
+  EXPECT_EQ(career.command(drift::Trade{1, -1000}), "");
+  EXPECT_EQ(career.flown().load(), 0);
+  EXPECT_EQ(career.company().credits, 200 + 20 * 12);
+}
+
+TEST(Career, TwoPurchasesOnOneTickCannotSpendTheSameCredits) {
+  Career career;
+  ASSERT_TRUE(career.dock());
+  career.inputs = *check_command(Survey(*career.world), Career::player, Value::of(drift::BuyShip{skiff}));
+  EXPECT_EQ(career.command(drift::BuyShip{skiff}), "");
+  EXPECT_EQ(career.company().credits, 200);
+  ASSERT_EQ(career.company().ships.size(), 3U);
+  EXPECT_EQ(career.command(drift::Board{career.company().ships[2]}), "");
+  EXPECT_EQ(career.company().flying, career.company().ships[2]);
+}
+
+TEST(Career, AnEscortFollowsItsLeaderThroughCruise) {
+  Career career;
+  const Id leader = career.company().ships[0];
+  const Id escort = career.company().ships[1];
+  career.inputs.push_back({{.body = Value::of(Removal{})}, career.company(2).ships});
+  ASSERT_EQ(career.command(Order{{escort}, Duty::escort, leader}), "");
+  ASSERT_EQ(career.command(Order{{leader}, Duty::travel, Id::none, belt}), "");
+  EXPECT_TRUE(career.within_seconds(30, [&] {
+    return career.site_of(escort) == belt &&
+           within(career.ship(escort).body.at, career.ship(leader).body.at, metres(400));
+  }));
+}
+
+TEST(Career, OrdersThatCannotBeCarriedOutAreRefusedWithAReason) {
+  Career career;
+  const Id own = career.company().flying;
+  const Id far_raider = career.company(2).ships[0];
+  EXPECT_EQ(career.command(Order{{own}, Duty::dock, Id::none, belt}), "Belt has no station");
+  EXPECT_EQ(career.command(Order{{own}, Duty::travel, Id::none, 9}), "site: found 9, expected 0 to 1");
+  EXPECT_EQ(career.command(Order{{own}, Duty::escort, own}), "a ship cannot be its own subject");
+  EXPECT_EQ(career.command(Order{{own}, Duty::attack, far_raider}),
+            "you cannot see " + std::to_string(raw(far_raider)));
+  EXPECT_EQ(career.command(Order{{far_raider}, Duty::hold}),
+            "ship " + std::to_string(raw(far_raider)) + " is not yours");
+}
+
+TEST(Career, APlayerWhoLosesEveryShipIsGivenAnother) {
+  Career career;
+  const Id first = career.company().flying;
+  career.inputs.push_back({{.body = Value::of(Removal{})}, career.company().ships});
+  career.run(10);
+  EXPECT_EQ(career.command(drift::Steer{}), "you have no ship to fly just now");
+  career.run(100);
+  EXPECT_EQ(career.company().ships.size(), 1U);
+  EXPECT_NE(career.company().flying, first);
+  EXPECT_EQ(career.flown().hull, skiff);
+}
+
+TEST(Factions, FightAndReplaceWhatTheyLose) {
+  Career career;
+  const std::vector<Id> first = career.company(1).ships;
+  EXPECT_TRUE(career.within_seconds(120, [&] {
+    const std::vector<Id>& now = career.company(1).ships;
+    return now.size() == first.size() && now != first;
+  }));
+}
+
+TEST(DriftBalance, MistakesAreNamedByTheirKeys) {
+  const auto fault = [](auto spoil) {
+    drift::Balance balance = drift_balance();
+    spoil(balance);
+    return drift::rebalanced(*drift::settings_from(drift_balance()), balance).error();
+  };
+  EXPECT_EQ(fault([](auto& balance) { balance.hulls[0].thrust = 99; }), "");
+  EXPECT_EQ(fault([](auto& balance) { balance.sites[1].ore = "tin"; }),
+            R"(sites[1].ore: found "tin", expected one of iron, food)");
+  EXPECT_EQ(fault([](auto& balance) { balance.start.site = "Belt"; }), "start.site: Belt has no station");
+  EXPECT_TRUE(fault([](auto& balance) {
+                balance.sites[0].orbit_km = 7000;
+              }).starts_with("sites[0].orbit_km: found 7000, but clear of Earth"));
+  EXPECT_TRUE(fault([](auto& balance) { balance.sites[0].orbit_km = 27'000; }).starts_with("sites: a running world's"));
+}
+
+}  // namespace
+}  // namespace myriad::testing

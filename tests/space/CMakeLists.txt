@@ -1,0 +1,1 @@
+myriad_tests(space myriad_delivery myriad_client myriad_drift)
