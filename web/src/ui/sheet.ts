@@ -7,6 +7,8 @@ export interface Page {
   /** Whatever the page shows. It is drawn again when this changes. */
   state(): unknown;
   draw(): Child[];
+  /** Rewrites in place what changes too often to be part of the state. */
+  update?(): void;
 }
 
 export class Sheet {
@@ -66,6 +68,7 @@ export class Sheet {
     const controls = () => [...this.content.querySelectorAll<HTMLElement>("input, select, button, a")];
     const place = focused ? controls().indexOf(focused as HTMLElement) : -1;
     refill(this.content, [this.showings, page.state()], () => page.draw());
+    page.update?.();
     if (!focused || document.activeElement === focused) return;
     const label = (control: Element) => control.ariaLabel ?? control.textContent;
     const now = controls();
