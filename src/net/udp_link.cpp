@@ -66,7 +66,8 @@ void UdpLink::take(uint8_t channel, std::string_view message) {
   if (channel == farewell_channel) {
     // Messages sent before it may still be on their way, so it is reported with the disconnection.
     close_reason_ = printable(message, most_farewell_bytes);
-  } else if (!rules_.mailbox.put({.type = Event::Type::binary, .connection = connection(), .data = std::string(message)})) {
+  } else if (!rules_.mailbox.put(
+                 {.type = Event::Type::binary, .connection = connection(), .data = std::string(message)})) {
     paused_ = true;
   }
 }

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
+import { join } from "node:path";
 import test from "node:test";
-import { figures, myriad, serve } from "./serving.mjs";
+import { figures, myriad, scratchFolder, serve, until } from "./serving.mjs";
 
 // Each way, it loses a tenth of the datagrams and holds the rest for 125 to 175 ms, so that they overtake one another.
 // One in fifty of those to the server is sent twice.
@@ -65,6 +66,15 @@ test("bots play a match over UDP", async (t) => {
   const server = await serve(t, "--delivery", "lockstep");
   const report = await figures("bots", "--url", server.url, "--transport", "udp", "--count", 2, "--seconds", 3);
   assert.ok(report.checksums > 0 && report.mismatches === 0, JSON.stringify(report));
+});
+
+test("a ban reaches a player on UDP", async (t) => {
+  const data = join(scratchFolder(), "world");
+  const server = await serve(t, "--scenario", "battle", "--units", 100, "--data", data);
+  const playing = myriad("bots", "--url", server.url, "--transport", "udp", "--count", 1, "--seconds", 100);
+  await until("the move to UDP", () => server.log.includes("the client has connected again"));
+  assert.equal((await myriad("admin", "ban", 1, "--data", data)).code, 0);
+  assert.match((await playing).stderr, /this account is banned/);
 });
 
 test("a server without UDP says so", async (t) => {

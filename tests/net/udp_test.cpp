@@ -2,6 +2,7 @@
 #include <random>
 
 #include "net/datagram_seal.h"
+#include "net/enet_datagram.h"
 #include "net/sockets.h"
 #include "net/udp_relay.h"
 
@@ -136,6 +137,24 @@ TEST(DatagramSeal, OpensEachDatagramOnceInAnyOrderWithinItsWindow) {
   EXPECT_FALSE(server.open(sealed[1029]));
   EXPECT_FALSE(server.open(sealed[2099 - 1024]));
   EXPECT_TRUE(server.open(sealed[2099 - 1023]));
+}
+
+TEST(EnetDatagram, OneThatIsCutShortOrAnnouncesTooManyFragmentsIsNotRead) {
+  const auto fragment = [](uint32_t count) {
+    const ENetProtocolSendFragment command = {.header = {.command = ENET_PROTOCOL_COMMAND_SEND_FRAGMENT},
+                                              .dataLength = htons(3),
+                                              .fragmentCount = htonl(count),
+                                              .totalLength = htonl(5000)};
+    return std::string("\0\7\0\0\0\0", 6) + std::string(reinterpret_cast<const char*>(&command), sizeof command) +
+           "abc";
+  };
+  const std::string honest = fragment(5);
+  ASSERT_TRUE(read_enet_datagram(honest));
+  EXPECT_EQ(read_enet_datagram(honest)->peer, 7);
+  EXPECT_EQ(read_enet_datagram(honest)->largest_message_bytes, 5000);
+  for (size_t size = 0; size < honest.size(); ++size) EXPECT_FALSE(read_enet_datagram(honest.substr(0, size))) << size;
+  EXPECT_FALSE(read_enet_datagram(honest + "x"));
+  EXPECT_FALSE(read_enet_datagram(fragment(1'000'000)));
 }
 
 TEST(Udp, NothingIsSentToAStrangerOrToAnAddressThatHasNotProvedItself) {

@@ -16,8 +16,8 @@ constexpr std::chrono::seconds longest_wait_for_words{120};
 const Phrases& general_help() {
   static const Phrases lines = {
       "look: what is in sight. here: what is at the cursor. happening: the latest news. status: what you hold.",
-      "list, next and previous go through things, nearest first. Add a kind, or yours, strangers, allied, neutral, "
-      "idle or hurt.",
+      "list, next and previous go through things, nearest first.",
+      "Add a kind to those, or yours, strangers, allied, neutral, idle or hurt.",
       "Each thing gets a short number. Type the number to hear about it.",
       "go moves the cursor: go north 5, go 40,52, or go and a number.",
       "commands: the game's orders. rooms: matches. help and a name: how to type that one.",
