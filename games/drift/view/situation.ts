@@ -25,6 +25,7 @@ export class Situation {
   targetId = "0";
   /** Where the flown ship is, or -1. */
   siteIndex = -1;
+  private readonly sorted = new Map<Sort, Body[]>();
 
   constructor(private readonly names: Pick<Names, "of">) {}
 
@@ -35,6 +36,12 @@ export class Situation {
     if (space.following !== this.me?.id || this.ship?.phase !== "flying") this.targetId = "0";
     this.around.update(update, space, now);
     this.siteIndex = this.settings.sites.findIndex(({ celestial }) => celestial === space.frame);
+    this.sorted.clear();
+    for (const body of this.around.bodies) {
+      if (body === this.me || body.id === "0" || body.destroyed || body.hidden) continue;
+      const sort = this.sortOf(body);
+      if (!this.sorted.get(sort)?.push(body)) this.sorted.set(sort, [body]);
+    }
   }
 
   hear(reply: Message): void {
@@ -45,6 +52,7 @@ export class Situation {
 
   clear(): void {
     this.around.clear();
+    this.sorted.clear();
     this.player = 0;
     this.company = noCompany;
     this.fleet = [];
@@ -134,10 +142,7 @@ export class Situation {
 
   /** What can be targeted: of those sorts, or of any. */
   contacts(...sorts: Sort[]): Body[] {
-    return this.around.bodies.filter((body) => {
-      if (body === this.me || body.id === "0" || body.destroyed || body.hidden) return false;
-      return sorts.length === 0 || sorts.includes(this.sortOf(body));
-    });
+    return (sorts.length === 0 ? [...this.sorted.keys()] : sorts).flatMap((sort) => this.sorted.get(sort) ?? []);
   }
 
   sideOf(owner: number): Side {

@@ -55,8 +55,10 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
 
   await keyboard.down("KeyX");
   await keyboard.down("Space");
+  let looks = 0;
   await eventually(async () => {
-    if (await page.locator("#target").isHidden()) await keyboard.press("KeyH");
+    // One may be behind the station, so it moves on to the next now and then.
+    if (looks++ % 50 === 0) await keyboard.press("KeyH");
     return textOf(page, "credits");
   }).not.toBe("500 credits");
   await keyboard.up("Space");
@@ -91,7 +93,7 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
     Number((await (await fetch(`${stage.server.url}metrics`)).text()).match(/^myriad_ticks_total (\d+)/m)?.[1]);
   await eventually(ticks).toBeGreaterThan(ticksForTwoLoads);
   await enterName(page);
-  await eventually(() => textOf(page, "credits")).not.toBe("0 credits");
+  await eventually(() => page.evaluate(() => window.drift.situation.company.credits)).toBeGreaterThan(500);
   const onReturn = await stored();
   expect(onReturn).toBeGreaterThan(before);
   await eventually(stored).toBeGreaterThan(onReturn);
@@ -118,7 +120,7 @@ test("with no picture, a pilot finds the station, flies to it and docks, by keys
 
   const hold = (key: string, wanted: boolean) => (wanted ? keyboard.down(key) : keyboard.up(key));
   const flyByWords = async () => {
-    const words = await ear.ask("KeyI");
+    const words = await ear.ask("KeyN");
     const turns = ["Left", "Right", "Up", "Down"].map((way) => {
       return { key: `Arrow${way}`, wanted: Number(words.match(new RegExp(`(\\d+) ${way}`, "i"))?.[1]) > 20 };
     });

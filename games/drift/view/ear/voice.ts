@@ -16,6 +16,8 @@ const milestones = [250, 500, 1000, 2000, 4000, 8000];
 const warningSeconds = 4;
 const leastHarmfulSpeed = 30;
 const miningBeatMs = 300;
+/** A fleet in battle would otherwise leave no time for anything else. */
+const quietMs: Record<string, number> = { lost: 10_000, bounty: 5000, credits: 3000 };
 
 export class Voice implements Presenter<Happening> {
   readonly ear = new Ear({
@@ -54,7 +56,7 @@ export class Voice implements Presenter<Happening> {
   notice(happening: Happening): void {
     const { ear, situation } = this;
     if (happening.kind === "news") {
-      ear.report({ ...happening, quietMs: 0 });
+      ear.report({ ...happening, quietMs: quietMs[happening.topic] ?? 0 });
     } else if (!("body" in happening)) {
       ear.play(effects[happening.kind]);
     } else if (happening.kind === "hit" && happening.body === situation.me) {

@@ -107,7 +107,7 @@ export class Panels implements Presenter<Happening> {
       [situation.isDocked, ["dock"], "undock"],
       [isFlying && !target, ["forward", "left", "backward", "right"], "thrust"],
       [isFlying && !target, ["nose_left", "nose_up", "nose_down", "nose_right"], "or drag to turn"],
-      [isFlying && !target, ["next_hostile", "next_rock", "next_station"], "target a hostile, rock, station"],
+      [isFlying && !target, ["next_hostile", "next_rock", "next_station"], "hostile, rock, station"],
       [isFlying && target, ["face"], "turn to the target"],
       [isFoe, ["fire"], "fire"],
       [isFlying && sort === "rock", ["mine"], "mining laser"],

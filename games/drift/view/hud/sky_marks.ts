@@ -29,13 +29,19 @@ function drawOrbit(pen: Pen, lens: Lens, place: Vector3, centre: Vector3): void 
 export function markSky(pen: Pen, lens: Lens, situation: Situation, isAfar: boolean): void {
   const { sky } = situation.around;
   const taken: Pixel[] = [];
+  const isEclipsed = (place: Vector3) =>
+    situation.settings.celestials.some(({ kind, radius_metres }, nth) => {
+      const [way, globe] = [place.clone().sub(lens.position), sky[nth].clone().sub(lens.position)];
+      if (kind === "site" || globe.length() >= way.length()) return false;
+      return way.angleTo(globe) < Math.asin(radius_metres / globe.length());
+    });
   for (const [nth, { name, kind, parent, radius_metres }] of situation.settings.celestials.entries()) {
     const place = sky[nth];
     if (isAfar && kind !== "star" && sky[parent]) drawOrbit(pen, lens, place, sky[parent]);
     const pixel = lens.pixelOf(place);
     const size = kind === "site" ? 0 : lens.pixelsAcross(radius_metres, place);
     const isHere = !isAfar && nth === situation.site?.celestial;
-    if (!lens.shows(pixel) || isHere || size > lens.height / 8) continue;
+    if (!lens.shows(pixel) || isHere || isEclipsed(place) || size > lens.height / 8) continue;
     if (taken.some(({ x, y }) => Math.abs(x - pixel.x) < labelRoom.x && Math.abs(y - pixel.y) < labelRoom.y)) continue;
     taken.push(pixel);
     pen.use(ink, isAfar ? 0.95 : 0.6, 1);

@@ -47,7 +47,8 @@ export class Effects {
       const width = nozzle.radius * radius;
       const from = nozzle.at.clone().multiplyScalar(radius).applyQuaternion(facing).add(position);
       const span = new Vector3(-width * (1.5 + power * (10 + 2 * Math.random())), 0, 0).applyQuaternion(facing);
-      this.line(from, span, width * 1.9, flame, 0.5 + 0.6 * power, 0.9);
+      this.spot(from.clone().addScaledVector(span, 0.08), width * 2.2, flame, 0.4 + 0.3 * power);
+      this.line(from, span, width * 1.5, flame, 0.2 + 0.8 * power, 0.9);
     }
   }
 

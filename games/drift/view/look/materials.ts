@@ -35,8 +35,8 @@ export const solidMaterial = new ShaderMaterial({
       float plate = fract(sin(dot(floor(vPlate), vec3(12.99, 78.23, 37.72))) * 437.585);
       vec3 colour = vPaint.rgb * (1.0 - metal * 0.2 * plate);
       float facing = max(dot(normal, toEye), 0.0);
-      vec3 light = vec3(1.15, 1.06, 0.92) * max(dot(normal, toSun), 0.0) + vec3(0.19, 0.21, 0.27)
-        + vec3(0.27, 0.3, 0.36) * facing + vec3(0.06, 0.08, 0.12) * normal.z;
+      vec3 light = vec3(0.92, 0.83, 0.68) * max(dot(normal, toSun), 0.0) + vec3(0.19, 0.21, 0.27)
+        + vec3(0.27, 0.3, 0.36) * facing * (1.0 - max(dot(normal, toSun), 0.0)) + vec3(0.06, 0.08, 0.12) * normal.z;
       float glint = metal * 0.3 * plate * pow(max(dot(normal, normalize(toSun + toEye)), 0.0), 24.0);
       gl_FragColor = vec4(mix(colour * light + glint, vPaint.rgb, lamp) + vFlash * vec3(1.0, 0.6, 0.3), 1.0);
     }`,
@@ -52,7 +52,7 @@ export const glowMaterial = new ShaderMaterial({
   vertexShader: `
     uniform float pixel;
     attribute vec4 place, tint, pose;
-    varying vec2 vEdge;
+    varying vec3 vEdge;
     varying vec4 vTint;
     void main() {
       vec3 start = mat3(viewMatrix) * place.xyz, span = mat3(viewMatrix) * pose.xyz;
@@ -60,15 +60,16 @@ export const glowMaterial = new ShaderMaterial({
       vec3 side = normalize(cross(span + vec3(1e-4, 2e-4, 0.0), normalize(start)));
       float width = max(place.w * (1.0 - pose.w * position.z), 1.8 * pixel * length(point));
       point += (side * position.x + cross(normalize(point), side) * position.y) * width;
-      vEdge = position.xy;
+      // Divided again for each pixel, or a tapered line would bend at its diagonal.
+      vEdge = vec3(position.xy, 1.0) * width;
       vTint = vec4(tint.rgb, tint.a * (1.0 - pose.w * position.z));
       gl_Position = projectionMatrix * vec4(point, 1.0);
     }`,
   fragmentShader: `
-    varying vec2 vEdge;
+    varying vec3 vEdge;
     varying vec4 vTint;
     void main() {
-      float core = max(1.0 - length(vEdge), 0.0);
+      float core = max(1.0 - length(vEdge.xy) / vEdge.z, 0.0);
       gl_FragColor = vec4((vTint.rgb * core * core * 1.6 + pow(core, 5.0) * 0.8) * vTint.a, 1.0);
     }`,
 });

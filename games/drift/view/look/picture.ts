@@ -80,7 +80,8 @@ export class Picture implements Presenter<Happening> {
     lighting.pixel.value = 1 / (lens.focalLength * ratio);
     this.globes.list(settings.celestials, around.sky, situation.homeWorld, sun, lens);
     const rocks = situation.contacts("rock");
-    for (const body of around.bodies) if (!body.hidden && !body.destroyed) this.list(body, rocks, now);
+    const isShown = (body: Body) => (body === situation.me ? !situation.isDocked : !body.hidden && !body.destroyed);
+    for (const body of around.bodies) if (isShown(body)) this.list(body, rocks, now);
     this.effects.advance(seconds, around.velocity);
 
     renderer.setViewport(0, 0, lens.width, lens.height);
@@ -134,6 +135,7 @@ export class Picture implements Presenter<Happening> {
   /** Thrust is not streamed, so speed along the nose stands in for it. */
   private powerOf(body: Body): number {
     const { situation } = this;
+    if (body.hidden) return 1;
     const ahead = forward
       .clone()
       .applyQuaternion(body.facing)

@@ -76,7 +76,7 @@ export function fleetPage({ sheet, situation, orders }: Desk): Page {
         make("h3", {}, "Order the ticked ships"),
         box(
           "row orders",
-          button("Tick all but mine", tickTheRest),
+          button("Tick all the others", tickTheRest),
           field("Site", choice("Site", sites(), site, chooseSite)),
         ),
         box("row", ...duties.map(([duty, label, about]) => button(label, () => order(duty, about)))),
