@@ -1,10 +1,12 @@
 #include "frontier/frontier.h"
 
 #include "frontier/rules/building.h"
+#include "frontier/rules/cave.h"
 #include "frontier/rules/combat.h"
 #include "frontier/rules/commands.h"
 #include "frontier/rules/deposit.h"
 #include "frontier/rules/holy_site.h"
+#include "frontier/rules/item_commands.h"
 #include "frontier/rules/ledger.h"
 #include "frontier/rules/planner.h"
 #include "frontier/rules/realm_commands.h"
@@ -36,7 +38,8 @@ Value make(const Value& current, std::string_view kind, Point at) {
   if (const auto type = number_named(settings.buildings, kind))
     return Value::of(Building::fresh(settings, *type, true));
   if (const auto type = number_named(settings.deposits, kind)) return Value::of(Deposit::fresh(settings, *type));
-  return {};
+  if (const auto type = item_named(kind)) return Value::of(Item{.type = *type});
+  return kind == "cave" ? Value::of(Cave{}) : Value();
 }
 
 std::span<const Player> allies_in(const void* record) {
@@ -83,15 +86,20 @@ const Game& game() {
     game.add_kind<Deposit, Settings>();
     game.add_kind<HolySite, Settings>();
     game.add_kind<Spell, Settings>();
+    game.add_kind<Item, Settings>();
+    game.add_kind<Cave, Settings>();
     game.add_service<Planner>();
     game.add_service<Ledger>();
     game.set_record<Realm>();
+    game.add_places();
     game.add_messages<Strike, Leg, Hail, Expect, Directive, Report, Here, Resume, Fell>();
     game.add_messages<Claim, Load, Toil, PullDown, Slain, Rot, Mend, Veil>();
     game.add_messages<Settle, Attend, Commission, Petition, Stands, Razed, SeekDepot, DepotFound, Envoy, Due>();
     game.add_messages<Treasury, Works, Affairs, Unreachable, Denied, Finished, SiteChanged, Chronicle>();
+    game.add_messages<Perished, Wear, Worn, Terms, Offered, Knock, Belongings>();
     game.add_commands<Move, AttackMove, Patrol, Attack, Follow, Escort, Stop, Gather, Build, Repair, Cast>();
     game.add_commands<Train, Cancel, Rally, Demolish, Invoke, Ally, Invite, DropShield, BeginAgain, Resign, Raid>();
+    game.add_commands<Take, Enter, Leave, Drop, Stow, Equip, Offer, Accept>();
     return game;
   }();
   return frontier;

@@ -37,14 +37,6 @@ std::string operator_name() {
   return fmt::format("uid {}", ::getuid());
 }
 
-Point tile_named(std::string_view text) {
-  const size_t comma = text.find(',');
-  const auto x = number_in<int32_t>(text.substr(0, comma));
-  const auto y = comma == std::string_view::npos ? std::nullopt : number_in<int32_t>(text.substr(comma + 1));
-  if (x && y && *x >= 0 && *y >= 0 && *x < max_world_tiles && *y < max_world_tiles) return tile_centre(*x, *y);
-  throw Refusal(fmt::format("--at: found {}, expected a tile as X,Y, such as 40,52", excerpt(text)));
-}
-
 AdminRequest request_from(AdminAction action, const AdminFlags& flags) {
   AdminRequest request = {.action = action,
                           .user = operator_name(),
@@ -98,6 +90,14 @@ int run_admin(AdminAction action, const AdminFlags& flags) {
 }
 
 }  // namespace
+
+Point tile_named(std::string_view text) {
+  const size_t comma = text.find(',');
+  const auto x = number_in<int32_t>(text.substr(0, comma));
+  const auto y = comma == std::string_view::npos ? std::nullopt : number_in<int32_t>(text.substr(comma + 1));
+  if (x && y && *x >= 0 && *y >= 0 && *x < max_world_tiles && *y < max_world_tiles) return tile_centre(*x, *y);
+  throw Refusal(fmt::format("--at: found {}, expected a tile as X,Y, such as 40,52", excerpt(text)));
+}
 
 Command admin_command() {
   auto flags = std::make_shared<AdminFlags>();

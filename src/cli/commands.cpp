@@ -10,6 +10,8 @@
 #include "cli/replay_commands.h"
 #include "cli/serve_command.h"
 #include "cli/sim_command.h"
+#include "cli/subtree_commands.h"
+#include "cli/trace_command.h"
 #include "cli/upgrade_command.h"
 
 namespace myriad::cli {
@@ -24,6 +26,9 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(replay_command(games));
   commands.push_back(record_command(games));
   commands.push_back(desync_command(games));
+  commands.push_back(trace_command(games));
+  commands.push_back(export_command(games));
+  commands.push_back(import_command(games));
   commands.push_back(backup_command(games));
   commands.push_back(upgrade_command(games));
   commands.push_back(bench_command());

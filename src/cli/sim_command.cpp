@@ -54,6 +54,16 @@ void record_tick(Recorder& recorder, const Survey& survey) {
     throw Refusal(fmt::format("--record: by tick {} the replay is over the limit of 1 GiB", survey.world().tick()));
 }
 
+// Only one tick's, since a faulty rule is usually faulty on every tick.
+bool report_incidents(const Survey& survey) {
+  std::vector<Incident> incidents;
+  for (const World* part : survey.parts()) std::ranges::copy(part->incidents(), std::back_inserter(incidents));
+  if (incidents.empty()) return false;
+  fmt::print(stderr, "tick {}: {} (1 of {})\n", survey.world().tick(),
+             std::ranges::min(incidents, {}, &Incident::culprit).text(), incidents.size());
+  return true;
+}
+
 SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t thread_count,
                     const std::string& record) {
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(thread_count));
@@ -64,10 +74,12 @@ SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t t
   if (!record.empty())
     recorder.emplace("A simulation", world.survey(), protocol::Control(), protocol::most_recording_bytes);
   std::vector<double> tick_ms;
+  bool reported = false;
   for (int64_t tick = 0; tick < plan.ticks; ++tick) {
     const auto start = std::chrono::steady_clock::now();
     world.advance_scripted();
     tick_ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    reported = reported || report_incidents(world.survey());
     if (recorder) record_tick(*recorder, world.survey());
   }
   const Survey survey = world.survey();

@@ -21,10 +21,13 @@ Json known_regions(const MyriadClient& client) {
     for (int32_t y = 0; y <= last.y; ++y) {
       for (int32_t x = 0; x <= last.x; ++x) add(x, y);
     }
+    for (const Chart& chart : client.world()->atlas().charts) {
+      for (const ChunkKey key : chunks_of(chart)) add(key.x, key.y);
+    }
   } else {
     const Survey survey(*client.world());
     for (const Region* region : client.viewer() == 0 ? survey.regions() : survey.regions_held_by(client.viewer())) {
-      if (known.size() < protocol::most_known_regions) add(region->key.x, region->key.y);
+      if (known.size() < protocol::most_known_regions && !region->key.is_hold()) add(region->key.x, region->key.y);
     }
   }
   return known;

@@ -36,6 +36,7 @@ Exhibits exhibits_of(const World& world) {
       const Type& type = *game.kinds[parcel.kind()].type;
       Json fields = json_of(type, state_of(parcel.head()));
       fields["head"] = json_of(type_of<Head>(), &parcel.head());
+      fields["holder"] = json_of(region->key.place);
       Json& sent = fields["messages"] = Json::array();
       for (const Note& note : parcel.notes) sent.push_back(json_of_envelope(note, json_of(note.to)));
       exhibits[{0, parcel.head().id}] = {std::string(type.name), std::move(fields)};

@@ -78,6 +78,8 @@ void Replica::step(BitReader& in) {
   world_.step(std::move(letters));
   // The server sends these too, and passes on those that concern known regions.
   world_.produced().letters.clear();
+  // So too whatever has gone further than the next region.
+  std::erase_if(world_.produced().travellers, [](const Traveller& leaver) { return leaver.witness == beyond_clients; });
   std::ranges::move(entered, std::back_inserter(world_.produced().travellers));
   world_.commit();
 }

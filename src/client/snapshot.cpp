@@ -53,6 +53,7 @@ void Snapshot::add_predicted(const World& world, Player viewer) {
                           .details = own ? look.details : decltype(look.details){}});
   };
   for (const Region* region : survey.regions()) {
+    if (region->key.is_hold()) continue;
     for (size_t kind = 0; kind < region->tables.size(); ++kind) {
       const Rows& rows = region->tables[kind].rows;
       for (uint32_t rank = 0; rank < rows.size(); ++rank) add(rows[rank], survey.look({&rows[rank], kind}));

@@ -25,7 +25,7 @@ void Delivery::observe_step() {
     for (const Seat& seat : audiences_.at(region->key)) seat.viewer->stirred_at = world_.tick();
   }
   for (const Traveller& traveller : world_.produced().travellers) {
-    const RegionKey key = region_of(traveller.parcel.head().at);
+    const RegionKey key = traveller.home(world_.game());
     if (audiences_.contains(key)) stirs_[key].arrivals.push_back(&traveller);
   }
 
@@ -86,9 +86,11 @@ void Delivery::announce_published() {
       break;
     }
     const auto* edit = letter.body.as<GroundEdit>();
-    if (edit == nullptr) continue;
-    const ChunkKey first = chunk_of_tile(edit->x, edit->y);
-    const ChunkKey last = chunk_of_tile(edit->x + edit->width - 1, edit->y + edit->height - 1);
+    const auto* laid = letter.body.as<GroundLaid>();
+    if (edit == nullptr && laid == nullptr) continue;
+    const ChunkKey first = laid != nullptr ? ChunkKey(*laid) : chunk_of_tile(edit->x, edit->y);
+    const ChunkKey last =
+        laid != nullptr ? first : chunk_of_tile(edit->x + edit->width - 1, edit->y + edit->height - 1);
     for (int32_t y = first.y - 1; y <= last.y + 1; ++y) {
       for (int32_t x = first.x - 1; x <= last.x + 1; ++x) {
         const auto audience = audiences_.find({.y = y, .x = x});

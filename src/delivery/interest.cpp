@@ -47,7 +47,7 @@ bool Interest::want_what_is_seen(const World& world) {
   for (auto& entry : entries_) entry.second.wanted = false;
   for (const Player member : party_) {
     for (const Region* region : world.regions().held_by(member)) {
-      Entry* held = want(region->key);
+      Entry* held = region->key.is_hold() ? nullptr : want(region->key);
       if (held == nullptr) continue;
       if (std::exchange(held->revision, region->revision) != region->revision) held->sight = sight_from(world, *region);
       for (size_t side = 0; side < regions_around; ++side) {

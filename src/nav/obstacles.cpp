@@ -128,13 +128,14 @@ void Obstacles::open_cells(TileRect area, int32_t size, uint64_t* rows) {
 
 std::optional<Point> Obstacles::nearest_cell(Point near, int32_t size, int32_t radius_tiles) {
   const Point at = near_map(near) - cell_offset(size);
+  const TileRect extent = terrain_.extent_at(tile_of(at.y));
   std::optional<Point> best;
   // Squares of doubling size, so that the cost follows the distance found and not the radius allowed.
   for (int32_t reach = std::min(radius_tiles, 2);; reach = std::min(reach * 2, radius_tiles)) {
     int64_t least = square(tiles(reach));
-    const int32_t right = std::min(tile_of(at.x) + reach + 1, terrain_.width());
-    const int32_t bottom = std::min(tile_of(at.y) + reach + 1, terrain_.height());
-    for (int32_t top = std::max(tile_of(at.y) - reach, 0); top < bottom; top += chunk_tiles) {
+    const int32_t right = std::min(tile_of(at.x) + reach + 1, extent.width);
+    const int32_t bottom = std::min(tile_of(at.y) + reach + 1, extent.y + extent.height);
+    for (int32_t top = std::max(tile_of(at.y) - reach, extent.y); top < bottom; top += chunk_tiles) {
       for (int32_t left = std::max(tile_of(at.x) - reach, 0); left < right; left += most_columns) {
         const TileRect area{left, top, std::min(right - left, most_columns), std::min(bottom - top, chunk_tiles)};
         std::array<uint64_t, chunk_tiles> rows{};

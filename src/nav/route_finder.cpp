@@ -50,7 +50,8 @@ bool RouteFinder::search(MeshCache& meshes, const Place& start, Point goal) {
   begin();
 
   // Most goals can be reached, so the islands are asked only when the search takes long, and then with growing effort.
-  const ChunkKey last_chunk = chunk_of_tile(terrain_.width() - 1, terrain_.height() - 1);
+  const TileRect extent = terrain_.extent_at(tile_of(start.at.y));
+  const ChunkKey last_chunk = chunk_of_tile(extent.width - 1, extent.y + extent.height - 1);
   for (uint64_t patience = 96 + distance / tiles(1);; patience *= 4) {
     if (target) gates_.advance(after(patience), work_);
     if (gates_.has_way() || work_ >= limit) break;

@@ -73,13 +73,21 @@ std::string json_record(const Value& record) { return json_text(json_of(record.t
 
 std::string json_seen(const Survey& survey, Player player, uint64_t reply_to) {
   Json entities = Json::array();
-  for (const Found found : survey.seen_by(player)) {
+  std::vector<Found> seen = survey.seen_by(player);
+  std::ranges::copy(survey.held_by(player), std::back_inserter(seen));
+  for (const Found found : seen) {
     const Look look = survey.look(found);
     Json entity = {
         {"id", json_of(found.head->id)}, {"kind", look.kind},     {"owner", std::to_string(found.head->owner)},
         {"at", json_of(found.head->at)}, {"health", look.health}, {"activity", look.activity}};
-    if (survey.world().game().kinds[found.kind].has_body)
+    if (found.head->held()) {
+      entity.erase("at");
+      entity["in"] = json_of(survey.holder_of(found.head->id));
+    } else if (survey.world().game().kinds[found.kind].has_body) {
       add_motion(entity, body_of(*found.head), survey.world().game());
+    } else if (const Chart* chart = survey.atlas().at(found.head->at)) {
+      entity["map"] = json_of(chart->keeper);
+    }
     if (found.head->owner != player) entity.erase("activity");
     if (look.variant != 0) entity["variant"] = look.variant;
     if (look.progress != 0) entity["progress"] = look.progress;

@@ -102,8 +102,7 @@ std::vector<uint64_t> read_ranks(BitReader& in) {
 
 // A letter to a group that spans regions is spelt out in the first; the others say which neighbour has it, and
 // which of that neighbour's letters it is.
-void write_contents(BitWriter& out, StateWriter& writer, const Game& game, const Region& region, RegionMask known,
-                    const Letter& letter) {
+void write_contents(BitWriter& out, StateWriter& writer, const Region& region, RegionMask known, const Letter& letter) {
   for (size_t side = 0; side < own_side; ++side) {
     if ((known & mask_of(side)) == 0 || region.around[side] == nullptr) continue;
     uint64_t before = 0;
@@ -115,7 +114,7 @@ void write_contents(BitWriter& out, StateWriter& writer, const Game& game, const
         out.number(before);
         return;
       }
-      if (std::exchange(last, mail.letter) != mail.letter && !game.body(mail.letter->body).secret) ++before;
+      if (std::exchange(last, mail.letter) != mail.letter && !mail.letter->body.type().secret) ++before;
     }
   }
   out.flag(false);
@@ -144,9 +143,9 @@ bool write_letters(BitWriter& out, StateWriter& writer, const Game& game, const 
     for (; mail != region.mail.end() && mail->letter == &letter; ++mail) {
       if (const auto slot = region.slot_of(mail->to)) ranks_by_kind[slot->kind].push_back(slot->rank);
     }
-    if (game.body(letter.body).secret) continue;
+    if (letter.body.type().secret) continue;
     any = out.flag(true);
-    write_contents(out, writer, game, region, known, letter);
+    write_contents(out, writer, region, known, letter);
     bool first = true;
     for (size_t kind = 0; kind < game.kinds.size(); ++kind) {
       std::vector<uint32_t>& left = ranks_by_kind[kind];

@@ -126,7 +126,24 @@ class Describe {
   explicit Describe(Type& type) : type_(type) {}
 
   void name(std::string_view text) { type_.name = text; }
+
+  // These are for messages: see docs/rules.md.
   void frequent() { type_.frequent = true; }
+  void reliable() { type_.reliable = true; }
+  void secret() { type_.secret = true; }
+  void standing() { type_.standing = true; }
+  void sent_by(std::initializer_list<Sender> senders) {
+    type_.senders = 0;
+    for (const Sender sender : senders) type_.senders |= static_cast<uint8_t>(sender);
+  }
+  void server_only() { sent_by({Sender::entity, Sender::service}); }
+  // The record has a `uint64_t request`, which `ask` fills in.
+  void request() {
+    reliable();
+    field("request", &Record::request);
+  }
+  // The record has a `uint64_t reply_to`, which `reply` fills in.
+  void reply() { field("reply_to", &Record::reply_to); }
 
   template <class Member, class Base>
   FieldOptions field(std::string_view text, Member Base::* member) {

@@ -16,6 +16,9 @@ enum class Form : uint8_t { boolean, integer, choice, id, position, offset, text
 // Which fields an operation covers.
 enum class Sight : uint8_t { everything, public_only, secrets_only };
 
+// Who may send a message. A player's is posted for them by a command that has been checked.
+enum class Sender : uint8_t { player = 1, entity = 2, service = 4 };
+
 struct Field;
 
 struct Type {
@@ -41,8 +44,16 @@ struct Type {
   std::string_view name;
   std::vector<Field> fields;
   bool has_secrets = false;
-  bool frequent = false;  // Only the latest matters, so one may be lost.
   std::shared_ptr<void> (*copy)(const void* value) = nullptr;
+
+  // Messages.
+  bool frequent = false;  // Only the latest matters, so one may be lost.
+  bool reliable = false;  // It comes back if its recipient is gone.
+  bool secret = false;    // It reaches no client but that of its recipient's owner.
+  bool standing = false;  // An order that explains what its recipient does from then on.
+  uint8_t senders = UINT8_MAX;
+
+  bool may_come_from(Sender sender) const { return (senders & static_cast<uint8_t>(sender)) != 0; }
 
   const void* item(const void* list, size_t index) const {
     return static_cast<const std::byte*>(items(list)) + index * element->size;

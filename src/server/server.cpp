@@ -1,5 +1,7 @@
 #include "server/server.h"
 
+#include <spdlog/spdlog.h>
+
 #include "sim/script.h"
 
 namespace myriad {
@@ -50,6 +52,11 @@ void Server::run_tick(SealedTick sealed) {
   gateway_.publish_tick(worker_.advance(std::move(sealed.inputs)));
   gateway_.flush();
   journal_.applied(worker_.world());
+  // A faulty rule is usually faulty on every tick.
+  if (const auto incidents = worker_.world().incidents(); !incidents.empty() && start >= next_incident_report_at_) {
+    next_incident_report_at_ = start + std::chrono::minutes(1);
+    spdlog::error("tick {}: {} (1 of {})", worker_.world().tick(), incidents.front().text(), incidents.size());
+  }
   const Clock::Time end = clock_.now();
   metrics_.add(Metrics::Count::ticks);
   metrics_.observe_tick(std::chrono::duration<double>(end - start).count());

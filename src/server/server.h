@@ -34,6 +34,7 @@ class Server {
   Clock::Time period_;
   Clock::Time next_tick_at_;
   Clock::Time sealed_at_{};
+  Clock::Time next_incident_report_at_{};
 };
 
 }  // namespace myriad

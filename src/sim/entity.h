@@ -17,6 +17,9 @@ using Tick = uint64_t;
 using Player = uint32_t;
 inline constexpr Player last_player = (1U << 28U) - 1;
 
+// An entity inside another has no position of its own. Its head gives this, which is far off every map.
+inline constexpr Point held_at = {-tiles(1024), -tiles(1024)};
+
 struct Head {
   Id id = Id::none;
   Point at;
@@ -24,6 +27,8 @@ struct Head {
   bool idle = false;   // Its rule does not run until a message, a timer or its wake check says so.
   bool gone = false;   // Dead: no query finds it, and it stays one tick only to deliver what it sent.
   bool moved = false;  // On its last turn.
+
+  bool held() const { return at == held_at; }
 
   static void describe(Describe<Head>& head) {
     head.field("id", &Head::id);

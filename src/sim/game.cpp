@@ -27,6 +27,20 @@ Json described(const std::vector<Entry>& table) {
 
 }  // namespace
 
+void Game::add_message(const Type& type) {
+  const Type& returned = type_of<Undeliverable>();
+  if (type.reliable && std::ranges::count(bodies, &returned, &Body::type) == 0) bodies.push_back({&returned, {}});
+  bodies.push_back({&type, {}});
+}
+
+void Game::put_beside(Head& head, const Head& other) {
+  auto& body = *static_cast<RigidBody*>(state_of(head));
+  const RigidBody& model = body_of(other);
+  body.at = model.at;
+  body.velocity = model.velocity;
+  body.frame = model.frame;
+}
+
 size_t Game::body_number(const Type& type) const { return position_of(bodies, type); }
 
 size_t Game::command_number(const Type& type) const { return position_of(commands, type); }

@@ -14,6 +14,7 @@
 #include "sim/look.h"
 #include "sim/mail.h"
 #include "sim/match.h"
+#include "sim/places.h"
 #include "sim/space_sky.h"
 #include "terrain/map.h"
 
@@ -35,6 +36,8 @@ struct Kind {
   bool (*wakes)(View&, const void* state) = nullptr;
   Look (*look)(const void* state, const void* settings) = nullptr;
   void (*removed)(Turn&, const void* state) = nullptr;
+  void (*hear)(Turn&, void* state, const Mail& follow_up) = nullptr;
+  Stowage (*stowage)(const void* state, const void* settings) = nullptr;
   bool has_body = false;
   // One tick of its movement alone, for its pilot's client to run ahead with. `control` may be empty.
   void (*glide)(void* state, const Value& control, const Sky&, const void* settings) = nullptr;
@@ -52,7 +55,6 @@ struct SpaceRules {
 // Anything that can be the body of a message.
 struct Body {
   const Type* type = nullptr;
-  bool secret = false;         // As a far message it reaches no client but that of its recipient's owner.
   std::optional<size_t> kind;  // Set when it asks for a birth.
 };
 
@@ -136,6 +138,7 @@ struct Game {
   Standing (*standing)(const Survey&, Player) = nullptr;
 
   std::optional<size_t> record_service;  // Published records are stored as a service that has no rule.
+  std::optional<size_t> atlas_service;   // So are the inner maps.
   std::vector<Kind> kinds;
   std::vector<Body> bodies = {{.type = &type_of<GroundEdit>()}, {.type = &type_of<Removal>()}};
   std::vector<Service> services;
@@ -149,6 +152,8 @@ struct Game {
   // `State` has `void step(Turn&)`, `bool wakes(View&) const` and `Look look(const Settings&) const`. It may have
   // `void removed(Turn&) const`, which runs in place of its last step when an operator removes it. In space it starts
   // with a `RigidBody body`, and one that players fly has `void glide(const Value&, const Sky&, const Settings&)`.
+  // One that posts follow-ups has `void hear(Turn&, const Mail&)`, and one that holds others or keeps a map has
+  // `Stowage stowage(const Settings&) const`.
   template <class State, class Settings>
   void add_kind() {
     static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8, "use Bounded for an entity's lists");
@@ -163,6 +168,16 @@ struct Game {
     if constexpr (requires { &State::removed; }) {
       kinds.back().removed = [](Turn& turn, const void* state) { static_cast<const State*>(state)->removed(turn); };
     }
+    if constexpr (requires { &State::hear; }) {
+      kinds.back().hear = [](Turn& turn, void* state, const Mail& mail) {
+        static_cast<State*>(state)->hear(turn, mail);
+      };
+    }
+    if constexpr (requires { &State::stowage; }) {
+      kinds.back().stowage = [](const void* state, const void* world_settings) {
+        return static_cast<const State*>(state)->stowage(*static_cast<const Settings*>(world_settings));
+      };
+    }
     if constexpr (HasBody<State>) {
       static_assert(offsetof(State, body) == 0, "the body must be the state's first member");
       kinds.back().has_body = true;
@@ -175,12 +190,11 @@ struct Game {
   }
   template <class... Messages>
   void add_messages() {
-    (bodies.push_back({.type = &type_of<Messages>(), .kind = {}}), ...);
+    (add_message(type_of<Messages>()), ...);
   }
-  template <class Message>
-  void add_secret_message() {
-    bodies.push_back({.type = &type_of<Message>(), .secret = true, .kind = {}});
-  }
+  void add_message(const Type& type);
+  // Needed by a game that has a kind with a stowage.
+  void add_places();
   // Each player gets one, when its first message comes. `State` has `void step(ServiceTurn&)`.
   template <class State>
   void add_service() {
@@ -196,6 +210,8 @@ struct Game {
     add_messages<Record>();
   }
   bool is_record(Id id) const { return is_service(id) && service_of(id) == record_service; }
+  // Every partition holds these.
+  bool is_shared(Id id) const { return is_service(id) && services[service_of(id)].step == nullptr; }
   // Each has `void check(Referee&) const`.
   template <class... Commands>
   void add_commands() {
@@ -207,9 +223,13 @@ struct Game {
 
   bool is_in_space(const RegionKey& key) const { return space && key.place == Id::none; }
   size_t sides_of(const RegionKey& key) const { return is_in_space(key) ? cells_around : regions_around; }
-  RegionKey home_of(size_t kind, const Head& head) const {
+  RegionKey home_of(size_t kind, const Head& head, Id holder = Id::none) const {
+    if (holder != Id::none) return hold_of(holder);
     return kinds[kind].has_body ? cell_of(body_of(head).at) : region_of(head.at);
   }
+
+  // Gives one body another's position and velocity.
+  static void put_beside(Head& head, const Head& other);
 
   // Stops the program if the type was never added, which is a fault in the game.
   size_t body_number(const Type& type) const;

@@ -16,6 +16,8 @@ Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions
                  ": a game may have at most 14 tiles of reach with two of its longest steps, "
                  "24 tiles of sight and 15 services, and needs a far delay of at least 1 tick"};
   }
+  if (!game.atlas_service && std::ranges::any_of(game.kinds, [](const Kind& kind) { return kind.stowage != nullptr; }))
+    return Error{std::string(game.name) + ": a kind has a stowage, so the game must call add_places"};
   WorldOptions chosen = options;
   if (chosen.scenario.empty()) chosen.scenario = game.scenarios.front();
   if (std::ranges::find(game.scenarios, chosen.scenario) == game.scenarios.end()) {

@@ -33,6 +33,14 @@ class Genesis {
     return spawn(state, {}, owner);
   }
 
+  // Inside something that has been spawned, which must have room for it.
+  template <class State>
+  Id stow(const State& state, Id holder, Player owner) {
+    Entity<State> entity = {{derive_id(Id{owner}, 0, births_[owner]++), held_at, owner}, state};
+    regions_[hold_of(holder)].emplace_back(detail::number_of<State>, uint32_t{sizeof entity}, entity);
+    return entity.id;
+  }
+
   // It lands on the first tick.
   template <class Message>
   void post(Id to, Message message) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/entity.h"
@@ -39,7 +41,36 @@ struct Mail {
   const Message* as() const {
     return body->as<Message>();
   }
+  // The number that `ask` gave it, or zero.
+  uint64_t request() const;
 };
+
+// To the sender of a reliable message whose recipient is gone.
+struct Undeliverable {
+  Id to = Id::none;
+  std::string message;  // Its name.
+  uint64_t request = 0;
+
+  static void describe(Describe<Undeliverable>& returned);
+};
+
+// A rule did what it may not, and was stopped. It is output, not state, and the same wherever that rule runs.
+struct Incident {
+  enum class Fault : uint8_t { endless_follow_ups, no_handler, forbidden_message };
+
+  Id culprit = Id::none;
+  Fault fault = Fault::endless_follow_ups;
+  std::string_view message;  // The name of the one that was not delivered.
+
+  bool operator==(const Incident&) const = default;
+  std::string text() const;
+};
+
+// Of those that one entity posts to itself on one tick.
+inline constexpr size_t most_follow_ups = 32;
+
+// Of each sender's frequent messages of one type, keeps the last. The inbox is in order of sender.
+void merge_frequent(std::vector<Mail>& inbox);
 
 // What a player is told and nobody else is. It is output, not state.
 struct Notice {

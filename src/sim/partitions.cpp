@@ -9,6 +9,7 @@ namespace {
 
 // A chequerboard of blocks, two regions a side: far more border than a cluster would choose, and so a harder test.
 size_t chequered(const RegionKey& key, size_t count) {
+  if (key.is_hold()) return static_cast<size_t>(raw(key.place) % count);
   return static_cast<uint32_t>((key.x >> 1) + (key.y >> 1) + (key.z >> 1)) % count;
 }
 
@@ -26,6 +27,7 @@ Partitions::Partitions(std::unique_ptr<World> world, size_t count) {
                     [=](Player player) { return player % count == index; }});
     parts_.push_back(std::move(part));
   }
+  for (const auto& part : parts_) part->work_with(survey().parts());
   for (const Region* region : world->regions().all()) {
     parts_[owner_of(region->key)]->put_region(region->key, region->parcels());
     copy_to_neighbours(*region);
@@ -43,6 +45,7 @@ void Partitions::step_idle_regions(bool every_region) {
 }
 
 void Partitions::copy_to_neighbours(const Region& region) {
+  if (region.key.is_hold()) return;
   std::bitset<most_partitions> readers;
   for (size_t side = 0; side < region.neighbours().size(); ++side) readers.set(owner_of(region.key.beside(side)));
   readers.reset(owner_of(region.key));
@@ -65,7 +68,7 @@ void Partitions::advance(const std::vector<Input>& inputs) {
     part->produced().travellers.clear();
   }
   for (Traveller& traveller : travellers) {
-    const RegionKey home = parts_.front()->game().home_of(traveller.parcel.kind(), traveller.parcel.head());
+    const RegionKey home = traveller.home(parts_.front()->game());
     parts_[owner_of(home)]->produced().travellers.push_back(std::move(traveller));
   }
   std::vector<const Region*> changed;

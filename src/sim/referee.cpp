@@ -1,5 +1,7 @@
 #include "sim/referee.h"
 
+#include "sim/tracer.h"
+
 namespace myriad {
 
 std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
@@ -30,6 +32,17 @@ std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
   return owned;
 }
 
+void Referee::add_input(std::vector<Id> to, Value body) {
+  if (!body.type().may_come_from(Sender::player))
+    return refuse("a player may not send \"" + std::string(body.type().name) + "\"");
+  inputs_.push_back({{Id::none, 0, std::move(body), {}, 0}, std::move(to)});
+}
+
+void Referee::transfer(std::vector<Passage> passages) {
+  if (passages.size() > most_passages) return refuse("at most " + std::to_string(most_passages) + " can move together");
+  add_input({}, Value::of(Transfer{std::move(passages), player_}));
+}
+
 Found Referee::seen(Id id) {
   const Found found = survey_.find(id);
   if (found.head != nullptr && survey_.sees(player_, found)) return found;
@@ -54,7 +67,10 @@ Result<std::vector<Input>> check_command(const Survey& survey, Player player, co
   const Game& game = survey.world().game();
   Referee referee(survey, player);
   game.commands[game.command_number(command.type())].check(referee, command.data());
-  return referee.verdict();
+  Result<std::vector<Input>> inputs = referee.verdict();
+  if (Tracer* tracer = survey.world().tracer(); tracer != nullptr && inputs)
+    tracer->commanded(player, survey.world().tick(), command, *inputs);
+  return inputs;
 }
 
 Result<std::vector<Input>> welcome_player(const Survey& survey, Player player, std::string_view ticket) {

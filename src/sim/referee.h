@@ -25,7 +25,7 @@ class Referee {
 
   // The player's living entities among these, once each and in order of id. Some may have died while the command
   // was on its way, so the missing are passed over; so are strangers' entities out of sight, or a refusal would
-  // tell the two apart. It refuses if one in sight is a stranger's, or if none is left.
+  // tell the two apart. It refuses if one in sight is a stranger's, or if none is left. Some may be held.
   template <class State>
   std::vector<const Entity<State>*> own(const std::vector<Id>& ids) {
     std::vector<const Entity<State>*> owned;
@@ -40,14 +40,17 @@ class Referee {
 
   template <class Message>
   void post(Id to, Message message) {
-    inputs_.push_back({{Id::none, 0, Value::of(std::move(message)), {}, 0}, {to}});
+    add_input({to}, Value::of(std::move(message)));
   }
+  // If it is barred when it lands, the player is told.
+  void transfer(std::vector<Passage> passages);
 
   // What was posted, or the refusal.
   Result<std::vector<Input>> verdict();
 
  private:
   std::vector<const Head*> own(size_t kind, std::vector<Id> ids);
+  void add_input(std::vector<Id> to, Value body);
 
   const Survey& survey_;
   Player player_;

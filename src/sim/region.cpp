@@ -88,6 +88,7 @@ uint64_t Region::hash(const Game& game, Sight sight) const {
     const Rows& rows = tables[kind].rows;
     for (uint32_t rank = 0; rank < rows.size(); ++rank) {
       sum += hash_entity(game.kinds[kind], rows[rank], tables[kind].notes_of(rows[rank].id), sight);
+      if (key.is_hold()) sum += hash_of(key.place, rows[rank].id);
     }
   }
   kept = sum;

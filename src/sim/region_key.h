@@ -8,6 +8,7 @@
 #include "fixed/hash.h"
 #include "fixed/point.h"
 #include "schema/values.h"
+#include "sim/entity.h"
 #include "terrain/chunk.h"
 
 namespace myriad {
@@ -56,6 +57,7 @@ struct RegionKey {
     const bool same_grid = place == other.place && level == other.level && z == other.z;
     return same_grid && column < 3 && row < 3 ? row * 3 + column : regions_around;
   }
+  constexpr bool is_hold() const { return place != Id::none; }
   constexpr bool contains(Point at) const { return at.x >> region_shift == x && at.y >> region_shift == y; }
   constexpr Point corner() const { return {x * region_side, y * region_side}; }
   constexpr Point centre() const { return corner() + Point{region_side / 2, region_side / 2}; }
@@ -63,6 +65,8 @@ struct RegionKey {
 };
 
 constexpr RegionKey region_of(Point at) { return {.y = at.y >> region_shift, .x = at.x >> region_shift}; }
+// What an entity holds is one region, named by it. So it all goes along with its holder, and no viewer knows it.
+constexpr RegionKey hold_of(Id holder) { return {holder, 0, 0, held_at.y >> region_shift, held_at.x >> region_shift}; }
 
 struct RegionKeyHash {
   size_t operator()(const RegionKey& key) const {

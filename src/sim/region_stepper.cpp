@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "sim/tracer.h"
+
 namespace myriad {
 
 Parcel newborn(const Game& game, Id id, const Envelope& birth) {
@@ -21,6 +23,14 @@ RegionStepper::RegionStepper(const Game& game, uint64_t seed, const void* settin
   turn_.settings_ = settings;
   turn_.records_ = &records;
   turn_.letters_ = &output.letters;
+  turn_.incidents_ = &output.incidents;
+  turn_.first_inner_row_ = terrain.first_inner_row();
+}
+
+void RegionStepper::begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer) {
+  turn_.atlas_ = &atlas;
+  turn_.relocations_ = relocations;
+  turn_.tracer_ = tracer;
 }
 
 void RegionStepper::step(Region& region, Tick tick) {
@@ -45,10 +55,12 @@ void RegionStepper::step(Region& region, Tick tick) {
 void RegionStepper::look_around(Region& region, const Bounds& askers) {
   if (game_.space && std::exchange(sky_is_for_, turn_.tick_) != turn_.tick_)
     turn_.sky_ = Sky(game_.space->celestials(turn_.settings_), game_.ticks_per_second, turn_.tick_ - 1);
+  turn_.holder_ = region.key.place;
   if (region.bodies) {
     turn_.space_.enter(region);
     return;
   }
+  turn_.space_.leave();
   if (!region.ground) region.ground = std::make_unique<GroundWindow>(terrain_, region.key.chunk());
   turn_.ground_ = region.ground.get();
   turn_.neighbourhood_.enter(region, askers, game_.reach);
@@ -93,7 +105,7 @@ void RegionStepper::gather_mail(const Region& region) {
     if (witness == beyond_clients) output.notices.push_back({region.row(*slot).owner, envelope.body});
   };
   for (const Addressed& mail : region.mail) {
-    deliver(mail.to, *mail.letter, game_.body(mail.letter->body).secret ? beyond_clients : 0);
+    deliver(mail.to, *mail.letter, mail.letter->body.type().secret ? beyond_clients : 0);
   }
   const Bounds in_range = region.bounds.grown(game_.reach + 2 * game_.longest_step + 2);
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
@@ -121,6 +133,7 @@ RegionMask RegionStepper::fill_inbox(size_t kind, uint32_t rank) {
     inbox_.push_back(delivery.mail);
     witnesses |= delivery.witness;
   }
+  if (inbox_.size() > 1) merge_frequent(inbox_);
   turn_.inbox_ = inbox_;
   return witnesses;
 }
@@ -129,26 +142,74 @@ RegionMask RegionStepper::fill_inbox(size_t kind, uint32_t rank) {
 bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
   turn_.self_ = &before;
   detail::rule_running = before.id;
-  if (!inbox_.empty() && std::ranges::any_of(inbox_, &Mail::as<Removal>)) [[unlikely]] {
-    turn_.next_ = &after;
-    turn_.letters_sent_ = 0;
-    if (kind.removed != nullptr) kind.removed(turn_, state_of(before));
-    after.gone = true;
-    return true;
-  }
-  if (before.idle && inbox_.empty() && !(is_disturbed(before.at) && kind.wakes(turn_, state_of(before)))) return false;
+  if (before.idle && inbox_.empty() &&
+      (turn_.holder_ != Id::none || !is_disturbed(before.at) || !kind.wakes(turn_, state_of(before))))
+    return false;
   turn_.next_ = &after;
   turn_.letters_sent_ = 0;
-  after.idle = false;
-  kind.step(turn_, state_of(after));
+  if ((inbox_.empty() && turn_.tracer_ == nullptr) || !begin_turn_with_mail(kind, before, after)) {
+    after.idle = false;
+    kind.step(turn_, state_of(after));
+    ++output.turns;
+  }
+  if (!turn_.follow_ups_.empty()) [[unlikely]] {
+    follow_up(kind, after);
+  }
   after.moved = !after.idle && (kind.has_body ? body_of(after).at != body_of(before).at : after.at != before.at);
-  ++output.turns;
+  if (after.gone || relocation_ != nullptr || turn_.holder_ != Id::none) [[unlikely]] {
+    settle_place(kind, after);
+  }
   return true;
 }
 
-void RegionStepper::send_away(const Region& from, Parcel parcel) {
+// True if it has been removed, and so takes no step.
+bool RegionStepper::begin_turn_with_mail(const Kind& kind, const Head& before, Head& after) {
+  turn_.because_ = nullptr;
+  if (turn_.tracer_ != nullptr) turn_.tracer_->turn_begins(before.id, turn_.tick_, inbox_);
+  // Whatever moves has mail to say so.
+  relocation_ = turn_.relocation_of(before.id);
+  if (relocation_ != nullptr && relocation_->beside != nullptr && kind.has_body)
+    Game::put_beside(after, *relocation_->beside);
+  const auto removal = std::ranges::find_if(inbox_, &Mail::as<Removal>);
+  if (removal == inbox_.end()) return false;
+  turn_.because(*removal);
+  turn_.die();
+  if (kind.removed != nullptr) kind.removed(turn_, state_of(before));
+  return true;
+}
+
+void RegionStepper::follow_up(const Kind& kind, Head& after) {
+  for (size_t next = 0; next < turn_.follow_ups_.size(); ++next) {
+    const Value body = turn_.follow_ups_[next];
+    if (next == most_follow_ups || kind.hear == nullptr) {
+      const auto fault = kind.hear == nullptr ? Incident::Fault::no_handler : Incident::Fault::endless_follow_ups;
+      output.incidents.push_back({after.id, fault, body.type().name});
+      break;
+    }
+    turn_.because_ = nullptr;
+    turn_.hearing_ = &body;
+    kind.hear(turn_, state_of(after), {after.id, &body});
+  }
+  turn_.because_ = turn_.hearing_ = nullptr;
+  turn_.follow_ups_.clear();
+}
+
+void RegionStepper::settle_place(const Kind& kind, Head& after) {
+  if (after.gone && kind.stowage != nullptr && game_.atlas_service) {
+    static const Value vacated = Value::of(Vacated{});
+    output.letters.push_back({{after.id, turn_.tick_ + 1, vacated, {}, 0}, {}});
+  }
+  if (relocation_ == nullptr && turn_.holder_ == Id::none) return;
+  after.at = relocation_ != nullptr ? relocation_->at : held_at;
+  after.moved = false;
+  if (relocation_ == nullptr) return;
+  after.owner = relocation_->owner;
+  after.idle = false;
+}
+
+void RegionStepper::send_away(const Region& from, Parcel parcel, Id holder) {
   const RegionMask witness = mask_of(region_of(parcel.head().at).side_of(from.key));
-  output.travellers.push_back({std::move(parcel), witness});
+  output.travellers.push_back({std::move(parcel), witness, holder});
 }
 
 void RegionStepper::step_table(Region& region, size_t kind) {
@@ -205,9 +266,11 @@ void RegionStepper::step_table(Region& region, size_t kind) {
       }
     }
 
-    if (rules.has_body ? cell_of(body_of(after).at) != region.key : !region.key.contains(after.at)) [[unlikely]] {
+    if (relocation_ != nullptr ||
+        (region.bodies ? cell_of(body_of(after).at) != region.key : !region.key.contains(after.at))) [[unlikely]] {
+      const Relocation* relocation = std::exchange(relocation_, nullptr);
       output.departures.push_back({&region, before.id, before.owner});
-      send_away(region, Parcel(kind, stride, after, notes));
+      send_away(region, Parcel(kind, stride, after, notes), relocation != nullptr ? relocation->holder : Id::none);
       continue;
     }
     if (!notes.empty()) std::ranges::move(notes, std::back_inserter(table.next_notes));

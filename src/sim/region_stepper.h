@@ -18,6 +18,9 @@ inline constinit thread_local Id rule_running = Id::none;
 struct Traveller {
   Parcel parcel;
   RegionMask witness = beyond_clients;  // Where it came from or was born, as its destination sees that.
+  Id holder = Id::none;
+
+  RegionKey home(const Game& game) const { return game.home_of(parcel.kind(), parcel.head(), holder); }
 };
 
 struct Departure {
@@ -32,6 +35,7 @@ struct StepOutput {
   std::vector<Departure> departures;
   std::vector<Letter> letters;
   std::vector<Notice> notices;
+  std::vector<Incident> incidents;
   uint64_t deaths = 0;
   uint64_t turns = 0;
 };
@@ -47,6 +51,8 @@ class RegionStepper {
     turn_.settings_ = settings;
     sky_is_for_ = 0;
   }
+  // All three must last until the tick's commit.
+  void begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer);
   void step(Region& region, Tick tick);
 
   StepOutput output;
@@ -67,7 +73,10 @@ class RegionStepper {
   void step_table(Region& region, size_t kind);
   RegionMask fill_inbox(size_t kind, uint32_t rank);
   bool take_turn(const Kind& kind, const Head& before, Head& after);
-  void send_away(const Region& from, Parcel parcel);
+  bool begin_turn_with_mail(const Kind& kind, const Head& before, Head& after);
+  void follow_up(const Kind& kind, Head& after);
+  void settle_place(const Kind& kind, Head& after);
+  void send_away(const Region& from, Parcel parcel, Id holder = Id::none);
 
   const Game& game_;
   const Terrain& terrain_;
@@ -76,6 +85,7 @@ class RegionStepper {
   size_t next_delivery_ = 0;
   size_t next_correction_ = 0;
   std::vector<Mail> inbox_;
+  const Relocation* relocation_ = nullptr;  // Of the entity whose turn it is.
   Bounded<Bounds, cells_around> disturbances_;
   Tick sky_is_for_ = 0;
 };

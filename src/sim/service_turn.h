@@ -12,6 +12,8 @@
 
 namespace myriad {
 
+class Tracer;
+
 class ServiceTurn {
  public:
   Tick tick() const { return tick_; }
@@ -28,17 +30,36 @@ class ServiceTurn {
   // One letter, however many it goes to.
   template <class Message>
   void send_far(std::vector<Id> to, Message message) {
-    letters_->push_back({{id_, tick_ + far_delay_, Value::of(std::move(message)), {}, 0}, std::move(to)});
+    post({{id_, tick_ + far_delay_, Value::of(std::move(message)), {}, 0}, std::move(to)});
+  }
+  // Returns the number that the reply will carry.
+  template <class Request>
+  uint64_t ask(Id to, Request message) {
+    const uint64_t number = message.request = (tick_ << 24U) + requests_++;
+    send_far({to}, std::move(message));
+    return number;
+  }
+  template <class Reply>
+  void reply(const Mail& request, Reply message) {
+    message.reply_to = request.request();
+    because(request);
+    send_far({request.sender}, std::move(message));
+  }
+  // For a trace: this mail is why it sends its next message.
+  void because(const Mail& mail) { because_ = mail.body; }
+  // As an entity's. It is ignored if it has more than `most_passages`.
+  void transfer(std::vector<Passage> passages) {
+    if (passages.size() <= most_passages) send_far({}, Transfer{std::move(passages)});
   }
   template <class Message>
   void remind(uint32_t after_ticks, Message message) {
-    letters_->push_back({{id_, tick_ + std::max(after_ticks, 1U), Value::of(std::move(message)), {}, 0}, {id_}});
+    post({{id_, tick_ + std::max(after_ticks, 1U), Value::of(std::move(message)), {}, 0}, {id_}});
   }
   // Anywhere on the map, after the far delay.
   template <class State>
   Id spawn(const State& state, Point at, Player owner) {
     const Id child = derive_id(id_, tick_, births_++);
-    letters_->push_back({{id_, tick_ + far_delay_, Value::of(state), at, owner}, {child}});
+    post({{id_, tick_ + far_delay_, Value::of(state), at, owner}, {child}}, true);
     return child;
   }
   template <HasBody State>
@@ -59,17 +80,23 @@ class ServiceTurn {
  private:
   friend class World;
 
+  void post(Letter letter, bool birth = false);
+
   Id id_ = Id::none;
   Tick tick_ = 0;
   uint64_t seed_ = 0;
   uint32_t far_delay_ = 0;
   uint32_t births_ = 0;
+  uint32_t requests_ = 0;
   const void* settings_ = nullptr;
   const Terrain* terrain_ = nullptr;
   Navigator* navigator_ = nullptr;
   std::span<const Mail> inbox_;
   std::vector<Letter>* letters_ = nullptr;
   std::vector<Notice>* notices_ = nullptr;
+  std::vector<Incident>* incidents_ = nullptr;
+  Tracer* tracer_ = nullptr;
+  const Value* because_ = nullptr;
 };
 
 }  // namespace myriad

@@ -75,6 +75,7 @@ void SpaceNeighbourhood::each_in_box(const Triple& centre, int32_t margin, Visit
 std::span<const Head* const> SpaceNeighbourhood::within(size_t kind, const Head& asker, int32_t radius,
                                                         bool strangers_only) {
   matches_.clear();
+  if (near_.empty()) return matches_;
   radius = std::clamp(radius, 0, space_reach);
   each_in_box(place_of(asker), (radius >> metre_shift) + rounding_metres,
               [&](const BodyIndex::Blip& blip, int32_t /*apart*/) {

@@ -14,6 +14,11 @@ namespace myriad {
 class SpaceNeighbourhood {
  public:
   void enter(const Region& region);
+  // For askers that are held, and see nothing.
+  void leave() {
+    near_.clear();
+    solid_steps_ = {};
+  }
 
   // The other living bodies of a kind whose centres are within the radius, in no particular order.
   std::span<const Head* const> within(size_t kind, const Head& asker, int32_t radius, bool strangers_only);

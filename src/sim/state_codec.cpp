@@ -15,6 +15,7 @@ int bits_for(size_t count) { return static_cast<int>(std::bit_width(count - 1));
 
 // The rows of a game that is being migrated from are laid out otherwise, so their bodies cannot be read in place.
 bool belongs_in(const Game& game, const Parcel& entity, const RegionKey& key) {
+  if (key.is_hold()) return entity.head().held() && key == hold_of(key.place);
   if (!game.is_in_space(key)) return key.contains(entity.head().at);
   const Kind& kind = game.kinds[entity.kind()];
   return kind.step == nullptr || (kind.has_body && cell_of(body_of(entity.head()).at) == key);

@@ -71,7 +71,9 @@ std::vector<const Region*> Survey::regions_touching(const Bounds& box) const {
       for (int32_t x = first.x; x <= last.x; ++x) found.push_back(region({.y = y, .x = x}));
     }
   }
-  std::erase_if(found, [&](const Region* region) { return region == nullptr || !region->bounds.overlaps(box); });
+  std::erase_if(found, [&](const Region* region) {
+    return region == nullptr || region->key.is_hold() || !region->bounds.overlaps(box);
+  });
   return found;
 }
 
@@ -119,6 +121,7 @@ bool Survey::sees(Player player, Point at) const {
 }
 
 bool Survey::sees(Player player, Found found) const {
+  if (found.head->held()) return found.head->owner == player || is_open_to(player, holder_of(found.head->id));
   if (world().game().space) return sees_body(*this, player, found);
   const std::vector<Player> party = sharing_sight_with(player);
   return is_among(party, found.head->owner) || has_eyes_near(party, found.head->at, seen_from(found));
@@ -132,7 +135,7 @@ std::vector<Found> Survey::seen_by(Player player) const {
   for (const Player member : party) {
     for (const Region* held : regions_held_by(member)) {
       each_in(*held, [&](Found found) {
-        if (found.head->owner != member) return;
+        if (found.head->owner != member || found.head->held()) return;
         const RegionKey first = region_of(found.head->at - Point{sight, sight});
         const RegionKey last = region_of(found.head->at + Point{sight, sight});
         for (int32_t y = first.y; y <= last.y; ++y) {
@@ -181,7 +184,7 @@ uint64_t Survey::hash() const {
   for (const Region* hashed : all) sum += hashed->hash(game, Sight::everything);
   for (const World* part : parts_) {
     for (const auto& [id, state] : part->backstage().services) {
-      if (part != parts_.front() && game.is_record(id)) continue;
+      if (part != parts_.front() && game.is_shared(id)) continue;
       sum += hash_of(id, hash_value(*game.services[service_of(id)].type, state.get()));
     }
   }

@@ -54,7 +54,7 @@ class Survey {
   Look look(Found found) const;
 
   const Region* region(const RegionKey& key) const;
-  // All three in ascending order of key.
+  // All three in ascending order of key. The first two include what entities hold: see `hold_of`.
   std::vector<const Region*> regions() const;
   std::vector<const Region*> regions_held_by(Player player) const;
   std::vector<const Region*> regions_touching(const Bounds& box) const;
@@ -80,12 +80,29 @@ class Survey {
   std::vector<Found> in_box(const Bounds& box) const;
   std::vector<Found> in_circle(Point centre, int32_t radius) const;
 
+  // None for an entity that is not held.
+  Id holder_of(Id id) const;
+  // The entity itself, if it is not held.
+  Found outermost(Id id) const;
+  std::vector<Found> contents(Id holder) const;
+  Stowage stowage(Found found) const;
+  uint32_t bulk_of(std::span<const Found> entities) const;
+  // A container is open to its owner. One that is nobody's is open to whoever its own holder is open to.
+  bool is_open_to(Player player, Id holder) const;
+  // The player's entities that are held, and whatever of nobody's is inside those.
+  std::vector<Found> held_by(Player player) const;
+  // Empty on a client that holds only part of the world.
+  const Atlas& atlas() const;
+  std::vector<const Region*> regions_of(const Chart& chart) const;
+  std::vector<Found> on_map(const Chart& chart) const;
+
   // The player, then those whose entities the player sees through.
   std::vector<Player> sharing_sight_with(Player player) const;
   // Whether one of their entities has the point within the game's sight.
   bool sees(Player player, Point at) const;
+  // One that is held is seen by its owner, and by whoever its holder is open to.
   bool sees(Player player, Found found) const;
-  // Their entities, and those that these see.
+  // Their entities, and those that these see, leaving out all that are held.
   std::vector<Found> seen_by(Player player) const;
 
   Census census() const;

@@ -1,17 +1,85 @@
 #include "sim/turn.h"
 
+#include "sim/tracer.h"
+
 namespace myriad {
 
+const Chart* Turn::map() {
+  if (game_->space || self().at.y < tiles(first_inner_row_)) return nullptr;
+  witnesses_ |= beyond_clients;
+  return atlas_->at(self().at);
+}
+
+Id Turn::place() {
+  const Chart* chart = map();
+  return chart != nullptr ? chart->keeper : holder_;
+}
+
+void Turn::die() {
+  if (tracer_ != nullptr && !next_->gone) [[unlikely]] {
+    tracer_->died(self().id, tick_, take_cause());
+  }
+  next_->gone = true;
+}
+
+const Relocation* Turn::relocation_of(Id id) const {
+  const auto found = std::ranges::lower_bound(relocations_, id, {}, &Relocation::what);
+  return found != relocations_.end() && found->what == id ? &*found : nullptr;
+}
+
+bool Turn::may_send(const Value& body) {
+  if (body.type().may_come_from(Sender::entity)) return true;
+  incidents_->push_back({self().id, Incident::Fault::forbidden_message, body.type().name});
+  return false;
+}
+
+void Turn::trace(const Envelope& envelope, std::span<const Id> to) {
+  if (tracer_ == nullptr) return;
+  tracer_->posted(self().id, tick_, envelope.due, envelope.body, to, take_cause());
+  if (game_->body(envelope.body).kind) tracer_->born(to.front(), envelope.body);
+}
+
+// A note is found only by its sender's neighbours, and every client sees it. A letter lands as soon, wherever.
+bool Turn::send_near(Id to, Value body) {
+  const bool parting = !relocations_.empty() && (relocation_of(to) != nullptr || relocation_of(self().id) != nullptr);
+  if (parting) witnesses_ |= beyond_clients;
+  if (parting || body.type().reliable || body.type().secret) return add_letter({to}, 1, std::move(body));
+  return add_note(to, 1, std::move(body));
+}
+
 bool Turn::add_note(Id to, uint32_t after_ticks, Value body) {
-  if (notes_.size() >= most_messages_per_entity) return false;
+  if (notes_.size() >= most_messages_per_entity || !may_send(body)) return false;
   notes_.push_back({{self().id, tick_ + after_ticks, std::move(body), {}, 0}, to});
+  trace(notes_.back(), {&to, 1});
   return true;
 }
 
-bool Turn::add_letter(std::vector<Id> to, Value body) {
-  if (++letters_sent_ > most_messages_per_entity) return false;
-  letters_->push_back({{self().id, tick_ + game_->far_delay, std::move(body), {}, 0}, std::move(to)});
+bool Turn::add_letter(std::vector<Id> to, uint32_t after_ticks, Value body) {
+  if (++letters_sent_ > most_messages_per_entity || !may_send(body)) return false;
+  letters_->push_back({{self().id, tick_ + after_ticks, std::move(body), {}, 0}, std::move(to)});
+  trace(letters_->back(), letters_->back().to);
   return true;
+}
+
+bool Turn::add_follow_up(Value body) {
+  if (!may_send(body)) return false;
+  // One past the limit is kept, to be reported.
+  if (follow_ups_.size() > most_follow_ups) return false;
+  trace({self().id, tick_, body, {}, 0}, {&self().id, 1});
+  follow_ups_.push_back(std::move(body));
+  return follow_ups_.size() <= most_follow_ups;
+}
+
+bool Turn::transfer(std::vector<Passage> passages) {
+  return passages.size() <= most_passages && add_letter({}, Value::of(Transfer{std::move(passages)}));
+}
+
+Id Turn::add_far_birth(Value state, Point at, Player owner) {
+  const Id child = derive_id(self().id, tick_, static_cast<uint32_t>(most_messages_per_entity + letters_sent_));
+  if (!add_letter({child}, std::move(state))) return Id::none;
+  letters_->back().at = at;
+  letters_->back().owner = owner;
+  return child;
 }
 
 bool Turn::repaint(Point centre, int32_t radius_tiles, GroundSet from, Ground to) {
@@ -29,7 +97,7 @@ bool Turn::repaint(Point centre, int32_t radius_tiles, GroundSet from, Ground to
 
 Id Turn::add_birth(Value state, Point at, Player owner) {
   const Id child = derive_id(self().id, tick_, static_cast<uint32_t>(notes_.size()));
-  if (!add_note(child, 1, std::move(state))) return Id::none;
+  if (self().held() || !add_note(child, 1, std::move(state))) return Id::none;
   notes_.back().at = self().at + at_most(at - self().at, game_->reach);
   notes_.back().owner = owner;
   return child;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "fixed/random.h"
@@ -13,6 +14,8 @@ namespace myriad {
 // Of near messages, timers and births together; and of far messages on one tick. Past it, sending returns false.
 inline constexpr size_t most_messages_per_entity = 64;
 
+class Tracer;
+
 class Turn : public View {
  public:
   Tick tick() const { return tick_; }
@@ -21,16 +24,23 @@ class Turn : public View {
   uint64_t lot(Id claimant, Id prize) const { return hash_of(seed_, tick_, claimant, prize); }
   std::span<const Mail> inbox() const { return inbox_; }
 
+  // What holds it, or none.
+  Id holder() const { return holder_; }
+  // The inner map that it stands on, or null.
+  const Chart* map();
+  // As an address: its holder, or its map's keeper. The world itself is none.
+  Id place();
+
   // Cut to the game's longest step. The engine does not look at the ground: see `GroundWindow::slide`.
   void move_to(Point at) { next_->at = self().at + at_most(at - self().at, game_->longest_step); }
   // Until a message, a timer or the kind's `wakes` says otherwise.
   void sleep() { next_->idle = true; }
-  void die() { next_->gone = true; }
+  void die();
 
   // To an entity that a query found. It lands on the next tick.
   template <class Message>
   bool send(const Head& to, Message message) {
-    return add_note(to.id, 1, Value::of(std::move(message)));
+    return send_near(to.id, Value::of(std::move(message)));
   }
   template <class Message>
   bool remind(uint32_t after_ticks, Message message) {
@@ -41,7 +51,37 @@ class Turn : public View {
   bool send_far(Id to, Message message) {
     return add_letter({to}, Value::of(std::move(message)));
   }
-  // It appears on the next tick, within reach. Returns its id, or none past the limit.
+  // As `send_far`. Returns the number that the reply will carry, or zero past the limit.
+  template <class Request>
+  uint64_t ask(Id to, Request message) {
+    const uint64_t number = message.request = tick_ * most_messages_per_entity + letters_sent_;
+    return send_far(to, std::move(message)) ? number : 0;
+  }
+  template <class Reply>
+  bool reply(const Mail& request, Reply message) {
+    message.reply_to = request.request();
+    because(request);
+    return send_far(request.sender, std::move(message));
+  }
+  // To its own `hear`, on this tick: once the running handler has returned, and after those posted before.
+  template <class Message>
+  bool echo_back(Message message) {
+    return add_follow_up(Value::of(std::move(message)));
+  }
+  // For a trace: this mail is why it sends its next message, or dies.
+  void because(const Mail& mail) { because_ = mail.body; }
+
+  // These three are settled after the far delay, and answered by `Moved`, `MapOpened`, `MapClosed` or `Barred`.
+  bool transfer(std::vector<Passage> passages);
+  bool open_map(OpenMap plan) { return add_letter({}, Value::of(std::move(plan))); }
+  bool close_map(CloseMap terms = {}) { return add_letter({}, Value::of(terms)); }
+
+  // Anywhere, after the far delay.
+  template <class State>
+  Id spawn_far(const State& state, Point at, Player owner) {
+    return add_far_birth(Value::of(state), at, owner);
+  }
+  // It appears on the next tick, within reach. Returns its id; or none past the limit, and to a parent that is held.
   template <class State>
   Id spawn(const State& state, Point at, Player owner) {
     return add_birth(Value::of(state), at, owner);
@@ -59,8 +99,18 @@ class Turn : public View {
  private:
   friend class RegionStepper;
 
+  const Relocation* relocation_of(Id id) const;
+  bool may_send(const Value& body);
+  void trace(const Envelope& envelope, std::span<const Id> to);
+  const Value* take_cause() { return because_ != nullptr ? std::exchange(because_, nullptr) : hearing_; }
+  bool send_near(Id to, Value body);
   bool add_note(Id to, uint32_t after_ticks, Value body);
-  bool add_letter(std::vector<Id> to, Value body);
+  bool add_letter(std::vector<Id> to, Value body) {
+    return add_letter(std::move(to), game_->far_delay, std::move(body));
+  }
+  bool add_letter(std::vector<Id> to, uint32_t after_ticks, Value body);
+  bool add_follow_up(Value body);
+  Id add_far_birth(Value state, Point at, Player owner);
   Id add_birth(Value state, Point at, Player owner);
 
   Tick tick_ = 0;
@@ -70,6 +120,15 @@ class Turn : public View {
   std::vector<Note> notes_;
   std::vector<Letter>* letters_ = nullptr;
   size_t letters_sent_ = 0;
+  Id holder_ = Id::none;
+  const Atlas* atlas_ = nullptr;
+  int32_t first_inner_row_ = 0;
+  std::span<const Relocation> relocations_;
+  std::vector<Value> follow_ups_;
+  std::vector<Incident>* incidents_ = nullptr;
+  Tracer* tracer_ = nullptr;
+  const Value* because_ = nullptr;
+  const Value* hearing_ = nullptr;
 };
 
 }  // namespace myriad

@@ -45,7 +45,7 @@ void World::limit_to(Share share) {
   }
   if (!share_.services) return;
   std::erase_if(backstage_.services, [&](const auto& entry) {
-    return !game_.is_record(entry.first) && !share_.services(player_of(entry.first));
+    return !game_.is_shared(entry.first) && !share_.services(player_of(entry.first));
   });
 }
 
@@ -82,6 +82,18 @@ void World::put_chunk(ChunkKey key, const Chunk& chunk) {
 void World::forget_chunk(ChunkKey key) {
   terrain_.forget(key);
   note_ground_change(key);
+}
+
+const Atlas& World::atlas() const {
+  const auto& services = backstage_.services;
+  const auto found = game_.atlas_service ? services.find(service_id(*game_.atlas_service, 0)) : services.end();
+  return *static_cast<const Atlas*>(found != services.end() ? found->second.get() : type_of<Atlas>().blank);
+}
+
+// Replaced and never changed, because partitions start out sharing one.
+void World::put_atlas(Atlas atlas) {
+  if (game_.atlas_service)
+    backstage_.services[service_id(*game_.atlas_service, 0)] = std::make_shared<Atlas>(std::move(atlas));
 }
 
 void World::put_record(Player player, const void* record) {

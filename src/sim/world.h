@@ -42,6 +42,7 @@ class World {
   const Charter& charter() const { return charter_; }
   const Terrain& terrain() const { return terrain_; }
   const Records& records() const { return records_; }
+  const Atlas& atlas() const;
   const RegionMap& regions() const { return regions_; }
   // The last tick that was begun.
   Tick tick() const { return tick_; }
@@ -57,6 +58,9 @@ class World {
   // Must outlive the world's last tick.
   void run_on(Parallel& parallel) { parallel_ = &parallel; }
   Parallel& parallel() const { return *parallel_; }
+  // Null unless it is being traced. One must outlive the world's last tick.
+  Tracer* tracer() const { return tracer_; }
+  void trace_with(Tracer& tracer) { tracer_ = &tracer; }
   // Stepping the regions in which nothing can wake changes nothing; this is here to prove it.
   void step_idle_regions(bool every_region) { step_idle_regions_ = every_region; }
 
@@ -76,16 +80,21 @@ class World {
   void commit();
   // From the last tick, in order of player.
   std::span<const Notice> notices() const { return notices_; }
+  // From the last tick, in order of culprit.
+  std::span<const Incident> incidents() const { return incidents_; }
 
   // The rest is for between ticks.
 
   // Drops whatever is outside the share.
   void limit_to(Share share);
+  // All the partitions, this one included. Moves between places are settled by looking at every one's previous tick.
+  void work_with(std::vector<const World*> parts) { parts_ = std::move(parts); }
   bool owns(const RegionKey& key) const { return !share_.region || share_.region(key); }
   // Replaces a region's entities, which must all be inside it. Outside the share it becomes a read-only border copy.
   void put_region(const RegionKey& key, std::vector<Parcel> entities);
   void put_chunk(ChunkKey key, const Chunk& chunk);
   void forget_chunk(ChunkKey key);
+  void put_atlas(Atlas atlas);
   // Null for a blank.
   void put_record(Player player, const void* record);
   // The next step uses these, in order of kind and rank, instead of running those entities' rules.
@@ -116,6 +125,8 @@ class World {
   void schedule_alarm(const Region& region);
   void note_ground_change(ChunkKey key);
   void land_letters(std::vector<Input> inputs);
+  void arbitrate();
+  void lay_ground(const GroundLaid& laid);
   void edit_ground(const GroundEdit& edit);
   void change_settings(const Value& settings);
   void choose_regions();
@@ -134,6 +145,8 @@ class World {
   uint64_t deaths_ = 0;
 
   Share share_;
+  std::vector<const World*> parts_ = {this};
+  Tracer* tracer_ = nullptr;
   Parallel* parallel_ = &Parallel::serial();
   bool step_idle_regions_ = false;
   uint64_t turns_taken_ = 0;
@@ -146,9 +159,11 @@ class World {
 
   std::vector<Region*> stepping_;
   std::vector<Letter> landing_;
+  std::vector<Relocation> relocations_;
   std::vector<ServiceWork> service_work_;
   StepOutput produced_;
   std::vector<Notice> notices_;
+  std::vector<Incident> incidents_;
 };
 
 }  // namespace myriad

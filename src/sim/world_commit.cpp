@@ -21,6 +21,8 @@ void World::commit() {
   produced_.letters.clear();
   notices_ = std::exchange(produced_.notices, {});
   std::ranges::stable_sort(notices_, {}, &Notice::player);
+  incidents_ = std::exchange(produced_.incidents, {});
+  std::ranges::stable_sort(incidents_, {}, &Incident::culprit);
   deaths_ += std::exchange(produced_.deaths, 0);
   turns_taken_ += std::exchange(produced_.turns, 0);
 
@@ -48,7 +50,7 @@ void World::admit_travellers() {
   produced_.departures.clear();
   for (Traveller& traveller : produced_.travellers) {
     const Head& head = traveller.parcel.head();
-    const RegionKey key = game_.home_of(traveller.parcel.kind(), head);
+    const RegionKey key = traveller.home(game_);
     if (!owns(key)) continue;
     Region& region = region_at(key);
     if (!region.stepped && region.arrivals.empty()) stepping_.push_back(&region);

@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "sim/arbiter.h"
 #include "sim/service_turn.h"
+#include "sim/tracer.h"
 #include "sim/world_lane.h"
 
 namespace myriad {
@@ -21,6 +23,7 @@ void World::step(std::vector<Input> inputs) {
   while (lanes_.size() < parallel_->lanes()) lanes_.push_back(std::make_unique<Lane>(*this));
   land_letters(std::move(inputs));
   choose_regions();
+  for (const auto& lane : lanes_) lane->stepper.begin_tick(atlas(), relocations_, tracer_);
 
   parallel_->for_each(service_work_.size(),
                       [&](size_t index, size_t lane) { step_service(service_work_[index], *lanes_[lane]); });
@@ -33,6 +36,7 @@ void World::step(std::vector<Input> inputs) {
     move_all(output.departures, produced_.departures);
     move_all(output.letters, produced_.letters);
     move_all(output.notices, produced_.notices);
+    move_all(output.incidents, produced_.incidents);
     produced_.deaths += std::exchange(output.deaths, 0);
     produced_.turns += std::exchange(output.turns, 0);
   }
@@ -41,11 +45,16 @@ void World::step(std::vector<Input> inputs) {
 void World::land_letters(std::vector<Input> inputs) {
   landing_ = std::move(inputs);
   if (auto due = backstage_.letters.extract(tick_)) move_all(due.mapped(), landing_);
+  arbitrate();
 
   std::map<Id, std::vector<Mail>> service_mail;
   for (const Letter& letter : landing_) {
     if (const auto* edit = letter.body.as<GroundEdit>()) {
       edit_ground(*edit);
+      continue;
+    }
+    if (const auto* laid = letter.body.as<GroundLaid>()) {
+      lay_ground(*laid);
       continue;
     }
     if (&letter.body.type() == game_.settings) {
@@ -64,8 +73,8 @@ void World::land_letters(std::vector<Input> inputs) {
         const bool written = &letter.body.type() == game_.services[service_of(to)].type;
         put_record(player_of(to), written ? letter.body.data() : nullptr);
       } else if (is_service(to)) {
-        const bool mine =
-            service_of(to) < game_.services.size() && (!share_.services || share_.services(player_of(to)));
+        const bool mine = service_of(to) < game_.services.size() && !game_.is_shared(to) &&
+                          (!share_.services || share_.services(player_of(to)));
         if (mine) service_mail[to].push_back({letter.sender, &letter.body});
       } else if (Region* region = regions_.directory().find(to)) {
         if (region->mail.empty()) schedule(*region);
@@ -83,6 +92,27 @@ void World::land_letters(std::vector<Input> inputs) {
     if (removed) continue;
     service_work_.push_back({id, state.get(), std::move(inbox)});
   }
+}
+
+void World::arbitrate() {
+  Verdicts verdicts = Arbiter(*this, Survey(parts_)).settle(landing_);
+  relocations_ = std::move(verdicts.relocations);
+  move_all(verdicts.letters, landing_);
+  for (Notice& notice : verdicts.notices) {
+    if (!share_.services || share_.services(notice.player)) produced_.notices.push_back(std::move(notice));
+  }
+  if (verdicts.atlas) put_atlas(std::move(*verdicts.atlas));
+}
+
+void World::lay_ground(const GroundLaid& laid) {
+  Chunk chunk;
+  if (laid.tiles.size() == chunk.tiles.size()) {
+    for (size_t nth = 0; nth < laid.tiles.size(); ++nth) chunk.tiles[nth].bits = laid.tiles[nth];
+    terrain_.store(laid, chunk);
+  } else {
+    terrain_.forget(laid);
+  }
+  note_ground_change(laid);
 }
 
 void World::edit_ground(const GroundEdit& edit) {
@@ -125,7 +155,11 @@ void World::step_service(ServiceWork& work, Lane& lane) {
   if (!lane.navigator) lane.navigator = std::make_unique<Navigator>(terrain_);
   std::ranges::stable_sort(work.inbox,
                            [&](const Mail& a, const Mail& b) { return read_first(a.sender, b.sender, tick_); });
+  merge_frequent(work.inbox);
+  if (tracer_ != nullptr) tracer_->turn_begins(work.id, tick_, work.inbox);
   ServiceTurn turn;
+  turn.tracer_ = tracer_;
+  turn.incidents_ = &lane.stepper.output.incidents;
   turn.id_ = work.id;
   turn.tick_ = tick_;
   turn.seed_ = charter_.seed;

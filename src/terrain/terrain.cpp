@@ -51,8 +51,9 @@ const Chunk& Terrain::chunk(ChunkKey key) const {
   static const Chunk outside = filled_with(Ground::nothing);
   static const Chunk grass = filled_with(Ground::grass);
   const ChunkKey last = chunk_of_tile(width() - 1, height() - 1);
-  if (key.x < 0 || key.y < 0 || key.x > last.x || key.y > last.y) return outside;
+  if (key.x < 0 || key.y < 0 || (key.x > last.x && key.y <= last.y)) return outside;
   if (const auto found = stored_.find(key); found != stored_.end()) return *found->second;
+  if (key.y > last.y) return outside;
   if (!spec_.generated && key.x < last.x && key.y < last.y) return grass;
 
   Shard& shard = made_[(ChunkKeyHash{}(key) >> 20U) % made_.size()];
@@ -67,7 +68,20 @@ const Chunk& Terrain::chunk(ChunkKey key) const {
   return *shard.chunks.try_emplace(key, std::move(made)).first->second;
 }
 
+TileRect Terrain::extent_at(int32_t row) const {
+  // A chunk of slack, so that something which only pokes over the map's south edge is still cut to the map.
+  const int32_t top = first_inner_row();
+  return row < top + chunk_tiles ? TileRect{0, 0, width(), height()}
+                                 : TileRect{0, top, inner_width, max_world_tiles - top};
+}
+
+bool Terrain::is_on_inner_map(Point at) const {
+  const ChunkKey key = chunk_of_tile(tile_of(at.x), tile_of(at.y));
+  return is_inner(key) && is_stored(key);
+}
+
 void Terrain::clip(ChunkKey key, Chunk& clipped) const {
+  if (is_inner(key)) return clipped.refresh();
   const int32_t columns = std::clamp(width() - key.x * chunk_tiles, 0, chunk_tiles);
   const int32_t rows = height() - key.y * chunk_tiles;
   for (int32_t y = 0; y < chunk_tiles; ++y) {
@@ -89,11 +103,13 @@ void Terrain::forget(ChunkKey key) {
 void Terrain::set_built(TileRect area, bool built) {
   const int32_t left = std::max(area.x, 0);
   const int32_t top = std::max(area.y, 0);
-  const int32_t right = std::min(area.x + area.width, width()) - 1;
-  const int32_t bottom = std::min(area.y + area.height, height()) - 1;
+  const TileRect extent = extent_at(top);
+  const int32_t right = std::min(area.x + area.width, extent.width) - 1;
+  const int32_t bottom = std::min(area.y + area.height, extent.y + extent.height) - 1;
   if (left > right || top > bottom) return;
   for (int32_t chunk_y = top >> chunk_shift; chunk_y <= bottom >> chunk_shift; ++chunk_y) {
     for (int32_t chunk_x = left >> chunk_shift; chunk_x <= right >> chunk_shift; ++chunk_x) {
+      if (is_inner({chunk_x, chunk_y}) && !is_stored({chunk_x, chunk_y})) continue;
       Chunk edited = chunk({chunk_x, chunk_y});
       const int32_t first = std::max(left - chunk_x * chunk_tiles, 0);
       const int32_t last = std::min(right - chunk_x * chunk_tiles, chunk_tiles - 1);
@@ -115,11 +131,13 @@ void Terrain::repaint(TileRect area, GroundSet from, Ground to) {
   };
   const int32_t left = std::max(area.x, 0);
   const int32_t top = std::max(area.y, 0);
-  const int32_t right = std::min(area.x + area.width, width()) - 1;
-  const int32_t bottom = std::min(area.y + area.height, height()) - 1;
+  const TileRect extent = extent_at(top);
+  const int32_t right = std::min(area.x + area.width, extent.width) - 1;
+  const int32_t bottom = std::min(area.y + area.height, extent.y + extent.height) - 1;
   if (left > right || top > bottom) return;
   for (int32_t chunk_y = top >> chunk_shift; chunk_y <= bottom >> chunk_shift; ++chunk_y) {
     for (int32_t chunk_x = left >> chunk_shift; chunk_x <= right >> chunk_shift; ++chunk_x) {
+      if (is_inner({chunk_x, chunk_y}) && !is_stored({chunk_x, chunk_y})) continue;
       Chunk edited = chunk({chunk_x, chunk_y});
       bool changed = false;
       for (int32_t y = 0; y < chunk_tiles; ++y) {

@@ -24,7 +24,7 @@ struct TileRect {
   constexpr bool operator==(const TileRect&) const = default;
 };
 
-// What a chunk holds until something else is stored in its place. Outside the map every tile is `nothing`.
+// What a chunk holds until something else is stored in its place. Off the map every tile is `nothing`.
 struct TerrainSpec {
   int32_t width = 0;
   int32_t height = 0;
@@ -45,7 +45,15 @@ class Terrain {
   const TerrainSpec& spec() const { return spec_; }
   int32_t width() const { return spec_.width; }
   int32_t height() const { return spec_.height; }
-  bool contains(Point at) const { return at.x >= 0 && at.y >= 0 && at.x < tiles(width()) && at.y < tiles(height()); }
+  bool contains(Point at) const {
+    return at.x >= 0 && at.y >= 0 && (at.y < tiles(height()) ? at.x < tiles(width()) : is_on_inner_map(at));
+  }
+
+  // South of the map is a band for the maps that rules make. There, only stored chunks exist.
+  static constexpr int32_t inner_width = 16'384;
+  int32_t first_inner_row() const { return (height() + chunk_tiles - 1) / chunk_tiles * chunk_tiles; }
+  // The map or that band, whichever has this row.
+  TileRect extent_at(int32_t row) const;
 
   // The reference lasts until the next call of a non-const function.
   const Chunk& chunk(ChunkKey key) const;
@@ -80,6 +88,8 @@ class Terrain {
     Chunks chunks;
   };
 
+  bool is_inner(ChunkKey key) const { return key.y >= first_inner_row() / chunk_tiles; }
+  bool is_on_inner_map(Point at) const;
   void clip(ChunkKey key, Chunk& clipped) const;
   void note_change(ChunkKey key);
 

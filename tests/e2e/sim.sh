@@ -58,4 +58,14 @@ printf '[[units]]\nname = worker\n' >"$scratch/broken.toml"
 refused 'broken.toml:2: ' --balance "$scratch/broken.toml"
 (printf '\xef\xbb\xbf' && sed 's/$/\r/' "$balance") >"$scratch/windows.toml"
 [[ $(outcome --balance "$scratch/windows.toml") == "$(outcome)" ]] || fail "a balance saved on Windows differs"
+
+"$myriad" sim --scenario battle --units 200 --ticks 150 --record "$scratch/replay" >/dev/null
+"$myriad" trace "$scratch/replay" >"$scratch/trace"
+grep -q 'sent strike to entity' "$scratch/trace" || fail "the trace has no blow: $(cat "$scratch/trace")"
+tail -n 1 "$scratch/trace" | grep -q 'player [0-9]* commanded' || fail "the trace has no command: $(cat "$scratch/trace")"
+"$myriad" sim --scenario battle --units 200 --ticks 1 --save "$scratch/world" >/dev/null
+victim=$(sed -n '1s/.*entity \([0-9]*\) died/\1/p' "$scratch/trace")
+"$myriad" export "$scratch/unit" --load "$scratch/world" --entity "$victim" >/dev/null
+"$myriad" import "$scratch/unit" --load "$scratch/world" --save "$scratch/grown" --at 40,40 >/dev/null
+outcome --load "$scratch/grown" --ticks 1 | grep -q '"units":201,' || fail "an imported unit is not in the world"
 echo "sim.sh passed"

@@ -81,10 +81,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0x66f3ca8d7597f565},
-                                           Workload{"march", 1100, 150, 0x281ee732d50a1c5e},
-                                           Workload{"match", 0, 900, 0x6fd9516272268d63},
-                                           Workload{"settled", 2000, 60, 0x8a7084df332c3794}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0x7a21f4b3419b19eb},
+                                           Workload{"march", 1100, 150, 0xf34657d3da6936b1},
+                                           Workload{"match", 0, 900, 0x226e0e851a48e3da},
+                                           Workload{"settled", 2000, 60, 0x6ed0698ba9dfbd3d}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

@@ -1,5 +1,6 @@
 #include "frontier/rules/commands.h"
 #include "frontier/frontier.h"
+#include "frontier/rules/combat.h"
 #include "protocol/frames.h"
 #include "protocol/json_frames.h"
 #include "rig.h"
@@ -37,6 +38,58 @@ TEST(Commands, SentRightAfterTheLoginWaitForTheWelcome) {
   peer.send(R"({"type":"login","id":1,"name":"ada","password":"correct horse","create":true})");
   peer.send(R"({"type":"look","id":2})");
   EXPECT_FALSE(peer.await(2).at("entities").empty());
+}
+
+TEST(Commands, AClientCannotSendAMessageOrAnEventOrForgeASender) {
+  Rig rig;
+  JsonPeer& ada = rig.guest();
+  JsonPeer& eve = rig.guest();
+  for (const char* type : {"strike", "leg", "moved", "transfer", "removal", "unit"})
+    EXPECT_TRUE(is_refusal(eve.ask({{"type", type}}), "type: found")) << type;
+  for (const char* key : {"sender", "player", "asker"}) {
+    Json forged = stop_order(ada.units());
+    forged[key] = ada.welcome.at("player");
+    EXPECT_TRUE(is_refusal(eve.ask(forged), key));
+  }
+  // In bits, no number names a message: the first past the commands ends the connection.
+  const std::vector<const Type*> requests = protocol::request_types(&rig.game);
+  for (const Body& body : rig.game.bodies) EXPECT_EQ(std::ranges::count(requests, body.type), 0) << body.type->name;
+  const std::string strike = protocol::request_frame(&rig.game, {1, Value::of(frontier::Strike{100})});
+  EXPECT_TRUE(has_words(protocol::read_request_frame(rig.game, strike).error(), "no known type"));
+}
+
+TEST(Commands, InJsonAHeroTakesAnItemAndGoesIntoACave) {
+  Rig rig;
+  JsonPeer& ada = rig.guest();
+  const Player player = player_in(ada.welcome);
+  const Point home = Survey(*rig.world).find(Id{std::stoull(ada.units().at(0).get<std::string>())}).head->at;
+  const auto grant = [&](const std::string& kind, Player owner) {
+    const Id id = derive_id(Id{owner}, rig.world->tick(), 0);
+    std::vector<Parcel> parcels = rig.world->regions().find(region_of(home))->parcels();
+    const Value state = rig.game.make(rig.world->charter().settings, kind, home);
+    parcels.push_back(newborn(rig.game, id, {.body = state, .at = home, .owner = owner}));
+    rig.world->put_region(region_of(home), std::move(parcels));
+    rig.tick();
+    return std::to_string(raw(id));
+  };
+  const auto seen = [&](const std::string& id) {
+    const Json look = ada.ask({{"type", "look"}});
+    for (const Json& entity : look.at("entities")) {
+      if (entity.at("id") == id) return entity;
+    }
+    return Json::object();
+  };
+  const std::string hero = grant("seer", player);
+  const std::string gem = grant("gem", 0);
+  const std::string cave = grant("cave", 0);
+  EXPECT_EQ(ada.ask({{"type", "take"}, {"units", {hero}}, {"target", gem}}).at("type"), "accepted");
+  rig.tick(20);
+  EXPECT_EQ(ada.ask({{"type", "enter"}, {"units", {hero}}, {"target", cave}}).at("type"), "accepted");
+  rig.tick(40);
+  EXPECT_EQ(seen(gem).value("in", ""), hero);
+  EXPECT_FALSE(seen(gem).contains("at"));
+  EXPECT_EQ(seen(hero).value("map", ""), cave);
+  EXPECT_EQ(ada.heard("moved").at("what"), gem);
 }
 
 TEST(Commands, NobodyCommandsOrSeesWhatIsNotTheirs) {

@@ -40,12 +40,12 @@ inline void wait_until(const std::function<bool()>& done) {
   while (!done()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-#define EXPECT_SAYS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
+#define EXPECT_SAYS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)
 
-class KeptWorld : public testing::Test {
+class KeptWorld : public ::testing::Test {
  protected:
   KeptWorld() {
-    std::string name = testing::TempDir() + "myriad-store-XXXXXX";
+    std::string name = ::testing::TempDir() + "myriad-store-XXXXXX";
     folder = mkdtemp(name.data());
     data = folder / "data";
     spdlog::set_default_logger(

@@ -188,7 +188,7 @@ TEST_F(Upgrade, ASaveOfFormatOneLoadsAsItWasAndUnderNewFields) {
                            "kind courier.mood: choices changed, and lost lost (values altered: 2)",
                            "kind courier.receipts: limit was 4, is 2 (values altered: 6)",
                            "settings.pace: range was 0 to 64, is 0 to 40 (values altered: 1)"}) {
-    EXPECT_EQ(std::ranges::count(changes, line), 1) << line << " in " << testing::PrintToString(changes);
+    EXPECT_EQ(std::ranges::count(changes, line), 1) << line << " in " << ::testing::PrintToString(changes);
   }
 }
 

@@ -22,6 +22,7 @@ struct Poke {
 struct Whisper : Poke {
   static void describe(Describe<Whisper>& whisper) {
     whisper.name("whisper");
+    whisper.secret();
     whisper.field("force", &Poke::force);
   }
 };
@@ -141,7 +142,7 @@ inline const Game& critter_game() {
     game.add_kind<Critter, Nothing>();
     game.add_service<Echo>();
     game.add_messages<Poke>();
-    game.add_secret_message<Whisper>();
+    game.add_messages<Whisper>();
     game.create = [](const WorldOptions& options, Genesis& genesis) -> std::optional<Error> {
       genesis.begin(Terrain({128, 128, options.seed % 2 == 0, options.seed}), Nothing{}, {});
       Random random(options.seed);

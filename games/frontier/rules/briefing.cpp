@@ -1,5 +1,6 @@
 #include "frontier/rules/briefing.h"
 
+#include "frontier/rules/item.h"
 #include "frontier/rules/ledger.h"
 #include "frontier/rules/victory.h"
 
@@ -7,6 +8,7 @@ namespace frontier {
 namespace {
 
 constexpr size_t longest_reason = 200;
+constexpr size_t most_held_listed = 1024;
 
 Works works_of(const Ledger& ledger, const Settings& settings) {
   Works works;
@@ -48,6 +50,26 @@ Affairs affairs_of(const Survey& survey, Player player, const Ledger& ledger) {
   return affairs;
 }
 
+Belongings belongings_of(const Survey& survey, Player player) {
+  Belongings belongings;
+  for (const Found found : survey.held_by(player)) {
+    if (belongings.held.size() == most_held_listed) break;
+    const Id id = found.head->id;
+    const Look look = survey.look(found);
+    const Stowage stowage = survey.stowage(found);
+    const auto* item = survey.find<Item>(id);
+    belongings.held.push_back({id, std::string(look.kind), survey.holder_of(id), look.health,
+                               item != nullptr && item->state.worn, stowage.room, stowage.bulk});
+  }
+  if (survey.atlas().charts.empty()) return belongings;
+  for (const Region* region : survey.regions_held_by(player)) {
+    const Chart* chart = survey.atlas().at(region->key.centre());
+    if (chart != nullptr && belongings.maps.size() < default_capacity && std::ranges::count(belongings.maps, chart->keeper, &Chart::keeper) == 0)
+      belongings.maps.push_back({*chart});
+  }
+  return belongings;
+}
+
 }  // namespace
 
 std::vector<Value> brief(const Survey& survey, Player player) {
@@ -55,7 +77,7 @@ std::vector<Value> brief(const Survey& survey, Player player) {
   if (ledger == nullptr || !ledger->settled) return {};
   const auto& settings = survey.settings<Settings>();
   return {Value::of(Treasury{ledger->goods, ledger->supply, ledger->most_supply(settings)}),
-          Value::of(works_of(*ledger, settings)), Value::of(affairs_of(survey, player, *ledger))};
+          Value::of(works_of(*ledger, settings)), Value::of(affairs_of(survey, player, *ledger)), Value::of(belongings_of(survey, player))};
 }
 
 Tally Tally::since(const Tally& before) const {
@@ -108,6 +130,22 @@ void Affairs::describe(Describe<Affairs>& affairs) {
   affairs.field("allies", &Affairs::allies);
   affairs.field("offers_made", &Affairs::offers_made);
   affairs.field("offers_received", &Affairs::offers_received);
+}
+
+void Belongings::Held::describe(Describe<Held>& held) {
+  held.field("id", &Held::id);
+  held.field("kind", &Held::kind);
+  held.field("in", &Held::in);
+  held.field("health", &Held::health);
+  held.field("worn", &Held::worn);
+  held.field("room", &Held::room);
+  held.field("bulk", &Held::bulk);
+}
+
+void Belongings::describe(Describe<Belongings>& belongings) {
+  belongings.name("belongings");
+  belongings.field("held", &Belongings::held).at_most(most_held_listed);
+  belongings.field("maps", &Belongings::maps);
 }
 
 void Denied::describe(Describe<Denied>& denied) {

@@ -1,4 +1,4 @@
-// What a player is told of their own realm. The first three are its briefing, and are sent whenever they change.
+// What a player is told of their own realm. The first four are its briefing, and are sent whenever they change.
 #pragma once
 
 #include <cstdint>
@@ -69,6 +69,26 @@ struct Affairs {
   Players offers_received;
 
   static void describe(Describe<Affairs>& affairs);
+};
+
+// What the player's heroes carry, who is in their buildings, and the caves that they have units in.
+struct Belongings {
+  struct Held {
+    Id id = Id::none;
+    std::string kind;
+    Id in = Id::none;
+    int32_t health = 0;
+    bool worn = false;
+    uint16_t room = 0;
+    uint16_t bulk = 0;
+
+    static void describe(Describe<Held>& held);
+  };
+
+  std::vector<Held> held;
+  std::vector<MapOpened> maps;
+
+  static void describe(Describe<Belongings>& belongings);
 };
 
 // Something that the player ordered could not be done after all.

@@ -84,6 +84,10 @@ bool Building::wakes(View& view) const {
 
 void Building::removed(Turn& turn) const { tell_ledger_of_end(turn, *this, Razed::Cause::destroyed); }
 
+Stowage Building::stowage(const Settings& settings) const {
+  return {.room = static_cast<uint16_t>(finished && !settings.buildings[type].is_wall() ? 2 * width : 0)};
+}
+
 Look Building::look(const Settings& settings) const {
   const BuildingBalance& stats = settings.buildings[type];
   return {.kind = stats.name,

@@ -37,6 +37,7 @@ struct Building {
   void step(Turn& turn);
   bool wakes(View& view) const;
   void removed(Turn& turn) const;
+  Stowage stowage(const Settings& settings) const;
   Look look(const Settings& settings) const;
   static void describe(Describe<Building>& building);
 };

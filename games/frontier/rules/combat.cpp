@@ -13,12 +13,14 @@ constexpr int32_t health_per_experience = 10;
 
 void Strike::describe(Describe<Strike>& strike) {
   strike.name("strike");
+  strike.server_only();
   strike.field("damage", &Strike::damage).range(0, most_health);
   strike.field("flight", &Strike::flight).range(0, longest_flight);
 }
 
 void Slain::describe(Describe<Slain>& slain) {
   slain.name("slain");
+  slain.server_only();
   slain.field("experience", &Slain::experience).range(0, most_health);
 }
 
@@ -30,6 +32,7 @@ void strike(Turn& turn, const Head& target, int32_t damage, int32_t shot_speed) 
 
 int32_t harm_from(Turn& turn, const Mail& mail, int32_t armour, int32_t full_health, bool& rotting) {
   if (const auto* blow = mail.as<Strike>()) {
+    if (blow->flight > 0) turn.because(mail);
     // Under more arrows than it has timers for, the rest hit at once.
     if (blow->flight > 0 && turn.remind(blow->flight, Strike{blow->damage})) return 0;
     return blow->damage == 0 ? 0 : std::max(blow->damage - armour, 1);

@@ -1,6 +1,7 @@
 #include "frontier/rules/commands.h"
 
 #include "frontier/rules/building.h"
+#include "frontier/rules/cave.h"
 #include "frontier/rules/deposit.h"
 #include "frontier/rules/formation.h"
 #include "frontier/rules/holy_site.h"
@@ -23,12 +24,28 @@ void describe_command(Describe<AnyCommand>& command, std::string_view name) {
   command.field("queue", &Command::queue);
 }
 
+std::vector<const Entity<Unit>*> in_the_open(Referee& referee, const std::vector<Id>& ids) {
+  std::vector<const Entity<Unit>*> units = referee.own<Unit>(ids);
+  std::erase_if(units, [](const Head* unit) { return unit->held(); });
+  if (units.empty()) referee.refuse("those units must leave their building first");
+  return units;
+}
+
+// Those on another map than the goal's are left out.
+void keep_to_one_map(Referee& referee, Directive& directive) {
+  const Atlas& atlas = referee.survey().atlas();
+  if (atlas.charts.empty() || directive.order == Order::none) return;
+  const Chart* map = atlas.at(directive.goal);
+  std::erase_if(directive.members, [&](const Member& member) { return atlas.at(member.at) != map; });
+  if (directive.members.empty()) referee.refuse("those units are on another map");
+}
+
 // A unit cannot be its own target or leader, so the subject is left out of the members.
 Directive directive_for(Referee& referee, const Command& command, Order order, Id subject = Id::none) {
   const auto& settings = referee.survey().settings<Settings>();
   const bool work = order == Order::gather || order == Order::build;
   Directive directive = {.order = order, .subject = subject, .queued = command.queue};
-  for (const Entity<Unit>* unit : referee.own<Unit>(command.units)) {
+  for (const Entity<Unit>* unit : in_the_open(referee, command.units)) {
     const UnitType& type = settings.types[unit->state.type];
     if (unit->id != subject && (!work || type.role == Role::worker)) directive.enlist(unit->id, unit->at, type);
   }
@@ -45,6 +62,7 @@ void aim_at(Directive& directive, const Plot& plot) {
 }
 
 void post(Referee& referee, Directive directive) {
+  keep_to_one_map(referee, directive);
   referee.post(service_id<Planner>(referee.player()), std::move(directive));
 }
 
@@ -60,8 +78,9 @@ template <class State>
 const Entity<State>* seen(Referee& referee, Id id, const char* otherwise) {
   if (referee.seen(id).head == nullptr) return nullptr;
   const auto* entity = referee.survey().find<State>(id);
-  if (entity == nullptr) referee.refuse(otherwise);
-  return entity;
+  if (entity != nullptr && !entity->held()) return entity;
+  referee.refuse(entity == nullptr ? otherwise : "that is inside something else");
+  return nullptr;
 }
 
 void send_after(Referee& referee, const Command& command, Order order, Id leader, Point beside = {}) {
@@ -159,6 +178,7 @@ void Gather::describe(Describe<Gather>& gather) {
 
 std::string objection_to_plot(const Survey& survey, Player player, const Plot& plot) {
   if (!survey.sees(player, plot.centre)) return "you cannot see there";
+  if (survey.atlas().at(plot.centre) != nullptr) return "nothing can be built in a cave";
   if (!is_open(survey.world().terrain(), plot)) return "the ground there is not clear";
   const auto& realm = survey.record<Realm>(player);
   for (const Found found : survey.in_circle(plot.centre, shielded_building_distance)) {
@@ -187,6 +207,7 @@ void Build::check(Referee& referee) const {
     if (!objection.empty()) referee.refuse(objection);
   }
   aim_at(builders, plot);
+  keep_to_one_map(referee, builders);
   referee.post(service_id<Ledger>(referee.player()), Commission{*type, plot.centre, std::move(builders)});
 }
 
@@ -219,7 +240,7 @@ void Cast::check(Referee& referee) const {
   if (!referee.on_map("at", at)) return;
   const SpellBalance& spell = settings.spells[*number];
   std::string objection = "none of those units has " + ability;
-  for (const Entity<Unit>* unit : referee.own<Unit>(units)) {
+  for (const Entity<Unit>* unit : in_the_open(referee, units)) {
     const UnitType& type = settings.types[unit->state.type];
     if (type.role != Role::hero || std::ranges::count(type.abilities, ability) == 0) continue;
     if (settings.level_at(unit->state.heroics.experience) < spell.level) {
@@ -244,6 +265,57 @@ void Cast::describe(Describe<Cast>& cast) {
   describe_command(cast, "cast");
   cast.field("ability", &Cast::ability).at_most(longest_name).required();
   cast.field("at", &Cast::at).required();
+}
+
+void Take::check(Referee& referee) const {
+  const auto& settings = referee.survey().settings<Settings>();
+  Directive directive = {.order = Order::take, .subject = target, .queued = queue};
+  for (const Entity<Unit>* unit : in_the_open(referee, units)) {
+    const UnitType& type = settings.types[unit->state.type];
+    if (type.role == Role::hero && directive.members.empty()) directive.enlist(unit->id, unit->at, type);
+  }
+  if (directive.members.empty()) referee.refuse("only a hero can carry items");
+  const auto* item = seen<Item>(referee, target, "only an item can be taken");
+  if (item == nullptr) return;
+  aim_at(directive, {item->at});
+  directive.goal = item->at;
+  post(referee, std::move(directive));
+}
+
+void Take::describe(Describe<Take>& take) {
+  describe_command(take, "take");
+  take.field("target", &Take::target).required();
+}
+
+void Enter::check(Referee& referee) const {
+  Directive directive = directive_for(referee, *this, Order::enter, target);
+  const Found found = referee.seen(target);
+  if (found.head == nullptr) return;
+  if (const auto* building = referee.survey().find<Building>(target)) {
+    if (building->owner != referee.player()) referee.refuse("that building is not yours");
+    if (referee.survey().stowage(found).room == 0) referee.refuse("a wall or an unfinished building shelters nobody");
+    aim_at(directive, plot_of(*building));
+  } else if (const auto* cave = seen<Cave>(referee, target, "only a building or a cave can be entered")) {
+    aim_at(directive, {cave->at, cave_width});
+  }
+  post(referee, std::move(directive));
+}
+
+void Enter::describe(Describe<Enter>& enter) {
+  describe_command(enter, "enter");
+  enter.field("target", &Enter::target).required();
+}
+
+void Leave::check(Referee& referee) const {
+  std::vector<const Entity<Unit>*> inside = referee.own<Unit>(units);
+  std::erase_if(inside, [](const Head* unit) { return !unit->held(); });
+  if (inside.empty()) referee.refuse("none of those units is in a building");
+  for (const Head* unit : inside) referee.transfer({Passage::out(unit->id, referee.survey().holder_of(unit->id))});
+}
+
+void Leave::describe(Describe<Leave>& leave) {
+  leave.name("leave");
+  leave.field("units", &Leave::units).at_most(most_entities_per_command).required();
 }
 
 void Stop::check(Referee& referee) const { post(referee, directive_for(referee, *this, Order::none)); }

@@ -103,6 +103,30 @@ struct Cast : Command {
   static void describe(Describe<Cast>& cast);
 };
 
+// The first hero among the units walks to an item on the ground, and picks it up.
+struct Take : Command {
+  Id target = Id::none;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Take>& take);
+};
+
+// Garrison one's own building, or go through a cave's mouth or its exit.
+struct Enter : Command {
+  Id target = Id::none;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Enter>& enter);
+};
+
+// Come out of a building.
+struct Leave {
+  std::vector<Id> units;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Leave>& leave);
+};
+
 struct Stop : Command {
   void check(Referee& referee) const;
   static void describe(Describe<Stop>& stop);

@@ -47,6 +47,7 @@ struct Directive {
 
   static void describe(Describe<Directive>& directive) {
     directive.name("directive");
+    directive.standing();
     directive.field("order", &Directive::order).choices(order_names);
     directive.field("members", &Directive::members).at_most(most_units_per_order);
     directive.field("goal", &Directive::goal);

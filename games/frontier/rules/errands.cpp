@@ -1,5 +1,6 @@
-// Orders that are carried out at a place: gathering, building and casting.
+// Orders that are carried out at a place: gathering, building, casting, taking and entering.
 #include "frontier/rules/building.h"
+#include "frontier/rules/cave.h"
 #include "frontier/rules/deposit.h"
 #include "frontier/rules/ledger.h"
 #include "frontier/rules/spell.h"
@@ -23,6 +24,10 @@ void UnitTurn::run_errand() {
     unit_.errand.load > 0 ? carry_home() : gather();
   } else if (unit_.order == Order::build) {
     build();
+  } else if (unit_.order == Order::take) {
+    take_item();
+  } else if (unit_.order == Order::enter) {
+    enter();
   } else {
     cast();
   }
@@ -170,6 +175,28 @@ void UnitTurn::build() {
   if (next != nullptr) return take_errand(Order::build, *next);
   const bool raised_a_depot = site != nullptr && settings_.buildings[site->state.type].depot;
   if (!raised_a_depot || !take_nearest_deposit(std::nullopt)) finish_order();
+}
+
+void UnitTurn::take_item() {
+  const auto* item = turn_.find<Item>(unit_.subject);
+  if (item == nullptr && within(at_, unit_.errand.site, surely_in_reach)) return finish_order();
+  if (!approach({item != nullptr ? item->at : unit_.errand.site}) || item == nullptr) return;
+  turn_.transfer({Passage::into(item->id, Id::none, turn_.self().id)});
+  finish_order();
+}
+
+void UnitTurn::enter() {
+  const auto* building = turn_.find<Building>(unit_.subject);
+  const auto* cave = turn_.find<Cave>(unit_.subject);
+  if (building == nullptr && cave == nullptr && within(at_, unit_.errand.site, surely_in_reach)) return finish_order();
+  if (!approach(building != nullptr ? plot_of(*building) : Plot{unit_.errand.site, cave_width})) return;
+  if (building != nullptr) {
+    turn_.transfer({Passage::into(turn_.self().id, Id::none, building->id)});
+    finish_order();
+  } else if (cave != nullptr && unit_.reload == 0) {
+    unit_.reload = toil_ticks;
+    turn_.send(*cave, Knock{});
+  }
 }
 
 void UnitTurn::cast() {

@@ -109,6 +109,10 @@ std::optional<Point> HomeSearch::for_holy_site(Point home) const {
   return site ? std::optional(Plot::near(*site, holy_site_width).centre) : std::nullopt;
 }
 
+std::optional<Point> HomeSearch::for_cave(Point home) const {
+  return find_clearing(terrain, home + Point{0, tiles(tiles_between_homes / 2)}, 2, 6);
+}
+
 void lay_out_deposits(const Settings& settings, const Terrain& terrain, Point home, std::vector<Plot>& taken,
                       const std::function<void(uint8_t type, Point at)>& place) {
   constexpr int32_t ring_radius = tiles(7);

@@ -29,6 +29,7 @@ struct HomeSearch {
   // As near as there is room.
   Point beside(Point other) const;
   std::optional<Point> for_holy_site(Point home) const;
+  std::optional<Point> for_cave(Point home) const;
 
  private:
   std::optional<Point> home_near(Point near, int32_t clear_tiles, Point connected_to) const;

@@ -1,5 +1,6 @@
 // A realm's beginning and its end, and the player's comings and goings between.
 #include "frontier/rules/building.h"
+#include "frontier/rules/cave.h"
 #include "frontier/rules/deposit.h"
 #include "frontier/rules/holy_site.h"
 #include "frontier/rules/homes.h"
@@ -61,8 +62,9 @@ void LedgerTurn::settle(const Settle& arrival) {
     }
     return;
   }
-  // The wilds grow with the players: each first home brings a holy site with it.
+  // The wilds grow with the players: each first home brings a holy site and a cave with it.
   if (const auto site = first ? search.for_holy_site(ledger_.home) : std::nullopt) turn_.spawn(HolySite{}, *site, 0);
+  if (const auto mouth = first ? search.for_cave(ledger_.home) : std::nullopt) turn_.spawn(Cave{}, *mouth, 0);
   if (arrival.beside != 0 && !ledger_.realm.allies.full()) {
     join(arrival.beside);
     send(arrival.beside, Envoy::Word::invited);

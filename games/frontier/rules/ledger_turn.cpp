@@ -2,6 +2,7 @@
 
 #include "frontier/rules/building.h"
 #include "frontier/rules/deposit.h"
+#include "frontier/rules/item.h"
 #include "frontier/rules/planner.h"
 #include "frontier/rules/spell.h"
 
@@ -41,7 +42,10 @@ void Ledger::step(ServiceTurn& turn) { LedgerTurn(turn, *this).run(); }
 
 void LedgerTurn::run() {
   const Realm before = ledger_.realm;
-  for (const Mail& mail : turn_.inbox()) read(mail);
+  for (const Mail& mail : turn_.inbox()) {
+    turn_.because(mail);
+    read(mail);
+  }
   if (!same_value(type_of<Realm>(), &before, &ledger_.realm)) turn_.publish(ledger_.realm);
 }
 
@@ -73,6 +77,8 @@ void LedgerTurn::read(const Mail& mail) {
     replace_fallen();
   } else if (const auto* unreachable = mail.as<Unreachable>()) {
     turn_.tell(*unreachable);
+  } else if (const auto* offered = mail.as<Offered>()) {
+    turn_.tell(*offered);
   } else if (const auto* chronicle = mail.as<Chronicle>()) {
     turn_.tell(*chronicle);
   } else if (const auto* due = mail.as<Due>()) {

@@ -12,6 +12,8 @@ Point Leg::place_of(Point at) const {
 
 void Leg::describe(Describe<Leg>& leg) {
   leg.name("leg");
+  leg.sent_by({Sender::service});
+  leg.standing();
   // Fields that change together are kept together, which shortens a difference.
   leg.field("order", &Leg::order).choices(order_names);
   leg.field("journey", &Leg::journey).range(0, journey_numbers - 1);
@@ -57,6 +59,7 @@ void Unreachable::describe(Describe<Unreachable>& unreachable) {
 
 void Fell::describe(Describe<Fell>& fell) {
   fell.name("fell");
+  fell.server_only();
   fell.field("type", &Fell::type).range(0, most_unit_types - 1);
   fell.field("squad", &Fell::squad).range(0, most_squads - 1);
   fell.field("at", &Fell::at);

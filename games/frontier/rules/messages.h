@@ -11,9 +11,9 @@
 namespace frontier {
 
 // `guard` is what a unit with no order does once roused: it fights near its post, then goes back.
-enum class Order : uint8_t { none, move, attack_move, attack, follow, escort, guard, gather, build, cast };
-inline constexpr std::array<std::string_view, 10> order_names = {"none",   "move",  "attack_move", "attack", "follow",
-                                                                 "escort", "guard", "gather",      "build",  "cast"};
+enum class Order : uint8_t { none, move, attack_move, attack, follow, escort, guard, gather, build, cast, take, enter };
+inline constexpr std::array<std::string_view, 12> order_names = {"none",   "move",  "attack_move", "attack", "follow",
+                                                                 "escort", "guard", "gather",      "build",  "cast", "take", "enter"};
 
 constexpr bool follows(Order order) { return order == Order::follow || order == Order::escort; }
 constexpr bool is_errand(Order order) { return order >= Order::gather; }
@@ -103,6 +103,14 @@ struct Unreachable {
   Point nearest;
 
   static void describe(Describe<Unreachable>& unreachable);
+};
+
+// A unit's follow-up to the harm that leaves it no health.
+struct Perished {
+  static void describe(Describe<Perished>& perished) {
+    perished.name("perished");
+    perished.server_only();
+  }
 };
 
 // From a dying unit to its ledger.

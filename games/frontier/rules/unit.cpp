@@ -10,7 +10,7 @@ namespace frontier {
 namespace {
 
 constexpr std::array<std::string_view, 1> worker_details = {"load"};
-constexpr std::array<std::string_view, 4> hero_details = {"mana", "most_mana", "experience", "cooldown"};
+constexpr std::array<std::string_view, 5> hero_details = {"mana", "most_mana", "experience", "cooldown", "gear"};
 
 }  // namespace
 
@@ -44,9 +44,20 @@ bool Unit::wakes(View& view) const {
          is_provoked(view, stats) || should_start_rotting(view, rotting);
 }
 
+void Unit::hear(Turn& turn, const Mail& follow_up) const {
+  if (follow_up.as<Perished>() != nullptr) report_death(turn, fall(turn, full_health(turn.settings<Settings>())));
+}
+
+Stowage Unit::stowage(const Settings& settings) const {
+  const UnitType& stats = settings.types[type];
+  return {stats.role == Role::hero ? hero_room : uint16_t{0}, static_cast<uint16_t>(stats.size * stats.size)};
+}
+
 void Unit::removed(Turn& turn) const { report_death(turn, 0); }
 
 void Unit::report_death(Turn& turn, Player by) const {
+  // A cave's guards are nobody's, and have no ledger.
+  if (turn.self().owner == 0) return;
   turn.send_far(service_id<Ledger>(turn.self().owner),
                 Fell{type, squad, turn.self().at, goal, heroics.experience, by, unlisted});
 }
@@ -67,7 +78,7 @@ Look Unit::look(const Settings& settings) const {
   if (stats.role == Role::hero) {
     look.variant = static_cast<uint8_t>(settings.level_at(heroics.experience));
     look.detail_names = hero_details;
-    look.details = {heroics.mana, stats.mana, heroics.experience, heroics.cooldown};
+    look.details = {heroics.mana, stats.mana, heroics.experience, heroics.cooldown, gear};
   } else if (errand.load > 0) {
     look.variant = static_cast<uint8_t>(static_cast<int>(errand.resource) + 1);
     look.detail_names = worker_details;
@@ -125,6 +136,7 @@ void Unit::describe(Describe<Unit>& unit) {
   unit.field("heroics", &Unit::heroics);
   unit.field("rotting", &Unit::rotting);
   unit.field("unlisted", &Unit::unlisted);
+  unit.field("gear", &Unit::gear).range(0, 3);
 }
 
 }  // namespace frontier

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "frontier/rules/item.h"
 #include "frontier/rules/messages.h"
 
 namespace frontier {
@@ -66,6 +67,7 @@ struct Unit {
   uint8_t veiled = 0;    // Ticks for which fog hides it.
   bool rotting = false;
   bool unlisted = false;  // No ledger raised it, so it takes no supply.
+  uint8_t gear = 0;  // A bit for each type of item that it has equipped.
 
   Point place() const { return {place_x, place_y}; }
   void set_place(Point offset) {
@@ -79,6 +81,7 @@ struct Unit {
   }
   bool walking() const { return heading_x != 0 || heading_y != 0; }
 
+  bool wears(ItemType item) const { return (gear & gear_bit(item)) != 0; }
   bool is_gathering_at(Id deposit) const {
     return order == Order::gather && subject == deposit && errand.stage != Errand::Stage::going && errand.load == 0;
   }
@@ -94,6 +97,8 @@ struct Unit {
 
   void step(Turn& turn);
   bool wakes(View& view) const;
+  void hear(Turn& turn, const Mail& follow_up) const;
+  Stowage stowage(const Settings& settings) const;
   void removed(Turn& turn) const;
   void report_death(Turn& turn, Player by) const;
   Look look(const Settings& settings) const;

@@ -21,7 +21,8 @@ constexpr int32_t ticks_to_drown = 100;
 
 void UnitTurn::run() {
   if (!turn_.inbox().empty()) read_mail();
-  if (unit_.health == 0) return unit_.report_death(turn_, fall(turn_, unit_.full_health(settings_)));
+  if (unit_.health == 0) return perish();
+  if (is_indoors_or_leaving()) return;
   if (unit_.reload > 0) --unit_.reload;
   if (unit_.ask_in > 0) --unit_.ask_in;
   if (unit_.think_in > 0) --unit_.think_in;
@@ -53,6 +54,27 @@ void UnitTurn::run() {
   }
 }
 
+void UnitTurn::perish() {
+  if (last_harm_ != nullptr) turn_.because(*last_harm_);
+  turn_.echo_back(Perished{});
+}
+
+bool UnitTurn::is_indoors_or_leaving() {
+  if (departure_ == nullptr && turn_.holder() == Id::none) [[likely]] {
+    return false;
+  }
+  unit_.more_orders = unit_.engaged = false;
+  finish_order();
+  unit_.foe = Id::none;
+  unit_.journey = 0;
+  unit_.set_place({});
+  if (departure_ != nullptr) unit_.goal = departure_->at;
+  // Guards go with their cave.
+  if (departure_ != nullptr && departure_->evicted && turn_.self().owner == 0) turn_.die();
+  turn_.sleep();
+  return true;
+}
+
 bool UnitTurn::recover() {
   Heroics& hero = unit_.heroics;
   if (unit_.veiled > 0) --unit_.veiled;
@@ -80,13 +102,16 @@ void UnitTurn::read_mail() {
     if (const auto* leg = mail.as<Leg>()) {
       take(*leg);
     } else if (mail.as<Strike>() != nullptr || mail.as<Rot>() != nullptr) {
-      change -= harm_from(turn_, mail, type_.armour + own_realm(turn_).armour, type_.health, unit_.rotting);
+      const int32_t armour = type_.armour + own_realm(turn_).armour + (unit_.wears(ItemType::mail) ? mail_armour : 0);
+      const int32_t harm = harm_from(turn_, mail, armour, type_.health, unit_.rotting);
+      change -= harm;
+      if (harm > 0) last_harm_ = &mail;
       if (unit_.foe == Id::none && mail.sender != turn_.self().id && looks_for_trouble()) take_on(mail.sender);
     } else if (mail.as<Expect>() != nullptr) {
       unit_.more_orders = true;
       if (unit_.order == Order::none || unit_.order == Order::guard) finish_order();
     } else if (mail.as<Hail>() != nullptr) {
-      if (mail.sender == service_id<Planner>(turn_.self().owner)) turn_.send_far(mail.sender, Here{at_});
+      if (mail.sender == service_id<Planner>(turn_.self().owner) && !turn_.self().held()) turn_.send_far(mail.sender, Here{at_});
     } else if (const auto* load = mail.as<Load>()) {
       pick_up(*load);
     } else if (const auto* depot = mail.as<DepotFound>()) {
@@ -97,6 +122,10 @@ void UnitTurn::read_mail() {
       change += mend->health;
     } else if (mail.as<Veil>() != nullptr) {
       unit_.veiled = veil_ticks;
+    } else if (const auto* worn = mail.as<Worn>()) {
+      unit_.gear = static_cast<uint8_t>(worn->on ? unit_.gear | gear_bit(worn->type) : unit_.gear & ~gear_bit(worn->type));
+    } else if (const auto* moved = mail.as<Moved>(); moved != nullptr && moved->what == turn_.self().id) {
+      departure_ = moved;
     }
   }
   if (change != 0)

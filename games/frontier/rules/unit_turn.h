@@ -64,6 +64,9 @@ class UnitTurn {
   };
 
   void read_mail();
+  void perish();
+  // True if it is moving to another place or is inside a building, and so does nothing else.
+  bool is_indoors_or_leaving();
   void gain(int32_t experience);
   void drown();
   // False when there is nothing to wait for.
@@ -103,6 +106,8 @@ class UnitTurn {
   void carry_home();
   void build();
   void cast();
+  void take_item();
+  void enter();
 
   void walk_straight_to(Point goal);
   // False at the end of the way.
@@ -135,6 +140,8 @@ class UnitTurn {
   int32_t half_;
   // Set when whatever it is walking to is close enough that it may stop behind others who have.
   bool may_stop_short_ = false;
+  const Mail* last_harm_ = nullptr;
+  const Moved* departure_ = nullptr;
 };
 
 }  // namespace frontier

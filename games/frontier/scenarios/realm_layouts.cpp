@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "frontier/rules/cave.h"
 #include "frontier/rules/deposit.h"
 #include "frontier/rules/holy_site.h"
 #include "frontier/rules/homes.h"
@@ -190,6 +191,12 @@ std::optional<Error> lay_out_realms(Layout& layout, Seats seats, Player realms, 
   raise_armies(layout, seats.scripted);
   for (const Point site : wilds->holy_sites) layout.genesis.spawn(HolySite{}, site, 0);
   for (const auto& [deposit, at] : wilds->deposits) layout.genesis.spawn(deposit, at, 0);
+  // In the persistent world, each realm brings its own.
+  const bool has_caves = settings.scenario == Scenario::match && settings.victory != Victory::mission;
+  for (Player player = 0; has_caves && player < realms; ++player) {
+    const auto mouth = surveyor.pick(ring_point(4 * player + 1, 4 * realms, radius * 3 / 4), {4}, tiles(2));
+    if (mouth) layout.genesis.spawn(Cave{}, *mouth, 0);
+  }
   for (Player player = 1; player <= realms; ++player)
     layout.genesis.post(service_id<Ledger>(player), Settle{.as_camp = player > seats.scripted});
   return std::nullopt;

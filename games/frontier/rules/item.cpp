@@ -1,0 +1,79 @@
+#include "frontier/rules/item.h"
+
+namespace frontier {
+
+std::optional<ItemType> item_named(std::string_view name) {
+  const auto number = std::ranges::find(item_names, name) - item_names.begin();
+  return number == std::ssize(item_names) ? std::nullopt : std::optional(static_cast<ItemType>(number));
+}
+
+void Item::step(Turn& turn) {
+  const auto set_worn = [&](bool on) {
+    if (std::exchange(worn, on) != on) turn.send_far(turn.place(), Worn{type, on});
+  };
+  const Moved* departure = nullptr;
+  for (const Mail& mail : turn.inbox()) {
+    if (const auto* wear = mail.as<Wear>(); wear != nullptr && wear->hero == turn.holder()) set_worn(wear->on);
+    if (const auto* terms = mail.as<Terms>()) offer = *terms;
+    if (const auto* moved = mail.as<Moved>(); moved != nullptr && moved->what == turn.self().id) departure = moved;
+  }
+  if (departure != nullptr) {
+    if (buried && departure->evicted) turn.die();
+    set_worn(false);
+    buried = false;
+    offer = {};
+  }
+  turn.sleep();
+}
+
+Stowage Item::stowage(const Settings& /*settings*/) const {
+  if (type == ItemType::satchel) return {.room = 6, .bulk = 3, .chattel = true};
+  return {.room = static_cast<uint16_t>(type == ItemType::pouch ? 2 : 0),
+          .bulk = static_cast<uint16_t>(can_be_worn(type) ? 2 : 1),
+          .chattel = true};
+}
+
+Look Item::look(const Settings& /*settings*/) const {
+  return {.kind = item_names[static_cast<size_t>(type)], .radius = steps_per_tile / 4};
+}
+
+void Wear::describe(Describe<Wear>& wear) {
+  wear.name("wear");
+  wear.sent_by({Sender::player});
+  wear.field("hero", &Wear::hero);
+  wear.field("on", &Wear::on);
+}
+
+void Worn::describe(Describe<Worn>& worn) {
+  worn.name("worn");
+  worn.sent_by({Sender::entity});
+  worn.field("type", &Worn::type).choices(item_names);
+  worn.field("on", &Worn::on);
+}
+
+void Terms::describe(Describe<Terms>& terms) {
+  terms.name("terms");
+  terms.sent_by({Sender::player});
+  terms.field("from", &Terms::from);
+  terms.field("to", &Terms::to);
+  terms.field("price", &Terms::price).choices(item_names);
+}
+
+void Offered::describe(Describe<Offered>& offered) {
+  offered.name("offered");
+  offered.field("item", &Offered::item);
+  offered.field("kind", &Offered::kind);
+  offered.field("price", &Offered::price);
+  offered.field("from", &Offered::from);
+  offered.field("to", &Offered::to);
+}
+
+void Item::describe(Describe<Item>& item) {
+  item.name("item");
+  item.field("type", &Item::type).choices(item_names);
+  item.field("worn", &Item::worn);
+  item.field("buried", &Item::buried);
+  item.field("offer", &Item::offer);
+}
+
+}  // namespace frontier

@@ -1,0 +1,97 @@
+#include "cli/subtree_commands.h"
+
+#include <fmt/format.h>
+
+#include "cli/admin_command.h"
+#include "cli/figures.h"
+#include "import/files.h"
+#include "import/refusal.h"
+#include "sim/save.h"
+#include "sim/subtree.h"
+
+namespace myriad::cli {
+namespace {
+
+constexpr size_t most_world_file_bytes = size_t{8} << 30U;
+
+struct SubtreeFlags {
+  std::string file;
+  std::string load;
+  std::string save;
+  uint64_t entity = 0;
+  std::string at;
+  std::optional<int64_t> owner;
+  bool json = false;
+};
+
+std::unique_ptr<World> world_in(const std::string& file, const Games& games) {
+  std::vector<std::string> changes;
+  auto world = load_world(games, read_file(file, most_world_file_bytes), &changes);
+  if (!world) throw Refusal(file + ": " + world.error());
+  for (const std::string& change : changes) fmt::print(stderr, "{}: migrated {}\n", file, change);
+  return std::move(*world);
+}
+
+void print_subtree(const World& subtree, Id root, bool json) {
+  print_figures({{"entity", std::to_string(raw(root))},
+                 {"entities", Survey(subtree).census().entities},
+                 {"maps", uint64_t{subtree.atlas().charts.size()}}},
+                json);
+}
+
+int run_export(const SubtreeFlags& flags, const Games& games) {
+  const auto subtree = extract_subtree(*world_in(flags.load, games), Id{flags.entity});
+  if (!subtree) throw Refusal(fmt::format("--entity: in {}, {}", flags.load, subtree.error()));
+  write_file(flags.file, save_world(Survey(**subtree)));
+  print_subtree(**subtree, Id{flags.entity}, flags.json);
+  return 0;
+}
+
+int run_import(const SubtreeFlags& flags, const Games& games) {
+  if (!flags.at.empty() && flags.entity != 0) throw Refusal("give --at or --into, not both");
+  Graft graft = {.holder = Id{flags.entity}};
+  if (!flags.at.empty()) graft.at = tile_named(flags.at);
+  if (flags.owner) graft.owner = static_cast<Player>(*flags.owner);
+  const std::unique_ptr<World> subtree = world_in(flags.file, games);
+  const std::unique_ptr<World> world = world_in(flags.load, games);
+  const Result<Id> root = graft_subtree(*world, *subtree, graft);
+  if (!root) throw Refusal(fmt::format("{} cannot go into {}: {}", flags.file, flags.load, root.error()));
+  write_file(flags.save, save_world(Survey(*world)));
+  print_subtree(*subtree, *root, flags.json);
+  return 0;
+}
+
+}  // namespace
+
+Command export_command(const Games& games) {
+  auto flags = std::make_shared<SubtreeFlags>();
+  return {.name = "export",
+          .help = "Copy an entity, with all that it holds, from a saved world to a file",
+          .flags = {{.name = "FILE", .help = "Where to write it", .value = &flags->file, .required = true},
+                    {.name = "--load", .help = "The saved world", .value = &flags->load, .required = true},
+                    {.name = "--entity", .help = "Its id", .value = &flags->entity, .required = true},
+                    json_flag(flags->json)},
+          .run = [flags, games] { return run_export(*flags, games); }};
+}
+
+Command import_command(const Games& games) {
+  auto flags = std::make_shared<SubtreeFlags>();
+  return {.name = "import",
+          .help = "Add what was exported to a saved world",
+          .flags = {{.name = "FILE", .help = "What was exported", .value = &flags->file, .required = true},
+                    {.name = "--load", .help = "The saved world", .value = &flags->load, .required = true},
+                    {.name = "--save", .help = "Where to write the result", .value = &flags->save, .required = true},
+                    {.name = "--at",
+                     .help = "The tile to put it on, as X,Y; where it stood by default",
+                     .value = &flags->at},
+                    {.name = "--into", .help = "The id of an entity to put it in", .value = &flags->entity},
+                    {.name = "--owner",
+                     .help = "The player to give it to",
+                     .value = &flags->owner,
+                     .least = 1,
+                     .most = last_player},
+                    json_flag(flags->json)},
+          .run = [flags, games] { return run_import(*flags, games); }};
+}
+
+}  // namespace myriad::cli

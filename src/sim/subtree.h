@@ -1,0 +1,25 @@
+// Copies an entity with all that it holds, its inner maps included, out of one world and into another.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sim/world.h"
+
+namespace myriad {
+
+// A world that holds nothing else, so that it is saved and migrated like any other. Timers go with it; other mail in
+// flight does not.
+Result<std::unique_ptr<World>> extract_subtree(const World& world, Id root);
+
+struct Graft {
+  std::optional<Point> at;  // With neither this nor a holder, it stands where it stood.
+  Id holder = Id::none;
+  std::optional<Player> owner;  // Replaces the root's owner throughout.
+};
+
+// Every entity gets a new id. Id fields follow, or are cleared if they name something outside, and positions move with
+// their map or with the root. Returns the root's id. On an error the world is unchanged.
+Result<Id> graft_subtree(World& world, const World& subtree, const Graft& graft);
+
+}  // namespace myriad
