@@ -3,6 +3,7 @@
 #include "drift/rules/briefing.h"
 #include "drift/rules/commands.h"
 #include "drift/rules/company.h"
+#include "drift/rules/crate.h"
 #include "drift/rules/exchange.h"
 #include "drift/rules/things.h"
 #include "drift/scenarios/scenarios.h"
@@ -41,7 +42,7 @@ std::span<const Celestial> celestials_in(const void* settings) {
 }
 
 std::vector<std::string_view> shapes_in(const void* settings) {
-  std::vector<std::string_view> shapes = {"rock", "bolt", "station"};
+  std::vector<std::string_view> shapes = {"rock", "bolt", "station", "crate"};
   for (const Hull& hull : static_cast<const Settings*>(settings)->hulls) shapes.emplace_back(hull.name);
   return shapes;
 }
@@ -81,12 +82,15 @@ const Game& game() {
     game.add_kind<Rock, Settings>();
     game.add_kind<Bolt, Settings>();
     game.add_kind<Station, Settings>();
+    game.add_kind<Crate, Settings>();
+    game.add_places();
     game.add_service<Company>();
     game.add_service<Exchange>();
     game.add_messages<Steer, Orders, Aim, Hit, Hail, Sighted, Delivered, Offload, Dig, Sell, Buy, Stocktake>();
+    game.add_messages<Weighed, Unpack, Berthed, Jettison>();
     game.add_messages<Incorporate, Paid, Stored, Wrecked, Replace, Build, Enlist, CollectDues, Board, SellStores>();
-    game.add_messages<Accounts, Fleet, Market, Bounty, Lost, Denied>();
-    game.add_commands<Steer, Target, Order, Dock, Board, Trade, SellStores, BuyShip>();
+    game.add_messages<Accounts, Fleet, Market, Hold, Bounty, Lost, Denied>();
+    game.add_commands<Steer, Target, Order, Dock, Board, Trade, SellStores, BuyShip, Jettison, Unload>();
     return game;
   }();
   return drift;

@@ -66,7 +66,7 @@ class Radar {
   };
 
   // A coarser grid, whose side is more than the farthest sight.
-  static RegionKey block_of(const RegionKey& cell) { return {.z = cell.z >> 5, .y = cell.y >> 5, .x = cell.x >> 5}; }
+  static RegionKey block_of(const RegionKey& cell) { return {.z = cell.z >> 4, .y = cell.y >> 4, .x = cell.x >> 4}; }
 
   void refresh(const World& world, const Region& region, Patch& patch, Lane& lane);
   void admit_strangers(const World& world, const Region& region, Patch& patch);

@@ -82,8 +82,8 @@ void SpaceViewer::follow(const World& world, const Radar& radar, BitWriter& out)
   const auto usable = [&](Found found) {
     return found.head != nullptr && found.head->owner == player_ && game.kinds[found.kind].has_body;
   };
-  Found found = survey.find(camera_.on);
-  if (!usable(found)) found = survey.find(game.space->avatar(survey, player_));
+  Found found = survey.outermost(camera_.on);
+  if (!usable(found)) found = survey.outermost(game.space->avatar(survey, player_));
   const bool present = usable(found);
   const Id id = present ? found.head->id : Id::none;
   const bool changed = std::exchange(followed_, id) != id;

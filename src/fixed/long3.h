@@ -57,7 +57,8 @@ struct Long3 {
 
 // The largest part's size: within a factor of 1.74 of the length, and much cheaper.
 constexpr int64_t extent(const Long3& v) {
-  return static_cast<int64_t>(std::max({detail::magnitude(v.x), detail::magnitude(v.y), detail::magnitude(v.z)}));
+  return static_cast<int64_t>(
+      std::max(std::max(detail::magnitude(v.x), detail::magnitude(v.y)), detail::magnitude(v.z)));
 }
 
 constexpr Int128 dot(const Long3& a, const Long3& b) {
@@ -66,6 +67,13 @@ constexpr Int128 dot(const Long3& a, const Long3& b) {
 constexpr bool within(const Long3& a, const Long3& b, int64_t radius) {
   const Long3 gap = a - b;
   return extent(gap) <= radius && dot(gap, gap) <= Int128{radius} * radius;
+}
+
+constexpr Long3 boxed(const Long3& v, int64_t most) {
+  if (extent(v) <= most) [[likely]] {
+    return v;
+  }
+  return {std::clamp(v.x, -most, most), std::clamp(v.y, -most, most), std::clamp(v.z, -most, most)};
 }
 
 // By a fraction, or anything else with `unit_shift` bits after the point.

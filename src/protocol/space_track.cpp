@@ -38,10 +38,6 @@ struct Grains {
   int spin = 0;
 };
 
-Long3 limited(const Long3& v, int64_t most) {
-  return {std::clamp(v.x, -most, most), std::clamp(v.y, -most, most), std::clamp(v.z, -most, most)};
-}
-
 // Modified Rodrigues parameters: the axis times the tangent of a quarter of the angle. They are as even at a half turn
 // as at none, and need no root.
 Long3 parameters_of(const Quaternion& rotation) {
@@ -50,7 +46,7 @@ Long3 parameters_of(const Quaternion& rotation) {
 }
 
 Quaternion rotation_from(const Long3& parameters) {
-  const Long3 p = limited(parameters, unit_one);
+  const Long3 p = boxed(parameters, unit_one);
   return normalised((unit_one - along(p, p)) / 4, p.x / 2, p.y / 2, p.z / 2);
 }
 
@@ -97,15 +93,15 @@ Traits read_traits(BitReader& in, Traits traits) {
 Track extended(const Track& base, Tick tick) {
   Track track = base;
   track.tick = tick;
-  track.at = limited(base.at_tick(tick), farthest_track);
+  track.at = boxed(base.at_tick(tick), farthest_track);
   track.facing = base.facing_at(tick);
   return track;
 }
 
 void correct(Track& track, const Correction& steps, const Grains& grains) {
-  track.at = limited(track.at + (steps.at << grains.at), farthest_track);
-  track.velocity = limited(track.velocity + (steps.velocity << grains.velocity), fastest_track);
-  track.spin = limited(track.spin + (steps.spin << grains.spin), unit_one);
+  track.at = boxed(track.at + (steps.at << grains.at), farthest_track);
+  track.velocity = boxed(track.velocity + (steps.velocity << grains.velocity), fastest_track);
+  track.spin = boxed(track.spin + (steps.spin << grains.spin), unit_one);
   if (steps.facing == Long3{}) return;
   const Quaternion facing = rotation_from(steps.facing << grains.facing) * track.facing;
   track.facing = normalised(facing.w, facing.x, facing.y, facing.z);
@@ -127,7 +123,7 @@ Track track_of(const Head& head, const Look& look, uint16_t shape, const Sky& sk
                              : (int64_t{look.health} * health_steps + look.most_health - 1) / look.most_health;
   return {.tick = sky.tick(),
           .at = body.at - frame.at,
-          .velocity = limited(body.velocity - frame.velocity, fastest_track),
+          .velocity = boxed(body.velocity - frame.velocity, fastest_track),
           .spin = body.spin,
           .facing = body.facing,
           .traits = {look.banner != 0 ? look.banner : head.owner, std::clamp(body.radius, 0, largest_body) & ~0xfff,

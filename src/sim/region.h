@@ -61,6 +61,15 @@ struct Addressed {
   const Letter* letter = nullptr;
 };
 
+struct Region;
+
+// An entity that has left a region, or is entering one.
+struct Whereabouts {
+  Region* region = nullptr;
+  Id id = Id::none;
+  Player owner = 0;
+};
+
 struct OwnerCount {
   Player owner = 0;
   uint32_t count = 0;

@@ -13,8 +13,10 @@ Region& RegionMap::add(const Game& game, const RegionKey& key) {
 
 void RegionMap::erase(Region& region) {
   for (const Table& table : region.tables) {
-    for (uint32_t rank = 0; rank < table.rows.size(); ++rank)
-      strike_off(region, table.rows[rank].id, table.rows[rank].owner);
+    for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
+      directory_.erase(table.rows[rank].id, &region);
+      count_out(region, table.rows[rank].owner);
+    }
   }
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
     if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = nullptr;
@@ -32,6 +34,22 @@ std::vector<Region*> RegionMap::all() const {
 
 void RegionMap::enrol(Region& region, Id id, Player owner) {
   if (region.owned) directory_.set(id, &region);
+  count_in(region, owner);
+}
+
+void RegionMap::redirect(std::span<const Whereabouts> departures, std::span<const Whereabouts> arrivals) {
+  const auto each = [&](std::span<const Whereabouts> all, auto change) {
+    constexpr size_t prefetch_distance = 8;
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (i + prefetch_distance < all.size()) directory_.prefetch(all[i + prefetch_distance].id);
+      if (all[i].region != nullptr) change(all[i]);
+    }
+  };
+  each(departures, [&](const Whereabouts& departure) { directory_.erase(departure.id, departure.region); });
+  each(arrivals, [&](const Whereabouts& arrival) { directory_.set(arrival.id, arrival.region); });
+}
+
+void RegionMap::count_in(Region& region, Player owner) {
   const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
   if (found != region.owners.end()) {
     ++found->count;
@@ -41,8 +59,7 @@ void RegionMap::enrol(Region& region, Id id, Player owner) {
   if (region.owned) holdings_[owner].push_back(&region);
 }
 
-void RegionMap::strike_off(Region& region, Id id, Player owner) {
-  directory_.erase(id, &region);
+void RegionMap::count_out(Region& region, Player owner) {
   const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
   if (found == region.owners.end() || --found->count != 0) return;
   region.owners.erase(found);

@@ -25,7 +25,10 @@ class RegionMap {
 
   // Border copies are not listed in the directory, or under their owners.
   void enrol(Region& region, Id id, Player owner);
-  void strike_off(Region& region, Id id, Player owner);
+  // The two halves of that and of its undoing, which may run on two threads. An arrival with no region is passed over.
+  void redirect(std::span<const Whereabouts> departures, std::span<const Whereabouts> arrivals);
+  void count_in(Region& region, Player owner);
+  void count_out(Region& region, Player owner);
   const Directory& directory() const { return directory_; }
   // In no particular order.
   std::span<const Region* const> held_by(Player owner) const;

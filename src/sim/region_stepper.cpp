@@ -68,7 +68,7 @@ void RegionStepper::look_around(Region& region, const Bounds& askers) {
 
 void RegionStepper::find_disturbances(const Region& region) {
   disturbances_.clear();
-  if (region.unsettled || region.restless) {
+  if (region.unsettled || region.restless || region.bodies) {
     disturbances_.push_back(region.bounds);
     return;
   }
@@ -84,6 +84,7 @@ bool RegionStepper::is_disturbed(Point at) const {
 }
 
 Bounds RegionStepper::find_askers(const Region& region) const {
+  if (region.bodies) return region.bounds;
   Bounds askers;
   for (const Delivery& delivery : deliveries_) askers.add(region.row(delivery.slot).at);
   for (const Table& table : region.tables) {
@@ -114,7 +115,8 @@ void RegionStepper::gather_mail(const Region& region) {
     for (const Table& table : source->tables) {
       // A birth is addressed to an entity that is not there yet, so it finds no slot.
       for (const Note& note : table.notes) {
-        if (note.due == turn_.tick_) deliver(note.to, note, region.bodies ? own_region : mask_of(side));
+        if (note.due != turn_.tick_ || (region.bodies && game_.body(note.body).kind)) continue;
+        deliver(note.to, note, region.bodies ? own_region : mask_of(side));
       }
     }
   }

@@ -23,16 +23,10 @@ struct Traveller {
   RegionKey home(const Game& game) const { return game.home_of(parcel.kind(), parcel.head(), holder); }
 };
 
-struct Departure {
-  Region* from = nullptr;
-  Id id = Id::none;
-  Player owner = 0;
-};
-
 // In no particular order, except that each sender's letters are together and as sent.
 struct StepOutput {
   std::vector<Traveller> travellers;
-  std::vector<Departure> departures;
+  std::vector<Whereabouts> departures;
   std::vector<Letter> letters;
   std::vector<Notice> notices;
   std::vector<Incident> incidents;

@@ -1,5 +1,5 @@
 // A body in space, and the units that it is measured in. A position's high bits are its cell, which is its region, and
-// its low 30 are the offset in that cell, so arithmetic is as exact at 40 AU as at the origin.
+// its low 31 are the offset in that cell, so arithmetic is as exact at 40 AU as at the origin.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace myriad {
 // Lengths are in 2^-16 metres. Velocities are lengths a tick, and accelerations those a tick, with 16 bits more.
 inline constexpr int metre_shift = 16;
 inline constexpr int velocity_shift = 16;
-inline constexpr int space_cell_shift = 30;  // 16,384 m.
+inline constexpr int space_cell_shift = 31;  // 32,768 m.
 
 constexpr int64_t metres(int64_t count) { return count << metre_shift; }
 constexpr int64_t kilometres(int64_t count) { return metres(count * 1000); }

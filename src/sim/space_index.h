@@ -1,4 +1,4 @@
-// A region's living bodies, to the metre and in order of x, so that a query need not read their rows.
+// A region's living bodies, to the metre and in slabs along x, so that a query need not read their rows.
 #pragma once
 
 #include <array>
@@ -20,10 +20,8 @@ struct BodyIndex {
     Triple high = {INT32_MIN, INT32_MIN, INT32_MIN};
 
     void add(const Triple& point) {
-      for (size_t axis = 0; axis < 3; ++axis) {
-        low[axis] = std::min(low[axis], point[axis]);
-        high[axis] = std::max(high[axis], point[axis]);
-      }
+      low = {std::min(low[0], point[0]), std::min(low[1], point[1]), std::min(low[2], point[2])};
+      high = {std::max(high[0], point[0]), std::max(high[1], point[1]), std::max(high[2], point[2])};
     }
   };
 
@@ -36,12 +34,16 @@ struct BodyIndex {
     const Head* head = nullptr;
   };
 
+  static constexpr int slab_shift = 7;
+  static constexpr int32_t slabs = 256;
+
   void rebuild(const Region& region);
 
-  std::vector<Blip> blips;
   Box positions;
   Box solid_steps;  // In metres a tick, rounded down.
   int32_t largest_radius = 0;
+  std::vector<Blip> blips;
+  std::array<uint32_t, slabs + 2> slab_starts{};
 };
 
 }  // namespace myriad

@@ -54,19 +54,20 @@ SpaceNeighbourhood::Triple SpaceNeighbourhood::place_of(const Head& asker) const
 
 template <class Visit>
 void SpaceNeighbourhood::each_in_box(const Triple& centre, int32_t margin, Visit visit) const {
-  const bool all_in_own_cell = std::min({centre[0], centre[1], centre[2]}) >= margin &&
-                               std::max({centre[0], centre[1], centre[2]}) + margin < cell_metres;
+  const bool all_in_own_cell = std::min(std::min(centre[0], centre[1]), centre[2]) >= margin &&
+                               std::max(std::max(centre[0], centre[1]), centre[2]) + margin < cell_metres;
   for (const Near& near : std::span(near_).first(all_in_own_cell ? 1 : near_.size())) {
     if (!near.touches(centre, margin)) continue;
     const Triple local = {centre[0] - near.corner[0], centre[1] - near.corner[1], centre[2] - near.corner[2]};
-    const std::vector<BodyIndex::Blip>& blips = near.region->bodies->blips;
-    const BodyIndex::Blip* blip = blips.data();
-    const BodyIndex::Blip* const end = blip + blips.size();
-    for (size_t count = blips.size(); count > 1; count -= count / 2)
-      blip += blip[count / 2 - 1].at[0] < local[0] - margin ? count / 2 : 0;
-    for (; blip != end && blip->at[0] <= local[0] + margin; ++blip) {
-      const int32_t apart = std::max(
-          {std::abs(blip->at[0] - local[0]), std::abs(blip->at[1] - local[1]), std::abs(blip->at[2] - local[2])});
+    const BodyIndex& index = *near.region->bodies;
+    const auto slab = [](int32_t x) {
+      return static_cast<size_t>(std::clamp(x >> BodyIndex::slab_shift, 0, BodyIndex::slabs - 1));
+    };
+    const BodyIndex::Blip* const end = index.blips.data() + index.slab_starts[slab(local[0] + margin) + 1];
+    for (const BodyIndex::Blip* blip = index.blips.data() + index.slab_starts[slab(local[0] - margin)]; blip != end;
+         ++blip) {
+      const int32_t apart = std::max(std::max(std::abs(blip->at[0] - local[0]), std::abs(blip->at[1] - local[1])),
+                                     std::abs(blip->at[2] - local[2]));
       if (apart <= margin) visit(*blip, apart);
     }
   }

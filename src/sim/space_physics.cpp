@@ -5,16 +5,12 @@ namespace {
 
 constexpr int64_t fastest_spin = unit_one;
 
-Long3 boxed(const Long3& v, int64_t most) {
-  return {std::clamp(v.x, -most, most), std::clamp(v.y, -most, most), std::clamp(v.z, -most, most)};
-}
-
 }  // namespace
 
 std::optional<int64_t> time_of_contact(const RigidBody& a, const RigidBody& b) {
   const Long3 gap = b.at - a.at;
   const Long3 step = (b.velocity - a.velocity) >> velocity_shift;
-  // Any further, and whether they are in neighbouring cells would depend on where the cells' edges fall.
+  // No two solid bodies can meet from further, and this keeps the products below within 128 bits.
   if (extent(gap) > kilometres(16) || extent(step) > kilometres(16)) return std::nullopt;
   const int64_t touching = int64_t{a.radius} + b.radius;
   const Int128 clearance = dot(gap, gap) - Int128{touching} * touching;
@@ -53,7 +49,7 @@ int64_t rebound(RigidBody& body, std::span<const Contact> contacts, int64_t elas
 }
 
 void fly(RigidBody& body, const Sky& sky, const Long3& push, const Long3& twist) {
-  body.frame = sky.frame_at(body.at);
+  if (!sky.is_settled_in(body)) body.frame = sky.frame_at(body.at);
   body.velocity += sky.gravity_on(body) + push;
   if (body.solid) body.velocity = boxed(body.velocity, fastest_solid);
   body.at = boxed(body.at + (body.velocity >> velocity_shift), space_edge);

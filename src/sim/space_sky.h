@@ -50,6 +50,11 @@ class Sky {
   const RestFrame& frame(size_t index) const { return index < frames_.size() ? frames_[index] : still_; }
   // The deepest celestial whose influence holds the point.
   uint8_t frame_at(const Long3& at) const;
+  // Whether it is still inside a frame that holds no others, which saves the search.
+  bool is_settled_in(const RigidBody& body) const {
+    return body.frame < frames_.size() && first_child_[body.frame] == no_frame &&
+           2 * extent(body.at - frames_[body.frame].at) < metres(celestials_[body.frame].influence_metres);
+  }
   // Its frame's acceleration, and its frame's pull.
   Long3 gravity_on(const RigidBody& body) const;
   bool is_underground(const RigidBody& body) const;

@@ -9,7 +9,7 @@ namespace {
 // About 170 MB of generated ground.
 constexpr size_t most_cached_chunks = size_t{1} << 17U;
 constexpr Tick ticks_between_trims = 64;
-constexpr size_t prefetch_distance = 8;
+constexpr size_t travellers_a_task = 256;
 
 }  // namespace
 
@@ -42,22 +42,35 @@ void World::commit() {
 }
 
 void World::admit_travellers() {
-  const std::vector<Departure>& departures = produced_.departures;
-  for (size_t i = 0; i < departures.size(); ++i) {
-    if (i + prefetch_distance < departures.size()) regions_.directory().prefetch(departures[i + prefetch_distance].id);
-    regions_.strike_off(*departures[i].from, departures[i].id, departures[i].owner);
+  std::vector<Traveller>& travellers = produced_.travellers;
+  std::vector<Whereabouts> arrivals(travellers.size());
+  parallel_->for_each((travellers.size() + travellers_a_task - 1) / travellers_a_task, [&](size_t task,
+                                                                                           size_t /*lane*/) {
+    for (size_t i = task * travellers_a_task; i < std::min((task + 1) * travellers_a_task, travellers.size()); ++i) {
+      const RegionKey key = travellers[i].home(game_);
+      const Head& head = travellers[i].parcel.head();
+      if (owns(key)) arrivals[i] = {regions_.find(key), head.id, head.owner};
+    }
+  });
+  for (size_t i = 0; i < arrivals.size(); ++i) {
+    if (arrivals[i].region == nullptr && arrivals[i].id != Id::none)
+      arrivals[i].region = &region_at(travellers[i].home(game_));
   }
+  // The directory and the regions' own lists share nothing, so they are brought up to date side by side.
+  const auto update = [&](size_t task, size_t /*lane*/) {
+    if (task == 0) return regions_.redirect(produced_.departures, arrivals);
+    for (const Whereabouts& departure : produced_.departures) regions_.count_out(*departure.region, departure.owner);
+    for (size_t i = 0; i < arrivals.size(); ++i) {
+      Region* region = arrivals[i].region;
+      if (region == nullptr) continue;
+      if (!region->stepped && region->arrivals.empty()) stepping_.push_back(region);
+      regions_.count_in(*region, arrivals[i].owner);
+      region->arrivals.push_back(std::move(travellers[i].parcel));
+    }
+  };
+  (arrivals.size() > travellers_a_task ? *parallel_ : Parallel::serial()).for_each(2, update);
   produced_.departures.clear();
-  for (Traveller& traveller : produced_.travellers) {
-    const Head& head = traveller.parcel.head();
-    const RegionKey key = traveller.home(game_);
-    if (!owns(key)) continue;
-    Region& region = region_at(key);
-    if (!region.stepped && region.arrivals.empty()) stepping_.push_back(&region);
-    regions_.enrol(region, head.id, head.owner);
-    region.arrivals.push_back(std::move(traveller.parcel));
-  }
-  produced_.travellers.clear();
+  travellers.clear();
 }
 
 void World::commit_region(Region& region, Lane& lane) const {

@@ -1,3 +1,4 @@
+#include "sim/save.h"
 #include "support/drift_career.h"
 
 namespace myriad::testing {
@@ -108,6 +109,59 @@ TEST(Career, APlayerWhoLosesEveryShipIsGivenAnother) {
   EXPECT_EQ(career.company().ships.size(), 1U);
   EXPECT_NE(career.company().flying, first);
   EXPECT_EQ(career.flown().hull, skiff);
+}
+
+TEST(Holds, ACarrierTakesWhatFitsThroughCruiseAndSpillsItWhenLost) {
+  Career career;
+  career.inputs.push_back({{.body = Value::of(Removal{})}, career.company(2).ships});
+  ASSERT_TRUE(career.dock());
+  ASSERT_EQ(career.command(drift::BuyShip{carrier}), "");
+  const std::vector<Id> ships = career.company().ships;
+  const auto holder_of = [&](Id id) { return Survey(*career.world).holder_of(id); };
+  ASSERT_EQ(career.command(Order{{ships[2]}, Duty::undock}), "");
+  EXPECT_EQ(career.command(Order{{ships[1]}, Duty::dock, ships[0]}), "only a carrier of your own can be docked with");
+  ASSERT_EQ(career.command(Order{{ships[0]}, Duty::dock, ships[2]}), "");
+  ASSERT_TRUE(career.within_seconds(40, [&] { return holder_of(ships[0]) == ships[2]; }));
+  career.run(5);
+  EXPECT_EQ(career.company().flying, ships[2]);
+  EXPECT_EQ(career.flown().load(), 12);
+  EXPECT_EQ(career.command(Order{{ships[1]}, Duty::dock, ships[2]}), "there is no room in the hold");
+
+  ASSERT_EQ(career.command(Order{{ships[2]}, Duty::travel, Id::none, belt}), "");
+  EXPECT_EQ(career.command(Order{{ships[0]}, Duty::undock}),
+            "a ship cannot leave a carrier that is docked or in cruise");
+  career.run(60);
+  career.world = std::move(*load_world(std::array{&drift::game()}, save_world(Survey(*career.world))));
+  const Long3 last_seen = career.flown().body.at;
+  career.inputs.push_back({{.body = Value::of(Removal{})}, {ships[2]}});
+  career.run(6);
+  EXPECT_EQ(career.ship(ships[0]).phase, Phase::flying);
+  EXPECT_EQ(career.site_of(ships[0]), belt);
+  EXPECT_LT(distance(career.ship(ships[0]).body.at, last_seen), kilometres(8));
+}
+
+TEST(Holds, ACrateIsThrownOutSalvagedHiddenAndUnloadedOnce) {
+  Career career;
+  ASSERT_TRUE(career.dock());
+  const Id ship = career.company().flying;
+  career.command(drift::Trade{1, 15});
+  career.command(Order{{ship}, Duty::undock});
+  ASSERT_EQ(career.command(drift::Jettison{1, 10}), "");
+  EXPECT_EQ(career.flown().load(), 5);
+  Id crate = Id::none;
+  for (const Found found : Survey(*career.world).seen_by(Career::player)) {
+    if (Survey(*career.world).look(found).kind == "crate") crate = found.head->id;
+  }
+  ASSERT_EQ(career.command(Order{{ship}, Duty::salvage, crate}), "");
+  ASSERT_TRUE(career.within_seconds(20, [&] { return career.flown().load() == 15; }));
+  EXPECT_FALSE(Survey(*career.world).sees(1, Survey(*career.world).find(crate)));
+
+  ASSERT_TRUE(career.dock());
+  career.inputs = *check_command(Survey(*career.world), Career::player, Value::of(drift::Unload{crate}));
+  EXPECT_EQ(career.command(drift::Unload{crate}), "");
+  EXPECT_EQ(career.company().stores.at(0).amount, 10);
+  EXPECT_EQ(career.flown().load(), 5);
+  EXPECT_EQ(career.command(drift::Unload{crate}), "there is no such crate in the hold");
 }
 
 TEST(Factions, FightAndReplaceWhatTheyLose) {

@@ -42,15 +42,15 @@ TEST(OnCircle, IsWithinTenToTheMinusSeventeen) {
 TEST(Quaternion, RotatesAsRodriguesFormulaSays) {
   Random random(3);
   for (int trial = 0; trial < 2000; ++trial) {
-    const Long3 turn = any_long3(random, 20 + trial % 14);
+    const Long3 twist = any_long3(random, 20 + trial % 14);
     const Long3 v = any_long3(random, 50);
-    const long double angle = exact_length(turn) / unit_one;
-    const long double kx = turn.x / exact_length(turn);
-    const long double ky = turn.y / exact_length(turn);
-    const long double kz = turn.z / exact_length(turn);
+    const long double angle = exact_length(twist) / unit_one;
+    const long double kx = twist.x / exact_length(twist);
+    const long double ky = twist.y / exact_length(twist);
+    const long double kz = twist.z / exact_length(twist);
     const long double x = v.x * std::cos(angle) + (ky * v.z - kz * v.y) * std::sin(angle) +
                           kx * (kx * v.x + ky * v.y + kz * v.z) * (1 - std::cos(angle));
-    ASSERT_LE(std::abs(rotate(rotation_by(turn), v).x - x), 4e-8L * exact_length(v)) << trial;
+    ASSERT_LE(std::abs(rotate(rotation_by(twist), v).x - x), 4e-8L * exact_length(v)) << trial;
   }
 }
 

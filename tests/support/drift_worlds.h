@@ -15,7 +15,7 @@
 
 namespace myriad::testing {
 
-enum Hulls : uint8_t { skiff, miner, fighter };
+enum Hulls : uint8_t { skiff, miner, fighter, carrier };
 enum Sites : uint8_t { port, belt };
 inline constexpr uint8_t earth = 1;
 
@@ -25,7 +25,8 @@ inline drift::Balance drift_balance() {
           .goods = {{"iron", 10}, {"food", 24}},
           .hulls = {{"skiff", 8, 12, 120, 45, 75, 220, 20, 12, 8, 2, 300, 0},
                     {"miner", 16, 90, 200, 200, 120, 400, 30, 0, 1, 15, 1200, 0},
-                    {"fighter", 10, 18, 180, 55, 90, 260, 5, 15, 12, 0, 2000, 250}},
+                    {"fighter", 10, 18, 180, 55, 90, 260, 5, 15, 12, 0, 2000, 250},
+                    {"carrier", 90, 9000, 4000, 10, 10, 90, 100, 0, 1, 0, 1, 0, true}},
           .celestials = {{{"Sun"}, "star", 696'000, 132'712'440'018, 29'000'000'000},
                          {{"Earth", "Sun", 149'598'000, 20}, "planet", 6371, 398'600, 925'000}},
           .sites = {{{"Port", "Earth", 26'000}, true, "food", "iron", 6, "iron"},

@@ -1,6 +1,7 @@
 #include "drift/rules/briefing.h"
 
 #include "drift/rules/company.h"
+#include "drift/rules/crate.h"
 #include "drift/rules/exchange.h"
 
 namespace drift {
@@ -20,10 +21,21 @@ Fleet fleet_of(const Survey& survey, const Company& company) {
     const Ship& ship = found->state;
     const int32_t whole = settings.hulls[ship.hull].health;
     const auto health = static_cast<uint8_t>(std::min((4 * ship.health + whole - 1) / whole, 4) * 25);
-    fleet.ships.push_back(
-        {id, ship.hull, ship.orders.duty, site_of(settings, ship), ship.phase == Phase::docked, health, ship.load()});
+    fleet.ships.push_back({id, ship.hull, ship.orders.duty, site_of(settings, outermost_ship(survey, *found)),
+                           ship.phase == Phase::docked || found->held(), health, std::clamp(ship.load(), 0, 10'000),
+                           survey.holder_of(id)});
   }
   return fleet;
+}
+
+Hold hold_of_ship(const Survey& survey, const Entity<Ship>* ship) {
+  Hold hold;
+  if (ship == nullptr) return hold;
+  for (const Found found : survey.contents(ship->id)) {
+    const auto* crate = survey.find<Crate>(found.head->id);
+    if (crate != nullptr && hold.crates.size() < default_capacity) hold.crates.push_back({crate->state.lot, crate->id});
+  }
+  return hold;
 }
 
 Market market_for(const Survey& survey, const Entity<Ship>* ship) {
@@ -55,6 +67,7 @@ void Fleet::Entry::describe(Describe<Entry>& entry) {
   entry.field("docked", &Entry::docked);
   entry.field("health", &Entry::health).range(0, 100);
   entry.field("cargo", &Entry::cargo).range(0, 10'000);
+  entry.field("carrier", &Entry::carrier);
 }
 
 void Fleet::describe(Describe<Fleet>& fleet) {
@@ -74,6 +87,21 @@ void Market::describe(Describe<Market>& market) {
   market.field("prices", &Market::prices).at_most(most_goods);
 }
 
+void Hold::Entry::describe(Describe<Entry>& entry) {
+  entry.field("id", &Entry::id);
+  Lot::describe(entry);
+}
+
+void Hold::describe(Describe<Hold>& hold) {
+  hold.name("hold");
+  hold.field("crates", &Hold::crates);
+}
+
+const Ship& outermost_ship(const Survey& survey, const Entity<Ship>& ship) {
+  const Head* outside = ship.held() ? survey.outermost(ship.id).head : nullptr;
+  return outside != nullptr ? static_cast<const Entity<Ship>*>(outside)->state : ship.state;
+}
+
 const Entity<Ship>* flown_by(const Survey& survey, Player player) {
   const auto* company = survey.service<Company>(player);
   return company == nullptr ? nullptr : survey.find<Ship>(company->flying);
@@ -84,7 +112,8 @@ std::vector<Value> brief(const Survey& survey, Player player) {
   const auto* found = survey.service<Company>(player);
   const Company& company = found != nullptr ? *found : unfounded;
   return {Value::of(Accounts{company.credits, company.flying, company.stores}), Value::of(fleet_of(survey, company)),
-          Value::of(market_for(survey, flown_by(survey, player)))};
+          Value::of(market_for(survey, flown_by(survey, player))),
+          Value::of(hold_of_ship(survey, flown_by(survey, player)))};
 }
 
 }  // namespace drift

@@ -25,6 +25,7 @@ struct Fleet {
     bool docked = false;
     uint8_t health = 0;  // In hundredths, rounded up to a quarter.
     int32_t cargo = 0;
+    Id carrier = Id::none;
 
     static void describe(Describe<Entry>& entry);
   };
@@ -50,6 +51,21 @@ struct Market {
   static void describe(Describe<Market>& market);
 };
 
+// The crates in the flown ship.
+struct Hold {
+  struct Entry : Lot {
+    Id id = Id::none;
+
+    static void describe(Describe<Entry>& entry);
+  };
+
+  std::vector<Entry> crates;
+
+  static void describe(Describe<Hold>& hold);
+};
+
+// The ship itself, unless it is in a carrier.
+const Ship& outermost_ship(const Survey& survey, const Entity<Ship>& ship);
 // Null while there is none.
 const Entity<Ship>* flown_by(const Survey& survey, Player player);
 std::vector<Value> brief(const Survey& survey, Player player);

@@ -2,6 +2,7 @@
 
 #include "drift/rules/briefing.h"
 #include "drift/rules/company.h"
+#include "drift/rules/crate.h"
 #include "drift/rules/exchange.h"
 
 namespace drift {
@@ -50,10 +51,24 @@ Orders orders_about_subject(Referee& referee, const Order& order, const Entity<S
     referee.refuse("only another's ship can be attacked");
   if (order.duty == Duty::attack && settings_of(referee).hulls[ship.state.hull].damage == 0)
     referee.refuse("a " + settings_of(referee).hulls[ship.state.hull].name + " has no guns");
+  const Survey& survey = referee.survey();
+  const auto* carrier = survey.find<Ship>(order.subject);
+  if (subject.head->held()) referee.refuse("it is inside another");
+  if (order.duty == Duty::salvage && survey.find<Crate>(order.subject) == nullptr)
+    referee.refuse("only a crate can be salvaged");
+  if (order.duty == Duty::dock &&
+      (!is_ship || carrier->owner != referee.player() || !settings_of(referee).hulls[carrier->state.hull].bays))
+    referee.refuse("only a carrier of your own can be docked with");
+  if (order.duty == Duty::salvage || order.duty == Duty::dock) {
+    const Found holder = order.duty == Duty::dock ? subject : survey.find(ship.id);
+    const Found cargo = order.duty == Duty::dock ? survey.find(ship.id) : subject;
+    if (survey.bulk_of(survey.contents(holder.head->id)) + survey.stowage(cargo).bulk > survey.stowage(holder).room)
+      referee.refuse("there is no room in the hold");
+  }
   return {.duty = order.duty, .subject = order.subject, .goal = Spot::of(body_of(*subject.head), sky)};
 }
 
-Orders orders_at_site(Referee& referee, const Order& order, const Ship& ship, const Sky& sky) {
+Orders orders_at_site(Referee& referee, const Order& order, uint8_t hull_number, const Ship& ship, const Sky& sky) {
   const Settings& settings = settings_of(referee);
   const Spot here = ship.phase == Phase::cruising ? ship.cruise.to : Spot::of(ship.body, sky);
   const uint8_t number = order.site != no_site         ? order.site
@@ -64,7 +79,7 @@ Orders orders_at_site(Referee& referee, const Order& order, const Ship& ship, co
   const Site& site = settings.sites[number];
   if (order.duty == Duty::dock && !site.station) referee.refuse(site.name + " has no station");
   if (order.duty == Duty::mine && site.rocks == 0) referee.refuse(site.name + " has no rocks");
-  const Hull& hull = settings.hulls[ship.hull];
+  const Hull& hull = settings.hulls[hull_number];
   if (order.duty == Duty::mine && (hull.mining == 0 || hull.hold == 0))
     referee.refuse("a " + hull.name + " cannot mine");
   const bool on_the_spot = order.site == no_site && ship.phase != Phase::docked &&
@@ -98,13 +113,17 @@ void Order::describe(Describe<Order>& order) {
 
 void Order::check(Referee& referee) const {
   const Sky sky = sky_of(referee);
-  const bool about_subject = duty == Duty::escort || duty == Duty::attack || duty == Duty::approach;
+  const bool about_subject = duty == Duty::escort || duty == Duty::attack || duty == Duty::approach ||
+                             duty == Duty::salvage || (duty == Duty::dock && subject != Id::none);
   const bool where_it_is = duty == Duty::manual || duty == Duty::hold || duty == Duty::undock;
   for (const Entity<Ship>* ship : referee.own<Ship>(ships)) {
+    const Ship& outside = outermost_ship(referee.survey(), *ship);
+    if (ship->held() && (outside.phase != Phase::flying))
+      referee.refuse("a ship cannot leave a carrier that is docked or in cruise");
     if (referee.refused()) return;
     referee.post(ship->id, about_subject ? orders_about_subject(referee, *this, *ship, sky)
                            : where_it_is ? Orders{.duty = duty}
-                                         : orders_at_site(referee, *this, ship->state, sky));
+                                         : orders_at_site(referee, *this, ship->state.hull, outside, sky));
   }
 }
 
@@ -122,7 +141,10 @@ void Board::describe(Describe<Board>& board) {
 }
 
 void Board::check(Referee& referee) const {
-  if (!referee.own<Ship>({ship}).empty()) referee.post(company_of(referee), *this);
+  for (const Entity<Ship>* chosen : referee.own<Ship>({ship})) {
+    if (chosen->held()) return referee.refuse("it is in a carrier; order it to undock first");
+    referee.post(company_of(referee), *this);
+  }
 }
 
 void Trade::describe(Describe<Trade>& trade) {
@@ -163,6 +185,35 @@ void SellStores::check(Referee& referee) const {
   if (company == nullptr || std::ranges::none_of(company->stores, is_it))
     return referee.refuse("you have none of that in store there");
   referee.post(company_of(referee), *this);
+}
+
+void Jettison::describe(Describe<Jettison>& jettison) {
+  jettison.name("jettison");
+  jettison.field("good", &Jettison::good).required();
+  jettison.field("amount", &Jettison::amount).range(1, most_tonnes).required();
+}
+
+void Jettison::check(Referee& referee) const {
+  const auto* ship = flown(referee);
+  if (ship == nullptr) return;
+  if (ship->state.phase != Phase::flying) return referee.refuse("cargo can be jettisoned only in flight");
+  if (ship->state.carried(good) == 0) return referee.refuse("there is none of that in the hold");
+  referee.post(ship->id, *this);
+}
+
+void Unload::describe(Describe<Unload>& unload) {
+  unload.name("unload");
+  unload.field("crate", &Unload::crate).required();
+}
+
+void Unload::check(Referee& referee) const {
+  const auto* ship = flown(referee);
+  if (ship == nullptr) return;
+  if (referee.survey().holder_of(crate) != ship->id || referee.survey().find<Crate>(crate) == nullptr)
+    return referee.refuse("there is no such crate in the hold");
+  if (ship->state.phase == Phase::docked) return referee.post(crate, Unpack{ship->state.berth});
+  if (ship->state.phase != Phase::flying) return referee.refuse("a crate cannot be put out in cruise");
+  referee.transfer({Passage::out(crate, ship->id)});
 }
 
 void BuyShip::describe(Describe<BuyShip>& purchase) {

@@ -55,6 +55,23 @@ struct SellStores {
   static void describe(Describe<SellStores>& sale);
 };
 
+// Loose cargo, as a crate.
+struct Jettison {
+  uint8_t good = 0;
+  int32_t amount = 1;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Jettison>& jettison);
+};
+
+// A crate in the hold: into the player's stores when docked, and otherwise out into space.
+struct Unload {
+  Id crate = Id::none;
+
+  void check(Referee& referee) const;
+  static void describe(Describe<Unload>& unload);
+};
+
 struct BuyShip {
   uint8_t hull = 0;
 

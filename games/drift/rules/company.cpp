@@ -38,6 +38,10 @@ class CompanyTurn {
       replace(*replacement);
     } else if (const auto* board = mail.as<Board>()) {
       if (std::ranges::count(company_.ships, board->ship) != 0) company_.flying = board->ship;
+    } else if (const auto* berthed = mail.as<Berthed>()) {
+      if (company_.flying == mail.sender) company_.flying = berthed->carrier;
+    } else if (const auto* denied = mail.as<Denied>()) {
+      turn_.tell(*denied);
     } else if (mail.as<Enlist>() != nullptr) {
       add(mail.sender);
     } else if (mail.as<CollectDues>() != nullptr) {

@@ -1,4 +1,5 @@
 // The autopilot.
+#include "drift/rules/crate.h"
 #include "drift/rules/ship_turn.h"
 
 namespace drift {
@@ -53,7 +54,10 @@ void ShipTurn::follow_orders() {
     case Duty::attack:
     case Duty::approach:
       return pursue();
+    case Duty::salvage:
+      return salvage();
     case Duty::dock:
+      if (orders.subject != Id::none) return join_carrier();
       if (go_and_dock(orders.site)) finish();
       return;
     case Duty::travel:
@@ -112,7 +116,7 @@ bool ShipTurn::go_and_dock(uint8_t site) {
 
 void ShipTurn::mine() {
   const Site& site = settings_.sites[ship_.orders.site];
-  ship_.hauling |= ship_.load() >= hull_.hold || ship_.health < hull_.health / 2;
+  ship_.hauling |= (ship_.load() >= hull_.hold && !ship_.cargo.empty()) || ship_.health < hull_.health / 2;
   if (ship_.hauling) {
     go_and_dock(site.depot);
     return;
@@ -182,6 +186,7 @@ void ShipTurn::pursue() {
     other = &ship->state.body;
   if (const auto* rock = turn_.find<Rock>(subject)) other = &rock->state.body;
   if (const auto* station = turn_.find<Station>(subject)) other = &station->state.body;
+  if (const auto* crate = turn_.find<Crate>(subject)) other = &crate->state.body;
   if (other == nullptr) {
     if (go_to(ship_.orders.goal, space_reach / 2)) finish();
     return;

@@ -15,6 +15,7 @@ void Spot::describe(Describe<Spot>& spot) {
 
 void Orders::describe(Describe<Orders>& orders) {
   orders.name("orders");
+  orders.standing();
   orders.field("duty", &Orders::duty).choices(duty_names);
   orders.field("site", &Orders::site).range(0, no_site);
   orders.field("subject", &Orders::subject);
@@ -46,6 +47,21 @@ void Delivered::describe(Describe<Delivered>& delivered) {
 void Offload::describe(Describe<Offload>& offload) {
   offload.name("offload");
   Lot::describe(offload);
+}
+
+void Weighed::describe(Describe<Weighed>& weighed) {
+  weighed.name("weighed");
+  weighed.field("tonnes", &Weighed::tonnes);
+}
+
+void Unpack::describe(Describe<Unpack>& unpack) {
+  unpack.name("unpack");
+  unpack.field("site", &Unpack::site).range(0, most_sites - 1);
+}
+
+void Berthed::describe(Describe<Berthed>& berthed) {
+  berthed.name("berthed");
+  berthed.field("carrier", &Berthed::carrier);
 }
 
 void Dig::describe(Describe<Dig>& dig) {

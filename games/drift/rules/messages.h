@@ -97,6 +97,17 @@ struct Offload : Lot {
   static void describe(Describe<Offload>& offload);
 };
 
+struct Weighed {
+  int32_t tonnes = 0;  // That it has taken aboard, or if negative let go.
+  static void describe(Describe<Weighed>& weighed);
+};
+
+// To a crate.
+struct Unpack {
+  uint8_t site = 0;
+  static void describe(Describe<Unpack>& unpack);
+};
+
 // To a rock.
 struct Dig {
   int32_t amount = 0;
@@ -147,6 +158,10 @@ struct Build {
   uint8_t hull = 0;
   uint8_t site = 0;
   static void describe(Describe<Build>& build);
+};
+struct Berthed {
+  Id carrier = Id::none;
+  static void describe(Describe<Berthed>& berthed);
 };
 struct Enlist {
   static void describe(Describe<Enlist>& enlist) { enlist.name("enlist"); }

@@ -19,9 +19,23 @@ inline constexpr uint8_t no_site = most_sites;
 inline constexpr int32_t most_tonnes = 1'000'000;
 inline constexpr int64_t station_radius = metres(400);
 
-enum class Duty : uint8_t { manual, hold, mine, escort, patrol, defend, dock, travel, attack, approach, undock };
-inline constexpr std::array<std::string_view, 11> duty_names = {
-    "manual", "hold", "mine", "escort", "patrol", "defend", "dock", "travel", "attack", "approach", "undock"};
+enum class Duty : uint8_t {
+  manual,
+  hold,
+  mine,
+  escort,
+  patrol,
+  defend,
+  dock,
+  travel,
+  attack,
+  approach,
+  undock,
+  salvage
+};
+inline constexpr std::array<std::string_view, 12> duty_names = {"manual", "hold",     "mine",   "escort",
+                                                                "patrol", "defend",   "dock",   "travel",
+                                                                "attack", "approach", "undock", "salvage"};
 
 struct Hull {
   std::string name;
@@ -37,6 +51,7 @@ struct Hull {
   int32_t mining = 0;
   int32_t price = 0;  // With none, it is not for sale.
   int32_t bounty = 0;
+  bool bays = false;  // Its hold takes other ships, by their tonnes.
 
   static void describe(Describe<Hull>& hull);
 };

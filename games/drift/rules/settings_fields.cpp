@@ -32,6 +32,7 @@ void Hull::describe(Describe<Hull>& hull) {
   hull.field("mining", &Hull::mining).range(0, 1000);
   hull.field("price", &Hull::price).range(0, 1'000'000'000);
   hull.field("bounty", &Hull::bounty).range(0, 1'000'000);
+  hull.field("bays", &Hull::bays);
 }
 
 void Good::describe(Describe<Good>& good) {

@@ -1,5 +1,7 @@
 // A ship's mail, cargo and guns.
+#include "drift/rules/commands.h"
 #include "drift/rules/company.h"
+#include "drift/rules/crate.h"
 #include "drift/rules/exchange.h"
 #include "drift/rules/ship_turn.h"
 
@@ -32,13 +34,14 @@ void Ship::describe(Describe<Ship>& ship) {
   ship.field("target", &Ship::target);
   ship.field("beam", &Ship::beam);
   ship.field("hull", &Ship::hull).range(0, most_hulls - 1);
-  ship.field("phase", &Ship::phase).choices({"flying", "cruising", "docked"});
+  ship.field("phase", &Ship::phase).choices({"flying", "cruising", "docked", "carried"});
   ship.field("berth", &Ship::berth).range(0, most_sites - 1);
   ship.field("waypoint", &Ship::waypoint);
   ship.field("hauling", &Ship::hauling);
   ship.field("enlisted", &Ship::enlisted);
   ship.field("orders", &Ship::orders);
   ship.field("cruise", &Ship::cruise);
+  ship.field("stowed", &Ship::stowed);
   ship.field("cargo", &Ship::cargo);
 }
 
@@ -68,7 +71,7 @@ Ship Ship::arriving_at(const Settings& settings, uint8_t hull, const Spot& spot,
 }
 
 int32_t Ship::load() const {
-  int32_t total = 0;
+  int32_t total = stowed;
   for (const Lot& lot : cargo) total += lot.amount;
   return total;
 }
@@ -80,7 +83,7 @@ int32_t Ship::carried(uint8_t good) const {
 
 std::string_view Ship::bar_to_docking(const Settings& settings, const Sky& sky) const {
   const uint8_t site = settings.site_in(body.frame);
-  if (phase != Phase::flying) return phase == Phase::docked ? "you are docked already" : "you are in cruise";
+  if (phase != Phase::flying) return phase == Phase::cruising ? "you are in cruise" : "you are docked already";
   if (site == no_site || !settings.sites[site].station) return "there is no station here";
   const RestFrame& station = sky.frame(body.frame);
   if (!within(body.at, station.at, station_radius + metres(settings.rules.dock_range)))
@@ -106,12 +109,16 @@ Look Ship::look(const Settings& settings) const {
 
 void Ship::step(Turn& turn) { ShipTurn(*this, turn).run(); }
 
-void Ship::removed(Turn& turn) const { turn.send_far(service_id<Company>(turn.self().owner), Wrecked{hull, orders}); }
+void Ship::removed(Turn& turn) const {
+  turn.send_far(service_id<Company>(turn.self().owner), Wrecked{hull, orders});
+  report_weight(turn, {.from = turn.holder()}, turn.settings<Settings>().hulls[hull].tonnes);
+}
 
 void ShipTurn::run() {
   if (!std::exchange(ship_.enlisted, true)) turn_.send_far(service_id<Company>(owner()), Enlist{});
   if (ship_.phase == Phase::flying) collide();
   for (const Mail& mail : turn_.inbox()) read(mail);
+  if (ship_.phase == Phase::carried) return be_carried();
   if (ship_.phase == Phase::flying && (ship_.health == 0 || sky_.is_underground(body_))) return perish();
   if (ship_.reload != 0) --ship_.reload;
   if (ship_.phase == Phase::docked && every(ticks_per_second))
@@ -131,6 +138,7 @@ void ShipTurn::collide() {
 void ShipTurn::read(const Mail& mail) {
   if (const auto* hit = mail.as<Hit>()) {
     suffer(*hit);
+    if (ship_.health == 0 && cause_ == nullptr) cause_ = &mail;
   } else if (const auto* steer = mail.as<Steer>()) {
     ship_.take_controls(*steer);
   } else if (const auto* orders = mail.as<Orders>()) {
@@ -143,6 +151,16 @@ void ShipTurn::read(const Mail& mail) {
     stow(*delivered);
   } else if (const auto* sale = mail.as<Offload>()) {
     offload(*sale);
+  } else if (const auto* thrown = mail.as<Jettison>()) {
+    jettison({thrown->good, thrown->amount});
+  } else if (const auto* moved = mail.as<Moved>()) {
+    be_moved(*moved);
+  } else if (const auto* weighed = mail.as<Weighed>()) {
+    ship_.stowed += weighed->tonnes;
+  } else if (const auto* barred = mail.as<Barred>()) {
+    turn_.send_far(
+        service_id<Company>(owner()),
+        Denied{barred->reason == Barred::Reason::full ? "there is no room in the hold" : "it is no longer there"});
   } else if (mail.as<Hail>() != nullptr) {
     turn_.send_far(mail.sender, Sighted{ship_.phase == Phase::cruising ? ship_.cruise.to : Spot::of(body_, sky_)});
   } else if (const auto* sighted = mail.as<Sighted>(); sighted != nullptr && mail.sender == ship_.orders.subject) {
@@ -192,7 +210,9 @@ void ShipTurn::perish() {
   ship_.removed(turn_);
   if (settings_.is_pirate(owner()) && killer_ != 0)
     turn_.send_far(service_id<Company>(killer_), Bounty{ship_.hull, hull_.bounty});
+  for (const Lot& lot : Bounded(ship_.cargo)) jettison(lot);
   fly(body_, sky_);
+  if (cause_ != nullptr) turn_.because(*cause_);
   turn_.die();
 }
 

@@ -7,7 +7,7 @@
 
 namespace drift {
 
-enum class Phase : uint8_t { flying, cruising, docked };
+enum class Phase : uint8_t { flying, cruising, docked, carried };
 
 // Between sites a ship is faster than any region is wide, so it follows a curve in closed form and touches nothing.
 struct Cruise {
@@ -39,6 +39,7 @@ struct Ship {
   bool enlisted = true;  // Its company knows of it.
   Controls controls;
   int32_t health = 0;
+  int32_t stowed = 0;  // Tonnes of crates and ships.
   Id target = Id::none;
   Orders orders;
   Cruise cruise;
@@ -58,6 +59,7 @@ struct Ship {
   bool wakes(View& /*view*/) const { return true; }
   void removed(Turn& turn) const;
   Look look(const Settings& settings) const;
+  Stowage stowage(const Settings& settings) const;
 
   // flight.cpp: the movement that its pilot's client also runs.
   void glide(const Value& control, const Sky& sky, const Settings& settings);

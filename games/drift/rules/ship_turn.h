@@ -38,6 +38,14 @@ class ShipTurn {
   Polar lead_on(const RigidBody& foe) const;
   void dig(const Entity<Rock>& rock);
 
+  // holds.cpp
+  void be_moved(const Moved& moved);
+  void be_carried();
+  void jettison(const Lot& lot);
+  void take_hold_of(const Head& other, const Passage& passage);
+  void salvage();
+  void join_carrier();
+
   // duties.cpp
   void follow_orders();
   void hold();
@@ -65,6 +73,7 @@ class ShipTurn {
   const Hull& hull_;
   Effort effort_;
   Player killer_ = 0;
+  const Mail* cause_ = nullptr;
 };
 
 }  // namespace drift
