@@ -1,6 +1,6 @@
 // A camera that looks down on a map, north up. The scene's x is east, its y up and its z south.
 import { PerspectiveCamera, Vector3 } from "three";
-import { chunkTiles, clamp, type Spot } from "./grid";
+import { type Bounds, chunkTiles, clamp, keptWithin, type Spot } from "./grid";
 import type { Land } from "./land";
 import { highestGround, type Relief } from "./relief";
 
@@ -12,6 +12,8 @@ export class Camera {
   readonly focus: Spot = { x: 0, y: 0 };
   /** The tile at the scene's zero. It follows the focus, since a float cannot place a unit a million tiles out. */
   readonly origin: Spot = { x: 0, y: 0 };
+  /** The map that it was last sent to, which panning cannot leave. */
+  map: Bounds = { left: 0, top: 0, width: 0, height: 0 };
   /** The canvas, in CSS pixels. */
   width = 1;
   height = 1;
@@ -40,12 +42,12 @@ export class Camera {
   /** At once, so that nothing slides away from under the pointer afterwards. */
   lookAt(spot: Spot): void {
     this.altitude = this.relief.at(spot.x, spot.y);
+    this.map = this.land.mapAt(spot);
     this.moveTo(spot);
   }
 
-  private moveTo({ x, y }: Spot): void {
-    this.focus.x = clamp(x, 0, this.land.width);
-    this.focus.y = clamp(y, 0, this.land.height);
+  private moveTo(spot: Spot): void {
+    Object.assign(this.focus, keptWithin(spot, this.map));
     this.place();
   }
 

@@ -6,6 +6,8 @@ import type { Sighting } from "./snapshot";
 const glideTicks = 1.3;
 // After a longer gap than this, things appear where they are.
 const longestGlideTicks = 10;
+// Something that has gone farther than this has changed maps.
+const longestGlideTiles = 32;
 const turnRadiansPerMs = 0.012;
 const intentMs = 450;
 
@@ -49,6 +51,7 @@ export class Actor {
     }
     if (next.health < this.latest.health) this.hurtAt = now;
     if (next.striking) this.struckAt = now;
+    if (stride > longestGlideTiles) [this.x, this.y] = [next.x, next.y];
     this.from = { x: this.x, y: this.y };
     this.latest = next;
   }

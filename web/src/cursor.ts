@@ -1,7 +1,7 @@
 // The keyboard's pointer on a map. It is the camera's focus, so the picture, the listener and orders share one place.
 import type { Camera } from "./camera";
 import type { Actor } from "./cast";
-import { clamp, type Spot } from "./grid";
+import { keptWithin, type Spot } from "./grid";
 
 export class Cursor {
   /** While it is, the arrows step it instead of panning, and orders are aimed with it. */
@@ -9,10 +9,7 @@ export class Cursor {
   /** What it stays on. */
   held?: Actor;
 
-  constructor(
-    private readonly camera: Pick<Camera, "focus" | "lookAt">,
-    private readonly map: { width: number; height: number },
-  ) {}
+  constructor(private readonly camera: Pick<Camera, "focus" | "map" | "lookAt">) {}
 
   get spot(): Spot {
     return { ...this.camera.focus };
@@ -26,7 +23,7 @@ export class Cursor {
   /** To the middle of a tile. False if the map's edge stopped it. */
   step(east: number, south: number): boolean {
     const [x, y] = [Math.floor(this.spot.x) + east + 0.5, Math.floor(this.spot.y) + south + 0.5];
-    this.moveTo({ x: clamp(x, 0.5, this.map.width - 0.5), y: clamp(y, 0.5, this.map.height - 0.5) });
+    this.moveTo(keptWithin({ x, y }, this.camera.map, 0.5));
     return this.spot.x === x && this.spot.y === y;
   }
 

@@ -9,7 +9,23 @@ export interface Spot {
 
 export const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
+/** The extent of a map, in tiles. */
+export interface Bounds {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** The nearest spot that is at least `inset` inside. */
+export const keptWithin = ({ x, y }: Spot, { left, top, width, height }: Bounds, inset = 0): Spot => ({
+  x: clamp(x, left + inset, left + width - inset),
+  y: clamp(y, top + inset, top + height - inset),
+});
+
 export const distance = (one: Spot, other: Spot) => Math.hypot(one.x - other.x, one.y - other.y);
+
+export const isWithin = (spot: Spot, bounds: Bounds) => distance(spot, keptWithin(spot, bounds)) === 0;
 
 export const centreOf = (spots: readonly Spot[]): Spot => ({
   x: spots.reduce((sum, { x }) => sum + x, 0) / spots.length,

@@ -1,6 +1,16 @@
 // The ground that this player has been sent, and how much of it the player has seen. Its memory is bounded: past
 // `mostPlots`, the ground that was known longest ago is forgotten.
-import { chunkKey, chunksAround, chunkTiles, clamp, type Spot } from "./grid";
+import {
+  type Bounds,
+  chunkKey,
+  chunksAround,
+  chunkTiles,
+  clamp,
+  distance,
+  isWithin,
+  keptWithin,
+  type Spot,
+} from "./grid";
 import type { ChunkTiles, Update } from "./messages";
 import { RegionCache } from "./region_cache";
 
@@ -64,6 +74,8 @@ function brush(reach: number, level: (distance: number) => number): Brush {
 export class Land {
   width = 0;
   height = 0;
+  /** The other maps that the player is on. They share the main one's coordinates, and lie beyond its edge. */
+  innerMaps: Bounds[] = [];
   /** Rises whenever the fog may have changed. */
   fogVersion = 0;
   readonly inSight = new Set<Plot>();
@@ -76,6 +88,20 @@ export class Land {
     // Nearly every look-up is for the same plot as the last.
     if (this.lastFound?.x !== x || this.lastFound.y !== y) this.lastFound = this.plots.peek(chunkKey(x, y));
     return this.lastFound;
+  }
+
+  get mainMap(): Bounds {
+    return { left: 0, top: 0, width: this.width, height: this.height };
+  }
+
+  /** The nearest one. */
+  mapAt(spot: Spot): Bounds {
+    const gap = (map: Bounds) => distance(spot, keptWithin(spot, map));
+    return this.innerMaps.reduce((best, map) => (gap(map) < gap(best) ? map : best), this.mainMap);
+  }
+
+  isOnAMap(spot: Spot): boolean {
+    return isWithin(spot, this.mapAt(spot));
   }
 
   tile(x: number, y: number): number {
@@ -133,6 +159,7 @@ export class Land {
   forget(): void {
     this.plots.clear();
     this.lastFound = undefined;
+    this.innerMaps = [];
     this.inSight.clear();
   }
 

@@ -1,7 +1,7 @@
 // A map of the land round the camera. It shows a bounded span, so it costs the same on a map of any size.
 import type { Camera } from "./camera";
 import { wheelFactor } from "./camera_controls";
-import { clamp, type Spot } from "./grid";
+import { clamp, isWithin, type Spot } from "./grid";
 import { indexInPlot, type Land, seenLevel } from "./land";
 import { type Colour, css } from "./palette";
 
@@ -82,7 +82,7 @@ export class Minimap {
     }
     const { context } = this;
     context.putImageData(this.picture, 0, 0);
-    for (const blip of blips) this.drawBlip(blip);
+    for (const blip of blips) if (isWithin(blip.spot, this.sources.camera.map)) this.drawBlip(blip);
     this.pings = this.pings.filter(({ at }) => now < at + pingMs);
     for (const { spot, colour, at } of this.pings) {
       const { x, y } = this.pixelWithin(spot);
@@ -124,15 +124,15 @@ export class Minimap {
 
   /** The frame holds still until the camera nears its edge, so that a place stays where it was clicked. */
   private reframe(): void {
-    const { land, camera } = this.sources;
-    const span = Math.min(this.wantedSpan, Math.max(land.width, land.height, 1));
-    const start = (old: number, focus: number, size: number) => {
-      if (size <= span) return (size - span) / 2;
-      const keeps = span === this.frame.span && Math.abs(focus - old - span / 2) < span * 0.35;
-      return clamp(keeps ? old : Math.round(focus - span / 2), 0, size - span);
+    const { map, focus } = this.sources.camera;
+    const span = Math.min(this.wantedSpan, Math.max(map.width, map.height, 1));
+    const start = (old: number, middle: number, edge: number, size: number) => {
+      if (size <= span) return edge + (size - span) / 2;
+      const keeps = span === this.frame.span && Math.abs(middle - old - span / 2) < span * 0.35;
+      return clamp(keeps ? old : Math.round(middle - span / 2), edge, edge + size - span);
     };
-    const left = start(this.frame.left, camera.focus.x, land.width);
-    this.frame = { left, top: start(this.frame.top, camera.focus.y, land.height), span };
+    const left = start(this.frame.left, focus.x, map.left, map.width);
+    this.frame = { left, top: start(this.frame.top, focus.y, map.top, map.height), span };
   }
 
   private paintLand(): void {

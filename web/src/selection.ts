@@ -25,6 +25,11 @@ export class Selection {
     return this.ids.has(actor.latest.id);
   }
 
+  /** Even while it is out of sight. */
+  includes(id: bigint): boolean {
+    return this.ids.has(id);
+  }
+
   owns(actor: Actor): boolean {
     return actor.latest.owner === this.teams.viewer && this.teams.viewer !== 0;
   }

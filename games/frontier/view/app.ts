@@ -2,7 +2,7 @@
 import { CameraControls } from "@myriad/camera_controls";
 import { Connection, type Listener } from "@myriad/connection";
 import { Ear } from "@myriad/ear/ear";
-import { spotOf } from "@myriad/grid";
+import { type Position, spotOf } from "@myriad/grid";
 import { Hotkeys, isForGame } from "@myriad/hotkeys";
 import type { Message, Update, Welcome } from "@myriad/messages";
 import { Names } from "@myriad/names";
@@ -10,14 +10,18 @@ import { AccountPanel } from "@myriad/ui/account_panel";
 import { Chat } from "@myriad/ui/chat";
 import { element, write } from "@myriad/ui/dom";
 import { Sheet } from "@myriad/ui/sheet";
+import { spaced, titled } from "@myriad/ui/words";
 import type { WebGLRenderer } from "three";
+import { type Held, itemNews } from "./belongings";
 import { bindings } from "./bindings";
+import { isItem } from "./catalogue";
 import { Controls } from "./controls";
 import { Herald } from "./ear/herald";
 import { Keys } from "./ear/keys";
 import { Sounds, surroundingsOf } from "./ear/sounds";
 import { Hud } from "./hud/hud";
 import { announce, notify, passNoticesTo } from "./hud/notices";
+import { packPage } from "./hud/pack_page";
 import { type Court, chroniclePage, defeatPage, playersPage } from "./hud/realm_pages";
 import { showFigures } from "./hud/top_bar";
 import { Picture } from "./look/picture";
@@ -28,6 +32,7 @@ import type { Affairs } from "./realm";
 import type { View } from "./view";
 
 const longestFrameMs = 100;
+const mostItemsNamed = 4;
 const noWebGl =
   "The picture needs WebGL2, which this browser lacks or has turned off. Turn on hardware acceleration, or play by ear and by the minimap.";
 
@@ -62,6 +67,7 @@ export class App implements Listener {
     this.court = { view, names, chat, sheet, room: () => places.room, request: (message) => places.request(message) };
     this.controls = new Controls(canvas, view, command);
     this.hud = new Hud(view, this.controls, hotkeys, names, command);
+    this.hud.onPack = () => sheet.show(packPage(this.court));
     this.guide = new Guide(view, this.hud, hotkeys, command);
     this.menus = new Menus(this.court, places, hotkeys, this.guide, ear);
     this.keys = new Keys(view, ear, { controls: this.controls, hud: this.hud, hotkeys });
@@ -171,12 +177,27 @@ export class App implements Listener {
   private hear(reply: Message): void {
     const { realm } = this.view;
     const before = realm.affairs;
+    const { known, held } = realm.belongings;
     realm.hear(reply);
     this.places.hear(reply);
     this.hud.hear(reply);
     switch (reply.type) {
       case "affairs":
         if (this.view.commanding && realm.affairs) this.noteAffairs(before, realm.affairs);
+        break;
+      case "belongings":
+        if (known) this.noteBelongings(held, realm.belongings.held);
+        break;
+      case "offered":
+        this.hud.alert(`You are offered a ${reply.kind}: select your hero and open its pack`);
+        break;
+      case "moved":
+        if (reply.to === "0") this.view.travelWith(BigInt(String(reply.what)), spotOf(reply.at as Position));
+        break;
+      case "barred":
+        this.places.complain(
+          reply.reason === "full" ? "there is no room" : `that cannot go there: ${spaced(String(reply.reason))}`,
+        );
         break;
       case "refused":
         this.places.complain(String(reply.reason));
@@ -202,6 +223,14 @@ export class App implements Listener {
       case "names":
         this.names.hear(reply);
     }
+  }
+
+  private noteBelongings(before: readonly Held[], now: readonly Held[]): void {
+    const [had, has] = [before, now].map((all) => all.filter(({ kind }) => isItem(kind)));
+    const news = itemNews(had, has);
+    if (news.length > 0) notify(news.slice(0, mostItemsNamed).join(", "));
+    for (const unit of now.filter(({ id, kind }) => !isItem(kind) && before.every((old) => old.id !== id)))
+      this.hud.alert(`${titled(unit.kind)} sheltered`, this.view.cast.actors.get(BigInt(unit.in))?.latest);
   }
 
   private noteAffairs(before: Affairs | undefined, now: Affairs): void {

@@ -32,7 +32,7 @@ export const bindings: Binding[] = [
   ["buildings", "Next building", "BracketRight"],
   ["threats", "Next threat", "Backslash"],
   ["places", "Next place", "Semicolon"],
-  ["deposits", "Next deposit", "Quote"],
+  ["deposits", "Next deposit or item", "Quote"],
   ["here", "What is here?", "KeyN"],
   ["help", "Help with playing by ear", "F1"],
   ["happening", "What is happening?", "F2"],

@@ -13,6 +13,19 @@ export const holyGroundTiles = 4;
 export const mostJobs = 5;
 export const mostLevel = 10;
 export const ticksPerSecond = 10;
+export const [caveMouth, caveExit] = ["cave", "cave_exit"];
+export const heroRoom = 6;
+export const handingTiles = 3;
+export const items: Record<string, { about: string; wearable?: boolean }> = {
+  sword: { about: "Adds 6 damage. Takes 2 spaces.", wearable: true },
+  mail: { about: "Adds 3 armour. Takes 2 spaces.", wearable: true },
+  gem: { about: "Good for trading. Takes 1 space." },
+  pouch: { about: "Takes 1 space, and holds 2." },
+  satchel: { about: "Takes 3 spaces, and holds 6." },
+};
+
+export const isItem = (kind: string) => Object.hasOwn(items, kind);
+export const isCave = (kind: string) => kind === caveMouth || kind === caveExit;
 
 interface Made {
   name: string;
@@ -125,7 +138,12 @@ export class Catalogue {
 
   /** It stands on a plot, and never moves. */
   isFixed(kind: string): boolean {
-    return kind === holySite || this.building(kind) !== undefined || this.deposit(kind) !== undefined;
+    if (kind === holySite || isItem(kind) || isCave(kind)) return true;
+    return this.building(kind) !== undefined || this.deposit(kind) !== undefined;
+  }
+
+  isHero(kind: string): boolean {
+    return this.unit(kind)?.role === "hero";
   }
 
   isWorker(kind: string): boolean {

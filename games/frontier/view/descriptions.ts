@@ -21,6 +21,8 @@ export const activities: Record<string, string> = {
   gather: "gathering",
   build: "building",
   cast: "casting",
+  take: "fetching",
+  enter: "entering",
 };
 
 const listed = (names: string[]) => new Intl.ListFormat("en").format(names.map(spaced));

@@ -24,11 +24,11 @@ export interface Offer {
   wait?: [left: number, whole: number];
   /** It must be pressed twice. */
   grave?: boolean;
-  /** What a press does: it waits for a click, or sends commands, or turns the card's page. */
-  deed: Intent | ((shift: boolean) => Message[]) | "more";
+  /** What a press does: it waits for a click, or sends commands, or turns the card's page, or opens the packs. */
+  deed: Intent | ((shift: boolean) => Message[]) | "more" | "pack";
 }
 
-const aimed = (verb: "attack_move" | "patrol" | "escort" | "repair" | "rally", label: string, about: string): Offer => {
+const aimed = (verb: Exclude<Intent, { kind: string }>["verb"], label: string, about: string): Offer => {
   return { name: verb, label, about, deed: { verb } };
 };
 
@@ -112,6 +112,24 @@ function buildingOrders(realm: Realm, buildings: readonly Sighting[]): (Offer | 
   return [trains ? rally : undefined, queued(busiest) > 0 ? cancel : undefined, undefined, undefined, demolish];
 }
 
+function heroOrders(): Offer[] {
+  return [
+    aimed("take", "Take", "Pick up an item from the ground."),
+    { name: "pack", label: "Pack", about: "Equip, stow, drop and trade what your heroes carry.", deed: "pack" },
+  ];
+}
+
+/** Going into something, or coming out. */
+function passage(realm: Realm, selected: readonly Sighting[], hasUnits: boolean): Offer | undefined {
+  if (!realm.affairs) return undefined;
+  if (hasUnits) return aimed("enter", "Enter", "Shelter in a building of yours, or go through a cave's mouth.");
+  const units = selected.flatMap(({ id }) => realm.belongings.inside(id)).map(({ id }) => id);
+  const about = "Send out everyone who shelters here.";
+  return units.length > 0
+    ? { name: "leave", label: "Turn out", about, deed: () => [{ type: "leave", units }] }
+    : undefined;
+}
+
 /** By slot. What does not fit goes on further pages. */
 export function card(realm: Realm, selected: readonly Sighting[], page: number): (Offer | undefined)[] {
   const { catalogue } = realm;
@@ -122,7 +140,11 @@ export function card(realm: Realm, selected: readonly Sighting[], page: number):
   const heroes = units.filter(({ kind }) => catalogue.unit(kind)?.role === "hero");
   heroes.sort((a, b) => a.kind.localeCompare(b.kind));
   let open = units.length === 0 ? jobs(realm, selected) : heroes.flatMap((hero) => abilities(realm, hero));
+  if (heroes.length > 0 && realm.affairs) open.push(...heroOrders());
   if (hasWorkers && realm.treasury) open.push(...constructions(realm));
+  const last = passage(realm, selected, units.length > 0);
+  if (open.length < openSlots.length) slots[cardSlots - 1] = last;
+  else if (last) open.push(last);
   if (open.length > openSlots.length) {
     const each = openSlots.length - 1;
     const first = (page % Math.ceil(open.length / each)) * each;

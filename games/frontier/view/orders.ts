@@ -1,13 +1,15 @@
 // Turns what the player pointed at into Frontier's commands.
-import { centreOf, clamp, positionOf, type Spot } from "@myriad/grid";
+import { centreOf, keptWithin, positionOf, type Spot } from "@myriad/grid";
+import type { Land } from "@myriad/land";
 import type { Message } from "@myriad/messages";
 import type { Sighting } from "@myriad/snapshot";
+import { isCave, isItem } from "./catalogue";
 import type { PlannedPlot } from "./placement";
 import type { Realm } from "./realm";
 
 /** What the next click means. "direct" is a right click, whose meaning depends on what is under it. */
 export type Intent =
-  | { verb: "direct" | "attack_move" | "patrol" | "escort" | "repair" | "rally" }
+  | { verb: "direct" | "attack_move" | "patrol" | "escort" | "repair" | "rally" | "take" | "enter" }
   | { verb: "build" | "cast" | "invoke"; kind: string };
 
 export interface Aim {
@@ -70,7 +72,17 @@ function direct(realm: Realm, units: readonly Sighting[], thing: Sighting | unde
   if (!thing || units.every(({ id }) => id === thing.id)) return move("move", units);
   if (!thing.inSight) return move(teams.isStranger(thing.owner) ? "attack_move" : "move", units);
   const target = String(thing.id);
-  if (teams.isStranger(thing.owner)) return commands("attack", units, { target, queue });
+  if (realm.isFoe(thing)) return commands("attack", units, { target, queue });
+  if (isCave(thing.kind)) return commands("enter", units, { target, queue });
+  const hero = units.find(({ kind }) => catalogue.isHero(kind));
+  if (hero && isItem(thing.kind))
+    return [
+      ...commands("take", [hero], { target, queue }),
+      ...move(
+        "move",
+        units.filter((unit) => unit !== hero),
+      ),
+    ];
   const others = units.filter(({ id }) => id !== thing.id);
   if (!catalogue.isFixed(thing.kind)) return commands("follow", others, { leader: target, queue });
   const needsWork = thing.progress < 100 || thing.health < thing.mostHealth;
@@ -89,10 +101,10 @@ export function order(
   selected: readonly Sighting[],
   { spot, thing, plots = [] }: Aim,
   queue: boolean,
-  { realm, land }: { realm: Realm; land: { width: number; height: number } },
+  { realm, land }: { realm: Realm; land: Pick<Land, "mapAt"> },
 ): Message[] | string {
   const { catalogue, teams } = realm;
-  const to = positionOf({ x: clamp(spot.x, 0, land.width - 0.5), y: clamp(spot.y, 0, land.height - 0.5) });
+  const to = positionOf(keptWithin(spot, land.mapAt(spot), 0.5));
   const units = selected.filter(({ kind }) => !catalogue.isFixed(kind));
   const workers = units.filter(({ kind }) => catalogue.isWorker(kind));
   const move: Mover = (type, movers) => commands(type, movers, { to, queue });
@@ -113,7 +125,7 @@ export function order(
     case "patrol":
       return move("patrol", units);
     case "attack_move":
-      if (!thing?.inSight || !teams.isStranger(thing.owner)) return move("attack_move", units);
+      if (!thing?.inSight || !realm.isFoe(thing)) return move("attack_move", units);
       return commands("attack", units, { target: String(thing.id), queue });
     case "escort": {
       const others = units.filter(({ id }) => id !== thing?.id);
@@ -123,6 +135,13 @@ export function order(
     case "repair":
       if (!thing || !catalogue.building(thing.kind)) return "Choose a building of yours or an ally's";
       return commands("repair", workers, { target: String(thing.id), queue });
+    case "take":
+      return thing && isItem(thing.kind) ? direct(realm, units, thing, move, queue) : "Choose an item on the ground";
+    case "enter":
+      if (thing && isCave(thing.kind)) return direct(realm, units, thing, move, queue);
+      if (thing?.owner !== teams.viewer || !catalogue.building(thing.kind))
+        return "Choose a building of yours, or a cave";
+      return commands("enter", units, { target: String(thing.id), queue });
     case "cast": {
       const casters = units.filter(({ kind }) => catalogue.unit(kind)?.abilities.includes(intent.kind));
       return commands("cast", casters, { ability: intent.kind, at: to, queue });

@@ -2,7 +2,7 @@
 import { distance, type Spot } from "@myriad/grid";
 import { Ground, groundOf, type Land } from "@myriad/land";
 import type { Sighting } from "@myriad/snapshot";
-import { type BuildingType, holySite } from "./catalogue";
+import { type BuildingType, holySite, isItem } from "./catalogue";
 import type { Realm } from "./realm";
 
 // Each piece is a command, and a server limits how fast those come.
@@ -18,7 +18,7 @@ export interface PlannedPlot extends Plot {
 }
 
 export interface Surroundings {
-  land: Pick<Land, "tile" | "visibility">;
+  land: Pick<Land, "tile" | "visibility" | "height">;
   realm: Realm;
   /** Buildings, deposits and holy sites. */
   fixed: readonly Sighting[];
@@ -47,6 +47,7 @@ export function plotsAlong(from: Spot, to: Spot, width: number): Plot[] {
 export function objectionToPlot(plot: Plot, { land, realm, fixed }: Surroundings): string {
   const half = plot.width / 2;
   if (land.visibility(plot) < 128) return "You cannot see there";
+  if (plot.y > land.height) return "Nothing can be built in a cave";
   for (let y = plot.y - half; y < plot.y + half; ++y) {
     for (let x = plot.x - half; x < plot.x + half; ++x) {
       const ground = groundOf(land.tile(x, y));
@@ -54,6 +55,7 @@ export function objectionToPlot(plot: Plot, { land, realm, fixed }: Surroundings
     }
   }
   for (const other of fixed) {
+    if (isItem(other.kind)) continue;
     const gap = Math.max(Math.abs(other.x - plot.x), Math.abs(other.y - plot.y)) - half - other.radius;
     if (other.kind === holySite && gap < 1) return "Nothing may be built on a holy site";
     if (gap < 0) return "Something stands there";

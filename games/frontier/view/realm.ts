@@ -4,6 +4,7 @@ import type { Message, Update } from "@myriad/messages";
 import { Teams } from "@myriad/palette";
 import type { Sighting } from "@myriad/snapshot";
 import { spaced } from "@myriad/ui/words";
+import { Belongings } from "./belongings";
 import {
   type BuildingType,
   Catalogue,
@@ -64,6 +65,7 @@ export class Realm {
   /** The next three are absent for a spectator, and for an army that has no realm. */
   treasury?: Treasury;
   affairs?: Affairs;
+  readonly belongings = new Belongings();
   private works = new Map<string, Work>();
   /** The player's living units and buildings. */
   own: Sighting[] = [];
@@ -81,6 +83,7 @@ export class Realm {
   }
 
   hear(reply: Message): void {
+    this.belongings.hear(reply);
     if (reply.type === "treasury") this.treasury = reply as unknown as Treasury;
     if (reply.type === "affairs") this.affairs = reply as unknown as Affairs;
     if (reply.type === "works") this.works = new Map((reply.buildings as Work[]).map((work) => [work.building, work]));
@@ -89,7 +92,13 @@ export class Realm {
   forget(): void {
     this.treasury = this.affairs = undefined;
     this.works.clear();
+    this.belongings.clear();
     this.own = [];
+  }
+
+  /** A stranger's, or one of the units that guard a cave for nobody. */
+  isFoe({ owner, kind }: Sighting): boolean {
+    return owner === 0 ? this.catalogue.unit(kind) !== undefined : this.teams.isStranger(owner);
   }
 
   recordOf(player: number): PublicRecord | undefined {

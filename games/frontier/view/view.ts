@@ -3,7 +3,7 @@
 import { Camera } from "@myriad/camera";
 import { Actor, Cast } from "@myriad/cast";
 import { Cursor } from "@myriad/cursor";
-import { centreOf, distance, type Spot, spotOf } from "@myriad/grid";
+import { centreOf, distance, isWithin, type Spot, spotOf } from "@myriad/grid";
 import { Land } from "@myriad/land";
 import { Landmarks } from "@myriad/landmarks";
 import { Memories, mostKeptPlots } from "@myriad/memories";
@@ -14,7 +14,7 @@ import { Presenters } from "@myriad/presenter";
 import { Relief } from "@myriad/relief";
 import { type Presence, Selection } from "@myriad/selection";
 import { readSightings, type Sighting } from "@myriad/snapshot";
-import { holySite } from "./catalogue";
+import { holySite, isCave, isItem } from "./catalogue";
 import type { Happening } from "./happening";
 import { paint } from "./look/model";
 import { Realm } from "./realm";
@@ -29,7 +29,7 @@ export class View {
   readonly landmarks = new Landmarks();
   readonly relief = new Relief(this.land);
   readonly camera = new Camera(this.land, this.relief);
-  readonly cursor = new Cursor(this.camera, this.land);
+  readonly cursor = new Cursor(this.camera);
   readonly presenters = new Presenters<Happening>();
   readonly cast = new Cast({
     struck: (actor, target) => this.presenters.notice({ type: "struck", actor, target }),
@@ -51,6 +51,8 @@ export class View {
   target?: Spot;
   /** Where the view began, unless the realm has a home. */
   private start: Spot = { x: 0, y: 0 };
+  /** A unit that is on its way to another map, which the view goes to once it is there. */
+  private traveller?: { id: bigint; to: Spot };
   private hasLooked = false;
 
   constructor() {
@@ -67,7 +69,7 @@ export class View {
   /** Forgets the world, which the player has left. */
   leave(): void {
     this.save();
-    this.status = this.beacon = this.target = this.cursor.held = undefined;
+    this.status = this.beacon = this.target = this.traveller = this.cursor.held = undefined;
     this.memory = { key: "", recalled: false, savedAt: 0 };
     this.hasLooked = false;
     for (const part of [this.land, this.realm]) part.forget();
@@ -84,16 +86,25 @@ export class View {
     this.known = sightings.length;
     realm.take(update, sightings);
     land.take(update);
+    land.innerMaps = realm.belongings.maps.map(({ origin, width, height }) => {
+      return { left: spotOf(origin).x, top: spotOf(origin).y, width, height };
+    });
     const onlookers = sightings.filter(({ owner, dying }) => realm.teams.isFriend(owner) && !dying);
     if (status.player === 0) land.revealAll();
     else land.look(onlookers, status.sightSteps / stepsPerTile);
     const fixed = sightings.filter(({ kind }) => realm.catalogue.isFixed(kind));
-    this.landmarks.observe(fixed, (spot) => land.visibility(spot) === 255);
+    this.landmarks.observe(fixed, (spot) => land.visibility(spot) === 255 || !land.isOnAMap(spot));
     this.cast.observe(sightings, status.tick, (realm.tickMs * 100) / speed, performance.now());
     if (!this.hasLooked) this.lookAtStart();
     if (this.commanding) this.keepMemory(`${place} ${status.seed} ${status.player}`, status.tick);
     this.cursor.follow((id) => this.find(id));
+    this.meetTraveller();
     if (this.target instanceof Actor) this.keepTarget(this.target);
+  }
+
+  /** Goes with a unit that has been put down on another map, if it is selected. */
+  travelWith(id: bigint, to: Spot): void {
+    if (this.selection.includes(id) && !isWithin(to, this.camera.map)) this.traveller = { id, to };
   }
 
   /** Between ticks. */
@@ -140,6 +151,8 @@ export class View {
       const { kind, owner, radius, banner } = actor.latest;
       const resource = catalogue.deposit(kind)?.resource;
       if (kind === holySite) yield site(actor, banner);
+      else if (isCave(kind) || isItem(kind))
+        yield { spot: actor, colour: paint.flame, width: 1, notable: isCave(kind) };
       else if (resource) yield { spot: actor, colour: depositBlips[resource], width: 2 };
       else if (!catalogue.spell(kind)) yield { spot: actor, colour: teams.colourOf(owner), width: 2 * radius };
     }
@@ -148,6 +161,15 @@ export class View {
 
   private find(id: bigint): Actor | undefined {
     return this.cast.actors.get(id) ?? this.landmarks.recalled(id);
+  }
+
+  private meetTraveller(): void {
+    const { traveller, land } = this;
+    const actor = traveller && this.cast.actors.get(traveller.id);
+    if (!actor || !land.isOnAMap(traveller.to) || !isWithin(actor.latest, land.mapAt(traveller.to))) return;
+    this.traveller = undefined;
+    this.cursor.moveTo(actor, actor);
+    this.tell(isWithin(actor.latest, land.mainMap) ? "Out of the cave" : "In the cave");
   }
 
   private keepTarget({ latest }: Actor): void {

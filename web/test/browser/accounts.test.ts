@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { violations } from "./by_ear";
 import { eventually, joined, launch, myriad, open, patienceMs, serve, unitsOn } from "./harness";
 
 test("an invited guest registers, outlasts a restart, and logs in again", { timeout: 4 * patienceMs }, async () => {
@@ -29,6 +30,7 @@ test("an invited guest registers, outlasts a restart, and logs in again", { time
 
   await page.goto(server.url);
   await said().toContain("need an invite code");
+  expect(await violations(page)).toEqual([]);
   await page.getByLabel("Invite code").fill(admin("invite").secrets[0]);
   await press("Play");
   const player = await joined(page);

@@ -73,8 +73,12 @@ test("a match is won from the lobby by keys and live regions alone", async () =>
   expect(stage.errors).toEqual([]);
 });
 
-test("axe-core finds no fault on any screen, and the settings outlast a reload", async () => {
-  await stage.serve();
+test("every screen is worked by keys and passes axe-core, and the settings outlast a reload", async () => {
+  await stage.serve(
+    balanceFlags(({ buildings }) => {
+      for (const building of buildings) building.ticks &&= 3000;
+    }),
+  );
   const page = await stage.open();
   const player = await listen(page);
   const visit = async (button: string, heading: string) => {
@@ -84,8 +88,17 @@ test("axe-core finds no fault on any screen, and the settings outlast a reload",
   };
   await page.goto(stage.server.url);
   await player.hear(/You are in the game/);
-  await player.ask("BracketLeft");
-  await player.askUntil("Shift+Period", /workers/);
+  await player.askUntil("BracketLeft", /^Your worker/);
+  expect(await player.ask("Control+Home")).toBe("Selected 6 workers.");
+  expect(await player.ask("PageDown")).toMatch(/^House, Q\. 50 wood\. Adds 10 supply/);
+  expect(await player.ask("End")).toBe("Indicator on your worker.");
+  await page.keyboard.press("Backquote");
+  await player.askUntil("KeyC", /^Wall\. Choose/, 200);
+  await player.ask("Semicolon");
+  expect(await player.ask("Slash")).toBe("Now mark the wall's other end.");
+  expect(await player.ask("ArrowRight")).toContain("Clear to build");
+  expect(await player.ask("Slash")).toMatch(/^Building wall/);
+  await player.askUntil("F2", /Building 2 walls/, 200);
   await page.keyboard.press("Enter");
   await page.keyboard.type("hello\n");
   await page.getByText("hello").waitFor();

@@ -1,8 +1,8 @@
 import { distance, type Spot } from "@myriad/grid";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { violations } from "./by_ear";
 import { eventually, joined, press, quickBalance, statusOf, textOf, unitsOn } from "./harness";
-
 import { useStage } from "./stage";
 
 const stage = useStage();
@@ -88,6 +88,8 @@ test("a friend starts as an ally by an invite link, falls, begins again, and goe
   const halls = async () => (await unitsOn(page)).filter(({ kind, owner }) => kind === "hall" && owner === player);
   const [first] = await halls();
   for (const key of ["KeyH", "KeyG", "KeyG"]) await page.keyboard.press(key);
+  await page.getByText("Your realm has fallen").waitFor();
+  expect(await violations(page)).toEqual([]);
   await press(page, "Begin again");
   await eventually(async () => (await halls()).filter(({ id }) => id !== first.id).length).toBe(1);
 

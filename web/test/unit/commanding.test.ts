@@ -95,6 +95,7 @@ test("every shipped kind has a model of its own, and every model is well formed"
 
 describe("placement", () => {
   const land = {
+    height: 100,
     tile: (x: number) => (x === 20 ? Ground.ice : x === 25 ? Ground.flood : Ground.mud),
     visibility: ({ x }: { x: number }) => (x < 60 ? 255 : 0),
   };

@@ -1,10 +1,11 @@
+import { Land } from "@myriad/land";
 import type { Message } from "@myriad/messages";
 import type { Sighting } from "@myriad/snapshot";
 import { expect, test } from "vitest";
 import { type Aim, type Intent, order } from "../../../games/frontier/view/orders";
 import { ally, foe, me, realmWith, thing } from "./realms";
 
-const world = { realm: realmWith([]), land: { width: 100, height: 100 } };
+const world = { realm: realmWith([]), land: Object.assign(new Land(), { width: 100, height: 100 }) };
 const spot = { x: 10.5, y: 20.25 };
 const [worker, soldier] = [thing("worker", me), thing("soldier", me)];
 const give = (intent: Intent, selected: Sighting[], aim: Partial<Aim> = {}, queue = false) =>
@@ -30,7 +31,7 @@ test.each([
 
 test("Shift queues, and an order past the map's edge goes to the edge", () => {
   expect(give({ verb: "patrol" }, [soldier], { spot: { x: -3, y: 400 } }, true)).toEqual([
-    { type: "patrol", units: [String(soldier.id)], to: [0, 99500], queue: true },
+    { type: "patrol", units: [String(soldier.id)], to: [500, 99500], queue: true },
   ]);
 });
 

@@ -10,6 +10,7 @@ const topics = {
     "To fight toward a place, press {card_5} first.",
     "To build, select a worker and press the building's key. {places} then finds a clear plot, and {act} builds there.",
     "To train, select a building and press the unit's key. {card} lists the keys of what is selected, and {next_offer} explains them one by one.",
+    "{act} on a cave enters it, and on an item has a hero pick it up. To shelter units, press {card_14}, {buildings} for the building, and {act}.",
   ],
   Selecting: [
     "{units} selects your next unit, and {buildings} your next building. With Shift, the one before.",
@@ -18,7 +19,7 @@ const topics = {
   ],
   "Moving the cursor": [
     "The arrows move it by a tile, or by eight with Shift.",
-    "{threats} goes to the next threat, {deposits} to the next deposit and {places} to the next place.",
+    "{threats} goes to the next threat, {deposits} to the next deposit or item, and {places} to the next place.",
     "{alert} goes to the last alert, and {selection} to the selection.",
   ],
   Asking: [

@@ -36,6 +36,8 @@ const verbs: Record<string, string> = {
   escort: "escorting",
   gather: "gathering at",
   repair: "working on",
+  take: "fetching",
+  enter: "entering",
   rally: "rallying at",
 };
 
@@ -100,7 +102,7 @@ export class Herald implements Presenter<Happening> {
 
   private orderWords({ command, goal, thing }: Extract<Happening, { type: "ordered" }>): string {
     const { type, kind, ability, power, queue } = command;
-    const where = whereIs(goal, this.view.home);
+    const where = whereIs(goal, this.view);
     const words = verbs[type]
       ? `${verbs[type]} ${thing ? nameOf(this.view.realm, thing.latest) : where.replace(/^at /, "")}`
       : `${type === "build" ? "building" : "casting"} ${spaced(String(kind ?? ability ?? power))}, ${where}`;
@@ -108,7 +110,7 @@ export class Herald implements Presenter<Happening> {
   }
 
   private noteAlert({ text, spot, urgent, topic }: Extract<Happening, { type: "alerted" }>): void {
-    const words = () => phrase(text, spot && whereIs(spot, this.view.home));
+    const words = () => phrase(text, spot && whereIs(spot, this.view));
     if (topic === "attack") this.report("alarm", words);
     else if (urgent || !spot) this.ear.report({ topic, rank: urgent ? "urgent" : "news", text: sentences(words()) });
     else {
@@ -121,11 +123,12 @@ export class Herald implements Presenter<Happening> {
     }
   }
 
-  private noteDeath({ latest: { kind, owner } }: Actor): void {
+  private noteDeath({ latest }: Actor): void {
+    const { kind, owner } = latest;
     const { catalogue, teams } = this.view.realm;
     const [unit, building] = [catalogue.unit(kind), catalogue.building(kind)];
     const own = owner === teams.viewer;
-    if (!(unit || building) || !(own || teams.isStranger(owner))) return;
+    if (!(unit || building) || !(own || this.view.realm.isFoe(latest))) return;
     const notable = building !== undefined || unit?.role === "hero";
     const list = notable ? (own ? "razed" : "conquered") : own ? "lost" : "killed";
     const kinds = this.fallen[list];

@@ -76,7 +76,7 @@ export class Keys {
     const thing = view.thingAtCursor();
     const crowd = view.things().filter((other) => other !== thing && distance(other, spot) <= crowdTiles);
     return sentences(
-      phrase(thing && describe(view.realm, thing.latest), groundAt(view, spot), whereIs(spot, view.home)),
+      phrase(thing && describe(view.realm, thing.latest), groundAt(view, spot), whereIs(spot, view)),
       crowd.length > 0 && `close by, ${tally(kindsOf(crowd))}`,
       this.objection(),
     );
@@ -131,7 +131,7 @@ export class Keys {
     const selects = thing && (action === "units" || action === "buildings") && !this.game.controls.aiming;
     view.cursor.moveTo(spot, thing);
     if (selects) view.selection.choose([thing]);
-    this.say(phrase(words, words !== "home" && whereIs(spot, view.home), `${step.place} of ${step.count}`));
+    this.say(phrase(words, words !== "home" && whereIs(spot, view), `${step.place} of ${step.count}`));
   }
 
   private select({ shiftKey, ctrlKey }: KeyboardEvent): void {

@@ -6,7 +6,7 @@ import { resources } from "../catalogue";
 import { countdownOf } from "../hud/top_bar";
 import type { Realm } from "../realm";
 import type { View } from "../view";
-import { bandsOf, enemiesOf, unitsOf } from "./survey";
+import { bandsOf, enemiesOf, middleOf, unitsOf } from "./survey";
 import { kindsOf, phrase, tally, whereIs } from "./words";
 
 const fightLastsMs = 4000;
@@ -28,14 +28,14 @@ export function fighting(view: View, now: number): string {
   const isThere = (actor: Actor) => distance(actor, centre) <= fightTiles;
   const [ours, theirs] = [unitsOf(view, isOurs), enemiesOf(view)].map((units) => units.filter(isThere).length);
   const odds = teams.viewer === 0 ? counted(ours, "unit") : `${ours} of ours against ${theirs}`;
-  return phrase(`fighting ${whereIs(centre, view.home)}`, odds, !engaged.every(isThere) && "and elsewhere");
+  return phrase(`fighting ${whereIs(centre, view)}`, odds, !engaged.every(isThere) && "and elsewhere");
 }
 
 export function enemiesInSight(view: View): string {
   const enemies = enemiesOf(view);
   const [largest, ...others] = bandsOf(enemies);
   if (!largest) return "";
-  const where = whereIs(centreOf(largest), view.home);
+  const where = whereIs(centreOf(largest), view);
   if (others.length === 0) return `enemy in sight: ${tally(kindsOf(enemies), 2)}, ${where}`;
   return `${number(enemies.length)} enemies in sight, the largest band ${where}`;
 }
@@ -55,6 +55,7 @@ export function situation(view: View, now: number): string[] {
   const { catalogue, own } = realm;
   const workers = own.filter(({ kind }) => catalogue.isWorker(kind));
   const army = own.filter(({ kind }) => catalogue.unit(kind) && !catalogue.isWorker(kind));
+  const sheltered = realm.belongings.held.filter(({ kind }) => catalogue.unit(kind)).length;
   const moving = army.filter(({ moved }) => moved).length;
   const rising = own.filter(({ kind, progress }) => catalogue.building(kind) && progress < 100).map(({ kind }) => kind);
   const queued = own.flatMap(({ id }) => realm.workAt(id)?.queue ?? []);
@@ -63,8 +64,9 @@ export function situation(view: View, now: number): string[] {
     enemiesInSight(view) || "no enemy in sight",
     countdownOf(realm),
     army.length > 0 &&
-      phrase(`army of ${army.length}`, whereIs(centreOf(army), view.home), moving > 0 && `${moving} moving`),
+      phrase(`army of ${army.length}`, whereIs(middleOf(army), view), moving > 0 && `${moving} moving`),
     workers.length > 0 && `${counted(workers.length, "worker")}, ${idleWorkers(realm)} idle`,
+    sheltered > 0 && `${sheltered} sheltered`,
     rising.length > 0 && `building ${tally(rising)}`,
     queued.length > 0 && `making ${tally(queued)}`,
     view.objective && `objective: ${view.objective}`,

@@ -19,7 +19,7 @@ export const sounds = {
   "Radar: friendly unit": [{ wave: "triangle", hertz: 523, ms: 60 }],
   "Radar: friendly building": [{ wave: "triangle", hertz: 196, ms: 95 }],
   "Radar: deposit": [{ wave: "noise", hertz: 1400, ms: 70 }],
-  "Radar: place": [{ wave: "triangle", hertz: 1320, toHertz: 1760, ms: 95 }],
+  "Radar: place or item": [{ wave: "triangle", hertz: 1320, toHertz: 1760, ms: 95 }],
   Blow: [
     { wave: "noise", hertz: 2600, ms: 60, gain: 0.7 },
     { wave: "square", hertz: 1150, toHertz: 900, ms: 40, gain: 0.12 },
@@ -47,19 +47,19 @@ function offsetOf({ cursor, relief }: View, { x, y }: Spot): Offset {
 }
 
 function contactOf(view: View, thing: Actor): Contact | [] {
-  const { catalogue, teams } = view.realm;
-  const { kind, owner } = thing.latest;
+  const { catalogue } = view.realm;
+  const { kind } = thing.latest;
   const contact = (name: keyof typeof sounds, rank: number) => ({
     offset: offsetOf(view, thing),
     sound: sounds[name],
     rank,
   });
-  const hostile = teams.isStranger(owner);
+  const hostile = view.realm.isFoe(thing.latest);
   if (catalogue.spell(kind)) return [];
   if (catalogue.unit(kind)) return hostile ? contact("Radar: enemy unit", 5) : contact("Radar: friendly unit", 2);
   if (catalogue.building(kind))
     return hostile ? contact("Radar: enemy building", 4) : contact("Radar: friendly building", 1);
-  return catalogue.deposit(kind) ? contact("Radar: deposit", 0) : contact("Radar: place", 3);
+  return catalogue.deposit(kind) ? contact("Radar: deposit", 0) : contact("Radar: place or item", 3);
 }
 
 export const surroundingsOf = (view: View): Surroundings => ({

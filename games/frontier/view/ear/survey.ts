@@ -2,7 +2,7 @@
 import type { Actor } from "@myriad/cast";
 import { centreOf, distance, type Spot, spotOf } from "@myriad/grid";
 import { Ground, groundOf } from "@myriad/land";
-import { type BuildingType, holySite } from "../catalogue";
+import { type BuildingType, holySite, isCave, isItem } from "../catalogue";
 import { isWall, objectionToPlot, plotNear } from "../placement";
 import type { View } from "../view";
 import { describe, kindsOf, phrase, sideOf, tally, wayTo } from "./words";
@@ -26,6 +26,9 @@ export interface Stop {
 export const nearestFirst = <Place extends Spot>(places: readonly Place[], from: Spot) =>
   [...places].sort((a, b) => distance(a, from) - distance(b, from));
 
+/** Their centre may be empty ground, or between two maps. */
+export const middleOf = <Place extends Spot>(places: readonly Place[]) => nearestFirst(places, centreOf(places))[0];
+
 const stopsByDistance = (stops: Stop[], from: Spot) =>
   stops.sort((a, b) => distance(a.spot, from) - distance(b.spot, from));
 
@@ -41,7 +44,7 @@ export const unitsOf = (view: View, isWanted: (owner: number) => boolean) =>
     ({ latest }) => view.realm.catalogue.unit(latest.kind) && isWanted(latest.owner),
   );
 
-export const enemiesOf = (view: View) => unitsOf(view, (owner) => view.realm.teams.isStranger(owner));
+export const enemiesOf = (view: View) => unitsOf(view, (owner) => !view.realm.teams.isFriend(owner));
 
 /** Units that stand together, the largest band first. Each is led by its oldest, so that it keeps its identity. */
 export function bandsOf(units: readonly Actor[]): Actor[][] {
@@ -56,7 +59,7 @@ export function bandsOf(units: readonly Actor[]): Actor[][] {
 
 function bandStop(view: View, band: readonly Actor[]): Stop {
   if (band.length === 1) return stopAt(view, band[0]);
-  const [thing] = nearestFirst(band, centreOf(band));
+  const thing = middleOf(band);
   const side = view.realm.teams.viewer === 0 ? "a" : sideOf(view.realm, thing.latest.owner);
   return { key: band[0].latest.id, spot: thing, thing, words: `${side} band of ${tally(kindsOf(band))}` };
 }
@@ -79,10 +82,13 @@ function buildingsOf(view: View, isWanted: (owner: number) => boolean): Stop[] {
 
 export const ownBuildings = (view: View) => buildingsOf(view, (owner) => owner === view.realm.teams.viewer);
 
+/** And items that lie on the ground. */
 export function deposits(view: View): Stop[] {
   return stopsAt(
     view,
-    view.things().filter(({ latest }) => view.realm.catalogue.deposit(latest.kind) && latest.health > 0),
+    view
+      .things()
+      .filter(({ latest }) => isItem(latest.kind) || (view.realm.catalogue.deposit(latest.kind) && latest.health > 0)),
   );
 }
 
@@ -102,7 +108,7 @@ function gateOf(start: Spot, from: Spot): Spot {
 export function places(view: View): Stop[] {
   const { catalogue, teams } = view.realm;
   const { homes, holy_sites } = catalogue.settings;
-  const found = view.things().filter(({ latest }) => latest.kind === holySite);
+  const found = view.things().filter(({ latest }) => latest.kind === holySite || isCave(latest.kind));
   const stops: Stop[] = [{ key: "home", spot: view.home, words: "home" }, ...stopsAt(view, found)];
   if (view.status?.mode !== "world") {
     for (const [seat, home] of homes.entries()) {

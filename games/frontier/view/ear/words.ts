@@ -1,13 +1,14 @@
 // How things and places are put into few words.
 
 import { compassWords } from "@myriad/ear/offset";
-import { distance, type Spot } from "@myriad/grid";
+import { distance, isWithin, type Spot } from "@myriad/grid";
 import type { Sighting } from "@myriad/snapshot";
 import { counted, number, spaced } from "@myriad/ui/words";
-import { holySite } from "../catalogue";
+import { caveExit, holySite } from "../catalogue";
 import { activities } from "../descriptions";
 import type { Offer } from "../offers";
 import type { Realm } from "../realm";
+import type { View } from "../view";
 
 const mostKindsNamed = 3;
 const homeTiles = 4;
@@ -20,8 +21,14 @@ export function wayTo(spot: Spot, from: Spot): string {
   return `${number(distance(spot, from))} ${way}`;
 }
 
-export const whereIs = (spot: Spot, home: Spot) =>
-  distance(spot, home) < homeTiles ? "at home" : `${wayTo(spot, home)} of home`;
+/** From home or, in a cave, from its exit. */
+export function whereIs(spot: Spot, { home, land, landmarks }: View): string {
+  if (isWithin(spot, land.mainMap))
+    return distance(spot, home) < homeTiles ? "at home" : `${wayTo(spot, home)} of home`;
+  const exit = landmarks.all().find((fixed) => fixed.kind === caveExit && isWithin(fixed, land.mapAt(spot)));
+  if (!exit) return "in a cave";
+  return distance(spot, exit) < homeTiles ? "at the cave's exit" : `${wayTo(spot, exit)} of the cave's exit`;
+}
 
 /** "40 soldiers, 9 archers, 2 knights, 5 others". */
 export function tally(kinds: readonly string[], mostNamed = mostKindsNamed): string {
@@ -36,12 +43,19 @@ export function tally(kinds: readonly string[], mostNamed = mostKindsNamed): str
 export const kindsOf = (things: readonly { latest: Sighting }[]) => things.map(({ latest }) => latest.kind);
 
 export function sideOf({ teams }: Realm, owner: number): string {
+  if (owner === 0) return "wild";
   if (teams.viewer === 0) return `player ${owner}`;
   return owner === teams.viewer ? "your" : teams.isFriend(owner) ? "allied" : "enemy";
 }
 
 export function nameOf(realm: Realm, { kind, owner }: Sighting): string {
-  return owner === 0 ? spaced(kind) : `${sideOf(realm, owner)} ${spaced(kind)}`;
+  return owner === 0 && !realm.catalogue.unit(kind) ? spaced(kind) : `${sideOf(realm, owner)} ${spaced(kind)}`;
+}
+
+/** Empty unless it is the player's own, and holds something. */
+export function contentsOf({ belongings, catalogue }: Realm, { id, kind }: Sighting): string {
+  const kinds = belongings.inside(id).map((held) => held.kind);
+  return kinds.length === 0 ? "" : `${catalogue.building(kind) ? "sheltering" : "carrying"} ${tally(kinds)}`;
 }
 
 /** Its name, and whatever about it is out of the ordinary. */
@@ -61,6 +75,7 @@ export function describe(realm: Realm, thing: Sighting): string {
     unfinished && `${progress}% built`,
     !unfinished && health < mostHealth && `${Math.ceil((100 * health) / mostHealth)}% health`,
     queue.length > 0 && `making ${tally(queue)}`,
+    contentsOf(realm, thing),
     !inSight && "as last seen",
   );
 }

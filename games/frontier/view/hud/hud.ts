@@ -31,6 +31,8 @@ const hints: Record<Intent["verb"], string> = {
   escort: "the unit to escort",
   repair: "the building to work on",
   rally: "where new units should go",
+  take: "the item to pick up",
+  enter: "a building of yours, or a cave",
   build: "where to build",
   cast: "where to cast it",
   invoke: "anywhere in sight",
@@ -51,6 +53,7 @@ export class Hud implements Presenter<Happening> {
   private warned = false;
   /** The name of an offer that the mission wants pressed. */
   urged?: string;
+  onPack = () => {};
 
   constructor(
     private readonly view: View,
@@ -182,6 +185,8 @@ export class Hud implements Presenter<Happening> {
     } else if (deed === "more") {
       ++this.page;
       this.view.tell("Next page of commands");
+    } else if (deed === "pack") {
+      this.onPack();
     } else if (typeof deed === "object") {
       this.controls.aim(deed);
       this.view.tell(`${label}. ${this.hint()}`);

@@ -17,7 +17,8 @@ export interface Court {
   chat: Chat;
   sheet: Sheet;
   room(): Room | undefined;
-  request(message: Message): void;
+  /** False if it was refused. */
+  request(message: Message): Promise<boolean>;
 }
 
 const mostNeighbours = 50;

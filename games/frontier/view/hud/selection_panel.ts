@@ -4,9 +4,10 @@ import type { Message } from "@myriad/messages";
 import type { Names } from "@myriad/names";
 import type { Sighting } from "@myriad/snapshot";
 import { box, button, type Child, element, faint, make, refill, write } from "@myriad/ui/dom";
-import { counted, number, spaced, titled } from "@myriad/ui/words";
-import { heroOf, holyGroundTiles, holySite, resources } from "../catalogue";
+import { counted, number, sentence, spaced, titled } from "@myriad/ui/words";
+import { caveExit, caveMouth, heroOf, holyGroundTiles, holySite, isItem, items, resources } from "../catalogue";
 import { activities, describeBuilding, foesOf } from "../descriptions";
+import { contentsOf } from "../ear/words";
 import type { View } from "../view";
 import { picture } from "./icons";
 
@@ -39,7 +40,9 @@ export class SelectionPanel {
     const meters = one ? this.metersOf(one) : [];
     refill(element("meters"), meters, () => meters.map(meter));
     const queue = (one && this.view.realm.workAt(one.id)?.queue) || [];
-    const facts = one ? this.factsOf(one) : "";
+    const facts = one
+      ? [sentence(contentsOf(this.view.realm, one)), this.factsOf(one)].filter(Boolean).join(" · ")
+      : "";
     refill(element("members"), [one?.id, queue, facts, kinds, counts], () => {
       if (!one) return kinds.map((kind, at) => this.kindButton(kind, counts[at]));
       return queue.length > 0 ? queue.map((job, place) => this.jobButton(one, job, place)) : [faint(facts)];
@@ -70,6 +73,7 @@ export class SelectionPanel {
     const deposit = realm.catalogue.deposit(kind);
     if (deposit) return [["work", health / mostHealth, `${number(health)} ${deposit.resource} left`]];
     if (kind === holySite) return progress > 0 ? [["work", progress / 100, "Being taken"]] : [];
+    if (mostHealth === 0) return [];
     const meters: Meter[] = [["health", health / mostHealth, `${health} / ${mostHealth}`]];
     const work = realm.workAt(one.id);
     if (realm.catalogue.building(kind) && progress < 100) meters.push(["work", progress / 100, `${progress}% built`]);
@@ -97,6 +101,9 @@ export class SelectionPanel {
     ];
     if (kind === holySite)
       return `Keep units within ${holyGroundTiles} tiles, with no enemy there, to take it and its nature powers.`;
+    if (isItem(kind)) return `${items[kind].about} A hero can pick it up.`;
+    if (kind === caveMouth) return "Units can enter. Its treasure is guarded.";
+    if (kind === caveExit) return "Units that enter it come out in the open.";
     if (deposit) return `${variant} of ${deposit.workers} workers at work. Right-click it with workers to gather.`;
     if (building) return describeBuilding(realm.catalogue, building);
     if (!unit) return "";

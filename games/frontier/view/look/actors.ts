@@ -4,7 +4,7 @@ import type { Actor } from "@myriad/cast";
 import { clamp } from "@myriad/grid";
 import { rgb } from "@myriad/palette";
 import type { Selection } from "@myriad/selection";
-import { heroOf, holyGroundTiles, holySite, resources } from "../catalogue";
+import { heroOf, holyGroundTiles, holySite, isCave, isItem, resources } from "../catalogue";
 import type { Realm } from "../realm";
 import type { Brushes } from "./brushes";
 import { figureRadius } from "./figures";
@@ -42,6 +42,7 @@ export class ActorPainter {
       const spell = catalogue.spell(kind);
       if (spell) drawSpell(this.brushes, actor, spell, now);
       else if (kind === holySite) this.drawHolySite(actor);
+      else if (isItem(kind) || isCave(kind)) this.drawFind(actor);
       else if (catalogue.isFixed(kind)) this.drawStructure(actor);
       else this.drawUnit(actor);
     }
@@ -106,6 +107,13 @@ export class ActorPainter {
     );
   }
 
+  private drawFind(actor: Actor): void {
+    const { kind, radius } = actor.latest;
+    this.brushes.raise(kind, actor, radius * 2, white);
+    if (isItem(kind)) this.brushes.ground.add(...this.brushes.footOf(actor), 0.6, paint.gold, 0.7, 0, 0.8);
+    this.drawRing(actor, radius + 0.3, 0);
+  }
+
   private drawHolySite(actor: Actor): void {
     const { brushes } = this;
     const { radius, banner, progress, inSight } = actor.latest;
@@ -127,7 +135,7 @@ export class ActorPainter {
   private drawRing(actor: Actor, radius: number, square: number): void {
     const selected = this.selection.has(actor);
     if (!selected && actor !== this.hovered) return;
-    const colour = this.realm.teams.isStranger(actor.latest.owner) ? hostile : white;
+    const colour = this.realm.isFoe(actor.latest) ? hostile : white;
     this.brushes.ground.add(
       ...this.brushes.footOf(actor),
       radius,

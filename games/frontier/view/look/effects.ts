@@ -69,7 +69,7 @@ export class Effects {
     const { kind, owner, radius, progress } = actor.latest;
     const { catalogue, teams } = this.realm;
     const colour = scaled(teams.colourOf(owner), 0.6);
-    if (catalogue.spell(kind)) return;
+    if (catalogue.spell(kind) || actor.latest.mostHealth === 0) return;
     if (catalogue.isFixed(kind)) {
       this.shock(actor, radius * 1.8, dust, true);
       this.start(1500, (age) => {

@@ -1,5 +1,6 @@
 // The shapes of buildings, deposits and holy sites, in tiles. Each is drawn for a plot of the width beside it.
 import { ball, block, type Corner, rod, turned } from "./facets";
+import { finds } from "./finds";
 import { barrel, battlements, door, flag, lodge, logs, pane, plinth, ring, turret } from "./masonry";
 import { limb, type Model, type Part, paint } from "./model";
 
@@ -215,6 +216,7 @@ export const structures: Record<string, [width: number, model: Model]> = {
       [turned([0, 0.75, 0], 5, [0, 0.38, 0], [0, 0.6, 1.6]), "team", limb.floating],
     ],
   ],
+  ...finds,
   scaffold: [
     2,
     ring(
