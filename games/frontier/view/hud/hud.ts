@@ -63,7 +63,8 @@ export class Hud implements Presenter<Happening> {
     private readonly send: (command: Message) => void,
   ) {
     const { land, camera, realm } = view;
-    const take = (offer: Offer, shift: boolean) => this.take(offer, shift);
+    const take = (offer: Offer | undefined, shift: boolean) =>
+      offer ? this.take(offer, shift) : view.tell("No command on that key");
     this.card = new OfferGrid(element("card"), "card", { realm, hotkeys, controls }, take);
     this.powers = new OfferGrid(element("powers"), "power", { realm, hotkeys, controls }, take);
     this.panel = new SelectionPanel(view, names, send);

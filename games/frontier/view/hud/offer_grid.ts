@@ -31,14 +31,13 @@ export class OfferGrid {
     private readonly grid: HTMLElement,
     private readonly actions: string,
     private readonly game: { realm: Realm; hotkeys: Hotkeys; controls: Controls },
-    private readonly take: (offer: Offer, shift: boolean) => void,
+    private readonly take: (offer: Offer | undefined, shift: boolean) => void,
   ) {
     grid.onpointerleave = () => this.point(undefined);
   }
 
   press(slot: number, shift: boolean): void {
-    const offer = this.offers[slot];
-    if (offer) this.take(offer, shift);
+    this.take(this.offers[slot], shift);
   }
 
   offered(): { action: string; offer: Offer }[] {
