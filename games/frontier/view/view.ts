@@ -81,7 +81,9 @@ export class View {
     const { status } = update;
     const { realm, land } = this;
     if (this.status && status.mode !== "world") this.notePerspective(this.status, status);
-    const sightings = readSightings(update.entities, status.names);
+    const sent = readSightings(update.entities, status.names);
+    // What an operator has granted has an owner, but anyone may take such an item or enter such a cave.
+    const sightings = sent.map((one) => (isItem(one.kind) || isCave(one.kind) ? { ...one, owner: 0 } : one));
     this.status = status;
     this.known = sightings.length;
     realm.take(update, sightings);
@@ -89,7 +91,7 @@ export class View {
     land.innerMaps = realm.belongings.maps.map(({ origin, width, height }) => {
       return { left: spotOf(origin).x, top: spotOf(origin).y, width, height };
     });
-    const onlookers = sightings.filter(({ owner, dying }) => realm.teams.isFriend(owner) && !dying);
+    const onlookers = sent.filter(({ owner, dying }) => realm.teams.isFriend(owner) && !dying);
     if (status.player === 0) land.revealAll();
     else land.look(onlookers, status.sightSteps / stepsPerTile);
     const fixed = sightings.filter(({ kind }) => realm.catalogue.isFixed(kind));
