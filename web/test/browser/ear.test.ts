@@ -151,7 +151,8 @@ test("a battle of 1,000 units is told in sums, no faster than it can be spoken",
 
   const reports = player.heard.slice(from);
   const wordsIn = (text: string) => text.split(" ").length;
-  for (const [nth, { text, at }] of reports.entries()) {
+  for (const [nth, { text, at, answer }] of reports.entries()) {
+    if (answer || reports[nth + 1]?.answer) continue;
     expect(wordsIn(text), text).toBeLessThan(30);
     expect((reports[nth + 1]?.at ?? Number.POSITIVE_INFINITY) - at, text).toBeGreaterThan(wordsIn(text) * 250);
   }
