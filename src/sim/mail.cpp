@@ -32,14 +32,15 @@ void merge_frequent(std::vector<Mail>& inbox) {
   std::vector<const Type*> met;
   Id sender = Id::none;
   auto kept = inbox.rbegin();
-  for (auto mail = inbox.rbegin(); mail != inbox.rend(); ++mail) {
-    const Type& type = mail->body->type();
+  for (size_t nth = inbox.size(); nth-- > 0;) {
+    const Mail mail = inbox[nth];
+    const Type& type = mail.body->type();
     if (type.frequent) {
-      if (std::exchange(sender, mail->sender) != mail->sender) met.clear();
+      if (std::exchange(sender, mail.sender) != mail.sender) met.clear();
       if (std::ranges::find(met, &type) != met.end()) continue;
       met.push_back(&type);
     }
-    *kept++ = *mail;
+    *kept++ = mail;
   }
   inbox.erase(inbox.begin(), kept.base());
 }

@@ -214,6 +214,8 @@ TEST_P(Belongings, NobodyLearnsWhatIsInAContainerThatIsClosedToThem) {
     for (const Id into : {satchel, ada, satchel}) {
       EXPECT_EQ(bazaar.order(1, frontier::Stow{item, into}), "");
       bazaar.wait(20);
+      EXPECT_FALSE(bazaar.survey().sees(2, bazaar.survey().find(item)));
+      EXPECT_TRUE(bazaar.order(2, frontier::Drop{item}).starts_with("you carry no item"));
       heard.push_back(protocol::json_seen(bazaar.survey(), listener, 0));
     }
     EXPECT_EQ(bazaar.order(1, frontier::Drop{satchel}), "");
@@ -269,10 +271,10 @@ TEST(Conservation, NoItemIsDuplicatedLostOrInTwoPlacesThroughMovesTradesDeathsAn
       items[nth] = bazaar.put(Item{.type = static_cast<ItemType>(nth % 5)}, spot());
     std::vector<Id> heroes(6, Id::none);
     std::vector<Id> doors(3, Id::none);
-    const auto try_order = [&](Id actor, auto command) {
+    const auto try_order = [&](Id actor, const auto& command) {
       const Head* head = bazaar.survey().outermost(actor).head;
       if (head != nullptr && head->owner != 0 && bazaar.order(head->owner, command).empty())
-        ++accepted[type_of<decltype(command)>().name];
+        ++accepted[type_of<std::decay_t<decltype(command)>>().name];
     };
     for (int tick = 0; tick < 500; ++tick) {
       for (uint32_t nth = 0; nth < heroes.size(); ++nth) {

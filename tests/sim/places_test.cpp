@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "support/crates.h"
 #include "sim/save.h"
 #include "sim/subtree.h"
+#include "support/crates.h"
 
 namespace myriad::testing {
 namespace {

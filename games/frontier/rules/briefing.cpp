@@ -64,7 +64,8 @@ Belongings belongings_of(const Survey& survey, Player player) {
   if (survey.atlas().charts.empty()) return belongings;
   for (const Region* region : survey.regions_held_by(player)) {
     const Chart* chart = survey.atlas().at(region->key.centre());
-    if (chart != nullptr && belongings.maps.size() < default_capacity && std::ranges::count(belongings.maps, chart->keeper, &Chart::keeper) == 0)
+    if (chart != nullptr && belongings.maps.size() < default_capacity &&
+        std::ranges::count(belongings.maps, chart->keeper, &Chart::keeper) == 0)
       belongings.maps.push_back({*chart});
   }
   return belongings;
@@ -77,7 +78,8 @@ std::vector<Value> brief(const Survey& survey, Player player) {
   if (ledger == nullptr || !ledger->settled) return {};
   const auto& settings = survey.settings<Settings>();
   return {Value::of(Treasury{ledger->goods, ledger->supply, ledger->most_supply(settings)}),
-          Value::of(works_of(*ledger, settings)), Value::of(affairs_of(survey, player, *ledger)), Value::of(belongings_of(survey, player))};
+          Value::of(works_of(*ledger, settings)), Value::of(affairs_of(survey, player, *ledger)),
+          Value::of(belongings_of(survey, player))};
 }
 
 Tally Tally::since(const Tally& before) const {

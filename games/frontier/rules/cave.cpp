@@ -15,7 +15,7 @@ std::array<Point, 5> chambers_of(Id mouth) {
   Random random(raw(mouth));
   constexpr int32_t margin = chamber_radius + 2;
   std::array<Point, 5> chambers;
-  for (int32_t nth = 0; Point& chamber : chambers) {
+  for (int32_t nth = 0; Point & chamber : chambers) {
     const int32_t half = cave_tiles / 2;
     chamber = {nth % 2 == 0 ? random.between(margin, half - 2) : random.between(half + 2, cave_tiles - margin - 1),
                cave_tiles - margin - 1 - nth * (cave_tiles - 2 * margin - 1) / 4};

@@ -1,4 +1,5 @@
-// Something that a hero can carry. It is an entity, so it is in exactly one place: on the ground, on a hero or in a bag.
+// Something that a hero can carry. It is an entity, so it is in exactly one place: on the ground, on a hero or in a
+// bag.
 #pragma once
 
 #include <array>

@@ -45,7 +45,9 @@ std::string name_of_item(ItemType type) { return std::string(item_names[static_c
 
 }  // namespace
 
-void Drop::check(Referee& referee) const { referee.transfer({Passage::out(item, carried_by_player(referee, item).holder)}); }
+void Drop::check(Referee& referee) const {
+  referee.transfer({Passage::out(item, carried_by_player(referee, item).holder)});
+}
 
 void Drop::describe(Describe<Drop>& drop) {
   drop.name("drop");
@@ -118,8 +120,8 @@ void Accept::check(Referee& referee) const {
   const Terms terms = offered.item != nullptr ? offered.item->state.offer : Terms{};
   const Entity<Unit>* buyer = hero_abroad(referee.survey(), terms.to);
   // Distance is part of it, or a player could ask from afar whether an item has moved.
-  if (buyer == nullptr || buyer->owner != referee.player() || offered.hero == nullptr || offered.hero->id != terms.from ||
-      !within(buyer->at, offered.hero->at, handing_distance))
+  if (buyer == nullptr || buyer->owner != referee.player() || offered.hero == nullptr ||
+      offered.hero->id != terms.from || !within(buyer->at, offered.hero->at, handing_distance))
     return referee.refuse("no hero at hand is offering you item " + std::to_string(raw(item)));
   std::vector<Passage> passages = {Passage::into(item, offered.holder, terms.to)};
   if (!terms.price.empty()) {

@@ -12,8 +12,8 @@ namespace frontier {
 
 // `guard` is what a unit with no order does once roused: it fights near its post, then goes back.
 enum class Order : uint8_t { none, move, attack_move, attack, follow, escort, guard, gather, build, cast, take, enter };
-inline constexpr std::array<std::string_view, 12> order_names = {"none",   "move",  "attack_move", "attack", "follow",
-                                                                 "escort", "guard", "gather",      "build",  "cast", "take", "enter"};
+inline constexpr std::array<std::string_view, 12> order_names = {
+    "none", "move", "attack_move", "attack", "follow", "escort", "guard", "gather", "build", "cast", "take", "enter"};
 
 constexpr bool follows(Order order) { return order == Order::follow || order == Order::escort; }
 constexpr bool is_errand(Order order) { return order >= Order::gather; }

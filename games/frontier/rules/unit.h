@@ -67,7 +67,7 @@ struct Unit {
   uint8_t veiled = 0;    // Ticks for which fog hides it.
   bool rotting = false;
   bool unlisted = false;  // No ledger raised it, so it takes no supply.
-  uint8_t gear = 0;  // A bit for each type of item that it has equipped.
+  uint8_t gear = 0;       // A bit for each type of item that it has equipped.
 
   Point place() const { return {place_x, place_y}; }
   void set_place(Point offset) {

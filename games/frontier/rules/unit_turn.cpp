@@ -111,7 +111,8 @@ void UnitTurn::read_mail() {
       unit_.more_orders = true;
       if (unit_.order == Order::none || unit_.order == Order::guard) finish_order();
     } else if (mail.as<Hail>() != nullptr) {
-      if (mail.sender == service_id<Planner>(turn_.self().owner) && !turn_.self().held()) turn_.send_far(mail.sender, Here{at_});
+      if (mail.sender == service_id<Planner>(turn_.self().owner) && !turn_.self().held())
+        turn_.send_far(mail.sender, Here{at_});
     } else if (const auto* load = mail.as<Load>()) {
       pick_up(*load);
     } else if (const auto* depot = mail.as<DepotFound>()) {
@@ -123,7 +124,8 @@ void UnitTurn::read_mail() {
     } else if (mail.as<Veil>() != nullptr) {
       unit_.veiled = veil_ticks;
     } else if (const auto* worn = mail.as<Worn>()) {
-      unit_.gear = static_cast<uint8_t>(worn->on ? unit_.gear | gear_bit(worn->type) : unit_.gear & ~gear_bit(worn->type));
+      unit_.gear =
+          static_cast<uint8_t>(worn->on ? unit_.gear | gear_bit(worn->type) : unit_.gear & ~gear_bit(worn->type));
     } else if (const auto* moved = mail.as<Moved>(); moved != nullptr && moved->what == turn_.self().id) {
       departure_ = moved;
     }
