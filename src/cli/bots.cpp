@@ -86,7 +86,6 @@ class Swarm {
   BotReport finish() {
     report_.bytes_down = bytes_down();
     report_.ticks = UINT64_MAX;
-    uint64_t ticks = 0;
     for (const Bot& bot : bots_) {
       const Client::Totals& totals = bot.client.totals();
       if ((totals.ticks == 0 || !bot.has_played) && !bot.dropped)
@@ -96,14 +95,14 @@ class Swarm {
       report_.checksums += totals.checksums;
       report_.mismatches += totals.mismatches;
       report_.deaths_seen += bot.deaths;
-      ticks += totals.ticks;
     }
     // One bot between connections is in passing; all of them means that the server has gone.
     if (report_.failures.empty() && report_.scores == 0 &&
         std::ranges::none_of(bots_, [](const Bot& bot) { return bot.client.is_welcomed(); })) {
       for (const Bot& bot : bots_) report_.failures.push_back(bot.absent_because);
     }
-    report_.units_known_mean = ticks == 0 ? 0 : static_cast<double>(units_known_) / static_cast<double>(ticks);
+    report_.units_known_mean =
+        static_cast<double>(units_known_) / static_cast<double>(std::max<uint64_t>(ticks_counted_, 1));
     return report_;
   }
 
@@ -226,17 +225,30 @@ class Swarm {
   }
 
   void play(Bot& bot) {
+    if (const SpaceReplica* space = bot.client.space()) {
+      bot.client.watch_own();
+      count(bot, space->size(), space->deaths());
+      return give_orders(bot, Survey(*bot.client.followed_alone()));
+    }
     const World& world = *bot.client.world();
-    for (const Region* region : world.regions().all()) units_known_ += region->population();
     const Streamed* streamed = bot.client.is_in_match() ? nullptr : &bot.client.replica()->streamed();
-    if (streamed != nullptr) units_known_ += streamed->size();
+    size_t units = streamed != nullptr ? streamed->size() : 0;
+    for (const Region* region : world.regions().all()) units += region->population();
+    count(bot, units, world.deaths() + (streamed != nullptr ? streamed->deaths() : 0));
+    const std::unique_ptr<World> own = streamed != nullptr ? streamed->own_entities() : nullptr;
+    give_orders(bot, own ? Survey({&world, own.get()}) : Survey(world));
+  }
+
+  void count(Bot& bot, size_t units, uint64_t deaths) {
+    units_known_ += units;
+    ++ticks_counted_;
     // Each opening starts a new replica, which counts from zero.
-    const uint64_t deaths = world.deaths() + (streamed != nullptr ? streamed->deaths() : 0);
     if (deaths < bot.deaths) report_.deaths_seen += bot.deaths;
     bot.deaths = deaths;
+  }
+
+  void give_orders(Bot& bot, const Survey& survey) const {
     if (!ordering_ || bot.client.viewer() == 0) return;
-    const std::unique_ptr<World> own = streamed != nullptr ? streamed->own_entities() : nullptr;
-    const Survey survey = own ? Survey({&world, own.get()}) : Survey(world);
     for (Value& command : Script(survey, bot.client.viewer()).run())
       bot.unanswered[bot.client.request(std::move(command))] = now();
   }
@@ -252,6 +264,7 @@ class Swarm {
   uint64_t bytes_of_past_connections_ = 0;
   std::vector<net::Outgoing> outgoing_;
   uint64_t units_known_ = 0;
+  uint64_t ticks_counted_ = 0;
   BotReport report_;
 };
 

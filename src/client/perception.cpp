@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/space_scene.h"
 #include "protocol/eyes.h"
 #include "sim/survey.h"
 
@@ -20,6 +21,20 @@ Thing::Side side_of(Player owner, std::span<const Player> party) {
   return owner == party.front() ? Thing::Side::own : Thing::Side::allied;
 }
 
+Spot spot_of(const Long3& v, int shift) {
+  const auto part = [shift](int64_t value) { return std::ldexp(static_cast<double>(value), -shift); };
+  return {part(v.x), part(v.y), part(v.z)};
+}
+
+Scene::Pilot pilot_of(const SpaceReplica& space, Id id) {
+  const RigidBody& body = space.pilot().shown();
+  const auto axis = [&](const Long3& own) { return spot_of(rotate(body.facing, own), unit_shift); };
+  const Spot step = spot_of(body.velocity - space.sky().frame(body.frame).velocity, metre_shift + velocity_shift);
+  return {.id = id,
+          .axes = {axis({unit_one, 0, 0}), axis({0, unit_one, 0}), axis({0, 0, unit_one})},
+          .speed = std::hypot(step.x, step.y, step.z) * space.game().ticks_per_second};
+}
+
 std::string_view ground_word(const Client& client, Point at) {
   const ChunkKey key = chunk_of_tile(tile_of(at.x), tile_of(at.y));
   const Chunk& chunk = client.is_in_match() ? client.world()->terrain().chunk(key) : client.replica()->ground(key);
@@ -35,7 +50,7 @@ void Perception::present(std::span<const protocol::Reply> replies) {
   } else if (std::exchange(ticks_shown_, client_.totals().ticks) != client_.totals().ticks) {
     showing_ = true;
     just_welcomed_ = false;
-    presenter_.update(scene_on_map());
+    presenter_.update(client_.space() != nullptr ? scene_in_space() : scene_on_map());
   }
   for (const protocol::Reply& reply : replies) {
     just_welcomed_ = just_welcomed_ || reply.body.as<protocol::Welcome>() != nullptr;
@@ -65,7 +80,8 @@ Scene Perception::scene_on_map() {
   const Survey survey = own ? Survey({&world, own.get()}) : Survey(world);
   const std::vector<Player> party = survey.sharing_sight_with(viewer);
 
-  Scene scene = {.tick = world.tick(), .ticks_per_second = world.game().ticks_per_second};
+  Scene scene = {
+      .tick = world.tick(), .ticks_per_second = world.game().ticks_per_second, .settings = world.charter().settings};
   std::vector<Point> eyes;
   for (const Sighting& seen : streams ? snapshot_.take(*client_.replica(), viewer) : snapshot_.take(world, viewer)) {
     if ((seen.flags & Sighting::in_sight) == 0) continue;
@@ -82,7 +98,7 @@ Scene Perception::scene_on_map() {
                    .target = seen.target,
                    .striking = (seen.flags & Sighting::striking) != 0,
                    .dying = (seen.flags & Sighting::dying) != 0};
-    if (thing.activity == "none") thing.activity.clear();
+    if (thing.side == Thing::Side::own && (thing.activity.empty() || thing.activity == "none")) thing.activity = "idle";
     if (thing.side <= Thing::Side::allied) eyes.push_back(seen.at);
     if (const Found found = thing.side == Thing::Side::own ? survey.find(seen.id) : Found(); found.head != nullptr) {
       const auto names = survey.look(found).detail_names;
@@ -96,6 +112,44 @@ Scene Perception::scene_on_map() {
     const bool seen = client.world() != nullptr && (viewer == 0 || protocol::Eyes(eyes).see(at, client.game()->sight));
     return seen ? ground_word(client, at) : std::string_view();
   };
+  return scene;
+}
+
+Scene Perception::scene_in_space() const {
+  SpaceReplica& space = *client_.space();
+  const Game& game = space.game();
+  const Value& settings = space.charter().settings;
+  const std::vector<std::string_view> shapes = game.space->shapes(settings.data());
+  const std::vector<Player> party = Survey(*client_.world()).sharing_sight_with(client_.player());
+
+  Scene scene = {
+      .tick = space.tick(), .ticks_per_second = game.ticks_per_second, .in_space = true, .settings = settings};
+  for (const Glimpse& seen : glimpses_of(space, client_.player())) {
+    if (seen.id == 0) continue;
+    scene.things.push_back({.id = Id{seen.id},
+                            .owner = seen.owner,
+                            .side = side_of(seen.owner, party),
+                            .kind = std::string(seen.shape < shapes.size() ? shapes[seen.shape] : "thing"),
+                            .at = {seen.at[0], seen.at[1], seen.at[2]},
+                            .velocity = {seen.velocity[0], seen.velocity[1], seen.velocity[2]},
+                            .radius = seen.radius,
+                            .health = seen.health,
+                            .most_health = seen.health != 0 || seen.owner != 0 ? 100 : 0,
+                            .striking = (seen.flags & Glimpse::striking) != 0,
+                            .dying = (seen.flags & Glimpse::destroyed) != 0});
+  }
+  if (const std::optional<Parcel>& followed = space.pilot().predicted(); followed && !scene.things.empty()) {
+    const Look look = game.kinds[followed->kind()].look(state_of(followed->head()), settings.data());
+    Thing& own = scene.things.front();
+    own.activity = look.activity;
+    for (size_t nth = 0; nth < look.detail_names.size(); ++nth)
+      own.details.emplace_back(look.detail_names[nth], look.details[nth]);
+    scene.pilot = pilot_of(space, own.id);
+  }
+  for (const Celestial& celestial : space.sky().celestials()) {
+    const Long3 gap = space.sky().frame(scene.landmarks.size()).at - space.pilot().shown().at;
+    scene.landmarks.push_back({celestial.name, spot_of(gap, metre_shift)});
+  }
   return scene;
 }
 

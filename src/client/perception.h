@@ -20,6 +20,7 @@ class Perception {
  private:
   bool is_briefing(const Value& body);
   Scene scene_on_map();
+  Scene scene_in_space() const;
 
   const Client& client_;
   Presenter& presenter_;

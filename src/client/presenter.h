@@ -15,7 +15,7 @@
 
 namespace myriad {
 
-// In tiles, with y to the south, or in space in metres.
+// In tiles, with y to the south, or in space in metres from the viewer's own body.
 struct Spot {
   double x = 0;
   double y = 0;
@@ -31,7 +31,7 @@ struct Thing {
   Player owner = 0;
   Side side = Side::nobody;
   std::string kind = {};
-  std::string activity = {};  // Empty if it has none, or is not the viewer's.
+  std::string activity = {};  // "idle" if it has none, and empty if the viewer is not told.
   Spot at = {};
   Spot velocity = {};  // For each second, in space.
   double radius = 0;
@@ -49,13 +49,20 @@ struct Scene {
   struct Pilot {
     Id id = Id::none;
     std::array<Spot, 3> axes = {};  // Ahead, left and up.
+    double speed = 0;               // Against what it orbits, or is parked at.
+  };
+  struct Landmark {
+    std::string name;
+    Spot at;
   };
 
   Tick tick = 0;
   int32_t ticks_per_second = 1;
   bool in_space = false;
   std::vector<Thing> things;
+  Value settings;  // The game's.
   std::optional<Pilot> pilot;
+  std::vector<Landmark> landmarks;  // In space, the celestials.
   // Names the ground, or nothing where it is out of sight. Empty in space.
   std::function<std::string_view(const Spot&)> ground;
 };

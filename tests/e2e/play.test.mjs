@@ -5,6 +5,7 @@ import { statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { logIn, program, scratchFolder, serve, until } from "./serving.mjs";
 
 function startPlaying(t, url, ...args) {
@@ -78,6 +79,34 @@ test("a script signs up, looks about, gathers, trains, and comes back by its tok
   const intruder = startPlaying(t, server.url, "--name", "ada");
   intruder.type("wrong horse");
   assert.match(await intruder.end(2), /cannot log in/);
+});
+
+test("a player flies to a station, docks, trades and sends a miner to work", async (t) => {
+  const server = await serve(t, "--game", "drift");
+  const game = startPlaying(t, server.url);
+  const askUntil = (line, pattern) =>
+    until(`${pattern} after "${line}"`, async () => {
+      const start = game.text.length;
+      game.type(line);
+      await sleep(250);
+      return game.text.slice(start).match(pattern);
+    });
+  const order = (line, pattern = /Accepted\./) => {
+    const start = game.text.length;
+    game.type(line);
+    return until(`${pattern} after "${line}"`, () => pattern.test(game.text.slice(start)));
+  };
+  await askUntil("look", /Neutral: \d+ rocks, 1 station\..*\nPlaces: Haven, 1\.\d kilometres, dead ahead; Earth/);
+  const [, miner] = await askUntil("status", /Company: credits 500.*\n.*? (\d+), hull miner, site Haven/);
+  await order(`order ${miner} mine site haven`);
+  await order("trade iron 1", /Refused: dock at a station first\./);
+  await order("trade cheese 1", /expected one of iron, ice/);
+  await order("order me dock");
+  await askUntil("about station", /closing at \d+ metres a second/);
+  await askUntil("me", /docked 1/);
+  await order("trade iron 3");
+  await askUntil("status", /Company: credits 4\d\d.*\n.*hull miner, duty mine/);
+  await game.end();
 });
 
 test("a script makes a room and plays a match to its score", async (t) => {

@@ -62,6 +62,11 @@ test("over UDP with loss, reordering and delay, replicas stay exact and each com
   assert.equal(await server.metric("myriad_commands_accepted_total"), report.orders);
 });
 
+test("in space, where ticks are not sent again, tracks still agree over that link", async (t) => {
+  const { report } = await playOverLossyUdp(t, "--game", "drift", "--scenario", "swarm", "--units", 1000);
+  assert.ok(report.orders > 0);
+});
+
 test("bots play a match over UDP", async (t) => {
   const server = await serve(t, "--delivery", "lockstep");
   const report = await figures("bots", "--url", server.url, "--transport", "udp", "--count", 2, "--seconds", 3);

@@ -45,7 +45,7 @@ Market market_for(const Survey& survey, const Entity<Ship>* ship) {
   const Exchange& exchange = Exchange::in(survey);
   for (uint8_t good = 0; size_t{good} < settings.goods.size(); ++good) {
     market.prices.push_back({exchange.asks(settings, market.site, good), exchange.offers(settings, market.site, good),
-                             exchange.stock(settings, market.site, good)});
+                             exchange.stock(settings, market.site, good), good});
   }
   return market;
 }
@@ -76,6 +76,7 @@ void Fleet::describe(Describe<Fleet>& fleet) {
 }
 
 void Market::Price::describe(Describe<Price>& price) {
+  price.field("good", &Price::good).range(0, most_goods - 1);
   price.field("buy", &Price::buy);
   price.field("sell", &Price::sell);
   price.field("stock", &Price::stock);

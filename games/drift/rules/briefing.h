@@ -41,6 +41,7 @@ struct Market {
     int32_t buy = 0;
     int32_t sell = 0;
     int32_t stock = 0;
+    uint8_t good = 0;
 
     static void describe(Describe<Price>& price);
   };

@@ -21,6 +21,7 @@ const Phrases& general_help() {
       "Each thing gets a short number. Type the number to hear about it.",
       "go moves the cursor: go north 5, go 40,52, or go and a number.",
       "commands: the game's orders. rooms: matches. help and a name: how to type that one.",
+      "catalogue: the kinds of things that the game has, and their figures.",
       "say TEXT, allies TEXT, tell PLAYER TEXT, block PLAYER.",
       "quiet: stop or resume reports. repeat 5: the last five lines. register NAME: keep a guest. quit."};
   return lines;
@@ -54,15 +55,16 @@ Phrases names_in_a_line(const std::vector<const Type*>& types) {
   return {sentence(in_a_row(names)), "Type help and one of these for more."};
 }
 
-Phrases help_on(const Phrases& words, const Game* game) {
+Phrases help_on(const Phrases& words, const Game* game, const Surroundings& around) {
   const Type* type = words.empty() ? nullptr : typeable(words[0], game);
   if (type == nullptr) return general_help();
-  Phrases lines = {"Type " + usage_of(*type) + "."};
+  Phrases lines = {"Type " + usage_of(*type, around) + "."};
   const auto explain = [&](std::string_view placeholder, std::string line) {
     if (lines[0].find(placeholder) != std::string::npos) lines.push_back(std::move(line));
   };
   explain("THING",
           "A thing is its number, it, or a kind for the nearest. Where several may go, a kind is all of yours.");
+  explain("ONE OF", "Type catalogue for those names.");
   explain("PLACE", "A place is here, a thing, or two numbers like 40,52.");
   return lines;
 }
@@ -110,7 +112,7 @@ std::optional<Phrases> Console::answer(const std::string& verb, const Phrases& w
   const auto asks = [&](std::string_view word) {
     return verb == word || (verb == "what" && !words.empty() && words.back().starts_with(word));
   };
-  if (verb == "help" || verb == "?") return help_on(words, game);
+  if (verb == "help" || verb == "?") return help_on(words, game, presenter_.surroundings());
   if (verb == "commands") return names_in_a_line(game_requests(game));
   if (verb == "rooms") return names_in_a_line(room_requests());
   if (verb == "look" || verb == "l") return questions_.look();
@@ -121,7 +123,8 @@ std::optional<Phrases> Console::answer(const std::string& verb, const Phrases& w
   if (verb == "next" || verb == "n") return questions_.cycle(words, false);
   if (verb == "previous" || verb == "p") return questions_.cycle(words, true);
   if (verb == "about") return questions_.about(words);
-  if (verb == "it" || number_in<size_t>(verb)) return questions_.about({verb});
+  if (verb == "it" || verb == "me" || number_in<size_t>(verb)) return questions_.about({verb});
+  if (verb == "catalogue") return questions_.catalogue(words);
   if (verb == "status") return presenter_.status();
   if (verb == "wait") return wait(words);
   if (asks("happening")) {

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/play/catalogue.h"
 #include "cli/play/happenings.h"
+#include "cli/play/record_words.h"
 #include "import/text.h"
 
 namespace myriad::cli {
@@ -13,6 +15,7 @@ namespace {
 
 constexpr size_t lines_in_a_list = 10;
 constexpr size_t lines_for_here = 5;
+constexpr size_t landmarks_told = 2;
 // From the cursor to a thing's edge.
 constexpr double tiles_to_be_here = 2;
 constexpr double metres_to_be_here = 2000;
@@ -33,7 +36,8 @@ std::optional<Spot> compass_step(const std::string& word) {
 
 std::string Questions::brief_line(const Thing& thing) {
   const bool hurt = thing.side != Thing::Side::nobody && thing.health < thing.most_health;
-  return sentence(in_a_row({around_.title_of(thing), around_.way_to(thing.at), spaced(thing.activity),
+  return sentence(in_a_row({around_.title_of(thing), around_.way_to(thing.at),
+                            thing.activity == "idle" ? "" : spaced(thing.activity),
                             hurt ? fmt::format("health {} of {}", thing.health, thing.most_health) : ""}));
 }
 
@@ -46,6 +50,12 @@ Phrases Questions::look() {
                                          side == "yours" ? around_.name_of(*things[0]) : around_.title_of(*things[0]),
                                          around_.way_to(things[0]->at))));
   }
+  std::vector<Scene::Landmark> landmarks = around_.scene().landmarks;
+  std::ranges::sort(landmarks, {}, [](const Scene::Landmark& landmark) { return span_of(landmark.at); });
+  Phrases nearest;
+  for (size_t nth = 0; nth < std::min(landmarks.size(), landmarks_told); ++nth)
+    nearest.push_back(landmarks[nth].name + ", " + around_.way_to(landmarks[nth].at));
+  if (!nearest.empty()) lines.push_back(sentence("places: " + in_a_row(nearest, landmarks_told, "; ")));
   return lines.empty() ? Phrases{"Nothing is in sight."} : lines;
 }
 
@@ -133,11 +143,12 @@ Phrases Questions::about(const Phrases& words) {
           fmt::format("{} at {} a second", parting > 0 ? "parting" : "closing", space_distance(std::abs(parting))));
   }
   if (thing.most_health != 0) {
-    parts.push_back(thing.side == Thing::Side::nobody
+    parts.push_back(thing.side == Thing::Side::nobody && !scene.in_space
                         ? fmt::format("{} left", thing.health)
                         : fmt::format("health {} of {}", thing.health, thing.most_health));
   }
-  if (thing.side == Thing::Side::own) parts.push_back(thing.activity.empty() ? "idle" : spaced(thing.activity));
+  parts.push_back(spaced(thing.activity));
+  if (scene.pilot && thing.id == scene.pilot->id) parts.push_back(space_distance(scene.pilot->speed) + " a second");
   if (const Thing* target = around_.find(thing.target)) parts.push_back("target " + around_.title_of(*target));
   if (thing.progress % 100 != 0) parts.push_back(fmt::format("{} percent done", thing.progress));
   for (const auto& [name, amount] : thing.details) parts.push_back(fmt::format("{} {}", spaced(name), amount));
@@ -146,10 +157,24 @@ Phrases Questions::about(const Phrases& words) {
   return {sentence(in_a_row(parts))};
 }
 
+Phrases Questions::catalogue(const Phrases& words) {
+  const std::vector<Catalogue> all = catalogues_in(around_.scene().settings);
+  const auto chosen = words.empty() ? all.end() : std::ranges::find(all, words[0], &Catalogue::title);
+  if (chosen == all.end()) {
+    Phrases titles;
+    for (const Catalogue& one : all) titles.emplace_back(one.title);
+    return {titles.empty() ? "There is none here." : sentence("type catalogue and one of " + in_a_row(titles))};
+  }
+  if (words.size() == 1) return {sentence(in_a_row(chosen->names)), "Add a name for more."};
+  const auto place = chosen->place_of(in_a_row({words.begin() + 1, words.end()}, SIZE_MAX, " "));
+  if (!place) return {sentence(place.error())};
+  return {sentence(fields_words(*chosen->list->element, chosen->list->item(chosen->items, *place), around_))};
+}
+
 Phrases Questions::doings() {
   std::map<std::string, Things> by_activity;
   for (const Thing* thing : around_.matching({"yours"}))
-    by_activity[thing->activity.empty() ? "idle" : thing->activity].push_back(thing);
+    if (!thing->activity.empty()) by_activity[thing->activity].push_back(thing);
   std::vector<std::pair<std::string, Things>> ranked(by_activity.begin(), by_activity.end());
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second.size(); });
   Phrases lines;

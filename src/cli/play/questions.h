@@ -20,6 +20,7 @@ class Questions {
   // With no words it goes on through the last round, whose order was fixed when it began.
   Phrases cycle(const Phrases& words, bool backward);
   Phrases about(const Phrases& words);
+  Phrases catalogue(const Phrases& words);
   // What the player's own are doing.
   Phrases doings();
 

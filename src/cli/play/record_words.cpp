@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/space_body.h"
+#include "cli/play/catalogue.h"
 
 namespace myriad::cli {
 namespace {
@@ -61,13 +61,18 @@ std::string fields_in_words(const Type& type, const void* record, const void* be
   Phrases parts;
   for (const Field& field : type.fields) {
     const void* value = field.in(record);
-    if (same_value(field.type, value, field.in(before))) continue;
+    const bool same = same_value(field.type, value, field.in(before));
     const std::string name = spaced(field.name);
-    if (field.type.blank == type_of<Long3>().blank) {
-      // Nothing says whether any other vector is a place, a speed or a direction.
-      const Long3& at = *static_cast<const Long3*>(value);
-      const auto in_space = [](int64_t length) { return static_cast<double>(in_metres(length)); };
-      if (name == "at") parts.push_back(around.way_to({in_space(at.x), in_space(at.y), in_space(at.z)}));
+    if (const auto catalogue = catalogue_for(field, around.scene().settings)) {
+      // Its first entry is worth saying, though zero is the default.
+      const auto place = static_cast<size_t>(load_integer(field.type, value));
+      if (place < catalogue->names.size() && (!same || before == type.blank)) {
+        parts.push_back(name + " " + catalogue->names[place]);
+      } else if (!same) {
+        parts.push_back("no " + name);
+      }
+    } else if (same) {
+      continue;
     } else if (field.type.form == Form::record) {
       parts.push_back(fields_in_words(field.type, value, field.in(before), around));
     } else if (field.type.form == Form::boolean) {
@@ -85,6 +90,10 @@ std::string fields_in_words(const Type& type, const void* record, const void* be
 }
 
 }  // namespace
+
+std::string fields_words(const Type& type, const void* record, Surroundings& around) {
+  return fields_in_words(type, record, type.blank, around);
+}
 
 std::string record_words(const Value& record, const Value& before, Surroundings& around) {
   const Type& type = record.type();

@@ -8,7 +8,10 @@
 namespace myriad::cli {
 
 // "Treasury: food 200, wood 150, supply 9." It gives the fields that differ from `before`, or with none from their
-// defaults. A tick in a field whose name ends in _at or _until is read as a time from now.
+// defaults. A tick in a field whose name ends in _at or _until is read as a time from now, and a place in a catalogue
+// as its name.
 std::string record_words(const Value& record, const Value& before, Surroundings& around);
+// The same for a record that has no name.
+std::string fields_words(const Type& type, const void* record, Surroundings& around);
 
 }  // namespace myriad::cli

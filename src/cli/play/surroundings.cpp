@@ -24,8 +24,8 @@ void Surroundings::update(const Scene& scene) {
     places_.emplace(thing.id, &thing - scene_.things.data());
     if (thing.side == Thing::Side::own && (home == nullptr || thing.radius > home->radius)) home = &thing;
   }
-  if (const Thing* ship = scene_.pilot ? find(scene_.pilot->id) : nullptr) {
-    here = ship->at;
+  if (scene_.in_space) {
+    here = {};
   } else if (home != nullptr && !std::exchange(placed_, true)) {
     here = home->at;
   }
@@ -44,13 +44,14 @@ const Thing* Surroundings::find(Id id) const {
   return found == places_.end() ? nullptr : &scene_.things[found->second];
 }
 
-bool Surroundings::fits(const Thing& thing, const std::string& word) {
+bool Surroundings::fits(const Thing& thing, const std::string& word) const {
   if (word == "all") return true;
+  if (word == "me") return scene_.pilot && thing.id == scene_.pilot->id;
   if (word == "yours" || word == "my") return thing.side == Thing::Side::own;
   if (word == "allied") return thing.side == Thing::Side::allied;
   if (word == "strangers" || word == "stranger") return thing.side == Thing::Side::stranger;
   if (word == "neutral") return thing.side == Thing::Side::nobody;
-  if (word == "idle") return thing.side == Thing::Side::own && thing.activity.empty();
+  if (word == "idle") return thing.activity == "idle";
   if (word == "hurt") return thing.side != Thing::Side::nobody && thing.health < thing.most_health;
   // A kind goes by any word of its name, or all of them.
   const auto is = [&](std::string_view noun) { return word == noun || word == plural(noun); };

@@ -23,7 +23,7 @@ class Surroundings {
   const Scene& scene() const { return scene_; }
   // Null if it is out of sight.
   const Thing* find(Id id) const;
-  // Those that fit all the words: a kind, or yours, allied, strangers, neutral, idle or hurt. The nearest is first.
+  // Those that fit all the words: a kind, or yours, allied, strangers, neutral, idle, hurt or me. The nearest is first.
   Things matching(const Phrases& words) const;
   // A number, "it", or a word as above, which means the nearest that fits.
   Result<const Thing*> one_called(const std::string& word) const;
@@ -54,7 +54,7 @@ class Surroundings {
   Spot here;
 
  private:
-  static bool fits(const Thing& thing, const std::string& word);
+  bool fits(const Thing& thing, const std::string& word) const;
 
   Scene scene_;
   bool placed_ = false;

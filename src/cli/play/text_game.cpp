@@ -113,9 +113,7 @@ class TextGame {
 
   void send(Value request) {
     if (!client_.is_welcomed()) return console_.say("Not sent: the connection is being made again.");
-    const bool answered = !request.type().frequent;
-    const uint64_t id = client_.request(std::move(request));
-    awaited_ = answered ? id : 0;
+    awaited_ = client_.request(std::move(request));
     answer_due_at_ = Steady::now() + longest_wait_for_answer;
   }
 

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <map>
 
+#include "cli/play/catalogue.h"
 #include "import/text.h"
 #include "schema/inspect.h"
-#include "sim/space_body.h"
 
 namespace myriad::cli {
 namespace {
@@ -18,9 +18,6 @@ using Mistake = std::optional<std::string>;
 bool names_players(const Field& field) { return field.name == "player" || field.name == "players"; }
 bool takes_many(const Field& field) { return field.type.form == Form::list || field.name == "text"; }
 bool is_yes_or_no(const std::string& word) { return word == "yes" || word == "no"; }
-bool is_place_in_space(const Field& field) {
-  return field.type.blank == type_of<Long3>().blank && (field.name == "at" || field.name == "to");
-}
 
 std::string placeholder(const Field& field, const Type& type) {
   Phrases parts;
@@ -45,7 +42,7 @@ std::string placeholder(const Field& field, const Type& type) {
     case Form::record:
       for (const Field& part : type.fields) parts.emplace_back(part.name);
   }
-  return is_place_in_space(field) ? "THING" : in_a_row(parts, SIZE_MAX, ",");
+  return in_a_row(parts, SIZE_MAX, ",");
 }
 
 Mistake store_number(const Type& type, const std::string& word, void* value) {
@@ -72,17 +69,12 @@ Mistake store_id(const Field& field, const std::string& word, Id& id, const Surr
 Mistake store_word(const Field& field, const Type& type, const std::string& word, void* value,
                    const Surroundings& around) {
   const auto unexpected = [&] { return fmt::format("expected {}, not {}", placeholder(field, type), word); };
-  if (type.form == Form::position || type.form == Form::offset || is_place_in_space(field)) {
+  if (type.form == Form::position || type.form == Form::offset) {
     if (type.form == Form::offset && word.find(',') == std::string::npos) return unexpected();
     const auto spot = around.spot_called(lower_case(word));
     if (!spot) return spot.error();
-    if (type.form == Form::record) {
-      const auto length = [](double part) { return metres(std::llround(part)); };
-      *static_cast<Long3*>(value) = {length(spot->x), length(spot->y), length(spot->z)};
-    } else {
-      const auto steps = [](double part) { return static_cast<int32_t>(std::llround(part * steps_per_tile)); };
-      *static_cast<Point*>(value) = {steps(spot->x), steps(spot->y)};
-    }
+    const auto steps = [](double part) { return static_cast<int32_t>(std::llround(part * steps_per_tile)); };
+    *static_cast<Point*>(value) = {steps(spot->x), steps(spot->y)};
   } else if (type.form == Form::boolean) {
     if (!is_yes_or_no(word)) return unexpected();
     store_integer(type, value, word == "yes" ? 1 : 0);
@@ -115,6 +107,10 @@ Mistake store_words(const Field& field, const Phrases& words, void* value, const
   const Type& type = field.type;
   if (words.empty() && type.form == Form::boolean) return store_word(field, type, "yes", value, around);
   if (words.empty()) return "expected " + placeholder(field, type);
+  if (const auto catalogue = catalogue_for(field, around.scene().settings)) {
+    const auto place = catalogue->place_of(in_a_row(words, SIZE_MAX, " "));
+    return place ? store_number(type, std::to_string(*place), value) : place.error();
+  }
   if (type.form != Form::list) {
     if (words.size() > 1 && type.form != Form::text) return "it takes one word, not " + in_a_row(words, 4, " ");
     return store_word(field, type, in_a_row(words, SIZE_MAX, " "), value, around);
@@ -180,16 +176,21 @@ Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, 
   auto next = unnamed.begin();
   for (auto field = open.begin(); field != open.end() && next != unnamed.end(); ++field) {
     const auto owed = std::count_if(field + 1, open.end(), [](const Field* later) { return later->required; });
-    const auto end = next + (takes_many(**field) ? std::max<ptrdiff_t>(unnamed.end() - next - owed, 1) : 1);
+    auto end = next + (takes_many(**field) ? std::max<ptrdiff_t>(unnamed.end() - next - owed, 1) : 1);
+    if (field + 1 != open.end()) {
+      const auto& choices = field[1]->type.choices;
+      end = std::find_first_of(next + 1, end, choices.begin(), choices.end());
+    }
     given[*field].assign(next, end);
     next = end;
   }
-  if (next != unnamed.end()) return Error{fmt::format("{} is one word too many. Type {}", *next, usage_of(type))};
+  if (next != unnamed.end())
+    return Error{fmt::format("{} is one word too many. Type {}", *next, usage_of(type, around))};
 
   const std::shared_ptr<void> record = type.copy(type.blank);
   for (const Field& field : type.fields) {
     if (!given.contains(&field)) {
-      if (field.required) return Error{fmt::format("{} is missing. Type {}", field.name, usage_of(type))};
+      if (field.required) return Error{fmt::format("{} is missing. Type {}", field.name, usage_of(type, around))};
     } else if (const Mistake mistake = store_words(field, given[&field], field.in(record.get()), around)) {
       return Error{fmt::format("{}: {}", field.name, *mistake)};
     }
@@ -198,13 +199,16 @@ Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, 
   return Value(type, record);
 }
 
-std::string usage_of(const Type& type) {
+std::string usage_of(const Type& type, const Surroundings& around) {
   Phrases required = {std::string(type.name)};
   Phrases optional;
   for (const Field* field : in_typing_order(type)) {
     const bool is_switch = field->type.form == Form::boolean && load_integer(field->type, field->in(type.blank)) == 0;
+    const auto catalogue = catalogue_for(*field, around.scene().settings);
+    const std::string value =
+        catalogue ? fmt::format("ONE OF THE {}", catalogue->title) : placeholder(*field, field->type);
     (field->required ? required : optional)
-        .push_back(in_a_row({std::string(field->name), is_switch ? "" : placeholder(*field, field->type)}, 2, " "));
+        .push_back(in_a_row({std::string(field->name), is_switch ? "" : value}, 2, " "));
   }
   return in_a_row({in_a_row(required, SIZE_MAX, " "), in_a_row(optional, SIZE_MAX, "; ")}, 2, ", and optionally ");
 }

@@ -21,6 +21,6 @@ std::vector<TypedWord> typed_words(std::string_view line);
 // ones first. A yes-or-no field's name alone means yes.
 Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, const Surroundings& around);
 // "move units THINGS to PLACE, and optionally queue".
-std::string usage_of(const Type& type);
+std::string usage_of(const Type& type, const Surroundings& around);
 
 }  // namespace myriad::cli
