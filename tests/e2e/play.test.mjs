@@ -97,7 +97,7 @@ test("a player flies to a station, docks, trades and sends a miner to work", asy
     return until(`${pattern} after "${line}"`, () => pattern.test(game.text.slice(start)));
   };
   await askUntil("look", /Neutral: \d+ rocks, 1 station\..*\nPlaces: Haven, 1\.\d kilometres, dead ahead; Earth/);
-  const [, miner] = await askUntil("status", /Company: credits 500.*\n.*? (\d+), hull miner, site Haven/);
+  const [, miner] = await askUntil("status", /Company: credits 500.*? (\d+), hull miner, site Haven/s);
   await order(`order ${miner} mine site haven`);
   await order("trade iron 1", /Refused: dock at a station first\./);
   await order("trade cheese 1", /expected one of iron, ice/);
@@ -105,7 +105,7 @@ test("a player flies to a station, docks, trades and sends a miner to work", asy
   await askUntil("about station", /closing at \d+ metres a second/);
   await askUntil("me", /docked 1/);
   await order("trade iron 3");
-  await askUntil("status", /Company: credits 4\d\d.*\n.*hull miner, duty mine/);
+  await askUntil("status", /Company: credits 4\d\d.*hull miner, duty mine/s);
   await game.end();
 });
 
