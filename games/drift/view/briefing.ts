@@ -12,10 +12,11 @@ const doings = {
   attack: "attacking",
   approach: "approaching",
   undock: "undocking",
+  salvage: "salvaging",
 };
 
 export type Duty = keyof typeof doings;
-export const dutyWords = (duty: Duty) => doings[duty] ?? duty;
+export const dutyWords = (duty: Duty) => doings[duty];
 
 export interface Company {
   credits: number;
@@ -28,8 +29,16 @@ export interface FleetShip {
   duty: Duty;
   site: number;
   docked: boolean;
+  /** The ship that it is docked in, or "0". */
+  carrier: string;
   health: number;
   cargo: number;
+}
+
+export interface Crate {
+  id: string;
+  good: number;
+  amount: number;
 }
 
 export interface Market {
@@ -38,10 +47,12 @@ export interface Market {
 
 export interface FlownShip {
   hull: number;
-  phase: "flying" | "cruising" | "docked";
+  phase: "flying" | "cruising" | "docked" | "carried";
   health: number;
   target: string;
   controls: { assist: boolean };
   orders: { duty: Duty; site: number };
   cargo: { good: number; amount: number }[];
+  /** Tonnes of crates and ships. */
+  stowed: number;
 }

@@ -32,6 +32,7 @@ function deedsOf(app: App): Partial<Record<Action, (shifted: boolean) => void>> 
     map: () => screens.show("map"),
     fleet: () => screens.show("fleet"),
     station: () => screens.show("station"),
+    cargo: () => screens.show("cargo"),
     help: () => screens.show("help"),
     chat: () => app.chat.open(),
     say_target: () => ear.answer(describeTarget(situation)),

@@ -28,11 +28,13 @@ export class Orders {
   /** Whatever suits the target. */
   engage(): void {
     const { situation } = this;
-    const sort = situation.target && situation.sortOf(situation.target);
-    if (sort === "station") this.flyAtTarget("dock", "docking at");
+    const { target } = situation;
+    const sort = target && situation.sortOf(target);
+    if (sort === "station") this.fly("dock", "Autopilot: docking.");
     else if (sort === "rock") this.fly("mine", "Autopilot: mining and hauling.");
+    else if (target && sort === "own" && situation.hasBays(target)) this.flyAtTarget("dock", "docking in");
     else if (sort === "own") this.flyAtTarget("escort", "escorting");
-    else if (sort === "crate") this.approach();
+    else if (sort === "crate") this.flyAtTarget("salvage", "salvaging");
     else this.flyAtTarget("attack", "attacking");
   }
 

@@ -27,6 +27,7 @@ export interface Hull {
   speed: number;
   damage: number;
   mining: number;
+  bays: boolean;
 }
 
 export interface Settings {

@@ -5,7 +5,7 @@ import { type Body, leadOf } from "@myriad/space/bodies";
 import { Surroundings } from "@myriad/space/surroundings";
 import { sentence, titled } from "@myriad/ui/words";
 import type { Vector3 } from "three";
-import type { Company, Duty, FleetShip, FlownShip, Market } from "./briefing";
+import type { Company, Crate, Duty, FleetShip, FlownShip, Market } from "./briefing";
 import type { Hull, Settings, Site } from "./settings";
 
 export type Side = "own" | "hostile" | "neutral";
@@ -22,6 +22,7 @@ export class Situation {
   company = noCompany;
   fleet: FleetShip[] = [];
   market?: Market;
+  crates: Crate[] = [];
   targetId = "0";
   /** Where the flown ship is, or -1. */
   siteIndex = -1;
@@ -47,6 +48,7 @@ export class Situation {
   hear(reply: Message): void {
     if (reply.type === "company") this.company = reply as unknown as Company;
     if (reply.type === "fleet") this.fleet = reply.ships as FleetShip[];
+    if (reply.type === "hold") this.crates = reply.crates as Crate[];
     if (reply.type === "market") this.market = reply as unknown as Market;
   }
 
@@ -56,6 +58,7 @@ export class Situation {
     this.player = 0;
     this.company = noCompany;
     this.fleet = [];
+    this.crates = [];
     this.market = this.ship = undefined;
     this.targetId = "0";
   }
@@ -80,7 +83,7 @@ export class Situation {
 
   /** In tonnes. */
   get cargo(): number {
-    return this.ship?.cargo.reduce((sum, { amount }) => sum + amount, 0) ?? 0;
+    return this.ship?.cargo.reduce((sum, { amount }) => sum + amount, this.ship.stowed) ?? 0;
   }
 
   carried(good: number): number {
@@ -104,6 +107,7 @@ export class Situation {
   get whereabouts(): string {
     const place = this.site?.name;
     if (this.isDocked) return `Docked at ${place}`;
+    if (this.ship?.phase === "carried") return "In a carrier";
     return this.me?.hidden ? "In cruise" : place ? `Near ${place}` : "In open space";
   }
 
@@ -158,6 +162,10 @@ export class Situation {
 
   isShip(body: Body): boolean {
     return this.sortOf(body) === this.sideOf(body.owner);
+  }
+
+  hasBays({ shape }: Body): boolean {
+    return this.settings.hulls.some(({ name, bays }) => bays && name === shape);
   }
 
   nameOf(body: Body): string {

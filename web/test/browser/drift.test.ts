@@ -135,7 +135,15 @@ test("with no picture, a pilot finds the station, flies to it and docks, by keys
   await keyboard.up("Shift");
 
   expect(await violations(page), "docked").toEqual([]);
-  const screens = [["KeyU"], ["KeyM"], ["KeyO"], ["Slash"], ["Slash", "Sound and speech"], ["Slash", "Change keys"]];
+  const screens = [
+    ["KeyU"],
+    ["KeyM"],
+    ["KeyO"],
+    ["Quote"],
+    ["Slash"],
+    ["Slash", "Sound and speech"],
+    ["Slash", "Change keys"],
+  ];
   for (const [key, then] of screens) {
     await keyboard.press(key);
     if (then) await ear.choose(then);

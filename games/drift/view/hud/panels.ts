@@ -116,6 +116,7 @@ export class Panels implements Presenter<Happening> {
       [isFoe, ["engage"], "attack by autopilot"],
       [isFlying && sort === "rock", ["engage"], "mine by autopilot"],
       [isFlying && sort === "station", ["engage"], "dock by autopilot"],
+      [isFlying && sort === "crate", ["engage"], "salvage by autopilot"],
       [true, ["help"], "help"],
     ];
     return hints.filter(([applies]) => applies).map(([, actions, text]) => [actions, text]);

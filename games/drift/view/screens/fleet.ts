@@ -2,7 +2,7 @@
 import { box, button, choice, faint, field, make, type Option } from "@myriad/ui/dom";
 import type { Page } from "@myriad/ui/sheet";
 import { counted, titled } from "@myriad/ui/words";
-import { type Duty, dutyWords } from "../briefing";
+import { type Duty, dutyWords, type FleetShip } from "../briefing";
 import { type Desk, deed, Figures, footer, table } from "./parts";
 
 /** Each duty's button, and what it is about. */
@@ -14,6 +14,9 @@ const duties: [Duty, label: string, about: "site" | "me" | "target" | "nothing"]
   ["travel", "Travel", "site"],
   ["escort", "Escort me", "me"],
   ["attack", "Attack my target", "target"],
+  ["salvage", "Salvage my target", "target"],
+  ["dock", "Dock in my carrier", "me"],
+  ["undock", "Undock", "nothing"],
   ["hold", "Hold", "nothing"],
 ];
 
@@ -32,6 +35,11 @@ export function fleetPage({ sheet, situation, orders }: Desk): Page {
     else orders.give(ships, duty, answer, { subject, site });
   }
 
+  function whereIs({ site, docked, carrier }: FleetShip): string {
+    const berth = carrier !== "0" ? ", in a carrier" : docked ? ", docked" : "";
+    return (situation.settings.sites[site]?.name ?? "Open space") + berth;
+  }
+
   function row(nth: number) {
     const ship = () => situation.fleet[nth];
     const { id, hull } = ship();
@@ -45,9 +53,7 @@ export function fleetPage({ sheet, situation, orders }: Desk): Page {
         make("input", { type: "checkbox", ariaLabel: name, checked: ticked.has(id), onchange }),
         name,
       ),
-      figures.live(
-        () => `${situation.settings.sites[ship().site]?.name ?? "Open space"}${ship().docked ? ", docked" : ""}`,
-      ),
+      figures.live(() => whereIs(ship())),
       figures.live(() => dutyWords(ship().duty)),
       figures.live(() => `${ship().health}%`),
       figures.live(() => `${ship().cargo} / ${situation.settings.hulls[hull].hold}`),

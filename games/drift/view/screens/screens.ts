@@ -3,13 +3,14 @@ import type { Ear } from "@myriad/ear/ear";
 import { button, element, fill } from "@myriad/ui/dom";
 import { sentence } from "@myriad/ui/words";
 import type { Helm } from "../helm";
+import { cargoPage } from "./cargo";
 import { fleetPage } from "./fleet";
 import { helpPage } from "./help";
 import { mapPage } from "./map";
 import type { Desk } from "./parts";
 import { stationPage } from "./station";
 
-const names = ["map", "fleet", "station", "help"] as const;
+const names = ["map", "fleet", "station", "cargo", "help"] as const;
 
 export class Screens {
   constructor(
@@ -22,7 +23,13 @@ export class Screens {
 
   show(name: (typeof names)[number]): void {
     const { desk } = this;
-    const pages = { map: mapPage, fleet: fleetPage, station: stationPage, help: () => helpPage(desk.sheet, this.ear) };
+    const pages = {
+      map: mapPage,
+      fleet: fleetPage,
+      station: stationPage,
+      cargo: cargoPage,
+      help: () => helpPage(desk.sheet, this.ear),
+    };
     if (!desk.situation.isKnown) return;
     this.helm.letGo();
     desk.sheet.show(pages[name](desk));
