@@ -7,7 +7,7 @@
 namespace myriad {
 namespace {
 
-constexpr int64_t ticks_to_blend = 8;
+constexpr Tick longest_blend = 8;
 constexpr size_t most_wrecks = 512;
 // Further than any error of tracking: it has been moved, and should not be seen to slide there.
 constexpr int64_t longest_slip = kilometres(2);
@@ -134,6 +134,8 @@ void SpaceReplica::remove(uint32_t handle) {
 
 void SpaceReplica::adopt(Body& body, const protocol::Track& track, bool smoothly) {
   const Pose before = smoothly ? pose_of(body) : Pose();
+  body.blend_ticks =
+      smoothly ? static_cast<int64_t>(std::clamp<Tick>(track.tick - body.track().tick, 1, longest_blend)) : 0;
   if (!lossy_) body.tracks.clear();
   if (body.tracks.size() > protocol::tracks_remembered) body.tracks.erase(body.tracks.begin());
   body.tracks.push_back(track);
@@ -151,10 +153,10 @@ SpaceReplica::Pose SpaceReplica::pose_of(const Body& body) const {
   const protocol::Track& track = body.track();
   const Tick now = sky().tick();
   Pose pose = {sky().frame(track.traits.frame).at + track.at_tick(now), track.facing_at(now)};
-  const int64_t left = ticks_to_blend - 1 - static_cast<int64_t>(now - body.slipped_at);
-  if (body.slipped_at == 0 || left <= 0 || left >= ticks_to_blend) return pose;
-  pose.at += body.slip * left / ticks_to_blend;
-  pose.facing = part_of(body.twist, unit_one * left / ticks_to_blend) * pose.facing;
+  const int64_t left = body.blend_ticks - 1 - static_cast<int64_t>(now - body.slipped_at);
+  if (body.slipped_at == 0 || left <= 0 || left >= body.blend_ticks) return pose;
+  pose.at += body.slip * left / body.blend_ticks;
+  pose.facing = part_of(body.twist, unit_one * left / body.blend_ticks) * pose.facing;
   return pose;
 }
 

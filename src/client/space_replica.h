@@ -18,10 +18,11 @@ class SpaceReplica {
     Id id = Id::none;  // None for one that nothing can be done to.
     bool present = false;
     std::vector<protocol::Track> tracks;  // The last is current; the others may yet be named as a base.
-    // What the last correction moved it by is paid off over the following ticks, so that nothing jumps.
+    // What the last correction moved it by is paid off over about as long as it took to build up, so nothing jumps.
     Long3 slip;
     Quaternion twist;
     Tick slipped_at = 0;
+    int64_t blend_ticks = 0;
     uint32_t corrections = 0;
 
     const protocol::Track& track() const { return tracks.back(); }

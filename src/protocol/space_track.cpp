@@ -10,6 +10,8 @@ constexpr int coarsest_grain = 30;
 constexpr int health_steps = 20;
 // A new track has no history to say how steady it is.
 constexpr Tick age_of_a_newcomer = 63;
+// One that has lasted this long is not being steered, and is worth a few more bits.
+constexpr Tick long_steady = 192;
 
 // Each in whole steps of its own grain.
 struct Correction {
@@ -22,14 +24,15 @@ struct Correction {
 // As powers of two.
 struct Grains {
   Grains(int grain, int32_t radius, Tick age) {
+    const int earned = age >= long_steady ? 6 : 0;
     const auto steadiness =
-        static_cast<int>(std::bit_width(age == 0 ? age_of_a_newcomer : std::min(age, oldest_track))) + 1;
+        earned + static_cast<int>(std::bit_width(age == 0 ? age_of_a_newcomer : std::min(age, oldest_track))) + 1;
     const int angle =
         std::clamp(grain + unit_shift - static_cast<int>(std::bit_width(static_cast<uint32_t>(radius))), 18, 27);
     at = grain;
-    velocity = grain + velocity_shift - steadiness;
+    velocity = std::max(grain + velocity_shift - steadiness, 0);
     facing = angle - 2;
-    spin = angle - steadiness;
+    spin = std::max(angle - steadiness, 0);
   }
 
   int at = 0;

@@ -21,10 +21,14 @@ void BodyIndex::rebuild(const Region& region) {
 
   // A counting sort. Each slab's count goes two places on, so that placing leaves every start where it belongs.
   slab_starts = {};
-  each_living([&](const Head& head, size_t /*kind*/) { ++slab_starts[slab_of(head) + 2]; });
+  each_living([&](const Head& head, size_t /*kind*/) {
+    __builtin_prefetch(&body_of(head).radius);
+    ++slab_starts[slab_of(head) + 2];
+  });
   uint32_t total = 0;
   for (uint32_t& start : slab_starts) start = total += start;
   blips.resize(total);
+  for (size_t at = 0; at < total; at += 2) __builtin_prefetch(&blips[at], 1);
 
   Box places;
   Box steps;
