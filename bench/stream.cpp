@@ -155,7 +155,7 @@ Watched watch(World& world, const std::vector<const Head*>& ships, int warm_up_t
 
 // A body shows from a multiple of its radius, so four times the size brings most of a swarm into sight.
 Figures crowded_sky(Parallel& threads) {
-  const auto world = swarm_of(40'000);
+  const auto world = swarm_of(50'000);
   world->run_on(threads);
   for (const Region* region : world->regions().all()) {
     std::vector<Parcel> bodies = region->parcels();
@@ -165,7 +165,7 @@ Figures crowded_sky(Parallel& threads) {
     }
     world->put_region(RegionKey(region->key), std::move(bodies));
   }
-  return watch(*world, {&ship_seeing(*world, 30'000, 6000)}, 750, 150, nullptr).figures;
+  return watch(*world, {&ship_seeing(*world, 31'000, 8000)}, 450, 150, nullptr).figures;
 }
 
 Figures crowd_of_viewers(World& world) {
@@ -187,7 +187,7 @@ Report stream(const Options& options) {
   play(*world, options.brief ? 30 : 600);
   PeerViews views;
   const Watched one =
-      watch(*world, {&ship_seeing(*world, 2000, 400)}, options.brief ? 30 : 150, options.brief ? 20 : 600, &views);
+      watch(*world, {&ship_seeing(*world, 2000, 420)}, options.brief ? 30 : 150, options.brief ? 20 : 600, &views);
   const auto [peer, peer_at_slice_rates] = measure_colyseus("colyseus_space.mjs", views.text);
   Report report = {.peer_name = "@colyseus/schema, the same objects to the same pixel",
                    .unit = "bytes/s",

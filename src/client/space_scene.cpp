@@ -19,7 +19,8 @@ std::array<Real, 3> real_parts(const Long3& v, int shift, double factor = 1) {
 Glimpse glimpse_of(const SpaceReplica& space, const protocol::Track& track, const SpaceReplica::Pose& pose) {
   const RigidBody& origin = space.pilot().shown();
   const double rate = space.game().ticks_per_second;
-  const Long3 velocity = track.velocity + space.sky().frame(track.traits.frame).velocity - origin.velocity;
+  const Long3 velocity =
+      track.velocity_at(space.sky().tick()) + space.sky().frame(track.traits.frame).velocity - origin.velocity;
   const auto unit = [](int32_t part) { return std::ldexp(static_cast<float>(part), -unit_shift); };
   return {.at = real_parts<double>(pose.at - origin.at, metre_shift),
           .velocity = real_parts<float>(velocity, metre_shift + velocity_shift, rate),

@@ -97,12 +97,19 @@ void Radar::note(const World& world, const Head& head, const Patch::Member& memb
   Return& noted = returns_[member.index];
   const bool shown = !head.gone && !look.veiled;
   if (shown && !noted.shown) patch.fresh.push_back(member.index);
-  noted = {protocol::track_of(head, look, shape_number(look.kind), sky_),
-           body.at,
-           head.id,
-           shown,
-           head.gone,
-           !body.solid && look.most_health == 0};
+  protocol::Track track = protocol::track_of(head, look, shape_number(look.kind), sky_);
+  const bool known = noted.id == head.id && noted.track.traits.frame == track.traits.frame;
+  const Long3 change = known ? track.velocity - noted.track.velocity : Long3{};
+  // A jolt is not a push: it has to have lasted two ticks.
+  if (2 * extent(change - noted.last_change) < extent(change)) track.push = change;
+  noted.nameless = !body.solid && look.most_health == 0;
+  noted.coasts = !noted.nameless && change == Long3{} && (!known || track.spin == noted.track.spin);
+  noted.track = track;
+  noted.at = body.at;
+  noted.last_change = change;
+  noted.id = head.id;
+  noted.shown = shown;
+  noted.died = head.gone;
   seen_at_[member.index] = world.tick();
 }
 

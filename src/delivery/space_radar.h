@@ -17,8 +17,10 @@ class Radar {
  public:
   struct Return {
     protocol::Track track;
-    Long3 at;  // In the world, where the track's is in its frame.
+    Long3 at;           // In the world, where the track's is in its frame.
+    Long3 last_change;  // Of its velocity.
     Id id = Id::none;
+    bool coasts = false;
     bool shown = false;
     bool died = false;
     bool nameless = false;  // Nothing can be done to it, so a client needs no id for it.

@@ -173,7 +173,7 @@ void SpaceViewer::inspect(const Radar& radar, uint32_t handle) {
   const protocol::Track& sent = watch.sent;
   const Tick next_look = truth.tick + band->interval;
   const Long3 now = truth.at - sent.at_tick(truth.tick);
-  const Long3 then = now + (((truth.velocity - sent.velocity) * band->interval) >> velocity_shift);
+  const Long3 then = truth.at_tick(next_look) - sent.at_tick(next_look);
   const auto outside = [&](const Long3& error) { return !within(error, {}, tolerance); };
   int64_t error = outside(now) || outside(then) ? std::max({extent(now), extent(then), tolerance + 1}) : 0;
   if (error == 0 && protocol::shows_facing(truth.traits.radius, tolerance)) {

@@ -67,7 +67,8 @@ void SpaceViewer::send(const Radar& radar, const Due& due) {
     out.flag(watch.told);
     if (out.flag(!seen.nameless)) out.bits(raw(seen.id), 64);
   }
-  watch.sent = protocol::write_track(out, seen.track, base != nullptr ? *base : link_.last_arrival(), due.tolerance);
+  watch.sent = protocol::write_track(out, seen.track, base != nullptr ? *base : link_.last_arrival(), due.tolerance,
+                                     seen.coasts);
   if (base == nullptr) link_.last_arrival() = watch.sent;
   if (!std::exchange(watch.told, true)) watch.first_sent_at = tick;
   watch.lost = false;

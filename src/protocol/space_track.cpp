@@ -10,33 +10,37 @@ constexpr int coarsest_grain = 30;
 constexpr int health_steps = 20;
 // A new track has no history to say how steady it is.
 constexpr Tick age_of_a_newcomer = 63;
-// One that has lasted this long is not being steered, and is worth a few more bits.
-constexpr Tick long_steady = 192;
+// Bits of velocity and spin beyond those of position and facing, which make a track last about as long as any may.
+constexpr int coasting_steadiness = 15;
+constexpr int64_t hardest_push = int64_t{1} << 36;
 
 // Each in whole steps of its own grain.
 struct Correction {
   Long3 at;
   Long3 velocity;
+  Long3 push;
   Long3 facing;
   Long3 spin;
 };
 
 // As powers of two.
 struct Grains {
-  Grains(int grain, int32_t radius, Tick age) {
-    const int earned = age >= long_steady ? 6 : 0;
-    const auto steadiness =
-        earned + static_cast<int>(std::bit_width(age == 0 ? age_of_a_newcomer : std::min(age, oldest_track))) + 1;
+  Grains(int grain, int32_t radius, Tick age, bool coasts) {
+    const int steadiness =
+        coasts ? coasting_steadiness
+               : static_cast<int>(std::bit_width(age == 0 ? age_of_a_newcomer : std::min(age, age_of_a_newcomer)));
     const int angle =
         std::clamp(grain + unit_shift - static_cast<int>(std::bit_width(static_cast<uint32_t>(radius))), 18, 27);
     at = grain;
     velocity = std::max(grain + velocity_shift - steadiness, 0);
+    push = std::max(velocity - steadiness + 1, 0);
     facing = angle - 2;
     spin = std::max(angle - steadiness, 0);
   }
 
   int at = 0;
   int velocity = 0;
+  int push = 0;
   int facing = 0;
   int spin = 0;
 };
@@ -97,6 +101,7 @@ Track extended(const Track& base, Tick tick) {
   Track track = base;
   track.tick = tick;
   track.at = boxed(base.at_tick(tick), farthest_track);
+  track.velocity = boxed(base.velocity_at(tick), fastest_track);
   track.facing = base.facing_at(tick);
   return track;
 }
@@ -104,6 +109,7 @@ Track extended(const Track& base, Tick tick) {
 void correct(Track& track, const Correction& steps, const Grains& grains) {
   track.at = boxed(track.at + (steps.at << grains.at), farthest_track);
   track.velocity = boxed(track.velocity + (steps.velocity << grains.velocity), fastest_track);
+  track.push = boxed(steps.push << grains.push, hardest_push);
   track.spin = boxed(track.spin + (steps.spin << grains.spin), unit_one);
   if (steps.facing == Long3{}) return;
   const Quaternion facing = rotation_from(steps.facing << grains.facing) * track.facing;
@@ -113,9 +119,9 @@ void correct(Track& track, const Correction& steps, const Grains& grains) {
 }  // namespace
 
 uint64_t Track::hash() const {
-  return hash_of(tick, at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z, facing.w, facing.x,
-                 facing.y, facing.z, traits.owner, traits.radius, traits.shape, traits.frame, traits.health,
-                 traits.variant, traits.striking);
+  return hash_of(tick, at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, push.x, push.y, push.z, spin.x, spin.y,
+                 spin.z, facing.w, facing.x, facing.y, facing.z, traits.owner, traits.radius, traits.shape,
+                 traits.frame, traits.health, traits.variant, traits.striking);
 }
 
 Track track_of(const Head& head, const Look& look, uint16_t shape, const Sky& sky) {
@@ -134,7 +140,7 @@ Track track_of(const Head& head, const Look& look, uint16_t shape, const Sky& sk
                      look.variant, look.striking}};
 }
 
-Track write_track(BitWriter& out, const Track& truth, const Track& base, int64_t tolerance) {
+Track write_track(BitWriter& out, const Track& truth, const Track& base, int64_t tolerance, bool coasts) {
   Track track = extended(base, truth.tick);
   const int grain =
       std::clamp(static_cast<int>(std::bit_width(static_cast<uint64_t>(tolerance))) - 2, finest_grain, coarsest_grain);
@@ -143,10 +149,12 @@ Track write_track(BitWriter& out, const Track& truth, const Track& base, int64_t
   out.signed_number(grain - base.grain);
   write_traits(out, truth.traits, base.traits);
 
-  const Grains grains(grain, truth.traits.radius, truth.tick - base.tick);
-  Correction steps = {(truth.at - track.at) >> grains.at, (truth.velocity - track.velocity) >> grains.velocity};
+  const Grains grains(grain, truth.traits.radius, truth.tick - base.tick, out.flag(coasts));
+  Correction steps = {(truth.at - track.at) >> grains.at, (truth.velocity - track.velocity) >> grains.velocity,
+                      boxed(truth.push, hardest_push) >> grains.push};
   write_steps(out, steps.at);
   write_steps(out, steps.velocity);
+  if (out.flag(steps.push != Long3{})) write_steps(out, steps.push);
   if (shows_facing(truth.traits.radius, tolerance)) {
     steps.facing = parameters_of(truth.facing * track.facing.inverse()) >> grains.facing;
     steps.spin = (truth.spin - track.spin) >> grains.spin;
@@ -167,10 +175,11 @@ Track read_track(BitReader& in, const Track& base, Tick tick) {
   if (!in.ok()) return base;
   track.grain = static_cast<uint8_t>(grain);
 
-  const Grains grains(track.grain, track.traits.radius, tick - base.tick);
+  const Grains grains(track.grain, track.traits.radius, tick - base.tick, in.flag());
   Correction steps;
   steps.at = read_steps(in, grains.at);
   steps.velocity = read_steps(in, grains.velocity);
+  if (in.flag()) steps.push = read_steps(in, grains.push);
   if (in.flag()) {
     steps.facing = read_steps(in, grains.facing);
     steps.spin = read_steps(in, grains.spin);

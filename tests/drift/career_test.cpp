@@ -73,7 +73,7 @@ TEST(Career, TwoPurchasesOnOneTickCannotSpendTheSameCredits) {
   EXPECT_EQ(career.company().flying, career.company().ships[2]);
 }
 
-TEST(Career, AnEscortFollowsItsLeaderThroughCruise) {
+TEST(Career, AnEscortFollowsItsLeaderThroughCruiseAndStopsWhenItIsGone) {
   Career career;
   const Id leader = career.company().ships[0];
   const Id escort = career.company().ships[1];
@@ -84,6 +84,8 @@ TEST(Career, AnEscortFollowsItsLeaderThroughCruise) {
     return career.site_of(escort) == belt &&
            within(career.ship(escort).body.at, career.ship(leader).body.at, metres(400));
   }));
+  career.inputs.push_back({{.body = Value::of(Removal{})}, {leader}});
+  EXPECT_TRUE(career.within_seconds(3, [&] { return career.ship(escort).orders.duty == Duty::hold; }));
 }
 
 TEST(Career, OrdersThatCannotBeCarriedOutAreRefusedWithAReason) {

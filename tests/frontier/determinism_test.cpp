@@ -81,10 +81,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0x7a21f4b3419b19eb},
-                                           Workload{"march", 1100, 150, 0xf34657d3da6936b1},
-                                           Workload{"match", 0, 900, 0x226e0e851a48e3da},
-                                           Workload{"settled", 2000, 60, 0x6ed0698ba9dfbd3d}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0x5feed416dbfce376},
+                                           Workload{"march", 1100, 150, 0x3001502e1aafcba5},
+                                           Workload{"match", 0, 900, 0x623fb3d323c9f5cf},
+                                           Workload{"settled", 2000, 60, 0x47a4a759bd9fc2fd}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

@@ -138,16 +138,14 @@ TEST(SpaceStream, WhatCoastsAndSpinsCostsNothing) {
   for (int nth = 0; nth < 40; ++nth) space.put(drifting({metres(300 * nth + 500), 0, 0}, 30, nth));
   space.run();
   Watcher watcher(space.world, 1);
-  watcher.run(1500);
   const auto corrections = [&] {
     uint32_t total = 0;
     for (const auto& [id, body] : watcher.shown()) total += body->corrections;
     return total;
   };
-  const uint32_t settled = corrections();
-  watcher.run(900);
+  watcher.run(2400);
   EXPECT_EQ(watcher.shown().size(), 40U);
-  EXPECT_LE(corrections() - settled, 2U);
+  EXPECT_EQ(corrections(), 40U) << "one each, to arrive";
   EXPECT_LT(watcher.error_at(1), 2);
 }
 

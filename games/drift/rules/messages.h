@@ -84,7 +84,10 @@ struct Hit {
   static void describe(Describe<Hit>& hit);
 };
 struct Hail {
-  static void describe(Describe<Hail>& hail) { hail.name("hail"); }
+  static void describe(Describe<Hail>& hail) {
+    hail.name("hail");
+    hail.reliable();
+  }
 };
 struct Sighted {
   Spot spot;

@@ -161,6 +161,8 @@ void ShipTurn::read(const Mail& mail) {
     turn_.send_far(
         service_id<Company>(owner()),
         Denied{barred->reason == Barred::Reason::full ? "there is no room in the hold" : "it is no longer there"});
+  } else if (const auto* returned = mail.as<Undeliverable>()) {
+    if (returned->to == ship_.orders.subject) finish();
   } else if (mail.as<Hail>() != nullptr) {
     turn_.send_far(mail.sender, Sighted{ship_.phase == Phase::cruising ? ship_.cruise.to : Spot::of(body_, sky_)});
   } else if (const auto* sighted = mail.as<Sighted>(); sighted != nullptr && mail.sender == ship_.orders.subject) {

@@ -79,6 +79,12 @@ void RealmBalance::describe(Describe<RealmBalance>& realm) {
   realm.field("abandon_ticks", &RealmBalance::abandon_ticks).range(120 * ticks_per_second, ticks_in_a_year);
   realm.field("rot_ticks", &RealmBalance::rot_ticks).range(1, ticks_in_a_year);
   realm.field("regrow_ticks", &RealmBalance::regrow_ticks).range(1, ticks_in_a_year);
+  realm.field("hero_room", &RealmBalance::hero_room).range(0, 32);
+  realm.field("pouch_room", &RealmBalance::pouch_room).range(0, 8);
+  realm.field("satchel_room", &RealmBalance::satchel_room).range(0, 8);
+  realm.field("sword_damage", &RealmBalance::sword_damage).range(0, 1000);
+  realm.field("mail_armour", &RealmBalance::mail_armour).range(0, 1000);
+  realm.field("cave_guards", &RealmBalance::cave_guards).range(0, 8);
 }
 
 void Balance::describe(Describe<Balance>& balance) {

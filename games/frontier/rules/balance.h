@@ -134,6 +134,12 @@ struct RealmBalance {
   int32_t abandon_ticks = 6'048'000;
   int32_t rot_ticks = 600;
   int32_t regrow_ticks = 6000;
+  uint16_t hero_room = 6;
+  uint16_t pouch_room = 2;
+  uint16_t satchel_room = 6;
+  int32_t sword_damage = 6;
+  int32_t mail_armour = 3;
+  int32_t cave_guards = 2;
 
   static void describe(Describe<RealmBalance>& realm);
 };

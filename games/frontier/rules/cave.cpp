@@ -8,7 +8,6 @@ namespace {
 
 constexpr int32_t cave_tile_millimetres = 1500;
 constexpr int32_t chamber_radius = 4;
-constexpr int32_t cave_guards = 2;
 
 // In tiles, from the entrance in the south to the hoard in the north. One mouth always has the same cave.
 std::array<Point, 5> chambers_of(Id mouth) {
@@ -68,7 +67,7 @@ void furnish(Turn& turn, Cave& mouth, const Chart& chart) {
   for (int32_t x = -1; const ItemType type : {gear, ItemType::gem, bag})
     turn.spawn_far(Item{.type = type, .buried = true}, hoard + Point{tiles(x++), -tiles(2)}, 0);
   const auto fighter = std::ranges::find(settings.types, Role::infantry, &UnitType::role);
-  for (int32_t nth = 0; nth < cave_guards && fighter != settings.types.end(); ++nth) {
+  for (int32_t nth = 0; nth < settings.realm.cave_guards && fighter != settings.types.end(); ++nth) {
     const Point post = hoard + Point{tiles(2 * nth - 1), 0};
     Unit guard = Unit::fresh(settings, static_cast<uint8_t>(fighter - settings.types.begin()), 0, post);
     guard.unlisted = true;

@@ -133,7 +133,7 @@ bool UnitTurn::fight() {
 
 void UnitTurn::attack(const Foe& foe) {
   unit_.reload = static_cast<uint8_t>(type_.reload);
-  const int32_t edge = own_realm(turn_).attack + (unit_.wears(ItemType::sword) ? sword_damage : 0);
+  const int32_t edge = own_realm(turn_).attack + (unit_.wears(ItemType::sword) ? settings_.realm.sword_damage : 0);
   const int32_t damage = type_.damage == 0 ? 0 : type_.damage * unit_.might(settings_) / 100 + edge;
   const auto damage_to = [&](Role role) { return role == type_.beats ? damage + damage * type_.bonus / 100 : damage; };
   const std::optional<uint8_t> hurled =

@@ -26,9 +26,9 @@ void Item::step(Turn& turn) {
   turn.sleep();
 }
 
-Stowage Item::stowage(const Settings& /*settings*/) const {
-  if (type == ItemType::satchel) return {.room = 6, .bulk = 3, .chattel = true};
-  return {.room = static_cast<uint16_t>(type == ItemType::pouch ? 2 : 0),
+Stowage Item::stowage(const Settings& settings) const {
+  if (type == ItemType::satchel) return {.room = settings.realm.satchel_room, .bulk = 3, .chattel = true};
+  return {.room = static_cast<uint16_t>(type == ItemType::pouch ? settings.realm.pouch_room : 0),
           .bulk = static_cast<uint16_t>(can_be_worn(type) ? 2 : 1),
           .chattel = true};
 }

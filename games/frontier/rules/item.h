@@ -15,10 +15,6 @@ namespace frontier {
 enum class ItemType : uint8_t { sword, mail, gem, pouch, satchel };
 inline constexpr std::array<std::string_view, 5> item_names = {"sword", "mail", "gem", "pouch", "satchel"};
 
-inline constexpr uint16_t hero_room = 6;
-inline constexpr int32_t sword_damage = 6;
-inline constexpr int32_t mail_armour = 3;
-
 constexpr bool can_be_worn(ItemType type) { return type <= ItemType::mail; }
 constexpr uint8_t gear_bit(ItemType type) { return static_cast<uint8_t>(1U << static_cast<uint32_t>(type)); }
 std::optional<ItemType> item_named(std::string_view name);

@@ -50,7 +50,8 @@ void Unit::hear(Turn& turn, const Mail& follow_up) const {
 
 Stowage Unit::stowage(const Settings& settings) const {
   const UnitType& stats = settings.types[type];
-  return {stats.role == Role::hero ? hero_room : uint16_t{0}, static_cast<uint16_t>(stats.size * stats.size)};
+  return {stats.role == Role::hero ? settings.realm.hero_room : uint16_t{0},
+          static_cast<uint16_t>(stats.size * stats.size)};
 }
 
 void Unit::removed(Turn& turn) const { report_death(turn, 0); }

@@ -102,7 +102,8 @@ void UnitTurn::read_mail() {
     if (const auto* leg = mail.as<Leg>()) {
       take(*leg);
     } else if (mail.as<Strike>() != nullptr || mail.as<Rot>() != nullptr) {
-      const int32_t armour = type_.armour + own_realm(turn_).armour + (unit_.wears(ItemType::mail) ? mail_armour : 0);
+      const int32_t armour =
+          type_.armour + own_realm(turn_).armour + (unit_.wears(ItemType::mail) ? settings_.realm.mail_armour : 0);
       const int32_t harm = harm_from(turn_, mail, armour, type_.health, unit_.rotting);
       change -= harm;
       if (harm > 0) last_harm_ = &mail;
