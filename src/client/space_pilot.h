@@ -30,6 +30,7 @@ class Pilot {
   void catch_up(Tick tick);
 
   const std::optional<Parcel>& confirmed() const { return confirmed_; }
+  Tick confirmed_at() const { return confirmed_at_; }
   const std::optional<Parcel>& predicted() const { return predicted_; }
   Tick lead() const { return lead_; }
   const Sky& sky() const { return sky_; }

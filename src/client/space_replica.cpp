@@ -1,7 +1,6 @@
 #include "client/space_replica.h"
 
 #include "protocol/space_packet.h"
-#include "schema/binary.h"
 #include "sim/state_codec.h"
 
 namespace myriad {
@@ -73,8 +72,7 @@ void SpaceReplica::read_followed(BitReader& in) {
     state->head().id = Id{in.bits(64)};
   }
   if (!state) return in.fail("the followed body is of no known kind");
-  Coding coding;
-  read_value(in, *game_.kinds[state->kind()].type, state_of(state->head()), coding);
+  protocol::read_followed(in, game_.kinds[state->kind()], state->head(), tick_ - pilot_.confirmed_at());
   if (!in.ok()) return;
   pilot_.confirm(std::move(*state), tick_);
 }

@@ -1,5 +1,6 @@
 #include "delivery/space_radar.h"
 
+#include "sim/prefetch.h"
 #include "sim/space_sight.h"
 
 namespace myriad {
@@ -8,6 +9,7 @@ namespace {
 constexpr uint32_t stranger = UINT32_MAX;
 // Long enough for every viewer to learn how a body went.
 constexpr Tick ticks_before_reuse = 64;
+constexpr uint32_t rows_ahead = 4;
 constexpr int64_t half_cell = int64_t{1} << (space_cell_shift - 1);
 
 }  // namespace
@@ -52,11 +54,15 @@ void Radar::refresh(const World& world, const Region& region, Patch& patch, Lane
   patch.sight = seen_within(metres(region.bodies->largest_radius)) + 2 * half_cell;
   patch.fresh.clear();
   lane.members.clear();
+  // Most are the same as on the last tick, and scattered all over the table.
+  for (const Patch::Member& member : patch.members) prefetch_all(returns_[member.index]);
   bool strangers = false;
   auto old = patch.members.cbegin();
-  for (uint32_t kind = 0; kind < region.tables.size(); ++kind) {
+  for (uint16_t kind = 0; size_t{kind} < region.tables.size(); ++kind) {
     const Rows& rows = region.tables[kind].rows;
     for (uint32_t rank = 0; rank < rows.size(); ++rank) {
+      if (rank + rows_ahead < rows.size())
+        prefetch_bytes({reinterpret_cast<const std::byte*>(&rows[rank + rows_ahead]), rows.stride()});
       const Head& head = rows[rank];
       while (old != patch.members.cend() && std::pair(old->kind, old->id) < std::pair(kind, head.id)) ++old;
       uint32_t index = stranger;
@@ -65,7 +71,7 @@ void Radar::refresh(const World& world, const Region& region, Patch& patch, Lane
       } else if (const auto known = indices_.find(head.id); known != indices_.end()) {
         index = known->second;
       }
-      lane.members.push_back({head.id, kind, index});
+      lane.members.push_back({.id = head.id, .index = index, .kind = kind});
       strangers |= index == stranger;
       if (index != stranger) note(world, head, lane.members.back(), patch);
     }
@@ -91,7 +97,7 @@ void Radar::admit_strangers(const World& world, const Region& region, Patch& pat
   }
 }
 
-void Radar::note(const World& world, const Head& head, const Patch::Member& member, Patch& patch) {
+void Radar::note(const World& world, const Head& head, Patch::Member& member, Patch& patch) {
   const Look look = world.game().kinds[member.kind].look(state_of(head), settings_.data());
   const RigidBody& body = body_of(head);
   Return& noted = returns_[member.index];
@@ -101,15 +107,21 @@ void Radar::note(const World& world, const Head& head, const Patch::Member& memb
   const bool known = noted.id == head.id && noted.track.traits.frame == track.traits.frame;
   const Long3 change = known ? track.velocity - noted.track.velocity : Long3{};
   // A jolt is not a push: it has to have lasted two ticks.
-  if (2 * extent(change - noted.last_change) < extent(change)) track.push = change;
+  const Long3 fitted = boxed(change, INT32_MAX);
+  if (2 * extent(fitted - Long3{noted.last_change[0], noted.last_change[1], noted.last_change[2]}) < extent(fitted))
+    track.push = change;
   noted.nameless = !body.solid && look.most_health == 0;
   noted.coasts = !noted.nameless && change == Long3{} && (!known || track.spin == noted.track.spin);
   noted.track = track;
   noted.at = body.at;
-  noted.last_change = change;
+  noted.last_change = {static_cast<int32_t>(fitted.x), static_cast<int32_t>(fitted.y), static_cast<int32_t>(fitted.z)};
   noted.id = head.id;
   noted.shown = shown;
   noted.died = head.gone;
+  const auto whole = [](int64_t offset) { return static_cast<int16_t>(offset >> metre_shift); };
+  const Long3 offset = body.at - patch.centre;
+  member.at = {whole(offset.x), whole(offset.y), whole(offset.z)};
+  member.sight_metres = shown ? static_cast<int32_t>(seen_within(body.radius) >> metre_shift) + 4 : 0;
   seen_at_[member.index] = world.tick();
 }
 

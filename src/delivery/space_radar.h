@@ -15,10 +15,10 @@ namespace myriad {
 
 class Radar {
  public:
-  struct Return {
+  struct alignas(64) Return {
     protocol::Track track;
-    Long3 at;           // In the world, where the track's is in its frame.
-    Long3 last_change;  // Of its velocity.
+    Long3 at;                              // In the world, where the track's is in its frame.
+    std::array<int32_t, 3> last_change{};  // Of its velocity, or as near as fits.
     Id id = Id::none;
     bool coasts = false;
     bool shown = false;
@@ -30,8 +30,16 @@ class Radar {
   struct Patch {
     struct Member {
       Id id = Id::none;
-      uint32_t kind = 0;
       uint32_t index = 0;
+      int32_t sight_metres = 0;
+      uint16_t kind = 0;
+      std::array<int16_t, 3> at{};  // In metres from the patch's centre.
+
+      // Never false for one that does.
+      bool may_show_from(const Long3& eye) const {
+        const Long3 gap = eye - Long3{at[0], at[1], at[2]};
+        return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z < int64_t{sight_metres} * sight_metres;
+      }
     };
 
     Long3 centre;
@@ -72,7 +80,7 @@ class Radar {
 
   void refresh(const World& world, const Region& region, Patch& patch, Lane& lane);
   void admit_strangers(const World& world, const Region& region, Patch& patch);
-  void note(const World& world, const Head& head, const Patch::Member& member, Patch& patch);
+  void note(const World& world, const Head& head, Patch::Member& member, Patch& patch);
   uint16_t shape_number(std::string_view name) const;
   void retire_the_missing(Tick tick);
 

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "schema/binary.h"
+#include "sim/prefetch.h"
 #include "sim/space_sight.h"
+#include "sim/state_codec.h"
 
 namespace myriad {
 namespace {
@@ -17,6 +18,7 @@ constexpr Tick ticks_between_searches = 15;
 constexpr Tick ticks_between_own_states = 3;
 // After the body that it followed has gone, so that its player sees how.
 constexpr Tick seconds_of_afterlife = 5;
+constexpr Tick seconds_a_speck_waits = 3;
 constexpr int64_t most_urgent = int64_t{1} << 20;
 
 }  // namespace
@@ -63,9 +65,7 @@ std::vector<std::string> SpaceViewer::packets(const World& world, const Radar& r
   settle(link_.give_up());
   follow(world, radar, link_.begin(world.tick()));
   if (!blind_) discover(radar, world.tick());
-  for (uint32_t handle = 0; handle < waits_.size(); ++handle) {
-    if (waits_[handle] != 0 && --waits_[handle] == 0) inspect(radar, handle);
-  }
+  inspect_those_due(radar);
   fit_budget();
   add_checks(world.tick());
   std::ranges::stable_sort(due_, {}, &Due::handle);
@@ -99,6 +99,7 @@ void SpaceViewer::follow(const World& world, const Radar& radar, BitWriter& out)
   if (changed || extent(eye_in_frame_ - was) > kilometres(2)) must_search_ = true;
 
   const bool due = changed || ((present || link_.lossy()) && world.tick() % ticks_between_own_states == 0);
+  if (!present) followed_as_sent_.reset();
   if (!out.flag(due) || !out.flag(present)) return;
   const Kind& kind = game.kinds[found.kind];
   const bool from_last = out.flag(!link_.lossy() && followed_as_sent_ && followed_as_sent_->head().id == id);
@@ -106,9 +107,9 @@ void SpaceViewer::follow(const World& world, const Radar& radar, BitWriter& out)
     out.number(found.kind);
     out.bits(raw(id), 64);
   }
-  Coding coding;
-  write_value(out, *kind.type, state_of(*found.head),
-              from_last ? state_of(followed_as_sent_->head()) : kind.type->blank, coding);
+  if (!from_last) followed_as_sent_ = blank_entity(game, found.kind);
+  protocol::write_followed(out, kind, *found.head, followed_as_sent_->head(), world.tick() - followed_sent_at_);
+  followed_sent_at_ = world.tick();
   followed_as_sent_.emplace(found.kind, kind.stride, *found.head);
 }
 
@@ -118,7 +119,10 @@ void SpaceViewer::discover(const Radar& radar, Tick tick) {
   watched_.resize(radar.size());
   if (std::exchange(must_search_, false) || (tick + player_) % ticks_between_searches == 0) {
     radar.each_patch_seen_from(eye_, [&](const Radar::Patch& patch) {
-      for (const Radar::Patch::Member& member : patch.members) consider(radar, member.index);
+      const Long3 eye = (eye_ - patch.centre) >> metre_shift;
+      for (const Radar::Patch::Member& member : patch.members) {
+        if (member.may_show_from(eye)) consider(radar, member.index);
+      }
     });
     return;
   }
@@ -146,6 +150,20 @@ void SpaceViewer::consider(const Radar& radar, uint32_t body) {
   watches_[handle].id = seen.id;
   watches_[handle].body = body;
   waits_[handle] = 1;
+}
+
+void SpaceViewer::inspect_those_due(const Radar& radar) {
+  looks_.clear();
+  for (uint32_t handle = 0; handle < waits_.size(); ++handle) {
+    if (waits_[handle] != 0 && --waits_[handle] == 0) looks_.push_back(handle);
+  }
+  // Each is somewhere else in memory, and says where on the radar to look.
+  constexpr size_t ahead = 4;
+  for (size_t nth = 0; nth < looks_.size(); ++nth) {
+    if (nth + 2 * ahead < looks_.size()) prefetch_all(watches_[looks_[nth + 2 * ahead]]);
+    if (nth + ahead < looks_.size()) prefetch_all(radar[watches_[looks_[nth + ahead]].body]);
+    inspect(radar, looks_[nth]);
+  }
 }
 
 void SpaceViewer::inspect(const Radar& radar, uint32_t handle) {
@@ -180,8 +198,12 @@ void SpaceViewer::inspect(const Radar& radar, uint32_t handle) {
     const int64_t angle = angle_between(truth.facing_at(next_look), sent.facing_at(next_look));
     error = multiply_shift(angle, truth.traits.radius, unit_shift);
   }
-  if (error > tolerance || watch.lost || truth.traits != sent.traits ||
-      truth.tick - sent.tick >= protocol::oldest_track) {
+  // The health of a speck can wait a while for its next correction.
+  protocol::Traits traits = truth.traits;
+  if (!protocol::shows_facing(traits.radius, tolerance) &&
+      truth.tick - sent.tick < seconds_a_speck_waits * ticks_per_second_)
+    traits.health = sent.traits.health;
+  if (error > tolerance || watch.lost || traits != sent.traits || truth.tick - sent.tick >= protocol::oldest_track) {
     due_.push_back({handle, protocol::SpaceEntry::correction, tolerance,
                     std::clamp<int64_t>(error / (tolerance / 8), 8, most_urgent)});
   }

@@ -59,6 +59,7 @@ class SpaceViewer {
   void follow(const World& world, const Radar& radar, BitWriter& out);
   void discover(const Radar& radar, Tick tick);
   void consider(const Radar& radar, uint32_t body);
+  void inspect_those_due(const Radar& radar);
   void inspect(const Radar& radar, uint32_t handle);
   void drop(uint32_t handle, bool died);
   int64_t range_for(int32_t radius) const;
@@ -80,6 +81,7 @@ class SpaceViewer {
 
   Id followed_ = Id::none;
   std::optional<Parcel> followed_as_sent_;
+  Tick followed_sent_at_ = 0;
   Tick followed_at_ = 0;
   uint8_t eye_frame_ = no_frame;
   Long3 eye_in_frame_;
@@ -92,6 +94,7 @@ class SpaceViewer {
   std::vector<Baseline> baselines_;
   std::vector<uint32_t> free_handles_;
   std::vector<bool> watched_;  // By index on the radar.
+  std::vector<uint32_t> looks_;
   std::vector<Due> due_;
   uint32_t next_check_ = 0;
   int64_t credit_bytes_ = 0;

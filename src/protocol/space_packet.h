@@ -23,7 +23,7 @@ inline constexpr size_t most_lossy_bytes = 1100;
 inline constexpr size_t tracks_remembered = 32;
 inline constexpr int opening_bits = 16;
 inline constexpr int check_bits = 16;
-inline constexpr int handle_gap_order = 3;
+inline constexpr int handle_gap_order = 5;
 inline constexpr int base_age_order = 4;
 
 }  // namespace myriad::protocol

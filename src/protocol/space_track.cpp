@@ -1,5 +1,8 @@
 #include "protocol/space_track.h"
 
+#include "schema/binary.h"
+#include "sim/parcel.h"
+
 namespace myriad::protocol {
 namespace {
 
@@ -116,6 +119,13 @@ void correct(Track& track, const Correction& steps, const Grains& grains) {
   track.facing = normalised(facing.w, facing.x, facing.y, facing.z);
 }
 
+Long3 coasted(const RigidBody& body, Tick age) {
+  return boxed(body.at + (body.velocity >> velocity_shift) * static_cast<int64_t>(std::min<Tick>(age, 64)),
+               farthest_track);
+}
+
+Long3 axis_of(const Quaternion& rotation) { return {rotation.x, rotation.y, rotation.z}; }
+
 }  // namespace
 
 uint64_t Track::hash() const {
@@ -186,6 +196,40 @@ Track read_track(BitReader& in, const Track& base, Tick tick) {
   }
   correct(track, steps, grains);
   return track;
+}
+
+// A description's codec writes a changed number whole, and these change on every tick.
+void write_followed(BitWriter& out, const Kind& kind, const Head& head, const Head& base, Tick age) {
+  const RigidBody& body = body_of(head);
+  const RigidBody& before = body_of(base);
+  Parcel rest(0, kind.stride, head);
+  auto& unmoved = *static_cast<RigidBody*>(state_of(rest.head()));
+  std::tie(unmoved.at, unmoved.velocity, unmoved.spin, unmoved.facing) =
+      std::tie(before.at, before.velocity, before.spin, before.facing);
+  Coding coding;
+  write_value(out, *kind.type, state_of(rest.head()), state_of(base), coding);
+  write_steps(out, body.at - coasted(before, age));
+  write_steps(out, body.velocity - before.velocity);
+  write_steps(out, body.spin - before.spin);
+  write_steps(out, axis_of(body.facing) - axis_of(before.facing));
+  out.signed_number(int64_t{body.facing.w} - before.facing.w, 16);
+}
+
+void read_followed(BitReader& in, const Kind& kind, Head& head, Tick age) {
+  Coding coding;
+  read_value(in, *kind.type, state_of(head), coding);
+  auto& body = *static_cast<RigidBody*>(state_of(head));
+  constexpr int64_t largest_part = unit_one + (unit_one >> 10);
+  body.at = boxed(coasted(body, age) + read_steps(in, 0), space_edge);
+  body.velocity = boxed(body.velocity + read_steps(in, 0), farthest_track / 4);
+  body.spin = boxed(body.spin + read_steps(in, 0), unit_one);
+  const Long3 axis = boxed(axis_of(body.facing) + read_steps(in, 0), largest_part);
+  const int64_t w =
+      std::clamp(body.facing.w + unzigzag(in.number_up_to(uint64_t{1} << 34U, 16)), -largest_part, largest_part);
+  body.facing = {static_cast<int32_t>(w), static_cast<int32_t>(axis.x), static_cast<int32_t>(axis.y),
+                 static_cast<int32_t>(axis.z)};
+  if (const Int128 squared = dot(axis, axis) + Int128{w} * w; squared > Int128{largest_part} * largest_part)
+    in.fail("a facing is too long");
 }
 
 }  // namespace myriad::protocol

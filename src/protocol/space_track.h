@@ -6,8 +6,7 @@
 #include <cstdint>
 
 #include "schema/bits.h"
-#include "sim/look.h"
-#include "sim/space_sky.h"
+#include "sim/game.h"
 
 namespace myriad::protocol {
 
@@ -62,5 +61,10 @@ constexpr bool shows_facing(int32_t radius, int64_t tolerance) { return 2 * int6
 // The older the base, the finer the velocity and spin; and for a body that coasts they are fine enough to last.
 Track write_track(BitWriter& out, const Track& truth, const Track& base, int64_t tolerance, bool coasts);
 Track read_track(BitReader& in, const Track& base, Tick tick);
+
+// The followed body's whole state, exactly, as a difference from a base that many ticks older.
+void write_followed(BitWriter& out, const Kind& kind, const Head& head, const Head& base, Tick age);
+// `head` holds the base on entry.
+void read_followed(BitReader& in, const Kind& kind, Head& head, Tick age);
 
 }  // namespace myriad::protocol

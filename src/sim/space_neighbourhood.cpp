@@ -2,17 +2,14 @@
 
 #include <cstdlib>
 
+#include "sim/prefetch.h"
+
 namespace myriad {
 namespace {
 
 constexpr int32_t cell_metres = 1 << (space_cell_shift - metre_shift);
 // Two positions and two steps, each rounded down to a metre.
 constexpr int32_t rounding_metres = 2;
-
-void prefetch_all(std::span<const std::byte> bytes) {
-  constexpr size_t cache_line = 64;
-  for (size_t at = 0; at < bytes.size(); at += cache_line) __builtin_prefetch(&bytes[at]);
-}
 
 }  // namespace
 
@@ -46,8 +43,8 @@ void SpaceNeighbourhood::enter(const Region& region) {
     solid_steps_.add(index.solid_steps.high);
   };
   // Queries come in order of id, which is no order in space, so each would otherwise wait for memory.
-  prefetch_all(std::as_bytes(std::span(region.bodies->blips)));
-  prefetch_all(std::as_bytes(std::span(region.bodies->slab_starts)));
+  prefetch_bytes(std::as_bytes(std::span(region.bodies->blips)));
+  prefetch_all(region.bodies->slab_starts);
   add(region);
   for (const Region* other : region.neighbours()) {
     if (other != nullptr && other != &region) add(*other);

@@ -37,6 +37,7 @@ class Bazaar {
   }
   Id hero(Player owner, Point at = square) { return put(frontier::Unit::fresh(settings, seer, 0, at), at, owner); }
   void remove(Id id) { round_.inputs.push_back({{.body = Value::of(Removal{})}, {id}}); }
+  void slay(Id id) { round_.inputs.push_back({{.body = Value::of(frontier::Strike{.damage = 9000})}, {id}}); }
 
   // Returns the refusal, or nothing.
   template <class Command>
@@ -112,6 +113,40 @@ class Bazaar {
 };
 
 class Belongings : public ::testing::TestWithParam<DeliveryMode> {};
+
+TEST(Gear, LastsOnlyWhileItsItemIsWorn) {
+  Bazaar bazaar(DeliveryMode::predicted);
+  const Id ada = bazaar.hero(1);
+  const Id sword = bazaar.put(Item{.type = ItemType::sword}, Bazaar::square);
+  bazaar.wait(3);
+  const auto gear = [&] { return bazaar.survey().find<frontier::Unit>(ada)->state.gear; };
+  bazaar.order(1, frontier::Take{{{ada}}, sword});
+  ASSERT_TRUE(bazaar.comes_to_hold(ada, sword));
+  bazaar.order(1, frontier::Equip{sword});
+  bazaar.wait(1);
+  for (int nth = 0; nth < 65; ++nth) ASSERT_EQ(bazaar.order(1, frontier::Equip{sword, nth % 2 == 0}), "");
+  bazaar.wait(5);
+  EXPECT_EQ(gear(), 0);
+  bazaar.order(1, frontier::Equip{sword});
+  bazaar.wait(5);
+  EXPECT_EQ(gear(), 1);
+  bazaar.remove(sword);
+  bazaar.wait(5);
+  EXPECT_EQ(gear(), 0);
+}
+
+TEST(Followers, GiveUpOnALeaderWhoHasGoneIntoACave) {
+  Bazaar bazaar(DeliveryMode::predicted);
+  const Id ada = bazaar.hero(1);
+  const Id page = bazaar.hero(1, Bazaar::square + Point{tiles(1), 0});
+  const Id cave = bazaar.put(frontier::Cave{.hoard_at = UINT32_MAX}, Bazaar::square + Point{0, tiles(-3)});
+  bazaar.wait(3);
+  ASSERT_EQ(bazaar.order(1, frontier::Follow{{{page}}, ada}), "");
+  ASSERT_EQ(bazaar.order(1, frontier::Enter{{{ada}}, cave}), "");
+  bazaar.wait(250);
+  EXPECT_NE(bazaar.survey().atlas().at(bazaar.survey().find(ada).head->at), nullptr);
+  EXPECT_TRUE(within(bazaar.survey().find(page).head->at, Bazaar::square, tiles(8)));
+}
 
 TEST_P(Belongings, HeroesPickUpEquipTradeAndShelterAndDropWhatTheyCarryWhenTheyDie) {
   Bazaar bazaar(GetParam());
@@ -303,7 +338,8 @@ TEST(Conservation, NoItemIsDuplicatedLostOrInTwoPlacesThroughMovesTradesDeathsAn
         for (const Id payment : offered != nullptr && offered->state.offer.to != Id::none ? items : std::vector<Id>())
           try_order(offered->state.offer.to, frontier::Accept{offered->id, payment});
       }
-      if (random.chance(1, 25)) bazaar.remove(one_of(random.chance(1, 2) ? heroes : doors));
+      if (random.chance(1, 35)) bazaar.remove(one_of(random.chance(1, 3) ? heroes : doors));
+      if (random.chance(1, 80)) bazaar.slay(one_of(heroes));
       ASSERT_NO_FATAL_FAILURE(bazaar.step()) << "seed " << seed;
       if (random.chance(1, 40)) bazaar.reconnect();
       if (random.chance(1, 30)) bazaar.restart();

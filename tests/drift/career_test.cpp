@@ -62,6 +62,28 @@ TEST(Career, TradeIsBoundByCreditsAndHoldAndARoundTripLoses) {
   EXPECT_EQ(career.company().credits, 200 + 20 * 12);
 }
 
+TEST(Career, AFloodOfPurchasesIsKeptWhereItWasBought) {
+  drift::Balance balance = drift_balance();
+  balance.start.credits = 1'000'000;
+  Career career(std::move(*create_world(drift::game(), {.balance = Value::of(balance)})));
+  ASSERT_TRUE(career.dock());
+  const std::vector<Input> one = *check_command(Survey(*career.world), Career::player, Value::of(drift::Trade{1, 20}));
+  career.inputs.assign(80, one.front());
+  career.command(Order{{career.company().flying}, Duty::undock});
+  EXPECT_EQ(career.flown().carried(1), 20);
+  ASSERT_EQ(career.company().stores.size(), 1U);
+  EXPECT_EQ(career.company().stores[0].amount, 79 * 20);
+}
+
+TEST(Career, ADeletedPlayerIsNotRescued) {
+  Career career;
+  std::vector<Id> everything = career.company().ships;
+  everything.push_back(service_id<drift::Company>(Career::player));
+  career.inputs.push_back({{.body = Value::of(Removal{})}, everything});
+  career.run(120);
+  EXPECT_TRUE(Survey(*career.world).regions_held_by(Career::player).empty());
+}
+
 TEST(Career, TwoPurchasesOnOneTickCannotSpendTheSameCredits) {
   Career career;
   ASSERT_TRUE(career.dock());
@@ -128,6 +150,12 @@ TEST(Holds, ACarrierTakesWhatFitsThroughCruiseAndSpillsItWhenLost) {
   EXPECT_EQ(career.company().flying, ships[2]);
   EXPECT_EQ(career.flown().load(), 12);
   EXPECT_EQ(career.command(Order{{ships[1]}, Duty::dock, ships[2]}), "there is no room in the hold");
+
+  ASSERT_EQ(career.command(Order{{ships[0]}, Duty::approach, ships[2]}), "");
+  EXPECT_EQ(career.ship(ships[0]).orders.duty, Duty::approach) << "the order outlasts the launch";
+  ASSERT_EQ(career.command(Order{{ships[1]}, Duty::escort, ships[0]}), "");
+  ASSERT_EQ(career.command(Order{{ships[0]}, Duty::dock, ships[2]}), "");
+  ASSERT_TRUE(career.within_seconds(40, [&] { return career.ship(ships[1]).orders.subject == ships[2]; }));
 
   ASSERT_EQ(career.command(Order{{ships[2]}, Duty::travel, Id::none, belt}), "");
   EXPECT_EQ(career.command(Order{{ships[0]}, Duty::undock}),

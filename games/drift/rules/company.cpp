@@ -39,7 +39,8 @@ class CompanyTurn {
     } else if (const auto* board = mail.as<Board>()) {
       if (std::ranges::count(company_.ships, board->ship) != 0) company_.flying = board->ship;
     } else if (const auto* berthed = mail.as<Berthed>()) {
-      if (company_.flying == mail.sender) company_.flying = berthed->carrier;
+      if (company_.flying == mail.sender && std::ranges::count(company_.ships, berthed->carrier) != 0)
+        company_.flying = berthed->carrier;
     } else if (const auto* denied = mail.as<Denied>()) {
       turn_.tell(*denied);
     } else if (mail.as<Enlist>() != nullptr) {
@@ -138,7 +139,7 @@ class CompanyTurn {
 
   void replace(const Replace& replacement) {
     if (!company_.standing) {
-      if (company_.ships.empty()) launch_first_ship();
+      if (company_.founded && company_.ships.empty()) launch_first_ship();
       return;
     }
     const int64_t price = is_faction() ? settings_.hulls[replacement.hull].price : 0;

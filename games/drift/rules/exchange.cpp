@@ -29,7 +29,7 @@ void take_in(Exchange& exchange, ServiceTurn& turn, const Sell& sale) {
 
 void give_out(Exchange& exchange, ServiceTurn& turn, Id buyer, const Buy& purchase) {
   const auto& settings = turn.settings<Settings>();
-  Delivered bought = {{purchase.good, 0}};
+  Delivered bought = {{purchase.good, 0}, purchase.site};
   int64_t change = purchase.budget;
   for (; bought.amount < purchase.amount && exchange.stock(settings, purchase.site, purchase.good) > 0;
        ++bought.amount) {

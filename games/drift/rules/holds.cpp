@@ -15,12 +15,12 @@ constexpr int64_t launch_distance = metres(320);
 Stowage Ship::stowage(const Settings& settings) const {
   const Hull& type = settings.hulls[hull];
   return {.room = static_cast<uint16_t>(std::max(type.hold - (load() - stowed), 0)),
-          .bulk = static_cast<uint16_t>(std::min(type.tonnes, int32_t{UINT16_MAX}))};
+          .bulk = static_cast<uint16_t>(std::min(tonnes(), int32_t{UINT16_MAX}))};
 }
 
 void ShipTurn::be_moved(const Moved& moved) {
   if (moved.what != turn_.self().id) return;
-  report_weight(turn_, moved, hull_.tonnes);
+  report_weight(turn_, moved, ship_.tonnes());
   if (moved.to != Id::none) {
     ship_.phase = Phase::carried;
     body_.solid = false;

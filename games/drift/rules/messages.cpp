@@ -42,6 +42,7 @@ void Sighted::describe(Describe<Sighted>& sighted) {
 void Delivered::describe(Describe<Delivered>& delivered) {
   delivered.name("delivered");
   Lot::describe(delivered);
+  delivered.field("site", &Delivered::site).range(0, no_site);
 }
 
 void Offload::describe(Describe<Offload>& offload) {

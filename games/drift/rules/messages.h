@@ -94,6 +94,7 @@ struct Sighted {
   static void describe(Describe<Sighted>& sighted);
 };
 struct Delivered : Lot {
+  uint8_t site = no_site;  // Where it was bought, and is kept if it does not fit. Ore that does not is lost.
   static void describe(Describe<Delivered>& delivered);
 };
 struct Offload : Lot {

@@ -111,20 +111,22 @@ void Ship::step(Turn& turn) { ShipTurn(*this, turn).run(); }
 
 void Ship::removed(Turn& turn) const {
   turn.send_far(service_id<Company>(turn.self().owner), Wrecked{hull, orders});
-  report_weight(turn, {.from = turn.holder()}, turn.settings<Settings>().hulls[hull].tonnes);
+  report_weight(turn, {.from = turn.holder()}, tonnes());
 }
 
 void ShipTurn::run() {
   if (!std::exchange(ship_.enlisted, true)) turn_.send_far(service_id<Company>(owner()), Enlist{});
   if (ship_.phase == Phase::flying) collide();
   for (const Mail& mail : turn_.inbox()) read(mail);
+  for (const Stored& lot : overflow_) turn_.send_far(service_id<Company>(owner()), lot);
   if (ship_.phase == Phase::carried) return be_carried();
   if (ship_.phase == Phase::flying && (ship_.health == 0 || sky_.is_underground(body_))) return perish();
   if (ship_.reload != 0) --ship_.reload;
   if (ship_.phase == Phase::docked && every(ticks_per_second))
     ship_.health = std::min(ship_.health + hull_.health / seconds_to_repair + 1, hull_.health);
   ship_.beam = false;
-  if (ship_.phase != Phase::cruising) follow_orders();
+  // On the turn that it is launched it is still in the hold, and can see nothing.
+  if (ship_.phase != Phase::cruising && turn_.holder() == Id::none) follow_orders();
   if (ship_.phase == Phase::flying) act_by_hand();
   ship_.move(sky_, settings_, effort_);
 }
@@ -141,6 +143,7 @@ void ShipTurn::read(const Mail& mail) {
     if (ship_.health == 0 && cause_ == nullptr) cause_ = &mail;
   } else if (const auto* steer = mail.as<Steer>()) {
     ship_.take_controls(*steer);
+    if (ship_.phase == Phase::carried) turn_.send_far(service_id<Company>(owner()), Berthed{turn_.holder()});
   } else if (const auto* orders = mail.as<Orders>()) {
     ship_.orders = *orders;
     ship_.hauling = false;
@@ -163,6 +166,11 @@ void ShipTurn::read(const Mail& mail) {
         Denied{barred->reason == Barred::Reason::full ? "there is no room in the hold" : "it is no longer there"});
   } else if (const auto* returned = mail.as<Undeliverable>()) {
     if (returned->to == ship_.orders.subject) finish();
+  } else if (const auto* berthed = mail.as<Berthed>()) {
+    if (mail.sender == ship_.orders.subject) ship_.orders.subject = berthed->carrier;
+    if (ship_.orders.subject == turn_.self().id) finish();
+  } else if (mail.as<Hail>() != nullptr && ship_.phase == Phase::carried) {
+    turn_.send_far(mail.sender, Berthed{turn_.holder()});
   } else if (mail.as<Hail>() != nullptr) {
     turn_.send_far(mail.sender, Sighted{ship_.phase == Phase::cruising ? ship_.cruise.to : Spot::of(body_, sky_)});
   } else if (const auto* sighted = mail.as<Sighted>(); sighted != nullptr && mail.sender == ship_.orders.subject) {
@@ -181,7 +189,7 @@ void ShipTurn::suffer(const Hit& hit) {
   if (guarding && ship_.target == Id::none && !both_factions) ship_.target = hit.ship;
 }
 
-void ShipTurn::stow(const Lot& lot) {
+void ShipTurn::stow(const Delivered& lot) {
   const int32_t taken = std::clamp(hull_.hold - ship_.load(), 0, lot.amount);
   auto* held = std::ranges::find(ship_.cargo, lot.good, &Lot::good);
   if (held != ship_.cargo.end()) {
@@ -189,10 +197,11 @@ void ShipTurn::stow(const Lot& lot) {
   } else if (taken != 0) {
     ship_.cargo.push_back({lot.good, taken});
   }
-  // What was paid for and no longer fits is kept ashore.
-  if (taken < lot.amount)
-    turn_.send_far(service_id<Company>(owner()),
-                   Stored{{lot.good, lot.amount - taken}, ship_.phase == Phase::docked ? ship_.berth : settings_.home});
+  if (taken == lot.amount || lot.site == no_site) return;
+  auto ashore = std::ranges::find_if(
+      overflow_, [&](const Stored& other) { return other.good == lot.good && other.site == lot.site; });
+  if (ashore == overflow_.end()) ashore = overflow_.insert(ashore, {{lot.good, 0}, lot.site});
+  ashore->amount += lot.amount - taken;
 }
 
 void ShipTurn::offload(const Lot& lot) {
@@ -224,7 +233,7 @@ void ShipTurn::act_by_hand() {
     const Entity<Ship>* foe = turn_.find<Ship>(ship_.target);
     if (foe == nullptr || !shoot_at(foe->state.body)) shoot(nose);
   }
-  if (!ship_.controls.mine || hull_.mining == 0) return;
+  if (!ship_.controls.mine || hull_.mining == 0 || ship_.beam) return;
   const int64_t range = metres(settings_.rules.beam_range);
   const auto* rock =
       turn_.nearest<Rock>(around(static_cast<int32_t>(range + largest_rock)), [&](const Entity<Rock>& other) {

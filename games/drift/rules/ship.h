@@ -50,6 +50,8 @@ struct Ship {
   // It drops out of cruise on its first tick.
   static Ship arriving_at(const Settings& settings, uint8_t hull, const Spot& spot, Tick tick);
 
+  // As it was built, whatever the balance has said since.
+  int32_t tonnes() const { return static_cast<int32_t>(body.mass / 1000); }
   int32_t load() const;
   int32_t carried(uint8_t good) const;
   // Why it cannot dock by hand just now, or nothing.

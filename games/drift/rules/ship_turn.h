@@ -27,7 +27,7 @@ class ShipTurn {
   void collide();
   void read(const Mail& mail);
   void suffer(const Hit& hit);
-  void stow(const Lot& lot);
+  void stow(const Delivered& lot);
   void offload(const Lot& lot);
   void store_cargo();
   void perish();
@@ -72,6 +72,7 @@ class ShipTurn {
   const Sky& sky_;
   const Hull& hull_;
   Effort effort_;
+  std::vector<Stored> overflow_;  // Merged, since a ship may send only so many letters.
   Player killer_ = 0;
   const Mail* cause_ = nullptr;
 };

@@ -110,6 +110,7 @@ void AttackMove::describe(Describe<AttackMove>& move) {
 
 void Patrol::check(Referee& referee) const {
   Directive directive = directive_to(referee, *this, Order::attack_move, to);
+  keep_to_one_map(referee, directive);
   if (referee.refused()) return;
   directive.patrol = true;
   directive.back = centre_of(directive.members);

@@ -8,22 +8,26 @@ std::optional<ItemType> item_named(std::string_view name) {
 }
 
 void Item::step(Turn& turn) {
-  const auto set_worn = [&](bool on) {
-    if (std::exchange(worn, on) != on) turn.send_far(turn.place(), Worn{type, on});
-  };
+  const bool was_worn = worn;
   const Moved* departure = nullptr;
   for (const Mail& mail : turn.inbox()) {
-    if (const auto* wear = mail.as<Wear>(); wear != nullptr && wear->hero == turn.holder()) set_worn(wear->on);
+    if (const auto* wear = mail.as<Wear>(); wear != nullptr && wear->hero == turn.holder()) worn = wear->on;
     if (const auto* terms = mail.as<Terms>()) offer = *terms;
     if (const auto* moved = mail.as<Moved>(); moved != nullptr && moved->what == turn.self().id) departure = moved;
   }
   if (departure != nullptr) {
     if (buried && departure->evicted) turn.die();
-    set_worn(false);
+    worn = false;
     buried = false;
     offer = {};
   }
+  // Once, however often it was put on and taken off: letters past the limit would be lost.
+  if (worn != was_worn) turn.send_far(turn.place(), Worn{type, worn});
   turn.sleep();
+}
+
+void Item::removed(Turn& turn) const {
+  if (worn) turn.send_far(turn.place(), Worn{type, false});
 }
 
 Stowage Item::stowage(const Settings& settings) const {

@@ -62,6 +62,7 @@ struct Item {
   bool buried = false;  // It lies where its cave put it, and goes when the cave closes.
 
   void step(Turn& turn);
+  void removed(Turn& turn) const;
   static bool wakes(View& /*view*/) { return false; }
   Stowage stowage(const Settings& settings) const;
   Look look(const Settings& settings) const;

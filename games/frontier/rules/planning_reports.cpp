@@ -1,6 +1,7 @@
 // What the planner does when units ask for more of their way, a new way, their leader, or their next order.
 #include <algorithm>
 
+#include "frontier/rules/cave.h"
 #include "frontier/rules/formation.h"
 #include "frontier/rules/planner_turn.h"
 
@@ -11,6 +12,12 @@ constexpr size_t points_per_leg = 2;
 // A route is shared with those who ask soon after and near its start; later, the ground may have changed.
 constexpr Tick sharing_ticks = 20;
 constexpr int32_t sharing_distance = tiles(12);
+
+// Caves are further from one another than their own corners are apart.
+bool on_one_map(const Terrain& terrain, Point a, Point b) {
+  const auto inner = [&](Point at) { return tile_of(at.y) >= terrain.first_inner_row(); };
+  return inner(a) == inner(b) && (!inner(a) || within(a, b, tiles(2 * cave_tiles)));
+}
 
 }  // namespace
 
@@ -30,7 +37,7 @@ void PlannerTurn::locate(Id leader, Point at) {
   const Point rounded = on_half_tile(at);
   const Point goal = clear_line(at, rounded, 1) ? rounded : at;
   std::erase_if(planner_.seekers, [&](WaitingReport seeker) {
-    if (seeker.report.subject != leader) return false;
+    if (seeker.report.subject != leader || !on_one_map(turn_.terrain(), seeker.report.at, at)) return false;
     seeker.report.goal = goal;
     wait_in_line(seeker);
     return true;

@@ -78,6 +78,7 @@ void Cancel::describe(Describe<Cancel>& cancel) {
 void Rally::check(Referee& referee) const {
   if (!referee.on_map("to", to)) return;
   const Survey& survey = referee.survey();
+  if (survey.atlas().at(to) != nullptr) return referee.refuse("a rally point cannot be in a cave");
   Petition petition = {.act = Act::rally, .building = building, .at = to};
   for (const Found found : survey.in_circle(to, tiles(deposit_width))) {
     const auto* deposit = survey.find<Deposit>(found.head->id);

@@ -1,0 +1,19 @@
+// For loops that know what they will read next, where the processor cannot guess it.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace myriad {
+
+inline void prefetch_bytes(std::span<const std::byte> bytes) {
+  constexpr size_t cache_line = 64;
+  for (size_t at = 0; at < bytes.size(); at += cache_line) __builtin_prefetch(&bytes[at]);
+}
+
+template <class T>
+void prefetch_all(const T& object) {
+  prefetch_bytes(std::as_bytes(std::span(&object, 1)));
+}
+
+}  // namespace myriad
