@@ -36,9 +36,13 @@ void Radar::sweep(const World& world) {
     work.emplace_back(region, &held);
     blocks_[block_of(region->key)].push_back(&held);
   }
-  std::erase_if(patches_, [&](const auto& entry) { return entry.second.swept_at != world.tick(); });
-
   lanes_.resize(world.parallel().lanes());
+  std::erase_if(patches_, [&](const auto& entry) {
+    if (entry.second.swept_at == world.tick()) return false;
+    for (const Patch::Member& member : entry.second.members) lanes_.front().leavers.push_back(member.index);
+    return true;
+  });
+
   world.parallel().for_each(work.size(), [&](size_t index, size_t lane) {
     refresh(world, *work[index].first, *work[index].second, lanes_[lane]);
   });
@@ -64,10 +68,11 @@ void Radar::refresh(const World& world, const Region& region, Patch& patch, Lane
       if (rank + rows_ahead < rows.size())
         prefetch_bytes({reinterpret_cast<const std::byte*>(&rows[rank + rows_ahead]), rows.stride()});
       const Head& head = rows[rank];
-      while (old != patch.members.cend() && std::pair(old->kind, old->id) < std::pair(kind, head.id)) ++old;
+      while (old != patch.members.cend() && std::pair(old->kind, old->id) < std::pair(kind, head.id))
+        lane.leavers.push_back(old++->index);
       uint32_t index = stranger;
       if (old != patch.members.cend() && old->id == head.id) {
-        index = old->index;
+        index = old++->index;
       } else if (const auto known = indices_.find(head.id); known != indices_.end()) {
         index = known->second;
       }
@@ -76,6 +81,7 @@ void Radar::refresh(const World& world, const Region& region, Patch& patch, Lane
       if (index != stranger) note(world, head, lane.members.back(), patch);
     }
   }
+  for (; old != patch.members.cend(); ++old) lane.leavers.push_back(old->index);
   patch.members = lane.members;
   if (strangers) lane.with_strangers.emplace_back(&region, &patch);
 }
@@ -89,7 +95,6 @@ void Radar::admit_strangers(const World& world, const Region& region, Patch& pat
     } else {
       member.index = static_cast<uint32_t>(returns_.size());
       returns_.emplace_back();
-      seen_at_.push_back(0);
     }
     indices_[member.id] = member.index;
     const Rows& rows = region.tables[member.kind].rows;
@@ -122,7 +127,6 @@ void Radar::note(const World& world, const Head& head, Patch::Member& member, Pa
   const Long3 offset = body.at - patch.centre;
   member.at = {whole(offset.x), whole(offset.y), whole(offset.z)};
   member.sight_metres = shown ? static_cast<int32_t>(seen_within(body.radius) >> metre_shift) + 4 : 0;
-  seen_at_[member.index] = world.tick();
 }
 
 uint16_t Radar::shape_number(std::string_view name) const {
@@ -132,9 +136,13 @@ uint16_t Radar::shape_number(std::string_view name) const {
 }
 
 void Radar::retire_the_missing(Tick tick) {
-  for (uint32_t index = 0; index < seen_at_.size(); ++index) {
-    if (seen_at_[index] == tick || seen_at_[index] == 0) continue;
-    seen_at_[index] = 0;
+  std::vector<uint32_t> missing;
+  for (Lane& lane : lanes_) {
+    std::ranges::copy_if(lane.leavers, std::back_inserter(missing),
+                         [&](uint32_t index) { return returns_[index].track.tick != tick; });
+    lane.leavers.clear();
+  }
+  for (const uint32_t index : missing) {
     returns_[index].shown = false;
     indices_.erase(returns_[index].id);
     freed_.emplace_back(tick, index);

@@ -70,9 +70,10 @@ class Radar {
   }
 
  private:
-  struct Lane {
+  struct alignas(64) Lane {
     std::vector<Patch::Member> members;
     std::vector<std::pair<const Region*, Patch*>> with_strangers;
+    std::vector<uint32_t> leavers;  // From their patches, maybe for others.
   };
 
   // A coarser grid, whose side is more than the farthest sight.
@@ -88,7 +89,6 @@ class Radar {
   Value settings_;
   std::vector<std::string_view> shapes_;
   std::vector<Return> returns_;
-  std::vector<Tick> seen_at_;  // Zero for an index that is free.
   std::deque<std::pair<Tick, uint32_t>> freed_;
   std::unordered_map<Id, uint32_t> indices_;
   std::unordered_map<RegionKey, Patch, RegionKeyHash> patches_;
