@@ -63,7 +63,7 @@ std::vector<Glimpse> glimpses_of(SpaceReplica& space, Player player) {
   };
   for (size_t handle = 0; handle < space.bodies().size(); ++handle) {
     const SpaceReplica::Body& body = space.bodies()[handle];
-    if (body.present && !(followed && body.id == followed->head().id)) add(body, handle);
+    if (body.present && (!followed || body.id != followed->head().id)) add(body, handle);
   }
   for (const SpaceReplica::Body& wreck : space.take_wrecks()) {
     add(wreck, protocol::most_tracks + 1);

@@ -155,7 +155,8 @@ void SpaceViewer::consider(const Radar& radar, uint32_t body) {
 void SpaceViewer::inspect_those_due(const Radar& radar) {
   looks_.clear();
   for (uint32_t handle = 0; handle < waits_.size(); ++handle) {
-    if (waits_[handle] != 0 && --waits_[handle] == 0) looks_.push_back(handle);
+    if (waits_[handle] == 1) looks_.push_back(handle);
+    if (waits_[handle] != 0) --waits_[handle];
   }
   // Each is somewhere else in memory, and says where on the radar to look.
   constexpr size_t ahead = 4;

@@ -1,5 +1,6 @@
 // Frontier's items, garrisons and caves, as every kind of peer sees them.
 #include "frontier/rules/cave.h"
+#include "frontier/rules/combat.h"
 #include "frontier/rules/item_commands.h"
 #include "protocol/json_frames.h"
 #include "protocol/orders.h"

@@ -88,7 +88,8 @@ Effort Ship::effort_by_hand(const Sky& sky, const Settings& settings) {
 }
 
 void Ship::move(const Sky& sky, const Settings& settings, const Effort& effort) {
-  if (controls_left != 0 && --controls_left == 0) controls = {.assist = controls.assist};
+  if (controls_left == 1) controls = {.assist = controls.assist};
+  if (controls_left != 0) --controls_left;
   if (phase == Phase::flying) return fly(body, sky, effort.push, effort.twist);
   if (phase == Phase::cruising) return advance_cruise(*this, sky);
   if (berth < settings.sites.size()) rest_at(body, sky, {settings.sites[berth].celestial});
