@@ -36,8 +36,9 @@ test("a match is won from the lobby by keys and live regions alone", async () =>
   expect(await page.evaluate(() => document.activeElement?.role)).toBe("application");
 
   await player.askUntil("F3", / 90 wood/);
-  expect(await player.ask("KeyN")).toMatch(/^Your hall, \w+, at home\./);
-  expect(await player.ask("Shift+Period")).toBe("3 workers.");
+  // The goods may be told before the hall and the workers are in sight.
+  await player.askUntil("KeyN", /^Your hall, \w+, at home\./);
+  await player.askUntil("Shift+Period", /^3 workers\.$/);
   await player.askUntil("Quote", /^Grove, [\d,]+ wood, \d+ [a-z-]+ of home, \d of \d+\.$/);
   expect(await player.ask("Slash")).toBe("Gathering at grove.");
   await player.askUntil("F3", / 1\d\d wood/, 300);

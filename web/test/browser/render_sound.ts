@@ -9,6 +9,8 @@ const beatMs = 25;
 
 async function render(ms: number, atBeat: (soundscape: Soundscape, now: number) => void) {
   const context = new OfflineAudioContext(2, ms * 48, 48_000);
+  // So that Chromium loads its HRTF data before rendering starts, and not while it is suspended.
+  new PannerNode(context, { panningModel: "HRTF" }).connect(context.destination);
   const soundscape = new Soundscape(context);
   for (let now = 0; now < ms - 200; now += beatMs) {
     // The limiter takes a moment to settle.
