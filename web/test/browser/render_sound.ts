@@ -9,15 +9,12 @@ const beatMs = 25;
 
 async function render(ms: number, atBeat: (soundscape: Soundscape, now: number) => void) {
   const context = new OfflineAudioContext(2, ms * 48, 48_000);
-  // So that Chromium loads its HRTF data before rendering starts, and not while it is suspended.
-  new PannerNode(context, { panningModel: "HRTF" }).connect(context.destination);
   const soundscape = new Soundscape(context);
+  // Everything is scheduled beforehand, on a clock of our own, so that rendering need never be suspended.
   for (let now = 0; now < ms - 200; now += beatMs) {
     // The limiter takes a moment to settle.
-    context.suspend((now + 150) / 1000).then(() => {
-      atBeat(soundscape, now);
-      context.resume();
-    });
+    Object.defineProperty(context, "currentTime", { value: (now + 150) / 1000, configurable: true });
+    atBeat(soundscape, now);
   }
   const rendered = await context.startRendering();
   return [0, 1].map((ear) => Array.from(rendered.getChannelData(ear).slice(150 * 48), (sample) => +sample.toFixed(4)));
