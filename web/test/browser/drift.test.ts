@@ -55,10 +55,16 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
 
   await keyboard.down("KeyX");
   await keyboard.down("Space");
-  let looks = 0;
+  let chosenAt = 0;
   await eventually(async () => {
-    // One may be behind the station, so it moves on to the next now and then.
-    if (looks++ % 50 === 0) await keyboard.press("KeyH");
+    // One may be behind the station, or too quick for a page with few frames: the autopilot takes the next.
+    if (Date.now() - chosenAt > 6000) {
+      const byHand = chosenAt === 0;
+      chosenAt = Date.now();
+      await keyboard.press("KeyH");
+      if (!byHand) await keyboard.up("KeyX").then(() => page.waitForTimeout(500));
+      if (!byHand) await keyboard.press("KeyK");
+    }
     return textOf(page, "credits");
   }).not.toBe("500 credits");
   await keyboard.up("Space");
