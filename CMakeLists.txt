@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/fetched.cmake)
+  return()
+endif()
 project(myriad VERSION 0.1.0 LANGUAGES CXX)
 
 option(MYRIAD_CORE_ONLY "Build only the layers that need no threads, I/O or system libraries" OFF)
@@ -14,21 +18,25 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
 
 add_custom_target(generated_sources) # What tools/lint needs built.
+add_custom_target(myriad_sdk) # What other games are built from.
 include(cmake/layers.cmake)
 include(cmake/portable_headers.cmake)
 
 # In the order of docs/architecture.md: each layer may use only those before it.
-foreach(layer fixed schema terrain nav sim protocol client)
+foreach(layer fixed schema terrain nav sim ai protocol client)
   myriad_add_directory(src/${layer})
 endforeach()
 if(NOT MYRIAD_CORE_ONLY)
-  foreach(layer import delivery store net server cli)
+  foreach(layer import delivery store net embed server cluster cli author)
     myriad_add_directory(src/${layer})
   endforeach()
 endif()
 myriad_add_directory(games/frontier)
 myriad_add_directory(games/drift)
 add_subdirectory(apps)
+if(NOT MYRIAD_CORE_ONLY)
+  include(cmake/install.cmake)
+endif()
 
 if(MYRIAD_TESTS)
   enable_testing()

@@ -1,6 +1,11 @@
 if(NOT MYRIAD_CORE_ONLY)
   add_executable(myriad main.cpp)
-  target_link_libraries(myriad PRIVATE myriad_cli myriad_frontier myriad_drift)
+  target_link_libraries(myriad PRIVATE myriad_author myriad_frontier myriad_drift)
+
+  include(${PROJECT_SOURCE_DIR}/cmake/package/client_library.cmake)
+  add_library(myriad-client SHARED client_library.cpp)
+  target_link_libraries(myriad-client PRIVATE myriad_embed myriad_frontier myriad_drift)
+  _myriad_shape_client_library(myriad-client ${PROJECT_BINARY_DIR})
 endif()
 
 if(MYRIAD_WASM)
@@ -10,6 +15,26 @@ if(MYRIAD_WASM)
     target_link_options(myriad-${module} PRIVATE -Wl,--strip-all,--export=malloc,--export=free)
   endforeach()
   configure_file(run_sim.mjs ${PROJECT_BINARY_DIR} COPYONLY)
+endif()
+
+# The same entry points for an author's game, compiled here so that their build need only link them.
+function(myriad_own part source layer)
+  add_library(myriad_own_${part} STATIC ${source})
+  target_compile_definitions(myriad_own_${part} PRIVATE MYRIAD_OWN_GAME)
+  target_link_libraries(myriad_own_${part} PRIVATE myriad_${layer})
+  add_dependencies(myriad_sdk myriad_own_${part})
+endfunction()
+
+myriad_own(game own_game.cpp sim)
+myriad_source_hash(myriad_own_game)
+target_include_directories(myriad_own_game PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+if(MYRIAD_WASM)
+  myriad_own(client client_wasm.cpp client)
+  myriad_own(sim sim_wasm.cpp sim)
+elseif(NOT MYRIAD_CORE_ONLY)
+  myriad_own(main main.cpp author)
+  myriad_own(library client_library.cpp embed)
+  set_target_properties(myriad_own_game myriad_own_library PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
 
 # So that the linter is given these files themselves, and not a unity file that includes them.

@@ -47,8 +47,10 @@ struct Measured {
   std::string views;
 };
 
-Measured measure_battle(int64_t units, int warm_up, int ticks) {
-  const std::unique_ptr<World> world = workload("battle", units);
+Measured measure_battle(int64_t units, int warm_up, int ticks, int ticks_before_joining = 0,
+                        const std::string& seed = "") {
+  const std::unique_ptr<World> world = workload("battle", units, seed);
+  play(*world, ticks_before_joining);
   const Game& game = world->game();
   Worker worker(*world);
   std::vector<Client> clients;
@@ -123,7 +125,12 @@ Report bandwidth(const Options& options) {
       .ratio = orders_only / ours,
       .figures = {{"peer_with_positions", with_positions}, {"ratio_with_positions", with_positions / ours}},
       .cases = {{"1,000 units", battle.figures}}};
-  if (!options.brief) report.cases.push_back({"10,000 units", measure_battle(10'000, 150, 150).figures});
+  if (options.brief) return report;
+  report.cases.push_back({"10,000 units", measure_battle(10'000, 150, 150).figures});
+  for (const std::string seed : {"2", "3", "4"})
+    report.cases.push_back({"10,000 units, seed " + seed, measure_battle(10'000, 150, 150, 0, seed).figures});
+  report.cases.push_back({"10,000 units, the third minute", measure_battle(10'000, 1200, 600).figures});
+  report.cases.push_back({"10,000 units, joined after 30 s", measure_battle(10'000, 150, 150, 300).figures});
   return report;
 }
 

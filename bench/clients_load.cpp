@@ -14,7 +14,6 @@
 
 #include "cli/figures.h"
 #include "client/client.h"
-#include "frontier/scenarios/scenarios.h"
 #include "import/refusal.h"
 #include "net/web_server.h"
 #include "workloads.h"
@@ -25,12 +24,11 @@ namespace {
 using Moment = std::chrono::steady_clock::time_point;
 
 constexpr size_t most_joining_at_once = 50;
-// Every active player keeps a replica and plays from it. So does one in this many of the rest; the others only read.
-constexpr Player idle_players_per_replica = 200;
 
 class Guests {
  public:
-  Guests(LoadGenerator::Board& board, size_t count) : board_(board), count_(count) {}
+  Guests(LoadGenerator::Board& board, const std::vector<std::string>& tokens, LoadGenerator::HabitsOf habits_of)
+      : board_(board), tokens_(tokens), habits_of_(habits_of) {}
 
   void run() {
     while (board_.phase == LoadGenerator::Phase::playing) exchange();
@@ -48,6 +46,7 @@ class Guests {
     while (std::chrono::steady_clock::now() < end && std::ranges::any_of(guests_, waiting)) exchange();
     while (board_.phase == LoadGenerator::Phase::lingering) exchange();
     for (const auto& entry : guests_) tally.unanswered += entry.second.unanswered.size();
+    tally.bytes_p95 = cli::percentile_of(bytes_, 0.95);
     tally.orders = ack_ms_.size();
     tally.ack_ms_p99 = cli::percentile_of(ack_ms_, 0.99);
     tally.ack_ms_most = cli::percentile_of(ack_ms_, 1);
@@ -56,7 +55,8 @@ class Guests {
  private:
   struct Guest {
     std::unique_ptr<Client> client = std::make_unique<Client>(std::vector{&frontier::game()});
-    bool active = false;
+    std::string token;
+    Habits habits;
     uint64_t bytes_before = 0;
     std::map<uint64_t, Moment> unanswered;
   };
@@ -65,18 +65,21 @@ class Guests {
     LoadGenerator::Tally& tally = board_.tally;
     ++tally.connected;
     tally.bytes += bytes_read - guest.bytes_before;
+    bytes_.push_back(static_cast<double>(bytes_read - guest.bytes_before));
     if (!guest.client) return;
     ++tally.decoding;
-    tally.active += guest.active ? 1 : 0;
-    tally.active_bytes += guest.active ? bytes_read - guest.bytes_before : 0;
+    tally.active += guest.habits.active ? 1 : 0;
+    tally.active_bytes += guest.habits.active ? bytes_read - guest.bytes_before : 0;
     tally.checksums += guest.client->totals().checksums;
     tally.mismatches += guest.client->totals().mismatches;
   }
 
   void exchange() {
     const std::string url = fmt::format("ws://127.0.0.1:{}/ws", board_.port.load());
-    while (guests_.size() < std::min(count_, board_.welcomed + most_joining_at_once))
-      guests_[network_->connect(url, std::string(protocol::binary_subprotocol))];
+    while (guests_.size() < std::min(tokens_.size(), board_.welcomed + most_joining_at_once)) {
+      const std::string& token = tokens_[guests_.size()];
+      guests_[network_->connect(url, std::string(protocol::binary_subprotocol))].token = token;
+    }
     for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
       if (event.type == net::Event::Type::closed) throw std::runtime_error("a guest was cut off: " + event.data);
       if (Guest& guest = guests_.at(event.connection); guest.client) handle(guest, event);
@@ -87,11 +90,12 @@ class Guests {
     Client& client = *guest.client;
     const uint64_t ticks_before = client.totals().ticks;
     if (event.type == net::Event::Type::opened) {
-      client.resume();
+      client.log_in({.token = guest.token});
     } else if (!client.receive(event.data)) {
       throw std::runtime_error(client.failure());
     }
     for (const protocol::Reply& reply : client.take_replies()) {
+      if (guest.habits.hear) guest.habits.hear(reply.body);
       if (const auto sent = guest.unanswered.extract(reply.reply_to)) {
         ack_ms_.push_back(
             std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - sent.mapped()).count());
@@ -99,8 +103,9 @@ class Guests {
         throw std::runtime_error("a guest was refused: " + refused->reason);
       } else if (reply.body.as<protocol::Welcome>() != nullptr) {
         ++board_.welcomed;
-        guest.active = frontier::is_active_when_settled(client.player());
-        if (!guest.active && client.player() % idle_players_per_replica != 2) return guest.client.reset();
+        const std::optional<Habits> habits = habits_of_(client.player());
+        if (!habits) return guest.client.reset();
+        guest.habits = *habits;
       }
     }
     if (client.totals().ticks != ticks_before) play(guest);
@@ -112,25 +117,28 @@ class Guests {
     const Replica& replica = *guest.client->replica();
     const std::unique_ptr<World> own = replica.streamed().own_entities();
     const Survey survey = own ? Survey({&replica.world(), own.get()}) : Survey(replica.world());
-    for (Value& command : Script(survey, guest.client->player()).run()) {
+    for (Value& command : guest.habits.play(survey)) {
       const uint64_t request = guest.client->request(std::move(command));
       if (measuring_) guest.unanswered[request] = std::chrono::steady_clock::now();
     }
   }
 
   LoadGenerator::Board& board_;
-  size_t count_;
+  const std::vector<std::string>& tokens_;
+  LoadGenerator::HabitsOf habits_of_;
   std::unique_ptr<net::WebClients> network_ = net::start_web_clients();
   std::unordered_map<net::Connection, Guest> guests_;
   bool measuring_ = false;
   std::vector<double> ack_ms_;
+  std::vector<double> bytes_;
 };
 
-[[noreturn]] void be_the_crowd(LoadGenerator::Board& board, size_t count) {
+[[noreturn]] void be_the_crowd(LoadGenerator::Board& board, const std::vector<std::string>& tokens,
+                               LoadGenerator::HabitsOf habits_of) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   while (board.phase == LoadGenerator::Phase::waiting) std::this_thread::sleep_for(std::chrono::milliseconds(20));
   try {
-    Guests guests(board, count);
+    Guests guests(board, tokens, habits_of);
     guests.run();
     _exit(0);
   } catch (const std::exception& failure) {
@@ -141,15 +149,16 @@ class Guests {
 
 LoadGenerator::Board* map_board() {
   void* memory = mmap(nullptr, sizeof(LoadGenerator::Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw Refusal("clients: no memory to share with the load generator");
+  if (memory == MAP_FAILED) throw Refusal("no memory to share with the load generator");
   return new (memory) LoadGenerator::Board;
 }
 
 }  // namespace
 
-LoadGenerator::LoadGenerator(size_t count) : board_(map_board()), child_(fork()) {
-  if (child_ < 0) throw Refusal("clients: cannot start the load generator");
-  if (child_ == 0) be_the_crowd(*board_, count);
+LoadGenerator::LoadGenerator(const std::vector<std::string>& tokens, HabitsOf habits_of)
+    : board_(map_board()), child_(fork()) {
+  if (child_ < 0) throw Refusal("cannot start the load generator");
+  if (child_ == 0) be_the_crowd(*board_, tokens, habits_of);
 }
 
 LoadGenerator::~LoadGenerator() {
@@ -163,7 +172,7 @@ LoadGenerator::~LoadGenerator() {
 bool LoadGenerator::has_ended() {
   int status = 0;
   if (child_ != 0 && waitpid(child_, &status, WNOHANG) == child_) child_ = 0;
-  if (status != 0) throw Refusal("clients: the load generator failed");
+  if (status != 0) throw Refusal("the load generator failed");
   return child_ == 0;
 }
 

@@ -1,4 +1,4 @@
-// The load generator of `bench clients`: guests on real sockets, in a process of their own.
+// The load generator of `bench clients` and `bench realm`: guests on real sockets, in a process of their own.
 #pragma once
 
 #include <sys/types.h>
@@ -6,11 +6,26 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/survey.h"
 
 namespace myriad::bench {
 
+// How one guest plays.
+struct Habits {
+  bool active = false;
+  std::function<std::vector<Value>(const Survey&)> play;  // On every tick.
+  std::function<void(const Value&)> hear = {};            // Each reply and notice.
+};
+
 class LoadGenerator {
  public:
+  // Nothing, for a guest that keeps no replica and only reads.
+  using HabitsOf = std::optional<Habits> (*)(Player);
   enum class Phase : uint8_t { waiting, playing, measured, lingering, over };
   struct Tally {
     size_t connected = 0;
@@ -22,6 +37,7 @@ class LoadGenerator {
     uint64_t mismatches = 0;
     uint64_t bytes = 0;
     uint64_t active_bytes = 0;
+    double bytes_p95 = 0;  // Among the guests.
     double ack_ms_p99 = 0;
     double ack_ms_most = 0;
     double cpu_seconds = 0;
@@ -34,8 +50,8 @@ class LoadGenerator {
     Tally tally;
   };
 
-  // It forks, so make it before any thread is started.
-  explicit LoadGenerator(size_t count);
+  // It forks, so make it before any thread is started. Each token is one guest's, and an empty one a newcomer's.
+  LoadGenerator(const std::vector<std::string>& tokens, HabitsOf habits_of);
   LoadGenerator(const LoadGenerator&) = delete;
   LoadGenerator& operator=(const LoadGenerator&) = delete;
   ~LoadGenerator();

@@ -1,7 +1,5 @@
 #include "fixed.h"
 
-#include <libfixmath/fix16.h>
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -9,6 +7,20 @@
 #include "fixed/angle.h"
 #include "fixed/fixed.h"
 #include "fixed/random.h"
+
+#ifdef MYRIAD_LIBFIXMATH_SOURCE
+// Compiled here, so that it has our flags and can be inlined. Its caches only slow it on inputs that do not repeat.
+#define FIXMATH_NO_CACHE
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include <libfixmath/fix16.c>
+#include <libfixmath/fix16_sqrt.c>
+#include <libfixmath/fix16_trig.c>
+// NOLINTEND(bugprone-suspicious-include)
+#define MYRIAD_LIBFIXMATH_BUILD "compiled from Debian's source with our flags, free to be inlined"
+#else
+#include <libfixmath/fix16.h>
+#define MYRIAD_LIBFIXMATH_BUILD "Debian's unoptimised library, which flatters the ratios"
+#endif
 
 namespace myriad::bench {
 namespace {
@@ -66,7 +78,6 @@ Result compare(const Options& options, std::string name, const std::vector<Opera
 }  // namespace
 
 // Angles are radians on both sides, so ours pays for converting them.
-// Debian builds libfixmath without optimisation, which flatters the ratio.
 Report fixed_point(const Options& options) {
   std::vector<Operands> positive = operands(30000);
   for (Operands& pair : positive) pair.a = abs(pair.a);
@@ -89,7 +100,10 @@ Report fixed_point(const Options& options) {
           [](double a, double b) { return std::atan2(a, b); }),
   };
 
-  Report report{.peer_name = "libfixmath", .unit = "ns per operation, geometric mean", .ours = 1, .peer = 1};
+  Report report{.peer_name = "libfixmath: " MYRIAD_LIBFIXMATH_BUILD,
+                .unit = "ns per operation, geometric mean",
+                .ours = 1,
+                .peer = 1};
   const double share = 1 / static_cast<double>(results.size());
   for (const Result& result : results) {
     report.ours *= std::pow(result.ours_ns, share);

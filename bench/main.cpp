@@ -6,7 +6,9 @@
 #include "fixed.h"
 #include "import/refusal.h"
 #include "navigation.h"
+#include "reload.h"
 #include "space.h"
+#include "strategy.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -24,15 +26,26 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back({"path", "Routes a second, beside Detour", path_benchmark});
   benchmarks.push_back({"edit", "Updating the mesh for a building, beside Recast", edit_benchmark});
   benchmarks.push_back({"tick", "Unit-steps a second on one thread, against DetourCrowd", tick});
-  benchmarks.push_back(
-      {"scale", "A million units: two threads against one, settled against marching, and memory", scale});
+  benchmarks.push_back({"scale", "A million units: growth, two threads, settled against marching, and memory", scale});
+  benchmarks.push_back({"crowd", "10,000 units ordered onto one spot, against marching ones", one_spot});
   benchmarks.push_back({"bandwidth", "Bytes a second to each client in a battle, against @colyseus/schema", bandwidth});
-  benchmarks.push_back({"clients", "2,000 players connected to a stored world of 2,000,000 units", clients});
+  benchmarks.push_back({"clients", "5,000 players connected to a stored world of 10,000,000 units", clients});
+  benchmarks.push_back(
+      {"client-cpu", "Only the last part of clients: CPU for each, against @colyseus/schema", client_cpu});
+  benchmarks.push_back(
+      {"client", "The WebAssembly replica against the native one; draw calls; page load", browser_client});
   benchmarks.push_back({"lockstep", "Bytes a second to each of 8 players in a match of 4,000 units", lockstep});
   benchmarks.push_back({"rejoin", "Joining a match, and seeking in its replay, at minute 60 against minute 1", rejoin});
+  benchmarks.push_back({"jobs", "The server's CPU on AI with 50 helping clients, against alone", jobs});
+  benchmarks.push_back({"cluster", "Two workers against one, border traffic, and rebalancing", cluster_of_workers});
   benchmarks.push_back({"swarm", "50,000 bodies in space at 30 ticks a second, with 100 viewers", swarm});
   benchmarks.push_back(
       {"stream", "Bytes a second to a camera in space, and its error, against @colyseus/schema", stream});
+  benchmarks.push_back({"reload", "From saving a rule to seeing it, against a clean build of the engine", reload});
+  benchmarks.push_back({"commanders", "100 seeded matches between each two levels, and against a rush", commanders});
+  benchmarks.push_back({"summary", "A query of the summary map, in a world and in one 100 times larger", summary});
+  benchmarks.push_back({"day", "A day of the persistent world with nobody connected", day});
+  benchmarks.push_back({"realm", "500 realms at war, 100 of them connected and the rest under stewards", realm});
   return benchmarks;
 }
 

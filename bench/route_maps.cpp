@@ -7,7 +7,7 @@
 
 namespace myriad::bench {
 
-std::vector<RouteMap> route_maps(const Options& options) {
+std::vector<RouteMap> real_maps(const Options& options) {
   std::vector<RouteMap> maps;
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(options.data / "maps", absent)) {
@@ -18,6 +18,11 @@ std::vector<RouteMap> route_maps(const Options& options) {
   }
   std::erase_if(maps, [](const RouteMap& map) { return map.problems.empty(); });
   std::sort(maps.begin(), maps.end(), [](const RouteMap& a, const RouteMap& b) { return a.name < b.name; });
+  return maps;
+}
+
+std::vector<RouteMap> route_maps(const Options& options) {
+  std::vector<RouteMap> maps = real_maps(options);
   if (!maps.empty()) return maps;
 
   maps.push_back({"generated land", Terrain({512, 512, true, 1}), {}});

@@ -15,7 +15,9 @@ struct RouteMap {
   std::vector<RouteProblem> problems;
 };
 
-// Each NAME.map with a NAME.map.scen in the data's `maps` folder, or generated maps if there are none.
+// Each NAME.map with a NAME.map.scen in the data's `maps` folder.
+std::vector<RouteMap> real_maps(const Options& options);
+// Those, or generated maps if there are none.
 std::vector<RouteMap> route_maps(const Options& options);
 
 }  // namespace myriad::bench

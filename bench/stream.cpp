@@ -123,7 +123,9 @@ Watched watch(World& world, const std::vector<const Head*>& ships, int warm_up_t
   std::vector<double> tick_ms;
   for (int tick = -warm_up_ticks; tick < ticks; ++tick) {
     std::vector<Input> inputs = scripted_inputs(Survey(world));
-    inputs.push_back({{.body = Value::of(drift::Hit{.damage = -100, .owner = player})}, {eye}});
+    Input& repair = inputs.emplace_back();
+    repair.body = Value::of(drift::Hit{.damage = -100, .owner = player});
+    repair.to = {eye};
     const double start_ms = clock_ms(CLOCK_MONOTONIC);
     const std::vector<Packet> packets = worker.advance(std::move(inputs));
     if (tick >= 0) tick_ms.push_back(clock_ms(CLOCK_MONOTONIC) - start_ms);

@@ -7,6 +7,7 @@
 
 #include "detour_mesh.h"
 #include "frontier/rules/unit.h"
+#include "hot_state.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -93,6 +94,11 @@ Report tick(const Options& options) {
   const std::vector<double> seconds = interleaved_medians(
       options.brief ? 3 : 9,
       {[&] { play(*world, ticks); }, [&] { avoiding.advance(ticks); }, [&] { separating.advance(ticks); }});
+  HotState rows(*world);
+  const auto copy_rows = [&] {
+    for (int nth = 0; nth < ticks; ++nth) rows.copy();
+  };
+  const double copy_seconds = interleaved_medians(9, {copy_rows})[0];
   const auto steps = static_cast<double>(units * ticks);
   const Census census = Survey(*world).census();
   return {.peer_name = "DetourCrowd, avoidance and separation",
@@ -103,6 +109,8 @@ Report tick(const Options& options) {
           .figures = {{"peer_separation_only", steps / seconds[2]},
                       {"ratio_separation_only", seconds[2] / seconds[0]},
                       {"ours_ns_per_unit", seconds[0] / steps * 1e9},
+                      {"tick_over_copy", seconds[0] / copy_seconds},
+                      {"units", static_cast<double>(units)},
                       {"ours_share_moving", static_cast<double>(census.moving) / static_cast<double>(census.entities)},
                       {"peer_share_moving", avoiding.share_moving()}}};
 }

@@ -12,9 +12,11 @@
 
 namespace myriad::bench {
 
-inline std::unique_ptr<World> workload(const std::string& scenario, int64_t units) {
-  return cli::WorldFlags{.scenario = scenario, .units = units}.create({&frontier::game()});
+inline std::unique_ptr<World> workload(const std::string& scenario, int64_t units, const std::string& seed = "") {
+  return cli::WorldFlags{.scenario = scenario, .units = units, .seed = seed}.create({&frontier::game()});
 }
+
+inline Input input_for(Id to, const Envelope& envelope) { return {envelope, {to}}; }
 
 inline void play(World& world, int ticks) {
   for (int tick = 0; tick < ticks; ++tick) world.advance(scripted_inputs(Survey(world)));
@@ -22,9 +24,14 @@ inline void play(World& world, int ticks) {
 
 Report tick(const Options& options);
 Report scale(const Options& options);
+Report one_spot(const Options& options);
 Report bandwidth(const Options& options);
 Report clients(const Options& options);
+Report client_cpu(const Options& options);
+Report browser_client(const Options& options);
 Report lockstep(const Options& options);
 Report rejoin(const Options& options);
+Report cluster_of_workers(const Options& options);
+Report jobs(const Options& options);
 
 }  // namespace myriad::bench

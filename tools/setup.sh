@@ -3,6 +3,7 @@
 # and writes only to stderr.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=true
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 say() { printf '%s\n' "$*" >&2; }
@@ -37,19 +38,24 @@ find_missing() {
 
 # install_packages PURPOSE...
 install_packages() {
-  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+  local missing as_root=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
   find_missing "$@"
   ((${#missing[@]})) || return 0
   is_present apt-get || fail "There is no apt here. Install your system's equivalents of these Debian packages: ${missing[*]}"
   if ((EUID != 0)); then
     is_present sudo || fail "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
-    apt=(sudo "${apt[@]}")
+    as_root=(sudo) apt=(sudo "${apt[@]}")
   fi
   say "Installing with apt: ${missing[*]}"
   "${apt[@]}" update >&2 || say "apt could not refresh its lists; trying those that it has."
   # Removing is the owner's decision: Boost 1.81, for one, would displace another Boost.
   "${apt[@]}" install -y --no-install-recommends --no-remove "${missing[@]}" >/dev/null ||
     fail "apt failed. To see why, or to let it replace a conflicting package, run as root: apt-get install ${missing[*]}"
+  # Its package starts a service that nobody asked for. Ours are started as they are needed.
+  if [[ " ${missing[*]} " == *' nats-server '* ]] && is_present systemctl; then
+    "${as_root[@]}" systemctl --quiet disable nats-server >&2 || say "Could not disable the nats-server service."
+    if [[ -d /run/systemd/system ]]; then "${as_root[@]}" systemctl stop nats-server >&2; fi
+  fi
 }
 
 # exclusively COMMAND...: one at a time in a checkout. The lock goes with the subshell, so no server inherits it.
@@ -104,8 +110,18 @@ show_progress() {
   printf '%s' "$erase" >&2
 }
 
+# CMake names a unity file's parts by absolute paths. Relative ones let every checkout on a machine share ccache.
+relocate_unity_files() {
+  local file
+  quietly ninja -C "build/$1" build.ninja
+  { grep -rlF --include='unity_*.cxx' "\"$root/" "build/$1" || true; } | while read -r file; do
+    printf '%s\n' "$(text=$(<"$file") && echo "${text//"\"$root/"/\"$(realpath --relative-to="${file%/*}" "$root")/}")" >"$file"
+  done
+}
+
 # build PRESET [TARGET...]
 build() {
+  relocate_unity_files "$1"
   NINJA_STATUS='step %f of %t: ' ninja -j "$jobs" -C "build/$1" "${@:2}" 2>&1 | show_progress "build/$1" ||
     fail "The build in build/$1 failed."
 }
@@ -145,13 +161,60 @@ build_page() {
   for view in games/*/view; do
     quietly npm --prefix web run build -- --mode "$(basename "${view%/view}")"
   done
+  quietly npm --prefix web run build -- --mode monitor
+  quietly npm --prefix web run build -- --mode sdk
   find build/page -type f \( -name '*.js' -o -name '*.wasm' -o -name '*.css' \) -exec gzip -9 --keep --force --no-name {} +
   printf '%s' "$inputs" >build/page/.built
+}
+
+build_page_sdk() {
+  local inputs
+  install_node_modules web
+  inputs=$(find web -name node_modules -prune -o -type f -printf '%p %s %T@\n' | sort | cksum)
+  [[ -f build/sdk/myriad.js ]] && stamp_matches build/.sdk "$inputs" && return
+  quietly npm --prefix web run build -- --mode sdk
+  [[ -d build/page/monitor ]] || quietly npm --prefix web run build -- --mode monitor
+  printf '%s' "$inputs" >build/.sdk
+}
+
+build_installable() {
+  install_packages run wasm node npm
+  configure release
+  build release myriad myriad_sdk
+  build_page
+}
+
+# For `./run new`, whose game is built against it.
+install_beside_build() {
+  build_installable
+  install_packages test
+  quietly cmake --install build/release --prefix "$root/build/installed"
+}
+
+build_client_bench() {
+  install_packages browser
+  install_node_modules tests/e2e
+  build_page
+}
+
+build_reload_bench() {
+  build_client_bench
+  install_beside_build
+}
+
+# Tried once, so that a machine without Debian's sources does not wait on every run.
+fetch_libfixmath() {
+  [[ ! -d build/peers ]] || return 0
+  mkdir -p build/peers
+  say "Fetching with apt: the source of libfixmath, into build/peers"
+  bench/fetch-libfixmath >/dev/null 2>&1 ||
+    say "That failed, so 'bench fixed' will use Debian's unoptimised library. To see why, run bench/fetch-libfixmath."
 }
 
 build_bench() {
   install_packages run bench
   if [[ -f bench/package.json ]]; then install_node_modules bench; fi
+  fetch_libfixmath
   configure release MYRIAD_BENCH
   build release myriad myriad-bench
 }

@@ -1,27 +1,55 @@
-import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { defineConfig } from "vite";
-
-const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
+import { npmPackage, path } from "./sdk.config";
 
 // The games' views live outside this package, so what they import is resolved for them.
 export const alias = {
   "@myriad": path("src"),
-  "@wasm": path("../build/wasm"),
+  "three/addons": path("node_modules/three/examples/jsm"),
   three: path("node_modules/three"),
   "smol-toml": path("node_modules/smol-toml"),
 };
 
-// The mode names the game: `vite build --mode NAME` builds games/NAME/view into build/page/NAME.
-export default defineConfig(({ mode: game }) => {
-  const root = path(`../games/${game}/view`);
+const shared = { base: "./", cacheDir: path("node_modules/.vite"), resolve: { alias } };
+const output = (outDir: string) => ({ outDir, emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 1000 });
+
+/** A page fetches its module by this name, so new rules need no new page. */
+const shippedModule: Plugin = {
+  name: "shipped-module",
+  generateBundle() {
+    const fileName = "myriad-client.wasm";
+    this.emitFile({ type: "asset", fileName, source: readFileSync(path(`../build/wasm/${fileName}`)) });
+  },
+};
+
+const sdk: UserConfig = {
+  ...shared,
+  plugins: [npmPackage],
+  build: {
+    ...output(path("../build/sdk")),
+    lib: { entry: path("src/web.ts"), formats: ["es"], fileName: () => "myriad.js" },
+  },
+};
+
+// The server knows these files by name.
+const monitor: UserConfig = {
+  ...shared,
+  root: path("monitor"),
+  build: {
+    ...output(path("../build/page/monitor")),
+    rollupOptions: { output: { entryFileNames: "monitor.js", assetFileNames: "monitor[extname]" } },
+  },
+};
+
+// `vite build --mode NAME` builds games/NAME/view or the monitor into build/page/NAME, or with `sdk`, build/sdk.
+// With MYRIAD_VIEW and MYRIAD_OUT it builds a view from anywhere, whose module is its author's to add.
+export default defineConfig(({ mode }) => {
+  const { MYRIAD_VIEW: view, MYRIAD_OUT: out } = process.env;
+  if (view && out) return { ...shared, root: resolve(view), build: output(resolve(out)) };
+  if (mode === "sdk") return sdk;
+  if (mode === "monitor") return monitor;
+  const root = path(`../games/${mode}/view`);
   if (!existsSync(root)) throw new Error(`there is no ${root}; name a game with --mode`);
-  return {
-    root,
-    base: "./",
-    cacheDir: path("node_modules/.vite"),
-    resolve: { alias },
-    worker: { format: "es" },
-    build: { outDir: path(`../build/page/${game}`), emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 800 },
-  };
+  return { ...shared, root, plugins: [shippedModule], build: output(path(`../build/page/${mode}`)) };
 });

@@ -1,5 +1,9 @@
 #include "frontier/frontier.h"
 
+#include "frontier/ai/duties.h"
+#include "frontier/ai/founder.h"
+#include "frontier/ai/jobs.h"
+#include "frontier/ai/overview.h"
 #include "frontier/rules/building.h"
 #include "frontier/rules/cave.h"
 #include "frontier/rules/combat.h"
@@ -69,6 +73,8 @@ const Game& game() {
     game.scenarios = {scenario_names.begin(), scenario_names.end()};
     game.create = create_scenario;
     game.script = play_scenario;
+    game.stewarded = stewarded;
+    game.jobs = &jobs();
     game.rebalance = rebalance;
     game.check_balance = check_balance;
     game.make = make;
@@ -79,6 +85,7 @@ const Game& game() {
     game.match_scenario = "match";
     game.most_match_seats = most_match_players;
     game.victories = {victory_names.begin(), victory_names.end()};
+    game.difficulties = {difficulty_names.begin(), difficulty_names.end()};
     game.standing = standing_of;
 
     game.add_kind<Unit, Settings>();
@@ -92,14 +99,18 @@ const Game& game() {
     game.add_service<Ledger>();
     game.set_record<Realm>();
     game.add_places();
+    game.add_service<Mind>();
+    game.add_service<Founder>();
     game.add_messages<Strike, Leg, Hail, Expect, Directive, Report, Here, Resume, Fell>();
     game.add_messages<Claim, Load, Toil, PullDown, Slain, Rot, Mend, Veil>();
     game.add_messages<Settle, Attend, Commission, Petition, Stands, Razed, SeekDepot, DepotFound, Envoy, Due>();
     game.add_messages<Treasury, Works, Affairs, Unreachable, Denied, Finished, SiteChanged, Chronicle>();
     game.add_messages<Perished, Wear, Worn, Terms, Offered, Knock, Belongings>();
+    game.add_messages<Stewardship, LandNoted, Remembered, Overview, Designed>();
     game.add_commands<Move, AttackMove, Patrol, Attack, Follow, Escort, Stop, Gather, Build, Repair, Cast>();
     game.add_commands<Train, Cancel, Rally, Demolish, Invoke, Ally, Invite, DropShield, BeginAgain, Resign, Raid>();
     game.add_commands<Take, Enter, Leave, Drop, Stow, Equip, Offer, Accept>();
+    game.add_commands<Appoint, Review, NoteLand, Remember, FoundSettlement>();
     return game;
   }();
   return frontier;

@@ -2,6 +2,17 @@
 #pragma once
 
 #include "myriad/service.h"
+#include "sim/avatar.h"
 #include "sim/genesis.h"
 #include "sim/referee.h"
 #include "sim/script.h"
+
+// The one function that a game made by `myriad new` defines. The engine gives it its name and its TOML file.
+void define_game(myriad::Game& game);
+
+namespace myriad {
+
+// What `define_game` made of it.
+const Game& own_game();
+
+}  // namespace myriad

@@ -125,6 +125,7 @@ Command admin_command() {
   add("unmute", AdminAction::unmute, "Undo a mute", {player});
   add("ban", AdminAction::ban, "Disconnect a player and keep them out", {player, reason});
   add("unban", AdminAction::unban, "Undo a ban", {player});
+  add("pardon", AdminAction::pardon, "Let an account that gave a wrong answer help with jobs again", {player});
   add("announce", AdminAction::announce, "Show a line to everyone connected", {text("TEXT", "What to say")});
   add("invite", AdminAction::invite, "Make invite codes, each good for one new player", {count});
   add("reset-password", AdminAction::reset_password, "Give a player a random password, and log them out", {player});

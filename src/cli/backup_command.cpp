@@ -118,15 +118,16 @@ int print_journal(const BackupFlags& flags, const Games& games) {
                  last);
       continue;
     }
-    for (Tick tick = first; tick <= last; ++tick) {
-      const Entry entry = journaled(archive, **game, tick);
-      if (!entry.inputs.empty()) fmt::print("{}\n", json_text(json_of_entry(entry)));
-    }
+    for (Tick tick = first; tick <= last; ++tick) print_entry(journaled(archive, **game, tick));
   }
   return 0;
 }
 
 }  // namespace
+
+void print_entry(const Entry& entry) {
+  if (!entry.inputs.empty()) fmt::print("{}\n", json_text(json_of_entry(entry)));
+}
 
 Command backup_command(const Games& games) {
   auto flags = std::make_shared<BackupFlags>();

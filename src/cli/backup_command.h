@@ -2,9 +2,13 @@
 #pragma once
 
 #include "cli/world_flags.h"
+#include "store/entry.h"
 
 namespace myriad::cli {
 
 Command backup_command(const Games& games);
+
+// As one line of JSON, unless it has no inputs.
+void print_entry(const Entry& entry);
 
 }  // namespace myriad::cli

@@ -9,11 +9,15 @@
 
 #include "cli/bot_rooms.h"
 #include "client/client.h"
+#include "client/job_runner.h"
+#include "cluster/gateway_role.h"
 #include "import/refusal.h"
 #include "net/url.h"
 #include "net/web_server.h"
 #include "protocol/frames.h"
+#include "protocol/job_messages.h"
 #include "protocol/udp_pass.h"
+#include "server/secrets.h"
 #include "sim/script.h"
 
 namespace myriad::cli {
@@ -28,7 +32,7 @@ constexpr std::chrono::milliseconds longest_retry_delay{2000};
 constexpr std::chrono::seconds longest_absence{30};
 
 struct Bot {
-  Bot(const std::vector<const Game*>& games, uint64_t number, size_t place) : client(games, number), index(place) {}
+  Bot(Client made, size_t place) : client(std::move(made)), index(place) {}
 
   Client client;
   size_t index;
@@ -37,13 +41,13 @@ struct Bot {
   // That WebSocket, which holds its place until the server sees it log in again and closes it.
   net::Connection doorway = 0;
   bool has_played = false;
-  std::set<uint64_t> errands;  // Requests to the lobby, any of which it cannot do without.
+  std::set<uint64_t> errands;  // Requests to the lobby and offers of help, any of which it cannot do without.
   bool scored = false;
   std::map<uint64_t, Time> unanswered;
   uint64_t login_request = 0;
   uint64_t deaths = 0;
   bool dropped = false;
-  Time absent_since = {};
+  Time absent_since = now();
   std::string absent_because;
   std::chrono::milliseconds retry_delay = first_retry_delay;
 };
@@ -54,11 +58,15 @@ class Swarm {
       : options_(options),
         rooms_(options),
         network_(net::start_web_clients({.authority_file = options.authority_file})) {
-    for (size_t i = 0; i < options.count; ++i) connect(bots_.emplace_back(games, random_() | 1U, i));
+    const std::vector<uint64_t> rules = Client::rules_of(games);
+    for (size_t i = 0; i < options.count; ++i) connect(bots_.emplace_back(Client(games, random_() | 1U, rules), i));
   }
 
   void play_until(Time end) {
-    while (now() < end && report_.failures.size() + report_.scores < bots_.size()) exchange();
+    while (now() < end && report_.failures.size() + report_.scores < bots_.size()) {
+      exchange();
+      show_progress();
+    }
   }
 
   // Gives no more orders, and waits a while for the answers to those given.
@@ -107,6 +115,17 @@ class Swarm {
   }
 
  private:
+  void show_progress() {
+    const int64_t seconds = (now() - started_) / std::chrono::seconds(1);
+    if (!options_.show_progress || std::exchange(seconds_shown_, seconds) == seconds) return;
+    BotProgress progress = {.seconds = seconds, .orders = report_.orders, .bytes_down = bytes_down()};
+    for (const Bot& bot : bots_) {
+      progress.playing += bot.client.is_welcomed() ? 1 : 0;
+      progress.mismatches += bot.client.totals().mismatches;
+    }
+    options_.show_progress(progress);
+  }
+
   void connect(Bot& bot) {
     bot.connection = network_->connect(options_.url, std::string(protocol::binary_subprotocol));
     bot.fetching_pass = options_.udp;
@@ -162,6 +181,20 @@ class Swarm {
     return "";
   }
 
+  void offer_help(Bot& bot, const protocol::Reply& reply) {
+    const auto* welcome = reply.body.as<protocol::Welcome>();
+    if (welcome != nullptr && welcome->name.empty()) {
+      send_errand(bot, Value::of(protocol::Register{"bot-" + random_secret(4), random_secret(64)}));
+    } else if (welcome != nullptr || reply.body.as<protocol::Registered>() != nullptr) {
+      send_errand(bot, Value::of(protocol::Help{}));
+    }
+  }
+
+  void do_jobs(Bot& bot) {
+    for (; const std::optional<Task> task = bot.client.next_task(); ++report_.jobs_done)
+      outgoing_.push_back({bot.connection, false, job_runner_.answer(*task)});
+  }
+
   void exchange() {
     for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
       if (const auto found = connections_.find(event.connection); found != connections_.end())
@@ -183,7 +216,8 @@ class Swarm {
     bot.client.disconnect();
     bot.absent_because = reason;
     if (bot.scored) return;
-    if (may_return && bot.has_played && now() - bot.absent_since < longest_absence) {
+    const bool expected_back = bot.has_played || reason == cluster::restarting;
+    if (may_return && expected_back && now() - bot.absent_since < longest_absence) {
       // Spread out, so that a crowd does not come back all at once.
       const auto jitter = std::chrono::milliseconds(random_() % static_cast<uint64_t>(bot.retry_delay.count()));
       retries_.emplace(now() + bot.retry_delay + jitter, &bot);
@@ -214,6 +248,7 @@ class Swarm {
         if (refused != nullptr) return hang_up(bot, event.connection, refused->reason, refused->retry);
         if (!bot.fetching_pass && std::exchange(bot.has_played, true)) ++report_.reconnects;
       }
+      if (options_.jobs && !bot.fetching_pass) offer_help(bot, reply);
       if (const auto* pass = reply.body.as<protocol::UdpPass>()) return go_over_to_udp(bot, *pass);
       const auto sent = bot.unanswered.extract(reply.reply_to);
       if (sent.empty()) continue;
@@ -221,6 +256,7 @@ class Swarm {
       report_.ack_ms.push_back(std::chrono::duration<double, std::milli>(now() - sent.mapped()).count());
     }
     if (bot.client.totals().ticks != ticks_before && !bot.fetching_pass) play(bot);
+    do_jobs(bot);
     send_frames(bot);
   }
 
@@ -255,11 +291,14 @@ class Swarm {
 
   const BotOptions& options_;
   BotRooms rooms_;
+  JobRunner job_runner_;
   std::unique_ptr<net::WebClients> network_;
   std::mt19937_64 random_{std::random_device()()};
   std::deque<Bot> bots_;
   std::map<net::Connection, Bot*> connections_;
   std::multimap<Time, Bot*> retries_;
+  Time started_ = now();
+  int64_t seconds_shown_ = 0;
   bool ordering_ = true;
   uint64_t bytes_of_past_connections_ = 0;
   std::vector<net::Outgoing> outgoing_;

@@ -4,12 +4,21 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "sim/game.h"
 
 namespace myriad::cli {
+
+struct BotProgress {
+  int64_t seconds = 0;
+  size_t playing = 0;
+  uint64_t orders = 0;
+  uint64_t bytes_down = 0;
+  uint64_t mismatches = 0;
+};
 
 struct BotOptions {
   std::string url;
@@ -27,6 +36,10 @@ struct BotOptions {
 
   bool udp = false;       // After logging in at the URL.
   uint16_t udp_port = 0;  // In place of the one that the server names.
+
+  bool jobs = false;  // Each registers an account, and does the jobs that it is offered.
+
+  std::function<void(const BotProgress&)> show_progress = {};  // Once a second.
 };
 
 // Counts are sums over all the bots, except for `ticks`, which is the fewest that any of them stepped.
@@ -37,6 +50,7 @@ struct BotReport {
   uint64_t orders_refused = 0;
   uint64_t orders_unanswered = 0;
   uint64_t reconnects = 0;
+  uint64_t jobs_done = 0;
   uint64_t deaths_seen = 0;
   uint64_t checksums = 0;
   uint64_t mismatches = 0;

@@ -1,13 +1,16 @@
 #include "cli/bots_command.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include "cli/bots.h"
+#include "cli/bots_report.h"
 #include "cli/figures.h"
 #include "import/refusal.h"
 
 namespace myriad::cli {
 namespace {
+
+constexpr int64_t seconds_between_logged_progress = 5;
 
 struct BotFlags {
   std::string url = "ws://127.0.0.1:8080/ws";
@@ -22,6 +25,7 @@ struct BotFlags {
   std::string victory;
   std::string transport;
   int64_t udp_port = 0;
+  bool jobs = false;
   bool json = false;
 };
 
@@ -30,16 +34,42 @@ int report_on_bots(const BotFlags& flags, const Games& games) {
   if (match && !flags.room.empty())
     throw Refusal("--room: it joins a room, so it cannot go with the flags that make one");
   if (flags.udp_port != 0 && flags.transport != "udp") throw Refusal("--udp-port: it needs --transport udp");
-  const BotReport report = run_bots(
-      games, {flags.url, static_cast<size_t>(flags.count), std::chrono::seconds(flags.seconds), flags.authority,
-              flags.room, match, static_cast<size_t>(flags.people), static_cast<size_t>(flags.computers), flags.map,
-              flags.victory, flags.transport == "udp", static_cast<uint16_t>(flags.udp_port)});
+  BotOptions options = {flags.url,
+                        static_cast<size_t>(flags.count),
+                        std::chrono::seconds(flags.seconds),
+                        flags.authority,
+                        flags.room,
+                        match,
+                        static_cast<size_t>(flags.people),
+                        static_cast<size_t>(flags.computers),
+                        flags.map,
+                        flags.victory,
+                        flags.transport == "udp",
+                        static_cast<uint16_t>(flags.udp_port),
+                        flags.jobs};
+  // A terminal gets one line that is rewritten, and a log a new one now and then.
+  const bool terminal = ::isatty(STDERR_FILENO) != 0;
+  options.show_progress = [&](const BotProgress& progress) {
+    if (terminal) {
+      fmt::print(stderr, "\r\x1b[K{}", progress_in_words(options, progress));
+    } else if (!flags.json && progress.seconds % seconds_between_logged_progress == 1) {
+      fmt::print(stderr, "{}\n", progress_in_words(options, progress));
+    }
+  };
+  const BotReport report = run_bots(games, options);
+  if (terminal) fmt::print(stderr, "\r\x1b[K");
+  const int verdict = report.mismatches == 0 && report.failures.empty() ? 0 : exit_failed_check;
+  if (!flags.json) {
+    fmt::print("{}", report_in_words(options, report));
+    return verdict;
+  }
   print_figures({{"ticks", report.ticks},
                  {"units_known_mean", report.units_known_mean},
                  {"orders", report.orders},
                  {"orders_refused", report.orders_refused},
                  {"orders_unanswered", report.orders_unanswered},
                  {"reconnects", report.reconnects},
+                 {"jobs_done", report.jobs_done},
                  {"deaths_seen", report.deaths_seen},
                  {"checksums", report.checksums},
                  {"mismatches", report.mismatches},
@@ -52,7 +82,7 @@ int report_on_bots(const BotFlags& flags, const Games& games) {
                 flags.json);
   if (!report.failures.empty())
     fmt::print(stderr, "{} dropped out; the first because: {:?}\n", report.failures.size(), report.failures.front());
-  return report.mismatches == 0 && report.failures.empty() ? 0 : exit_failed_check;
+  return verdict;
 }
 
 }  // namespace
@@ -79,6 +109,7 @@ Command bots_command(const Games& games) {
             .value = &flags->udp_port,
             .least = 1,
             .most = UINT16_MAX},
+           {.name = "--jobs", .help = "Register accounts, and do jobs for the server", .value = &flags->jobs},
            {.name = "--room", .help = "Join the room that has this code", .value = &flags->room},
            {.name = "--match",
             .help = "Make rooms and play matches, though the server has a world",

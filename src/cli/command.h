@@ -36,6 +36,12 @@ struct Command {
 
 inline Flag json_flag(bool& json) { return {.name = "--json", .help = "Print one JSON object", .value = &json}; }
 
+inline std::vector<Flag> joined(const std::vector<std::vector<Flag>>& groups) {
+  std::vector<Flag> all;
+  for (const std::vector<Flag>& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
 // Parses the arguments, runs the command that they name, and returns the process's exit code.
 int dispatch(const std::string& program, const std::vector<Command>& commands, int argc, const char* const* argv);
 

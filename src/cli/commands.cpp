@@ -4,10 +4,12 @@
 #include "cli/backup_command.h"
 #include "cli/bench_command.h"
 #include "cli/bots_command.h"
+#include "cli/cluster/commands.h"
 #include "cli/map_command.h"
 #include "cli/path_command.h"
 #include "cli/play_command.h"
 #include "cli/replay_commands.h"
+#include "cli/schema_command.h"
 #include "cli/serve_command.h"
 #include "cli/sim_command.h"
 #include "cli/subtree_commands.h"
@@ -19,6 +21,12 @@ namespace myriad::cli {
 std::vector<Command> all_commands(const Games& games) {
   std::vector<Command> commands;
   commands.push_back(serve_command(games));
+  commands.push_back(cluster_command(games));
+  commands.push_back(coordinator_command(games));
+  commands.push_back(worker_command(games));
+  commands.push_back(gateway_command(games));
+  commands.push_back(convert_command(games));
+  commands.push_back(journal_command(games));
   commands.push_back(play_command(games));
   commands.push_back(admin_command());
   commands.push_back(sim_command(games));
@@ -31,6 +39,7 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(import_command(games));
   commands.push_back(backup_command(games));
   commands.push_back(upgrade_command(games));
+  commands.push_back(schema_command(games));
   commands.push_back(bench_command());
   commands.push_back(path_command());
   commands.push_back(map_command());

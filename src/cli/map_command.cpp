@@ -102,6 +102,7 @@ struct RenderOptions {
   int64_t y = 0;
   std::optional<int64_t> size;
   std::optional<int64_t> scale;
+  bool analysis = false;
   bool json = false;
 };
 
@@ -129,7 +130,7 @@ int render(const RenderOptions& options) {
                       static_cast<int32_t>(std::min(size, map.terrain.height() - options.y))};
   const auto scale =
       static_cast<int32_t>(options.scale.value_or(std::clamp(1024 / std::max(area.width, area.height), 1, 32)));
-  write_file(options.out, draw_map_png(map, area, scale));
+  write_file(options.out, draw_map_png(map, area, scale, options.analysis));
   if (options.json) {
     fmt::print("{}\n", written({{"out", options.out}, {"width", area.width * scale}, {"height", area.height * scale}}));
   } else {
@@ -158,6 +159,9 @@ Command render_command() {
                  .value = &options->scale,
                  .least = 1,
                  .most = 64},
+                {.name = "--analysis",
+                 .help = "Tint the areas, and draw the chokes between them",
+                 .value = &options->analysis},
                 json_flag(options->json)},
       .run = [options] { return render(*options); }};
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "cli/cluster/commands.h"
 #include "import/files.h"
 #include "import/rule_file.h"
 #include "server/balance.h"
@@ -105,6 +106,8 @@ ServedWorld::~ServedWorld() = default;
 
 void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Games& games,
                        Parallel& parallel) {
+  if (std::error_code ignored; exists(data() / nats_folder_name, ignored) && !exists(data() / world_file_name, ignored))
+    throw Refusal(fmt::format("{} holds a cluster's world; run it with `cluster`, or see `convert`", storage_.data));
   store_ = std::make_unique<WorldStore>(
       storage_.data, games, [&] { return NewWorld{world_flags.create(games), layout_flags(world_flags)}; },
       StoreOptions{.checkpoint_ticks = storage_flags.checkpoint_ticks,

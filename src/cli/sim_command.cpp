@@ -4,10 +4,14 @@
 
 #include <chrono>
 
+#include "cli/cluster/role_flags.h"
 #include "cli/figures.h"
 #include "cli/wasm_sim.h"
+#include "cluster/local_run.h"
 #include "import/files.h"
+#include "import/process.h"
 #include "import/refusal.h"
+#include "server/logging.h"
 #include "server/thread_pool.h"
 #include "sim/partitions.h"
 #include "sim/save.h"
@@ -23,6 +27,8 @@ struct SimFlags {
   WorldFlags world;
   int64_t ticks = 100;
   int64_t partitions = 1;
+  int64_t workers = 0;
+  int64_t shuffle_ticks = 0;
   bool no_skip = false;
   bool wasm = false;
   std::string load;
@@ -91,10 +97,48 @@ SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t t
   return {survey.world().tick(), survey.census(), survey.hash(), std::move(tick_ms), peak_megabytes(), std::move(save)};
 }
 
+SimOutcome simulate_on_workers(const SimFlags& flags, const Games& games, cluster::Trade& trade) {
+  if (flags.wasm || flags.no_skip || flags.partitions != 1 || !flags.record.empty())
+    throw Refusal("--workers does not go with --wasm, --no-skip, --partitions or --record");
+  start_logging({.level = LogLevel::warning});
+  std::unique_ptr<World> world = open_world(flags, games);
+  SimOutcome outcome = {.tick = world->tick() + static_cast<Tick>(flags.ticks)};
+  std::optional<std::chrono::steady_clock::time_point> last_tick_at;
+  const auto on_tick = [&](const cluster::TickReport& report) {
+    const auto now = std::chrono::steady_clock::now();
+    // The last tick also begins a checkpoint.
+    if (last_tick_at && !report.audit)
+      outcome.tick_ms.push_back(std::chrono::duration<double, std::milli>(now - *last_tick_at).count());
+    last_tick_at = now;
+    add_to(trade, report.trade);
+  };
+  const cluster::LocalOutcome ended = cluster::run_locally(
+      {.program = this_program(),
+       .threads = flags.world.threads != 0 ? flags.world.threads : cluster::threads_for_each(flags.workers),
+       .wants_world = !flags.save.empty(),
+       .options = {.create = [&] { return std::move(world); },
+                   .first_workers = static_cast<size_t>(flags.workers),
+                   .paced = false,
+                   .last_tick = outcome.tick,
+                   .checkpoint_ticks = UINT64_MAX,
+                   .balance = {.shuffle_ticks = static_cast<Tick>(flags.shuffle_ticks)},
+                   .on_tick = on_tick}},
+      games);
+  const cluster::Audit& audit = ended.audit;
+  outcome.census = {.entities = audit.entities, .moving = audit.moving, .idle = audit.idle, .deaths = audit.deaths};
+  outcome.hash = audit.hash;
+  outcome.peak_megabytes = ended.peak_megabytes;
+  if (ended.world) outcome.save = save_world(Survey(*ended.world));
+  return outcome;
+}
+
 int run_sim(const SimFlags& flags, const Games& games) {
   const SimPlan plan = {flags.ticks, flags.partitions, flags.no_skip, !flags.save.empty()};
-  SimOutcome outcome = flags.wasm ? simulate_in_wasm(*open_world(flags, games), plan)
-                                  : simulate(open_world(flags, games), plan, flags.world.threads, flags.record);
+  if (flags.shuffle_ticks != 0 && flags.workers == 0) throw Refusal("--shuffle-ticks needs --workers");
+  cluster::Trade trade;
+  SimOutcome outcome = flags.workers != 0 ? simulate_on_workers(flags, games, trade)
+                       : flags.wasm       ? simulate_in_wasm(*open_world(flags, games), plan)
+                                          : simulate(open_world(flags, games), plan, flags.world.threads, flags.record);
   // The module records nothing, so the same ticks are recorded here and must end alike.
   if (flags.wasm && !flags.record.empty() &&
       simulate(open_world(flags, games), plan, flags.world.threads, flags.record).hash != outcome.hash) {
@@ -104,16 +148,23 @@ int run_sim(const SimFlags& flags, const Games& games) {
   // The first quarter is the warm-up.
   outcome.tick_ms.erase(outcome.tick_ms.begin(), outcome.tick_ms.begin() + std::ssize(outcome.tick_ms) / 4);
   if (plan.save) write_file(flags.save, outcome.save);
-  print_figures({{"tick", outcome.tick},
-                 {"units", outcome.census.entities},
-                 {"moving", outcome.census.moving},
-                 {"idle", outcome.census.idle},
-                 {"deaths", outcome.census.deaths},
-                 {"hash", fmt::format("{:016x}", outcome.hash)},
-                 {"tick_ms_mean", mean_of(outcome.tick_ms)},
-                 {"tick_ms_p99", percentile_of(outcome.tick_ms, 0.99)},
-                 {"peak_memory_mb", outcome.peak_megabytes}},
-                flags.json);
+  Figures figures = {{"tick", outcome.tick},
+                     {"units", outcome.census.entities},
+                     {"moving", outcome.census.moving},
+                     {"idle", outcome.census.idle},
+                     {"deaths", outcome.census.deaths},
+                     {"hash", fmt::format("{:016x}", outcome.hash)},
+                     {"tick_ms_mean", mean_of(outcome.tick_ms)},
+                     {"tick_ms_p99", percentile_of(outcome.tick_ms, 0.99)},
+                     {"peak_memory_mb", outcome.peak_megabytes}};
+  if (flags.workers != 0) {
+    figures.insert(figures.end(), {{"border_bytes", trade.border_bytes + trade.traveller_bytes},
+                                   {"letter_bytes", trade.letter_bytes},
+                                   {"loan_bytes", trade.loan_bytes},
+                                   {"crossings", trade.crossings},
+                                   {"regions_moved", trade.regions_moved}});
+  }
+  print_figures(figures, flags.json);
   return 0;
 }
 
@@ -138,6 +189,8 @@ Command sim_command(const Games& games) {
         .value = &flags->partitions,
         .least = 1,
         .most = most_partitions},
+       workers_flag(flags->workers, "Run the ticks in this many processes, over NATS"),
+       shuffle_flag(flags->shuffle_ticks),
        {.name = "--no-skip", .help = "Step idle regions too", .value = &flags->no_skip},
        {.name = "--wasm", .help = "Run the ticks in the WebAssembly build, on one thread", .value = &flags->wasm},
        json_flag(flags->json)});

@@ -7,6 +7,7 @@
 
 #include "client/c_interface.h"
 #include "client/client.h"
+#include "client/job_runner.h"
 #include "client/replay_player.h"
 #include "client/snapshot.h"
 #include "client/space_scene.h"
@@ -20,6 +21,7 @@ struct MyriadClient {
   std::string failure;
   std::string lent_text;
   MyriadBytes lent = {};
+  myriad::JobRunner job_runner;
 
   std::unique_ptr<myriad::ReplayPlayer> replay;
   myriad::Player replay_viewer = 0;

@@ -1,9 +1,17 @@
 #include "client/client.h"
 
 #include "protocol/frames.h"
+#include "protocol/job_messages.h"
 #include "sim/state_codec.h"
 
 namespace myriad {
+
+std::vector<uint64_t> Client::rules_of(const std::vector<const Game*>& games) {
+  std::vector<uint64_t> rules;
+  rules.reserve(games.size());
+  for (const Game* playable : games) rules.push_back(protocol::rules_hash(*playable));
+  return rules;
+}
 
 uint64_t Client::log_in(protocol::Login login) {
   if (number_ == 0) number_ = login.client;
@@ -12,8 +20,8 @@ uint64_t Client::log_in(protocol::Login login) {
     login.lobby = place_ != protocol::Place::world;
     login.room = room() != nullptr ? room()->code : "";
   }
-  login.rules.clear();
-  for (const Game* playable : games_) login.rules.push_back(protocol::rules_hash(*playable));
+  if (rules_.empty()) rules_ = rules_of(games_);
+  login.rules = rules_;
   return request(Value::of(std::move(login)));
 }
 
@@ -22,6 +30,7 @@ uint64_t Client::request(Value body) {
   const bool is_command = std::ranges::count(protocol::request_types(nullptr), &body.type()) == 0;
   const bool kept = number_ != 0 && is_command && !body.type().frequent;
   if (body.type().frequent && !welcomed_) return id;
+  if (const auto* help = body.as<protocol::Help>()) helping_ = help->on;
   if (space_ && is_command && body.type().frequent) space_->pilot().control(id, body);
   if (kept && unanswered_.size() == most_unanswered) {
     refuse_here(id, "too many commands are waiting for the server");
@@ -38,6 +47,8 @@ uint64_t Client::request(Value body) {
 void Client::disconnect() {
   welcomed_ = false;
   checks_failed_in_a_row_ = 0;
+  helping_ = false;
+  tasks_.clear();
   outgoing_.clear();
 }
 
@@ -85,6 +96,9 @@ bool Client::receive(std::string_view frame) {
       break;
     case protocol::Frame::space:
       advance_space(in);
+      break;
+    case protocol::Frame::job:
+      hear_offer(in);
       break;
     case protocol::Frame::reply: {
       protocol::Reply reply = protocol::read_reply(in, game());

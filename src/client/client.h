@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "ai/job_scene.h"
 #include "client/match_copy.h"
 #include "client/replica.h"
 #include "client/space_replica.h"
@@ -26,10 +28,14 @@ class Client {
   };
 
   static constexpr size_t most_unanswered = 64;
+  static constexpr size_t most_tasks_waiting = 16;
 
   // The server chooses which of the games is played. Given a random `number`, here or in a login, the client keeps each
   // command until it is answered, and sends it again after the next welcome; the server applies it once.
-  explicit Client(std::vector<const Game*> games, uint64_t number = 0) : games_(std::move(games)), number_(number) {}
+  // Whoever makes many clients passes `rules_of(games)`, which takes milliseconds.
+  explicit Client(std::vector<const Game*> games, uint64_t number = 0, std::vector<uint64_t> rules = {})
+      : games_(std::move(games)), number_(number), rules_(std::move(rules)) {}
+  static std::vector<uint64_t> rules_of(const std::vector<const Game*>& games);
 
   // Each returns the id that its reply will name. A login after a welcome asks for the place that the client was in.
   uint64_t log_in(protocol::Login login);
@@ -47,6 +53,9 @@ class Client {
   std::vector<std::string> take_frames_to_send() { return std::exchange(outgoing_, {}); }
   // With the game's notices among them.
   std::vector<protocol::Reply> take_replies() { return std::exchange(replies_, {}); }
+
+  // After a `Help` request: the oldest job offered, for a `JobRunner`. Otherwise offers are declined.
+  std::optional<Task> next_task();
 
   // Zero until the welcome.
   Player player() const { return player_; }
@@ -90,11 +99,13 @@ class Client {
   void open(BitReader& in);
   void advance(BitReader& in);
   void advance_space(BitReader& in);
+  void hear_offer(BitReader& in);
   // A request that has no id, and is not kept.
   void mention(Value body);
 
   std::vector<const Game*> games_;
   uint64_t number_;
+  std::vector<uint64_t> rules_;
   const Game* game_ = nullptr;
   std::unique_ptr<Replica> replica_;
   std::unique_ptr<SpaceReplica> space_;
@@ -113,6 +124,8 @@ class Client {
   std::map<uint64_t, std::string> unanswered_;  // Commands' frames, by id.
   uint64_t last_request_ = 0;
   uint32_t checks_failed_in_a_row_ = 0;
+  bool helping_ = false;
+  std::vector<Task> tasks_;
   Totals totals_;
   std::string failure_;
   std::vector<std::string> outgoing_;

@@ -1,5 +1,6 @@
 #include "client/replica.h"
 
+#include "protocol/gained.h"
 #include "protocol/messages.h"
 #include "protocol/packet.h"
 #include "sim/chunk_codec.h"
@@ -54,6 +55,18 @@ const RegionKey* Replica::next_known(BitReader& in, size_t& next) const {
   return in.ok() ? &known_[next++] : nullptr;
 }
 
+protocol::Segments Replica::read_segments(BitReader& squeezed) {
+  protocol::Segments segments;
+  Unsqueezer unsqueezer(squeezed, model_);
+  BitReader& in = unsqueezer.plain();
+  for (size_t next = 0; in.flag_about(protocol::topics::next_segment);) {
+    if (const RegionKey* key = next_known(in, next))
+      segments.emplace(*key, protocol::read_segment(in, world_, *key, segments));
+  }
+  unsqueezer.finish();
+  return segments;
+}
+
 void Replica::step(BitReader& in) {
   std::vector<Letter> letters;
   std::vector<Traveller> entered;
@@ -64,11 +77,7 @@ void Replica::step(BitReader& in) {
     if (publisher != 0 && world_.game().record_service)
       letter.to = {service_id(*world_.game().record_service, publisher)};
   }
-  protocol::Segments segments;
-  for (size_t next = 0; in.flag();) {
-    if (const RegionKey* key = next_known(in, next))
-      segments.emplace(*key, protocol::read_segment(in, world_, *key, segments));
-  }
+  protocol::Segments segments = in.flag() ? read_segments(in) : protocol::Segments();
   if (!in.ok()) return;
   for (auto& [key, segment] : segments) {
     std::ranges::move(segment.letters, std::back_inserter(letters));
@@ -110,7 +119,7 @@ void Replica::change_view(BitReader& in) {
     const auto place = std::ranges::lower_bound(known_, key);
     if (place == known_.end() || *place != key) known_.insert(place, key);
     if (known_.size() > protocol::most_known_regions) in.fail("too many regions are known");
-    world_.put_region(key, StateReader(in, world_.game(), world_.tick(), protocol::public_coding(key)).entities(key));
+    world_.put_region(key, protocol::read_gained(in, world_, key));
   }
 }
 

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "client/streamed.h"
-#include "schema/bits.h"
+#include "protocol/segment.h"
+#include "schema/squeeze.h"
 #include "sim/world.h"
 
 namespace myriad {
@@ -40,6 +41,7 @@ class Replica {
   const RegionKey* next_known(BitReader& in, size_t& next) const;
   Checked run_tick(BitReader& packet);
   void step(BitReader& in);
+  protocol::Segments read_segments(BitReader& squeezed);
   void lose_regions(BitReader& in);
   void change_view(BitReader& in);
   void read_records(BitReader& in);
@@ -50,6 +52,7 @@ class Replica {
   World world_;
   Streamed streamed_{world_};
   std::map<Id, Value> secrets_;
+  BitModel model_;
 };
 
 }  // namespace myriad

@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t most_untouched_chunks = 16'384;
 constexpr Tick seconds_before_a_lull = 5;
+constexpr uint64_t packets_remembered = 8;
 
 }  // namespace
 
@@ -52,7 +53,7 @@ void Delivery::hand_out(const RegionKey& key, const Stir& stir, const Seat& seat
   Viewer& viewer = *seat.viewer;
   const auto& [bits, parts] = stir.segments.at(seat.known);
   if (seat.on_trial) {
-    viewer.waits.at(key).upkeep_bytes += bytes_for(bits.size_bits());
+    viewer.waits.at(key).upkeep_bytes += viewer.likely_bytes(bits);
     return;
   }
   viewer.stirred_at = world_.tick();
@@ -63,11 +64,11 @@ void Delivery::hand_out(const RegionKey& key, const Stir& stir, const Seat& seat
   }
   if (bits.size_bits() == 0) return;
   viewer.segments.emplace_back(key, &bits);
-  viewer.costs[key] += bytes_for(bits.size_bits());
+  viewer.costs[key] += viewer.likely_bytes(bits);
   ++totals_.segments_sent;
-  totals_.segment_bits.letters += parts.letters;
-  totals_.segment_bits.corrections += parts.corrections;
-  totals_.segment_bits.arrivals += parts.arrivals;
+  viewer.segment_bits.letters += parts.letters;
+  viewer.segment_bits.corrections += parts.corrections;
+  viewer.segment_bits.arrivals += parts.arrivals;
 }
 
 void Delivery::announce_published() {
@@ -224,17 +225,39 @@ void Delivery::write_step(BitWriter& out, Viewer& viewer) {
     out.number(record == letter->to.end() ? 0 : player_of(*record));
   }
   out.flag(false);
-  auto next = viewer.known.begin();
-  for (const auto& [key, segment] : viewer.segments) {
-    const auto place = std::lower_bound(next, viewer.known.end(), key);
-    out.flag(true);
-    out.number(static_cast<uint64_t>(place - next), 1);
-    out.append(*segment);
-    next = place + 1;
-  }
-  out.flag(false);
+  if (out.flag(!viewer.segments.empty())) write_segments(out, viewer);
   viewer.published.clear();
   viewer.segments.clear();
+  viewer.segment_bits = {};
+}
+
+BitWriter Delivery::Viewer::plain_segments() const {
+  BitWriter plain = BitWriter::marking();
+  auto next = known.begin();
+  for (const auto& [key, segment] : segments) {
+    const auto place = std::lower_bound(next, known.end(), key);
+    plain.flag_about(protocol::topics::next_segment, true);
+    plain.number(static_cast<uint64_t>(place - next), 1);
+    plain.append(*segment);
+    next = place + 1;
+  }
+  plain.flag_about(protocol::topics::next_segment, false);
+  return plain;
+}
+
+void Delivery::write_segments(BitWriter& out, Viewer& viewer) {
+  const BitWriter plain = viewer.plain_segments();
+  const size_t start = out.size_bits();
+  squeeze(out, viewer.model, plain);
+  const uint64_t sent = out.size_bits() - start;
+  viewer.plain_bits += plain.size_bits() - viewer.plain_bits / packets_remembered;
+  viewer.squeezed_bits += sent - viewer.squeezed_bits / packets_remembered;
+
+  const auto [letters, corrections, arrivals] = viewer.segment_bits;
+  const uint64_t whole = letters + corrections + arrivals;
+  totals_.segment_bits.letters += (sent * letters + whole / 2) / whole;
+  totals_.segment_bits.corrections += (sent * corrections + whole / 2) / whole;
+  totals_.segment_bits.arrivals += (sent * arrivals + whole / 2) / whole;
 }
 
 void Delivery::meet(Viewer& viewer, Player owner) const {
@@ -261,7 +284,7 @@ void Delivery::write_secrets(BitWriter& out, Viewer& viewer, std::span<const Reg
   for (const RegionKey& key : any_secrets ? std::span(viewer.known) : std::span<RegionKey>()) {
     const Region* region = world_.regions().find(key);
     const bool fresh = std::ranges::find(gained, key) != gained.end();
-    if (region == nullptr || (region->revision != world_.revision() && !fresh)) continue;
+    if (region == nullptr || (region->stirred_at != world_.tick() && !fresh)) continue;
     const size_t start = out.size_bits();
     const std::map<Id, uint64_t> told = std::exchange(viewer.secret_hashes[key], {});
     for (size_t kind = 0; kind < kinds.size(); ++kind) {

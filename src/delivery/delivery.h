@@ -12,7 +12,8 @@
 
 #include "delivery/budget.h"
 #include "delivery/stream.h"
-#include "protocol/packet.h"
+#include "protocol/segment.h"
+#include "schema/squeeze.h"
 #include "sim/world.h"
 
 namespace myriad {
@@ -37,6 +38,7 @@ struct DeliveryOptions {
   // With this many viewers, one whose known regions have long been still gets its empty packets a second's worth at a
   // time.
   size_t viewers_for_lulls = 200;
+  bool has_whole_world = true;  // A gateway of a cluster has only the regions around its players' own.
 };
 
 class Delivery {
@@ -44,7 +46,7 @@ class Delivery {
   struct Totals {
     uint64_t segments_encoded = 0;
     uint64_t segments_sent = 0;
-    protocol::SegmentBits segment_bits;
+    protocol::SegmentBits segment_bits;  // As sent, shared out by their plain sizes.
     uint64_t view_bits = 0;
     uint64_t stream_bits = 0;
     uint64_t regions_resent = 0;
@@ -70,6 +72,17 @@ class Delivery {
   // Call after the commit.
   std::vector<Packet> finish_tick();
 
+  // The regions that it predicts, in ascending order. An unknown viewer has none, and no bytes to spare.
+  std::span<const RegionKey> known_by(ViewerId id) const;
+  // Whether its budget keeps it from predicting some region that it wants.
+  bool falls_short(ViewerId id) const { return !viewers_.at(id).waits.empty(); }
+  // What could be sent to it now and leave half of its budget for its own play.
+  int64_t spare_bytes(ViewerId id) const;
+  int64_t most_spare_bytes() const { return options_.bytes_per_second; }
+  // Some of those that predict the region.
+  std::vector<ViewerId> viewers_of(const RegionKey& key, size_t most) const;
+
+  const DeliveryOptions& options() const { return options_; }
   const Totals& totals() const { return totals_; }
 
  private:
@@ -87,6 +100,7 @@ class Delivery {
     int64_t gain_bytes = 0;
   };
   struct Viewer {
+    ViewerId id = 0;
     Player player = 0;
     Budget budget;
     Stream stream;
@@ -101,15 +115,25 @@ class Delivery {
     std::map<RegionKey, int64_t> costs = {};  // About the bytes of each known region's last second.
     std::map<RegionKey, std::map<Id, uint64_t>> secret_hashes = {};
     std::set<Player> acquainted = {};  // Those whose records it is kept told of.
+    BitModel model = {};
+    // Of its recent segments. Their ratio says what the next are likely to cost.
+    uint64_t plain_bits = 1;
+    uint64_t squeezed_bits = 1;
 
     // The tick in progress.
     std::vector<const Letter*> published = {};
     std::vector<Player> newly_met = {};
     std::vector<std::pair<RegionKey, const BitWriter*>> segments = {};
+    protocol::SegmentBits segment_bits = {};
     int64_t saving_bytes = 0;
     BitWriter packet = {};
     size_t preface_bits = 0;
     Stream::Part part = {};
+
+    BitWriter plain_segments() const;
+    int64_t likely_bytes(const BitWriter& segment) const {
+      return bytes_for(static_cast<size_t>(segment.size_bits() * squeezed_bits / plain_bits));
+    }
   };
   struct Seat {
     Viewer* viewer = nullptr;
@@ -133,6 +157,7 @@ class Delivery {
   void write_predicted(Viewer& viewer);
   bool withhold(Viewer& viewer) const;
   void write_step(BitWriter& out, Viewer& viewer);
+  void write_segments(BitWriter& out, Viewer& viewer);
   void write_secrets(BitWriter& out, Viewer& viewer, std::span<const RegionKey> gained) const;
   void write_checksums(BitWriter& out, const Viewer& viewer) const;
   bool is_checked_now(const Viewer& viewer) const;

@@ -13,6 +13,9 @@ constexpr int64_t upkeep_to_settle_at = 10;
 // A larger gain is put on trial first, since it would be a waste if the region could not be kept.
 constexpr int64_t largest_untried_gain = 4;
 constexpr int64_t fullest_after_a_gain = 14;
+// What has just been gained has had no time to show its upkeep, and passing the budget loses it all.
+constexpr int64_t least_upkeep = 2;
+constexpr int64_t upkeep_of_gains = 6;  // Of their own size.
 // The stream is starved while a gain is saved up for, but not of everything.
 constexpr int64_t most_to_save_for = 13;
 constexpr Tick seconds_of_rest = 3;
@@ -38,11 +41,19 @@ void Delivery::shed(Viewer& viewer, const RegionKey& key) {
 // every known region that is joined to it.
 std::vector<RegionKey> Delivery::shed_overdraft(Viewer& viewer) {
   const auto bytes_of = [](const auto& segment) { return bytes_for(segment.second->size_bits()) + 1; };
+  const int64_t most_bytes = viewer.budget.sixteenths(31) / 2;
   const auto overdrawn = [&] {
     int64_t bytes = viewer.budget.spent();
     for (const auto& segment : viewer.segments) bytes += bytes_of(segment);
-    return bytes > viewer.budget.sixteenths(31) / 2;
+    return bytes > most_bytes;
   };
+  if (viewer.segments.empty() || !overdrawn()) return {};
+  // So much is at stake that it is worth learning what they really take.
+  BitModel model = viewer.model;
+  BitWriter squeezed;
+  squeeze(squeezed, model, viewer.plain_segments());
+  if (viewer.budget.spent() + bytes_for(squeezed.size_bits()) <= most_bytes) return {};
+
   std::set<RegionKey> lost;
   while (!viewer.segments.empty() && overdrawn()) {
     std::vector<RegionKey> joined = {std::ranges::max_element(viewer.segments, {}, bytes_of)->first};
@@ -107,8 +118,11 @@ bool Delivery::can_afford(Viewer& viewer, const RegionKey& key, int64_t gain_byt
   // Untried, a region is guessed to cost as much to keep as to gain.
   const int64_t upkeep = found == viewer.waits.end() ? gain_bytes : found->second.upkeep_bytes;
   const int64_t needed = gain_bytes + upkeep;
-  if (budget.spent() + needed <= budget.sixteenths(fullest_after_a_gain)) return true;
-  if (budget.spent(Budget::upkeep) + needed > budget.sixteenths(most_to_save_for)) {
+  const int64_t expected =
+      std::max(budget.sixteenths(least_upkeep), budget.spent(Budget::gains) * upkeep_of_gains / 16);
+  const int64_t unseen = std::max<int64_t>(expected - budget.spent(Budget::upkeep), 0);
+  if (budget.spent() + unseen + needed <= budget.sixteenths(fullest_after_a_gain)) return true;
+  if (budget.spent(Budget::upkeep) + unseen + needed > budget.sixteenths(most_to_save_for)) {
     put_at_stage(viewer, key, Wait::Stage::resting);
   } else {
     viewer.waits[key] = {Wait::Stage::saving, 0, upkeep, gain_bytes};

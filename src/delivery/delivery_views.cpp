@@ -4,6 +4,7 @@
 
 #include "delivery/delivery.h"
 #include "protocol/frames.h"
+#include "protocol/gained.h"
 #include "protocol/packet.h"
 #include "sim/chunk_codec.h"
 
@@ -17,7 +18,7 @@ constexpr int64_t handshake_bytes = 256;
 
 std::string Delivery::add(ViewerId id, Player player) {
   remove(id);
-  Viewer joining = {player, Budget(options_.bytes_per_second, world_.game().ticks_per_second),
+  Viewer joining = {id, player, Budget(options_.bytes_per_second, world_.game().ticks_per_second),
                     Stream(world_, untouched_, player, options_.mode == DeliveryMode::strict_fog)};
   joining.stirred_at = world_.tick();
   meet(viewers_.emplace(id, std::move(joining)).first->second, player);
@@ -30,6 +31,26 @@ void Delivery::charge(ViewerId id, size_t bytes) {
   const auto viewer = viewers_.find(id);
   if (viewer != viewers_.end())
     viewer->second.budget.spend(Budget::upkeep, Budget::frame_bytes + static_cast<int64_t>(bytes));
+}
+
+std::span<const RegionKey> Delivery::known_by(ViewerId id) const {
+  const auto viewer = viewers_.find(id);
+  return viewer == viewers_.end() ? std::span<const RegionKey>() : viewer->second.known;
+}
+
+int64_t Delivery::spare_bytes(ViewerId id) const {
+  const auto viewer = viewers_.find(id);
+  return viewer == viewers_.end() ? 0 : most_spare_bytes() - viewer->second.budget.spent();
+}
+
+std::vector<ViewerId> Delivery::viewers_of(const RegionKey& key, size_t most) const {
+  std::vector<ViewerId> ids;
+  const auto audience = audiences_.find(key);
+  if (audience == audiences_.end()) return ids;
+  for (const Seat& seat : audience->second) {
+    if (!seat.on_trial && ids.size() < most) ids.push_back(seat.viewer->id);
+  }
+  return ids;
 }
 
 void Delivery::remove(ViewerId id) {
@@ -158,9 +179,7 @@ BitWriter Delivery::gain_of(const Viewer& viewer, const RegionKey& key, const Re
     }
   }
   const auto [snapshot, added] = snapshots_.try_emplace(key);
-  if (added)
-    StateWriter(snapshot->second, world_.game(), world_.tick(), protocol::public_coding(key))
-        .region(world_.regions().find(key));
+  if (added) snapshot->second = protocol::write_gained(world_, key, viewer.budget.sixteenths(16));
   out.append(snapshot->second);
   return out;
 }

@@ -30,7 +30,7 @@ void Radar::sweep(const World& world) {
   std::vector<std::pair<const Region*, Patch*>> work;
   blocks_.clear();
   for (const Region* region : world.regions().all()) {
-    if (!region->bodies) continue;
+    if (!region->bodies || !region->owned) continue;
     Patch& held = patches_[region->key];
     held.swept_at = world.tick();
     work.emplace_back(region, &held);

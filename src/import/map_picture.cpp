@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "ai/analysis.h"
 #include "import/refusal.h"
 
 namespace myriad {
@@ -68,6 +69,29 @@ struct Picture {
   }
 };
 
+void draw_analysis(Picture& picture, const Terrain& terrain, TileRect area, int32_t scale) {
+  const GroundPatch patch = GroundPatch::of(terrain, area, GroundPatch::Buildings::block);
+  const Analysis analysis = analyse(patch);
+  for (size_t index = 0; index < patch.size(); ++index) {
+    if (analysis.area_of[index] < 0) continue;
+    uint64_t tint = hash_of(analysis.area_of[index], 1);
+    Colour colour{};
+    for (uint8_t& part : colour) part = static_cast<uint8_t>(128 + (tint >>= 8U) % 112);
+    picture.square(patch.tile_at(index).x * scale, patch.tile_at(index).y * scale, scale, colour);
+  }
+  const auto dot = [&](Point at, int32_t side, Colour colour) {
+    const Point pixel = (at - Point{tiles(area.x), tiles(area.y)}) * scale / steps_per_tile;
+    picture.square(pixel.x - side / 2, pixel.y - side / 2, side, colour);
+  };
+  for (const Choke& choke : analysis.chokes) {
+    const auto [from, to] = choke.ends;
+    for (Point at = from; at != to; at += at_most(to - at, steps_per_tile / 4))
+      dot(at, std::max(scale / 2, 2), {220, 20, 20});
+    dot(choke.at, scale + 3, {220, 20, 20});
+  }
+  for (const LandArea& land : analysis.areas) dot(land.centre, scale + 3, {0, 0, 0});
+}
+
 std::string encode(const Picture& picture) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
@@ -86,7 +110,11 @@ std::string encode(const Picture& picture) {
 
 }  // namespace
 
-std::string draw_map_png(const Map& map, TileRect area, int32_t scale) {
+std::string draw_map_png(const Map& map, TileRect area, int32_t scale, bool analysed) {
+  if (analysed && std::max(area.width, area.height) > most_analysed_side) {
+    throw Refusal(fmt::format("--analysis: {} x {} tiles is over the limit of {} a side; lower --size", area.width,
+                              area.height, most_analysed_side));
+  }
   const int64_t width = int64_t{area.width} * scale;
   const int64_t height = int64_t{area.height} * scale;
   if (std::max(width, height) > most_picture_side || width * height > most_picture_pixels) {
@@ -100,6 +128,7 @@ std::string draw_map_png(const Map& map, TileRect area, int32_t scale) {
       picture.square(x * scale, y * scale, scale, shaded(map.terrain, area.x + x, area.y + y));
     }
   }
+  if (analysed) draw_analysis(picture, map.terrain, area, scale);
   for (const Marker& marker : map.markers) {
     const int32_t left = (tile_of(marker.at.x) - area.x) * scale;
     const int32_t top = (tile_of(marker.at.y) - area.y) * scale;

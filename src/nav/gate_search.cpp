@@ -35,13 +35,17 @@ inline uint32_t GateSearch::first_node(ChunkMesh& chunk) {
     shorter_[count] = crossing;
     count += static_cast<uint32_t>(so_far + crossing.length() < lengths[crossing.gate()]);
   }
+  // Copied, or each store below would have them read again.
+  const Point goal = goal_.at;
+  const uint64_t haste = haste_;
+  Node* nodes = &nodes_[first];
   for (const Crossing crossing : std::span(shorter_).first(count)) {
     const uint32_t gate = crossing.gate();
     const uint32_t length = so_far + crossing.length();
     lengths[gate] = length;
-    nodes_[first + gate] = {&chunk, entered_by};
-    const uint64_t gap = quick_length(goal_.at - chunk.gate_at(gate));
-    queue_.push(key_of(length + static_cast<uint32_t>(gap * haste_ / 64)), first + gate);
+    nodes[gate] = {&chunk, entered_by};
+    const uint64_t gap = quick_length(goal - chunk.gate_at(gate));
+    queue_.push(key_of(length + static_cast<uint32_t>(gap * haste / 64)), first + gate);
   }
 }
 
@@ -80,9 +84,10 @@ void GateSearch::begin(MeshCache& meshes, const Place& start, const Place& goal,
 
 void GateSearch::advance(uint32_t until_work, uint32_t& work) {
   if (over_) return;
+  uint32_t best_key = key_of(best_length_);
   while (!queue_.empty()) {
     const uint32_t key = queue_.least_key();
-    if (key >= key_of(best_length_)) break;
+    if (key >= best_key) break;
     if (work >= until_work) return;
     const uint32_t node = queue_.pop(key);
     const uint32_t length = lengths_[node];
@@ -97,6 +102,7 @@ void GateSearch::advance(uint32_t until_work, uint32_t& work) {
     lengths_[node] = lengths_[twin] = 0;
     if (&chunk == goal_.chunk && length + from_goal_.lengths()[chunk.gate_spot(gate)] < best_length_) {
       best_length_ = length + from_goal_.lengths()[chunk.gate_spot(gate)];
+      best_key = key_of(best_length_);
       last_node_ = node;
     }
     cross(chunk, chunk.crossings(gate, from_gate_), length, node);

@@ -13,11 +13,11 @@ constexpr int32_t way_out_tiles = 64;
 constexpr int32_t shore_tiles = 16;
 constexpr uint32_t far_steps = tiles(2048);
 
-// In 64ths; see GateSearch. A way through gates is a little longer than a straight one, so the first 64th is free.
-// Units and far goals trade some length for a much narrower search.
+// In 64ths; see GateSearch. A way through gates is a little longer than a straight one, so the first few 64ths are
+// free. Units and far goals trade some length for a much narrower search.
 uint32_t haste(int32_t size, uint32_t distance) {
   if (distance > far_steps) return 96;
-  return size == 0 ? 65 : 72;
+  return size == 0 ? 67 : 72;
 }
 
 }  // namespace

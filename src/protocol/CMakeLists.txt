@@ -1,2 +1,2 @@
-myriad_layer(protocol CORE USES myriad_sim)
+myriad_layer(protocol CORE USES myriad_ai)
 myriad_compile_alone(json_frames.cpp)

@@ -21,6 +21,7 @@ template <class Record>
 void describe_seat_plan(Describe<Record>& seat) {
   seat.field("team", &SeatPlan::team).range(0, most_seats);
   seat.field("computer", &SeatPlan::computer);
+  seat.field("difficulty", &SeatPlan::difficulty);
 }
 
 template <class Record>
@@ -99,6 +100,7 @@ void Listing::describe(Describe<Listing>& listing) {
   listing.field("world", &Listing::world);
   listing.field("maps", &Listing::maps);
   listing.field("victories", &Listing::victories);
+  listing.field("difficulties", &Listing::difficulties);
   listing.field("most_seats", &Listing::most_seats);
   listing.field("rooms", &Listing::rooms);
   listing.field("replays", &Listing::replays);

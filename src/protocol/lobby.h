@@ -28,6 +28,7 @@ struct Named {
 struct SeatPlan {
   uint8_t team = 0;
   bool computer = false;
+  std::string difficulty;  // Of the computer, whenever it plays this seat.
 
   static void describe(Describe<SeatPlan>& seat);
 };
@@ -137,6 +138,7 @@ struct Listing {
   bool world = false;
   std::vector<std::string> maps;
   std::vector<std::string> victories;
+  std::vector<std::string> difficulties;
   uint8_t most_seats = 0;
   std::vector<Room> rooms;
   std::vector<Replay> replays;

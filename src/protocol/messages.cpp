@@ -1,5 +1,6 @@
 #include "protocol/messages.h"
 
+#include "protocol/job_messages.h"
 #include "protocol/space_messages.h"
 #include "protocol/udp_pass.h"
 
@@ -83,9 +84,10 @@ void Dismissed::describe(Describe<Dismissed>& dismissed) {
 }
 
 std::vector<const Type*> request_types(const Game* game) {
-  std::vector<const Type*> types = types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms,
-                                            CreateRoom, SetRoom, JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom,
-                                            EnterWorld, Say, Block, AskNames, AskUdpPass, Viewports, Camera, Heard>();
+  std::vector<const Type*> types =
+      types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms, CreateRoom, SetRoom,
+               JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames, AskUdpPass,
+               Viewports, Camera, Heard, Help, JobAnswer>();
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;
@@ -94,7 +96,7 @@ std::vector<const Type*> request_types(const Game* game) {
 std::vector<const Type*> reply_types(const Game* game) {
   std::vector<const Type*> types =
       types_of<Refused, Accepted, Welcome, Registered, Announcement, Dilation, Dismissed, Done, Listing, RoomState,
-               FinalScore, Left, Resynced, Chat, Blocks, Names, UdpPass>();
+               FinalScore, Left, Resynced, Chat, Blocks, Names, UdpPass, Helping>();
   if (game == nullptr) return types;
   for (const Body& body : game->bodies) types.push_back(body.type);
   return types;

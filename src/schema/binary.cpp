@@ -57,21 +57,30 @@ void write_position(BitWriter& out, Point point, Point base, Point anchor) {
   write_point(out, point, out.flag(spread(base) < spread(anchor)) ? base : anchor);
 }
 
+Topic item_topic(Topic list, size_t index) { return subtopic(list, std::min<size_t>(index, 2)); }
+Topic group_topic(Topic record, size_t first) { return subtopic(record, 3 * first); }
+Topic change_topic(Topic record, size_t field) { return subtopic(record, 3 * field + 1); }
+Topic field_topic(Topic record, size_t field) { return subtopic(record, 3 * field + 2); }
+
 // Each item's base is the one before it.
 void write_list(BitWriter& out, const Type& type, const void* list, Coding& coding) {
   const size_t count = std::min(type.count(list), type.capacity);
+  const Topic topic = out.topic();
   out.number(count, 1);
   for (size_t i = 0; i < count; ++i) {
+    out.about(item_topic(topic, i));
     write_value(out, *type.element, type.item(list, i), i == 0 ? type.element->blank : type.item(list, i - 1), coding);
   }
 }
 
 void read_list(BitReader& in, const Type& type, void* list, Coding& coding) {
+  const Topic topic = in.topic();
   const size_t count = in.count(type.capacity, 1);
   auto* item = static_cast<std::byte*>(type.resize(list, count));
   const void* base = type.element->blank;
   for (size_t i = 0; i < count && in.ok(); ++i, base = item, item += type.element->size) {
     assign_value(*type.element, item, base);
+    in.about(item_topic(topic, i));
     read_value(in, *type.element, item, coding);
   }
 }
@@ -82,18 +91,24 @@ constexpr size_t fields_per_group = 8;
 // Secrecy applies to a record's own fields, and not again inside them.
 void write_fields(BitWriter& out, const Type& type, const void* value, const void* base, Coding& coding) {
   const Sight sight = std::exchange(coding.sight, Sight::everything);
+  const Topic topic = out.topic();
   for (size_t first = 0; first < type.fields.size(); first += fields_per_group) {
     const auto group = std::span(type.fields).subspan(first, std::min(fields_per_group, type.fields.size() - first));
     std::bitset<fields_per_group> differs;
     for (size_t i = 0; i < group.size(); ++i) {
       differs[i] = group[i].seen_with(sight) && !same_value(group[i].type, group[i].in(value), group[i].in(base));
     }
-    if (type.fields.size() > fields_per_group && !out.flag(differs.any())) continue;
+    if (type.fields.size() > fields_per_group) {
+      out.about(group_topic(topic, first));
+      if (!out.flag(differs.any())) continue;
+    }
     for (size_t i = 0; i < group.size(); ++i) {
+      if (!group[i].seen_with(sight)) continue;
+      out.about(change_topic(topic, first + i));
       // For a boolean, that it differs says everything.
-      if (group[i].seen_with(sight) && out.flag(differs[i]) && group[i].type.form != Form::boolean) {
-        write_value(out, group[i].type, group[i].in(value), group[i].in(base), coding);
-      }
+      if (!out.flag(differs[i]) || group[i].type.form == Form::boolean) continue;
+      out.about(field_topic(topic, first + i));
+      write_value(out, group[i].type, group[i].in(value), group[i].in(base), coding);
     }
   }
   coding.sight = sight;
@@ -101,14 +116,21 @@ void write_fields(BitWriter& out, const Type& type, const void* value, const voi
 
 void read_fields(BitReader& in, const Type& type, void* value, Coding& coding) {
   const Sight sight = std::exchange(coding.sight, Sight::everything);
+  const Topic topic = in.topic();
   bool group_differs = true;
   for (size_t index = 0; index < type.fields.size(); ++index) {
-    if (index % fields_per_group == 0 && type.fields.size() > fields_per_group) group_differs = in.flag();
+    if (index % fields_per_group == 0 && type.fields.size() > fields_per_group) {
+      in.about(group_topic(topic, index));
+      group_differs = in.flag();
+    }
     const Field& field = type.fields[index];
-    if (!group_differs || !field.seen_with(sight) || !in.flag()) continue;
+    if (!group_differs || !field.seen_with(sight)) continue;
+    in.about(change_topic(topic, index));
+    if (!in.flag()) continue;
     if (field.type.form == Form::boolean) {
       store_integer(field.type, field.in(value), 1 - load_integer(field.type, field.in(value)));
     } else {
+      in.about(field_topic(topic, index));
       read_value(in, field.type, field.in(value), coding);
     }
   }
@@ -168,20 +190,25 @@ void write_point(BitWriter& out, Point point, Point from) {
   const uint64_t y = zigzag(int64_t{point.y >> shift} - (from.y >> shift));
   const int width = static_cast<int>(std::bit_width(x | y));
   out.number(static_cast<uint64_t>(width), 3);
+  const Topic topic = out.topic();
+  out.about(subtopic(topic, 2 * static_cast<size_t>(width)));
   out.bits(x, width);
+  out.about(subtopic(topic, 2 * static_cast<size_t>(width) + 1));
   out.bits(y, width);
 }
 
 Point read_point(BitReader& in, Point from) {
   const int shift = in.flag() ? coarse_shift : 0;
   const int width = static_cast<int>(in.number_up_to(33, 3));
-  const auto coordinate = [&](int32_t origin) {
+  const Topic topic = in.topic();
+  const auto coordinate = [&](int32_t origin, size_t axis) {
+    in.about(subtopic(topic, 2 * static_cast<size_t>(width) + axis));
     const int64_t steps = (unzigzag(in.bits(width)) + (origin >> shift)) * (1 << shift);
     if (steps < -farthest_coordinate || steps > farthest_coordinate) in.fail("a position is outside any world");
     return in.ok() ? static_cast<int32_t>(steps) : 0;
   };
-  const int32_t x = coordinate(from.x);
-  return {x, coordinate(from.y)};
+  const int32_t x = coordinate(from.x, 0);
+  return {x, coordinate(from.y, 1)};
 }
 
 void write_value(BitWriter& out, const Type& type, const void* value, const void* base, Coding& coding) {

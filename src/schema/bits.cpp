@@ -17,6 +17,17 @@ constexpr uint64_t low_bits(uint64_t value, int count) {
 
 }  // namespace
 
+BitWriter BitWriter::marking() {
+  BitWriter writer;
+  writer.marking_ = true;
+  return writer;
+}
+
+void BitWriter::mark(Mark added) {
+  if (!marks_.empty() && marks_.back().at == added.at) marks_.pop_back();
+  marks_.push_back(added);
+}
+
 void BitWriter::bits(uint64_t value, int count) {
   value = low_bits(value, count);
   pending_ |= value << pending_count_;
@@ -42,6 +53,9 @@ void BitWriter::text(std::string_view value) {
 }
 
 void BitWriter::append(const BitWriter& other) {
+  if (marking_) {
+    for (const auto [at, topic] : other.marks_) mark({size_bits() + at, topic});
+  }
   for (size_t at = 0; at < other.bytes_.size(); at += 8) {
     uint64_t word = 0;
     std::memcpy(&word, &other.bytes_[at], 8);
@@ -54,6 +68,7 @@ std::string BitWriter::take() {
   bytes_.append(std::bit_cast<std::array<char, 8>>(pending_).data(), static_cast<size_t>(pending_count_ + 7) / 8);
   pending_ = 0;
   pending_count_ = 0;
+  marks_.clear();
   return std::exchange(bytes_, {});
 }
 
@@ -63,6 +78,7 @@ uint64_t BitReader::bits(int count) {
     fail("it is cut short");
     return 0;
   }
+  if (source_ != nullptr) return source_->take(topic_, std::exchange(begins_, false), count);
   const size_t first = position_ / 8;
   const int skip = static_cast<int>(position_ % 8);
   uint64_t word = 0;
@@ -108,6 +124,7 @@ std::string BitReader::text(size_t most_bytes) {
 void BitReader::fail(std::string_view reason) {
   if (ok()) error_ = reason;
   position_ = bytes_.size() * 8;
+  source_ = nullptr;
 }
 
 bool BitReader::finish() {

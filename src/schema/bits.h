@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace myriad {
 
@@ -13,13 +14,41 @@ constexpr uint64_t zigzag(int64_t value) {
 }
 constexpr int64_t unzigzag(uint64_t value) { return static_cast<int64_t>((value >> 1U) ^ (0 - (value & 1U))); }
 
+// Tells apart the places in a format, such as a field of a record in a message. Only squeeze.h makes use of it.
+// A reader must know it from the bits before, and from nothing else.
+using Topic = uint32_t;
+
+constexpr Topic subtopic(Topic parent, size_t part) {
+  const uint32_t mixed = (parent * 0x2F0B4C47U + static_cast<uint32_t>(part) + 1) * 0x9E3779B1U;
+  return mixed ^ mixed >> 15U;
+}
+
 class BitWriter {
  public:
+  struct Mark {
+    size_t at = 0;
+    Topic topic = 0;
+  };
+
+  // One that keeps what its bits are about.
+  static BitWriter marking();
+
+  // For the bits from here on.
+  void about(Topic topic) {
+    topic_ = topic;
+    if (marking_) mark({size_bits(), topic});
+  }
+  Topic topic() const { return topic_; }
+
   // The low `count` bits of the value, 0 to 64 of them.
   void bits(uint64_t value, int count);
   bool flag(bool value) {
     bits(value ? 1 : 0, 1);
     return value;
+  }
+  bool flag_about(Topic topic, bool value) {
+    about(topic);
+    return flag(value);
   }
   // Any number, shorter when small: under 2^order takes order + 1 bits, and each doubling two more.
   void number(uint64_t value, int order = 0);
@@ -30,19 +59,51 @@ class BitWriter {
   size_t size_bits() const { return bytes_.size() * 8 + static_cast<size_t>(pending_count_); }
   // Padded with zeros to a whole byte. Leaves the writer empty.
   std::string take();
+  bool bit(size_t at) const {
+    const size_t whole = bytes_.size() * 8;
+    if (at >= whole) return (pending_ >> (at - whole) & 1U) != 0;
+    return (static_cast<unsigned char>(bytes_[at / 8]) >> at % 8 & 1) != 0;
+  }
+  // At most one for each bit, in order.
+  const std::vector<Mark>& marks() const { return marks_; }
 
  private:
+  void mark(Mark added);
+
   std::string bytes_;
   uint64_t pending_ = 0;
   int pending_count_ = 0;
+  bool marking_ = false;
+  Topic topic_ = 0;
+  std::vector<Mark> marks_;
+};
+
+// Bits that are worked out as they are asked for.
+class BitSource {
+ public:
+  virtual ~BitSource() = default;
+  virtual uint64_t take(Topic topic, bool begins, int count) = 0;
+  virtual size_t most_bits_left() const = 0;
 };
 
 class BitReader {
  public:
   explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
+  explicit BitReader(BitSource& source) : source_(&source) {}
+
+  // As the writer's, and at the same places.
+  void about(Topic topic) {
+    topic_ = topic;
+    begins_ = true;
+  }
+  Topic topic() const { return topic_; }
 
   uint64_t bits(int count);
   bool flag() { return bits(1) != 0; }
+  bool flag_about(Topic topic) {
+    about(topic);
+    return flag();
+  }
   uint64_t number(int order = 0);
   int64_t signed_number(int order = 0) { return unzigzag(number(order)); }
   // A number that fails the read when it is over `most`.
@@ -57,13 +118,20 @@ class BitReader {
   const std::string& error() const { return error_; }
   // Fails unless only padding is left.
   bool finish();
+  size_t bits_left() const { return source_ != nullptr ? source_->most_bits_left() : bytes_.size() * 8 - position_; }
+  // False past the end.
+  bool peek(size_t ahead) const {
+    const size_t at = position_ + ahead;
+    return at / 8 < bytes_.size() && (static_cast<unsigned char>(bytes_[at / 8]) >> at % 8 & 1) != 0;
+  }
 
  private:
-  size_t bits_left() const { return bytes_.size() * 8 - position_; }
-
   std::string_view bytes_;
   size_t position_ = 0;
   std::string error_;
+  BitSource* source_ = nullptr;
+  Topic topic_ = 0;
+  bool begins_ = false;
 };
 
 }  // namespace myriad

@@ -12,6 +12,7 @@
 #include <initializer_list>
 #include <limits>
 #include <memory>
+#include <new>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -170,6 +171,7 @@ const Type& type_of() {
     type.copy = [](const void* value) -> std::shared_ptr<void> {
       return std::make_shared<T>(*static_cast<const T*>(value));
     };
+    if constexpr (std::is_trivially_destructible_v<T>) type.declare_at = [](void* memory) { new (memory) T; };
     Describe<T> describe(type);
     T::describe(describe);
     return type;

@@ -45,6 +45,8 @@ struct Type {
   std::vector<Field> fields;
   bool has_secrets = false;
   std::shared_ptr<void> (*copy)(const void* value) = nullptr;
+  // As `T record;` would, leaving members without an initialiser as they were. Null if it needs destroying.
+  void (*declare_at)(void* memory) = nullptr;
 
   // Messages.
   bool frequent = false;  // Only the latest matters, so one may be lost.

@@ -25,6 +25,7 @@ std::string with_reason(std::string text, const std::string& reason) {
 }  // namespace
 
 void Admin::carry_out(const AdminRequest& request, const Answer& answer) {
+  if (!is_ready_for(request)) return awaiting_supply_.push_back({request, answer});
   try {
     if (request.action == AdminAction::players) return answer(list_players());
     if (request.action == AdminAction::audit) {
@@ -41,6 +42,21 @@ void Admin::carry_out(const AdminRequest& request, const Answer& answer) {
   }
 }
 
+bool Admin::is_ready_for(const AdminRequest& request) const {
+  Siblings* siblings = gateway_.siblings();
+  if (siblings == nullptr || request.action < AdminAction::delete_account) return true;
+  const Account* account = roster_.named(request.player);
+  const Player player = account != nullptr ? account->player : number_in<Player>(request.player).value_or(0);
+  if (player == 0 || player > last_player) return true;
+  siblings->summon(player);
+  return siblings->is_supplied(player);
+}
+
+void Admin::dismiss_everywhere(Player player, const std::string& reason) {
+  gateway_.dismiss(player, reason);
+  if (Siblings* siblings = gateway_.siblings()) siblings->dismiss(player, reason);
+}
+
 AdminReply Admin::act(const AdminRequest& request) {
   const bool for_the_world = request.action == AdminAction::grant || request.action == AdminAction::remove ||
                              request.action == AdminAction::balance;
@@ -49,6 +65,7 @@ AdminReply Admin::act(const AdminRequest& request) {
     case AdminAction::announce:
       if (request.text.empty()) throw Refusal("there is nothing to announce");
       gateway_.broadcast(Value::of(protocol::Announcement{request.text}));
+      if (Siblings* siblings = gateway_.siblings()) siblings->announce(request.text);
       return {.message = "announced: " + request.text};
     case AdminAction::invite:
       return invite(request);
@@ -65,14 +82,20 @@ AdminReply Admin::act(const AdminRequest& request) {
   }
   Account account = account_for(request);
   if (request.action == AdminAction::kick) {
-    if (!gateway_.is_present(account.player)) throw Refusal(title_of(account) + " is not connected");
-    gateway_.dismiss(account.player, with_reason("kicked by the operator", request.text));
+    if (!gateway_.is_connected_anywhere(account.player)) throw Refusal(title_of(account) + " is not connected");
+    dismiss_everywhere(account.player, with_reason("kicked by the operator", request.text));
     return {.message = with_reason("kicked " + title_of(account), request.text)};
   }
   if (request.action == AdminAction::mute || request.action == AdminAction::unmute) {
     account.muted = request.action == AdminAction::mute;
     roster_.update(account);
     return {.message = with_reason((account.muted ? "muted " : "unmuted ") + title_of(account), request.text)};
+  }
+  if (request.action == AdminAction::pardon) {
+    if (account.standing != Account::caught_lying) throw Refusal(title_of(account) + " is not excluded from jobs");
+    account.standing = 0;
+    roster_.update(account);
+    return {.message = "pardoned " + title_of(account) + ", who may help with jobs again, on trial"};
   }
   account.banned = request.action == AdminAction::ban;
   account.ban_reason = account.banned ? request.text : "";
@@ -121,7 +144,7 @@ void Admin::reset_password(const AdminRequest& request, const Answer& answer) {
         account.password_hash = hash;
         roster_.update(account);
         roster_.revoke_tokens(account.player);
-        gateway_.dismiss(account.player, "the operator has reset this account's password");
+        dismiss_everywhere(account.player, "the operator has reset this account's password");
         conclude(request, {.message = "reset the password of " + title_of(account), .secrets = {password}}, answer);
       });
   if (!queued) throw Refusal("the server is busy checking passwords; try again shortly");
@@ -150,6 +173,7 @@ void Admin::conclude(const AdminRequest& request, const AdminReply& reply, const
 }
 
 void Admin::deliver() {
+  for (const auto& [request, answer] : std::exchange(awaiting_supply_, {})) carry_out(request, answer);
   for (auto& waiting : std::exchange(awaiting_tick_, {})) {
     if (waiting.first <= gateway_.world().tick()) {
       waiting.second();

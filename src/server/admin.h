@@ -21,6 +21,9 @@ class Admin {
   void deliver();
 
  private:
+  // In a cluster, it may have to ask for the entities that the request is about.
+  bool is_ready_for(const AdminRequest& request) const;
+  void dismiss_everywhere(Player player, const std::string& reason);
   // These throw a Refusal, having changed nothing.
   AdminReply act(const AdminRequest& request);
   Account account_for(const AdminRequest& request) const;
@@ -41,6 +44,7 @@ class Admin {
   Gateway& gateway_;
   Roster& roster_;
   uint32_t births_ = 0;
+  std::vector<std::pair<AdminRequest, Answer>> awaiting_supply_;
   std::vector<std::pair<Tick, std::function<void()>>> awaiting_tick_;
 };
 

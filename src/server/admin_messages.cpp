@@ -6,15 +6,15 @@
 namespace myriad {
 namespace {
 
-constexpr uint64_t admin_format = 1;
+constexpr uint64_t admin_format = 2;
 constexpr size_t most_admin_rows = 100'000'000;
 
 }  // namespace
 
 void AdminRequest::describe(Describe<AdminRequest>& request) {
   request.field("action", &AdminRequest::action)
-      .choices({"players", "audit", "kick", "mute", "unmute", "ban", "unban", "announce", "invite", "reset-password",
-                "delete", "grant", "remove", "balance"});
+      .choices({"players", "audit", "kick", "mute", "unmute", "ban", "unban", "pardon", "announce", "invite",
+                "reset-password", "delete", "grant", "remove", "balance"});
   request.field("user", &AdminRequest::user);
   request.field("player", &AdminRequest::player);
   request.field("text", &AdminRequest::text).at_most(1000);

@@ -24,6 +24,7 @@ enum class AdminAction : uint8_t {
   unmute,
   ban,
   unban,
+  pardon,
   announce,
   invite,
   reset_password,

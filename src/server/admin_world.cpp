@@ -1,6 +1,7 @@
 // The operator's changes to the world. Each is an input, so it is journaled and replayed like any other.
 #include <fmt/core.h>
 
+#include <random>
 #include <utility>
 
 #include "import/text.h"
@@ -61,6 +62,8 @@ AdminReply Admin::grant(const AdminRequest& request) {
     throw Refusal(fmt::format("{} has no kind of entity called {}", world.game().name, excerpt(request.text)));
 
   const Tick due = gateway_.sequencer().submit({});
+  // Another gateway may be granting on the same tick.
+  if (gateway_.siblings() != nullptr) births_ = std::random_device()() >> 1U;
   AdminReply reply = {.message =
                           fmt::format("granted {} {} to player {} at {}", request.count, request.text, owner, tile)};
   while (reply.entities.size() < request.count) {

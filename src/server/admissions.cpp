@@ -11,6 +11,8 @@ namespace myriad {
 namespace {
 
 constexpr size_t most_addresses_remembered = 200'000;
+// While other gateways keep changing the accounts.
+constexpr int most_tries_to_claim = 16;
 
 protocol::Refused for_now(std::string reason) { return {.reason = std::move(reason), .retry = true}; }
 
@@ -19,6 +21,8 @@ protocol::Refused wrong_password(const protocol::Login& login) {
 }
 
 protocol::Refused no_memory_to_hash() { return for_now("the server is short of memory; try again shortly"); }
+
+protocol::Refused out_of_touch() { return for_now("the server cannot reach its accounts just now; try again later"); }
 
 protocol::Refused server_full(uint32_t players) {
   return for_now(fmt::format("the server is full: its limit is {} players at once", players));
@@ -36,6 +40,9 @@ Admissions::Objection Admissions::start_login(const Applicant& applicant, const 
     return for_now(
         fmt::format("too many logins from your address: the limit is {} a minute", limits_.logins_per_minute));
   }
+  // Another gateway may have made the account a moment ago.
+  if ((login.token.empty() || roster_.redeem_token(login.token) == nullptr) && !roster_.refresh())
+    return out_of_touch();
   if (!login.token.empty()) {
     const Account* account = roster_.redeem_token(login.token);
     if (account == nullptr) return protocol::Refused{.reason = "the token is unknown or has expired", .expired = true};
@@ -73,12 +80,16 @@ void Admissions::register_guest(const Applicant& applicant, Player player, const
     return against_credentials(request.name, request.password);
   };
   const auto finish = [this, player, name = request.name, against, answer](const std::string& hash) {
-    if (const Objection objection = hash.empty() ? no_memory_to_hash() : against()) return answer(objection);
-    Account account = *roster_.find(player);
-    account.name = name;
-    account.password_hash = hash;
-    roster_.update(std::move(account));
-    roster_.when_durable([answer] { answer(std::nullopt); });
+    for (int tries = 0; tries < most_tries_to_claim && roster_.refresh(); ++tries) {
+      if (const Objection objection = hash.empty() ? no_memory_to_hash() : against()) return answer(objection);
+      Account account = *roster_.find(player);
+      account.name = name;
+      account.password_hash = hash;
+      if (!roster_.claim(account)) continue;
+      roster_.update(std::move(account));
+      return roster_.when_durable([answer] { answer(std::nullopt); });
+    }
+    answer(out_of_touch());
   };
   Objection objection = against();
   if (!objection) objection = start_hash(applicant, request.password, "", finish);
@@ -121,8 +132,7 @@ Admissions::Objection Admissions::against_credentials(const std::string& name, c
 }
 
 Admissions::Objection Admissions::against_entry(const Account& account) const {
-  if (account.banned)
-    return protocol::Refused{"this account is banned" + (account.ban_reason.empty() ? "" : ": " + account.ban_reason)};
+  if (account.banned) return protocol::Refused{account.ban_notice()};
   if (roster_.connections_of(account.player) == 0 && roster_.players_online() >= limits_.players_online) {
     return server_full(limits_.players_online);
   }
@@ -136,12 +146,17 @@ Admissions::Objection Admissions::enrol(const Applicant& applicant, const protoc
     return for_now(
         fmt::format("too many new players from your address: the limit is {} an hour", limits_.new_accounts_per_hour));
   }
-  const Account* account = roster_.enrol(login.name, hash, limits_.accounts);
-  if (account == nullptr)
-    return protocol::Refused{fmt::format("the world is full: its limit is {} accounts", limits_.accounts)};
-  if (rules_.sign_up == SignUp::invite) roster_.spend_invite(login.invite);
-  admit(account->player, answer);
-  return std::nullopt;
+  for (int tries = 0; tries < most_tries_to_claim && roster_.refresh(); ++tries) {
+    if (Objection objection = against_sign_up(login)) return objection;
+    if (!roster_.has_room(limits_.accounts))
+      return protocol::Refused{fmt::format("the world is full: its limit is {} accounts", limits_.accounts)};
+    const std::string invite = rules_.sign_up == SignUp::invite ? login.invite : "";
+    if (const Account* account = roster_.enrol(login.name, hash, limits_.accounts, invite)) {
+      admit(account->player, answer);
+      return std::nullopt;
+    }
+  }
+  return out_of_touch();
 }
 
 void Admissions::admit(Player player, const Answer& answer) {

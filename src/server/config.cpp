@@ -45,6 +45,18 @@ void MatchLimits::describe(Describe<MatchLimits>& limits) {
   limits.field("desync_megabytes", &MatchLimits::desync_megabytes).range(1, 1'000'000);
 }
 
+void JobLimits::describe(Describe<JobLimits>& limits) {
+  limits.field("enabled", &JobLimits::enabled);
+  limits.field("voters", &JobLimits::voters).range(1, 9);
+  limits.field("trials", &JobLimits::trials).range(0, 100);
+  limits.field("sample_percent", &JobLimits::sample_percent).range(0, 100);
+  limits.field("least_microseconds", &JobLimits::least_microseconds).range(0, 10'000'000);
+  limits.field("answer_ms", &JobLimits::answer_ms).range(10, 60'000);
+  limits.field("deadline_ms", &JobLimits::deadline_ms).range(10, 60'000);
+  limits.field("armies_per_helper", &JobLimits::armies_per_helper).range(0, 32);
+  limits.field("jobs_per_second", &JobLimits::jobs_per_second).range(1, 1000);
+}
+
 void AccountRules::describe(Describe<AccountRules>& rules) {
   rules.field("sign_up", &AccountRules::sign_up).choices({"open", "invite", "closed"});
   rules.field("guests", &AccountRules::guests);
@@ -80,11 +92,13 @@ void LogConfig::describe(Describe<LogConfig>& log) {
 }
 
 void Config::describe(Describe<Config>& config) {
+  config.field("version", &Config::version).range(1, 1);
   config.field("network", &Config::network);
   config.field("storage", &Config::storage);
   config.field("accounts", &Config::accounts);
   config.field("limits", &Config::limits);
   config.field("matches", &Config::matches);
+  config.field("jobs", &Config::jobs);
   config.field("space", &Config::space);
   config.field("log", &Config::log);
 }

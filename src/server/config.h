@@ -57,6 +57,21 @@ struct MatchLimits {
   static void describe(Describe<MatchLimits>& limits);
 };
 
+struct JobLimits {
+  bool enabled = true;
+  uint32_t voters = 3;
+  uint32_t trials = 5;
+  uint32_t sample_percent = 5;
+  uint32_t least_microseconds = 400;
+  uint32_t answer_ms = 400;
+  uint32_t deadline_ms = 800;
+  // For each helper.
+  uint32_t armies_per_helper = 4;
+  uint32_t jobs_per_second = 20;
+
+  static void describe(Describe<JobLimits>& limits);
+};
+
 enum class SignUp : uint8_t { open, invite, closed };
 
 struct AccountRules {
@@ -113,8 +128,10 @@ struct Config {
   AccountRules accounts;
   Limits limits;
   MatchLimits matches;
+  JobLimits jobs;
   StreamRates space;
   LogConfig log;
+  uint16_t version = 1;
 
   static void describe(Describe<Config>& config);
 };

@@ -7,6 +7,7 @@
 #include "protocol/frames.h"
 #include "protocol/json_frames.h"
 #include "server/logging.h"
+#include "server/secrets.h"
 #include "sim/referee.h"
 
 namespace myriad {
@@ -27,16 +28,27 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       sequencer_(sequencer),
       worker_(worker),
       metrics_(metrics),
+      siblings_(options.siblings),
       limits_(options.limits),
       rules_hash_(protocol::rules_hash(game())),
-      roster_(world(), clock, options.accounts, options.accounts_file),
+      roster_(world(), clock, options.accounts, options.accounts_file,
+              siblings_ != nullptr ? &siblings_->accounts() : nullptr),
       admissions_(roster_, clock, options.accounts, options.limits),
       lobby_({game(), clock, roster_, metrics, options.lobby}),
+      jobs_({roster_, worker, clock, metrics, options.jobs, options.delivery == DeliveryMode::predicted,
+             options.job_seed}),
       crowd_voice_(limits_.public_chats_per_second, 4.0 * limits_.public_chats_per_second),
       history_(recovered_marks),
       dilation_(clock.now(), game().ticks_per_second),
       house_kept_at_(clock.now()),
       swept_at_(clock.now()) {
+  roster_.on_shut_out = [this](Player player, const std::string& reason) { dismiss(player, reason); };
+  roster_.on_revoked = [this](Player player, const std::string& digest) {
+    for (const net::Connection connection : connections_of(player)) {
+      if (Session& holder = sessions_.at(connection); digest_of(holder.token) == digest)
+        dismiss(holder, 0, "logged out");
+    }
+  };
   metrics_.note_progress(clock.now());
 }
 
@@ -122,7 +134,8 @@ void Gateway::watch_sessions() {
 
 void Gateway::tend(Session& session) {
   if (session.stage == Session::Stage::arriving) {
-    if (session.welcome_due <= world().tick()) welcome(session);
+    if (!session.welcome_due) return arrive(session);
+    if (*session.welcome_due <= world().tick()) welcome(session);
   } else if (session.stage == Session::Stage::playing && session.in_world) {
     for (const Notice& notice : std::ranges::equal_range(world().notices(), session.player, {}, &Notice::player)) {
       reply(session, 0, notice.body);
@@ -254,6 +267,7 @@ void Gateway::close(Session& session, const std::string& reason) {
 }
 
 void Gateway::release(Session& session) {
+  jobs_.discharge(session.connection);
   worker_.remove_viewer(session.connection);
   lobby_.leave(session.connection, false);
   if (players_.erase({session.player, session.connection}) != 0) roster_.leave(session.player);

@@ -12,10 +12,12 @@
 
 #include "server/command_history.h"
 #include "server/dilation_meter.h"
+#include "server/job_manager.h"
 #include "server/lobby.h"
 #include "server/metrics.h"
 #include "server/sequencer.h"
 #include "server/session.h"
+#include "server/siblings.h"
 #include "server/worker.h"
 
 namespace myriad {
@@ -27,6 +29,9 @@ struct GatewayOptions {
   DeliveryMode delivery = DeliveryMode::predicted;
   LobbyOptions lobby = {};
   StreamRates stream = {};
+  JobLimits jobs = {};
+  std::optional<uint64_t> job_seed = {};  // For tests. Whoever knows it knows which answers will be checked.
+  Siblings* siblings = nullptr;           // In a cluster, whose accounts then take the file's place.
 };
 
 class Gateway {
@@ -37,6 +42,10 @@ class Gateway {
   void handle(const net::Event& event);
   void acknowledge(const SealedTick& sealed);
   void publish_tick(std::vector<Packet> packets);
+  // Submits the inputs of the computer players that are not taken. Call once a tick, before sealing it.
+  void play_scripts(const JobManager::Taken& taken);
+  // Or jobs that are still out.
+  bool has_helpers() const { return !jobs_.is_idle(); }
   Clock::Time next_round_at() const { return lobby_.next_tick_at(); }
   // If it is time to.
   void run_matches();
@@ -46,6 +55,19 @@ class Gateway {
   void flush();
 
   bool is_present(Player player) const { return roster_.connections_of(player) != 0; }
+
+  // These are for a cluster. Otherwise there are no siblings.
+  Siblings* siblings() const { return siblings_; }
+  bool is_connected_anywhere(Player player) const {
+    return is_present(player) || (siblings_ != nullptr && siblings_->is_connected_elsewhere(player));
+  }
+  // Those who are connected, in ascending order.
+  std::vector<Player> players() const;
+  void note_marks(std::span<const Mark> marks);
+  // From another gateway.
+  void hear_chat(const protocol::Chat& chat);
+  // Their clients will come back by themselves.
+  void close_all(const std::string& reason);
 
   // The rest is for the operator.
   const World& world() const { return worker_.world(); }
@@ -105,11 +127,14 @@ class Gateway {
   bool serve_chat(Session& session, const protocol::Request& request);
   Objection say(const Session& session, const protocol::Say& speech);
   std::vector<net::Connection> audience_for(const Session& speaker, const protocol::Say& speech) const;
+  std::vector<net::Connection> audience_outside_rooms(Player speaker, bool only_allies, bool in_world) const;
+  void tell_audience(const std::vector<net::Connection>& audience, const protocol::Chat& chat);
   Value block(Player player, const protocol::Block& request);
   bool serve_udp(Session& session, const protocol::Request& request);
 
-  // gateway_space.cpp
+  // gateway_space.cpp and gateway_jobs.cpp
   bool serve_space(Session& session, const protocol::Request& request);
+  bool serve_jobs(Session& session, const protocol::Request& request);
 
   void open_view(const Session& session);
   void tend(Session& session);
@@ -128,11 +153,13 @@ class Gateway {
   Sequencer& sequencer_;
   Worker& worker_;
   Metrics& metrics_;
+  Siblings* siblings_;
   Limits limits_;
   uint64_t rules_hash_;
   Roster roster_;
   Admissions admissions_;
   Lobby lobby_;
+  JobManager jobs_;
   std::map<Player, TokenBucket> voices_;
   TokenBucket crowd_voice_;
   CommandHistory history_;

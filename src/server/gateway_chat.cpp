@@ -47,15 +47,40 @@ std::vector<net::Connection> Gateway::audience_for(const Session& speaker, const
     if (speech.player != Id{speaker.player}) audience.push_back(speaker.connection);
   } else if (const Room* room = lobby_.room_of(speaker.connection)) {
     audience = room->audience(speaker.player, only_allies);
-  } else if (only_allies) {
-    for (const Player ally : Survey(world()).sharing_sight_with(speaker.player))
+  } else {
+    audience = audience_outside_rooms(speaker.player, only_allies, speaker.in_world);
+  }
+  return audience;
+}
+
+std::vector<net::Connection> Gateway::audience_outside_rooms(Player speaker, bool only_allies, bool in_world) const {
+  std::vector<net::Connection> audience;
+  if (only_allies) {
+    for (const Player ally : Survey(world()).sharing_sight_with(speaker))
       std::ranges::copy(connections_of(ally), std::back_inserter(audience));
   } else {
     for (const auto& [connection, session] : sessions_) {
-      if (session.in_world == speaker.in_world && lobby_.room_of(connection) == nullptr) audience.push_back(connection);
+      if (session.in_world == in_world && lobby_.room_of(connection) == nullptr) audience.push_back(connection);
     }
   }
   return audience;
+}
+
+void Gateway::tell_audience(const std::vector<net::Connection>& audience, const protocol::Chat& chat) {
+  const Value line = Value::of(chat);
+  for (const net::Connection connection : audience) {
+    Session* hearer = find(connection);
+    if (hearer == nullptr || hearer->stage != Session::Stage::playing) continue;
+    if (!std::ranges::binary_search(roster_.find(hearer->player)->blocked, player_named_by(chat.from)))
+      reply(*hearer, 0, line);
+  }
+}
+
+void Gateway::hear_chat(const protocol::Chat& chat) {
+  tell_audience(chat.to == protocol::Audience::player
+                    ? connections_of(player_named_by(chat.player))
+                    : audience_outside_rooms(player_named_by(chat.from), chat.to == protocol::Audience::allies, true),
+                chat);
 }
 
 Objection Gateway::say(const Session& session, const protocol::Say& speech) {
@@ -65,7 +90,8 @@ Objection Gateway::say(const Session& session, const protocol::Say& speech) {
     return objection("text: it must be one line of printable UTF-8, and not blank");
   if ((speech.to == protocol::Audience::player) != (speech.player != Id::none))
     return objection(R"(player: it goes with "to": "player", and only with that)");
-  if (speech.player != Id::none && !is_present(player_named_by(speech.player)))
+  const Player hearer = player_named_by(speech.player);
+  if (speech.player != Id::none && !is_connected_anywhere(hearer))
     return objection(fmt::format("player {} is not connected", raw(speech.player)));
   // By account, so that more connections bring no more voice.
   if (!voices_.try_emplace(session.player, limits_.chats_per_minute / 60.0, chat_burst).first->second.take(now))
@@ -75,12 +101,9 @@ Objection Gateway::say(const Session& session, const protocol::Say& speech) {
     return objection_for_now(
         fmt::format("too many are talking: the limit is {} lines a second", limits_.public_chats_per_second));
   }
-  const Value chat = Value::of(protocol::Chat{speech, Id{session.player}, roster_.title_of(session.player)});
-  for (const net::Connection connection : audience_for(session, speech)) {
-    Session* hearer = find(connection);
-    if (hearer == nullptr || hearer->stage != Session::Stage::playing) continue;
-    if (!std::ranges::binary_search(roster_.find(hearer->player)->blocked, session.player)) reply(*hearer, 0, chat);
-  }
+  const protocol::Chat chat = {speech, Id{session.player}, roster_.title_of(session.player)};
+  tell_audience(audience_for(session, speech), chat);
+  if (siblings_ != nullptr && (session.in_world || hearer != 0)) siblings_->relay(chat);
   return {};
 }
 

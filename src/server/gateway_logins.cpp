@@ -61,6 +61,8 @@ void Gateway::conclude_login(net::Connection connection, const Admissions::Verdi
 
 void Gateway::arrive(Session& session) {
   session.stage = Session::Stage::arriving;
+  session.welcome_due.reset();
+  if (session.in_world && siblings_ != nullptr && !siblings_->is_supplied(session.player)) return;
   if (!session.in_world || roster_.is_seat(session.player)) return welcome(session);
   // On every login, because a crash may have kept the account and lost its start.
   const Survey survey(world());

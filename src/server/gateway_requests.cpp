@@ -88,7 +88,7 @@ void Gateway::serve(Session& session, const protocol::Request& request) {
   } else if (body.as<protocol::LookAround>() != nullptr) {
     look(session, request.id);
   } else if (!serve_space(session, request) && !serve_lobby(session, request) && !serve_chat(session, request) &&
-             !serve_udp(session, request)) {
+             !serve_udp(session, request) && !serve_jobs(session, request)) {
     command(session, request);
   }
 }

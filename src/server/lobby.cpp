@@ -36,6 +36,7 @@ Room* Lobby::room_of(net::Connection connection) const {
 protocol::Listing Lobby::list(Player asker) const {
   protocol::Listing listing = {.world = has_world(),
                                .victories = {venue_.game.victories.begin(), venue_.game.victories.end()},
+                               .difficulties = {venue_.game.difficulties.begin(), venue_.game.difficulties.end()},
                                .most_seats = static_cast<uint8_t>(venue_.game.most_match_seats)};
   for (const auto& [name, map] : venue_.options.maps) listing.maps.push_back(name);
   for (const auto& [code, room] : rooms_) {

@@ -36,6 +36,16 @@ struct Metrics::Families {
       counter("myriad_catch_ups_total", "Times that a client which had fallen behind was started afresh"),
       counter("myriad_connections_closed_total", "Connections closed for a bad frame, a limit or the operator"),
       counter("myriad_datagrams_rejected_total", "UDP datagrams that were forged, altered, replayed or late"),
+      counter("myriad_jobs_total", "Jobs that fell due while any client was helping"),
+      counter("myriad_jobs_accepted_total", "Jobs settled on the helpers' word"),
+      counter("myriad_jobs_verified_total", "Jobs recomputed for dissent, a refused command or the sample"),
+      counter("myriad_jobs_kept_total",
+              "Jobs done by the server as too cheap to send, or for want of helpers or of time"),
+      counter("myriad_jobs_cancelled_total", "Jobs whose player was taken over before they were settled"),
+      counter("myriad_jobs_reassigned_total", "Offers to a helper in place of one that stalled, declined or left"),
+      counter("myriad_jobs_declined_total", "Offers that a helper declined"),
+      counter("myriad_job_offer_bytes_total", "Bytes of offers, without the regions that delivery lends"),
+      counter("myriad_helpers_excluded_total", "Accounts that lost their standing for a wrong answer"),
   };
   std::vector<prometheus::Gauge*> levels = {
       gauge("myriad_connections", "Open connections, by WebSocket or UDP"),
@@ -49,6 +59,8 @@ struct Metrics::Families {
       gauge("myriad_regions_stepped", "Regions that the last tick ran"),
       gauge("myriad_rooms", "Rooms, at any stage"),
       gauge("myriad_matches", "Matches being played"),
+      gauge("myriad_helpers", "Connections that have offered to do jobs"),
+      gauge("myriad_jobs_open", "Jobs that are out with helpers"),
   };
   prometheus::Gauge* resident_bytes = gauge("process_resident_memory_bytes", "Memory in use");
   prometheus::Gauge* processor_seconds = gauge("myriad_processor_seconds", "Processor time used since the start");

@@ -23,7 +23,16 @@ class Metrics {
     logins_refused,
     catch_ups,
     connections_closed,
-    datagrams_rejected
+    datagrams_rejected,
+    jobs_posed,
+    jobs_accepted,
+    jobs_verified,
+    jobs_kept,
+    jobs_cancelled,
+    jobs_reassigned,
+    jobs_declined,
+    job_offer_bytes,
+    helpers_excluded
   };
   enum class Level : unsigned char {
     connections,
@@ -36,7 +45,9 @@ class Metrics {
     speed,
     regions_stepped,
     rooms,
-    matches
+    matches,
+    helpers,
+    jobs_open
   };
 
   Metrics();

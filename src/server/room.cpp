@@ -84,6 +84,11 @@ Objection Room::plan(Player asker, const protocol::RoomPlan& plan) {
     return objection(
         fmt::format("victory: found {}, expected one of {}", excerpt(plan.victory), fmt::join(game.victories, ", ")));
   }
+  for (const protocol::SeatPlan& seat : plan.seats) {
+    if (seat.difficulty.empty() || std::ranges::count(game.difficulties, seat.difficulty) != 0) continue;
+    return objection(fmt::format("difficulty: found {}, expected one of {}", excerpt(seat.difficulty),
+                                 fmt::join(game.difficulties, ", ")));
+  }
   const size_t seats = plan.seats.empty() ? 2 : plan.seats.size();
   if (seats > game.most_match_seats)
     return objection(fmt::format("seats: found {}, but the limit is {}", seats, game.most_match_seats));

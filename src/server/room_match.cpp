@@ -33,7 +33,7 @@ Objection Room::start(Player asker) {
       .scenario = offer.scenario, .units = offer.units, .seed = terms_.seed, .balance = offer.balance};
   if (!terms_.map.empty()) options.map = offer.maps.at(terms_.map);
   MatchTerms& terms = options.match.emplace(MatchTerms{.victory = terms_.victory});
-  for (const Seat& seat : seats_) terms.seats.push_back({seat.plan.team});
+  for (const Seat& seat : seats_) terms.seats.push_back({seat.plan.team, seat.plan.difficulty});
   auto world = create_world(venue_.game, options);
   if (!world) return objection(world.error());
 

@@ -23,7 +23,17 @@ class Roster {
   static constexpr size_t most_invites = 100'000;
 
   // With no file, accounts last as long as the process. Throws a Refusal if the file cannot be used.
-  Roster(const World& world, const Clock& clock, const AccountRules& rules, const std::filesystem::path& file);
+  Roster(const World& world, const Clock& clock, const AccountRules& rules, const std::filesystem::path& file,
+         AccountStore* shared = nullptr);
+
+  // Called before an account is banned or erased through another gateway.
+  std::function<void(Player, const std::string& reason)> on_shut_out = [](Player, const std::string&) {};
+  // Likewise for a token, given its digest.
+  std::function<void(Player, const std::string& digest)> on_revoked = [](Player, const std::string&) {};
+  // Brings in what other gateways have changed. False if that cannot be done just now.
+  bool refresh();
+  // False if another gateway has changed anything since `refresh`. Otherwise the name is now this account's.
+  bool claim(const Account& account) { return store_.claim({account}); }
 
   const std::map<Player, Account>& accounts() const { return accounts_; }
   const Account* find(Player player) const;
@@ -34,8 +44,9 @@ class Roster {
   bool is_seat(Player player) const { return player <= seats_.scripted; }
 
   // Takes a scenario's seat that nobody has had, then one that a guest has left, and only then a new number.
-  // Null if that would make more than `most_accounts`.
-  const Account* enrol(std::string name, std::string password_hash, size_t most_accounts);
+  // Null if there is no room, or if another gateway has changed anything since `refresh`. It spends the invite.
+  const Account* enrol(std::string name, std::string password_hash, size_t most_accounts, std::string_view invite = {});
+  bool has_room(size_t most_accounts) const { return next_player(most_accounts) != 0; }
   void update(Account account);
   void erase(Player player);
 
@@ -49,7 +60,6 @@ class Roster {
 
   std::string issue_invite();
   bool has_invite(std::string_view code) const;
-  void spend_invite(std::string_view code);
   size_t invites() const { return invites_.size(); }
 
   void audit(std::string action);
@@ -65,13 +75,18 @@ class Roster {
   // Calls back from `deliver` once every change so far is on disk.
   void when_durable(std::function<void()> done);
   void deliver();
-  bool is_writing() const { return file_.durable_changes() != file_.changes(); }
+  bool is_writing() const { return store_.durable_changes() != store_.changes(); }
   // Why changes are not reaching the disk. Empty when they are.
-  std::string trouble() const { return file_.trouble(); }
+  std::string trouble() const { return store_.trouble(); }
 
  private:
+  // Zero if there is no room.
+  Player next_player(size_t most_accounts) const;
+  bool is_in_use(Player player) const { return connections_.contains(player) || store_.is_in_use_elsewhere(player); }
+  void make(AccountChange change);
+  void hear_news();
+  void apply(AccountChange change);
   void remember(Account account);
-  void remember(const Token& token);
   void forget_token(const std::string& digest);
   void review_seat(Player player);
   int64_t expiry_from_now() const;
@@ -80,6 +95,7 @@ class Roster {
   const Clock& clock_;
   std::chrono::seconds token_life_;
   AccountFile file_;
+  AccountStore& store_;
   Player last_player_ = 0;
   std::map<Player, Account> accounts_;
   std::map<std::string, Player> names_;

@@ -7,8 +7,12 @@
 namespace myriad {
 
 Tick Sequencer::submit(std::vector<Input> inputs, std::optional<Receipt> receipt) {
+  if (receipt) {
+    receipt->first_input = static_cast<uint32_t>(open_.inputs.size());
+    receipt->inputs = static_cast<uint32_t>(inputs.size());
+    open_.receipts.push_back(*receipt);
+  }
   std::ranges::move(inputs, std::back_inserter(open_.inputs));
-  if (receipt) open_.receipts.push_back(*receipt);
   return open_.tick;
 }
 

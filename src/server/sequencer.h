@@ -16,6 +16,9 @@ struct Receipt {
   uint64_t request = 0;
   Player player = 0;
   uint64_t client = 0;  // Zero for one that does not resend.
+  // Where its inputs are among those of the tick. The sequencer fills these in.
+  uint32_t first_input = 0;
+  uint32_t inputs = 0;
 };
 
 struct SealedTick {

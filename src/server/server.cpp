@@ -2,8 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "sim/script.h"
-
 namespace myriad {
 namespace {
 
@@ -20,7 +18,11 @@ Server::Server(World& world, net::Network& network, const Clock& clock, Journal&
       journal_(journal),
       metrics_(metrics),
       sequencer_(journal, world.tick()),
-      worker_(world, {options.delivery, options.limits.sent_bytes_per_second}, options.stream),
+      worker_(world,
+              {.mode = options.delivery,
+               .bytes_per_second = options.limits.sent_bytes_per_second,
+               .has_whole_world = options.siblings == nullptr},
+              options.stream),
       gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_marks()),
       period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
       next_tick_at_(clock.now() + period_) {}
@@ -31,14 +33,25 @@ Clock::Time Server::longest_wait() const {
   return std::clamp((clock_.now() - sealed_at_) / 8, journal_poll, period_);
 }
 
-void Server::run_once() {
+void Server::hear(Clock::Time longest_wait) {
   const Clock::Time until_round = std::max(gateway_.next_round_at() - clock_.now(), Clock::Time(0));
-  for (const net::Event& event : network_.poll(std::min(longest_wait(), until_round))) gateway_.handle(event);
+  for (const net::Event& event : network_.poll(std::min(longest_wait, until_round))) gateway_.handle(event);
   gateway_.run_matches();
+}
+
+void Server::attend(Clock::Time longest_wait) {
+  hear(longest_wait);
+  gateway_.flush();
+}
+
+void Server::run_once() {
+  hear(longest_wait());
   if (!sequencer_.has_sealed() && clock_.now() >= next_tick_at_) {
-    sequencer_.submit(
-        scripted_inputs(Survey(worker_.world()), [&](Player player) { return gateway_.is_present(player); }));
+    worker_.phases().start();
+    gateway_.play_scripts([&](Player player) { return gateway_.is_present(player); });
+    worker_.phases().lap(Phase::scripts);
     sequencer_.seal();
+    worker_.phases().lap(Phase::saving);
     sealed_at_ = clock_.now();
   }
   if (auto sealed = sequencer_.take_durable()) run_tick(std::move(*sealed));
@@ -47,11 +60,18 @@ void Server::run_once() {
 
 void Server::run_tick(SealedTick sealed) {
   const Clock::Time start = clock_.now();
+  PhaseTimes& phases = worker_.phases();
+  phases.start();
   gateway_.acknowledge(sealed);
   gateway_.flush();
-  gateway_.publish_tick(worker_.advance(std::move(sealed.inputs)));
+  phases.lap(Phase::sending);
+  std::vector<Packet> packets = worker_.advance(std::move(sealed.inputs));
+  phases.lap(Phase::packets);
+  gateway_.publish_tick(std::move(packets));
   gateway_.flush();
+  phases.lap(Phase::sending);
   journal_.applied(worker_.world());
+  phases.lap(Phase::saving);
   // A faulty rule is usually faulty on every tick.
   if (const auto incidents = worker_.world().incidents(); !incidents.empty() && start >= next_incident_report_at_) {
     next_incident_report_at_ = start + std::chrono::minutes(1);

@@ -14,6 +14,10 @@ class Server {
   // Waits for the network no longer than until the next tick, handles what came, and runs the tick if it is due.
   void run_once();
 
+  // In its place, where something else keeps the time.
+  void attend(Clock::Time longest_wait);
+  void run_tick(SealedTick sealed);
+
   // For an operator's inputs, which are journaled like any others. Returns the tick on which they will land.
   Tick submit(std::vector<Input> inputs) { return sequencer_.submit(std::move(inputs)); }
 
@@ -22,7 +26,7 @@ class Server {
 
  private:
   Clock::Time longest_wait() const;
-  void run_tick(SealedTick sealed);
+  void hear(Clock::Time longest_wait);
 
   net::Network& network_;
   const Clock& clock_;

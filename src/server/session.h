@@ -79,7 +79,7 @@ struct Session {
   std::vector<uint64_t> briefed;  // The hash of each part of its briefing, as last sent.
   protocol::Viewports viewports;
   protocol::Camera camera;
-  Tick welcome_due = 0;
+  std::optional<Tick> welcome_due;      // Empty while a cluster has yet to supply its part of the world.
   std::vector<protocol::Request> held;  // Sent between the login and its answer.
   Tick last_command_tick = 0;
   std::optional<Backlog> backlog;

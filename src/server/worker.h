@@ -9,6 +9,7 @@
 #include "delivery/delivery.h"
 #include "delivery/interest.h"
 #include "delivery/space_delivery.h"
+#include "server/phase_times.h"
 
 namespace myriad {
 
@@ -18,11 +19,15 @@ class Worker {
 
   const World& world() const { return world_; }
   const Delivery& delivery() const { return delivery_; }
+  const PhaseTimes& phases() const { return phases_; }
+  PhaseTimes& phases() { return phases_; }
 
   // Returns the viewer's opening frame.
   std::string add_viewer(ViewerId viewer, Player player, bool lossy = false);
   void remove_viewer(ViewerId viewer);
   void resend(ViewerId viewer, std::span<const RegionKey> regions);
+  // Adds these regions, in ascending order, to whatever the viewer is shown, until it is lent others or none.
+  void lend(ViewerId viewer, std::vector<RegionKey> regions);
   // Null unless the game is in space and the viewer has been added.
   SpaceViewer* space_viewer(ViewerId viewer) { return space_ ? space_->find(viewer) : nullptr; }
 
@@ -32,12 +37,16 @@ class Worker {
   std::vector<Packet> advance(std::vector<Input> inputs);
 
  private:
+  Interest::Scope scope() const;
   void update_views();
+  void show(ViewerId viewer, const Interest& interest);
 
   World& world_;
   Delivery delivery_;
+  PhaseTimes phases_;
   std::optional<SpaceDelivery> space_;
   std::map<ViewerId, Interest> interests_;
+  std::map<ViewerId, std::vector<RegionKey>> lent_;
 };
 
 }  // namespace myriad

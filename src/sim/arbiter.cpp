@@ -43,12 +43,9 @@ void Arbiter::return_to_sender(const Letter& letter) {
 }
 
 Arbiter::Whereabouts Arbiter::locate(Id id) const {
-  for (const World* part : survey_.parts()) {
-    const Region* home = part->regions().directory().find(id);
-    if (const auto slot = home != nullptr ? home->slot_of(id) : std::nullopt)
-      return {{&home->row(*slot), slot->kind}, home->key.place};
-  }
-  return {};
+  const Region* home = survey_.home_of(id);
+  const auto slot = home != nullptr ? home->slot_of(id) : std::nullopt;
+  return slot ? Whereabouts{{&home->row(*slot), slot->kind}, home->key.place} : Whereabouts{};
 }
 
 const Head* Arbiter::outermost(Id id) const {

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "schema/lawful.h"
 #include "schema/result.h"
 #include "sim/look.h"
 #include "sim/mail.h"
@@ -21,6 +22,7 @@
 namespace myriad {
 
 class Genesis;
+struct Jobs;
 class Referee;
 class Script;
 class ServiceTurn;
@@ -93,7 +95,35 @@ namespace detail {
 // A state or a service belongs to one game, so its place in that game's table can be looked up by type alone.
 template <class T>
 inline size_t number_of = 0;
+
+// Becomes whichever settings the function that it is passed to names.
+struct AnySettings {
+  const void* data;
+  template <class Settings>
+  operator const Settings&() const {
+    return *static_cast<const Settings*>(data);
+  }
+};
+
+template <class State>
+bool wakes(View& view, const void* state) {
+  if constexpr (requires { &State::wakes; }) return static_cast<const State*>(state)->wakes(view);
+  return false;
+}
+
+template <class State>
+Look look(const void* state, const void* settings) {
+  if constexpr (!requires { &State::look; }) {
+    return {.kind = type_of<State>().name, .radius = steps_per_tile / 3};
+  } else if constexpr (requires(State shown) { shown.look(); }) {
+    return static_cast<const State*>(state)->look();
+  } else {
+    return static_cast<const State*>(state)->look(AnySettings{settings});
+  }
+}
 }  // namespace detail
+
+inline constexpr Player default_bots = 8;
 
 struct Game {
   std::string_view name;
@@ -109,7 +139,11 @@ struct Game {
   const Type* settings = nullptr;  // Known to every client.
   const Type* balance = nullptr;   // What the TOML file holds.
   std::string_view default_balance;
-  std::vector<std::string_view> scenarios;  // The first is the default.
+  std::vector<std::string_view> scenarios = {"world", "bots"};  // The first is the default.
+
+  // A game with no `create` is played on this land, or on --map, and has its scripted players in the scenario "bots".
+  TerrainSpec land = {128, 128};
+  void (*populate)(Genesis&) = nullptr;
 
   // Finds what the balance's description cannot, in an error that starts with the key's path: "units[2].name: ...".
   std::optional<Error> (*check_balance)(const Value& balance) = nullptr;
@@ -129,11 +163,16 @@ struct Game {
   std::span<const Player> (*allies)(const void* record) = nullptr;
   // Gives one scripted player's commands for the coming tick. It keeps no state of its own.
   void (*script)(Script&) = nullptr;
+  // Those beyond the scenario's whom the script plays while they are away, in any order. It may read only the records.
+  std::vector<Player> (*stewarded)(const Survey&) = nullptr;
+  // The part of that work which a server may hand to its clients: see ai/job.h.
+  const Jobs* jobs = nullptr;
 
   // A game that has matches names the scenario for them, the most seats, and the ways to win.
   std::string_view match_scenario;
   Player most_match_seats = 0;
   std::vector<std::string_view> victories;
+  std::vector<std::string_view> difficulties;  // How well the script can play a seat. The first is the default.
   // A match is over on the first tick on which no seat is still playing.
   Standing (*standing)(const Survey&, Player) = nullptr;
 
@@ -149,22 +188,38 @@ struct Game {
     settings = &type_of<Settings>();
     add_messages<Settings>();
   }
-  // `State` has `void step(Turn&)`, `bool wakes(View&) const` and `Look look(const Settings&) const`. It may have
+  // For a game whose TOML file is its settings, as they stand. They can then be changed while the world runs.
+  template <class Settings>
+  void set_balance() {
+    set_settings<Settings>();
+    balance = settings;
+    rebalance = [](const Value& /*old*/, const Value& read) -> Result<Value> { return read; };
+  }
+  // A kind that each player has one of. Each order is both a command and the message that takes it there: its points
+  // must be on the map, and it may have a `check` that refuses it. `State` may have `static Point start(ServiceTurn&)`.
+  template <class State, class... Orders>
+  void add_avatar();
+  template <class... States>
+  void add_kinds() {
+    (add_kind<States>(), ...);
+  }
+  // `State` has `void step(Turn&)`. Without `bool wakes(View&) const`, only mail and timers end its sleep. Without
+  // `Look look() const` or `Look look(const Settings&) const`, it is shown under its described name. It may have
   // `void removed(Turn&) const`, which runs in place of its last step when an operator removes it. In space it starts
   // with a `RigidBody body`, and one that players fly has `void glide(const Value&, const Sky&, const Settings&)`.
   // One that posts follow-ups has `void hear(Turn&, const Mail&)`, and one that holds others or keeps a map has
   // `Stowage stowage(const Settings&) const`.
-  template <class State, class Settings>
+  // Naming its `Settings` is optional.
+  template <class State, class Settings = void>
   void add_kind() {
-    static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8, "use Bounded for an entity's lists");
+    static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8,
+                  "an entity's state is copied as bytes: use Bounded for its lists, and no strings or smart pointers");
+    detail::require_lawful<State>();
     detail::number_of<State> = kinds.size();
     bodies.push_back({.type = &type_of<State>(), .kind = kinds.size()});
     kinds.push_back({&type_of<State>(), sizeof(Entity<State>), hash_text(type_of<State>().name),
-                     [](Turn& turn, void* state) { static_cast<State*>(state)->step(turn); },
-                     [](View& view, const void* state) { return static_cast<const State*>(state)->wakes(view); },
-                     [](const void* state, const void* world_settings) {
-                       return static_cast<const State*>(state)->look(*static_cast<const Settings*>(world_settings));
-                     }});
+                     [](Turn& turn, void* state) { static_cast<State*>(state)->step(turn); }, detail::wakes<State>,
+                     detail::look<State>});
     if constexpr (requires { &State::removed; }) {
       kinds.back().removed = [](Turn& turn, const void* state) { static_cast<const State*>(state)->removed(turn); };
     }
@@ -175,7 +230,7 @@ struct Game {
     }
     if constexpr (requires { &State::stowage; }) {
       kinds.back().stowage = [](const void* state, const void* world_settings) {
-        return static_cast<const State*>(state)->stowage(*static_cast<const Settings*>(world_settings));
+        return static_cast<const State*>(state)->stowage(detail::AnySettings{world_settings});
       };
     }
     if constexpr (HasBody<State>) {
@@ -184,12 +239,13 @@ struct Game {
     }
     if constexpr (requires { &State::glide; }) {
       kinds.back().glide = [](void* state, const Value& control, const Sky& sky, const void* world_settings) {
-        static_cast<State*>(state)->glide(control, sky, *static_cast<const Settings*>(world_settings));
+        static_cast<State*>(state)->glide(control, sky, detail::AnySettings{world_settings});
       };
     }
   }
   template <class... Messages>
   void add_messages() {
+    (detail::require_lawful<Messages>(), ...);
     (add_message(type_of<Messages>()), ...);
   }
   void add_message(const Type& type);
@@ -198,6 +254,7 @@ struct Game {
   // Each player gets one, when its first message comes. `State` has `void step(ServiceTurn&)`.
   template <class State>
   void add_service() {
+    detail::require_lawful<State>();
     detail::number_of<State> = services.size();
     services.push_back(
         {&type_of<State>(), [](ServiceTurn& turn, void* state) { static_cast<State*>(state)->step(turn); }});

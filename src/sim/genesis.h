@@ -5,9 +5,13 @@
 #include <memory>
 #include <vector>
 
+#include "fixed/random.h"
 #include "sim/world.h"
 
 namespace myriad {
+
+// A tile's centre that is not blocked, within the radius if it can find one there. Failing all, `near` itself.
+Point open_spot(const Terrain& terrain, Random& random, Point near, int32_t radius);
 
 class Genesis {
  public:
@@ -17,6 +21,14 @@ class Genesis {
     world_ = std::make_unique<World>(game_, Charter{seed_, seats, Value::of(std::move(settings))}, terrain);
   }
   const Terrain& terrain() const { return world_->terrain(); }
+  template <class Settings>
+  const Settings& settings() const {
+    return *static_cast<const Settings*>(world_->charter().settings.data());
+  }
+  // One stream for the whole of the layout.
+  Random& random() { return random_; }
+  // Anywhere on the map that is not blocked.
+  Point open_spot();
 
   // An entity may start asleep; its wake check runs on the first tick.
   template <class State>
@@ -50,10 +62,13 @@ class Genesis {
  private:
   friend Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions& options);
 
-  Genesis(const Game& game, uint64_t seed) : game_(game), seed_(seed) {}
+  Genesis(const Game& game, uint64_t seed) : game_(game), seed_(seed), random_(seed) {}
+  std::optional<Error> create_by_default(const WorldOptions& options);
+  void welcome_seats();
 
   const Game& game_;
   uint64_t seed_;
+  Random random_;
   std::unique_ptr<World> world_;
   World::Backstage backstage_;
   std::map<Player, uint32_t> births_;

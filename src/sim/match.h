@@ -9,7 +9,8 @@
 namespace myriad {
 
 struct MatchSeat {
-  uint8_t team = 0;  // Zero is a team of one.
+  uint8_t team = 0;        // Zero is a team of one.
+  std::string difficulty;  // One of the game's; empty means its first.
 };
 
 // The first seat is player 1. The game's script can play any of them.

@@ -107,7 +107,7 @@ void Neighbourhood::Grid::build(const Region& region, size_t kind, const Bounds&
   }
 }
 
-Matches Neighbourhood::Grid::scan(Point centre, int32_t radius, int32_t excluded_owner) {
+[[gnu::always_inline]] inline Matches Neighbourhood::Grid::scan(Point centre, int32_t radius, int32_t excluded_owner) {
   centre -= origin_;
   const auto cell = [&](int32_t steps) { return static_cast<uint32_t>(steps >> cell_shift_); };
   const uint32_t left = cell(centre.x - radius);

@@ -75,9 +75,7 @@ void Partitions::advance(const std::vector<Input>& inputs) {
   for (const auto& part : parts_) {
     part->produced().letters = letters;
     part->commit();
-    for (const Region* region : part->regions().all()) {
-      if (region->owned && region->revision == part->revision()) changed.push_back(region);
-    }
+    std::ranges::copy(part->changed_regions(), std::back_inserter(changed));
   }
   for (const Region* region : changed) copy_to_neighbours(*region);
 }

@@ -75,7 +75,7 @@ Result<std::vector<Input>> check_command(const Survey& survey, Player player, co
 
 Result<std::vector<Input>> welcome_player(const Survey& survey, Player player, std::string_view ticket) {
   Referee referee(survey, player);
-  survey.world().game().welcome(referee, ticket);
+  if (const auto welcome = survey.world().game().welcome) welcome(referee, ticket);
   return referee.verdict();
 }
 

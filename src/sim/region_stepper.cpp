@@ -86,6 +86,11 @@ bool RegionStepper::is_disturbed(Point at) const {
 Bounds RegionStepper::find_askers(const Region& region) const {
   if (region.bodies) return region.bounds;
   Bounds askers;
+  // In a region that is all disturbed, every entity is one, and its rows need not be read for that.
+  const auto covers_all = [&](const Bounds& felt) {
+    return felt.contains(region.bounds.low) && felt.contains(region.bounds.high);
+  };
+  if (std::ranges::any_of(disturbances_, covers_all)) return region.bounds;
   for (const Delivery& delivery : deliveries_) askers.add(region.row(delivery.slot).at);
   for (const Table& table : region.tables) {
     for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
@@ -126,7 +131,7 @@ void RegionStepper::gather_mail(const Region& region) {
   });
 }
 
-RegionMask RegionStepper::fill_inbox(size_t kind, uint32_t rank) {
+[[gnu::always_inline]] inline RegionMask RegionStepper::fill_inbox(size_t kind, uint32_t rank) {
   RegionMask witnesses = 0;
   inbox_.clear();
   for (; next_delivery_ < deliveries_.size(); ++next_delivery_) {
@@ -141,7 +146,7 @@ RegionMask RegionStepper::fill_inbox(size_t kind, uint32_t rank) {
 }
 
 // False when the entity stays asleep.
-bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
+[[gnu::always_inline]] inline bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
   turn_.self_ = &before;
   detail::rule_running = before.id;
   if (before.idle && inbox_.empty() &&

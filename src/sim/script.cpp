@@ -4,10 +4,22 @@
 
 namespace myriad {
 
+std::vector<Player> computer_players(const Survey& survey) {
+  const World& world = survey.world();
+  const Player scripted = world.charter().seats.scripted;
+  std::vector<Player> players;
+  if (world.game().stewarded != nullptr) players = world.game().stewarded(survey);
+  std::erase_if(players, [&](Player player) { return player <= scripted; });
+  for (Player player = 1; player <= scripted; ++player) players.push_back(player);
+  std::ranges::sort(players);
+  return players;
+}
+
 std::vector<Input> scripted_inputs(const Survey& survey, const std::function<bool(Player)>& taken) {
-  std::vector<std::vector<Input>> by_player(survey.world().charter().seats.scripted);
+  const std::vector<Player> players = computer_players(survey);
+  std::vector<std::vector<Input>> by_player(players.size());
   survey.world().parallel().for_each(by_player.size(), [&](size_t index, size_t /*lane*/) {
-    const auto player = static_cast<Player>(index + 1);
+    const Player player = players[index];
     if (taken && taken(player)) return;
     for (const Value& command : Script(survey, player).run()) {
       auto inputs = check_command(survey, player, command);

@@ -9,6 +9,9 @@
 
 namespace myriad {
 
+// No account is ever given this number, so a game may use it for a player who builds its world.
+inline constexpr Player world_builder = last_player;
+
 class Script {
  public:
   Script(const Survey& survey, Player player) : survey_(survey), player_(player) {}
@@ -22,10 +25,11 @@ class Script {
   void issue(Command command) {
     commands_.push_back(Value::of(std::move(command)));
   }
+  void issue(Value command) { commands_.push_back(std::move(command)); }
 
   // Runs the game's script, and returns the commands it gave.
   std::vector<Value> run() {
-    survey_.world().game().script(*this);
+    if (const auto script = survey_.world().game().script) script(*this);
     return std::move(commands_);
   }
 
@@ -35,7 +39,9 @@ class Script {
   std::vector<Value> commands_;
 };
 
-// The checked commands of the scenario's players, in order of player, leaving out those that someone has taken.
+// Everyone whom the script may play, in ascending order: the scenario's players, then those under a steward.
+std::vector<Player> computer_players(const Survey& survey);
+// The checked commands of those players, in order of player, leaving out those that someone has taken.
 std::vector<Input> scripted_inputs(const Survey& survey, const std::function<bool(Player)>& taken = {});
 
 }  // namespace myriad

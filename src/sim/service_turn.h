@@ -17,6 +17,7 @@ class Tracer;
 class ServiceTurn {
  public:
   Tick tick() const { return tick_; }
+  uint32_t far_delay() const { return far_delay_; }
   Player player() const { return player_of(id_); }
   Random random(uint64_t purpose) const { return Random(seed_, tick_, id_, purpose); }
   std::span<const Mail> inbox() const { return inbox_; }

@@ -11,6 +11,9 @@ namespace {
 constexpr int64_t farthest_region = 2 * max_world_tiles / chunk_tiles;
 constexpr int64_t farthest_cell = (space_edge >> space_cell_shift) + 2;
 
+// Topics, under that of the run.
+enum Part : uint8_t { head_part, notes_part, due_part, recipient_part, birthplace_part, count_part, first_state_part };
+
 int bits_for(size_t count) { return static_cast<int>(std::bit_width(count - 1)); }
 
 // The rows of a game that is being migrated from are laid out otherwise, so their bodies cannot be read in place.
@@ -29,7 +32,9 @@ Parcel blank_entity(const Game& game, size_t kind) {
 }
 
 void StateWriter::body(const Value& value) {
-  out_.bits(game_.body_number(value.type()), bits_for(game_.bodies.size()));
+  const size_t number = game_.body_number(value.type());
+  out_.bits(number, bits_for(game_.bodies.size()));
+  out_.about(subtopic(out_.topic(), number));
   write_record(out_, value, coding_);
 }
 
@@ -46,25 +51,36 @@ void StateWriter::letter(const Letter& value) {
 }
 
 void StateWriter::entity(size_t kind, const Head& row, std::span<const Note> notes, const Head& base) {
+  const Topic topic = out_.topic();
+  out_.about(subtopic(topic, head_part));
   write_value(out_, type_of<Head>(), &row, &base, coding_);
   const Point anchor = std::exchange(coding_.anchor, row.at);
+  out_.about(subtopic(topic, first_state_part + kind));
   write_value(out_, *game_.kinds[kind].type, state_of(row), state_of(base), coding_);
+  out_.about(subtopic(topic, notes_part));
   out_.number(notes.size());
   for (const Note& note : notes) {
+    out_.about(subtopic(topic, due_part));
     out_.signed_number(static_cast<int64_t>(note.due - tick_ - 1));
     body(note.body);
     if (game_.body(note.body).kind) {
+      out_.about(subtopic(topic, birthplace_part));
       write_point(out_, note.at, row.at);
       out_.number(note.owner, 4);
     }
+    out_.about(subtopic(topic, recipient_part));
     if (!out_.flag(note.to == row.id)) id(note.to);
   }
+  out_.about(topic);
   coding_.anchor = anchor;
 }
 
 template <class Each>
 void StateWriter::run(size_t kind, size_t count, Each each) {
+  const Topic topic = out_.topic();
+  out_.about(subtopic(subtopic(topic, count_part), kind));
   out_.number(count);
+  out_.about(topic);
   if (count == 0) return;
   const Parcel blank = blank_entity(game_, kind);
   const Head* base = &blank.head();
@@ -102,12 +118,14 @@ void StateWriter::region(const Region* value) {
 Value StateReader::body() {
   const auto number = static_cast<size_t>(in_.bits(bits_for(game_.bodies.size())));
   if (number >= game_.bodies.size()) in_.fail("a message is of no known type");
+  in_.about(subtopic(in_.topic(), number));
   return read_record(in_, *game_.bodies[in_.ok() ? number : 0].type, coding_);
 }
 
-void StateReader::envelope(Envelope& value) {
+void StateReader::envelope(Envelope& value, Topic birthplace) {
   value.body = body();
   if (!game_.body(value.body).kind) return;
+  in_.about(birthplace);
   value.at = read_point(in_, coding_.anchor);
   value.owner = static_cast<Player>(in_.number_up_to(last_player, 4));
 }
@@ -116,7 +134,7 @@ Letter StateReader::letter() {
   Letter value;
   value.sender = id();
   value.due = tick_ + static_cast<Tick>(in_.signed_number());
-  envelope(value);
+  envelope(value, 0);
   value.to.resize(in_.count(most_recipients));
   for (Id& to : value.to) to = id();
   return value;
@@ -125,24 +143,34 @@ Letter StateReader::letter() {
 Parcel StateReader::entity(size_t kind, const Head& base) {
   Parcel parcel(kind, game_.kinds[kind].stride, base);
   Head& row = parcel.head();
+  const Topic topic = in_.topic();
+  in_.about(subtopic(topic, head_part));
   read_value(in_, type_of<Head>(), &row, coding_);
   const Point anchor = std::exchange(coding_.anchor, row.at);
+  in_.about(subtopic(topic, first_state_part + kind));
   read_value(in_, *game_.kinds[kind].type, state_of(row), coding_);
+  in_.about(subtopic(topic, notes_part));
   parcel.notes.resize(in_.count(most_messages_per_entity));
   for (Note& note : parcel.notes) {
     note.sender = row.id;
+    in_.about(subtopic(topic, due_part));
     note.due = tick_ + 1 + static_cast<Tick>(in_.signed_number());
-    envelope(note);
+    envelope(note, subtopic(topic, birthplace_part));
+    in_.about(subtopic(topic, recipient_part));
     note.to = in_.flag() ? row.id : id();
   }
+  in_.about(topic);
   coding_.anchor = anchor;
   return parcel;
 }
 
 std::vector<Parcel> StateReader::entities(const RegionKey& key) {
   std::vector<Parcel> parcels;
+  const Topic topic = in_.topic();
   for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {
+    in_.about(subtopic(subtopic(topic, count_part), kind));
     const size_t count = in_.count();
+    in_.about(topic);
     if (count == 0) continue;
     const Parcel blank = blank_entity(game_, kind);
     for (size_t index = 0; index < count && in_.ok(); ++index) {

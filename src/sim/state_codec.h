@@ -51,7 +51,7 @@ class StateReader {
   std::vector<Parcel> entities(const RegionKey& key);
 
  private:
-  void envelope(Envelope& value);
+  void envelope(Envelope& value, Topic birthplace);
 
   BitReader& in_;
   const Game& game_;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "sim/peers.h"
 #include "sim/space_sight.h"
 
 namespace myriad {
@@ -15,6 +16,15 @@ uint64_t hash_letter(const Letter& letter) {
   return scramble(hash);
 }
 
+uint64_t hash_services(const World& part, bool shared) {
+  const Game& game = part.game();
+  uint64_t sum = 0;
+  for (const auto& [id, state] : part.backstage().services) {
+    if (game.is_shared(id) == shared) sum += hash_of(id, hash_value(*game.services[service_of(id)].type, state.get()));
+  }
+  return sum;
+}
+
 uint64_t hash_chunk(ChunkKey key, const Chunk& chunk) {
   uint64_t hash = hash_of(key.x, key.y);
   for (const Tile tile : chunk.tiles) hash = hash_step(hash, tile.bits);
@@ -25,19 +35,25 @@ uint64_t hash_chunk(ChunkKey key, const Chunk& chunk) {
 }  // namespace
 
 const Region* Survey::region(const RegionKey& key) const {
+  if (lender_ != nullptr) lender_->need_region(key);
   for (const World* part : parts_) {
     if (const Region* found = part->regions().find(key); found != nullptr && found->owned) return found;
   }
   return nullptr;
 }
 
-Found Survey::find(Id id) const {
+const Region* Survey::home_of(Id id) const {
+  if (lender_ != nullptr) lender_->need_entity(id);
   for (const World* part : parts_) {
-    const Region* home = part->regions().directory().find(id);
-    if (home == nullptr) continue;
-    if (const auto slot = home->slot_of(id); slot && !home->row(*slot).gone) return {&home->row(*slot), slot->kind};
+    if (const Region* home = part->regions().directory().find(id)) return home;
   }
-  return {};
+  return nullptr;
+}
+
+Found Survey::find(Id id) const {
+  const Region* home = home_of(id);
+  const auto slot = home != nullptr ? home->slot_of(id) : std::nullopt;
+  return slot && !home->row(*slot).gone ? Found{&home->row(*slot), slot->kind} : Found{};
 }
 
 Look Survey::look(Found found) const {
@@ -45,6 +61,7 @@ Look Survey::look(Found found) const {
 }
 
 std::vector<const Region*> Survey::regions() const {
+  if (lender_ != nullptr) lender_->need_every_region();
   std::vector<const Region*> found;
   for (const World* part : parts_)
     std::ranges::copy_if(part->regions().all(), std::back_inserter(found), &Region::owned);
@@ -53,6 +70,7 @@ std::vector<const Region*> Survey::regions() const {
 }
 
 std::vector<const Region*> Survey::regions_held_by(Player player) const {
+  if (lender_ != nullptr) lender_->need_holdings(player);
   std::vector<const Region*> found;
   for (const World* part : parts_) std::ranges::copy(part->regions().held_by(player), std::back_inserter(found));
   std::ranges::sort(found, {}, &Region::key);
@@ -94,6 +112,7 @@ std::vector<Found> Survey::in_circle(Point centre, int32_t radius) const {
 }
 
 const void* Survey::service(Id id) const {
+  if (lender_ != nullptr) lender_->need_service(id);
   for (const World* part : parts_) {
     const auto& services = part->backstage().services;
     if (const auto found = services.find(id); found != services.end()) return found->second.get();
@@ -174,20 +193,21 @@ Census Survey::census() const {
   return census;
 }
 
-uint64_t Survey::hash() const {
+uint64_t Survey::hash_of_share() const {
   const Game& game = world().game();
   const std::vector<const Region*> all = regions();
   world().parallel().for_each(all.size(),
                               [&](size_t index, size_t /*lane*/) { all[index]->hash(game, Sight::everything); });
 
-  uint64_t sum = hash_of(world().tick(), world().charter().seed, world().charter().settings.hash());
+  uint64_t sum = 0;
   for (const Region* hashed : all) sum += hashed->hash(game, Sight::everything);
-  for (const World* part : parts_) {
-    for (const auto& [id, state] : part->backstage().services) {
-      if (part != parts_.front() && game.is_shared(id)) continue;
-      sum += hash_of(id, hash_value(*game.services[service_of(id)].type, state.get()));
-    }
-  }
+  for (const World* part : parts_) sum += hash_services(*part, false);
+  return sum;
+}
+
+uint64_t Survey::hash() const {
+  uint64_t sum = hash_of(world().tick(), world().charter().seed, world().charter().settings.hash()) + hash_of_share() +
+                 hash_services(world(), true);
   for (const auto& due : world().backstage().letters) {
     for (const Letter& letter : due.second) sum += hash_letter(letter);
   }

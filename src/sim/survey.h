@@ -9,9 +9,17 @@
 
 namespace myriad {
 
+class Lender;
+
 struct Found {
   const Head* head = nullptr;
   size_t kind = 0;
+
+  // Null if it is of another kind.
+  template <class State>
+  const Entity<State>* as() const {
+    return kind == detail::number_of<State> ? static_cast<const Entity<State>*>(head) : nullptr;
+  }
 };
 
 struct Census {
@@ -25,7 +33,9 @@ struct Census {
 class Survey {
  public:
   explicit Survey(const World& world) : parts_{&world} {}
-  explicit Survey(std::vector<const World*> parts) : parts_(std::move(parts)) {}
+  // With a lender, only one thread may use it.
+  explicit Survey(std::vector<const World*> parts, Lender* lender = nullptr)
+      : parts_(std::move(parts)), lender_(lender) {}
 
   // Any partition, for what they all share: the game, the charter, the terrain and the tick.
   const World& world() const { return *parts_.front(); }
@@ -45,11 +55,12 @@ class Survey {
     return static_cast<const State*>(service(service_id<State>(player)));
   }
 
+  // The region that an entity is in, for a dead one too.
+  const Region* home_of(Id id) const;
   Found find(Id id) const;
   template <class State>
   const Entity<State>* find(Id id) const {
-    const Found found = find(id);
-    return found.kind == detail::number_of<State> ? static_cast<const Entity<State>*>(found.head) : nullptr;
+    return find(id).as<State>();
   }
   Look look(Found found) const;
 
@@ -108,6 +119,8 @@ class Survey {
   Census census() const;
   // An order-independent sum over entities, services, pending letters and stored ground.
   uint64_t hash() const;
+  // Its terms for the regions and services that these parts step. The rest is the same in every partition.
+  uint64_t hash_of_share() const;
 
  private:
   const void* service(Id id) const;
@@ -115,6 +128,7 @@ class Survey {
   int32_t seen_from(Found found) const;
 
   std::vector<const World*> parts_;
+  Lender* lender_ = nullptr;
 };
 
 }  // namespace myriad

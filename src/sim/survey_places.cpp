@@ -4,10 +4,8 @@
 namespace myriad {
 
 Id Survey::holder_of(Id id) const {
-  for (const World* part : parts_) {
-    if (const Region* home = part->regions().directory().find(id)) return home->key.place;
-  }
-  return Id::none;
+  const Region* home = home_of(id);
+  return home != nullptr ? home->key.place : Id::none;
 }
 
 Found Survey::outermost(Id id) const {

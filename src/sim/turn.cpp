@@ -15,6 +15,23 @@ Id Turn::place() {
   return chart != nullptr ? chart->keeper : holder_;
 }
 
+bool Turn::walk_toward(Point goal, int32_t speed, int32_t half_width) {
+  const int32_t stride = std::clamp(speed, 0, std::min(game_->longest_step, steps_per_tile - 1));
+  move_to(ground().slide(self().at, at_most(goal - self().at, stride), half_width));
+  return next_->at != goal && next_->at != self().at;
+}
+
+Point Turn::open_spot(int32_t radius, uint64_t purpose, int32_t half_width) const {
+  constexpr int most_tries = 16;
+  const int32_t farthest = std::clamp(radius, 0, game_->reach);
+  Random dice(seed_, tick_, self().id, purpose, farthest);
+  for (int tries = 0; tries < most_tries; ++tries) {
+    const Point spot = self().at + Point{dice.between(-farthest, farthest), dice.between(-farthest, farthest)};
+    if (within(spot, self().at, farthest) && ground().fits(spot, half_width)) return spot;
+  }
+  return self().at;
+}
+
 void Turn::die() {
   if (tracer_ != nullptr && !next_->gone) [[unlikely]] {
     tracer_->died(self().id, tick_, take_cause());

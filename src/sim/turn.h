@@ -33,6 +33,10 @@ class Turn : public View {
 
   // Cut to the game's longest step. The engine does not look at the ground: see `GroundWindow::slide`.
   void move_to(Point at) { next_->at = self().at + at_most(at - self().at, game_->longest_step); }
+  // One step straight at the goal, sliding along what is in the way. False once it has arrived or is stuck.
+  bool walk_toward(Point goal, int32_t speed, int32_t half_width = steps_per_tile / 4);
+  // A random place within the radius and the game's reach where that footprint fits; its own, if it finds none.
+  Point open_spot(int32_t radius, uint64_t purpose = 0, int32_t half_width = steps_per_tile / 4) const;
   // Until a message, a timer or the kind's `wakes` says otherwise.
   void sleep() { next_->idle = true; }
   void die();

@@ -33,6 +33,11 @@ inline Area in_box(Point low, Point high) {
   return {.radius = length(farthest) + 1, .boxed = true, .offsets = {low, high}};
 }
 
+// The filter of a query that states none.
+struct Anything {
+  bool operator()(const Head& /*other*/) const { return true; }
+};
+
 class View {
  public:
   // As the previous tick left it.
@@ -89,15 +94,15 @@ class View {
     return witnessed<State>(winner);
   }
 
-  template <class State, class Filter>
-  const Entity<State>* nearest(const Area& area, Filter wanted) {
+  template <class State, class Filter = Anything>
+  const Entity<State>* nearest(const Area& area, Filter wanted = {}) {
     return best<State>(area, [&](const Entity<State>& other) {
       return wanted(other) ? std::optional(gap_squared<State>(other)) : std::nullopt;
     });
   }
 
-  template <class State, class Filter>
-  bool any(const Area& area, Filter wanted) {
+  template <class State, class Filter = Anything>
+  bool any(const Area& area, Filter wanted = {}) {
     // Any match is witness enough, and one in the asker's own region is known to everyone who knows the asker.
     RegionMask chosen = 0;
     each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
@@ -108,8 +113,8 @@ class View {
   }
 
   // The nearest matches, up to `most`, nearest first.
-  template <class State, class Filter>
-  std::vector<const Entity<State>*> several(const Area& area, size_t most, Filter wanted) {
+  template <class State, class Filter = Anything>
+  std::vector<const Entity<State>*> several(const Area& area, size_t most, Filter wanted = {}) {
     std::vector<Candidate> matches;
     each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
       if (wanted(other)) matches.push_back({&other, witness});
@@ -140,8 +145,8 @@ class View {
     return total;
   }
 
-  template <class State, class Filter>
-  int32_t count(const Area& area, Filter wanted) {
+  template <class State, class Filter = Anything>
+  int32_t count(const Area& area, Filter wanted = {}) {
     return sum<State>(area, [&](const Entity<State>& other) { return wanted(other) ? 1 : 0; });
   }
 

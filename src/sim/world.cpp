@@ -39,10 +39,16 @@ void World::schedule_alarm(const Region& region) {
 
 void World::limit_to(Share share) {
   share_ = std::move(share);
+  ++revision_;
+  changed_.clear();
   std::erase_if(scheduled_, [&](const auto& entry) { return !owns(entry.second->key); });
+  std::vector<RegionKey> dropped;
   for (Region* region : regions_.all()) {
-    if (!owns(region->key)) regions_.erase(*region);
+    if (region->owned && owns(region->key)) continue;
+    dropped.push_back(region->key);
+    regions_.erase(*region);
   }
+  for (const RegionKey& key : dropped) schedule_around(key);
   if (!share_.services) return;
   std::erase_if(backstage_.services, [&](const auto& entry) {
     return !game_.is_shared(entry.first) && !share_.services(player_of(entry.first));
@@ -51,6 +57,7 @@ void World::limit_to(Share share) {
 
 void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
   ++revision_;
+  changed_.clear();
   if (Region* old = regions_.find(key)) {
     if (old->owned) std::erase_if(scheduled_, [&](const auto& entry) { return entry.second == old; });
     regions_.erase(*old);
@@ -64,6 +71,19 @@ void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
     schedule_alarm(region);
   }
   schedule_around(key);
+}
+
+void World::put_strip(const RegionKey& key, std::vector<Parcel> entities, const Bounds& bounds) {
+  put_region(key, std::move(entities));
+  if (Region* copy = regions_.find(key)) copy->bounds = bounds;
+}
+
+void World::put_service(Id id, std::shared_ptr<void> state) {
+  if (state) {
+    backstage_.services[id] = std::move(state);
+  } else {
+    backstage_.services.erase(id);
+  }
 }
 
 void World::note_ground_change(ChunkKey key) {

@@ -18,6 +18,8 @@
 
 namespace myriad {
 
+class Peers;
+
 // What a world is made with. Only the settings can change afterwards, by an input.
 struct Charter {
   uint64_t seed = 0;
@@ -78,6 +80,8 @@ class World {
   StepOutput& produced() { return produced_; }
   const StepOutput& produced() const { return produced_; }
   void commit();
+  // Those that the last commit changed. Good until a region is put or dropped.
+  std::span<const Region* const> changed_regions() const { return changed_; }
   // From the last tick, in order of player.
   std::span<const Notice> notices() const { return notices_; }
   // From the last tick, in order of culprit.
@@ -85,13 +89,19 @@ class World {
 
   // The rest is for between ticks.
 
-  // Drops whatever is outside the share.
+  // Drops every border copy, and whatever is outside the share.
   void limit_to(Share share);
   // All the partitions, this one included. Moves between places are settled by looking at every one's previous tick.
   void work_with(std::vector<const World*> parts) { parts_ = std::move(parts); }
+  // For partitions in other processes. They must outlive the world's last tick.
+  void work_with(Peers& peers) { peers_ = &peers; }
   bool owns(const RegionKey& key) const { return !share_.region || share_.region(key); }
   // Replaces a region's entities, which must all be inside it. Outside the share it becomes a read-only border copy.
   void put_region(const RegionKey& key, std::vector<Parcel> entities);
+  // A border copy of only those entities that its neighbours can reach, with the bounds of them all.
+  void put_strip(const RegionKey& key, std::vector<Parcel> entities, const Bounds& bounds);
+  // Not for a record or the atlas. Null drops it.
+  void put_service(Id id, std::shared_ptr<void> state);
   void put_chunk(ChunkKey key, const Chunk& chunk);
   void forget_chunk(ChunkKey key);
   void put_atlas(Atlas atlas);
@@ -130,6 +140,9 @@ class World {
   void edit_ground(const GroundEdit& edit);
   void change_settings(const Value& settings);
   void choose_regions();
+  void take_scheduled();
+  void step_regions(size_t first, size_t end);
+  void step_interior_then_border();
   void step_service(ServiceWork& work, Lane& lane);
   void admit_travellers();
   void commit_region(Region& region, Lane& lane) const;
@@ -146,6 +159,7 @@ class World {
 
   Share share_;
   std::vector<const World*> parts_ = {this};
+  Peers* peers_ = nullptr;
   Tracer* tracer_ = nullptr;
   Parallel* parallel_ = &Parallel::serial();
   bool step_idle_regions_ = false;
@@ -158,6 +172,7 @@ class World {
   std::vector<std::unique_ptr<Lane>> lanes_;
 
   std::vector<Region*> stepping_;
+  std::vector<const Region*> changed_;
   std::vector<Letter> landing_;
   std::vector<Relocation> relocations_;
   std::vector<ServiceWork> service_work_;

@@ -1,6 +1,7 @@
 // The second half of a tick: results become current, travellers arrive, and the next tick's regions are chosen.
 #include <algorithm>
 
+#include "sim/peers.h"
 #include "sim/world_lane.h"
 
 namespace myriad {
@@ -29,6 +30,8 @@ void World::commit() {
   parallel_->for_each(stepping_.size(),
                       [&](size_t index, size_t lane) { commit_region(*stepping_[index], *lanes_[lane]); });
   stepping_.clear();
+  changed_.clear();
+  for (const auto& lane : lanes_) changed_.insert(changed_.end(), lane->changed.begin(), lane->changed.end());
   parallel_->for_each(lanes_.size(), [&](size_t index, size_t /*lane*/) { rouse_neighbours(*lanes_[index]); });
   for (const auto& lane : lanes_) {
     scheduled_.insert(scheduled_.end(), lane->scheduled.begin(), lane->scheduled.end());
@@ -39,6 +42,7 @@ void World::commit() {
     lane->deserted.clear();
   }
   if (tick_ % ticks_between_trims == 0) terrain_.trim(most_cached_chunks);
+  if (peers_ != nullptr) peers_->committed();
 }
 
 void World::admit_travellers() {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "sim/arbiter.h"
+#include "sim/peers.h"
 #include "sim/service_turn.h"
 #include "sim/tracer.h"
 #include "sim/world_lane.h"
@@ -27,8 +27,11 @@ void World::step(std::vector<Input> inputs) {
 
   parallel_->for_each(service_work_.size(),
                       [&](size_t index, size_t lane) { step_service(service_work_[index], *lanes_[lane]); });
-  parallel_->for_each(stepping_.size(),
-                      [&](size_t index, size_t lane) { lanes_[lane]->stepper.step(*stepping_[index], tick_); });
+  if (peers_ == nullptr) {
+    step_regions(0, stepping_.size());
+  } else {
+    step_interior_then_border();
+  }
 
   for (const auto& lane : lanes_) {
     StepOutput& output = lane->stepper.output;
@@ -40,6 +43,30 @@ void World::step(std::vector<Input> inputs) {
     produced_.deaths += std::exchange(output.deaths, 0);
     produced_.turns += std::exchange(output.turns, 0);
   }
+  if (peers_ != nullptr) peers_->trade(produced_);
+}
+
+void World::step_regions(size_t first, size_t end) {
+  parallel_->for_each(end - first,
+                      [&](size_t index, size_t lane) { lanes_[lane]->stepper.step(*stepping_[first + index], tick_); });
+}
+
+void World::step_interior_then_border() {
+  const auto is_interior = [&](const Region* region) {
+    for (size_t side = 0; side < region->neighbours().size() && !region->key.is_hold(); ++side) {
+      const Region* other = region->around[side];
+      if (other != nullptr ? !other->owned : !owns(region->key.beside(side))) return false;
+    }
+    return true;
+  };
+  const auto border = std::ranges::stable_partition(stepping_, is_interior);
+  const size_t interior = stepping_.size() - border.size();
+  for (Region* region : border) schedule(*region);
+  stepping_.resize(interior);
+  step_regions(0, interior);
+  peers_->update_borders();
+  take_scheduled();
+  step_regions(interior, stepping_.size());
 }
 
 void World::land_letters(std::vector<Input> inputs) {
@@ -95,7 +122,7 @@ void World::land_letters(std::vector<Input> inputs) {
 }
 
 void World::arbitrate() {
-  Verdicts verdicts = Arbiter(*this, Survey(parts_)).settle(landing_);
+  Verdicts verdicts = peers_ != nullptr ? peers_->arbitrate(landing_) : Arbiter(*this, Survey(parts_)).settle(landing_);
   relocations_ = std::move(verdicts.relocations);
   move_all(verdicts.letters, landing_);
   for (Notice& notice : verdicts.notices) {
@@ -142,9 +169,13 @@ void World::choose_regions() {
   if (step_idle_regions_) {
     for (Region* region : regions_.all()) unsettle(*region);
   }
+  stepping_.clear();
+  take_scheduled();
+}
+
+void World::take_scheduled() {
   // Ties are broken by address, which only orders work and so cannot reach the result.
   std::ranges::sort(scheduled_);
-  stepping_.clear();
   for (const auto& entry : scheduled_) {
     if (stepping_.empty() || stepping_.back() != entry.second) stepping_.push_back(entry.second);
   }

@@ -16,7 +16,6 @@ namespace myriad {
 namespace {
 
 constexpr int32_t accounts_application_id = 0x4D594143;  // "MYAC"
-constexpr int accounts_format = 2;
 constexpr std::chrono::milliseconds accounts_retry_delay{500};
 
 constexpr const char* account_tables = R"(
@@ -34,9 +33,12 @@ constexpr const char* blocks_table = R"(
   CREATE TABLE blocks (player INTEGER NOT NULL, blocked INTEGER NOT NULL, PRIMARY KEY (player, blocked)) WITHOUT ROWID;
 )";
 
+// Since format 3.
+constexpr const char* standing_column = "ALTER TABLE accounts ADD COLUMN standing INTEGER NOT NULL DEFAULT 0";
+
 // Zero for a file that has no tables yet.
 int accounts_format_of(Database& database) {
-  return database.format(accounts_application_id, accounts_format, "Myriad's accounts");
+  return database.format(accounts_application_id, accounts_format_version, "Myriad's accounts");
 }
 
 Database open_accounts(const std::filesystem::path& path) {
@@ -44,11 +46,12 @@ Database open_accounts(const std::filesystem::path& path) {
   const int created = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (created >= 0) ::close(created);
   Database database(path);
-  if (const int format = accounts_format_of(database); format < accounts_format) {
+  if (const int format = accounts_format_of(database); format < accounts_format_version) {
     Transaction transaction(database);
     if (format == 0) database.execute(account_tables);
-    database.execute(blocks_table);
-    database.set_format(accounts_application_id, accounts_format);
+    if (format < 2) database.execute(blocks_table);
+    database.execute(standing_column);
+    database.set_format(accounts_application_id, accounts_format_version);
     transaction.commit();
   }
   database.use_write_ahead_log();
@@ -77,6 +80,13 @@ AccountRecords read_accounts(Database& database) {
         account.blocked.push_back(player_in(row.integer(1)));
     }
   }
+  if (accounts_format_of(database) >= 3) {
+    for (Statement row = database.query("SELECT player, standing FROM accounts WHERE standing != 0"); row.next();) {
+      for (Account& account :
+           std::ranges::equal_range(records.accounts, player_in(row.integer(0)), {}, &Account::player))
+        account.standing = static_cast<int32_t>(std::clamp<int64_t>(row.integer(1), Account::caught_lying, INT32_MAX));
+    }
+  }
   for (Statement row = database.query("SELECT digest, player, expires_at FROM tokens"); row.next();) {
     records.tokens.push_back({std::string(row.text(0)), player_in(row.integer(1)), row.integer(2)});
   }
@@ -89,6 +99,43 @@ AccountRecords read_accounts(Database& database) {
   }
   std::ranges::reverse(records.audit_log);
   return records;
+}
+
+void keep(Database& database, const Account& account) {
+  database.run("REPLACE INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", account.player, account.name,
+               account.password_hash, account.muted, account.banned, account.ban_reason, account.standing);
+  database.run("DELETE FROM blocks WHERE player = ?1", account.player);
+  for (const Player blocked : account.blocked)
+    database.run("INSERT INTO blocks VALUES (?1, ?2)", account.player, blocked);
+}
+
+void keep(Database& database, const Token& token) {
+  database.run("REPLACE INTO tokens VALUES (?1, ?2, ?3)", token.digest, token.player, token.expires_at);
+}
+
+void keep(Database& database, const AuditEntry& entry) {
+  database.run("INSERT INTO audit (at, action) VALUES (?1, ?2)", entry.at, entry.action);
+}
+
+void keep(Database& database, const InviteIssued& invite) {
+  database.run("REPLACE INTO invites VALUES (?1)", invite.digest);
+}
+
+void keep(Database& database, const InviteSpent& invite) {
+  database.run("DELETE FROM invites WHERE digest = ?1", invite.digest);
+}
+
+void keep(Database& database, const TokenErased& token) {
+  database.run("DELETE FROM tokens WHERE digest = ?1", token.digest);
+}
+
+void keep(Database& database, const AccountErased& account) {
+  database.run("DELETE FROM accounts WHERE player = ?1", account.player);
+  database.run("DELETE FROM blocks WHERE player = ?1", account.player);
+}
+
+void keep(Database& database, const NumberTaken& number) {
+  database.run("UPDATE counters SET last_player = ?1", number.player);
 }
 
 }  // namespace
@@ -104,7 +151,7 @@ class AccountFile::Writer {
   explicit Writer(Database database)
       : database_(std::move(database)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
-  void add(std::vector<Change> changes) {
+  void add(std::vector<AccountChange> changes) {
     const std::scoped_lock lock(mutex_);
     std::ranges::move(changes, std::back_inserter(waiting_));
     arrival_.notify_one();
@@ -117,7 +164,7 @@ class AccountFile::Writer {
 
  private:
   void work(const std::stop_token& stop) {
-    std::vector<Change> batch;
+    std::vector<AccountChange> batch;
     std::unique_lock lock(mutex_);
     for (bool last_try = false; !last_try;) {
       if (batch.empty()) {
@@ -135,11 +182,12 @@ class AccountFile::Writer {
     }
   }
 
-  std::string write(const std::vector<Change>& batch) {
+  std::string write(const std::vector<AccountChange>& batch) {
     if (batch.empty()) return "";
     try {
       Transaction transaction(database_);
-      for (const Change& change : batch) change(database_);
+      for (const AccountChange& change : batch)
+        std::visit([this](const auto& plain) { keep(database_, plain); }, change);
       transaction.commit();
       return "";
     } catch (const DatabaseError& error) {
@@ -150,7 +198,7 @@ class AccountFile::Writer {
   Database database_;
   mutable std::mutex mutex_;
   std::condition_variable_any arrival_;
-  std::vector<Change> waiting_;
+  std::vector<AccountChange> waiting_;
   std::string trouble_;
   std::atomic<uint64_t> written_ = 0;
   std::jthread thread_;
@@ -165,52 +213,7 @@ AccountFile::AccountFile(const std::filesystem::path& path) {
 
 AccountFile::~AccountFile() { commit(); }
 
-void AccountFile::put(const Account& account) {
-  note([account](Database& database) {
-    database.run("REPLACE INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6)", account.player, account.name,
-                 account.password_hash, account.muted, account.banned, account.ban_reason);
-    database.run("DELETE FROM blocks WHERE player = ?1", account.player);
-    for (const Player blocked : account.blocked)
-      database.run("INSERT INTO blocks VALUES (?1, ?2)", account.player, blocked);
-  });
-}
-
-void AccountFile::put(const Token& token) {
-  note([token](Database& database) {
-    database.run("REPLACE INTO tokens VALUES (?1, ?2, ?3)", token.digest, token.player, token.expires_at);
-  });
-}
-
-void AccountFile::put(const AuditEntry& entry) {
-  note([entry](Database& database) {
-    database.run("INSERT INTO audit (at, action) VALUES (?1, ?2)", entry.at, entry.action);
-  });
-}
-
-void AccountFile::put_invite(const std::string& digest) {
-  note([digest](Database& database) { database.run("REPLACE INTO invites VALUES (?1)", digest); });
-}
-
-void AccountFile::erase_account(Player player) {
-  note([player](Database& database) {
-    database.run("DELETE FROM accounts WHERE player = ?1", player);
-    database.run("DELETE FROM blocks WHERE player = ?1", player);
-  });
-}
-
-void AccountFile::erase_token(const std::string& digest) {
-  note([digest](Database& database) { database.run("DELETE FROM tokens WHERE digest = ?1", digest); });
-}
-
-void AccountFile::erase_invite(const std::string& digest) {
-  note([digest](Database& database) { database.run("DELETE FROM invites WHERE digest = ?1", digest); });
-}
-
-void AccountFile::set_last_player(Player player) {
-  note([player](Database& database) { database.run("UPDATE counters SET last_player = ?1", player); });
-}
-
-void AccountFile::note(Change change) {
+void AccountFile::note(AccountChange change) {
   ++changes_;
   if (writer_) uncommitted_.push_back(std::move(change));
 }

@@ -107,7 +107,7 @@ LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std
   return loaded;
 }
 
-CheckpointEncoder::CheckpointEncoder(const Game& game, uint64_t rules, Snapshot snapshot, Inventory& inventory)
+CheckpointEncoder::CheckpointEncoder(const Game& game, uint64_t rules, WorldSnapshot snapshot, Inventory& inventory)
     : game_(game), snapshot_(std::move(snapshot)), inventory_(inventory), waiting_{{Sort::head}, {Sort::marks}} {
   ++inventory.manifest.id;
   inventory.manifest.tick = snapshot_.tick;

@@ -38,7 +38,7 @@ LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std
 class CheckpointEncoder {
  public:
   // The inventory becomes the new checkpoint's, so every slice must be written before another checkpoint is begun.
-  CheckpointEncoder(const Game& game, uint64_t rules, Snapshot snapshot, Inventory& inventory);
+  CheckpointEncoder(const Game& game, uint64_t rules, WorldSnapshot snapshot, Inventory& inventory);
 
   // Adds at most one piece, and returns its size. The last call adds the manifest.
   size_t encode_into(Slice& slice);
@@ -48,7 +48,7 @@ class CheckpointEncoder {
   void retire_the_vanished(Slice& slice);
 
   const Game& game_;
-  Snapshot snapshot_;
+  WorldSnapshot snapshot_;
   Inventory& inventory_;
   std::vector<PieceKey> waiting_;
   std::unordered_map<uint64_t, RegionKey> regions_;  // By the names of their pieces.

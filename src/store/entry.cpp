@@ -56,6 +56,13 @@ void RecentMarks::add(std::span<const Mark> marks) {
   }
 }
 
+bool RecentMarks::covers(const Mark& mark) const {
+  const auto kept = by_player_.find(mark.player);
+  return kept != by_player_.end() && std::ranges::any_of(kept->second, [&](const Mark& old) {
+           return old.client == mark.client && old.request >= mark.request;
+         });
+}
+
 std::vector<Mark> RecentMarks::all() const {
   std::vector<Mark> marks;
   for (const auto& kept : by_player_) marks.insert(marks.end(), kept.second.begin(), kept.second.end());

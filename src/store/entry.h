@@ -30,6 +30,8 @@ class RecentMarks {
   static constexpr size_t clients_per_player = 8;
 
   void add(std::span<const Mark> marks);
+  // This command, or a later one of its client, has been applied.
+  bool covers(const Mark& mark) const;
   // By player, and then oldest first.
   std::vector<Mark> all() const;
 

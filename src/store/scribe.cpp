@@ -95,7 +95,7 @@ bool Scribe::write_entries() {
 bool Scribe::write_slice() {
   if (!encoder_) {
     std::unique_lock lock(mutex_);
-    std::optional<Snapshot> snapshot = std::exchange(snapshot_, std::nullopt);
+    std::optional<WorldSnapshot> snapshot = std::exchange(snapshot_, std::nullopt);
     lock.unlock();
     if (!snapshot) return false;
     encoder_.emplace(game_, rules_, std::move(*snapshot), inventory_);
@@ -125,7 +125,7 @@ void Scribe::add_entry(Tick tick, std::string bytes) {
   wake_.notify_one();
 }
 
-void Scribe::add_checkpoint(Snapshot snapshot) {
+void Scribe::add_checkpoint(WorldSnapshot snapshot) {
   {
     const std::lock_guard lock(mutex_);
     snapshot_ = std::move(snapshot);

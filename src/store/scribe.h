@@ -30,7 +30,7 @@ class Scribe {
   // Any thread may call the rest.
   void add_entry(Tick tick, std::string bytes);
   // Only while no checkpoint is pending.
-  void add_checkpoint(Snapshot snapshot);
+  void add_checkpoint(WorldSnapshot snapshot);
   bool checkpoint_pending() const { return checkpoint_pending_; }
   Tick durable_through() const { return durable_; }
   Tick checkpointed_at() const { return checkpointed_; }
@@ -60,7 +60,7 @@ class Scribe {
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   std::vector<std::pair<Tick, std::string>> entries_;
-  std::optional<Snapshot> snapshot_;
+  std::optional<WorldSnapshot> snapshot_;
   std::string trouble_;
   bool stopping_ = false;
   std::atomic<bool> entries_waiting_ = false;

@@ -12,6 +12,16 @@ size_t bytes_in(const Region& region) {
   return bytes;
 }
 
+WorldSnapshot outside_regions(const World& world) {
+  WorldSnapshot snapshot = {world.tick(), world.deaths(), world.charter(), world.terrain().spec(), world.backstage()};
+  for (auto& [id, state] : snapshot.backstage.services) {
+    state = world.game().services[service_of(id)].type->copy(state.get());
+  }
+  return snapshot;
+}
+
+}  // namespace
+
 std::shared_ptr<const Region> copy_of(const Game& game, const Region& region) {
   auto copy = std::make_shared<Region>(game, region.key);
   copy->revision = region.revision;
@@ -26,18 +36,8 @@ std::shared_ptr<const Region> copy_of(const Game& game, const Region& region) {
   return copy;
 }
 
-Snapshot outside_regions(const World& world) {
-  Snapshot snapshot = {world.tick(), world.deaths(), world.charter(), world.terrain().spec(), world.backstage()};
-  for (auto& [id, state] : snapshot.backstage.services) {
-    state = world.game().services[service_of(id)].type->copy(state.get());
-  }
-  return snapshot;
-}
-
-}  // namespace
-
-Snapshot whole_snapshot(const World& world) {
-  Snapshot snapshot = outside_regions(world);
+WorldSnapshot whole_snapshot(const World& world) {
+  WorldSnapshot snapshot = outside_regions(world);
   for (const Region* region : world.regions().all()) {
     if (region->population() == 0) continue;
     snapshot.region_keys.push_back(region->key);
@@ -51,7 +51,7 @@ Snapshot whole_snapshot(const World& world) {
 Capture::Capture(const World& world)
     : saved_revision_(world.revision()), saved_terrain_revision_(world.terrain().revision()) {}
 
-std::optional<Snapshot> Capture::advance(const World& world, size_t bytes_per_tick) {
+std::optional<WorldSnapshot> Capture::advance(const World& world, size_t bytes_per_tick) {
   if (!std::exchange(under_way_, true)) {
     for (const Region* region : world.regions().all()) {
       if (region->revision > saved_revision_) backlog_.push_back(region->key);
@@ -68,8 +68,8 @@ std::optional<Snapshot> Capture::advance(const World& world, size_t bytes_per_ti
   return finish(world);
 }
 
-Snapshot Capture::finish(const World& world) {
-  Snapshot snapshot = outside_regions(world);
+WorldSnapshot Capture::finish(const World& world) {
+  WorldSnapshot snapshot = outside_regions(world);
   for (const Region* region : world.regions().all()) {
     if (region->bounds.empty()) continue;
     snapshot.region_keys.push_back(region->key);

@@ -11,7 +11,7 @@
 
 namespace myriad {
 
-struct Snapshot {
+struct WorldSnapshot {
   Tick tick = 0;
   uint64_t deaths = 0;
   Charter charter;
@@ -25,8 +25,11 @@ struct Snapshot {
   std::vector<ChunkKey> changed_chunks;
 };
 
+// Its entities only.
+std::shared_ptr<const Region> copy_of(const Game& game, const Region& region);
+
 // Everything. It borrows the world's regions, so the world must stand still until it has been written.
-Snapshot whole_snapshot(const World& world);
+WorldSnapshot whole_snapshot(const World& world);
 
 // Takes one snapshot after another, each of what changed since the one before.
 class Capture {
@@ -36,8 +39,8 @@ class Capture {
 
   // Call after each tick until it gives a snapshot, which is of that tick. Regions that have come to rest are copied
   // first, about `bytes_per_tick` at a time, so that the last call copies little more than what is in motion.
-  std::optional<Snapshot> advance(const World& world, size_t bytes_per_tick);
-  Snapshot finish(const World& world);
+  std::optional<WorldSnapshot> advance(const World& world, size_t bytes_per_tick);
+  WorldSnapshot finish(const World& world);
 
  private:
   uint64_t saved_revision_;

@@ -50,6 +50,7 @@ void WorldStore::hire_scribe(Inventory inventory, Tick durable) {
 void WorldStore::begin(NewWorld made) {
   world_ = std::move(made.world);
   origin_ = std::move(made.origin);
+  marks_.add(made.marks);
   hire_scribe({}, world_->tick());
   archive_.put_origin(origin_);
   archive_.put_rules(rules_of(world_->game()));
@@ -104,7 +105,7 @@ void WorldStore::recover_through(Tick last) {
   world_->advance(std::move(entry.inputs));
 }
 
-void WorldStore::save_now(Snapshot snapshot) {
+void WorldStore::save_now(WorldSnapshot snapshot) {
   snapshot.marks = marks_.all();
   scribe_->add_checkpoint(std::move(snapshot));
   scribe_->drain();
@@ -117,7 +118,7 @@ void WorldStore::append(Tick tick, std::span<const Input> inputs, std::span<cons
 
 void WorldStore::applied(const World& world) {
   if (scribe_->checkpoint_pending() || world.tick() - scribe_->checkpointed_at() < *options_.checkpoint_ticks) return;
-  if (std::optional<Snapshot> snapshot = capture_->advance(world, options_.capture_bytes_per_tick)) {
+  if (std::optional<WorldSnapshot> snapshot = capture_->advance(world, options_.capture_bytes_per_tick)) {
     snapshot->marks = marks_.all();
     scribe_->add_checkpoint(std::move(*snapshot));
   }

@@ -35,6 +35,7 @@ struct StoreOptions {
 struct NewWorld {
   std::unique_ptr<World> world;
   std::map<std::string, std::string> origin;
+  std::vector<Mark> marks = {};  // If it has run elsewhere.
 };
 
 class WorldStore : public Journal {
@@ -63,7 +64,7 @@ class WorldStore : public Journal {
   void resume(const Manifest& latest, std::span<const Game* const> games);
   void hire_scribe(Inventory inventory, Tick durable);
   void recover_through(Tick last);
-  void save_now(Snapshot snapshot);
+  void save_now(WorldSnapshot snapshot);
 
   StoreOptions options_;
   DataDirectory directory_;

@@ -100,26 +100,44 @@ void Terrain::forget(ChunkKey key) {
   if (stored_.erase(key) != 0) note_change(key);
 }
 
-void Terrain::set_built(TileRect area, bool built) {
-  const int32_t left = std::max(area.x, 0);
-  const int32_t top = std::max(area.y, 0);
-  const TileRect extent = extent_at(top);
-  const int32_t right = std::min(area.x + area.width, extent.width) - 1;
-  const int32_t bottom = std::min(area.y + area.height, extent.y + extent.height) - 1;
-  if (left > right || top > bottom) return;
-  for (int32_t chunk_y = top >> chunk_shift; chunk_y <= bottom >> chunk_shift; ++chunk_y) {
-    for (int32_t chunk_x = left >> chunk_shift; chunk_x <= right >> chunk_shift; ++chunk_x) {
-      if (is_inner({chunk_x, chunk_y}) && !is_stored({chunk_x, chunk_y})) continue;
-      Chunk edited = chunk({chunk_x, chunk_y});
-      const int32_t first = std::max(left - chunk_x * chunk_tiles, 0);
-      const int32_t last = std::min(right - chunk_x * chunk_tiles, chunk_tiles - 1);
-      const uint32_t columns = (~0U << first) & (~0U >> (chunk_tiles - 1 - last));
-      const int32_t last_row = std::min(bottom - chunk_y * chunk_tiles, chunk_tiles - 1);
-      for (int32_t y = std::max(top - chunk_y * chunk_tiles, 0); y <= last_row; ++y) {
-        edited.built[y] = built ? edited.built[y] | columns : edited.built[y] & ~columns;
-      }
-      store({chunk_x, chunk_y}, edited);
+namespace {
+
+// The tiles of one chunk that an area covers, counted from the chunk's corner, with both ends included.
+struct Covered {
+  ChunkKey key;
+  Point first;
+  Point last;
+};
+
+// Leaves out what is off the map, and the chunks of the inner band that belong to no map.
+std::vector<Covered> covered_by(TileRect area, const Terrain& terrain) {
+  const Point low = {std::max(area.x, 0), std::max(area.y, 0)};
+  const TileRect extent = terrain.extent_at(low.y);
+  const Point high = {std::min(area.x + area.width, extent.width) - 1,
+                      std::min(area.y + area.height, extent.y + extent.height) - 1};
+  std::vector<Covered> parts;
+  if (low.x > high.x || low.y > high.y) return parts;
+  for (int32_t y = low.y >> chunk_shift; y <= high.y >> chunk_shift; ++y) {
+    for (int32_t x = low.x >> chunk_shift; x <= high.x >> chunk_shift; ++x) {
+      const Point corner = Point{x, y} * chunk_tiles;
+      if (corner.y >= terrain.first_inner_row() && !terrain.is_stored({x, y})) continue;
+      parts.push_back({{x, y},
+                       {std::max(low.x - corner.x, 0), std::max(low.y - corner.y, 0)},
+                       {std::min(high.x - corner.x, chunk_tiles - 1), std::min(high.y - corner.y, chunk_tiles - 1)}});
     }
+  }
+  return parts;
+}
+
+}  // namespace
+
+void Terrain::set_built(TileRect area, bool built) {
+  for (const auto& [key, first, last] : covered_by(area, *this)) {
+    Chunk edited = chunk(key);
+    const uint32_t columns = (~0U << first.x) & (~0U >> (chunk_tiles - 1 - last.x));
+    for (int32_t y = first.y; y <= last.y; ++y)
+      edited.built[y] = built ? edited.built[y] | columns : edited.built[y] & ~columns;
+    store(key, edited);
   }
 }
 
@@ -129,30 +147,19 @@ void Terrain::repaint(TileRect area, GroundSet from, Ground to) {
     const int64_t down = int64_t{2 * (y - area.y) + 1 - area.height} * area.width;
     return across * across + down * down <= square(area.width * area.height);
   };
-  const int32_t left = std::max(area.x, 0);
-  const int32_t top = std::max(area.y, 0);
-  const TileRect extent = extent_at(top);
-  const int32_t right = std::min(area.x + area.width, extent.width) - 1;
-  const int32_t bottom = std::min(area.y + area.height, extent.y + extent.height) - 1;
-  if (left > right || top > bottom) return;
-  for (int32_t chunk_y = top >> chunk_shift; chunk_y <= bottom >> chunk_shift; ++chunk_y) {
-    for (int32_t chunk_x = left >> chunk_shift; chunk_x <= right >> chunk_shift; ++chunk_x) {
-      if (is_inner({chunk_x, chunk_y}) && !is_stored({chunk_x, chunk_y})) continue;
-      Chunk edited = chunk({chunk_x, chunk_y});
-      bool changed = false;
-      for (int32_t y = 0; y < chunk_tiles; ++y) {
-        for (int32_t x = 0; x < chunk_tiles; ++x) {
-          Tile& tile = edited.at(x, y);
-          const int32_t map_x = chunk_x * chunk_tiles + x;
-          const int32_t map_y = chunk_y * chunk_tiles + y;
-          if (map_x > right || map_y > bottom || !inside(map_x, map_y)) continue;
-          if ((set_of(tile.ground()) & from) == 0 || (edited.built[y] >> x & 1U) != 0) continue;
-          tile = Tile(to, tile.height());
-          changed = true;
-        }
+  for (const auto& [key, first, last] : covered_by(area, *this)) {
+    Chunk edited = chunk(key);
+    bool changed = false;
+    for (int32_t y = first.y; y <= last.y; ++y) {
+      for (int32_t x = first.x; x <= last.x; ++x) {
+        Tile& tile = edited.at(x, y);
+        if (!inside(key.x * chunk_tiles + x, key.y * chunk_tiles + y)) continue;
+        if ((set_of(tile.ground()) & from) == 0 || (edited.built[y] >> x & 1U) != 0) continue;
+        tile = Tile(to, tile.height());
+        changed = true;
       }
-      if (changed) store({chunk_x, chunk_y}, edited);
     }
+    if (changed) store(key, edited);
   }
 }
 

@@ -73,7 +73,7 @@ std::vector<Input> throng(uint32_t first, Point centre) {
 
 TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCalm) {
   // Orders to a few on each tick wear the budget down; orders to all would pass it within two ticks.
-  for (const uint32_t ordered : {42U, 300U}) {
+  for (const uint32_t ordered : {110U, 300U}) {
     World world = pawn_world();
     Theatre theatre(world, {.bytes_per_second = 4000});
     theatre.add_player(1);
@@ -130,7 +130,7 @@ TEST(Budget, CrowdedRegionsAreGainedOneAfterAnotherAndStreamedMeanwhile) {
   World world = pawn_world();
   for (int32_t nth = 0; nth < 4; ++nth)
     world.advance(throng(1000 * static_cast<uint32_t>(nth), tile_centre(16 + 32 * nth, 48)));
-  Theatre theatre(world, {.bytes_per_second = 4000});
+  Theatre theatre(world, {.bytes_per_second = 2400});
   theatre.add_player(1);
   const Replica& replica = *theatre.clients[0].replica();
   for (int tick = 0; tick < 3; ++tick) theatre.advance();
@@ -139,7 +139,7 @@ TEST(Budget, CrowdedRegionsAreGainedOneAfterAnotherAndStreamedMeanwhile) {
   for (int tick = 0; tick < 150; ++tick) theatre.advance();
   EXPECT_EQ(replica.known().size(), 4U);
   EXPECT_EQ(theatre.first_difference(), "");
-  EXPECT_LE(theatre.busiest_two_seconds(), 8000U);
+  EXPECT_LE(theatre.busiest_two_seconds(), 4800U);
 }
 
 }  // namespace

@@ -224,5 +224,47 @@ TEST(Interest, CoversAllThatAPlayerSeesAndLetsGoOfWhatIsLeftBehind) {
   EXPECT_EQ(interest.regions(), std::vector{region_of(tile_centre(400, 16))});
 }
 
+// A walker in the middle of each of a row of regions. The first is player 1's, and sees no other.
+void keep_a_row_lively(Field& field, int32_t regions, int ticks, const std::function<void()>& each_tick) {
+  std::vector<Id> walkers;
+  walkers.reserve(static_cast<size_t>(regions));
+  for (int32_t x = 0; x < regions; ++x) walkers.push_back(field.place_block(32 * x + 16, 16, 1, 1, x == 0 ? 1 : 2)[0]);
+  for (int tick = 0; tick < ticks; ++tick, field.step()) {
+    for (int32_t x = 0; tick % 20 == 0 && x < regions; ++x)
+      field.order(frontier::Move{{{walkers[x]}}, tile_centre(32 * x + 16, tick % 40 == 0 ? 18 : 14)}, x == 0 ? 1 : 2);
+    each_tick();
+  }
+}
+
+TEST(Interest, TakesInAWholeAffairOnlyIfItIsSmallEnoughAndOnlyWhileItLasts) {
+  for (const auto& [lively, known] : {std::pair{5, 5U}, std::pair{60, 1U}}) {
+    Field field(Terrain({2048, 32}));
+    Interest whole(1, Interest::Scope::whole_affairs);
+    Interest near(1, Interest::Scope::lively_neighbours);
+    keep_a_row_lively(field, lively, 100, [&] {
+      whole.update(field.world);
+      near.update(field.world);
+    });
+    EXPECT_EQ(whole.regions().size(), known);
+    EXPECT_EQ(near.regions().size(), 1U);
+    for (int tick = 0; tick < 200; ++tick, field.step()) whole.update(field.world);
+    EXPECT_EQ(whole.regions().size(), 1U);
+  }
+}
+
+TEST(Interest, KeepsALivelyNeighbourThatWasOnceInSight) {
+  Field field(Terrain({256, 32}));
+  const std::vector<Id> scout = field.place_block(30, 16, 1, 1);
+  field.order(frontier::Move{{scout}, tile_centre(10, 16)});
+  Interest plain(1);
+  Interest near(1, Interest::Scope::lively_neighbours);
+  keep_a_row_lively(field, 3, 300, [&] {
+    plain.update(field.world);
+    near.update(field.world);
+  });
+  EXPECT_EQ(plain.regions().size(), 1U);
+  EXPECT_EQ(near.regions().size(), 2U);
+}
+
 }  // namespace
 }  // namespace myriad::testing

@@ -97,18 +97,21 @@ TEST(Streaming, ACrowdBeyondTheBudgetGlidesWithTheOwnAndTheNearFreshest) {
   EXPECT_LE(theatre.busiest_two_seconds(), 8000U);
 }
 
-TEST(Streaming, AMoveAfterAnyLengthOfRestShowsAtOnce) {
-  World world = pawn_world();
-  Theatre theatre(world, freely_streamed);
-  theatre.add_player(1);
-  theatre.advance({birth_of(0, tile_centre(48, 48), 1), birth_of(1, tile_centre(50, 48), 2)});
-  // Over half the range of a byte and of 16 bits, and on across where each would wrap.
-  for (const int rest : {130, 130, 33'000, 33'000}) {
-    for (int tick = 0; tick < rest; ++tick) theatre.advance();
-    const Point was = theatre.in_sight().at(pawn_id(1)).at;
-    theatre.advance({order_to(1, {{64, 0}})});
-    EXPECT_EQ(theatre.in_sight().at(pawn_id(1)).at, (was + Point{64, 0}));
-    theatre.advance({order_to(1, {})});
+TEST(Streaming, AMoveAfterAnyLengthOfRestShowsAtOnceWhetherStreamedOrPredicted) {
+  for (const DeliveryOptions& options : {DeliveryOptions(freely_streamed), DeliveryOptions()}) {
+    World world = pawn_world();
+    Theatre theatre(world, options);
+    theatre.add_player(1);
+    theatre.advance({birth_of(0, tile_centre(48, 48), 1), birth_of(1, tile_centre(50, 48), 2)});
+    // Over half the range of a byte and of 16 bits, and on across where each would wrap.
+    for (const int rest : {130, 130, 33'000, 33'000}) {
+      for (int tick = 0; tick < rest; ++tick) theatre.advance();
+      const Point was = theatre.in_sight().at(pawn_id(1)).at;
+      theatre.advance({order_to(1, {{64, 0}})});
+      EXPECT_EQ(theatre.in_sight().at(pawn_id(1)).at, (was + Point{64, 0}));
+      theatre.advance({order_to(1, {})});
+    }
+    EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
   }
 }
 

@@ -79,7 +79,9 @@ test("a ban reaches a player on UDP", async (t) => {
   const playing = myriad("bots", "--url", server.url, "--transport", "udp", "--count", 1, "--seconds", 100);
   await until("the move to UDP", () => server.log.includes("the client has connected again"));
   assert.equal((await myriad("admin", "ban", 1, "--data", data)).code, 0);
-  assert.match((await playing).stderr, /this account is banned/);
+  // A bot that had not yet seen a tick is refused, and one that had says so in its report.
+  const { stdout, stderr } = await playing;
+  assert.match(stdout + stderr, /this account is banned/);
 });
 
 test("a server without UDP says so", async (t) => {

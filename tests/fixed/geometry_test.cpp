@@ -21,7 +21,7 @@ Vec3 any_vector(Random& random) {
 }
 
 TEST(Point, DistancesAreExactAcrossTheLargestWorld) {
-  EXPECT_EQ(distance({0, 0}, {tiles(max_world_tiles), tiles(max_world_tiles)}), 379'625'062);
+  EXPECT_EQ(distance(Point{0, 0}, {tiles(max_world_tiles), tiles(max_world_tiles)}), 379'625'062);
   Random random(1);
   for (int trial = 0; trial < 100'000; ++trial) {
     const Point a = any_point(random);

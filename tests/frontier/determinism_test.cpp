@@ -81,10 +81,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0x5feed416dbfce376},
-                                           Workload{"march", 1100, 150, 0x3001502e1aafcba5},
-                                           Workload{"match", 0, 900, 0x623fb3d323c9f5cf},
-                                           Workload{"settled", 2000, 60, 0x47a4a759bd9fc2fd}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0x0c52c7484b51773a},
+                                           Workload{"march", 1100, 150, 0x9c8668a3ddb4e45a},
+                                           Workload{"match", 0, 900, 0x5b086419130f085c},
+                                           Workload{"settled", 2000, 60, 0xe5f073a763f43c7e}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

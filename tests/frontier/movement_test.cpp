@@ -32,6 +32,23 @@ TEST(Movement, TwoHundredPassAGapOfThreeTiles) {
   }
 }
 
+TEST(Movement, GroupsSentToOneSpotGatherRoundItWithoutCrushing) {
+  Field field(plain());
+  std::vector<Id> all;
+  std::vector<std::vector<Id>> groups;
+  groups.reserve(16);
+  for (int32_t nth = 0; nth < 16; ++nth)
+    groups.push_back(field.place_block(29 + nth % 4 * 20, 29 + nth / 4 * 20, 10, 100));
+  for (const std::vector<Id>& group : groups) {
+    ASSERT_EQ(field.order(Move{{group}, tile_centre(64, 64)}), "");
+    all.insert(all.end(), group.begin(), group.end());
+  }
+  EXPECT_LE(ticks_to_rest(field, all, 600), 600);
+  std::map<std::pair<int32_t, int32_t>, int> in_tile;
+  for (const Id id : all) EXPECT_LE((++in_tile[{tile_of(field.at(id).x), tile_of(field.at(id).y)}]), 4);
+  EXPECT_LE(farthest_from(field, all, tile_centre(64, 64)), tiles(40));
+}
+
 TEST(Movement, TwoGroupsOfAHundredCrossInACorridor) {
   for (uint64_t seed = 1; seed <= seeds(); ++seed) {
     Random random(seed);

@@ -1,1 +1,1 @@
-myriad_tests(fuzz myriad_server myriad_import myriad_client myriad_frontier)
+myriad_tests(fuzz myriad_cluster myriad_import myriad_client myriad_frontier)

@@ -65,6 +65,9 @@ TEST_P(Fuzz, DamagedInputIsRefusedOrUsedSafely) {
 
 INSTANTIATE_TEST_SUITE_P(Parsers, Fuzz, ::testing::ValuesIn(fuzz_targets()), ::testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Matches, Fuzz, ::testing::ValuesIn(match_fuzz_targets()), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Jobs, Fuzz, ::testing::ValuesIn(job_fuzz_targets()), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Cluster, Fuzz, ::testing::ValuesIn(cluster_fuzz_targets()),
+                         ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace myriad::testing

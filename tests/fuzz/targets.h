@@ -17,5 +17,7 @@ struct FuzzTarget {
 
 const std::vector<FuzzTarget>& fuzz_targets();
 std::vector<FuzzTarget> match_fuzz_targets();
+std::vector<FuzzTarget> job_fuzz_targets();
+std::vector<FuzzTarget> cluster_fuzz_targets();
 
 }  // namespace myriad::testing

@@ -177,7 +177,7 @@ TEST(Navigator, RoutesAreTheSameOnEveryTarget) {
     hash = hash_of(hash, route.work, static_cast<uint32_t>(route.end));
     for (const Point point : route.points) hash = hash_of(hash, point.x, point.y);
   }
-  EXPECT_EQ(hash, 12493815675079858190U);
+  EXPECT_EQ(hash, 7286479905289398579U);
 }
 
 TEST(Navigator, CatchesUpAfterMoreEditsThanTheTerrainRemembers) {

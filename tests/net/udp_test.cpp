@@ -94,6 +94,24 @@ TEST(Udp, OverALossyLinkReliableMessagesComeOnceInOrderAndUnreliableOnesNeverLat
   EXPECT_EQ(rig.rejected, 0);
 }
 
+// ENet numbers each channel's messages in 16 bits.
+TEST(Udp, NoMessageIsTakenForAnOldOneWhenTheNumbersWrap) {
+  constexpr size_t batch = 500;
+  UdpRig rig;
+  rig.join();
+  for (const bool reliable : {true, false}) {
+    for (size_t sent = 0; sent < 66'000; sent += batch) {
+      std::vector<Outgoing> messages;
+      messages.reserve(batch);
+      for (size_t nth = 0; nth < batch; ++nth)
+        messages.push_back({rig.far, false, std::to_string(sent + nth), reliable});
+      rig.server->send(std::move(messages));
+      // A batch fits in the socket's buffer, so loopback loses none of it.
+      for (size_t nth = 0; nth < batch; ++nth) ASSERT_EQ(rig.heard.next(binary).data, std::to_string(sent + nth));
+    }
+  }
+}
+
 TEST(Udp, EveryAlteredOrReplayedDatagramIsRejectedAndTheConnectionGoesOn) {
   UdpRig rig;
   std::atomic<size_t> false_copies = 0;

@@ -1,1 +1,1 @@
-myriad_tests(server THREADED myriad_server myriad_client myriad_frontier)
+myriad_tests(server THREADED myriad_server myriad_embed myriad_frontier)

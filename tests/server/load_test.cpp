@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "frontier/rules/commands.h"
+#include "frontier/rules/planner.h"
 #include "rig.h"
 
 namespace myriad::testing {
@@ -26,6 +27,40 @@ TEST(Load, OrderingTwoThousandUnitsFiveTimesASecondTripsNoLimit) {
     EXPECT_EQ(general.await(100 + i)["type"], "accepted");
     rig.tick();
   }
+}
+
+TEST(Load, OrdersOntoACrowdDoNotPileUpOrHoldUpAnotherPlayersUnit) {
+  Rig rig({}, "battle", 20'000);
+  BitsPeer& general = rig.bits();
+  JsonPeer& other = rig.guest();
+  const Survey survey(*rig.world);
+  const Player player = general.client.player();
+  const frontier::Command army = {general.units()};
+  const Id scout{std::stoull(other.units()[0].get<std::string>())};
+  const Point crowd = survey.find(scout).head->at;
+  ASSERT_EQ(army.units.size(), 2000U);
+  ASSERT_GT(survey.in_circle(crowd, tiles(24)).size(), 200U);
+
+  std::vector<size_t> waiting;
+  for (int32_t nth = 0; nth < 10; ++nth) {
+    general.client.request(Value::of(frontier::AttackMove{army, crowd + Point{tiles(nth), 0}}));
+    if (nth == 5) {
+      other.send(Json({{"type", "move"}, {"units", {std::to_string(raw(scout))}}, {"to", {100'000, 100'000}}}).dump());
+    }
+    rig.tick(2);
+    size_t members = 0;
+    if (const auto* planner = survey.service<frontier::Planner>(player)) {
+      for (const frontier::Party& party : planner->parties) members += party.members.size();
+    }
+    waiting.push_back(members);
+    if (nth == 7) {
+      EXPECT_EQ(survey.look(survey.find(scout)).activity, "move");
+    }
+  }
+  rig.tick(3);
+  EXPECT_LE(std::ranges::max(waiting), army.units.size()) << "a new order replaces the one that waits";
+  EXPECT_EQ(general.heard<protocol::Accepted>().size(), 10U);
+  EXPECT_EQ(rig.metric("myriad_requests_refused_total"), 0);
 }
 
 TEST(Load, EachLimitIsNamedWhenItIsMet) {
@@ -136,7 +171,7 @@ TEST(Load, ASlowReaderIsClosedWhileAHealthyOneIsPacedThroughACrowd) {
 }
 
 TEST(Load, ASleeperIsCaughtUpFromFreshStateAndTakesOrders) {
-  Rig rig({.limits = {.behind_bytes = 2000, .seconds_behind = 3600}}, "battle", 100);
+  Rig rig({.limits = {.behind_bytes = 1000, .seconds_behind = 3600}}, "battle", 100);
   BitsPeer& sleeper = rig.bits();
   sleeper.awake = false;
   rig.tick(6000);

@@ -22,7 +22,8 @@ namespace myriad::testing {
 
 class HeldJournal : public Journal {
  public:
-  void append(Tick tick, std::span<const Input> /*inputs*/, std::span<const Mark> new_marks) override {
+  void append(Tick tick, std::span<const Input> inputs, std::span<const Mark> new_marks) override {
+    if (reader) reader(inputs);
     last = tick;
     marks.insert(marks.end(), new_marks.begin(), new_marks.end());
   }
@@ -32,6 +33,7 @@ class HeldJournal : public Journal {
   bool stalled = false;
   Tick last = 0;
   std::vector<Mark> marks;
+  std::function<void(std::span<const Input>)> reader;
 };
 
 struct ScratchFolder {

@@ -78,7 +78,7 @@ TEST_F(Backup, ARestoreThatCannotBeDoneChangesNothing) {
 
 TEST_F(Backup, AccountsAreCheckedAndStayPrivate) {
   open();
-  AccountFile(data / accounts_file_name).put(Account{.player = 3, .name = "ada"});
+  AccountFile(data / accounts_file_name).note(Account{.player = 3, .name = "ada"});
   const fs::path backup = back_up(data, folder / "backups", "manual");
   store.reset();
   EXPECT_EQ(restore(data, backup, {}, courier_games).accounts, 1U);

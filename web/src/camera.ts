@@ -17,19 +17,25 @@ export class Camera {
   /** The canvas, in CSS pixels. */
   width = 1;
   height = 1;
-  private distance = 40;
-  private wantedDistance = this.distance;
+  private wantedDistance: number;
   private altitude = 0;
   private readonly scratch = new Vector3();
 
   constructor(
     private readonly land: Land,
     private readonly relief: Relief,
-  ) {}
+    private distance = 40,
+  ) {
+    this.wantedDistance = distance;
+  }
 
   /** At the focus. */
   get pixelsPerTile(): number {
     return this.height / (2 * this.distance * Math.tan((this.lens.fov * Math.PI) / 360));
+  }
+
+  get isFarthest(): boolean {
+    return this.distance > farthest - 1;
   }
 
   resize(width: number, height: number): void {

@@ -1,4 +1,5 @@
 // The page's side of the link. It joins as a guest at once; a reload resumes the player, and another window does not.
+import { HelpSetting } from "./jobs/help_setting";
 import type {
   Credentials,
   Destination,
@@ -10,6 +11,17 @@ import type {
   Welcome,
 } from "./messages";
 import { forThisWindow } from "./storage";
+import LinkWorker from "./worker?worker&inline";
+
+/** Each is relative to the page. */
+export interface Addresses {
+  /** The game's rules and the client, compiled. */
+  wasm?: string;
+  /** The server's WebSocket. */
+  server?: string;
+}
+
+export const moduleAddress = (wasm = "myriad-client.wasm"): string => new URL(wasm, location.href).href;
 
 export interface Listener {
   joined(welcome: Welcome): void;
@@ -29,15 +41,21 @@ function destinationInAddress(): Destination {
   return { lobby: wanted.has("lobby") || wanted.has("replay"), room: field("room"), ticket: field("ticket") };
 }
 
-export const linkTo = (fragment: string) => new URL(fragment && `#${fragment}`, location.href.split("#")[0]).href;
-export const setAddress = (fragment: string) => history.replaceState(null, "", linkTo(fragment));
+export const linkTo = (fragment: string): string =>
+  new URL(fragment && `#${fragment}`, location.href.split("#")[0]).href;
+export const setAddress = (fragment: string): void => history.replaceState(null, "", linkTo(fragment));
 
 export class Connection {
-  private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  private readonly worker = new LinkWorker();
   private readonly waiting = new Map<number, (answer: Message) => void>();
   private questions = 0;
+  readonly help: HelpSetting = new HelpSetting((percent) => this.post({ kind: "help", percent }));
 
-  constructor(private readonly listener: Listener) {
+  constructor(
+    private readonly listener: Listener,
+    private readonly addresses: Addresses = {},
+  ) {
+    this.post({ kind: "load", url: moduleAddress(addresses.wasm) });
     this.worker.onmessage = ({ data }: MessageEvent<LinkEvent>) => this.handle(data);
     this.worker.onerror = ({ message }) => this.handle({ kind: "failed", reason: message ?? "a script did not load" });
     // A link that is pasted over this page's address differs only in its fragment, and would load nothing.
@@ -51,7 +69,7 @@ export class Connection {
   }
 
   logIn(credentials: Credentials): void {
-    const url = new URL("ws", location.href).href.replace(/^http/, "ws");
+    const url = new URL(this.addresses.server ?? "ws", location.href).href.replace(/^http/, "ws");
     this.post({ kind: "start", url, credentials, destination: destinationInAddress() });
   }
 
@@ -106,6 +124,9 @@ export class Connection {
         break;
       case "told":
         this.listener.told(event.message);
+        break;
+      case "helping":
+        this.help.hear(event.helping);
         break;
       case "answer":
         this.waiting.get(event.question)?.(event.message);

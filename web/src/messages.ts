@@ -96,6 +96,14 @@ export interface Welcome {
 /** What the page can ask of a replay. Speed is in percent, and 0 pauses. */
 export type ReplayControl = { speed: number } | { seek: number } | { close: true };
 
+/** How this window stands as a helper with the server's jobs. */
+export interface Helping {
+  stage: "off" | "asking" | "on_trial" | "voter" | "resting" | "excluded" | "refused";
+  /** For a refusal. */
+  reason: string;
+  jobsDone: number;
+}
+
 export type LinkEvent =
   | { kind: "joined"; welcome: Welcome }
   | { kind: "lost"; reason: string; retryMs: number }
@@ -106,12 +114,15 @@ export type LinkEvent =
   /** Word that does not wait for a tick. */
   | { kind: "told"; message: Message }
   | { kind: "answer"; question: number; message: Message }
+  | { kind: "helping"; helping: Helping }
   | { kind: "update"; update: Update };
 
 export type PageEvent =
+  | { kind: "load"; url: string }
   | { kind: "start"; url: string; credentials: Credentials; destination: Destination }
   | { kind: "command"; command: Message; question?: number }
   | { kind: "ready" }
+  | { kind: "help"; percent: number }
   | { kind: "view"; player: number }
   | { kind: "open_replay"; bytes: ArrayBuffer; question: number }
   | { kind: "steer_replay"; control: ReplayControl };

@@ -28,6 +28,31 @@ export interface MinimapSources {
   press(spot: Spot, event: PointerEvent): boolean;
 }
 
+/** Fills the picture with the land under its fog. The frame's span is from left to right. */
+export function paintLand(
+  { data, width, height }: ImageData,
+  land: Land,
+  { left, top, span }: { left: number; top: number; span: number },
+  colours: readonly Colour[],
+): void {
+  for (let row = 0, at = 0; row < height; ++row) {
+    const y = Math.floor(top + ((row + 0.5) * span) / width);
+    for (let column = 0; column < width; ++column, at += 4) {
+      const x = Math.floor(left + ((column + 0.5) * span) / width);
+      const plot = land.plot(x >> 5, y >> 5);
+      data[at + 3] = 0;
+      if (!plot) continue;
+      const index = indexInPlot(x, y);
+      const [red, green, blue] = colours[plot.tiles[index]];
+      data[at] = red * 255;
+      data[at + 1] = green * 255;
+      data[at + 2] = blue * 255;
+      const explored = plot.explored[index];
+      data[at + 3] = Math.max(plot.visible[index], explored >= seenLevel ? 175 : explored * 0.55);
+    }
+  }
+}
+
 export class Minimap {
   private readonly context: CanvasRenderingContext2D;
   private readonly picture = new ImageData(pixels, pixels);
@@ -78,7 +103,7 @@ export class Minimap {
     if (now - this.paintedAt > repaintMs) {
       this.paintedAt = now;
       if (!this.dragging) this.reframe();
-      this.paintLand();
+      paintLand(this.picture, this.sources.land, this.frame, this.colours);
     }
     const { context } = this;
     context.putImageData(this.picture, 0, 0);
@@ -133,27 +158,6 @@ export class Minimap {
     };
     const left = start(this.frame.left, focus.x, map.left, map.width);
     this.frame = { left, top: start(this.frame.top, focus.y, map.top, map.height), span };
-  }
-
-  private paintLand(): void {
-    const { left, top, span } = this.frame;
-    const { data } = this.picture;
-    for (let row = 0, at = 0; row < pixels; ++row) {
-      const y = Math.floor(top + ((row + 0.5) * span) / pixels);
-      for (let column = 0; column < pixels; ++column, at += 4) {
-        const x = Math.floor(left + ((column + 0.5) * span) / pixels);
-        const plot = this.sources.land.plot(x >> 5, y >> 5);
-        data[at + 3] = 0;
-        if (!plot) continue;
-        const index = indexInPlot(x, y);
-        const [red, green, blue] = this.colours[plot.tiles[index]];
-        data[at] = red * 255;
-        data[at + 1] = green * 255;
-        data[at + 2] = blue * 255;
-        const explored = plot.explored[index];
-        data[at + 3] = Math.max(plot.visible[index], explored >= seenLevel ? 175 : explored * 0.55);
-      }
-    }
   }
 
   private pixelOf({ x, y }: Spot): Spot {

@@ -3,6 +3,8 @@
 export interface SeatPlan {
   team: number;
   computer: boolean;
+  /** Empty for the first that the listing names. */
+  difficulty: string;
 }
 
 export interface RoomTerms {
@@ -28,6 +30,7 @@ export interface Listing {
   world: boolean;
   maps: string[];
   victories: string[];
+  difficulties: string[];
   most_seats: number;
   rooms: (Pick<Room, "code" | "title" | "stage" | "map" | "victory"> & {
     seats: number;

@@ -16,6 +16,7 @@ const toldAtOnce = [
   "chat",
   "blocks",
   "names",
+  "helping",
 ];
 const unremarkable = ["accepted", "done"];
 

@@ -13,6 +13,8 @@ interface Exports {
   myriad_client_failure(client: number): number;
   myriad_client_next_frame(client: number): number;
   myriad_client_next_reply(client: number): number;
+  myriad_client_next_job(client: number): number;
+  myriad_job_answer(client: number, work: number, size: number, willing: number): number;
   myriad_client_entities(client: number): number;
   myriad_client_status(client: number): number;
   myriad_client_settings(client: number): number;
@@ -66,6 +68,21 @@ export class WasmClient {
 
   replies(): Message[] {
     return this.drain(this.c.myriad_client_next_reply).map((json) => JSON.parse(decoder.decode(json)));
+  }
+
+  nextJob(): Uint8Array<ArrayBuffer> | undefined {
+    const work = this.copy(this.c.myriad_client_next_job(this.handle));
+    return work.length > 0 ? work : undefined;
+  }
+
+  /** Returns the frame for the server. Throws if the work cannot be read. */
+  answerJob(work: Uint8Array): Uint8Array<ArrayBuffer> {
+    let frame = new Uint8Array();
+    this.pass(work, (client, address, size) => {
+      frame = this.copy(this.c.myriad_job_answer(client, address, size, 1));
+      return frame.length;
+    });
+    return frame;
   }
 
   entities(): ArrayBuffer {

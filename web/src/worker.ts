@@ -1,5 +1,6 @@
 // The worker that owns the WebSocket. Browsers throttle a hidden page's timers and frames, but not its messages.
-import moduleUrl from "@wasm/myriad-client.wasm?url";
+import { JobDesk, type Line } from "./jobs/desk";
+import { startPerformer } from "./jobs/performer";
 import type { Credentials, Destination, LinkEvent, Message, PageEvent } from "./messages";
 import { Playback } from "./playback";
 import { Session, TurnedAway } from "./session";
@@ -10,7 +11,8 @@ const longestRetryMs = 8000;
 // A quiet server is prodded, so this much silence means that the link is dead even if the socket has not noticed.
 const longestSilenceMs = 20_000;
 
-const compiled = WebAssembly.compileStreaming(fetch(moduleUrl));
+/** The page's first message sets it. */
+let compiled: Promise<WebAssembly.Module>;
 let client: WasmClient | undefined;
 let clientNumber = 0;
 let session: Session | undefined;
@@ -20,9 +22,25 @@ let playback: Playback | undefined;
 let failures = 0;
 /** Ends the connection, or the wait for the next one. */
 let hangUp = () => {};
+let rules: WebAssembly.Module;
+let line: Line | undefined;
+
+const desk = new JobDesk({
+  hire: () => startPerformer(rules),
+  report: (helping) => toPage({ kind: "helping", helping }),
+  now: () => performance.now(),
+});
+
+async function compile(url: string): Promise<WebAssembly.Module> {
+  const response = await fetch(url);
+  if (response.headers.get("Content-Type") !== "application/wasm") throw new Error(`there is no WebAssembly at ${url}`);
+  return WebAssembly.compileStreaming(response);
+}
 
 function toPage(event: LinkEvent): void {
+  if (desk.hear(event)) return;
   if (event.kind === "joined") {
+    desk.use(line);
     credentials = { token: event.welcome.token };
     if (event.welcome.place !== "room") destination = { lobby: event.welcome.place === "lobby" };
     if (event.welcome.place !== "world") failures = Math.min(failures, 2);
@@ -53,6 +71,7 @@ function connect(url: string, module: WebAssembly.Module): void {
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
     session = undefined;
+    desk.use();
   };
 
   function drop(reason: string): void {
@@ -74,12 +93,15 @@ function connect(url: string, module: WebAssembly.Module): void {
     }
     client.disconnect();
     const wires = { toServer, toPage, now: () => performance.now() };
+    rules = module;
+    line = { ask: command, nextJob: () => client?.nextJob(), send: toServer };
     session = new Session(client, wires, credentials, destination, clientNumber);
   };
   socket.onmessage = ({ data }) => {
     heardAt = performance.now();
     try {
       session?.receive(new Uint8Array(data));
+      desk.attend(performance.now() - heardAt);
     } catch (error) {
       // A client that has failed may be in any state. One that was only turned away keeps its commands.
       if (!(error instanceof TurnedAway)) client = undefined;
@@ -121,9 +143,14 @@ async function openReplay(bytes: ArrayBuffer, question: number): Promise<void> {
 
 self.onmessage = async ({ data }: MessageEvent<PageEvent>) => {
   switch (data.kind) {
+    case "load":
+      compiled = compile(data.url);
+      return;
     case "ready":
       playback?.feed.pageReady();
       return session?.feed.pageReady();
+    case "help":
+      return desk.setCap(data.percent);
     case "command":
       return command(data.command, data.question);
     case "view":

@@ -133,6 +133,7 @@ struct Balance {
   std::vector<Globe> celestials;
   std::vector<Place> sites;
   std::vector<Power> factions;
+  int32_t version = 1;
 
   static void describe(Describe<Balance>& balance);
 };

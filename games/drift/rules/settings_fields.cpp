@@ -90,6 +90,7 @@ void Balance::Power::describe(Describe<Power>& power) {
 }
 
 void Balance::describe(Describe<Balance>& balance) {
+  balance.field("version", &Balance::version).range(1, 1);
   balance.field("start", &Balance::start).required();
   balance.field("rules", &Balance::rules).required();
   balance.field("goods", &Balance::goods).at_most(most_goods).required();

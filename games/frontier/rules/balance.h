@@ -26,6 +26,8 @@ inline constexpr int32_t most_work = 60'000;
 inline constexpr int32_t most_in_deposit = 1'000'000;
 
 enum class Role : uint8_t { none, worker, infantry, ranged, cavalry, siege, hero, building };
+inline constexpr std::array<std::string_view, 8> role_names = {"none",    "worker", "infantry", "ranged",
+                                                               "cavalry", "siege",  "hero",     "building"};
 enum class Effect : uint8_t { damage, heal, veil, flood, freeze, burn };
 // What must lie round a holy site for it to grant a power.
 enum class Land : uint8_t { none, open, water, forest, heights };
@@ -159,8 +161,6 @@ struct Balance {
 // A unit's keys. Its type in a world has the same ones, but in smaller measures, so their least values are lower.
 template <class Record>
 void describe_unit_keys(Describe<Record>& unit, int32_t least_length) {
-  static constexpr std::array<std::string_view, 8> roles = {"none",    "worker", "infantry", "ranged",
-                                                            "cavalry", "siege",  "hero",     "building"};
   unit.field("name", &UnitBalance::name).at_most(longest_name).required();
   unit.field("health", &UnitBalance::health).range(1, most_health).required();
   unit.field("speed", &UnitBalance::speed).range(2 * least_length, 4900).required();
@@ -171,8 +171,8 @@ void describe_unit_keys(Describe<Record>& unit, int32_t least_length) {
   unit.field("reload", &UnitBalance::reload).range(1, 63).required();
   unit.field("alertness", &UnitBalance::alertness).range(0, reach_thousandths);
   unit.field("share", &UnitBalance::share).range(0, 100);
-  unit.field("role", &UnitBalance::role).choices(roles);
-  unit.field("beats", &UnitBalance::beats).choices(roles);
+  unit.field("role", &UnitBalance::role).choices(role_names);
+  unit.field("beats", &UnitBalance::beats).choices(role_names);
   unit.field("bonus", &UnitBalance::bonus).range(0, 1000);
   unit.field("armour", &UnitBalance::armour).range(0, 255);
   unit.field("shot_speed", &UnitBalance::shot_speed).range(0, 100'000);

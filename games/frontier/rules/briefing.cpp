@@ -31,7 +31,8 @@ Affairs affairs_of(const Survey& survey, Player player, const Ledger& ledger) {
                      .invitation = ledger.invitation,
                      .allies = ledger.realm.allies,
                      .offers_made = ledger.offers_made,
-                     .offers_received = ledger.offers_received};
+                     .offers_received = ledger.offers_received,
+                     .steward = ledger.steward};
   if (const auto countdown = holy_countdown(survey)) {
     affairs.victory_at = countdown->ends_at;
     affairs.victory_ours = countdown->team == team_of(settings, player);
@@ -132,6 +133,7 @@ void Affairs::describe(Describe<Affairs>& affairs) {
   affairs.field("allies", &Affairs::allies);
   affairs.field("offers_made", &Affairs::offers_made);
   affairs.field("offers_received", &Affairs::offers_received);
+  affairs.field("steward", &Affairs::steward);
 }
 
 void Belongings::Held::describe(Describe<Held>& held) {

@@ -7,6 +7,7 @@
 
 #include "frontier/rules/realm.h"
 #include "frontier/rules/settings.h"
+#include "frontier/rules/stewardship.h"
 #include "myriad/game.h"
 
 namespace frontier {
@@ -67,6 +68,7 @@ struct Affairs {
   Players allies;
   Players offers_made;
   Players offers_received;
+  Stewardship steward;
 
   static void describe(Describe<Affairs>& affairs);
 };

@@ -8,6 +8,7 @@ namespace {
 constexpr int32_t resting_overlap = steps_per_tile / 16;
 constexpr int32_t least_shove = 3;
 constexpr int32_t escape_tiles = 6;
+constexpr int32_t meeting_distance = tiles(8);
 
 Point to_the_right(Point direction) { return {-direction.y, direction.x}; }
 
@@ -24,6 +25,12 @@ Point aside(Point heading, Point away, int32_t steps) {
   return with_length(left ? -to_the_right(heading) : to_the_right(heading), steps);
 }
 
+// Whether two were sent to one spot by different orders, whose formations take no account of each other.
+bool are_rivals(const Unit& unit, const Unit& other) {
+  if (other.goal != unit.goal) return false;
+  return other.journey == 0 || (other.journey != unit.journey && !other.errand.rerouted && !unit.errand.rerouted);
+}
+
 }  // namespace
 
 bool is_jostled(View& view, const UnitType& type) {
@@ -33,7 +40,7 @@ bool is_jostled(View& view, const UnitType& type) {
   });
 }
 
-Pressure UnitTurn::feel_neighbours() {
+[[gnu::flatten]] Pressure UnitTurn::feel_neighbours() {
   const Point heading = unit_.heading();
   const bool walking = unit_.walking();
   const bool gathering = unit_.order == Order::gather;
@@ -61,17 +68,24 @@ Pressure UnitTurn::feel_neighbours() {
     const bool ahead = dot(heading, away) < 0;
     if (!other.state.walking()) {
       const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
-      if (!ahead) return {push};
+      const auto forestalled = static_cast<int16_t>(are_rivals(unit_, other.state) && other.state.way.empty() ? 1 : 0);
+      if (!ahead) return {.push = push, .forestalled = forestalled};
       if (!yields && unit_.foe != Id::none) {
         // Each attacker always goes round the same way, or it would rock in the notch between two that are fighting.
         const int32_t side = raw(turn_.self().id) % 2 == 0 ? 1 : -1;
         return {push + with_length(to_the_right(heading) * side, type_.speed), 1, 1};
       }
-      return {push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4), 0, 1};
+      return {.push = push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4),
+              .resting_ahead = 1,
+              .forestalled = forestalled};
     }
     const Point push = with_length(away, overlap * 3 / 4);
     if (!ahead) return {push};
-    if (dot(heading, other.state.heading()) < 0) return {push + aside(heading, away, type_.speed / 2)};
+    if (dot(heading, other.state.heading()) < 0) {
+      const bool met_there = are_rivals(unit_, other.state) && within(at_, unit_.goal, meeting_distance);
+      return {.push = push + aside(heading, away, type_.speed / 2),
+              .forestalled = static_cast<int16_t>(met_there ? 1 : 0)};
+    }
     // A brush from the side is no reason to slow down.
     const bool queued = overlap > resting_overlap && -dot(heading, away) > std::abs(cross(heading, away));
     return {push, static_cast<int16_t>(queued ? 1 : 0)};
@@ -89,7 +103,7 @@ bool UnitTurn::gives_way(const Pressure& pressure, Point shove) {
          length_squared(shove) >= square(least_shove + (crushed ? 0 : unit_.stalled / 4));
 }
 
-bool UnitTurn::move(const Pressure& pressure) {
+[[gnu::flatten]] bool UnitTurn::move(const Pressure& pressure) {
   const GroundWindow& ground = turn_.ground();
   const Point heading = unit_.heading();
   Point step = heading;

@@ -24,6 +24,7 @@ struct Goods {
   int32_t operator[](Resource resource) const {
     return resource == Resource::food ? food : resource == Resource::wood ? wood : gold;
   }
+  int64_t total() const { return int64_t{food} + wood + gold; }
   void add(Resource resource, int32_t amount) {
     int32_t& held = resource == Resource::food ? food : resource == Resource::wood ? wood : gold;
     held = std::clamp(held + amount, 0, most_goods);

@@ -7,17 +7,7 @@
 namespace frontier {
 namespace {
 
-constexpr int32_t tiles_between_homes = 44;
 constexpr int32_t elbow_room_tiles = 14;
-
-bool is_built_near(const Terrain& terrain, Point at, int32_t reach_tiles) {
-  for (int32_t y = tile_of(at.y) - reach_tiles; y <= tile_of(at.y) + reach_tiles; ++y) {
-    for (int32_t x = tile_of(at.x) - reach_tiles; x <= tile_of(at.x) + reach_tiles; ++x) {
-      if ((terrain.chunk(chunk_of_tile(x, y)).built[y & 31] >> (x & 31) & 1U) != 0) return true;
-    }
-  }
-  return false;
-}
 
 bool is_clear(const Terrain& terrain, int32_t x, int32_t y, int32_t reach_tiles) {
   for (int32_t row = y - reach_tiles; row <= y + reach_tiles; ++row) {
@@ -28,7 +18,19 @@ bool is_clear(const Terrain& terrain, int32_t x, int32_t y, int32_t reach_tiles)
   return true;
 }
 
-// The nth cell of a square spiral, as (x, y).
+uint64_t packed(int32_t x, int32_t y) { return uint64_t{static_cast<uint32_t>(x)} << 32U | static_cast<uint32_t>(y); }
+
+}  // namespace
+
+bool is_built_near(const Terrain& terrain, Point at, int32_t reach_tiles) {
+  for (int32_t y = tile_of(at.y) - reach_tiles; y <= tile_of(at.y) + reach_tiles; ++y) {
+    for (int32_t x = tile_of(at.x) - reach_tiles; x <= tile_of(at.x) + reach_tiles; ++x) {
+      if ((terrain.chunk(chunk_of_tile(x, y)).built[y & 31] >> (x & 31) & 1U) != 0) return true;
+    }
+  }
+  return false;
+}
+
 Point spiral(uint32_t nth) {
   if (nth == 0) return {};
   const auto ring = static_cast<int32_t>((floor_sqrt(nth) + 1) / 2);
@@ -37,10 +39,6 @@ Point spiral(uint32_t nth) {
   for (int32_t turns = along / (2 * ring); turns > 0; --turns) cell = {-cell.y, cell.x};
   return cell;
 }
-
-uint64_t packed(int32_t x, int32_t y) { return uint64_t{static_cast<uint32_t>(x)} << 32U | static_cast<uint32_t>(y); }
-
-}  // namespace
 
 std::optional<Point> find_clearing(const Terrain& terrain, Point near, int32_t clear_tiles, int32_t search_tiles) {
   const int32_t stride = std::max(clear_tiles / 2, 1);

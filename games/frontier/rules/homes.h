@@ -14,6 +14,11 @@
 
 namespace frontier {
 
+inline constexpr int32_t tiles_between_homes = 44;
+
+bool is_built_near(const Terrain& terrain, Point at, int32_t reach_tiles);
+// The nth cell of a square spiral, as (x, y).
+Point spiral(uint32_t nth);
 // The centre of the nearest clear square that reaches `clear_tiles` each way, looking up to `search_tiles` off.
 std::optional<Point> find_clearing(const Terrain& terrain, Point near, int32_t clear_tiles, int32_t search_tiles);
 

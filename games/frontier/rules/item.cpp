@@ -1,6 +1,26 @@
 #include "frontier/rules/item.h"
 
+#include "frontier/rules/messages.h"
+
 namespace frontier {
+namespace {
+
+// It has one timer at most, however often it is dropped.
+void age(Turn& turn, Item& item, bool moved) {
+  const Tick life = Tick{3} * static_cast<Tick>(turn.settings<Settings>().realm.regrow_ticks);
+  const bool timing = item.perishes_at != 0 && std::ranges::none_of(turn.inbox(), &Mail::as<Resume>);
+  if (moved || item.perishes_at == 0) item.perishes_at = turn.tick() + life;
+  if (timing) return;
+  if (!moved && turn.holder() != Id::none) {
+    item.perishes_at = 0;
+  } else if (turn.tick() >= item.perishes_at) {
+    turn.die();
+  } else {
+    turn.remind(static_cast<uint32_t>(item.perishes_at - turn.tick()), Resume{});
+  }
+}
+
+}  // namespace
 
 std::optional<ItemType> item_named(std::string_view name) {
   const auto number = std::ranges::find(item_names, name) - item_names.begin();
@@ -21,6 +41,7 @@ void Item::step(Turn& turn) {
     buried = false;
     offer = {};
   }
+  if (perishable) age(turn, *this, departure != nullptr);
   // Once, however often it was put on and taken off: letters past the limit would be lost.
   if (worn != was_worn) turn.send_far(turn.place(), Worn{type, worn});
   turn.sleep();
@@ -77,6 +98,8 @@ void Item::describe(Describe<Item>& item) {
   item.field("type", &Item::type).choices(item_names);
   item.field("worn", &Item::worn);
   item.field("buried", &Item::buried);
+  item.field("perishable", &Item::perishable);
+  item.field("perishes_at", &Item::perishes_at);
   item.field("offer", &Item::offer);
 }
 

@@ -59,7 +59,9 @@ struct Item {
   Terms offer;
   ItemType type = ItemType::gem;
   bool worn = false;
-  bool buried = false;  // It lies where its cave put it, and goes when the cave closes.
+  bool buried = false;      // It lies where its cave put it, and goes when the cave closes.
+  bool perishable = false;  // It goes if it is left lying for long.
+  Tick perishes_at = 0;     // Zero unless its timer is set.
 
   void step(Turn& turn);
   void removed(Turn& turn) const;

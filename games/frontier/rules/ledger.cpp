@@ -161,6 +161,7 @@ void Ledger::describe(Describe<Ledger>& ledger) {
   ledger.field("offers_made", &Ledger::offers_made);
   ledger.field("offers_received", &Ledger::offers_received);
   ledger.field("invitation", &Ledger::invitation);
+  ledger.field("steward", &Ledger::steward);
   ledger.field("tally", &Ledger::tally);
   ledger.field("seen_at", &Ledger::seen_at);
   ledger.field("seen_tally", &Ledger::seen_tally);

@@ -80,6 +80,7 @@ struct Ledger {
   Players offers_made;
   Players offers_received;
   uint32_t invitation = 0;
+  Stewardship steward;
 
   Tally tally;
   // As of when the player was last known to be there.

@@ -37,7 +37,10 @@ void LedgerTurn::settle(const Settle& arrival) {
   ledger_.settled_at = turn_.tick();
   ledger_.goods = settings_.realm.goods;
   const HomeSearch search = {settings_, turn_.terrain(), turn_.navigator(), turn_.random(ledger_.starts)};
-  if (first && of_the_scenario) {
+  // Each new home leaves deposits behind it, so a realm that falls again and again goes back to its first.
+  const bool returning = !first && of_the_scenario && arrival.again &&
+                         is_open(turn_.terrain(), Plot::near(settings_.homes[player - 1], widest_building));
+  if ((first && of_the_scenario) || returning) {
     ledger_.home = settings_.homes[player - 1];
   } else if (arrival.beside != 0) {
     ledger_.home = search.beside(arrival.near);
@@ -53,7 +56,8 @@ void LedgerTurn::settle(const Settle& arrival) {
   std::vector<Plot> taken = {{ledger_.home, widest_building}};
   const auto place = [&](uint8_t type, Point at) { turn_.spawn(Deposit::fresh(settings_, type), at, 0); };
   const bool marked = std::ranges::count(settings_.starts, ledger_.home) != 0;
-  if (!marked || !settings_.marked_deposits) lay_out_deposits(settings_, turn_.terrain(), ledger_.home, taken, place);
+  if (!returning && (!marked || !settings_.marked_deposits))
+    lay_out_deposits(settings_, turn_.terrain(), ledger_.home, taken, place);
   raise_first_units(taken);
 
   if (in_match) {

@@ -71,6 +71,9 @@ void LedgerTurn::read(const Mail& mail) {
     hear(player_of(mail.sender), envoy->word);
   } else if (const auto* arrival = mail.as<Settle>()) {
     receive(*arrival);
+  } else if (const auto* terms = mail.as<Stewardship>()) {
+    ledger_.steward = *terms;
+    ledger_.realm.stewarded = terms->policy != Policy::none;
   } else if (mail.as<Attend>() != nullptr) {
     attend();
   } else if (mail.as<Resume>() != nullptr) {

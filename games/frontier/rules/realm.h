@@ -22,6 +22,7 @@ struct Realm {
   uint8_t load = 0;
   bool shielded = false;   // It can neither attack nor be attacked.
   bool abandoned = false;  // Everything of its own rots.
+  bool stewarded = false;  // A steward runs it while its player is away.
 
   static void describe(Describe<Realm>& realm) {
     realm.name("realm");
@@ -31,6 +32,7 @@ struct Realm {
     realm.field("load", &Realm::load);
     realm.field("shielded", &Realm::shielded);
     realm.field("abandoned", &Realm::abandoned);
+    realm.field("stewarded", &Realm::stewarded);
   }
 };
 

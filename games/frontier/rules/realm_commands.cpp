@@ -142,6 +142,23 @@ void Invite::describe(Describe<Invite>& invite) {
   invite.field("code", &Invite::code).required();
 }
 
+void Appoint::check(Referee& referee) const {
+  const Survey& survey = referee.survey();
+  if (survey.settings<Settings>().scenario != Scenario::frontier)
+    return referee.refuse("stewards are for the persistent world");
+  if (ledger_of(referee) == nullptr) return;
+  for (const Point front : fronts) {
+    if (referee.on_map("a front", front) && survey.atlas().at(front) != nullptr)
+      referee.refuse("a front cannot be in a cave");
+  }
+  referee.post(service_id<Ledger>(referee.player()), static_cast<const Stewardship&>(*this));
+}
+
+void Appoint::describe(Describe<Appoint>& appoint) {
+  appoint.name("appoint");
+  describe_fields(appoint);
+}
+
 void DropShield::check(Referee& referee) { submit(referee, {.act = Act::drop_shield}); }
 
 void BeginAgain::check(Referee& referee) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "frontier/rules/settings.h"
+#include "frontier/rules/stewardship.h"
 #include "myriad/game.h"
 
 namespace frontier {
@@ -71,6 +72,12 @@ struct Invite {
 
   void check(Referee& referee) const;
   static void describe(Describe<Invite>& invite);
+};
+
+// With the policy `none`, it dismisses the steward.
+struct Appoint : Stewardship {
+  void check(Referee& referee) const;
+  static void describe(Describe<Appoint>& appoint);
 };
 
 struct DropShield {

@@ -95,6 +95,7 @@ void Settings::describe(Describe<Settings>& settings) {
   settings.field("marked_deposits", &Settings::marked_deposits);
   settings.field("victory", &Settings::victory).choices(victory_names);
   settings.field("teams", &Settings::teams);
+  settings.field("difficulties", &Settings::difficulties).choices(difficulty_names);
   settings.field("holy_sites", &Settings::holy_sites);
 }
 

@@ -45,6 +45,9 @@ inline constexpr std::array<std::string_view, 5> scenario_names = {"frontier", "
 enum class Victory : uint8_t { conquest, holy_sites, mission };
 inline constexpr std::array<std::string_view, 3> victory_names = {"conquest", "holy_sites", "mission"};
 
+enum class Difficulty : uint8_t { normal, easy, hard };
+inline constexpr std::array<std::string_view, 3> difficulty_names = {"normal", "easy", "hard"};
+
 struct Settings : Catalogue {
   Scenario scenario = Scenario::frontier;
   Point centre;                  // Open ground that every start is connected to.
@@ -55,7 +58,8 @@ struct Settings : Catalogue {
 
   // In a match.
   Victory victory = Victory::conquest;
-  std::vector<uint8_t> teams;  // Of each player, from the first.
+  std::vector<uint8_t> teams;            // Of each player, from the first.
+  std::vector<Difficulty> difficulties;  // Likewise, for whenever the computer plays them.
   std::vector<Point> holy_sites;
 
   // The fallen are replaced, so that the load stays the same.

@@ -98,6 +98,7 @@ void Errand::describe(Describe<Errand>& errand) {
   errand.field("which", &Errand::which).range(0, most_spells - 1);
   errand.field("load", &Errand::load);
   errand.field("resource", &Errand::resource).choices(resource_names);
+  errand.field("rerouted", &Errand::rerouted);
 }
 
 void Heroics::describe(Describe<Heroics>& heroics) {

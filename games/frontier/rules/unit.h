@@ -21,6 +21,7 @@ struct Errand {
   uint8_t which = 0;  // As in its leg.
   uint8_t load = 0;
   Resource resource = Resource::food;
+  bool rerouted = false;  // Since its last order, so its journey no longer tells which group it came with.
 
   static Point rounded(Point at) { return tile_centre(tile_of(at.x), tile_of(at.y)); }
   Point depot() const { return rounded(site) + Point{tiles(depot_x), tiles(depot_y)}; }

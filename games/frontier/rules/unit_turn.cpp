@@ -40,7 +40,11 @@ void UnitTurn::run() {
   }
 
   const Pressure pressure = feel_neighbours();
-  if (may_stop_short_ && pressure.resting_ahead > 0) {
+  const bool joins_a_crowd = pressure.forestalled > 0 &&
+                             (unit_.order == Order::move || unit_.order == Order::attack_move) && unit_.foe == Id::none;
+  // It leaves its group, so that those behind stop at it in their turn.
+  if (joins_a_crowd) unit_.journey = 0;
+  if (joins_a_crowd || (may_stop_short_ && pressure.resting_ahead > 0)) {
     if (follows(unit_.order)) {
       halt();
     } else {
@@ -150,6 +154,7 @@ void UnitTurn::take(const Leg& leg) {
     const bool arrived = is_errand(unit_.order) && unit_.way.empty();
     if (unit_.order != Order::none && !arrived) take_way(leg);
     if (unit_.order == Order::attack_move) unit_.errand.site = leg.site;
+    unit_.errand.rerouted = true;
     return;
   }
   if (leg.use == Leg::Use::order) {
@@ -211,7 +216,7 @@ void UnitTurn::finish_order() {
   unit_.pace = unit_.stalled = unit_.ask_in = 0;
   unit_.next_point = 0;
   unit_.unfinished = unit_.straight = false;
-  unit_.errand = {.load = unit_.errand.load, .resource = unit_.errand.resource};
+  unit_.errand = {.load = unit_.errand.load, .resource = unit_.errand.resource, .rerouted = unit_.errand.rerouted};
   if (!unit_.more_orders) return;
   unit_.more_orders = false;
   report(Report::Need::next_order);

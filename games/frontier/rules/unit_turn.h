@@ -18,13 +18,14 @@ struct Pressure {
   int16_t queue_ahead = 0;    // Walkers in front, going the same way.
   int16_t resting_ahead = 0;  // Units in front that are going nowhere.
   int16_t walkers = 0;        // Friends who want a standing unit out of their way.
-
-  int16_t crushing = 0;  // Those at rest who are deep inside it.
+  int16_t crushing = 0;       // Those at rest who are deep inside it.
+  int16_t forestalled = 0;    // Those of another group who have stopped at the same goal, or who meet it there.
 
   bool operator==(const Pressure&) const = default;
   void operator+=(const Pressure& other) {
     push += other.push;
     crushing = static_cast<int16_t>(crushing + other.crushing);
+    forestalled = static_cast<int16_t>(forestalled + other.forestalled);
     walkers = static_cast<int16_t>(walkers + other.walkers);
     queue_ahead = static_cast<int16_t>(queue_ahead + other.queue_ahead);
     resting_ahead = static_cast<int16_t>(resting_ahead + other.resting_ahead);

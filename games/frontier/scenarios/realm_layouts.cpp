@@ -228,6 +228,10 @@ std::optional<Error> lay_out_match(Layout layout) {
   for (const MatchSeat& seat : terms.seats) {
     const auto first = seat.team == 0 ? &seat : &*std::ranges::find(terms.seats, seat.team, &MatchSeat::team);
     settings.teams.push_back(static_cast<uint8_t>(first - terms.seats.data() + 1));
+    const auto level =
+        seat.difficulty.empty() ? 0 : std::ranges::find(difficulty_names, seat.difficulty) - difficulty_names.begin();
+    if (level == std::ssize(difficulty_names)) return Error{"a computer plays at easy, normal or hard"};
+    settings.difficulties.push_back(static_cast<Difficulty>(level));
   }
   return lay_out_realms(layout, {seats, seats}, seats, tiles(28 + 7 * static_cast<int32_t>(seats)));
 }

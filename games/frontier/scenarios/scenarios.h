@@ -16,7 +16,5 @@ constexpr bool is_active_when_settled(Player player) { return player % 50 == 1; 
 
 std::optional<Error> create_scenario(const WorldOptions& options, Genesis& genesis);
 void play_scenario(Script& script);
-// A plain computer player: it gathers, builds, trains, takes holy sites and attacks in waves.
-void play_realm(Script& script);
 
 }  // namespace frontier

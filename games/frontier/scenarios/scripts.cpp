@@ -1,6 +1,7 @@
 // What each scenario's scripted players order. They use only what their own client would know.
 #include <array>
 
+#include "frontier/ai/duties.h"
 #include "frontier/rules/commands.h"
 #include "frontier/rules/unit.h"
 #include "frontier/scenarios/scenarios.h"
@@ -79,7 +80,7 @@ void play_scenario(Script& script) {
   const auto& settings = script.survey().settings<Settings>();
   const Tick staggered = script.tick() + Tick{script.player()} * 7;
   if (!settings.is_workload()) {
-    if (staggered % ticks_between_orders == 0) play_realm(script);
+    play_realm(script);
   } else if (settings.scenario == Scenario::battle) {
     if (staggered % ticks_between_orders == 0) play_battle(script, settings);
   } else if ((staggered + script.player() / 50) % ticks_between_orders == 0) {

@@ -6,15 +6,15 @@ import { type Position, spotOf } from "@myriad/grid";
 import { Hotkeys, isForGame } from "@myriad/hotkeys";
 import type { Message, Update, Welcome } from "@myriad/messages";
 import { Names } from "@myriad/names";
+import { Places } from "@myriad/places";
 import { AccountPanel } from "@myriad/ui/account_panel";
 import { Chat } from "@myriad/ui/chat";
 import { element, write } from "@myriad/ui/dom";
 import { Sheet } from "@myriad/ui/sheet";
-import { spaced, titled } from "@myriad/ui/words";
+import { spaced } from "@myriad/ui/words";
 import type { WebGLRenderer } from "three";
-import { type Held, itemNews } from "./belongings";
+import { ArtCues } from "./art_cues";
 import { bindings } from "./bindings";
-import { isItem } from "./catalogue";
 import { Controls } from "./controls";
 import { Herald } from "./ear/herald";
 import { Keys } from "./ear/keys";
@@ -22,17 +22,16 @@ import { Sounds, surroundingsOf } from "./ear/sounds";
 import { Hud } from "./hud/hud";
 import { announce, notify, passNoticesTo } from "./hud/notices";
 import { packPage } from "./hud/pack_page";
-import { type Court, chroniclePage, defeatPage, playersPage } from "./hud/realm_pages";
+import { tellOfAffairs, tellOfBelongings } from "./hud/realm_news";
+import { type Court, chroniclePage, playersPage } from "./hud/realm_pages";
+import { strategyPage } from "./hud/strategy_page";
 import { showFigures } from "./hud/top_bar";
 import { Picture } from "./look/picture";
 import { Menus } from "./menus";
 import { Guide, missionVictory } from "./mission/guide";
-import { Places } from "./places";
-import type { Affairs } from "./realm";
 import type { View } from "./view";
 
 const longestFrameMs = 100;
-const mostItemsNamed = 4;
 const noWebGl =
   "The picture needs WebGL2, which this browser lacks or has turned off. Turn on hardware acceleration, or play by ear and by the minimap.";
 
@@ -47,6 +46,7 @@ export class App implements Listener {
   private readonly places = new Places(this.connection, this.sheet, this.names, {
     arrive: () => this.arrive(),
     settle: () => this.menus.settle(),
+    notify,
   });
   private readonly court: Court;
   private readonly controls: Controls;
@@ -69,17 +69,21 @@ export class App implements Listener {
     this.hud = new Hud(view, this.controls, hotkeys, names, command);
     this.hud.onPack = () => sheet.show(packPage(this.court));
     this.guide = new Guide(view, this.hud, hotkeys, command);
-    this.menus = new Menus(this.court, places, hotkeys, this.guide, ear);
+    this.menus = new Menus(this.court, places, hotkeys, this.guide, ear, this.connection.help);
     this.keys = new Keys(view, ear, { controls: this.controls, hud: this.hud, hotkeys });
     const greeting = () => `You are in the game. ${hotkeys.spokenNameOf("help")} explains how to play by ear.`;
     for (const presenter of [this.hud, new Sounds(ear, view), new Herald(ear, view, greeting)])
       view.presenters.use(presenter);
     passNoticesTo((notice) => view.presenters.notice(notice));
+    view.presenters.use(new ArtCues(view, ear));
     ear.settings.watch(() => this.showPicture(ear.settings.values.picture === "on"));
     element("menu").onclick = () => this.menus.showMain();
     element("players").onclick = () => sheet.show(playersPage(this.court));
+    element("overview").onclick = () => this.showStrategy();
+    canvas.addEventListener("wheel", ({ deltaY }) => deltaY > 0 && view.camera.isFarthest && this.showStrategy());
     element("learn").onclick = () => places.play(this.guide.roomRequest());
-    for (const id of ["menu", "players", "learn"]) element(id).onmousedown = (event) => event.preventDefault();
+    for (const id of ["menu", "players", "overview", "learn"])
+      element(id).onmousedown = (event) => event.preventDefault();
     addEventListener("keydown", (event) => this.press(event));
     // A screen reader clicks the application when it enters it, so only the canvases give the pointer its turn.
     for (const id of ["world", "minimap"])
@@ -149,6 +153,11 @@ export class App implements Listener {
     if (element("world").hidden) this.view.cursor.inUse = true;
   }
 
+  /** Only a player may ask for an overview. */
+  private showStrategy(): void {
+    if (this.view.commanding) this.sheet.show(strategyPage(this.court, this.send));
+  }
+
   private putCursorAway(): void {
     this.view.cursor.held = undefined;
     this.view.cursor.inUse = Boolean(element("world").hidden);
@@ -167,6 +176,7 @@ export class App implements Listener {
       "paused",
       pauser ? `Paused by ${this.names.of(pauser)}. Press ${this.hotkeys.nameOf("pause")} to resume.` : "",
     );
+    element("overview").hidden = !this.view.commanding;
     document.body.classList.toggle("blank", !this.view.status);
     if (this.view.status) this.hud.refresh();
     this.sheet.refresh();
@@ -176,17 +186,24 @@ export class App implements Listener {
 
   private hear(reply: Message): void {
     const { realm } = this.view;
+    this.view.presenters.notice({ type: "heard", reply });
     const before = realm.affairs;
     const { known, held } = realm.belongings;
     realm.hear(reply);
     this.places.hear(reply);
     this.hud.hear(reply);
+    const audience = {
+      court: this.court,
+      hud: this.hud,
+      hotkeys: this.hotkeys,
+      inWorld: this.places.place === "world",
+    };
     switch (reply.type) {
       case "affairs":
-        if (this.view.commanding && realm.affairs) this.noteAffairs(before, realm.affairs);
+        if (this.view.commanding && realm.affairs) tellOfAffairs(audience, before, realm.affairs);
         break;
       case "belongings":
-        if (known) this.noteBelongings(held, realm.belongings.held);
+        if (known) tellOfBelongings(audience, held, realm.belongings.held);
         break;
       case "offered":
         this.hud.alert(`You are offered a ${reply.kind}: select your hero and open its pack`);
@@ -225,35 +242,6 @@ export class App implements Listener {
     }
   }
 
-  private noteBelongings(before: readonly Held[], now: readonly Held[]): void {
-    const [had, has] = [before, now].map((all) => all.filter(({ kind }) => isItem(kind)));
-    const news = itemNews(had, has);
-    if (news.length > 0) notify(news.slice(0, mostItemsNamed).join(", "));
-    for (const unit of now.filter(({ id, kind }) => !isItem(kind) && before.every((old) => old.id !== id)))
-      this.hud.alert(`${titled(unit.kind)} sheltered`, this.view.cast.actors.get(BigInt(unit.in))?.latest);
-  }
-
-  private noteAffairs(before: Affairs | undefined, now: Affairs): void {
-    const inWorld = this.places.place === "world";
-    if (now.defeated && !before?.defeated) {
-      if (inWorld) this.sheet.show(defeatPage(this.court));
-      else announce("You are out of this match.");
-    }
-    if (before?.defeated && !now.defeated) {
-      this.sheet.back();
-      this.view.lookAt([spotOf(now.home)]);
-    }
-    if (!inWorld) return;
-    const gained = (list: number[], old: number[] = []) => list.some((player) => !old.includes(player));
-    const key = this.hotkeys.nameOf("players");
-    if (gained(now.offers_received, before?.offers_received))
-      this.hud.alert(`You are offered an alliance: press ${key}`);
-    if (!before) return;
-    if (gained(now.allies, before.allies)) this.hud.alert("You have a new ally");
-    if (gained(before.allies, now.allies)) this.hud.alert("An alliance has ended", undefined, true);
-    if (before.shield_until > 0 && now.shield_until === 0) this.hud.alert("Your shield is down", undefined, true);
-  }
-
   private press(event: KeyboardEvent): void {
     const action = event.code === "Escape" ? "cancel" : this.hotkeys.actionOf(event.code);
     const browsers = (event.ctrlKey || event.metaKey) && !action?.startsWith("group_") && action !== "select";
@@ -270,6 +258,7 @@ export class App implements Listener {
     if (action === "menu" || action === "cancel") this.menus.showMain();
     if (action === "pause") this.menus.togglePause();
     if (this.places.place === "replay") return;
+    if (action === "strategy") this.showStrategy();
     if (action === "chat") this.chat.open();
     if (action === "players") this.sheet.show(playersPage(this.court));
   }

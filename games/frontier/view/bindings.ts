@@ -24,6 +24,7 @@ export const bindings: Binding[] = [
   ["selection", "Go to the selection", "Backspace"],
   ["chat", "Chat", "Enter"],
   ["players", "Players", "KeyL"],
+  ["strategy", "Strategic map", "F9"],
   ["pause", "Pause", "KeyK"],
   ["menu", "Menu", "KeyM"],
   ["act", "Order at the cursor", "Slash"],

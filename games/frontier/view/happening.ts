@@ -8,6 +8,7 @@ export type Happening =
   | { type: "hurt" | "died"; actor: Actor }
   /** An order was aimed and sent. `goal` is an actor if it is to be followed. */
   | { type: "ordered"; command: Readonly<Message>; goal: Spot; thing?: Actor }
+  | { type: "heard"; reply: Readonly<Message> }
   | { type: "alerted"; text: string; spot?: Spot; urgent: boolean; topic: string }
   /** The outcome of something that the player did. */
   | { type: "answered"; text: string }

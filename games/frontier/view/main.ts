@@ -1,5 +1,11 @@
-import { element, write } from "@myriad/ui/dom";
-import { WebGLRenderer } from "three";
+import "@myriad/ui/base.css";
+import "./hud/hud.css";
+import "./hud/slots.css";
+import "@myriad/ui/chat.css";
+import "@myriad/ui/sheet.css";
+import { openRenderer } from "@myriad/draw/renderer";
+import { element } from "@myriad/ui/dom";
+import type { WebGLRenderer } from "three";
 import { App } from "./app";
 import { View } from "./view";
 
@@ -11,17 +17,9 @@ declare global {
   }
 }
 
-function openRenderer(): WebGLRenderer | undefined {
-  const canvas = element<HTMLCanvasElement>("world");
-  const context = canvas.getContext("webgl2", { antialias: true, alpha: false, stencil: true });
-  if (!context) return undefined;
-  canvas.addEventListener("webglcontextlost", () =>
-    write("trouble", "The graphics were reset. Reload if they stay dark."),
-  );
-  canvas.addEventListener("webglcontextrestored", () => write("trouble", ""));
-  window.frontierRenderer = new WebGLRenderer({ canvas, context, stencil: true });
-  return window.frontierRenderer;
-}
-
 window.frontier = new View();
-new App(window.frontier, openRenderer);
+window.frontier.realm.art.load("art/art.toml");
+new App(window.frontier, () => {
+  window.frontierRenderer = openRenderer(element("world"));
+  return window.frontierRenderer;
+});

@@ -2,7 +2,10 @@
 import type { Ear } from "@myriad/ear/ear";
 import { earPage } from "@myriad/ear/settings_page";
 import type { Hotkeys } from "@myriad/hotkeys";
+import type { HelpSetting } from "@myriad/jobs/help_setting";
+import { helpingPage } from "@myriad/jobs/helping_page";
 import type { Message } from "@myriad/messages";
+import type { Places } from "@myriad/places";
 import { box, button, type Child, element, faint, make } from "@myriad/ui/dom";
 import { keysPage } from "@myriad/ui/keys_page";
 import { lobbyPage } from "@myriad/ui/lobby_page";
@@ -13,11 +16,11 @@ import { ticksPerSecond } from "./catalogue";
 import { helpPage } from "./ear/help_page";
 import { sounds } from "./ear/sounds";
 import { type Court, defeatPage, playersPage } from "./hud/realm_pages";
+import { stewardPage } from "./hud/steward_page";
 import { figures } from "./look/figures";
 import { portraitOf } from "./look/portraits";
 import { structures } from "./look/structures";
 import { type Guide, missionVictory } from "./mission/guide";
-import type { Places } from "./places";
 
 const victories = {
   conquest: "Destroy every enemy building but walls and towers.",
@@ -31,6 +34,7 @@ export class Menus {
     private readonly hotkeys: Hotkeys,
     private readonly guide: Guide,
     private readonly ear: Ear,
+    private readonly help: HelpSetting,
   ) {}
 
   settle(): void {
@@ -91,7 +95,9 @@ export class Menus {
         ),
       places.score && button("Scores", () => this.showScore()),
       place !== "replay" && button("Players and invitations", () => sheet.show(playersPage(court))),
+      place === "world" && view.realm.affairs && button("Your steward", () => sheet.show(stewardPage(court))),
       ...this.preferences(),
+      place === "world" && button("Help the server", () => sheet.show(helpingPage(sheet, this.help))),
       make("hr"),
       playing &&
         button(

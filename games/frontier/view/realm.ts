@@ -1,4 +1,5 @@
 // What the page knows of the viewed player's realm, and why something cannot be done. The server has the last word.
+import { Art } from "@myriad/art/art";
 import type { Position } from "@myriad/grid";
 import type { Message, Update } from "@myriad/messages";
 import { Teams } from "@myriad/palette";
@@ -33,6 +34,11 @@ export interface Work {
   rally: Position[];
 }
 
+export interface Stewardship {
+  policy: string;
+  fronts: Position[];
+}
+
 export interface Affairs {
   home: Position;
   defeated: boolean;
@@ -47,6 +53,16 @@ export interface Affairs {
   allies: number[];
   offers_made: number[];
   offers_received: number[];
+  steward: Stewardship;
+}
+
+/** As in games/frontier/ai/overview.h. */
+export interface Overview {
+  cell_tiles: number;
+  cells: (Record<"x" | "y" | "friends" | "foes" | "own_works" | "foe_works" | "wealth" | "open_percent", number> & {
+    fighting: boolean;
+  })[];
+  armies: { owner: number; at: Position; strength: number; units: number }[];
 }
 
 export interface PublicRecord {
@@ -58,6 +74,7 @@ export interface PublicRecord {
 }
 
 export class Realm {
+  readonly art = new Art();
   catalogue = new Catalogue();
   readonly teams = new Teams();
   tick = 0;
@@ -65,6 +82,8 @@ export class Realm {
   /** The next three are absent for a spectator, and for an army that has no realm. */
   treasury?: Treasury;
   affairs?: Affairs;
+  /** The last that was asked for. */
+  overview?: Overview;
   readonly belongings = new Belongings();
   private works = new Map<string, Work>();
   /** The player's living units and buildings. */
@@ -86,11 +105,12 @@ export class Realm {
     this.belongings.hear(reply);
     if (reply.type === "treasury") this.treasury = reply as unknown as Treasury;
     if (reply.type === "affairs") this.affairs = reply as unknown as Affairs;
+    if (reply.type === "overview") this.overview = reply as unknown as Overview;
     if (reply.type === "works") this.works = new Map((reply.buildings as Work[]).map((work) => [work.building, work]));
   }
 
   forget(): void {
-    this.treasury = this.affairs = undefined;
+    this.treasury = this.affairs = this.overview = undefined;
     this.works.clear();
     this.belongings.clear();
     this.own = [];

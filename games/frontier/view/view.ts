@@ -3,6 +3,7 @@
 import { Camera } from "@myriad/camera";
 import { Actor, Cast } from "@myriad/cast";
 import { Cursor } from "@myriad/cursor";
+import { paint } from "@myriad/draw/model";
 import { centreOf, distance, isWithin, type Spot, spotOf } from "@myriad/grid";
 import { Land } from "@myriad/land";
 import { Landmarks } from "@myriad/landmarks";
@@ -16,7 +17,6 @@ import { type Presence, Selection } from "@myriad/selection";
 import { readSightings, type Sighting } from "@myriad/snapshot";
 import { holySite, isCave, isItem } from "./catalogue";
 import type { Happening } from "./happening";
-import { paint } from "./look/model";
 import { Realm } from "./realm";
 
 const msBetweenSaves = 5000;

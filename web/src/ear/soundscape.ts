@@ -2,7 +2,8 @@
 import { type Offset, rangeOf } from "./offset";
 
 export interface Note {
-  wave: OscillatorType | "noise";
+  /** A buffer is a recording, which is played as it is. */
+  wave: OscillatorType | "noise" | AudioBuffer;
   /** Of noise, the middle of its band. */
   hertz: number;
   /** Where the pitch slides to. */
@@ -81,6 +82,11 @@ export class Soundscape {
   private voice(note: Note, soundStart: number, gain: number, pitch: number): AudioNode {
     const { context } = this;
     const start = soundStart + (note.afterMs ?? 0) / 1000;
+    if (typeof note.wave === "object") {
+      const recording = new AudioBufferSourceNode(context, { buffer: note.wave, playbackRate: pitch });
+      recording.start(start);
+      return recording.connect(new GainNode(context, { gain: gain * (note.gain ?? 1) }));
+    }
     const end = start + note.ms / 1000;
     const envelope = new GainNode(context, { gain: 0 });
     const peak = Math.max(gain * (note.gain ?? 1), silence);

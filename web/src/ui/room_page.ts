@@ -19,7 +19,7 @@ export interface RoomDoors {
 
 export function roomPage(doors: RoomDoors): Page {
   const isHost = () => doors.room().host === doors.self();
-  const plans = () => doors.room().seats.map(({ team, computer }) => ({ team, computer }));
+  const plans = () => doors.room().seats.map(({ team, computer, difficulty }) => ({ team, computer, difficulty }));
   const change = (terms: Partial<RoomTerms>) => {
     const { title, listed, map, seed, victory } = doors.room();
     doors.request({ type: "set_room", title, listed, map, seed, victory, seats: plans(), ...terms });
@@ -40,6 +40,8 @@ export function roomPage(doors: RoomDoors): Page {
     });
     team.disabled = !mine && !isHost();
     const vacant = isHost() && seat.player === "0";
+    const levels = (doors.listing()?.difficulties ?? []).map((name): Option => [name, titled(name)]);
+    const setLevel = (difficulty: string) => changeSeat(index, { difficulty });
     const last = room.seats.length - 1;
     return entry(
       `${index + 1}. ${seatName(seat)}`,
@@ -48,6 +50,9 @@ export function roomPage(doors: RoomDoors): Page {
         button("Sit here", () => doors.request({ type: "take_seat", seat: index + 1, team: seat.team })),
       vacant && button(seat.computer ? "Open it" : "Computer", () => changeSeat(index, { computer: !seat.computer })),
       vacant && index === last && last > 1 && button("Remove", () => change({ seats: plans().slice(0, -1) })),
+      seat.player === "0" &&
+        levels.length > 0 &&
+        hosts(choice(`Difficulty of seat ${index + 1}`, levels, seat.difficulty, setLevel)),
       team,
     );
   }
@@ -88,7 +93,8 @@ export function roomPage(doors: RoomDoors): Page {
         box("list seats", ...room.seats.map(seatRow)),
         box(
           "row",
-          canGrow && button("Add a seat", () => change({ seats: [...plans(), { team: 0, computer: true }] })),
+          canGrow &&
+            button("Add a seat", () => change({ seats: [...plans(), { team: 0, computer: true, difficulty: "" }] })),
           room.seat !== 0 && button("Just watch", () => doors.request({ type: "take_seat", seat: 0 })),
           faint(watching ? `Watching: ${watching}` : "The computer plays any seat that is left open."),
         ),

@@ -12,7 +12,8 @@ import { expect, onTestFinished } from "vitest";
 
 export const patienceMs = 90_000;
 
-export const myriad = fileURLToPath(new URL("../../../build/release/myriad", import.meta.url));
+export const built = (path: string) => fileURLToPath(new URL(`../../../build/${path}`, import.meta.url));
+export const myriad = built("release/myriad");
 
 export interface Server {
   url: string;

@@ -125,17 +125,33 @@ test("a reload keeps the player, the map and the hotkeys, and a restarted server
   expect(await textOf(page, "trouble")).toBe("");
 });
 
-test("a battle takes a few draw calls, and is kept up with when frames stop", async () => {
+test("a battle takes a few draw calls, and a hidden page keeps up with it and then takes orders", async () => {
   await stage.serve(["--scenario", "battle"]);
   const { page } = await stage.visit();
   await eventually(async () => (await unitsOn(page)).length).toBeGreaterThan(150);
   expect(await page.evaluate(() => window.frontierRenderer?.info.render.calls)).toBeLessThan(20);
 
-  await page.evaluate(() => {
-    window.requestAnimationFrame = () => 0;
+  // As in a hidden tab, but that its timers never fire at all until it is shown again.
+  const show = await page.evaluateHandle(() => {
+    const { requestAnimationFrame, setTimeout } = window;
+    const held: (() => void)[] = [];
+    const hold = (call: (now: number) => void) => held.push(() => call(performance.now()));
+    Object.assign(window, { requestAnimationFrame: hold, setTimeout: hold });
+    return () => {
+      Object.assign(window, { requestAnimationFrame, setTimeout });
+      for (const call of held) call();
+    };
   });
   const stoppedAt = (await statusOf(page))?.tick ?? 0;
   await eventually(async () => (await statusOf(page))?.tick).toBeGreaterThan(stoppedAt + 60);
+
+  await show.evaluate((again) => again());
+  const fleeing = () =>
+    page.evaluate(() => window.frontier.selection.actors().filter(({ latest }) => latest.activity === "move").length);
+  await page.keyboard.press("Comma");
+  const fleeingBefore = await fleeing();
+  await page.locator("#minimap").click({ button: "right", position: { x: 20, y: 20 } });
+  await eventually(fleeing).toBeGreaterThan(fleeingBefore);
   expect((await statusOf(page))?.checksums).toBeGreaterThan(0);
   expect((await statusOf(page))?.mismatches).toBe(0);
   expect(stage.errors).toEqual([]);

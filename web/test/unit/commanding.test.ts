@@ -6,11 +6,11 @@ import { bindings } from "../../../games/frontier/view/bindings";
 import type { BuildingType } from "../../../games/frontier/view/catalogue";
 import { Alerts } from "../../../games/frontier/view/hud/alerts";
 import { figures } from "../../../games/frontier/view/look/figures";
-import { shapeOf } from "../../../games/frontier/view/look/model";
 import { modelOf } from "../../../games/frontier/view/look/models";
 import { structures } from "../../../games/frontier/view/look/structures";
 import { card, type Offer, powers } from "../../../games/frontier/view/offers";
 import { longestWall, objectionToPlot, plan, plotNear, plotsAlong } from "../../../games/frontier/view/placement";
+import { shapeOf } from "../../src/draw/model";
 import { foe, me, realmWith, shippedSettings, thing } from "./realms";
 
 const objections = (offers: (Offer | undefined)[]) =>

@@ -2,7 +2,7 @@ import { Ground, Land, type Plot } from "@myriad/land";
 import type { Status } from "@myriad/messages";
 import { Relief, scatter } from "@myriad/relief";
 import { expect, test } from "vitest";
-import { regionShape } from "../../../games/frontier/view/look/terrain";
+import { regionShape } from "../../src/draw/terrain";
 
 /** Two regions side by side. */
 function landOf(tileAt: (x: number, y: number) => number) {

@@ -6,6 +6,7 @@ import type { Contact } from "@myriad/ear/radar";
 import type { Sound } from "@myriad/ear/soundscape";
 import type { Spot } from "@myriad/grid";
 import type { Presenter } from "@myriad/presenter";
+import { cueOf } from "../art_cues";
 import type { Happening } from "../happening";
 import type { View } from "../view";
 
@@ -51,7 +52,7 @@ function contactOf(view: View, thing: Actor): Contact | [] {
   const { kind } = thing.latest;
   const contact = (name: keyof typeof sounds, rank: number) => ({
     offset: offsetOf(view, thing),
-    sound: sounds[name],
+    sound: view.realm.art.soundOf("radar", kind) ?? sounds[name],
     rank,
   });
   const hostile = view.realm.isFoe(thing.latest);
@@ -86,6 +87,8 @@ export class Sounds implements Presenter<Happening> {
   }
 
   notice(happening: Happening): void {
+    const cue = cueOf(happening);
+    if (cue && this.view.realm.art.soundOf(cue.event, cue.kind)) return;
     if (happening.type === "ordered") this.ear.play(sounds.Order);
     if (happening.type === "alerted") this.ear.play(happening.urgent ? sounds.Alarm : sounds["Good news"]);
     if (happening.type !== "struck" && happening.type !== "died") return;

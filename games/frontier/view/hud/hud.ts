@@ -1,5 +1,6 @@
 // The panels round the edge of the screen, and the keys that work them.
 import type { Actor } from "@myriad/cast";
+import { mapColour } from "@myriad/draw/terrain";
 import { type Position, type Spot, spotOf } from "@myriad/grid";
 import type { Hotkeys } from "@myriad/hotkeys";
 import { type Message, stepsPerTile } from "@myriad/messages";
@@ -11,7 +12,6 @@ import { button, element, refill, write } from "@myriad/ui/dom";
 import { spaced, titled } from "@myriad/ui/words";
 import type { Controls } from "../controls";
 import type { Happening } from "../happening";
-import { mapColour } from "../look/terrain";
 import { card, type Offer, powers } from "../offers";
 import type { Intent } from "../orders";
 import type { View } from "../view";

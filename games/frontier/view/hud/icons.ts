@@ -56,12 +56,14 @@ export function glyph(name: string): SVGElement {
   return svg;
 }
 
-export function picture({ catalogue, teams }: Realm, name: string, owner = teams.viewer): Element {
+export function picture({ catalogue, teams, art }: Realm, name: string, owner = teams.viewer): Element {
+  const icon = art.kinds.get(name)?.icon;
+  if (icon) return make("img", { src: icon, alt: "", draggable: false });
   const [upgrade, spell] = [catalogue.upgrade(name), catalogue.spell(name)];
   if (upgrade) {
-    const icon = glyph(upgrade.attack > 0 ? "attack" : upgrade.armour > 0 ? "armour" : "load");
-    if (!upgrade.needs && upgrade.load === 0) icon.style.color = steel;
-    return icon;
+    const sign = glyph(upgrade.attack > 0 ? "attack" : upgrade.armour > 0 ? "armour" : "load");
+    if (!upgrade.needs && upgrade.load === 0) sign.style.color = steel;
+    return sign;
   }
   if (spell?.effect === "damage")
     return glyph(spell.land !== "none" ? "storm" : spell.speed > 0 ? "missile" : "damage");

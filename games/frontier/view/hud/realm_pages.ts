@@ -22,7 +22,7 @@ export interface Court {
 }
 
 const mostNeighbours = 50;
-const done = (sheet: Sheet, label: string) =>
+export const done = (sheet: Sheet, label: string) =>
   box(
     "row end",
     button(label, () => sheet.back(), "primary"),

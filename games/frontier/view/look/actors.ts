@@ -1,6 +1,7 @@
 // Draws what is in sight or remembered: each thing with its ring, its load and its bars.
 import type { Camera } from "@myriad/camera";
 import type { Actor } from "@myriad/cast";
+import { paint } from "@myriad/draw/model";
 import { clamp } from "@myriad/grid";
 import { rgb } from "@myriad/palette";
 import type { Selection } from "@myriad/selection";
@@ -8,7 +9,6 @@ import { heroOf, holyGroundTiles, holySite, isCave, isItem, resources } from "..
 import type { Realm } from "../realm";
 import type { Brushes } from "./brushes";
 import { figureRadius } from "./figures";
-import { paint } from "./model";
 import { emit, plumes } from "./particles";
 import { drawSpell } from "./spells";
 
@@ -40,7 +40,7 @@ export class ActorPainter {
       if (actor.y < farLeft.y - marginTiles || actor.y > nearRight.y + marginTiles) continue;
       const { kind } = actor.latest;
       const spell = catalogue.spell(kind);
-      if (spell) drawSpell(this.brushes, actor, spell, now);
+      if (spell) this.brushes.art.act(actor, white, now) ?? drawSpell(this.brushes, actor, spell, now);
       else if (kind === holySite) this.drawHolySite(actor);
       else if (isItem(kind) || isCave(kind)) this.drawFind(actor);
       else if (catalogue.isFixed(kind)) this.drawStructure(actor);
@@ -62,13 +62,15 @@ export class ActorPainter {
     const lean = upright ? 0.05 * stride : breath + 0.1 * actor.gait + 0.35 * actor.eagerness(now) + 0.15 * swing;
     const flash = Math.max(this.flashOf(actor), veiled ? 0.3 : 0);
     const lifted = y + 0.05 * Math.abs(stride);
-    brushes.figure(kind).add(x, lifted, z, actor.facing, team, flash, size, lean, stride, swing);
+    const height = brushes.art.act(actor, team, now, flash);
+    if (height === undefined)
+      brushes.figure(kind).add(x, lifted, z, actor.facing, team, flash, size, lean, stride, swing);
     if (role === "worker") brushes.loads[resources[variant - 1]]?.add(x, lifted, z, actor.facing, team, 0, size, lean);
 
     brushes.ground.add(x, y, z, radius * 1.4, shadow, 0.35, 0, 0.7);
     if (role === "hero") brushes.ground.add(x, y, z, radius * 2.1, paint.gold, 0.75, 0.72, 0.2);
     this.drawRing(actor, radius * 1.5, 0);
-    const top = y + size * (role === "hero" ? 1.65 : 1.4);
+    const top = y + (height === undefined ? size * (role === "hero" ? 1.65 : 1.4) : height + 0.2);
     this.drawHealth(actor, top, radius * 1.15, role === "hero");
     if (role !== "hero" || !this.selection.owns(actor)) return;
     const hero = heroOf(actor.latest);

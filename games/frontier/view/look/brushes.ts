@@ -1,14 +1,15 @@
 // The batches that everything on the land is drawn with: one for each model, however many copies there are.
+import { ArtPainter } from "@myriad/art/painter";
 import type { Camera } from "@myriad/camera";
 import { Batch } from "@myriad/draw/batch";
 import { bars, drawOrder, groundMarks, sparks } from "@myriad/draw/marks";
+import { modelMaterial, type Sort, shadowMaterial, structureStretch, type Uniforms } from "@myriad/draw/materials";
+import { heightOf, type Model, shapeOf } from "@myriad/draw/model";
 import type { Spot } from "@myriad/grid";
 import type { Colour } from "@myriad/palette";
 import type { Relief } from "@myriad/relief";
 import type { Realm } from "../realm";
 import { arrow, boulder, figures, loads } from "./figures";
-import { modelMaterial, type Sort, shadowMaterial, structureStretch, type Uniforms } from "./materials";
-import { heightOf, type Model, shapeOf } from "./model";
 import { figureNameOf, structureNameOf } from "./models";
 import { structures } from "./structures";
 
@@ -30,6 +31,7 @@ export class Brushes {
   readonly sparks = sparks();
   readonly bars = bars();
   readonly all = [this.ground, this.sparks, this.bars];
+  readonly art: ArtPainter;
   readonly arrows: Batch;
   readonly boulders: Batch;
   readonly loads: Record<string, Batch>;
@@ -42,6 +44,7 @@ export class Brushes {
     private readonly realm: Realm,
     uniforms: Uniforms,
   ) {
+    this.art = new ArtPainter(realm.art, (spot) => this.footOf(spot));
     const batchMaker = (sort: Sort, castsShadow: boolean) => {
       const [material, shadow] = [modelMaterial(sort, uniforms), shadowMaterial(sort, uniforms)];
       return (model: Model) => {
@@ -68,6 +71,8 @@ export class Brushes {
 
   /** Draws a structure on a plot this wide, and returns its full height. */
   raise(kind: string, spot: Spot, width: number, colour: Colour, { built = 1, ghostly = 0, flash = 0 }: Raising = {}) {
+    const own = this.art.stand(kind, spot, colour, { built, ghostly, flash });
+    if (own !== undefined) return own;
     const model = this.structures[structureNameOf(this.realm.catalogue, kind)];
     const size = width / model.width;
     model.batch.add(

@@ -1,12 +1,12 @@
 // What shows for a moment and is gone: arrows, blows, the fallen, and the marks that orders leave.
 import type { Actor } from "@myriad/cast";
+import { paint } from "@myriad/draw/model";
 import { distance, type Spot } from "@myriad/grid";
 import { stepsPerTile } from "@myriad/messages";
 import { type Colour, rgb, scaled } from "@myriad/palette";
 import type { Realm } from "../realm";
 import type { Brushes } from "./brushes";
 import { figureRadius } from "./figures";
-import { paint } from "./model";
 import { emit, plumes } from "./particles";
 import { shockOf } from "./spells";
 
@@ -82,6 +82,7 @@ export class Effects {
       return;
     }
     this.burst(actor, dust, 0.24, 600, 0);
+    if (this.brushes.art.fell(actor, colour)) return;
     this.start(3500, (age) => {
       const [x, y, z] = this.brushes.footOf(actor);
       const fallen = Math.min(age * 9, 1) ** 2;

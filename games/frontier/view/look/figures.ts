@@ -1,7 +1,8 @@
 // The units' shapes. Each faces east, stands about a tile tall, and is posed by its shader.
+
+import { ball, block, moved, rod, sheet, turned } from "@myriad/draw/facets";
+import { limb, type Model, type Part, paint } from "@myriad/draw/model";
 import type { Resource, Role } from "../catalogue";
-import { ball, block, moved, rod, sheet, turned } from "./facets";
-import { limb, type Model, type Part, paint } from "./model";
 
 const { skin, steel, iron, wood, plank, leather, straw, gold, marble } = paint;
 

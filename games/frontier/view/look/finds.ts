@@ -1,6 +1,6 @@
 // The shapes of caves and of items that lie on the ground. Each is drawn for a plot of the width beside it.
-import { ball, block, rod, turned } from "./facets";
-import { limb, type Model, paint } from "./model";
+import { ball, block, rod, turned } from "@myriad/draw/facets";
+import { limb, type Model, paint } from "@myriad/draw/model";
 
 const { stone, darkStone, gloom, steel, iron, gold, leather, plank, wood, straw, flame } = paint;
 

@@ -1,7 +1,8 @@
 // The pieces that buildings are put together from. A building is centred on its plot, and its front faces south.
+
+import { block, type Corner, rod, sheet, turned } from "@myriad/draw/facets";
+import { limb, type Model, type Part, paint } from "@myriad/draw/model";
 import type { Colour } from "@myriad/palette";
-import { block, type Corner, rod, sheet, turned } from "./facets";
-import { limb, type Model, type Part, paint } from "./model";
 
 /** It reaches below the ground, for a plot that slopes. */
 export const plinth = (width: number, colour = paint.darkStone): Part => [

@@ -1,7 +1,8 @@
 // Which model shows a kind. One that a balance file has added borrows the model of its nearest relative.
+
+import type { Model } from "@myriad/draw/model";
 import type { Catalogue } from "../catalogue";
 import { figureForRole, figures } from "./figures";
-import type { Model } from "./model";
 import { structures } from "./structures";
 
 const depositFor = { food: "orchard", wood: "grove", gold: "mine" };

@@ -1,10 +1,12 @@
 // The presenter that draws the world in 3D.
 import type { Actor } from "@myriad/cast";
-import { darkness, Fog } from "@myriad/draw/fog";
+import { Fog } from "@myriad/draw/fog";
+import { regionShape, terrainMaterial } from "@myriad/draw/terrain";
 import { TerrainLayer } from "@myriad/draw/terrain_layer";
-import { css, rgb } from "@myriad/palette";
+import { rgb } from "@myriad/palette";
 import type { Presenter } from "@myriad/presenter";
 import { Scene, type WebGLRenderer } from "three";
+import { cueOf } from "../art_cues";
 import type { Happening } from "../happening";
 import type { Preview } from "../orders";
 import type { View } from "../view";
@@ -12,9 +14,7 @@ import { ActorPainter } from "./actors";
 import { Brushes } from "./brushes";
 import { Effects } from "./effects";
 import { drawBeacon, drawCursor, drawPreview, drawRallies } from "./plans";
-import { regionShape, terrainMaterial } from "./terrain";
 
-const mostPixelRatio = 2;
 const [peaceful, warlike, busy] = [0xffffff, 0xff7a33, 0xffd24a].map(rgb);
 const marks = { attack: warlike, attack_move: warlike, patrol: warlike, gather: busy, repair: busy };
 
@@ -44,10 +44,7 @@ export class Picture implements Presenter<Happening> {
     this.effects = new Effects(this.brushes, realm);
     this.painter = new ActorPainter(this.brushes, camera, realm, selection);
     this.terrain = new TerrainLayer(land, terrainMaterial(uniforms), (plot) => regionShape(land, relief, plot));
-    this.scene.add(this.terrain.group, ...this.brushes.all.map(({ mesh }) => mesh));
-    renderer.setClearColor(css(darkness));
-    addEventListener("resize", () => this.resize());
-    this.resize();
+    this.scene.add(this.terrain.group, this.brushes.art.group, ...this.brushes.all.map(({ mesh }) => mesh));
   }
 
   frame(now: number): void {
@@ -63,11 +60,14 @@ export class Picture implements Presenter<Happening> {
     if (view.beacon) drawBeacon(brushes, view.beacon, now);
     if (view.cursor.inUse) drawCursor(brushes, view.cursor.spot);
     this.effects.draw(now);
+    brushes.art.commit(now);
     for (const batch of brushes.all) batch.commit();
     this.renderer.render(this.scene, camera.lens);
   }
 
   notice(happening: Happening): void {
+    const cue = cueOf(happening);
+    if (cue) this.brushes.art.show(cue.event, cue.spot ?? this.view.cursor.spot);
     if (happening.type === "struck") this.effects.struck(happening.actor, happening.target);
     if (happening.type === "died") this.effects.died(happening.actor);
     if (happening.type === "ordered")
@@ -77,9 +77,6 @@ export class Picture implements Presenter<Happening> {
   clear(): void {
     this.terrain.forget();
     this.effects.clear();
-  }
-
-  private resize(): void {
-    this.renderer.setDrawingBufferSize(innerWidth, innerHeight, Math.min(devicePixelRatio, mostPixelRatio));
+    this.brushes.art.clear();
   }
 }

@@ -1,4 +1,6 @@
 // Draws what the player means to do: rally flags, a building about to be placed, and the reach of a spell.
+
+import { paint } from "@myriad/draw/model";
 import type { Spot } from "@myriad/grid";
 import { distance, spotOf } from "@myriad/grid";
 import { stepsPerTile } from "@myriad/messages";
@@ -7,7 +9,6 @@ import type { Selection } from "@myriad/selection";
 import type { Preview } from "../orders";
 import type { Realm } from "../realm";
 import type { Brushes } from "./brushes";
-import { paint } from "./model";
 
 // Pale against dark orange, so that the two differ in lightness as well as in hue.
 const [allowed, forbidden, white] = [0xd5f3ff, 0xd8400a, 0xffffff].map(rgb);

@@ -1,8 +1,9 @@
 // Small pictures of the models, for the panels. They are drawn here, pixel by pixel, to leave the scene's context alone.
+
+import { type Corner, normalOf } from "@myriad/draw/facets";
+import type { Model } from "@myriad/draw/model";
 import type { Colour } from "@myriad/palette";
 import { Euler, Vector3 } from "three";
-import { type Corner, normalOf } from "./facets";
-import type { Model } from "./model";
 
 const side = 128;
 const light = new Vector3(-0.45, 0.6, 0.66);

@@ -1,8 +1,8 @@
 // The shapes of buildings, deposits and holy sites, in tiles. Each is drawn for a plot of the width beside it.
-import { ball, block, type Corner, rod, turned } from "./facets";
+import { ball, block, type Corner, rod, turned } from "@myriad/draw/facets";
+import { limb, type Model, type Part, paint } from "@myriad/draw/model";
 import { finds } from "./finds";
 import { barrel, battlements, door, flag, lodge, logs, pane, plinth, ring, turret } from "./masonry";
-import { limb, type Model, type Part, paint } from "./model";
 
 const { stone, darkStone, plaster, marble, wood, plank, straw, gold, steel, iron, leather } = paint;
 const floor = 0.1;

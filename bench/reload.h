@@ -1,0 +1,9 @@
+#pragma once
+
+#include "benchmark.h"
+
+namespace myriad::bench {
+
+Report reload(const Options& options);
+
+}  // namespace myriad::bench

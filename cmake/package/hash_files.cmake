@@ -1,0 +1,11 @@
+# myriad_hash_files(VARIABLE file...): a 64-bit C++ literal that changes with their contents.
+function(myriad_hash_files variable)
+  set(hashes)
+  foreach(path ${ARGN})
+    file(SHA256 ${path} hash)
+    string(APPEND hashes ${hash})
+  endforeach()
+  string(SHA256 hash "${hashes}")
+  string(SUBSTRING ${hash} 0 16 hash)
+  set(${variable} 0x${hash}ULL PARENT_SCOPE)
+endfunction()

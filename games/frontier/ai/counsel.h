@@ -1,0 +1,86 @@
+// One turn of a commander's thought about one thing: what it is given, and the commands that it has come to.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "frontier/ai/dossier.h"
+#include "frontier/ai/scene.h"
+#include "frontier/rules/commands.h"
+
+namespace frontier {
+
+struct Counsel {
+  Counsel(const Survey& seen, const Dossier& given)
+      : survey(seen),
+        settings(seen.settings<Settings>()),
+        dossier(given),
+        ledger(given.ledger),
+        temper(given.temper(settings)),
+        scene(seen, given.player),
+        now(seen.world().tick()),
+        random(seen.world().charter().seed, now, given.player) {}
+
+  template <class AnyCommand>
+  void issue(AnyCommand command) {
+    commands.push_back(Value::of(std::move(command)));
+  }
+  size_t any_of(size_t count) { return random.below(static_cast<uint32_t>(count)); }
+  Point somewhere_round(Point centre, int32_t span) {
+    const Terrain& terrain = survey.world().terrain();
+    const int32_t x = std::clamp(centre.x + random.between(-span, span), 0, tiles(terrain.width()) - 1);
+    return {x, std::clamp(centre.y + random.between(-span, span), 0, tiles(terrain.height()) - 1)};
+  }
+
+  const Survey& survey;
+  const Settings& settings;
+  const Dossier& dossier;
+  const Ledger& ledger;
+  const Temper temper;
+  const Scene scene;
+  const Tick now;
+  Random random;
+  std::vector<Value> commands;
+};
+
+inline Command command_for(const Units& units) {
+  Command command;
+  for (const auto* unit : units) {
+    if (command.units.size() < most_entities_per_command) command.units.push_back(unit->id);
+  }
+  return command;
+}
+
+// Of the things that have an `at`. Null if there are none.
+template <class List, class Wanted>
+const typename List::value_type* nearest_of(const List& list, Point to, Wanted wanted) {
+  const auto gap = [&](const auto& thing) {
+    if constexpr (std::is_pointer_v<typename List::value_type>) {
+      return distance_squared(thing->at, to);
+    } else {
+      return distance_squared(thing.at, to);
+    }
+  };
+  const typename List::value_type* best = nullptr;
+  for (const auto& thing : list) {
+    if (wanted(thing) && (best == nullptr || gap(thing) < gap(*best))) best = &thing;
+  }
+  return best;
+}
+
+// Sends idle workers to gather, and now and then moves one to what is scarcer. `busy` have just had other orders.
+void put_workers_to_work(Counsel& counsel, const Units& busy);
+// These spend from `goods`, and leave out of it what they are saving up for. The first returns its builders.
+Units raise_buildings(Counsel& counsel, Goods& goods);
+void train_workers(Counsel& counsel, Goods& goods);
+void study_gathering(Counsel& counsel, Goods& goods);
+void train_fighters(Counsel& counsel, Goods& goods);
+// Returns the scout, who takes no other orders.
+Id scout(Counsel& counsel, Bearings& bearings);
+void lead_armies(Counsel& counsel, Id scout);
+// Returns the heroes who are casting.
+Units use_magic(Counsel& counsel);
+// Those of a match that are still in it.
+std::vector<Point> enemy_homes(const Counsel& counsel);
+
+}  // namespace frontier

@@ -1,0 +1,1 @@
+myriad_layer(ai CORE USES myriad_sim)

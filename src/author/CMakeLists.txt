@@ -1,0 +1,1 @@
+myriad_layer(author USES myriad_cli)

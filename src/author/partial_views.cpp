@@ -1,0 +1,99 @@
+// Real delivery to real clients, each of which is shown a random part of the world.
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "author/rule_checks.h"
+#include "client/client.h"
+#include "delivery/delivery.h"
+#include "fixed/random.h"
+#include "schema/inspect.h"
+#include "sim/script.h"
+
+namespace myriad::author {
+namespace {
+
+constexpr size_t viewers = 4;
+constexpr Tick ticks_per_view = 25;
+constexpr int32_t view_radius = 2;
+
+// About half of the regions around one that holds something.
+std::vector<RegionKey> random_view(const World& world, Random& random) {
+  std::vector<const Region*> peopled = Survey(world).regions();
+  std::erase_if(peopled, [](const Region* region) { return region->key.is_hold(); });
+  std::vector<RegionKey> view;
+  if (peopled.empty()) return view;
+  const RegionKey centre = peopled[random.below(static_cast<uint32_t>(peopled.size()))]->key;
+  for (const Region* region : peopled) {
+    const RegionKey& key = region->key;
+    const bool near = std::abs(key.x - centre.x) <= view_radius && std::abs(key.y - centre.y) <= view_radius;
+    if (key == centre || (near && random.chance(1, 2))) view.push_back(key);
+  }
+  return view;
+}
+
+bool same_public_note(const Note& a, const Note& b) {
+  return a.to == b.to && a.due == b.due && a.at == b.at && &a.body.type() == &b.body.type() &&
+         same_value(a.body.type(), a.body.data(), b.body.data(), Sight::public_only);
+}
+
+std::optional<std::string> differing_field(const Type& type, const Parcel& truth, const Parcel& copy) {
+  if (auto field = first_difference(type, state_of(truth.head()), state_of(copy.head()), Sight::public_only))
+    return field;
+  if (auto field = first_difference(type_of<Head>(), &truth.head(), &copy.head())) return "head." + *field;
+  if (!std::ranges::equal(truth.notes, copy.notes, same_public_note)) return "messages";
+  return std::nullopt;
+}
+
+std::optional<Breach> mispredicted(const World& world, const World& replica, const RegionKey& key) {
+  const auto parcels = [&](const World& of) {
+    const Region* region = of.regions().find(key);
+    return region == nullptr ? std::vector<Parcel>() : region->parcels();
+  };
+  const std::vector<Parcel> truths = parcels(world);
+  const std::vector<Parcel> copies = parcels(replica);
+  const auto breach = [&](const Parcel& entity, std::string field) {
+    return Breach{
+        std::string(world.game().kinds[entity.kind()].type->name), std::move(field),
+        fmt::format("on tick {}, a client that knows region {},{} and not all its neighbours has entity {} wrong",
+                    world.tick(), key.x, key.y, raw(entity.head().id))};
+  };
+  for (size_t nth = 0; nth < std::max(truths.size(), copies.size()); ++nth) {
+    if (nth == copies.size() || (nth < truths.size() && stored_before(truths[nth], copies[nth])))
+      return breach(truths[nth], "head.at");
+    if (nth == truths.size() || stored_before(copies[nth], truths[nth])) return breach(copies[nth], "head.at");
+    if (auto field = differing_field(*world.game().kinds[truths[nth].kind()].type, truths[nth], copies[nth]))
+      return breach(truths[nth], *field);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Breach> check_partial_views(const Trial& trial) {
+  const std::unique_ptr<World> world = trial.make_world();
+  // A budget that nothing reaches, so that no region falls back to being streamed.
+  Delivery delivery(*world, {.bytes_per_second = 100'000'000});
+  std::deque<Client> clients;
+  for (size_t viewer = 0; viewer < viewers; ++viewer)
+    (void)clients.emplace_back(std::vector{&trial.game}).receive(delivery.add(viewer, static_cast<Player>(viewer + 1)));
+  Random random(world->charter().seed);
+  for (Tick tick = 0; tick < trial.ticks; ++tick) {
+    for (size_t viewer = 0; tick % ticks_per_view == 0 && viewer < viewers; ++viewer)
+      delivery.set_view(viewer, random_view(*world, random));
+    world->step(scripted_inputs(Survey(*world)));
+    delivery.observe_step();
+    world->commit();
+    for (const Packet& packet : delivery.finish_tick()) {
+      Client& client = clients[packet.viewer];
+      if (!client.receive(packet.frame) || client.replica() == nullptr)
+        return Breach{"world", "", fmt::format("on tick {}, a client failed: {}", world->tick(), client.failure())};
+      for (const RegionKey& key : client.replica()->known()) {
+        if (auto breach = mispredicted(*world, client.replica()->world(), key)) return breach;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace myriad::author

@@ -1,0 +1,209 @@
+#include "author/rule_checks.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/wasm_sim.h"
+#include "client/desync.h"
+#include "import/refusal.h"
+#include "schema/inspect.h"
+#include "server/thread_pool.h"
+#include "sim/partitions.h"
+#include "sim/save.h"
+#include "sim/script.h"
+
+namespace myriad::author {
+namespace {
+
+constexpr Tick ticks_between_saves = 5;
+constexpr size_t threads_tried = 4;
+constexpr size_t partitions_tried = 3;
+constexpr size_t most_drawn_bytes = 80;
+
+class Backwards : public Parallel {
+ public:
+  void for_each(size_t count, const Work& work) override {
+    for (size_t index = count; index-- > 0;) work(index, 0);
+  }
+};
+
+void play_tick(World& world) { world.advance(scripted_inputs(Survey(world))); }
+
+std::unique_ptr<World> loaded(const Game& game, const std::string& save) {
+  auto world = load_world(std::array{&game}, save);
+  if (!world) throw Refusal("a saved world does not load: " + world.error());
+  return std::move(*world);
+}
+
+Breach breach_between(const World& plain, const World& other, std::string_view how) {
+  const std::vector<Difference> all = differences_between(plain, other);
+  if (all.empty()) return {"world", "", fmt::format("on tick {}, its hash is different {}", plain.tick(), how)};
+  // An entity that only one side has is more often the effect than the cause.
+  const auto with_field = std::ranges::find_if(all, [](const Difference& one) { return !one.field.empty(); });
+  const Difference& first = with_field != all.end() ? *with_field : all.front();
+  return {first.kind, first.field,
+          fmt::format("on tick {}, entity {} has {}, but {} {}", plain.tick(), raw(first.entity),
+                      first.server.substr(0, most_drawn_bytes), first.client.substr(0, most_drawn_bytes), how)};
+}
+
+std::optional<Breach> uninitialised_in(const Type& type) {
+  if (type.declare_at == nullptr) return std::nullopt;
+  std::vector<std::max_align_t> clean(type.size / sizeof(std::max_align_t) + 1);
+  std::vector<std::max_align_t> dirty = clean;
+  std::ranges::fill(std::as_writable_bytes(std::span(dirty)), std::byte{1});
+  type.declare_at(clean.data());
+  type.declare_at(dirty.data());
+  const auto field = first_difference(type, clean.data(), dirty.data());
+  if (!field) return std::nullopt;
+  return Breach{std::string(type.name), *field, "it starts as whatever was in memory"};
+}
+
+std::optional<Breach> check_initialisers(const Trial& trial) {
+  std::vector<const Type*> types;
+  types.reserve(trial.game.bodies.size() + trial.game.services.size() + trial.game.commands.size());
+  for (const Body& body : trial.game.bodies) types.push_back(body.type);
+  for (const Service& service : trial.game.services) types.push_back(service.type);
+  for (const CommandType& command : trial.game.commands) types.push_back(command.type);
+  for (const Type* type : types) {
+    if (auto breach = uninitialised_in(*type)) return breach;
+  }
+  return std::nullopt;
+}
+
+std::optional<Breach> out_of_bounds(const World& world) {
+  std::optional<Breach> breach;
+  const auto inspect = [&](const Type& type, const void* value) {
+    const auto fault = breach ? std::nullopt : first_fault(type, value);
+    if (!fault) return;
+    breach = {std::string(type.name), fault->substr(0, fault->find(' ')),
+              fmt::format("on tick {}, {}", world.tick(), *fault)};
+  };
+  for (const Region* region : Survey(world).regions()) {
+    Survey::each_in(*region,
+                    [&](Found found) { inspect(*world.game().kinds[found.kind].type, state_of(*found.head)); });
+    for (const Table& table : region->tables) {
+      for (const Note& note : table.notes) inspect(note.body.type(), note.body.data());
+    }
+  }
+  for (const auto& [id, state] : world.backstage().services)
+    inspect(*world.game().services[service_of(id)].type, state.get());
+  for (const auto& due : world.backstage().letters) {
+    for (const Letter& letter : due.second) inspect(letter.body.type(), letter.body.data());
+  }
+  return breach;
+}
+
+std::optional<Breach> check_bounds(const Trial& trial) {
+  const std::unique_ptr<World> world = trial.make_world();
+  for (Tick tick = 0; tick < trial.ticks; ++tick) {
+    play_tick(*world);
+    if (auto breach = out_of_bounds(*world)) return breach;
+    if (world->incidents().empty()) continue;
+    const Incident& incident = world->incidents().front();
+    return Breach{std::string(incident.message), "", fmt::format("on tick {}, {}", world->tick(), incident.text())};
+  }
+  return std::nullopt;
+}
+
+// `step` takes the other world through one tick, and may replace it.
+std::optional<Breach> side_by_side(const Trial& trial, std::string_view how,
+                                   const std::function<void(std::unique_ptr<World>&)>& step) {
+  const std::unique_ptr<World> plain = trial.make_world();
+  std::unique_ptr<World> other = trial.make_world();
+  for (Tick tick = 0; Survey(*plain).hash() == Survey(*other).hash(); ++tick) {
+    if (tick == trial.ticks) return std::nullopt;
+    play_tick(*plain);
+    step(other);
+  }
+  return breach_between(*plain, *other, how);
+}
+
+std::optional<Breach> check_twice(const Trial& trial) {
+  return side_by_side(trial, "in a second run", [](std::unique_ptr<World>& world) { play_tick(*world); });
+}
+
+std::optional<Breach> check_saving(const Trial& trial) {
+  return side_by_side(trial, "after being saved and loaded", [&](std::unique_ptr<World>& world) {
+    if (world->tick() % ticks_between_saves == 0) world = loaded(trial.game, save_world(Survey(*world)));
+    play_tick(*world);
+  });
+}
+
+std::optional<Breach> check_threads(const Trial& trial) {
+  Backwards backwards;
+  const std::unique_ptr<Parallel> threads = start_threads(threads_tried);
+  const std::unique_ptr<World> plain = trial.make_world();
+  Partitions divided(trial.make_world(), partitions_tried);
+  divided.step_idle_regions(true);
+  Partitions reversed(trial.make_world(), 1);
+  divided.run_on(*threads);
+  reversed.run_on(backwards);
+  for (Tick tick = 0; tick < trial.ticks; ++tick) {
+    play_tick(*plain);
+    for (const auto& [other, how] : {std::pair(&reversed, "when regions are stepped in reverse"),
+                                     std::pair(&divided, "when divided among threads and partitions")}) {
+      other->advance_scripted();
+      if (other->survey().hash() != Survey(*plain).hash())
+        return breach_between(*plain, *loaded(trial.game, save_world(other->survey())), how);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Breach> check_targets(const Trial& trial) {
+  const std::unique_ptr<World> start = trial.make_world();
+  const std::unique_ptr<World> plain = trial.make_world();
+  std::vector<uint64_t> hashes = {Survey(*plain).hash()};
+  for (Tick tick = 0; tick < trial.ticks; ++tick) {
+    play_tick(*plain);
+    hashes.push_back(Survey(*plain).hash());
+  }
+  const auto in_wasm = [&](Tick ticks) {
+    return cli::simulate_in_wasm(*start, {.ticks = static_cast<int64_t>(ticks), .save = true});
+  };
+  if (in_wasm(trial.ticks).hash == hashes.back()) return std::nullopt;
+  Tick agreed = 0;
+  Tick parted = trial.ticks;
+  while (agreed + 1 < parted) {
+    const Tick middle = (agreed + parted) / 2;
+    (in_wasm(middle).hash == hashes[middle] ? agreed : parted) = middle;
+  }
+  const std::unique_ptr<World> theirs = loaded(trial.game, in_wasm(parted).save);
+  for (Tick tick = 0; tick < parted; ++tick) play_tick(*start);
+  return breach_between(*start, *theirs, "in WebAssembly");
+}
+
+constexpr std::array<LawCheck, 7> checks = {{
+    {"initialised", "every field has a first value",
+     "Give the member an initialiser, such as `= 0`. Without one, each machine starts it differently.",
+     check_initialisers},
+    {"bounded", "state stays within its ranges, and rules send only what they may",
+     "A value outside its range is cut when it is saved or sent, and the copy then goes its own way. Clamp it, or "
+     "widen the range.",
+     check_bounds},
+    {"repeatable", "two runs agree",
+     "The rule remembers or reads something outside described state: a static or global variable, a clock, an "
+     "address or rand(). Keep it in a described field, and draw from turn.random.",
+     check_twice},
+    {"saved", "saving and loading change nothing",
+     "The rule uses a member that its `describe` leaves out, which a save loses. Describe every member.", check_saving},
+    {"threads", "threads, partitions and the order of work change nothing",
+     "The rule shares something with other entities' rules, such as a static variable or a write through const_cast. "
+     "Entities change one another only by messages.",
+     check_threads},
+    {"targets", "WebAssembly agrees with this machine",
+     "The rule leans on something that differs between compilers: floats, the width of long or size_t, ties in "
+     "std::sort, the order of an unordered container, or the order in which arguments are evaluated.",
+     check_targets},
+    {"views", "a client that knows only some regions predicts them exactly",
+     "The rule learns of other entities in a way that no query records, as when a filter counts or keeps what it is "
+     "shown. Use only a query's answer; count, sum and several are there for this.",
+     check_partial_views},
+}};
+
+}  // namespace
+
+std::span<const LawCheck> rule_checks() { return checks; }
+
+}  // namespace myriad::author

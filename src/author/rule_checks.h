@@ -1,0 +1,38 @@
+// Runs a game in ways that the laws say must all agree, and says where they do not.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sim/world.h"
+
+namespace myriad::author {
+
+struct Breach {
+  std::string rule;   // The described name of a kind, a service or a message.
+  std::string field;  // Empty where no one field is to blame.
+  std::string evidence;
+};
+
+struct Trial {
+  const Game& game;
+  std::function<std::unique_ptr<World>()> make_world;
+  Tick ticks = 0;
+};
+
+struct LawCheck {
+  std::string_view name;
+  std::string_view promise;
+  std::string_view advice;
+  std::optional<Breach> (*run)(const Trial&);
+};
+
+// Each may assume that those before it have passed.
+std::span<const LawCheck> rule_checks();
+
+std::optional<Breach> check_partial_views(const Trial& trial);
+
+}  // namespace myriad::author

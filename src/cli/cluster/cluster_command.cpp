@@ -1,0 +1,120 @@
+// Every role on this machine, under a supervisor.
+#include <spdlog/spdlog.h>
+
+#include <cstdio>
+
+#include "cli/cluster/commands.h"
+#include "cli/cluster/role_flags.h"
+#include "cli/figures.h"
+#include "cli/frontage.h"
+#include "cluster/local_run.h"
+#include "cluster/supervisor.h"
+#include "server/logging.h"
+#include "store/archive.h"
+
+namespace myriad::cli {
+namespace {
+
+constexpr int64_t most_of_a_role = 16;
+
+struct ClusterFlags {
+  WorldFlags world;
+  FrontageFlags frontage;
+  LeadFlags lead;
+  std::string data;
+  int64_t workers = 0;
+  int64_t gateways = 1;
+  int64_t coordinators = 2;
+  bool json = false;
+};
+
+std::filesystem::path store_in(const std::filesystem::path& data) {
+  if (data.empty()) {
+    spdlog::warn("nothing is kept when this cluster stops; pass --data DIR for a world that lasts");
+    return {};
+  }
+  if (std::error_code ignored; exists(data / world_file_name, ignored) && !exists(data / nats_folder_name, ignored)) {
+    throw Refusal(
+        fmt::format("{0} holds a single server's world; run `convert --to cluster --data {0} --cluster-data "
+                    "DIR` and use that",
+                    data.string()));
+  }
+  make_private_folder(data);
+  return data / nats_folder_name;
+}
+
+void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config& config, const Games& games) {
+  const std::string log_format = config.log.format == LogFormat::json ? "--log-format=json" : "--log-format=text";
+  std::vector<std::string> leading =
+      words_for(joined({flags.world.declare(games), flags.lead.declare(), {workers_flag(flags.workers, "")}}));
+  leading.push_back(log_format);
+  for (int64_t nth = 0; nth < flags.coordinators; ++nth) supervisor.add("coordinator", leading);
+  const std::string threads = fmt::format(
+      "--threads={}", flags.world.threads != 0 ? flags.world.threads : cluster::threads_for_each(flags.workers));
+  for (int64_t nth = 0; nth < flags.workers; ++nth) supervisor.add("worker", {threads, log_format});
+
+  const auto nth_port = [](uint16_t first, int64_t nth) { return first == 0 ? 0 : first + nth; };
+  for (int64_t nth = 0; nth < flags.gateways; ++nth) {
+    ConfigFlags& own = flags.frontage.config;
+    own.port = nth_port(config.network.port, nth);
+    if (config.network.udp) own.udp_port = nth_port(config.network.udp_port, nth);
+    std::vector<std::string> words = words_for(flags.frontage.declare());
+    words.insert(words.end(), {"--unannounced", threads});
+    if (!flags.data.empty())
+      words.push_back("--data=" + flags.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
+    supervisor.add("gateway", words);
+  }
+}
+
+void announce(cluster::Supervisor& supervisor, bool json) {
+  Figures figures;
+  for (cluster::Supervisor::Child& child : supervisor.children()) {
+    if (child.role() != "gateway") continue;
+    const uint64_t port = std::stoul(child.status.substr(child.status.rfind(':') + 1));
+    // One that is started again must be where its players will look for it.
+    std::ranges::replace(child.words, std::string("--port=0"), fmt::format("--port={}", port));
+    const std::string number = figures.empty() ? "" : fmt::format("_{}", figures.size() / 2 + 1);
+    figures.insert(figures.end(), {{"url" + number, child.status}, {"port" + number, port}});
+    if (!json) fmt::print("Serving on a cluster. Open {}\n", child.status);
+  }
+  if (json) print_figures(figures, true);
+  (void)std::fflush(stdout);
+}
+
+int run_cluster(ClusterFlags flags, const Games& games) {
+  const Config config = flags.frontage.config.load();
+  start_logging(config.log);
+  if (flags.data.empty()) flags.data = config.storage.data;
+  (void)flags.frontage.monitor.password();  // Made once, and not by each gateway.
+  catch_stop_signals();
+  cluster::Supervisor supervisor(store_in(flags.data));
+  add_roles(supervisor, flags, config, games);
+  while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.attend();
+  if (supervisor.is_ready()) announce(supervisor, flags.json);
+  while (!is_asked_to_stop()) supervisor.attend();
+  return 0;
+}
+
+}  // namespace
+
+Command cluster_command(const Games& games) {
+  auto flags = std::make_shared<ClusterFlags>();
+  const auto count = [](std::string name, std::string help, int64_t& value) {
+    return Flag{.name = std::move(name), .help = std::move(help), .value = &value, .least = 1, .most = most_of_a_role};
+  };
+  return {.name = "cluster",
+          .help = "Serve a world from several processes on this machine, with their own nats-server",
+          .flags = joined({{workers_flag(flags->workers, "How many to divide the world among", true),
+                            count("--gateways", "1 by default; the others take the next ports", flags->gateways),
+                            count("--coordinators", "2 by default, so that one stands by", flags->coordinators),
+                            {.name = "--data",
+                             .help = "The folder that keeps the world; without one, nothing is kept",
+                             .value = &flags->data},
+                            json_flag(flags->json)},
+                           flags->world.declare(games),
+                           flags->frontage.declare(),
+                           flags->lead.declare()}),
+          .run = [flags, games] { return run_cluster(*flags, games); }};
+}
+
+}  // namespace myriad::cli

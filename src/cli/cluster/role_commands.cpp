@@ -1,0 +1,182 @@
+// Each role as a process of its own.
+#include <spdlog/spdlog.h>
+
+#include "cli/cluster/commands.h"
+#include "cli/cluster/role_flags.h"
+#include "cli/frontage.h"
+#include "cluster/gateway_role.h"
+#include "cluster/notifier.h"
+#include "cluster/premises.h"
+#include "cluster/worker_role.h"
+#include "import/refusal.h"
+#include "server/admin_desk.h"
+#include "server/logging.h"
+#include "server/thread_pool.h"
+#include "store/data_directory.h"
+
+namespace myriad::cli {
+namespace {
+
+// A serving gateway's players are stuck until it is ended. The cluster goes on without any other role that hangs.
+constexpr Clock::Time longest_silence_while_serving = std::chrono::seconds(4);
+constexpr Clock::Time longest_silence = std::chrono::minutes(2);
+
+struct BackstageFlags {
+  cluster::NatsOptions nats;
+  std::string metrics_host = "127.0.0.1";
+  std::optional<int64_t> metrics_port;
+  std::string log_format;
+  bool quiet = false;
+
+  std::vector<Flag> declare() {
+    return joined(
+        {declare_nats(nats),
+         {{.name = "--metrics-port", .help = "Serve /metrics here", .value = &metrics_port, .most = UINT16_MAX},
+          {.name = "--metrics-host", .help = "On this address; loopback by default", .value = &metrics_host},
+          {.name = "--log-format", .help = "text by default", .value = &log_format, .choices = {"text", "json"}},
+          {.name = "--quiet", .help = "Log only warnings and errors", .value = &quiet}}});
+  }
+};
+
+Flag threads_flag(int64_t& threads) {
+  return {
+      .name = "--threads", .help = "One for each core by default", .value = &threads, .least = 1, .most = most_threads};
+}
+
+int run_backstage(const BackstageFlags& flags, const Games& games,
+                  const std::function<void(const cluster::Host&)>& role) {
+  start_logging({flags.log_format == "json" ? LogFormat::json : LogFormat::text,
+                 flags.quiet ? LogLevel::warning : LogLevel::info});
+  cluster::Notifier notifier;
+  cluster::Premises premises(flags.nats, games, [&] {
+    notifier.promise(longest_silence);
+    return is_asked_to_stop();
+  });
+  std::unique_ptr<net::WebServer> web;
+  if (flags.metrics_port) {
+    const auto metrics = [&] {
+      return net::Reply{.content_type = "text/plain; version=0.0.4", .body = premises.gauges.text()};
+    };
+    web = net::start_web_server({.host = flags.metrics_host,
+                                 .port = static_cast<uint16_t>(*flags.metrics_port),
+                                 .routes = {{"/metrics", metrics}}});
+    spdlog::info("metrics are on port {}", web->port());
+  }
+  catch_stop_signals();
+  notifier.ready("connected");
+  role(premises.host);
+  return 0;
+}
+
+struct GatewayFlags {
+  cluster::NatsOptions nats;
+  FrontageFlags frontage;
+  std::string data;
+  int64_t threads = 0;
+  bool json = false;
+  bool unannounced = false;
+};
+
+int run_gateway(const GatewayFlags& flags, const Games& games) {
+  if (flags.frontage.only_matches()) throw Refusal("--delivery lockstep: matches alone need no cluster; use serve");
+  (void)flags.frontage.delivery_mode();  // Refused before waiting for anyone.
+  const Config config = flags.frontage.config.load();
+  start_logging(config.log);
+  std::optional<DataDirectory> lock;
+  if (!flags.data.empty()) lock.emplace(flags.data);
+  cluster::Notifier notifier;
+  bool serving = false;
+  cluster::Premises premises(flags.nats, games, [&] {
+    notifier.promise(serving ? longest_silence_while_serving : longest_silence);
+    return is_asked_to_stop();
+  });
+  catch_stop_signals();
+  spdlog::info("waiting for a coordinator");
+  const Game* game = cluster::await_game(premises.host);
+  if (game == nullptr) return 0;
+
+  const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.threads));
+  const WorldFlags no_world;
+  Frontage frontage(flags.frontage,
+                    {.config = config, .game = *game, .world_flags = no_world, .data = flags.data, .more_metrics = [&] {
+                       return premises.gauges.text();
+                     }});
+  bool announced = false;
+  const auto staff = [&](Server& server, std::function<std::vector<RegionLoad>()> map) -> std::function<void()> {
+    if (!std::exchange(announced, true)) {
+      if (!flags.unannounced) frontage.announce(flags.json);
+      notifier.ready(frontage.url());
+    }
+    frontage.monitor.map_regions = std::move(map);
+    serving = true;
+    const std::shared_ptr<void> on_duty(nullptr, [&](void*) { serving = false; });
+    const auto desk = flags.data.empty() ? nullptr : std::make_shared<AdminDesk>(server.gateway(), flags.data);
+    return [&, on_duty, desk] {
+      frontage.monitor.attend(server);
+      if (desk) desk->attend();
+    };
+  };
+  cluster::run_gateway(premises.host, {frontage.monitor, frontage.metrics, *threads, frontage.options, staff});
+  return 0;
+}
+
+}  // namespace
+
+Command coordinator_command(const Games& games) {
+  struct Flags {
+    BackstageFlags backstage;
+    WorldFlags world;
+    LeadFlags lead;
+    int64_t workers = 1;
+  };
+  auto flags = std::make_shared<Flags>();
+  const auto lead = [flags, games](const cluster::Host& host) {
+    cluster::CoordinatorOptions options = flags->lead.options();
+    options.create = [&] { return flags->world.create(games); };
+    options.game = flags->world.game;
+    options.first_workers = static_cast<size_t>(flags->workers);
+    cluster::run_coordinator(host, options);
+  };
+  return {.name = "coordinator",
+          .help = "Lead a cluster, or stand by to; it makes the world if there is none",
+          .flags = joined({flags->backstage.declare(),
+                           flags->world.declare(games),
+                           flags->lead.declare(),
+                           {workers_flag(flags->workers, "How many to wait for at first; 1 by default")}}),
+          .run = [flags, games, lead] { return run_backstage(flags->backstage, games, lead); }};
+}
+
+Command worker_command(const Games& games) {
+  struct Flags {
+    BackstageFlags backstage;
+    int64_t threads = 0;
+  };
+  auto flags = std::make_shared<Flags>();
+  const auto work = [flags](const cluster::Host& host) {
+    const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags->threads));
+    const auto effort = [&](const World&) {
+      return cluster::processor_time() / static_cast<int64_t>(threads->lanes());
+    };
+    cluster::run_worker(host, {*threads, effort});
+  };
+  return {.name = "worker",
+          .help = "Step a share of a cluster's world; SIGTERM hands it to the others",
+          .flags = joined({flags->backstage.declare(), {threads_flag(flags->threads)}}),
+          .run = [flags, games, work] { return run_backstage(flags->backstage, games, work); }};
+}
+
+Command gateway_command(const Games& games) {
+  auto flags = std::make_shared<GatewayFlags>();
+  return {.name = "gateway",
+          .help = "Serve a cluster's world to players",
+          .flags = joined(
+              {declare_nats(flags->nats),
+               flags->frontage.declare(),
+               {{.name = "--data", .help = "A folder for the admin socket and for replays", .value = &flags->data},
+                threads_flag(flags->threads),
+                {.name = "--unannounced", .help = "Do not print the page's address", .value = &flags->unannounced},
+                json_flag(flags->json)}}),
+          .run = [flags, games] { return run_gateway(*flags, games); }};
+}
+
+}  // namespace myriad::cli

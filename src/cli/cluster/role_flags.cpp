@@ -1,0 +1,86 @@
+#include "cli/cluster/role_flags.h"
+
+namespace myriad::cli {
+namespace {
+
+constexpr int64_t most_replicas = 5;
+constexpr int64_t most_ticks_apart = 1'000'000'000;
+
+std::vector<std::string> values_of(const bool* on) { return std::vector<std::string>(*on ? 1 : 0, "true"); }
+std::vector<std::string> values_of(const std::vector<std::string>* texts) { return *texts; }
+std::vector<std::string> values_of(const std::string* text) { return std::vector(text->empty() ? 0 : 1, *text); }
+std::vector<std::string> values_of(const std::integral auto* number) {
+  return std::vector(*number != 0 ? 1 : 0, std::to_string(*number));
+}
+std::vector<std::string> values_of(const std::optional<int64_t>* number) {
+  return std::vector(number->has_value() ? 1 : 0, std::to_string(number->value_or(0)));
+}
+
+}  // namespace
+
+std::vector<Flag> declare_nats(cluster::NatsOptions& nats, bool required) {
+  return {
+      {.name = "--nats",
+       .help = "NATS servers, such as nats://a:4222,nats://b:4222",
+       .value = &nats.urls,
+       .required = required},
+      {.name = "--nats-credentials", .help = "A .creds file to log in to NATS with", .value = &nats.credentials_file},
+      {.name = "--nats-token-file", .help = "A file that holds NATS's token", .value = &nats.token_file},
+      {.name = "--nats-authority",
+       .help = "PEM certificates to trust; NATS must then speak TLS",
+       .value = &nats.authority_file},
+      {.name = "--nats-certificate", .help = "A PEM certificate to show NATS", .value = &nats.certificate_file},
+      {.name = "--nats-key", .help = "That certificate's PEM key", .value = &nats.key_file},
+      {.name = "--world", .help = "Its name, if NATS carries several; \"world\" by default", .value = &nats.world},
+      {.name = "--replicas",
+       .help = "Copies of the world, if it is new; 3 by default when NATS is a cluster",
+       .value = &nats.replicas,
+       .least = 1,
+       .most = most_replicas},
+  };
+}
+
+Flag workers_flag(int64_t& workers, std::string help, bool required) {
+  return {.name = "--workers",
+          .help = std::move(help),
+          .value = &workers,
+          .least = 1,
+          .most = cluster::most_workers,
+          .required = required};
+}
+
+Flag shuffle_flag(int64_t& ticks) {
+  return {.name = "--shuffle-ticks",
+          .help = "To test hand-over, divide the world among the workers at random this often",
+          .value = &ticks,
+          .most = most_ticks_apart};
+}
+
+std::vector<Flag> LeadFlags::declare() {
+  return {{.name = "--checkpoint-ticks",
+           .help = "Ticks between checkpoints; ten seconds' worth by default",
+           .value = &checkpoint_ticks,
+           .least = 1,
+           .most = most_ticks_apart},
+          {.name = "--keep-journal", .help = "Never drop a checkpoint or the journal", .value = &keep_journal},
+          {.name = "--upgrade", .help = "Take on a world that other rules left at a checkpoint", .value = &upgrade},
+          shuffle_flag(shuffle_ticks)};
+}
+
+cluster::CoordinatorOptions LeadFlags::options() const {
+  return {.checkpoint_ticks = checkpoint_ticks,
+          .keep_journal = keep_journal,
+          .upgrade = upgrade,
+          .balance = {.shuffle_ticks = static_cast<Tick>(shuffle_ticks)}};
+}
+
+std::vector<std::string> words_for(const std::vector<Flag>& flags) {
+  std::vector<std::string> words;
+  for (const Flag& flag : flags) {
+    for (const std::string& value : std::visit([](const auto* held) { return values_of(held); }, flag.value))
+      words.push_back(flag.name + "=" + value);
+  }
+  return words;
+}
+
+}  // namespace myriad::cli

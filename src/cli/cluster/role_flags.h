@@ -1,0 +1,29 @@
+// The flags that several of a cluster's commands share.
+#pragma once
+
+#include "cli/world_flags.h"
+#include "cluster/coordinator.h"
+#include "cluster/nats_link.h"
+
+namespace myriad::cli {
+
+std::vector<Flag> declare_nats(cluster::NatsOptions& nats, bool required = true);
+
+// How the world is run, whichever coordinator leads.
+struct LeadFlags {
+  std::optional<int64_t> checkpoint_ticks;
+  int64_t shuffle_ticks = 0;
+  bool keep_journal = false;
+  bool upgrade = false;
+
+  std::vector<Flag> declare();
+  cluster::CoordinatorOptions options() const;
+};
+
+Flag workers_flag(int64_t& workers, std::string help, bool required = false);
+Flag shuffle_flag(int64_t& ticks);
+
+// A command line that gives these flags the values that they have now.
+std::vector<std::string> words_for(const std::vector<Flag>& flags);
+
+}  // namespace myriad::cli

@@ -1,0 +1,5 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(NATS REQUIRED IMPORTED_TARGET GLOBAL libnats)
+myriad_layer(cluster USES myriad_server)
+target_link_libraries(myriad_cluster PRIVATE PkgConfig::NATS ${SODIUM_LIBRARY})
+myriad_compile_alone(nats_link.cpp nats_options.cpp)

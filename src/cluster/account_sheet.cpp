@@ -1,0 +1,134 @@
+#include "cluster/account_sheet.h"
+
+#include <bit>
+
+#include "cluster/checkpoints.h"
+
+namespace myriad::cluster {
+namespace {
+
+constexpr size_t fewest_entries_between_sheets = 1024;
+
+template <class Change>
+auto fields_of(Change& change) {
+  using Plain = std::remove_const_t<Change>;
+  if constexpr (std::is_same_v<Plain, Account>) {
+    return std::tie(change.player, change.name, change.password_hash, change.muted, change.banned, change.ban_reason,
+                    change.blocked, change.standing);
+  } else if constexpr (std::is_same_v<Plain, Token>) {
+    return std::tie(change.digest, change.player, change.expires_at);
+  } else if constexpr (std::is_same_v<Plain, AuditEntry>) {
+    return std::tie(change.at, change.action);
+  } else if constexpr (requires { change.digest; }) {
+    return std::tie(change.digest);
+  } else {
+    return std::tie(change.player);
+  }
+}
+
+template <size_t Index = 0>
+AccountChange get_change(BitReader& in, size_t index) {
+  if constexpr (Index + 1 < std::variant_size_v<AccountChange>) {
+    if (index != Index) return get_change<Index + 1>(in, index);
+  }
+  std::variant_alternative_t<Index, AccountChange> change;
+  std::apply([&](auto&... field) { ((field = get<std::remove_reference_t<decltype(field)>>(in)), ...); },
+             fields_of(change));
+  return change;
+}
+
+}  // namespace
+
+std::string AccountEntry::write() const {
+  BitWriter out;
+  out.bits(cluster_format_version, 32);
+  put(out, serial);
+  put(out, author);
+  put(out, covers);
+  out.number(changes.size());
+  for (const AccountChange& change : changes) {
+    out.number(change.index());
+    std::visit(
+        [&](const auto& plain) { std::apply([&](const auto&... field) { (put(out, field), ...); }, fields_of(plain)); },
+        change);
+  }
+  return out.take();
+}
+
+AccountEntry AccountEntry::read(std::string_view bytes) {
+  BitReader in(bytes);
+  read_format_version(in);
+  AccountEntry entry = {get<uint64_t>(in), get<uint32_t>(in), get<Position>(in)};
+  for (size_t count = in.count(); count > 0 && in.ok(); --count)
+    entry.changes.push_back(get_change(in, in.number_up_to(std::variant_size_v<AccountChange> - 1)));
+  finish(in);
+  return entry;
+}
+
+std::vector<AccountChange> changes_making(const AccountRecords& records) {
+  std::vector<AccountChange> changes = {NumberTaken{records.last_player}};
+  changes.insert(changes.end(), records.accounts.begin(), records.accounts.end());
+  changes.insert(changes.end(), records.tokens.begin(), records.tokens.end());
+  changes.insert(changes.end(), records.audit_log.begin(), records.audit_log.end());
+  for (const std::string& digest : records.invites) changes.emplace_back(InviteIssued{digest});
+  return changes;
+}
+
+AccountSheet AccountSheet::load(Logbook& logbook) {
+  for (Position sheet_at = 0;;) {
+    AccountSheet sheet;
+    const Stored saved = logbook.last(logs::account_sheets);
+    if (saved.ok()) {
+      const AccountEntry whole = AccountEntry::read(saved.bytes);
+      sheet.apply(whole, whole.covers);
+    }
+    for (;;) {
+      const Stored next = logbook.first_after(logs::account_changes, sheet.position_);
+      if (!next.ok()) return sheet;
+      const AccountEntry entry = AccountEntry::read(next.bytes);
+      if (entry.serial != sheet.serial_ + 1) break;
+      sheet.apply(entry, next.at);
+    }
+    if (std::exchange(sheet_at, saved.at + 1) == saved.at + 1) throw Garbled("part of the accounts' log is missing");
+  }
+}
+
+void AccountSheet::apply(const AccountEntry& entry, Position at) {
+  serial_ = entry.serial;
+  position_ = at;
+  for (const AccountChange& change : entry.changes) {
+    if (const auto* account = std::get_if<Account>(&change)) accounts_[account->player] = *account;
+    if (const auto* token = std::get_if<Token>(&change)) tokens_[token->digest] = *token;
+    if (const auto* action = std::get_if<AuditEntry>(&change)) audit_log_.push_back(*action);
+    if (const auto* issued = std::get_if<InviteIssued>(&change)) invites_.insert(issued->digest);
+    if (const auto* spent = std::get_if<InviteSpent>(&change)) invites_.erase(spent->digest);
+    if (const auto* erased = std::get_if<TokenErased>(&change)) tokens_.erase(erased->digest);
+    if (const auto* erased = std::get_if<AccountErased>(&change)) accounts_.erase(erased->player);
+    if (const auto* taken = std::get_if<NumberTaken>(&change)) last_player_ = std::max(last_player_, taken->player);
+  }
+  while (audit_log_.size() > AccountStore::audit_entries_read) audit_log_.pop_front();
+}
+
+bool AccountSheet::is_due_for_saving() const {
+  return serial_ % std::bit_ceil(std::max(fewest_entries_between_sheets, accounts_.size() / 4)) == 0;
+}
+
+void AccountSheet::save(Logbook& logbook) const {
+  const Stored before = logbook.last(logs::account_sheets);
+  const Position covered = before.ok() ? AccountEntry::read(before.bytes).covers : 0;
+  const AccountEntry whole = {.serial = serial_, .covers = position_, .changes = changes_making(records())};
+  if (covered > position_ || !logbook.append_after(logs::account_sheets, whole.write(), before.at)) return;
+  logbook.drop_before(logs::account_changes, covered);
+  logbook.drop_before(logs::account_sheets, covered);
+}
+
+AccountRecords AccountSheet::records() const {
+  AccountRecords records = {.last_player = last_player_,
+                            .invites = {invites_.begin(), invites_.end()},
+                            .audit_log = {audit_log_.begin(), audit_log_.end()}};
+  for (const auto& entry : accounts_) records.accounts.push_back(entry.second);
+  for (const auto& entry : tokens_) records.tokens.push_back(entry.second);
+  return records;
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,198 @@
+#include "cluster/checkpoints.h"
+
+#include <spdlog/spdlog.h>
+
+#include "import/refusal.h"
+#include "import/text.h"
+#include "protocol/messages.h"
+#include "sim/migration.h"
+#include "sim/save.h"
+#include "store/snapshot.h"
+
+namespace myriad::cluster {
+namespace {
+
+// Encoding one takes about 10 ms.
+constexpr size_t piece_bytes = size_t{192} * 1024;
+
+struct PackedRegion {
+  Tick encoded_at = 0;
+  std::string bits;
+
+  static auto fields(auto& self) { return std::tie(self.encoded_at, self.bits); }
+};
+
+std::string piece_at(Logbook& logbook, Position position) {
+  Stored piece = logbook.at(logs::pieces, position);
+  if (!piece.ok()) throw Overtaken();
+  return std::move(piece.bytes);
+}
+
+}  // namespace
+
+Manifest Manifest::of(const Game& game, Tick tick, uint64_t hash, Position journal_at, std::span<const Mark> marks) {
+  BitWriter out;
+  write_marks(out, marks);
+  return {std::string(game.name), protocol::rules_hash(game), game.description(), tick, hash, journal_at, out.take()};
+}
+
+void read_format_version(BitReader& in) {
+  if (const uint64_t version = in.bits(32); version != cluster_format_version) {
+    throw Refusal(fmt::format("the cluster's world is in format {}, but this build reads format {}; use a newer one",
+                              version, cluster_format_version));
+  }
+}
+
+std::string foreign_tail_advice(const Manifest& manifest) {
+  return fmt::format(
+      "the journal goes on past the checkpoint of tick {}, under other rules; run the old build and "
+      "stop its coordinators with SIGTERM, then try again",
+      manifest.tick);
+}
+
+Manifest Manifest::read(std::string_view bytes) {
+  BitReader in(bytes);
+  read_format_version(in);
+  auto manifest = get<Manifest>(in);
+  finish(in);
+  return manifest;
+}
+
+std::string Manifest::write() const {
+  BitWriter out;
+  out.bits(cluster_format_version, 32);
+  put(out, *this);
+  return out.take();
+}
+
+const Game& Manifest::game_among(std::span<const Game* const> games) const {
+  const auto found = std::ranges::find(games, game, &Game::name);
+  if (found == games.end())
+    throw Refusal(
+        fmt::format("the cluster's world is of the game {}, which this program does not have", excerpt(game)));
+  return **found;
+}
+
+RecentMarks Manifest::recent_marks() const {
+  BitReader in(marks);
+  RecentMarks recent;
+  recent.add(read_marks(in));
+  return recent;
+}
+
+void PartWriter::begin(const World& world, bool with_commons) {
+  rest_ = without_regions(world, {.commons = with_commons, .services = true});
+  std::map<RegionKey, Copy> before = std::exchange(copies_, {});
+  for (const Region* region : Survey(world).regions()) {
+    if (region->bounds.empty()) continue;
+    Copy& copy = before[region->key];
+    if (copy.revision != region->revision)
+      copy = {region->revision, region->population(), copy_of(world.game(), *region), world.tick()};
+    copies_.emplace_hint(copies_.end(), region->key, std::move(copy));
+  }
+  next_ = copies_.begin();
+  part_ = {};
+}
+
+std::optional<Part> PartWriter::write_piece(Logbook& logbook) {
+  if (next_ == copies_.end()) {
+    part_.rest = logbook.append(logs::pieces, save_world(Survey(*rest_)));
+    rest_.reset();
+    return std::exchange(part_, {});
+  }
+  Part::Piece piece;
+  std::vector<PackedRegion> packed;
+  for (size_t bytes = 0; next_ != copies_.end() && bytes < piece_bytes; ++next_) {
+    auto& [key, copy] = *next_;
+    if (copy.region) {
+      BitWriter out;
+      StateWriter(out, rest_->game(), copy.encoded_at, coding_in(rest_->game(), key)).region(copy.region.get());
+      copy.bits = out.take();
+      copy.region.reset();
+    }
+    bytes += copy.bits.size();
+    piece.regions.push_back({key, copy.entities, copy.entities});
+    packed.push_back({copy.encoded_at, copy.bits});
+  }
+  piece.at = logbook.append(logs::pieces, pack(packed));
+  part_.pieces.push_back(std::move(piece));
+  return std::nullopt;
+}
+
+std::unique_ptr<World> load_share(Logbook& logbook, const Manifest& manifest, const Game& game, const Share& share,
+                                  bool all_deaths, const std::function<void()>& after_each_piece) {
+  std::unique_ptr<World> world = world_from(game, piece_at(logbook, manifest.parts.front().rest));
+  World::Backstage backstage = world->backstage();
+  uint64_t deaths = world->deaths();
+  for (const Part& part : std::span(manifest.parts).subspan(1)) {
+    const std::unique_ptr<World> other = world_from(game, piece_at(logbook, part.rest));
+    backstage.services.insert(other->backstage().services.begin(), other->backstage().services.end());
+    deaths += other->deaths();
+    after_each_piece();
+  }
+  world->restore(std::move(backstage), all_deaths ? deaths : 0);
+  world->limit_to(share);
+
+  auto planned = Migration::plan(manifest.description, game);
+  if (!planned) throw Refusal("the cluster's checkpoint: " + planned.error());
+  Migration& migration = **planned;
+  for (const Part& part : manifest.parts) {
+    for (const Part::Piece& piece : part.pieces) {
+      if (std::ranges::none_of(piece.regions, [&](const Sample& region) { return world->owns(region.key); })) continue;
+      const auto packed = unpack<std::vector<PackedRegion>>(piece_at(logbook, piece.at));
+      if (packed.size() != piece.regions.size()) throw Garbled("a piece is not the one that its manifest lists");
+      for (size_t index = 0; index < packed.size(); ++index) {
+        const RegionKey& key = piece.regions[index].key;
+        if (!world->owns(key)) continue;
+        BitReader in(packed[index].bits);
+        std::vector<Parcel> entities =
+            StateReader(in, migration.source(), packed[index].encoded_at, coding_in(game, key)).entities(key);
+        finish(in);
+        world->put_region(key, migration.carry(std::move(entities)));
+      }
+      after_each_piece();
+    }
+  }
+  for (const std::string& change : migration.report()) spdlog::info("migrated {}", change);
+  return world;
+}
+
+std::optional<Position> found_world(Logbook& logbook, const World& world, std::span<const Mark> marks) {
+  Manifest manifest = Manifest::of(world.game(), world.tick(), Survey(world).hash(), 0, marks);
+  PartWriter writer;
+  for (writer.begin(world, true); manifest.parts.empty();) {
+    if (std::optional<Part> part = writer.write_piece(logbook)) manifest.parts.push_back(std::move(*part));
+  }
+  return logbook.append_after(logs::manifests, manifest.write(), 0);
+}
+
+std::deque<Manifest> checkpoints_since_upgrade(Logbook& logbook) {
+  std::deque<Manifest> manifests;
+  for (Stored stored; (stored = logbook.first_after(logs::manifests, stored.at)).ok();) {
+    Manifest manifest = Manifest::read(stored.bytes);
+    if (!manifests.empty() && manifests.back().rules != manifest.rules) manifests.clear();
+    manifests.push_back(std::move(manifest));
+  }
+  if (manifests.empty()) throw Refusal("the cluster has no world");
+  return manifests;
+}
+
+Position read_journal(Logbook& logbook, const Manifest& manifest,
+                      const std::function<void(Tick, std::string entry)>& take, Position through) {
+  Position last = manifest.journal_at;
+  for (Tick tick = manifest.tick + 1;; ++tick) {
+    Stored entry = logbook.first_after(logs::journal, last);
+    if (!entry.ok() || entry.at > through) return last;
+    if (BitReader(entry.bytes).number() != tick) throw Overtaken();
+    last = entry.at;
+    take(tick, std::move(entry.bytes));
+  }
+}
+
+Entry entry_from(const Game& game, Tick tick, std::string_view bytes) {
+  Result<Entry> entry = read_entry(game, tick, bytes);
+  if (!entry) throw Garbled(entry.error());
+  return std::move(*entry);
+}
+
+}  // namespace myriad::cluster

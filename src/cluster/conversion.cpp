@@ -1,0 +1,56 @@
+#include "cluster/conversion.h"
+
+#include <fmt/core.h>
+
+#include "import/refusal.h"
+#include "protocol/messages.h"
+
+namespace myriad::cluster {
+
+WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel) {
+  const Stored last = start == Start::last_checkpoint ? logbook.last(logs::manifests) : Stored();
+  std::deque<Manifest> manifests =
+      last.ok() ? std::deque{Manifest::read(last.bytes)} : checkpoints_since_upgrade(logbook);
+  // A running cluster may well be faster than this one process.
+  const Position through = logbook.last(logs::journal).at;
+  const Manifest first = manifests.front();
+  const Game& game = first.game_among(games);
+  const uint64_t rules = protocol::rules_hash(game);
+  WholeWorld whole = {load_share(logbook, first, game, {}, true, [] {})};
+  World& world = *whole.world;
+  world.run_on(parallel);
+  const auto compare = [&] {
+    for (; !manifests.empty() && manifests.front().tick == world.tick(); manifests.pop_front()) {
+      if (first.rules != rules) continue;
+      if (const uint64_t hash = Survey(world).hash(); hash != manifests.front().hash) {
+        throw Refusal(fmt::format("the checkpoint of tick {} has the hash {:016x}, but one process arrives at {:016x}",
+                                  world.tick(), manifests.front().hash, hash));
+      }
+      ++whole.checkpoints_matched;
+    }
+  };
+  compare();
+  RecentMarks marks = first.recent_marks();
+  const auto run = [&](Tick tick, const std::string& bytes) {
+    if (first.rules != rules) throw Refusal(foreign_tail_advice(first));
+    Entry entry = entry_from(game, tick, bytes);
+    marks.add(entry.marks);
+    world.advance(std::move(entry.inputs));
+    compare();
+  };
+  read_journal(logbook, first, run, through);
+  if (!manifests.empty()) throw Overtaken();
+  whole.marks = marks.all();
+  whole.accounts = AccountSheet::load(logbook).records();
+  return whole;
+}
+
+void install_world(Logbook& logbook, const WholeWorld& whole) {
+  const auto occupied = [] { return Refusal("the cluster has a world already; choose another name with --world"); };
+  if (logbook.last(logs::manifests).ok() || logbook.last(logs::account_changes).ok()) throw occupied();
+  // The world comes last, so that it is never there without its accounts.
+  logbook.append(logs::account_sheets, AccountEntry{.changes = changes_making(whole.accounts)}.write());
+  if (!found_world(logbook, *whole.world, whole.marks)) throw occupied();
+}
+
+}  // namespace myriad::cluster

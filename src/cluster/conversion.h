@@ -1,0 +1,24 @@
+// Taking a whole world out of a cluster's logs, and putting one in.
+#pragma once
+
+#include "cluster/account_sheet.h"
+#include "cluster/checkpoints.h"
+
+namespace myriad::cluster {
+
+struct WholeWorld {
+  std::unique_ptr<World> world;
+  std::vector<Mark> marks;
+  AccountRecords accounts;
+  size_t checkpoints_matched = 0;
+};
+
+enum class Start : uint8_t { last_checkpoint, first_checkpoint };
+
+// Runs the journal in this process, as far as it goes. Every checkpoint on the way must have the hash that this
+// gives, or it throws a Refusal. Throws Overtaken if a running cluster drops what it is reading.
+WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel);
+// Throws a Refusal if the cluster has a world.
+void install_world(Logbook& logbook, const WholeWorld& whole);
+
+}  // namespace myriad::cluster

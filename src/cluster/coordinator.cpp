@@ -1,0 +1,73 @@
+#include "cluster/coordinator.h"
+
+#include <spdlog/spdlog.h>
+
+#include "cluster/reign.h"
+#include "import/refusal.h"
+
+namespace myriad::cluster {
+namespace {
+
+constexpr int most_doublings_of_patience = 6;
+
+void found_if_need_be(Logbook& logbook, const CoordinatorOptions& options) {
+  const bool has_run = logbook.last(logs::journal).ok();
+  if (logbook.last(logs::manifests).ok()) return;
+  if (has_run) throw Refusal("the cluster has a journal but no checkpoint; restore a copy under another --world");
+  if (!options.create) throw Refusal("the cluster has no world");
+  const std::unique_ptr<World> world = options.create();
+  if (found_world(logbook, *world))
+    spdlog::info("made a new world of {} at tick {}", world->game().name, world->tick());
+}
+
+// Returns when the world has been stopped.
+void lead(const Host& host, const CoordinatorOptions& options, Switchboard& switchboard, size_t& least_workers) {
+  Tick furthest = 0;
+  bool is_last_try = false;
+  for (int doublings = 0;; least_workers = 1) {
+    Reign reign(host, options, switchboard, host.patience * (1 << doublings));
+    try {
+      return reign.run(least_workers);
+    } catch (const Stalled& cause) {
+      spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
+    } catch (const Overtaken& cause) {
+      spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
+      switchboard.attend(heartbeat);
+    }
+    if (is_last_try) throw GivenUp();
+    is_last_try = host.asked_to_stop();
+    // A tick that always takes too long must get through in the end.
+    doublings = reign.tick() > furthest ? 0 : std::min(doublings + 1, most_doublings_of_patience);
+    furthest = std::max(furthest, reign.tick());
+  }
+}
+
+}  // namespace
+
+void run_coordinator(const Host& host, const CoordinatorOptions& options) {
+  Switchboard switchboard(host);
+  const std::string name = name_of(switchboard.post.self());
+  try {
+    found_if_need_be(switchboard.logbook, options);
+    const Clock::Time started_at = host.clock.now();
+    while (switchboard.take_lease()) {
+      spdlog::info("coordinator {} is leading", name);
+      // One that takes over from another has workers to hand, or has lost some.
+      size_t least_workers = host.clock.now() - started_at < host.patience / 2 ? options.first_workers : 1;
+      try {
+        lead(host, options, switchboard, least_workers);
+        switchboard.end_epoch();
+        return switchboard.release_lease();
+      } catch (const Deposed&) {
+        spdlog::warn("coordinator {} has lost the lease, and stands by", name);
+      } catch (const Refusal&) {
+        switchboard.release_lease();
+        throw;
+      }
+    }
+  } catch (const GivenUp&) {
+    spdlog::warn("coordinator {} stops without a last checkpoint; the journal has every tick", name);
+  }
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,67 @@
+// The regions that a gateway steps for its viewers: those where its players have entities, and all that can be seen
+// from there. Each worker announces its own part, and every process works out the same whole.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "cluster/layout.h"
+#include "sim/world.h"
+
+namespace myriad::cluster {
+
+// In zones. A zone is one region; in space, where sight is long, it is a cube of many.
+struct Announcement {
+  Member gateway = 0;
+  std::vector<RegionKey> entered;
+  std::vector<RegionKey> left;
+
+  static auto fields(auto& self) { return std::tie(self.gateway, self.entered, self.left); }
+};
+
+// What a worker tells everyone once a tick is committed. When the workers change, announcements start from nothing.
+struct Holdings {
+  std::vector<bool> scripted;  // For each player with a script, whether it has entities there.
+  std::vector<Announcement> announcements;
+
+  static auto fields(auto& self) { return std::tie(self.scripted, self.announcements); }
+};
+
+class Coverage {
+ public:
+  explicit Coverage(const Game& game) : game_(&game) {}
+
+  bool covers(const RegionKey& key) const;
+  bool borders_on(const RegionKey& key) const;
+
+  void clear();
+  void apply(const Announcement& announcement);
+
+  struct Shift {
+    std::vector<const Region*> gained;
+    std::vector<const Region*> beside_or_lost;  // Not covered, and their surroundings have changed.
+  };
+  // What has changed since the last call, among the regions and border copies of this world.
+  Shift take_shift(const World& world);
+
+ private:
+  void count(const RegionKey& zone, int32_t change);
+
+  const Game* game_;
+  std::unordered_map<RegionKey, int32_t, RegionKeyHash> counts_;
+  std::map<RegionKey, bool> was_covered_;
+};
+
+// One worker's announcements for one gateway. A zone stays for longer than any viewer keeps a region it has left.
+class Announcer {
+ public:
+  void keep(const RegionKey& zone, Tick now);
+  std::vector<RegionKey> zones() const;
+  Announcement announce(const World& world, std::span<const Player> players, bool from_nothing);
+
+ private:
+  std::unordered_map<RegionKey, Tick, RegionKeyHash> last_held_;
+  std::vector<RegionKey> entered_;
+};
+
+}  // namespace myriad::cluster

@@ -1,0 +1,67 @@
+#include "cluster/local_nats.h"
+
+#include <fmt/core.h>
+
+#include <regex>
+#include <thread>
+
+#include "import/files.h"
+#include "server/secrets.h"
+
+namespace myriad::cluster {
+namespace {
+
+constexpr size_t most_report_bytes = size_t{1} << 20U;
+constexpr std::chrono::seconds longest_start{120};
+
+// Debian puts it where only root's PATH looks.
+std::string nats_program() {
+  std::error_code ignored;
+  return std::filesystem::exists("/usr/sbin/nats-server", ignored) ? "/usr/sbin/nats-server" : "nats-server";
+}
+
+std::string text_if_there(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return std::filesystem::exists(file, ignored) ? read_file(file, most_report_bytes) : "";
+}
+
+}  // namespace
+
+LocalNats::LocalNats(const std::filesystem::path& store)
+    : store_(store.empty() ? folder_.path() / "store" : store), lock_(store_) {
+  const std::string token = random_secret(24);
+  write_file(folder_.path() / "token", token);
+  write_file(folder_.path() / "nats.conf", fmt::format("authorization {{ token: \"{}\" }}\nmax_pending: 1GB\n", token));
+  restart();
+}
+
+void LocalNats::restart() {
+  process_.reset();
+  const std::filesystem::path& folder = folder_.path();
+  std::filesystem::remove(folder / "log");
+  process_ =
+      std::make_unique<Process>(std::vector<std::string>{nats_program(), "-c", folder / "nats.conf", "-a", "127.0.0.1",
+                                                         "-p", port_, "-js", "-sd", store_, "-l", folder / "log"},
+                                Process::Capture::nothing, Process::Group::own);
+  const std::regex listening(R"(client connections on 127\.0\.0\.1:(\d+))");
+  for (const auto until = std::chrono::steady_clock::now() + longest_start;;) {
+    const bool failed = process_->has_ended() || std::chrono::steady_clock::now() > until;
+    const std::string log = text_if_there(folder / "log");
+    if (failed) throw Refusal("nats-server did not start:\n" + log);
+    if (std::smatch found; std::regex_search(log, found, listening)) {
+      port_ = found[1];
+      return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+NatsOptions LocalNats::options() const {
+  return {.urls = "nats://127.0.0.1:" + port_, .token_file = folder_.path() / "token"};
+}
+
+std::vector<std::string> LocalNats::flags() const {
+  return {"--nats", options().urls, "--nats-token-file", options().token_file};
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,34 @@
+// A nats-server of one's own, on loopback, which only those who can read its token may use.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "cluster/nats_link.h"
+#include "import/process.h"
+#include "import/temporary_folder.h"
+#include "store/data_directory.h"
+
+namespace myriad::cluster {
+
+class LocalNats {
+ public:
+  // Keeps its streams in this folder, which it locks; with none, only while it lasts. Throws a Refusal.
+  explicit LocalNats(const std::filesystem::path& store = {});
+
+  NatsOptions options() const;
+  // For a role's command line.
+  std::vector<std::string> flags() const;
+  Process& process() { return *process_; }
+  // On the same port.
+  void restart();
+
+ private:
+  TemporaryFolder folder_;
+  std::filesystem::path store_;
+  DataDirectory lock_;
+  std::string port_ = "-1";
+  std::unique_ptr<Process> process_;
+};
+
+}  // namespace myriad::cluster

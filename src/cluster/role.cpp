@@ -1,0 +1,75 @@
+#include "cluster/role.h"
+
+#include <fmt/core.h>
+
+#include "import/refusal.h"
+#include "import/text.h"
+#include "protocol/messages.h"
+
+namespace myriad::cluster {
+
+void Gauges::set(const std::string& name, double value) {
+  const std::scoped_lock lock(mutex_);
+  values_[name] = value;
+}
+
+void Gauges::add(const std::string& name, double amount) {
+  const std::scoped_lock lock(mutex_);
+  values_[name] += amount;
+}
+
+void Gauges::add(const Trade& trade) {
+  const auto count = [this](const std::string& name, uint64_t amount) {
+    add(name + "_total", static_cast<double>(amount));
+  };
+  count("border_bytes", trade.border_bytes);
+  count("traveller_bytes", trade.traveller_bytes);
+  count("letter_bytes", trade.letter_bytes);
+  count("loan_bytes", trade.loan_bytes);
+  count("handover_bytes", trade.handover_bytes);
+  count("feed_bytes", trade.feed_bytes);
+  count("crossings", trade.crossings);
+  count("regions_moved", trade.regions_moved);
+}
+
+void Gauges::count_regions(const World& world) {
+  constexpr Tick ticks_between_counts = 16;
+  if (world.tick() % ticks_between_counts == 0) set("regions", static_cast<double>(world.regions().all().size()));
+}
+
+double Gauges::value_of(const std::string& name) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = values_.find(name);
+  return found == values_.end() ? 0 : found->second;
+}
+
+std::string Gauges::text() const {
+  const std::scoped_lock lock(mutex_);
+  std::string text;
+  for (const auto& [name, value] : values_) {
+    text += fmt::format("# TYPE myriad_cluster_{0} {1}\nmyriad_cluster_{0} {2}\n", name,
+                        name.ends_with("_total") ? "counter" : "gauge", value);
+  }
+  return text;
+}
+
+Hello hello_from(const Host& host, bool is_worker) {
+  Hello hello = {.is_worker = is_worker};
+  for (const Game* game : host.games) hello.rules.push_back(protocol::rules_hash(*game));
+  return hello;
+}
+
+const Game& game_of(const Beacon& beacon, std::span<const Game* const> games) {
+  const auto found = std::ranges::find(games, beacon.game, &Game::name);
+  if (found == games.end())
+    throw Refusal(fmt::format("the cluster runs the game {}, which this program does not have", excerpt(beacon.game)));
+  if (const uint64_t rules = protocol::rules_hash(**found); rules != beacon.rules) {
+    throw Refusal(
+        fmt::format("the cluster runs {} under rules {:016x}, and this build's are {:016x}; run the coordinator's "
+                    "build, or upgrade every role at one checkpoint",
+                    beacon.game, beacon.rules, rules));
+  }
+  return **found;
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,1 @@
+myriad_layer(embed USES myriad_client myriad_net)

@@ -1,0 +1,107 @@
+#include "embed/session.h"
+
+#include <cstring>
+#include <exception>
+#include <optional>
+#include <thread>
+
+#include "embed/link.h"
+
+struct MyriadSession {
+  myriad::embed::Handover handover;
+
+  // What the caller has been lent.
+  std::optional<std::string> message;
+  myriad::embed::Handover::Latest latest;
+  std::vector<MyriadEntity> entities;
+  std::vector<const char*> names;
+  MyriadFrame frame = {};
+
+  std::jthread thread;  // Last, so that it is joined first.
+};
+
+namespace myriad::embed {
+namespace {
+
+constexpr size_t most_request_bytes = size_t{256} * 1024;
+
+void end(Handover& handover, const std::string& reason) {
+  handover.put_state(MYRIAD_ENDED, reason);
+  while (const auto request = handover.take_request()) refuse(handover, request->number, reason);
+}
+
+void run(const std::stop_token& stop, const std::vector<const Game*>& games, const Destination& destination,
+         Handover& handover) {
+  std::optional<Link> link;
+  try {
+    link.emplace(games, destination, handover);
+    while (!stop.stop_requested()) link->run_once();
+    // So that a last command, given just before closing, is sent.
+    link->run_once();
+  } catch (const std::exception& fault) {
+    if (link) link->abandon(fault.what());
+    end(handover, fault.what());
+  }
+}
+
+}  // namespace
+
+MyriadSession* open_session(std::vector<const Game*> games, uint32_t abi, const char* url, const char* login,
+                            const char* authority_file) {
+  if (abi != MYRIAD_ABI) return nullptr;
+  const auto text_or = [](const char* text, const char* usual) {
+    return text != nullptr && *text != '\0' ? text : usual;
+  };
+  auto session = std::make_unique<MyriadSession>();
+  try {
+    session->thread = std::jthread(run, std::move(games),
+                                   Destination{text_or(url, ""), text_or(login, "{}"), text_or(authority_file, "")},
+                                   std::ref(session->handover));
+  } catch (const std::exception& fault) {
+    end(session->handover, fault.what());
+  }
+  return session.release();
+}
+
+}  // namespace myriad::embed
+
+uint32_t myriad_session_abi() { return MYRIAD_ABI; }
+
+void myriad_session_close(MyriadSession* session) { delete session; }
+
+uint32_t myriad_session_send(MyriadSession* session, const char* request) {
+  using myriad::embed::most_request_bytes;
+  if (request == nullptr || ::strnlen(request, most_request_bytes + 1) > most_request_bytes) return 0;
+  return session->handover.put_request(request);
+}
+
+const char* myriad_session_next_message(MyriadSession* session) {
+  session->message = session->handover.take_message();
+  return session->message ? session->message->c_str() : nullptr;
+}
+
+const MyriadFrame* myriad_session_frame(MyriadSession* session) {
+  session->latest = session->handover.latest();
+  const myriad::embed::Scene& scene = *session->latest.scene;
+  const myriad::embed::Time now = std::chrono::steady_clock::now();
+  session->entities.resize(scene.entities.size());
+  for (size_t nth = 0; nth < scene.entities.size(); ++nth) session->entities[nth] = scene.entity_at(nth, now);
+  session->names.clear();
+  for (const std::string& name : scene.names) session->names.push_back(name.c_str());
+  session->frame = {.state = session->latest.state,
+                    .player = scene.player,
+                    .tick = scene.tick,
+                    .ground_revision = scene.ground->revision,
+                    .messages_dropped = session->latest.messages_dropped,
+                    .entities = session->entities.data(),
+                    .chunks = scene.ground->chunks.data(),
+                    .names = session->names.data(),
+                    .trouble = session->latest.trouble.c_str(),
+                    .status = scene.status.c_str(),
+                    .settings = scene.settings.c_str(),
+                    .entity_count = static_cast<uint32_t>(session->entities.size()),
+                    .chunk_count = static_cast<uint32_t>(scene.ground->chunks.size()),
+                    .name_count = static_cast<uint32_t>(session->names.size()),
+                    .ticks_per_second = scene.ticks_per_second};
+  return &session->frame;
+}

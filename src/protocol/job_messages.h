@@ -1,0 +1,36 @@
+// What a client that helps with jobs says, and is told. Binary only. The offer itself is a frame: see job_frames.h.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "schema/describe.h"
+
+namespace myriad::protocol {
+
+inline constexpr size_t most_answer_bytes = 3500;  // So that it fits the smallest `limits.frame_bytes`.
+
+// Opts in or out, for this connection. The answer is `Helping`.
+struct Help {
+  bool on = true;
+
+  static void describe(Describe<Help>& help);
+};
+
+struct JobAnswer {
+  uint64_t job = 0;
+  std::string commands;  // Empty to decline.
+
+  static void describe(Describe<JobAnswer>& answer);
+};
+
+enum class HelperRole : uint8_t { none, on_trial, voter, excluded };
+
+// Also sent whenever the role changes.
+struct Helping {
+  HelperRole role = HelperRole::none;
+
+  static void describe(Describe<Helping>& helping);
+};
+
+}  // namespace myriad::protocol

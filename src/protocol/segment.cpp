@@ -1,0 +1,159 @@
+#include "protocol/segment.h"
+
+#include <utility>
+
+#include "protocol/rank_names.h"
+#include "protocol/segment_letters.h"
+
+namespace myriad::protocol {
+namespace {
+
+enum BirthPart : uint8_t { birth_creator, birth_ordinal, birth_kind, birth_entity };
+
+struct Birth {
+  RankNames::Newborn name;
+  const Parcel* parcel = nullptr;
+};
+
+bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, const Region* region, RegionMask known) {
+  bool any = false;
+  size_t last_kind = 0;
+  uint32_t next_rank = 0;
+  for (const Outcome& outcome : region != nullptr ? std::span(region->evidence) : std::span<const Outcome>()) {
+    if ((outcome.witnesses & ~known) == 0) continue;
+    const size_t kind = outcome.parcel.kind();
+    if (std::exchange(last_kind, kind) != kind) next_rank = 0;
+    any = out.flag_about(topics::next_correction, true);
+    out.bits(kind, kind_bits(game));
+    out.number(outcome.rank - std::exchange(next_rank, outcome.rank + 1), 3);
+    out.about(topics::correction);
+    writer.entity(kind, outcome.parcel.head(), outcome.parcel.notes, region->tables[kind].rows[outcome.rank]);
+  }
+  out.flag_about(topics::next_correction, false);
+  return any;
+}
+
+std::vector<Outcome> read_corrections(BitReader& in, StateReader& reader, const Game& game, const Region* region) {
+  std::vector<Outcome> corrections;
+  size_t last_kind = 0;
+  uint64_t next_rank = 0;
+  while (in.flag_about(topics::next_correction)) {
+    const size_t kind = read_kind(in, game);
+    if (std::exchange(last_kind, kind) != kind) next_rank = 0;
+    const uint64_t rank = next_rank + in.number(3);
+    next_rank = rank + 1;
+    in.about(topics::correction);
+    if (const Head* row = row_at(region, kind, rank)) {
+      corrections.push_back({static_cast<uint32_t>(rank), 0, reader.entity(kind, *row)});
+      corrections.back().parcel.head().id = row->id;
+      corrections.back().parcel.head().owner = row->owner;
+    } else {
+      reader.entity(kind, blank_entity(game, kind).head());
+    }
+  }
+  return corrections;
+}
+
+// What a newborn is written as a difference from.
+Parcel infant(const Game& game, size_t kind, const RankNames& names, RankNames::Newborn name) {
+  Parcel parcel = blank_entity(game, kind);
+  parcel.head().id = names.id_of(name);
+  parcel.head().owner = player_of(name.creator);
+  return parcel;
+}
+
+// Siblings come one after another, and are named by that.
+void write_births(BitWriter& out, StateWriter& writer, const Game& game, const RankNames& names,
+                  std::span<const Birth> births) {
+  RankNames::Newborn next;
+  for (const auto& [name, parcel] : births) {
+    out.flag_about(topics::next_birth, true);
+    if (out.flag_about(subtopic(topics::birth, birth_creator),
+                       name.creator != next.creator || name.ordinal < next.ordinal)) {
+      out.number(service_of(name.creator));
+      out.number(player_of(name.creator), 3);
+      next.ordinal = 0;
+    }
+    out.about(subtopic(topics::birth, birth_ordinal));
+    out.number(name.ordinal - next.ordinal);
+    next = {name.creator, name.ordinal + 1};
+    out.about(subtopic(topics::birth, birth_kind));
+    out.bits(parcel->kind(), kind_bits(game));
+    out.about(subtopic(topics::birth, birth_entity));
+    writer.entity(parcel->kind(), parcel->head(), parcel->notes, infant(game, parcel->kind(), names, name).head());
+  }
+  out.flag_about(topics::next_birth, false);
+}
+
+std::vector<Parcel> read_births(BitReader& in, StateReader& reader, const Game& game, const RankNames& names,
+                                const RegionKey& key) {
+  std::vector<Parcel> births;
+  for (RankNames::Newborn name; in.flag_about(topics::next_birth); ++name.ordinal) {
+    if (in.flag_about(subtopic(topics::birth, birth_creator))) {
+      const auto service = static_cast<size_t>(in.number_up_to(most_services - 1));
+      name = {service_id(service, static_cast<Player>(in.number_up_to(last_player, 3))), 0};
+    }
+    in.about(subtopic(topics::birth, birth_ordinal));
+    name.ordinal += static_cast<uint32_t>(in.number_up_to(most_recipients));
+    in.about(subtopic(topics::birth, birth_kind));
+    const size_t kind = read_kind(in, game);
+    in.about(subtopic(topics::birth, birth_entity));
+    births.push_back(reader.entity(kind, infant(game, kind, names, name).head()));
+    if (!key.contains(births.back().head().at)) in.fail("an entity is outside its region");
+  }
+  return births;
+}
+
+}  // namespace
+
+SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& key, RegionMask known,
+                          std::span<const Traveller* const> arrivals) {
+  const Game& game = world.game();
+  const Region* region = world.regions().find(key);
+  const RankNames names(world, world.tick(), key, known);
+  BitWriter segment = BitWriter::marking();
+  StateWriter writer(segment, game, world.tick(), public_coding(key, &names));
+  bool any = write_letters(segment, writer, game, region, known);
+  const size_t letters_end = segment.size_bits();
+  any |= write_corrections(segment, writer, game, region, known);
+  const size_t corrections_end = segment.size_bits();
+
+  std::vector<Birth> births;
+  std::vector<const Parcel*> entered;
+  for (const Traveller* traveller : arrivals) {
+    if ((traveller->witness & ~known) == 0) continue;
+    const Parcel& parcel = traveller->parcel;
+    const bool may_be_new = traveller->witness == beyond_clients && key.contains(parcel.head().at);
+    if (const auto name = may_be_new ? names.as_newborn(parcel.head().id) : std::nullopt) {
+      births.push_back({*name, &parcel});
+    } else {
+      entered.push_back(&parcel);
+    }
+  }
+  if (!any && births.empty() && entered.empty()) return {};
+  write_births(segment, writer, game, names, births);
+  if (segment.flag_about(topics::any_arrivals, !entered.empty())) {
+    segment.about(topics::arrivals);
+    writer.entities(entered);
+  }
+  const SegmentBits parts = {letters_end, corrections_end - letters_end, segment.size_bits() - corrections_end};
+  out = std::move(segment);
+  return parts;
+}
+
+Segment read_segment(BitReader& in, const World& replica, const RegionKey& key, const Segments& earlier) {
+  const Game& game = replica.game();
+  const RankNames names(replica, replica.tick() + 1, key, 0);
+  StateReader reader(in, game, replica.tick() + 1, public_coding(key, &names));
+  Segment segment;
+  segment.letters = read_letters(in, reader, replica, key, earlier);
+  segment.corrections = read_corrections(in, reader, game, replica.regions().find(key));
+  segment.arrivals = read_births(in, reader, game, names, key);
+  if (in.flag_about(topics::any_arrivals)) {
+    in.about(topics::arrivals);
+    std::ranges::move(reader.entities(key), std::back_inserter(segment.arrivals));
+  }
+  return segment;
+}
+
+}  // namespace myriad::protocol

@@ -1,0 +1,173 @@
+// Several gateways behave as one server.
+#include "client/job_runner.h"
+#include "cluster/fake_cluster.h"
+#include "frontier/frontier.h"
+#include "frontier/rules/commands.h"
+#include "frontier/rules/unit.h"
+#include "protocol/chat.h"
+#include "protocol/job_messages.h"
+
+namespace myriad::cluster {
+namespace {
+
+class ClusterGateways : public ::testing::Test {
+ protected:
+  FakePlayer& welcomed(size_t gateway, const protocol::Login& login = {}) {
+    FakePlayer& player = cluster.add_player(gateway, login);
+    await_answer(player);
+    return player;
+  }
+  // Passwords are hashed in real time.
+  void await_answer(const FakePlayer& player) {
+    EXPECT_TRUE(cluster.run_until([&] { return player.client.is_welcomed() || player.has_given_up; }, 600s));
+  }
+  void SetUp() override {
+    cluster.options.balance.shuffle_ticks = 9;
+    cluster.gateway_options.jobs.trials = 1;
+    cluster.gateway_options.jobs.least_microseconds = 0;
+    cluster.start(3, 2);
+    ASSERT_TRUE(cluster.run_until([this] { return cluster.total_of("serving") == 2; }));
+  }
+  void TearDown() override {
+    EXPECT_EQ(cluster.total_of("divergences_total") + cluster.total_of("rejoins_total"), 0);
+    for (const FakePlayer& player : cluster.players) EXPECT_EQ(player.client.totals().mismatches, 0U);
+  }
+  static size_t units_of(const FakePlayer& player) {
+    size_t count = 0;
+    Survey(*player.client.world()).each_owned<frontier::Unit>(player.client.player(), [&](const auto&) { ++count; });
+    return count;
+  }
+
+  FakeCluster cluster{frontier::game(), [] { return shipped_world(frontier::game(), "frontier", 200); }};
+  const protocol::Login ada = {.name = "ada", .password = "correct horse", .create = true};
+};
+
+TEST_F(ClusterGateways, AnAccountMadeOnOneIsServedByAnotherWithItsRealm) {
+  const FakePlayer& first = welcomed(0, ada);
+  ASSERT_TRUE(cluster.run_until([&] { return units_of(first) != 0; }));
+  const FakePlayer& by_token = welcomed(1, {.token = first.heard<protocol::Welcome>().at(0).token});
+  const FakePlayer& by_name = welcomed(1, {.name = "Ada", .password = ada.password});
+  EXPECT_EQ(by_token.client.player(), first.client.player());
+  EXPECT_EQ(by_name.client.player(), first.client.player());
+  ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 60));
+  EXPECT_EQ(units_of(by_token), units_of(first));
+  EXPECT_GT(by_token.client.totals().checksums, 0U);
+}
+
+TEST_F(ClusterGateways, ACommandThatReachesTwoAtOnceIsAppliedOnce) {
+  FakePlayer& first = cluster.add_player(0, {}, 77);
+  await_answer(first);
+  FakePlayer& again = cluster.add_player(1, {.token = first.heard<protocol::Welcome>().at(0).token}, 77);
+  await_answer(again);
+  ASSERT_TRUE(cluster.run_until([&] { return units_of(first) != 0; }));
+  frontier::Move move;
+  Survey(*first.client.world()).each_owned<frontier::Unit>(first.client.player(), [&](const auto& unit) {
+    move.units = {unit.id};
+    move.to = unit.at;
+  });
+  first.client.request(Value::of(move));
+  EXPECT_NE(cluster.ask(again, Value::of(move)).as<protocol::Accepted>(), nullptr);
+  EXPECT_EQ(first.heard<protocol::Accepted>().size(), 1U);
+  EXPECT_EQ(cluster.total_of("commands_repeated_total"), 1);
+}
+
+TEST_F(ClusterGateways, ACommandThatOneRefusedIsNotReportedAsAcceptedByAnother) {
+  FakePlayer& first = cluster.add_player(0, {}, 77);
+  await_answer(first);
+  FakePlayer& again = cluster.add_player(1, {.token = first.heard<protocol::Welcome>().at(0).token}, 77);
+  await_answer(again);
+  ASSERT_TRUE(cluster.run_until([&] { return units_of(first) != 0; }));
+  frontier::Stop good;
+  Survey(*first.client.world()).each_owned<frontier::Unit>(first.client.player(), [&](const auto& unit) {
+    good.units = {unit.id};
+  });
+  const frontier::Stop bad = {{{Id{12}}}};
+  for (FakePlayer* player : {&first, &again}) {
+    for (const frontier::Stop& stop : {bad, good, bad, bad, good, good}) {
+      EXPECT_EQ(cluster.ask(*player, Value::of(stop)).as<protocol::Accepted>() != nullptr, stop.units == good.units);
+    }
+    ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 3));
+  }
+  EXPECT_NE(cluster.gateways[1].metrics.text().find("myriad_commands_repeated_total 6"), std::string::npos);
+}
+
+TEST_F(ClusterGateways, LoggingOutEndsTheTokensSessionsEverywhere) {
+  FakePlayer& first = welcomed(0);
+  const FakePlayer& second = welcomed(1, {.token = first.heard<protocol::Welcome>().at(0).token});
+  cluster.ask(first, Value::of(protocol::LogOut{}));
+  EXPECT_TRUE(cluster.run_until([&] { return second.has_given_up; }, 2s));
+}
+
+TEST_F(ClusterGateways, ChangesToOneAccountThroughTwoAreBothKept) {
+  welcomed(0, ada);
+  cluster.site.logs_down_until = cluster.site.now() + 300ms;
+  cluster.gateways[1].admin->carry_out({.action = AdminAction::mute, .player = "ada"}, [](const AdminReply&) {});
+  cluster.order(0, {.action = AdminAction::ban, .player = "ada"});
+  ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 40));
+  const Account account = cluster.replay().accounts.accounts.at(0);
+  EXPECT_TRUE(account.banned && account.muted);
+}
+
+TEST_F(ClusterGateways, NoTwoGiveOutOneNameOrOneNumber) {
+  protocol::Login rival = ada;
+  rival.password = "battery staple";
+  const std::array named = {&cluster.add_player(0, ada), &cluster.add_player(1, rival)};
+  for (size_t guest = 0; guest < 10; ++guest) cluster.add_player(guest % 2);
+  std::set<Player> numbers;
+  for (const FakePlayer& player : cluster.players) {
+    await_answer(player);
+    if (player.client.is_welcomed()) numbers.insert(player.client.player());
+  }
+  EXPECT_NE(named[0]->client.is_welcomed(), named[1]->client.is_welcomed());
+  EXPECT_EQ(numbers.size(), 11U);
+}
+
+TEST_F(ClusterGateways, ChatAnnouncementsAndBansReachEveryGateway) {
+  FakePlayer& speaker = welcomed(0);
+  const FakePlayer& hearer = welcomed(1, ada);
+  cluster.ask(speaker, Value::of(protocol::Say{.text = "hello"}));
+  cluster.ask(speaker, Value::of(protocol::Say{
+                           .text = "psst", .to = protocol::Audience::player, .player = Id{hearer.client.player()}}));
+  ASSERT_TRUE(cluster.run_until([&] { return hearer.heard<protocol::Chat>().size() == 2; }, 2s));
+  EXPECT_EQ(hearer.heard<protocol::Chat>()[1].text, "psst");
+
+  cluster.order(0, {.action = AdminAction::announce, .text = "dinner"});
+  EXPECT_TRUE(cluster.run_until([&] { return hearer.heard<protocol::Announcement>().size() == 1; }, 2s));
+  EXPECT_FALSE(cluster.order(0, {.action = AdminAction::ban, .player = "ada", .text = "spam"}).refused);
+  ASSERT_TRUE(cluster.run_until([&] { return hearer.has_given_up; }, 2s));
+  EXPECT_EQ(hearer.heard<protocol::Dismissed>().at(0).reason, "this account is banned: spam");
+}
+
+TEST_F(ClusterGateways, DeletingAnAccountRemovesEntitiesThatTheGatewayHadNotSeen) {
+  const FakePlayer& player = welcomed(1, ada);
+  ASSERT_TRUE(cluster.run_until([&] { return units_of(player) != 0; }));
+  const AdminReply reply = cluster.order(0, {.action = AdminAction::delete_account, .player = "ada"});
+  EXPECT_FALSE(reply.refused) << reply.message;
+  ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 5));
+  EXPECT_TRUE(player.has_given_up);
+  const WholeWorld whole = cluster.replay();
+  EXPECT_TRUE(Survey(*whole.world).regions_held_by(player.client.player()).empty());
+  EXPECT_TRUE(whole.accounts.accounts.empty());
+}
+
+TEST_F(ClusterGateways, HelpersDoTheJobsOfComputerPlayers) {
+  for (const char* name : {"ada", "bea", "cyd", "dot"}) {
+    FakePlayer& helper = welcomed(0, {.name = name, .password = ada.password, .create = true});
+    ASSERT_NE(cluster.ask(helper, Value::of(protocol::Help{})).as<protocol::Helping>(), nullptr);
+  }
+  JobRunner runner;
+  const auto accepted = [&] {
+    for (FakePlayer& helper : cluster.players) {
+      while (const std::optional<Task> task = helper.client.next_task())
+        cluster.gateways[0].network.write(helper.connection, false, runner.answer(*task));
+    }
+    return cluster.gateways[0].metrics.text().find("\nmyriad_jobs_accepted_total 3") != std::string::npos;
+  };
+  EXPECT_TRUE(cluster.run_until(accepted)) << cluster.gateways[0].metrics.text();
+  ASSERT_TRUE(cluster.stop_coordinators());
+  EXPECT_EQ(Survey(*cluster.replay().world).hash(), cluster.audit.hash);
+  cluster.everyone.clear();  // The gateways leave with the world.
+}
+
+}  // namespace
+}  // namespace myriad::cluster

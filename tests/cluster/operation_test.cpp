@@ -1,0 +1,119 @@
+// Rules that differ, upgrades, and what the logs hold.
+#include "cluster/chunks.h"
+#include "cluster/fake_cluster.h"
+#include "import/refusal.h"
+#include "store/couriers.h"
+
+namespace myriad::cluster {
+namespace {
+
+class ClusterOperation : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    newer.source_hash += 1;
+    cluster.start(2);
+    ASSERT_TRUE(cluster.run_to(30));
+  }
+  std::string refusal_of(const FakeProcess& process) {
+    cluster.run_until([&] { return process.has_ended(); }, 10s);
+    return process.refusal;
+  }
+
+  Game newer = couriers::game();
+  FakeCluster cluster{couriers::game(), [] { return couriers::make_world(); }};
+};
+
+TEST_F(ClusterOperation, AWorkerOrGatewayWithOtherRulesIsRefused) {
+  cluster.game = &newer;
+  EXPECT_TRUE(refusal_of(cluster.add_worker()).starts_with("the cluster runs couriers under rules"));
+  EXPECT_TRUE(refusal_of(*cluster.add_gateway().process).starts_with("the cluster runs couriers under rules"));
+  EXPECT_EQ(cluster.total_of("members_refused_total"), 2);
+  EXPECT_EQ(cluster.latest.loads.size(), 2U);
+}
+
+TEST_F(ClusterOperation, EveryRoleIsUpgradedAtOneCheckpoint) {
+  ASSERT_TRUE(cluster.stop_coordinators());
+  const TickReport last = cluster.latest;
+  cluster.game = &newer;
+  EXPECT_NE(refusal_of(cluster.add_coordinator()).find("--upgrade"), std::string::npos);
+  cluster.options.upgrade = true;
+  cluster.add_coordinator();
+  EXPECT_NE(refusal_of(*cluster.workers[0]), "");
+  cluster.add_worker();
+  cluster.add_worker();
+  ASSERT_TRUE(cluster.run_to(last.tick + 20));
+  EXPECT_EQ(cluster.audit.hash, last.audit.value_or(Audit()).hash);
+  EXPECT_EQ(couriers::coins_in(*cluster.replay().world), int64_t{couriers::walkers} * couriers::coins_each);
+}
+
+TEST_F(ClusterOperation, AStopEndsWithACheckpointThoughItsLastTickStalls) {
+  cluster.workers[1]->kill();
+  ASSERT_TRUE(cluster.stop_coordinators());
+  Logbook logbook(cluster.site.logs, [] {});
+  const Manifest last = Manifest::read(logbook.last(logs::manifests).bytes);
+  EXPECT_GT(last.tick, 30U);
+  EXPECT_EQ(last.journal_at, logbook.last(logs::journal).at);
+}
+
+TEST_F(ClusterOperation, NewRulesNeverReplayAnOldJournal) {
+  cluster.coordinators[0]->kill();
+  cluster.game = &newer;
+  cluster.options.upgrade = true;
+  EXPECT_TRUE(refusal_of(cluster.add_coordinator()).starts_with("the journal goes on past the checkpoint of tick 0"));
+}
+
+TEST_F(ClusterOperation, ACoordinatorThatReturnsLateChangesNothing) {
+  const FakeProcess& standby = cluster.add_coordinator();
+  cluster.coordinators[0]->frozen_until = cluster.site.now() + 8s;
+  const Tick before = cluster.latest.tick;
+  EXPECT_TRUE(cluster.run_until([&] { return cluster.latest.tick > before + 1; }, 4s));
+  ASSERT_TRUE(cluster.run_to(before + 120));
+  EXPECT_EQ(cluster.coordinators[0]->gauges.value_of("leading"), 0);
+  EXPECT_EQ(standby.gauges.value_of("epochs_total"), 1);
+  EXPECT_GT(cluster.replay().checkpoints_matched, 1U);
+}
+
+TEST_F(ClusterOperation, OnlyTheLastCheckpointAndWhatFollowsAreKept) {
+  ASSERT_TRUE(cluster.run_to(250));
+  Logbook logbook(cluster.site.logs, [] {});
+  const WholeWorld kept = gather_world(logbook, {&cluster.game, 1}, Start::first_checkpoint, Parallel::serial());
+  EXPECT_EQ(kept.checkpoints_matched, 1U);
+  EXPECT_EQ(Survey(*kept.world).hash(), Survey(*cluster.replay().world).hash());
+}
+
+TEST(ClusterLogs, ALaterFormatIsRefused) {
+  std::string manifest = Manifest().write();
+  manifest[0] = 2;
+  EXPECT_THROW(Manifest::read(manifest), Refusal);
+  EXPECT_THROW(Manifest::read(Manifest().write() + "more"), Garbled);
+}
+
+TEST(ClusterLogs, AccountsOutlastTheTrimmingOfTheirLog) {
+  FakeLogs logs;
+  Logbook logbook(logs, [] {});
+  AccountSheet sheet;
+  for (Player player = 1; player <= 3000; ++player) {
+    const AccountEntry entry = {.serial = player,
+                                .changes = {Account{player, "p" + std::to_string(player), std::string(300, 'h')}}};
+    sheet.apply(entry, logbook.append(logs::account_changes, entry.write()));
+    if (sheet.is_due_for_saving()) sheet.save(logbook);
+  }
+  EXPECT_GT(AccountEntry::read(logbook.first_after(logs::account_changes, 0).bytes).serial, 1000U);
+  const AccountRecords records = AccountSheet::load(logbook).records();
+  ASSERT_EQ(records.accounts.size(), 3000U);
+  EXPECT_EQ(records.accounts[41].name, "p42");
+}
+
+TEST(ClusterLogs, ALargeMessageArrivesWholeOrNotAtAll) {
+  std::string message(2 * most_entry_bytes + 5, 'a');
+  message[most_entry_bytes] = 'b';
+  std::vector<std::string> chunks;
+  each_chunk(message, 7, [&](const std::string& chunk) { chunks.push_back(chunk); });
+  ASSERT_EQ(chunks.size(), 3U);
+  Reassembler reassembler;
+  for (const size_t index : {0, 2, 1, 2, 0, 1}) EXPECT_FALSE(reassembler.add(chunks[index]));
+  EXPECT_EQ(reassembler.add(chunks[2]), message);
+}
+
+}  // namespace
+}  // namespace myriad::cluster

@@ -1,0 +1,1 @@
+myriad_tests(commanders myriad_frontier myriad_import)

@@ -1,0 +1,200 @@
+// What a release has stored must open in every later one. tests/store does the same for a save and for world.db.
+#include <gtest/gtest.h>
+
+#include "client/desync.h"
+#include "client/replay_player.h"
+#include "cluster/conversion.h"
+#include "cluster/fake_site.h"
+#include "drift/drift.h"
+#include "frontier/frontier.h"
+#include "import/files.h"
+#include "import/rule_file.h"
+#include "import/temporary_folder.h"
+#include "server/config.h"
+#include "sim/genesis.h"
+#include "sim/save.h"
+#include "sim/script.h"
+#include "store/account_file.h"
+#include "store/couriers.h"
+#include "store/recorder.h"
+#include "store/sqlite.h"
+
+namespace myriad::testing {
+namespace {
+
+constexpr Tick sampled_tick = 23;
+// The first purses, and a gift on each tick.
+constexpr int64_t sampled_coins = couriers::walkers * couriers::coins_each + sampled_tick;
+
+struct LogEntry {
+  std::string log;
+  cluster::Position at = 0;
+  std::string bytes;
+
+  static auto fields(auto& self) { return std::tie(self.log, self.at, self.bytes); }
+};
+
+std::filesystem::path sample_path(const std::string& name) {
+  return MYRIAD_SOURCE_DIR "/tests/compatibility/samples/" + name;
+}
+
+std::string sample(const std::string& name) { return read_file(sample_path(name), 1U << 20U); }
+
+Value sampled_balance(const Game& game) {
+  const std::string name = std::string(game.name) + "-1.toml";
+  return parse_rule_file(*game.balance, sample(name), name, game.check_balance);
+}
+
+void play_scripts(World& world, int ticks) {
+  for (; ticks > 0; --ticks) world.advance(scripted_inputs(Survey(world)));
+}
+
+AccountRecords sampled_accounts() {
+  return {.last_player = 12,
+          .accounts = {{7, "Zoë", "$argon2id$sample", true, true, "spam", {9}, 42}, {9}},
+          .tokens = {{"token digest", 9, 4'000'000'000}},
+          .invites = {"invite digest"},
+          .audit_log = {{1'700'000'000, "root banned player 7"}}};
+}
+
+void expect_sampled(const AccountRecords& found) {
+  const auto bits_of = [](const AccountRecords& records) {
+    return cluster::AccountEntry{.changes = cluster::changes_making(records)}.write();
+  };
+  ASSERT_EQ(found.accounts.size(), 2U);
+  EXPECT_EQ(found.accounts[0].name, "Zoë");
+  EXPECT_EQ(bits_of(found), bits_of(sampled_accounts()));
+}
+
+std::string accounts_file() {
+  const TemporaryFolder folder;
+  const std::filesystem::path path = folder.path() / accounts_file_name;
+  {
+    AccountFile file(path);
+    for (const AccountChange& change : cluster::changes_making(sampled_accounts())) file.note(change);
+  }
+  Database(path).execute("PRAGMA journal_mode = DELETE; PRAGMA page_size = 512; VACUUM");
+  return read_file(path, 1U << 20U);
+}
+
+// With a score, so that it holds every part that a replay can have. The client has missed the last gift.
+std::string desync_report() {
+  const std::unique_ptr<World> world = couriers::make_world();
+  const std::unique_ptr<World> astray = couriers::make_world();
+  const Survey survey(*world);
+  const protocol::Control control = {.scripts = false, .people = {1}};
+  Recorder recorder("A sample", survey, control, protocol::most_recording_bytes);
+  for (Tick tick = 1; tick <= sampled_tick; ++tick) {
+    const protocol::Round round = {.inputs = couriers::inputs_for(tick)};
+    world->advance(round.inputs);
+    astray->advance(tick < sampled_tick ? round.inputs : std::vector<Input>());
+    recorder.add(protocol::round_frame(world->game(), round, survey.hash()), survey, control, survey.hash());
+  }
+  recorder.finish(survey, control);
+  protocol::Recording report = recorder.recording();
+  report.heading.accounts = {Id{7}};
+  report.heading.score.seats = {{"Zoë", 1, Standing::Fate::won, {{"coins", 3}}}};
+  report.dissent = {1, {Id{7}, "Zoë"}, save_world(Survey(*astray))};
+  return protocol::write_recording(report);
+}
+
+std::string cluster_logs() {
+  cluster::WholeWorld whole = {couriers::make_world(), {{9, 77, 5, 20}}, sampled_accounts()};
+  for (Tick tick = 1; tick <= sampled_tick; ++tick) whole.world->advance(couriers::inputs_for(tick));
+  cluster::FakeLogs logs;
+  cluster::Logbook logbook(logs, [] {});
+  cluster::install_world(logbook, whole);
+  std::vector<LogEntry> entries;
+  for (const auto& [log, kept] : logs.entries) {
+    for (const auto& [at, bytes] : kept) entries.push_back({log, at, bytes});
+  }
+  return cluster::pack(entries);
+}
+
+std::string small_save(const Game& game, const std::string& scenario) {
+  const auto world = create_world(game, {.scenario = scenario, .units = 50, .balance = sampled_balance(game)});
+  play_scripts(**world, sampled_tick);
+  return save_world(Survey(**world));
+}
+
+TEST(Samples, DISABLED_WriteTheMissingSamples) {
+  const auto keep = [](const std::string& name, const std::string& bytes) {
+    if (!exists(sample_path(name))) write_file(sample_path(name), bytes);
+  };
+  const auto numbered = [](const char* stem, uint32_t version) { return stem + ("-" + std::to_string(version)); };
+  keep(numbered("accounts", accounts_format_version) + ".db", accounts_file());
+  keep(numbered("couriers", protocol::recording_format_version) + ".desync", desync_report());
+  keep(numbered("cluster", cluster::cluster_format_version) + ".logs", cluster_logs());
+  keep(numbered("frontier", save_format_version) + ".save", small_save(frontier::game(), "battle"));
+  keep(numbered("drift", save_format_version) + ".save", small_save(drift::game(), "swarm"));
+}
+
+TEST(Samples, AccountsOfFormatThreeOpenWithAllThatTheyHeld) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / accounts_file_name, sample("accounts-3.db"));
+  expect_sampled(AccountFile(folder.path() / accounts_file_name).take_records());
+}
+
+TEST(Samples, AReplayOfFormatOneShowsItsScoreAndItsKeyframes) {
+  const Result<protocol::Recording> report = protocol::read_recording(sample("couriers-1.desync"));
+  ASSERT_TRUE(report) << report.error();
+  EXPECT_EQ(report->heading.title, "A sample");
+  EXPECT_EQ(report->heading.score.seats.at(0).name, "Zoë");
+  const std::array games = {&couriers::game()};
+  const auto player = ReplayPlayer::open(games, *report);
+  ASSERT_TRUE(player) << player.error();
+  (*player)->seek(sampled_tick);
+  EXPECT_EQ(couriers::coins_in((*player)->world()), sampled_coins);
+
+  const auto astray = load_world(games, report->dissent.value_or(protocol::Dissent()).save);
+  ASSERT_TRUE(astray) << astray.error();
+  EXPECT_EQ(differences_between((*player)->world(), **astray).at(0).field, "coins");
+}
+
+TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {
+  cluster::FakeLogs logs;
+  for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample("cluster-1.logs")))
+    logs.entries[entry.log][entry.at] = entry.bytes;
+  cluster::Logbook logbook(logs, [] {});
+  const cluster::WholeWorld whole = cluster::gather_world(logbook, std::array{&couriers::game()},
+                                                          cluster::Start::last_checkpoint, Parallel::serial());
+  EXPECT_EQ(whole.world->tick(), sampled_tick);
+  EXPECT_EQ(couriers::coins_in(*whole.world), sampled_coins);
+  EXPECT_EQ(whole.marks.at(0).client, 77U);
+  expect_sampled(whole.accounts);
+}
+
+TEST(Samples, EachGamesFirstSaveTakesItsFirstBalanceAndPlaysOn) {
+  for (const Game* game : {&frontier::game(), &drift::game()}) {
+    SCOPED_TRACE(game->name);
+    const auto loaded = load_world(std::array{game}, sample(std::string(game->name) + "-1.save"));
+    ASSERT_TRUE(loaded) << loaded.error();
+    World& world = **loaded;
+    EXPECT_EQ(world.tick(), sampled_tick);
+    const Result<Value> settings = game->rebalance(world.charter().settings, sampled_balance(*game));
+    ASSERT_TRUE(settings) << settings.error();
+    world.advance({{{.body = *settings}}});
+    play_scripts(world, 10);
+    EXPECT_GE(Survey(world).census().entities, 45U);
+    EXPECT_GT(Survey(world).census().moving, 0U);
+  }
+}
+
+TEST(Samples, AConfigurationOfVersionOneIsReadWithEveryKey) {
+  const Value config = parse_rule_file(type_of<Config>(), sample("server-1.toml"), "server-1.toml");
+  EXPECT_EQ(config.as<Config>()->accounts.sign_up, SignUp::invite);
+  EXPECT_EQ(config.as<Config>()->limits.players_online, 2000U);
+}
+
+TEST(Samples, AFileOfSettingsFromALaterReleaseIsRefused) {
+  for (const Type* type : {&type_of<Config>(), frontier::game().balance, drift::game().balance}) {
+    std::string text = sample(type == &type_of<Config>()      ? "server-1.toml"
+                              : type == drift::game().balance ? "drift-1.toml"
+                                                              : "frontier-1.toml");
+    text.replace(text.find("version = 1"), 11, "version = 9");
+    EXPECT_THROW(parse_rule_file(*type, text, "later.toml"), Refusal);
+  }
+}
+
+}  // namespace
+}  // namespace myriad::testing

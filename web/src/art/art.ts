@@ -1,0 +1,147 @@
+// An author's art, loaded from a manifest. Loading never fails: what is broken gets a placeholder, and is listed on
+// the page with its cause.
+import { type AnimationClip, CanvasTexture, LoadingManager, type Texture } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import type { Sound } from "../ear/soundscape";
+import { make } from "../ui/dom";
+import { type Baked, bake } from "./bake";
+import { type Entry, type Motion, motions, readManifest } from "./manifest";
+import { buzz, card, placeholderIcon, placeholderModel } from "./stand_ins";
+
+const mostManifestBytes = 2 ** 18;
+const mostFileBytes = 2 ** 25;
+const mostPixelsAcross = 4096;
+const longestSoundSeconds = 30;
+
+export interface Piece extends Pick<Entry, "scale" | "turn" | "shape" | "colour"> {
+  model?: Baked;
+  /** A card or a placeholder always faces the camera. */
+  drawnAs?: "model" | "card" | "placeholder";
+  /** An address for an image. */
+  icon?: string;
+  sounds: Map<string, Sound>;
+}
+
+async function download(address: URL, mostBytes = mostFileBytes): Promise<Blob> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const blob = await response.blob();
+  if (blob.size > mostBytes) throw new Error(`it has ${blob.size} bytes, over the limit of ${mostBytes}`);
+  return blob;
+}
+
+async function loadImage(address: URL): Promise<HTMLImageElement> {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(await download(address)) });
+  await image.decode().catch(() => Promise.reject(new Error("it is not an image")));
+  if (Math.max(image.width, image.height) > mostPixelsAcross)
+    throw new Error(`it is over ${mostPixelsAcross} pixels across`);
+  return image;
+}
+
+async function loadSound(address: URL): Promise<Sound> {
+  const bytes = await (await download(address)).arrayBuffer();
+  const wave = await new OfflineAudioContext(1, 1, 48_000).decodeAudioData(bytes);
+  if (wave.duration > longestSoundSeconds) throw new Error(`it lasts over ${longestSoundSeconds} seconds`);
+  return [{ wave, hertz: 0, ms: wave.duration * 1000 }];
+}
+
+/** One that the manifest does not name is found by its own name: a clip called "Idle" needs no entry. */
+function clipsOf(all: readonly AnimationClip[], names: Entry["animations"]): Partial<Record<Motion, AnimationClip>> {
+  const clipFor = (motion: Motion) => {
+    const wanted = names[motion];
+    const clip = all.find(({ name }) => (wanted ? name === wanted : name.toLowerCase() === motion));
+    if (clip || !wanted) return clip;
+    throw new Error(`it has no animation "${wanted}"; it has ${all.map(({ name }) => name).join(", ") || "none"}`);
+  };
+  return Object.fromEntries(motions.map((motion) => [motion, clipFor(motion)]));
+}
+
+async function loadModel(address: URL, names: Entry["animations"], playsFirst: boolean): Promise<Baked> {
+  const bytes = await (await download(address)).arrayBuffer();
+  const folder = new URL(".", address).href;
+  let lacking = "";
+  const manager = new LoadingManager().setURLModifier((url) => {
+    if (/^(data|blob):/.test(url) || new URL(url).origin === address.origin) return url;
+    throw new Error(`it refers to another server: ${url.slice(0, 80)}`);
+  });
+  manager.onError = (url) => {
+    lacking = /^(data|blob):/.test(url) ? "an image inside it" : url.replace(folder, "");
+  };
+  const { scene, animations } = await new GLTFLoader(manager)
+    .parseAsync(bytes, folder)
+    .catch(({ message }: Error) => Promise.reject(new Error(`it is not a usable glTF file (${message})`)));
+  if (lacking) throw new Error(`${lacking} cannot be loaded`);
+  return bake(scene, playsFirst ? { idle: animations[0] } : clipsOf(animations, names));
+}
+
+export class Art {
+  readonly kinds = new Map<string, Piece>();
+  readonly events = new Map<string, Piece>();
+  readonly faults: string[] = [];
+  /** How many times each kind has been drawn in each motion, for tests and the browser's console. */
+  readonly played: Record<string, Partial<Record<Motion, number>>> = Object.create(null);
+  private list?: HTMLElement;
+
+  async load(manifest: string): Promise<void> {
+    const base = new URL(manifest, location.href);
+    try {
+      const read = readManifest(await (await download(base, mostManifestBytes)).text());
+      const all = (["kinds", "events"] as const).flatMap((section) =>
+        [...read[section]].map(async ([name, entry]) => {
+          this[section].set(name, await this.loadPiece(base, name, entry, section === "events"));
+        }),
+      );
+      await Promise.all(all);
+    } catch (error) {
+      this.blame(`${manifest}: ${(error as Error).message}`);
+    }
+  }
+
+  /** The kind's own sound for the event comes before the event's. */
+  soundOf(event: string, kind = ""): Sound | undefined {
+    return this.kinds.get(kind)?.sounds.get(event) ?? this.events.get(event)?.sounds.get("");
+  }
+
+  private async loadPiece(base: URL, name: string, entry: Entry, isEvent: boolean): Promise<Piece> {
+    const attempt = <T>(file: string, load: (address: URL) => Promise<T>) =>
+      load(new URL(file.split("/").map(encodeURIComponent).join("/"), base)).catch((error: Error) => {
+        this.blame(`${name}: ${file}: ${error.message}`);
+        return undefined;
+      });
+    const { scale, turn, shape, colour } = entry;
+    const piece: Piece = { scale, turn, shape, colour, sounds: new Map() };
+    const standIn = (label: string) =>
+      Object.assign(piece, { model: bake(placeholderModel(label)), drawnAs: "placeholder", scale: 1, turn: 0 });
+    if (entry.fault) {
+      this.blame(entry.fault);
+      return Object.assign(standIn(name), { icon: placeholderIcon(name) });
+    }
+    for (const [occasion, file] of Object.entries(entry.sounds))
+      piece.sounds.set(occasion, (await attempt(file, loadSound)) ?? buzz);
+    if (entry.icon) piece.icon = (await attempt(entry.icon, loadImage))?.src ?? placeholderIcon(name);
+
+    let texture: Texture | undefined;
+    if (entry.texture) {
+      const image = await attempt(entry.texture, loadImage);
+      if (!image) return standIn(`${name}: ${entry.texture}`);
+      texture = Object.assign(new CanvasTexture(image), { flipY: !entry.model });
+      if (!entry.model) return Object.assign(piece, { model: bake(card(texture)), drawnAs: "card" });
+    }
+    if (!entry.model) return piece;
+    const model = await attempt(entry.model, (address) => loadModel(address, entry.animations, isEvent));
+    if (!model) return standIn(`${name}: ${entry.model}`);
+    for (const part of model.parts) part.texture = texture ?? part.texture;
+    return Object.assign(piece, { model, drawnAs: "model" });
+  }
+
+  private blame(fault: string): void {
+    this.faults.push(fault);
+    console.warn(`Broken art: ${fault}`);
+    if (!this.list) {
+      this.list = make("ul");
+      const details = make("details", { open: true }, make("summary", {}, "Broken art"), this.list);
+      document.body.append(make("aside", { id: "broken-art", className: "panel", ariaLabel: "Broken art" }, details));
+    }
+    this.list.append(make("li", {}, fault.slice(0, 400)));
+  }
+}
