@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <numeric>
 #include <stdexcept>
 
 #include "client/client.h"
@@ -40,83 +41,98 @@ std::string view_line(const World& world, std::map<Id, size_t>& short_ids) {
   return line + "\n";
 }
 
-struct Measured {
-  double bytes_per_second = 0;  // The mean over the clients.
-  double first_client_bytes_per_second = 0;
-  Figures figures;
-  std::string views;
-};
-
-Measured measure_battle(int64_t units, int warm_up, int ticks, int ticks_before_joining = 0,
-                        const std::string& seed = "") {
-  const std::unique_ptr<World> world = workload("battle", units, seed);
-  play(*world, ticks_before_joining);
-  const Game& game = world->game();
-  Worker worker(*world);
-  std::vector<Client> clients;
-  for (Player player = 1; player <= world->charter().seats.open; ++player) {
-    clients.emplace_back(std::vector{&game}).receive(worker.add_viewer(player - 1, player));
+// Its players join when it is made.
+class Battle {
+ public:
+  explicit Battle(int64_t units, const std::string& seed = "", int ticks_before_joining = 0)
+      : world_(workload("battle", units, seed)), worker_(*world_) {
+    play(*world_, ticks_before_joining);
+    for (Player player = 1; player <= world_->charter().seats.open; ++player)
+      clients_.emplace_back(std::vector{&world_->game()}).receive(worker_.add_viewer(player - 1, player));
+    bytes_.resize(clients_.size());
   }
-  std::vector<size_t> bytes(clients.size());
-  Delivery::Totals warm;
-  std::map<Id, size_t> short_ids;
-  Measured measured;
-  uint64_t known = 0;
-  for (int tick = -warm_up; tick < ticks; ++tick) {
-    if (tick == 0) {
-      std::ranges::fill(bytes, 0);
-      warm = worker.delivery().totals();
+
+  // In seconds after joining. `views` gets what the first client knows on each tick, and on the one before.
+  Figures measure(int from, int until, std::string* views = nullptr) {
+    const int second = world_->game().ticks_per_second;
+    while (ticks_ < from * second) advance();
+    std::ranges::fill(bytes_, 0);
+    const Delivery::Totals warm = worker_.delivery().totals();
+    std::map<Id, size_t> short_ids;
+    uint64_t known = 0;
+    for (;; advance()) {
+      if (views != nullptr) *views += view_line(clients_.front().replica()->world(), short_ids);
+      if (ticks_ == until * second) break;
+      for (const Client& client : clients_)
+        known += Survey(client.replica()->world()).census().entities + client.replica()->streamed().size();
     }
+
+    const double seconds = until - from;
+    const auto each_a_second = [&](uint64_t all) {
+      return static_cast<double>(all) / seconds / static_cast<double>(clients_.size());
+    };
+    const auto rate = [&](uint64_t bits, uint64_t bits_before) { return each_a_second(bits - bits_before) / 8; };
+    const Delivery::Totals& totals = worker_.delivery().totals();
+    return {{"mean_client_bytes_s", each_a_second(std::reduce(bytes_.begin(), bytes_.end()))},
+            {"first_client_bytes_s", static_cast<double>(bytes_.front()) / seconds},
+            {"busiest_client_bytes_s", static_cast<double>(std::ranges::max(bytes_)) / seconds},
+            {"units_known", each_a_second(known) / second},
+            {"messages_bytes_s", rate(totals.segment_bits.letters, warm.segment_bits.letters)},
+            {"corrections_bytes_s", rate(totals.segment_bits.corrections, warm.segment_bits.corrections)},
+            {"entries_bytes_s", rate(totals.segment_bits.arrivals, warm.segment_bits.arrivals)},
+            {"views_bytes_s", rate(totals.view_bits, warm.view_bits)},
+            {"streamed_bytes_s", rate(totals.stream_bits, warm.stream_bits)},
+            {"regions_shed", static_cast<double>(totals.regions_shed - warm.regions_shed)},
+            {"catch_ups", static_cast<double>(totals.catch_ups)},
+            {"last_caught_up_s", static_cast<double>(last_caught_up_) / second}};
+  }
+
+ private:
+  std::vector<Input> give_orders() {
     std::vector<Input> inputs;
-    for (Player player = 1; player <= clients.size(); ++player) {
-      const Replica& replica = *clients[player - 1].replica();
+    const protocol::Reply accepted = {world_->tick(), Value::of(protocol::Accepted{world_->tick()})};
+    for (Player player = 1; player <= clients_.size(); ++player) {
+      const Replica& replica = *clients_[player - 1].replica();
       const std::unique_ptr<World> streamed = replica.streamed().own_entities();
       const Survey own_view = streamed ? Survey({&replica.world(), streamed.get()}) : Survey(replica.world());
       for (const Value& command : Script(own_view, player).run()) {
-        auto checked = check_command(Survey(*world), player, command);
+        auto checked = check_command(Survey(*world_), player, command);
         if (checked) std::ranges::move(*checked, std::back_inserter(inputs));
-        bytes[player - 1] +=
-            framed(protocol::reply_frame(game, {world->tick(), Value::of(protocol::Accepted{world->tick()})}).size());
+        bytes_[player - 1] += framed(protocol::reply_frame(world_->game(), accepted).size());
       }
-      if (tick >= 0) known += Survey(replica.world()).census().entities + replica.streamed().size();
     }
-    for (const Packet& packet : worker.advance(std::move(inputs))) {
-      Client& client = clients[packet.viewer];
-      if (!client.receive(packet.frame) || client.totals().mismatches != 0)
-        throw std::runtime_error("a replica differs from the server");
-      bytes[packet.viewer] += framed(packet.frame.size());
-    }
-    for (const Notice& notice : world->notices())
-      bytes[notice.player - 1] += framed(protocol::reply_frame(game, {0, notice.body}).size());
-    if (tick >= -1) measured.views += view_line(clients.front().replica()->world(), short_ids);
+    return inputs;
   }
 
-  const double seconds = static_cast<double>(ticks) / game.ticks_per_second;
-  const auto count = static_cast<double>(clients.size());
-  const auto rate = [&](uint64_t bits, uint64_t bits_before) {
-    return static_cast<double>(bits - bits_before) / 8 / seconds / count;
-  };
-  for (const size_t sent : bytes) measured.bytes_per_second += static_cast<double>(sent) / seconds / count;
-  measured.first_client_bytes_per_second = static_cast<double>(bytes.front()) / seconds;
-  const Delivery::Totals& totals = worker.delivery().totals();
-  measured.figures = {{"mean_client_bytes_s", measured.bytes_per_second},
-                      {"busiest_client_bytes_s", static_cast<double>(std::ranges::max(bytes)) / seconds},
-                      {"units_known", static_cast<double>(known) / ticks / count},
-                      {"messages_bytes_s", rate(totals.segment_bits.letters, warm.segment_bits.letters)},
-                      {"corrections_bytes_s", rate(totals.segment_bits.corrections, warm.segment_bits.corrections)},
-                      {"entries_bytes_s", rate(totals.segment_bits.arrivals, warm.segment_bits.arrivals)},
-                      {"views_bytes_s", rate(totals.view_bits, warm.view_bits)},
-                      {"streamed_bytes_s", rate(totals.stream_bits, warm.stream_bits)},
-                      {"regions_shed", static_cast<double>(totals.regions_shed - warm.regions_shed)}};
-  return measured;
-}
+  void advance() {
+    const uint64_t catch_ups = worker_.delivery().totals().catch_ups;
+    for (const Packet& packet : worker_.advance(give_orders())) {
+      Client& client = clients_[packet.viewer];
+      if (!client.receive(packet.frame) || client.totals().mismatches != 0)
+        throw std::runtime_error("a replica differs from the server");
+      bytes_[packet.viewer] += framed(packet.frame.size());
+    }
+    for (const Notice& notice : world_->notices())
+      bytes_[notice.player - 1] += framed(protocol::reply_frame(world_->game(), {0, notice.body}).size());
+    ++ticks_;
+    if (worker_.delivery().totals().catch_ups != catch_ups) last_caught_up_ = ticks_;
+  }
+
+  std::unique_ptr<World> world_;
+  Worker worker_;
+  std::vector<Client> clients_;
+  std::vector<size_t> bytes_;
+  int ticks_ = 0;
+  int last_caught_up_ = 0;
+};
 
 }  // namespace
 
 Report bandwidth(const Options& options) {
-  Measured battle = measure_battle(1000, 100, options.brief ? 50 : 1200);
-  const auto [with_positions, orders_only] = measure_colyseus("colyseus.mjs", battle.views);
-  const double ours = battle.first_client_bytes_per_second;
+  std::string views;
+  const Figures small = Battle(1000).measure(10, options.brief ? 15 : 130, &views);
+  const auto [with_positions, orders_only] = measure_colyseus("colyseus.mjs", views);
+  const double ours = std::ranges::find(small, "first_client_bytes_s", &Figures::value_type::first)->second;
   Report report = {
       .peer_name = "@colyseus/schema, orders and health only",
       .unit = "bytes/s",
@@ -124,13 +140,17 @@ Report bandwidth(const Options& options) {
       .peer = orders_only,
       .ratio = orders_only / ours,
       .figures = {{"peer_with_positions", with_positions}, {"ratio_with_positions", with_positions / ours}},
-      .cases = {{"1,000 units", battle.figures}}};
+      .cases = {{"1,000 units", small}}};
   if (options.brief) return report;
-  report.cases.push_back({"10,000 units", measure_battle(10'000, 150, 150).figures});
-  for (const std::string seed : {"2", "3", "4"})
-    report.cases.push_back({"10,000 units, seed " + seed, measure_battle(10'000, 150, 150, 0, seed).figures});
-  report.cases.push_back({"10,000 units, the third minute", measure_battle(10'000, 1200, 600).figures});
-  report.cases.push_back({"10,000 units, joined after 30 s", measure_battle(10'000, 150, 150, 300).figures});
+  const auto add = [&](const std::string& name, Battle battle, const std::vector<std::pair<int, int>>& spans) {
+    for (const auto& [from, until] : spans)
+      report.cases.push_back({fmt::format("10,000 units{}, {} to {} s", name, from, until), battle.measure(from, until)});
+  };
+  add("", Battle(10'000), {{15, 30}, {120, 180}});
+  add(", seed 2", Battle(10'000, "2"), {{15, 30}});
+  add(", seed 3", Battle(10'000, "3"), {{15, 30}, {45, 60}});
+  add(", seed 4", Battle(10'000, "4"), {{15, 30}, {45, 60}});
+  add(", joined 30 s late", Battle(10'000, "", 300), {{15, 30}, {75, 90}});
   return report;
 }
 

@@ -100,6 +100,9 @@ bool Client::receive(std::string_view frame) {
     case protocol::Frame::job:
       hear_offer(in);
       break;
+    case protocol::Frame::piece:
+      hear_piece(in);
+      break;
     case protocol::Frame::reply: {
       protocol::Reply reply = protocol::read_reply(in, game());
       if (in.ok()) hear(std::move(reply));
@@ -108,6 +111,7 @@ bool Client::receive(std::string_view frame) {
   if (in.ok()) return true;
   failure_ = "the server sent a bad frame: " + in.error();
   replica_.reset();
+  successor_.reset();
   space_.reset();
   match_.reset();
   return false;
@@ -124,6 +128,7 @@ void Client::open(BitReader& in) {
   if (!in.finish()) return;
   space_ = (*played)->space ? std::make_unique<SpaceReplica>(**played, charter, tick) : nullptr;
   replica_ = std::make_unique<Replica>(**played, std::move(charter), terrain, tick);
+  successor_.reset();
   match_.reset();
   game_ = *played;
   ++epoch_;

@@ -15,6 +15,7 @@
 #include "client/replica.h"
 #include "client/space_replica.h"
 #include "protocol/briefer.h"
+#include "protocol/catch_up.h"
 #include "protocol/messages.h"
 
 namespace myriad {
@@ -62,7 +63,7 @@ class Client {
   // On this connection.
   bool is_welcomed() const { return welcomed_; }
   size_t unanswered() const { return unanswered_.size(); }
-  // Null until the opening. It is replaced when the server starts the client afresh.
+  // Null until the opening. It is replaced when the server starts the client afresh, and when it has caught up.
   const Replica* replica() const { return replica_.get(); }
   // Null unless the game is in space, where the replica holds only the settings.
   SpaceReplica* space() const { return space_.get(); }
@@ -77,7 +78,7 @@ class Client {
   const std::vector<const Game*>& games() const { return games_; }
   // The replica's or the match's. Null where there is neither.
   const World* world() const;
-  // Rises whenever that is replaced.
+  // Rises whenever the client is started afresh.
   uint64_t epoch() const { return epoch_; }
   bool is_in_match() const { return match_ != nullptr; }
   // As the server last told it. Null outside a room.
@@ -90,6 +91,11 @@ class Client {
   Tick input_delay_ticks() const { return input_delay_ticks_; }
 
  private:
+  struct Successor {
+    std::unique_ptr<Replica> replica;
+    protocol::Backlog backlog;
+  };
+
   void hear(protocol::Reply reply);
   void follow_place(const Value& reply);
   void open_match(BitReader& in);
@@ -100,6 +106,7 @@ class Client {
   void advance(BitReader& in);
   void advance_space(BitReader& in);
   void hear_offer(BitReader& in);
+  void hear_piece(BitReader& in);
   // A request that has no id, and is not kept.
   void mention(Value body);
 
@@ -108,6 +115,7 @@ class Client {
   std::vector<uint64_t> rules_;
   const Game* game_ = nullptr;
   std::unique_ptr<Replica> replica_;
+  std::optional<Successor> successor_;
   std::unique_ptr<SpaceReplica> space_;
   uint64_t epoch_ = 0;
   uint64_t watched_epoch_ = 0;

@@ -54,6 +54,7 @@ void Client::open_match(BitReader& in) {
   if (!world) return;
   game_ = &world->game();
   match_ = std::make_unique<MatchCopy>(std::move(world), std::move(control));
+  successor_.reset();
   ++epoch_;
   tell(briefer_.afresh(match_->world(), viewer()));
 }

@@ -17,6 +17,12 @@ class Replica {
  public:
   Replica(const Game& game, Charter charter, const TerrainSpec& terrain, Tick tick);
 
+  // At the same tick, but knowing no region.
+  std::unique_ptr<Replica> blank_copy() const {
+    return std::make_unique<Replica>(world_.game(), world_.charter(), world_.terrain().spec(), world_.tick());
+  }
+  void take_over_from(const Replica& other) { first_ground_revision_ = other.ground_revision() + 1; }
+
   struct Checked {
     size_t count = 0;
     size_t streams = 0;
@@ -33,7 +39,9 @@ class Replica {
   std::vector<RegionKey> shown() const;
   // From prediction where that holds the chunk, and otherwise as it was last streamed.
   const Chunk& ground(ChunkKey key) const;
-  uint64_t ground_revision() const { return world_.terrain().revision() + streamed_.ground().revision(); }
+  uint64_t ground_revision() const {
+    return first_ground_revision_ + world_.terrain().revision() + streamed_.ground().revision();
+  }
   // For one of the viewer's own entities: its kind's state with only the secret fields set. Otherwise empty.
   Value secrets_of(Id id) const;
 
@@ -53,6 +61,7 @@ class Replica {
   Streamed streamed_{world_};
   std::map<Id, Value> secrets_;
   BitModel model_;
+  uint64_t first_ground_revision_ = 0;
 };
 
 }  // namespace myriad

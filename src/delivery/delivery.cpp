@@ -65,7 +65,7 @@ void Delivery::hand_out(const RegionKey& key, const Stir& stir, const Seat& seat
   if (bits.size_bits() == 0) return;
   viewer.segments.emplace_back(key, &bits);
   viewer.costs[key] += viewer.likely_bytes(bits);
-  ++totals_.segments_sent;
+  totals_.segments_sent += viewer.role == Viewer::Role::on_trial ? 0 : 1;
   viewer.segment_bits.letters += parts.letters;
   viewer.segment_bits.corrections += parts.corrections;
   viewer.segment_bits.arrivals += parts.arrivals;
@@ -109,19 +109,24 @@ std::vector<Packet> Delivery::finish_tick() {
   take_checksums();
   std::vector<Viewer*> streaming;
   for (auto& entry : viewers_) {
+    const Totals before = totals_;
     write_predicted(entry.second);
+    if (entry.second.role == Viewer::Role::on_trial) totals_ = before;
     if (!entry.second.stream.is_idle()) streaming.push_back(&entry.second);
   }
   world_.parallel().for_each(streaming.size(), [&](size_t index, size_t /*lane*/) {
     Viewer& viewer = *streaming[index];
     // Prediction needs room for a costly tick, and more of it to finish saving.
     const bool predicts = !viewer.known.empty() || viewer.saving_bytes != 0;
-    const int64_t set_aside = viewer.saving_bytes + (predicts ? viewer.budget.sixteenths(1) : 0);
+    int64_t set_aside = viewer.saving_bytes + (predicts ? viewer.budget.sixteenths(1) : 0);
+    if (viewer.gets_pieces())
+      set_aside += std::max<int64_t>(viewer.budget.sixteenths(share_for_pieces) - viewer.budget.spent(Budget::gains), 0);
     viewer.part = viewer.stream.tell(viewer.budget.grant_stream(set_aside), is_checked_now(viewer));
   });
 
   std::vector<Packet> packets;
   packets.reserve(viewers_.size());
+  std::vector<Packet> successors;
   for (auto& [id, viewer] : viewers_) {
     const Stream::Part part = std::exchange(viewer.part, {});
     if (viewer.packet.flag(part.bits.size_bits() != 0)) viewer.packet.append(part.bits);
@@ -130,8 +135,10 @@ std::vector<Packet> Delivery::finish_tick() {
     for (const Player owner : part.met) meet(viewer, owner);
     const bool withheld = withhold(viewer);
     std::string frame = viewer.packet.take();
-    if (!withheld) packets.push_back({id, std::move(frame)});
+    if (!withheld) (viewer.role == Viewer::Role::viewer ? packets : successors).push_back({id, std::move(frame)});
   }
+  for (const Packet& packet : successors) catch_up(viewers_.at(successor_id(packet.viewer)), packet.frame, packets);
+  begin_catch_ups(packets);
   stirs_.clear();
   snapshots_.clear();
   untouched_.trim(most_untouched_chunks);
@@ -178,7 +185,8 @@ void Delivery::write_predicted(Viewer& viewer) {
 
 // Writing to sockets is most of what an idle player costs.
 bool Delivery::withhold(Viewer& viewer) const {
-  const auto second = static_cast<Tick>(world_.game().ticks_per_second);
+  if (viewer.catch_up || viewer.role != Viewer::Role::viewer) viewer.stirred_at = world_.tick();
+  const Tick second = ticks_a_second();
   const bool still = viewers_.size() >= options_.viewers_for_lulls && options_.mode == DeliveryMode::predicted &&
                      viewer.stream.is_idle() && world_.tick() - viewer.stirred_at >= seconds_before_a_lull * second;
   const bool withheld = still && viewer.packet.size_bits() == viewer.preface_bits + protocol::empty_packet_flags &&
@@ -189,7 +197,7 @@ bool Delivery::withhold(Viewer& viewer) const {
 
 // Viewers take turns, so that no tick hashes every known region.
 bool Delivery::is_checked_now(const Viewer& viewer) const {
-  return (world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0;
+  return viewer.role == Viewer::Role::viewer && (world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0;
 }
 
 void Delivery::take_checksums() {

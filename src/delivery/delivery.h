@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -12,13 +13,14 @@
 
 #include "delivery/budget.h"
 #include "delivery/stream.h"
+#include "protocol/catch_up.h"
 #include "protocol/segment.h"
 #include "schema/squeeze.h"
 #include "sim/world.h"
 
 namespace myriad {
 
-using ViewerId = uint64_t;
+using ViewerId = uint64_t;  // Under 2^63.
 
 struct Packet {
   ViewerId viewer = 0;
@@ -51,6 +53,7 @@ class Delivery {
     uint64_t stream_bits = 0;
     uint64_t regions_resent = 0;
     uint64_t regions_shed = 0;  // From prediction to streaming.
+    uint64_t catch_ups = 0;     // Those that were completed.
   };
 
   explicit Delivery(World& world, DeliveryOptions options = {})
@@ -74,8 +77,8 @@ class Delivery {
 
   // The regions that it predicts, in ascending order. An unknown viewer has none, and no bytes to spare.
   std::span<const RegionKey> known_by(ViewerId id) const;
-  // Whether its budget keeps it from predicting some region that it wants.
-  bool falls_short(ViewerId id) const { return !viewers_.at(id).waits.empty(); }
+  // Whether its budget keeps it from predicting some region that it wants, and it is not catching up.
+  bool falls_short(ViewerId id) const { return !viewers_.at(id).waits.empty() && !viewers_.at(id).gets_pieces(); }
   // What could be sent to it now and leave half of its budget for its own play.
   int64_t spare_bytes(ViewerId id) const;
   int64_t most_spare_bytes() const { return options_.bytes_per_second; }
@@ -99,11 +102,26 @@ class Delivery {
     int64_t upkeep_bytes = 0;  // Over a budget's window; while on trial, so far.
     int64_t gain_bytes = 0;
   };
+  struct CatchUp {
+    Tick began = 0;
+    bool sending = false;  // Until then the successor is on trial.
+    int64_t trial_bytes = 0;
+    protocol::Backlog backlog = {};
+  };
   struct Viewer {
+    enum class Role : uint8_t {
+      viewer,
+      successor,  // To one that is catching up.
+      on_trial    // The same, but its packets are only measured, and its gains are left out.
+    };
+
     ViewerId id = 0;
     Player player = 0;
     Budget budget;
     Stream stream;
+    Role role = Role::viewer;
+    std::optional<CatchUp> catch_up = {};
+    Tick no_catch_up_until = 0;
     std::vector<RegionKey> known = {};
     std::vector<RegionKey> wanted = {};
     std::set<RegionKey> to_resend = {};
@@ -130,6 +148,7 @@ class Delivery {
     size_t preface_bits = 0;
     Stream::Part part = {};
 
+    bool gets_pieces() const { return catch_up && catch_up->sending; }
     BitWriter plain_segments() const;
     int64_t likely_bytes(const BitWriter& segment) const {
       return bytes_for(static_cast<size_t>(segment.size_bits() * squeezed_bits / plain_bits));
@@ -150,6 +169,11 @@ class Delivery {
     std::map<RegionMask, Encoded> segments;
   };
 
+  static constexpr int64_t share_for_pieces = 10;  // In sixteenths of the budget.
+  static constexpr ViewerId first_successor_id = ViewerId{1} << 63U;
+  static constexpr ViewerId successor_id(ViewerId id) { return id ^ first_successor_id; }
+  Tick ticks_a_second() const { return static_cast<Tick>(world_.game().ticks_per_second); }
+
   // delivery.cpp
   void announce_published();
   void hand_out(const RegionKey& key, const Stir& stir, const Seat& seat);
@@ -165,6 +189,7 @@ class Delivery {
   void write_records(BitWriter& out, Viewer& viewer) const;
 
   // delivery_views.cpp
+  Viewer& seat_anew(ViewerId id, Player player, int64_t bytes_per_second);
   void write_losses(BitWriter& out, Viewer& viewer, std::span<const RegionKey> lost);
   void write_view_change(BitWriter& out, Viewer& viewer, std::vector<RegionKey>& gained);
   BitWriter gain_of(const Viewer& viewer, const RegionKey& key, const RegionKey& previous);
@@ -178,13 +203,23 @@ class Delivery {
   bool is_ready(Viewer& viewer, const RegionKey& key);
   bool can_afford(Viewer& viewer, const RegionKey& key, int64_t gain_bytes);
 
+  // delivery_catch_up.cpp
+  void add_successor(const Viewer& viewer, Viewer::Role role);
+  void stop_catching_up(Viewer& viewer, Tick seconds_of_rest);
+  void begin_catch_ups(std::vector<Packet>& packets);
+  bool is_stuck(const Viewer& viewer) const;
+  bool has_passed_trial(const Viewer& viewer) const;
+  static void send_piece(Viewer& viewer, const protocol::Piece& piece, std::vector<Packet>& packets);
+  void catch_up(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets);
+  void take_over(ViewerId id);
+
   World& world_;
   DeliveryOptions options_;
   Terrain untouched_;
   std::map<ViewerId, Viewer> viewers_;
   std::unordered_map<RegionKey, std::vector<Seat>, RegionKeyHash> audiences_;
   std::map<RegionKey, Stir> stirs_;
-  std::map<RegionKey, BitWriter> snapshots_;
+  std::map<std::pair<RegionKey, Viewer::Role>, BitWriter> snapshots_;
   std::vector<std::pair<RegionKey, uint64_t>> checksums_;  // In ascending order.
   Totals totals_;
 };

@@ -18,6 +18,7 @@ constexpr int64_t least_upkeep = 2;
 constexpr int64_t upkeep_of_gains = 6;  // Of their own size.
 // The stream is starved while a gain is saved up for, but not of everything.
 constexpr int64_t most_to_save_for = 13;
+constexpr int64_t upkeep_while_catching_up = 2;
 constexpr Tick seconds_of_rest = 3;
 
 Tick half_a_second(const World& world) { return static_cast<Tick>(world.game().ticks_per_second + 1) / 2; }
@@ -77,8 +78,11 @@ void Delivery::shed_costliest(Viewer& viewer) {
     for (const auto& entry : viewer.costs) bytes += entry.second;
     return (Budget::frame_bytes + bytes / static_cast<int64_t>(2 * period)) * viewer.budget.ticks();
   };
-  if (upkeep() > viewer.budget.sixteenths(upkeep_to_shed_at)) {
-    while (!viewer.costs.empty() && upkeep() > viewer.budget.sixteenths(upkeep_to_settle_at)) {
+  const auto is_over = [&](int64_t share) {
+    return upkeep() > viewer.budget.sixteenths(viewer.gets_pieces() ? upkeep_while_catching_up : share);
+  };
+  if (is_over(upkeep_to_shed_at)) {
+    while (!viewer.costs.empty() && is_over(upkeep_to_settle_at)) {
       const auto costliest = std::ranges::max_element(viewer.costs, {}, [](const auto& entry) { return entry.second; });
       shed(viewer, RegionKey(costliest->first));
     }

@@ -16,14 +16,20 @@ constexpr int64_t handshake_bytes = 256;
 
 }  // namespace
 
-std::string Delivery::add(ViewerId id, Player player) {
+Delivery::Viewer& Delivery::seat_anew(ViewerId id, Player player, int64_t bytes_per_second) {
   remove(id);
-  Viewer joining = {id, player, Budget(options_.bytes_per_second, world_.game().ticks_per_second),
+  Viewer joining = {id, player, Budget(bytes_per_second, world_.game().ticks_per_second),
                     Stream(world_, untouched_, player, options_.mode == DeliveryMode::strict_fog)};
   joining.stirred_at = world_.tick();
-  meet(viewers_.emplace(id, std::move(joining)).first->second, player);
+  Viewer& viewer = viewers_.emplace(id, std::move(joining)).first->second;
+  meet(viewer, player);
+  return viewer;
+}
+
+std::string Delivery::add(ViewerId id, Player player) {
+  Viewer& viewer = seat_anew(id, player, options_.bytes_per_second);
   std::string opening = protocol::opening_frame(world_);
-  viewers_.at(id).budget.spend(Budget::gains, handshake_bytes + static_cast<int64_t>(opening.size()));
+  viewer.budget.spend(Budget::gains, handshake_bytes + static_cast<int64_t>(opening.size()));
   return opening;
 }
 
@@ -48,7 +54,7 @@ std::vector<ViewerId> Delivery::viewers_of(const RegionKey& key, size_t most) co
   const auto audience = audiences_.find(key);
   if (audience == audiences_.end()) return ids;
   for (const Seat& seat : audience->second) {
-    if (!seat.on_trial && ids.size() < most) ids.push_back(seat.viewer->id);
+    if (!seat.on_trial && seat.viewer->role == Viewer::Role::viewer && ids.size() < most) ids.push_back(seat.viewer->id);
   }
   return ids;
 }
@@ -56,6 +62,7 @@ std::vector<ViewerId> Delivery::viewers_of(const RegionKey& key, size_t most) co
 void Delivery::remove(ViewerId id) {
   const auto viewer = viewers_.find(id);
   if (viewer == viewers_.end()) return;
+  if (viewer->second.catch_up) remove(successor_id(id));
   for (const RegionKey& key : std::exchange(viewer->second.known, {})) reseat(viewer->second, key);
   for (const auto& wait : std::exchange(viewer->second.waits, {})) reseat(viewer->second, wait.first);
   viewers_.erase(viewer);
@@ -63,6 +70,7 @@ void Delivery::remove(ViewerId id) {
 
 void Delivery::set_view(ViewerId id, std::vector<RegionKey> wanted) {
   Viewer& viewer = viewers_.at(id);
+  if (viewer.catch_up) set_view(successor_id(id), wanted);
   viewer.wanted = std::move(wanted);
   viewer.view_differs = options_.mode == DeliveryMode::predicted;
   viewer.stream_differs = true;
@@ -147,7 +155,7 @@ void Delivery::write_view_change(BitWriter& out, Viewer& viewer, std::vector<Reg
   });
   RegionKey previous = viewer.known.empty() ? RegionKey{} : viewer.known.front();
   for (const RegionKey& key : missing) {
-    if (!is_ready(viewer, key)) continue;
+    if (viewer.gets_pieces() || !is_ready(viewer, key)) continue;
     const BitWriter gain = gain_of(viewer, key, previous);
     if (!can_afford(viewer, key, bytes_for(gain.size_bits()))) continue;
     change.append(gain);
@@ -170,6 +178,7 @@ void Delivery::write_view_change(BitWriter& out, Viewer& viewer, std::vector<Reg
 
 BitWriter Delivery::gain_of(const Viewer& viewer, const RegionKey& key, const RegionKey& previous) {
   BitWriter out;
+  if (viewer.role == Viewer::Role::on_trial) return out;
   out.flag(true);
   write_region_key(out, key, previous);
   for (size_t side = 0; side < regions_around; ++side) {
@@ -178,7 +187,7 @@ BitWriter Delivery::gain_of(const Viewer& viewer, const RegionKey& key, const Re
       write_chunk(out, world_.terrain().chunk(chunk));
     }
   }
-  const auto [snapshot, added] = snapshots_.try_emplace(key);
+  const auto [snapshot, added] = snapshots_.try_emplace({key, viewer.role});
   if (added) snapshot->second = protocol::write_gained(world_, key, viewer.budget.sixteenths(16));
   out.append(snapshot->second);
   return out;

@@ -20,11 +20,12 @@ enum class Frame : uint8_t {
   snapshot,  // A whole match. The client starts afresh.
   space,     // Part of a tick in three dimensions: see space_packet.h.
   job,       // An offer to a client that helps: see job_frames.h.
+  piece,     // Of what a client is catching up on: see catch_up.h.
 };
 
 inline void write_frame_kind(BitWriter& out, Frame kind) { out.number(static_cast<uint64_t>(kind)); }
 inline Frame read_frame_kind(BitReader& in) {
-  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::job)));
+  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::piece)));
 }
 
 std::string opening_frame(const World& world);

@@ -59,12 +59,12 @@ class Theatre {
     frames.emplace_back();
   }
   // One that is shown what its player's entities see, as on a server.
-  void add_player(Player player) {
+  void add_player(Player player, Interest::Scope scope = Interest::Scope::sight) {
     const ViewerId viewer = clients.size();
     EXPECT_TRUE(clients.emplace_back(std::vector{&world.game()}).receive(delivery.add(viewer, player)));
     bytes.push_back(0);
     frames.emplace_back();
-    players_.emplace(viewer, Seated{player, Interest(player), {}});
+    players_.emplace(viewer, Seated{player, Interest(player, scope), {}});
   }
 
   // What such a viewer's page would draw.
@@ -81,14 +81,16 @@ class Theatre {
 
   // The most bytes that a socket would have carried in two seconds, both ends included.
   size_t busiest_two_seconds(ViewerId viewer = 0) const {
-    const size_t window = 2 * static_cast<size_t>(world.game().ticks_per_second) + 1;
-    const auto framed = [&](size_t tick) { return frames[viewer][tick].size() + 4; };
     size_t most = 0;
-    for (size_t tick = 0, sum = 0; tick < frames[viewer].size(); ++tick) {
-      sum += framed(tick) - (tick >= window ? framed(tick - window) : 0);
-      most = std::max(most, sum);
-    }
+    for (Tick end = 0; end <= world.tick(); ++end) most = std::max(most, two_seconds_until(end, viewer));
     return most;
+  }
+  size_t two_seconds_until(Tick end, ViewerId viewer = 0) const {
+    const Tick start = end - std::min(end, 2 * static_cast<Tick>(world.game().ticks_per_second));
+    size_t sum = 0;
+    for (auto sent = framed_.lower_bound({viewer, start}); sent != framed_.upper_bound({viewer, end}); ++sent)
+      sum += sent->second;
+    return sum;
   }
 
   // Each region of the square is in or out at random.
@@ -109,12 +111,13 @@ class Theatre {
     delivery.observe_step();
     world.commit();
     for (auto& [viewer, seated] : players_) {
-      if (seated.interest.update(world)) delivery.set_view(viewer, seated.interest.regions());
+      if (seated.interest.update(world, delivery.falls_short(viewer))) delivery.set_view(viewer, seated.interest.regions());
     }
     for (const Packet& packet : delivery.finish_tick()) {
       EXPECT_TRUE(clients[packet.viewer].receive(packet.frame)) << clients[packet.viewer].failure();
       bytes[packet.viewer] += packet.frame.size();
       frames[packet.viewer].push_back(packet.frame);
+      framed_[{packet.viewer, world.tick()}] += packet.frame.size() + 4;
     }
   }
 
@@ -146,6 +149,7 @@ class Theatre {
     Snapshot snapshot;
   };
   std::map<ViewerId, Seated> players_;
+  std::map<std::pair<ViewerId, Tick>, size_t> framed_;
 };
 
 }  // namespace myriad::testing

@@ -1,0 +1,44 @@
+// Catching up: the tick frames of a second replica, which knows more than fits in a packet, sent a piece at a time. That
+// replica begins at the tick of the first piece, knowing no region. With the last, it has drawn level and takes over.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "schema/bits.h"
+
+namespace myriad::protocol {
+
+inline constexpr size_t most_backlog_bytes = size_t{4} << 20U;
+
+struct Piece {
+  enum class Step : uint8_t { first, more, last, abandoned };
+
+  Step step = Step::more;
+  std::string bytes;  // Of a Backlog.
+};
+
+std::string piece_frame(const Piece& piece);
+// After the frame's kind.
+Piece read_piece(BitReader& in);
+
+// Frames end to end, each after its length in four bytes, lowest first.
+class Backlog {
+ public:
+  size_t size() const { return bytes_.size(); }
+
+  void add_frame(std::string_view frame);
+  std::string take_bytes(size_t most);
+
+  void add_bytes(std::string_view bytes) { bytes_ += bytes; }
+  // None until the whole of it is there.
+  std::optional<std::string> take_frame();
+
+ private:
+  std::string bytes_;
+};
+
+}  // namespace myriad::protocol
