@@ -83,8 +83,8 @@ class Battle {
             {"views_bytes_s", rate(totals.view_bits, warm.view_bits)},
             {"streamed_bytes_s", rate(totals.stream_bits, warm.stream_bits)},
             {"regions_shed", static_cast<double>(totals.regions_shed - warm.regions_shed)},
-            {"catch_ups", static_cast<double>(totals.catch_ups)},
-            {"last_caught_up_s", static_cast<double>(last_caught_up_) / second}};
+            {"backfills", static_cast<double>(totals.backfills)},
+            {"last_backfilled_s", static_cast<double>(last_backfilled_) / second}};
   }
 
  private:
@@ -105,7 +105,7 @@ class Battle {
   }
 
   void advance() {
-    const uint64_t catch_ups = worker_.delivery().totals().catch_ups;
+    const uint64_t backfills = worker_.delivery().totals().backfills;
     for (const Packet& packet : worker_.advance(give_orders())) {
       Client& client = clients_[packet.viewer];
       if (!client.receive(packet.frame) || client.totals().mismatches != 0)
@@ -115,7 +115,7 @@ class Battle {
     for (const Notice& notice : world_->notices())
       bytes_[notice.player - 1] += framed(protocol::reply_frame(world_->game(), {0, notice.body}).size());
     ++ticks_;
-    if (worker_.delivery().totals().catch_ups != catch_ups) last_caught_up_ = ticks_;
+    if (worker_.delivery().totals().backfills != backfills) last_backfilled_ = ticks_;
   }
 
   std::unique_ptr<World> world_;
@@ -123,7 +123,7 @@ class Battle {
   std::vector<Client> clients_;
   std::vector<size_t> bytes_;
   int ticks_ = 0;
-  int last_caught_up_ = 0;
+  int last_backfilled_ = 0;
 };
 
 }  // namespace
@@ -144,7 +144,8 @@ Report bandwidth(const Options& options) {
   if (options.brief) return report;
   const auto add = [&](const std::string& name, Battle battle, const std::vector<std::pair<int, int>>& spans) {
     for (const auto& [from, until] : spans)
-      report.cases.push_back({fmt::format("10,000 units{}, {} to {} s", name, from, until), battle.measure(from, until)});
+      report.cases.push_back(
+          {fmt::format("10,000 units{}, {} to {} s", name, from, until), battle.measure(from, until)});
   };
   add("", Battle(10'000), {{15, 30}, {120, 180}});
   add(", seed 2", Battle(10'000, "2"), {{15, 30}});

@@ -15,7 +15,7 @@
 #include "client/replica.h"
 #include "client/space_replica.h"
 #include "protocol/briefer.h"
-#include "protocol/catch_up.h"
+#include "protocol/backfill.h"
 #include "protocol/messages.h"
 
 namespace myriad {
@@ -63,7 +63,7 @@ class Client {
   // On this connection.
   bool is_welcomed() const { return welcomed_; }
   size_t unanswered() const { return unanswered_.size(); }
-  // Null until the opening. It is replaced when the server starts the client afresh, and when it has caught up.
+  // Null until the opening. It is replaced when the server starts the client afresh, and by a backfill.
   const Replica* replica() const { return replica_.get(); }
   // Null unless the game is in space, where the replica holds only the settings.
   SpaceReplica* space() const { return space_.get(); }

@@ -21,8 +21,7 @@ void Delivery::observe_step() {
   for (const Region* region : world_.stepped_regions()) {
     if (region->unknown_to_a_viewer == 0) continue;
     if (!region->mail.empty() || !region->evidence.empty()) stirs_[region->key];
-    if (viewers_.size() < options_.viewers_for_lulls || std::ranges::none_of(region->tables, &Table::next_differs))
-      continue;
+    if (viewers_.size() < options_.viewers_for_lulls || !region->next_differs) continue;
     for (const Seat& seat : audiences_.at(region->key)) seat.viewer->stirred_at = world_.tick();
   }
   for (const Traveller& traveller : world_.produced().travellers) {
@@ -120,7 +119,8 @@ std::vector<Packet> Delivery::finish_tick() {
     const bool predicts = !viewer.known.empty() || viewer.saving_bytes != 0;
     int64_t set_aside = viewer.saving_bytes + (predicts ? viewer.budget.sixteenths(1) : 0);
     if (viewer.gets_pieces())
-      set_aside += std::max<int64_t>(viewer.budget.sixteenths(share_for_pieces) - viewer.budget.spent(Budget::gains), 0);
+      set_aside +=
+          std::max<int64_t>(bytes_for_pieces(viewer.budget) - viewer.budget.spent(Budget::gains), 0);
     viewer.part = viewer.stream.tell(viewer.budget.grant_stream(set_aside), is_checked_now(viewer));
   });
 
@@ -137,8 +137,8 @@ std::vector<Packet> Delivery::finish_tick() {
     std::string frame = viewer.packet.take();
     if (!withheld) (viewer.role == Viewer::Role::viewer ? packets : successors).push_back({id, std::move(frame)});
   }
-  for (const Packet& packet : successors) catch_up(viewers_.at(successor_id(packet.viewer)), packet.frame, packets);
-  begin_catch_ups(packets);
+  for (const Packet& packet : successors) carry_on_backfill(viewers_.at(successor_id(packet.viewer)), packet.frame, packets);
+  begin_backfills(packets);
   stirs_.clear();
   snapshots_.clear();
   untouched_.trim(most_untouched_chunks);
@@ -185,7 +185,7 @@ void Delivery::write_predicted(Viewer& viewer) {
 
 // Writing to sockets is most of what an idle player costs.
 bool Delivery::withhold(Viewer& viewer) const {
-  if (viewer.catch_up || viewer.role != Viewer::Role::viewer) viewer.stirred_at = world_.tick();
+  if (viewer.backfill || viewer.role != Viewer::Role::viewer) viewer.stirred_at = world_.tick();
   const Tick second = ticks_a_second();
   const bool still = viewers_.size() >= options_.viewers_for_lulls && options_.mode == DeliveryMode::predicted &&
                      viewer.stream.is_idle() && world_.tick() - viewer.stirred_at >= seconds_before_a_lull * second;
@@ -197,7 +197,8 @@ bool Delivery::withhold(Viewer& viewer) const {
 
 // Viewers take turns, so that no tick hashes every known region.
 bool Delivery::is_checked_now(const Viewer& viewer) const {
-  return viewer.role == Viewer::Role::viewer && (world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0;
+  return viewer.role == Viewer::Role::viewer &&
+         (world_.tick() + viewer.player) % protocol::ticks_between_checksums == 0;
 }
 
 void Delivery::take_checksums() {

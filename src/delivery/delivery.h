@@ -13,7 +13,7 @@
 
 #include "delivery/budget.h"
 #include "delivery/stream.h"
-#include "protocol/catch_up.h"
+#include "protocol/backfill.h"
 #include "protocol/segment.h"
 #include "schema/squeeze.h"
 #include "sim/world.h"
@@ -53,7 +53,7 @@ class Delivery {
     uint64_t stream_bits = 0;
     uint64_t regions_resent = 0;
     uint64_t regions_shed = 0;  // From prediction to streaming.
-    uint64_t catch_ups = 0;     // Those that were completed.
+    uint64_t backfills = 0;     // Those that were completed.
   };
 
   explicit Delivery(World& world, DeliveryOptions options = {})
@@ -77,7 +77,7 @@ class Delivery {
 
   // The regions that it predicts, in ascending order. An unknown viewer has none, and no bytes to spare.
   std::span<const RegionKey> known_by(ViewerId id) const;
-  // Whether its budget keeps it from predicting some region that it wants, and it is not catching up.
+  // Whether its budget keeps it from predicting some region that it wants, and no backfill will mend that.
   bool falls_short(ViewerId id) const { return !viewers_.at(id).waits.empty() && !viewers_.at(id).gets_pieces(); }
   // What could be sent to it now and leave half of its budget for its own play.
   int64_t spare_bytes(ViewerId id) const;
@@ -102,7 +102,7 @@ class Delivery {
     int64_t upkeep_bytes = 0;  // Over a budget's window; while on trial, so far.
     int64_t gain_bytes = 0;
   };
-  struct CatchUp {
+  struct Backfill {
     Tick began = 0;
     bool sending = false;  // Until then the successor is on trial.
     int64_t trial_bytes = 0;
@@ -111,7 +111,7 @@ class Delivery {
   struct Viewer {
     enum class Role : uint8_t {
       viewer,
-      successor,  // To one that is catching up.
+      successor,  // To one that is being backfilled.
       on_trial    // The same, but its packets are only measured, and its gains are left out.
     };
 
@@ -120,8 +120,8 @@ class Delivery {
     Budget budget;
     Stream stream;
     Role role = Role::viewer;
-    std::optional<CatchUp> catch_up = {};
-    Tick no_catch_up_until = 0;
+    std::optional<Backfill> backfill = {};
+    Tick no_backfill_until = 0;
     std::vector<RegionKey> known = {};
     std::vector<RegionKey> wanted = {};
     std::set<RegionKey> to_resend = {};
@@ -148,7 +148,7 @@ class Delivery {
     size_t preface_bits = 0;
     Stream::Part part = {};
 
-    bool gets_pieces() const { return catch_up && catch_up->sending; }
+    bool gets_pieces() const { return backfill && backfill->sending; }
     BitWriter plain_segments() const;
     int64_t likely_bytes(const BitWriter& segment) const {
       return bytes_for(static_cast<size_t>(segment.size_bits() * squeezed_bits / plain_bits));
@@ -169,7 +169,6 @@ class Delivery {
     std::map<RegionMask, Encoded> segments;
   };
 
-  static constexpr int64_t share_for_pieces = 10;  // In sixteenths of the budget.
   static constexpr ViewerId first_successor_id = ViewerId{1} << 63U;
   static constexpr ViewerId successor_id(ViewerId id) { return id ^ first_successor_id; }
   Tick ticks_a_second() const { return static_cast<Tick>(world_.game().ticks_per_second); }
@@ -203,14 +202,15 @@ class Delivery {
   bool is_ready(Viewer& viewer, const RegionKey& key);
   bool can_afford(Viewer& viewer, const RegionKey& key, int64_t gain_bytes);
 
-  // delivery_catch_up.cpp
+  // delivery_backfill.cpp
   void add_successor(const Viewer& viewer, Viewer::Role role);
-  void stop_catching_up(Viewer& viewer, Tick seconds_of_rest);
-  void begin_catch_ups(std::vector<Packet>& packets);
+  void stop_backfill(Viewer& viewer, Tick seconds_of_rest);
+  void begin_backfills(std::vector<Packet>& packets);
   bool is_stuck(const Viewer& viewer) const;
   bool has_passed_trial(const Viewer& viewer) const;
+  static int64_t bytes_for_pieces(const Budget& budget);
   static void send_piece(Viewer& viewer, const protocol::Piece& piece, std::vector<Packet>& packets);
-  void catch_up(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets);
+  void carry_on_backfill(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets);
   void take_over(ViewerId id);
 
   World& world_;

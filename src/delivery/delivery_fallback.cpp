@@ -18,7 +18,7 @@ constexpr int64_t least_upkeep = 2;
 constexpr int64_t upkeep_of_gains = 6;  // Of their own size.
 // The stream is starved while a gain is saved up for, but not of everything.
 constexpr int64_t most_to_save_for = 13;
-constexpr int64_t upkeep_while_catching_up = 2;
+constexpr int64_t upkeep_during_a_backfill = 2;
 constexpr Tick seconds_of_rest = 3;
 
 Tick half_a_second(const World& world) { return static_cast<Tick>(world.game().ticks_per_second + 1) / 2; }
@@ -79,7 +79,7 @@ void Delivery::shed_costliest(Viewer& viewer) {
     return (Budget::frame_bytes + bytes / static_cast<int64_t>(2 * period)) * viewer.budget.ticks();
   };
   const auto is_over = [&](int64_t share) {
-    return upkeep() > viewer.budget.sixteenths(viewer.gets_pieces() ? upkeep_while_catching_up : share);
+    return upkeep() > viewer.budget.sixteenths(viewer.gets_pieces() ? upkeep_during_a_backfill : share);
   };
   if (is_over(upkeep_to_shed_at)) {
     while (!viewer.costs.empty() && is_over(upkeep_to_settle_at)) {

@@ -54,7 +54,8 @@ std::vector<ViewerId> Delivery::viewers_of(const RegionKey& key, size_t most) co
   const auto audience = audiences_.find(key);
   if (audience == audiences_.end()) return ids;
   for (const Seat& seat : audience->second) {
-    if (!seat.on_trial && seat.viewer->role == Viewer::Role::viewer && ids.size() < most) ids.push_back(seat.viewer->id);
+    if (!seat.on_trial && seat.viewer->role == Viewer::Role::viewer && ids.size() < most)
+      ids.push_back(seat.viewer->id);
   }
   return ids;
 }
@@ -62,7 +63,7 @@ std::vector<ViewerId> Delivery::viewers_of(const RegionKey& key, size_t most) co
 void Delivery::remove(ViewerId id) {
   const auto viewer = viewers_.find(id);
   if (viewer == viewers_.end()) return;
-  if (viewer->second.catch_up) remove(successor_id(id));
+  if (viewer->second.backfill) remove(successor_id(id));
   for (const RegionKey& key : std::exchange(viewer->second.known, {})) reseat(viewer->second, key);
   for (const auto& wait : std::exchange(viewer->second.waits, {})) reseat(viewer->second, wait.first);
   viewers_.erase(viewer);
@@ -70,7 +71,7 @@ void Delivery::remove(ViewerId id) {
 
 void Delivery::set_view(ViewerId id, std::vector<RegionKey> wanted) {
   Viewer& viewer = viewers_.at(id);
-  if (viewer.catch_up) set_view(successor_id(id), wanted);
+  if (viewer.backfill) set_view(successor_id(id), wanted);
   viewer.wanted = std::move(wanted);
   viewer.view_differs = options_.mode == DeliveryMode::predicted;
   viewer.stream_differs = true;

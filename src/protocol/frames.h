@@ -20,7 +20,7 @@ enum class Frame : uint8_t {
   snapshot,  // A whole match. The client starts afresh.
   space,     // Part of a tick in three dimensions: see space_packet.h.
   job,       // An offer to a client that helps: see job_frames.h.
-  piece,     // Of what a client is catching up on: see catch_up.h.
+  piece,     // Of a backfill: see backfill.h.
 };
 
 inline void write_frame_kind(BitWriter& out, Frame kind) { out.number(static_cast<uint64_t>(kind)); }

@@ -15,11 +15,9 @@ void grow(std::vector<T>& buffer, size_t size) {
 }
 
 bool has_one_owner_in(const Region& region, const Bounds& in_reach) {
-  if (region.owners.size() != 1) return false;
-  return std::ranges::all_of(region.neighbours(), [&](const Region* other) {
-    return other == nullptr || !other->bounds.overlaps(in_reach) ||
-           (other->owners.size() == 1 && other->owners[0].owner == region.owners[0].owner);
-  });
+  return region.sole_owner && std::ranges::all_of(region.neighbours(), [&](const Region* other) {
+           return other == nullptr || other->sole_owner == region.sole_owner || !other->bounds.overlaps(in_reach);
+         });
 }
 
 }  // namespace
@@ -30,11 +28,7 @@ void Neighbourhood::enter(const Region& region, const Bounds& askers, int32_t re
   reach_ = reach;
   one_owner_ = has_one_owner_in(region, askers.grown(reach));
   kinds_near_ = 0;
-  for (const Region* other : region.neighbours()) {
-    for (size_t kind = 0; other != nullptr && kind < other->tables.size(); ++kind) {
-      if (other->tables[kind].rows.size() != 0) kinds_near_ |= uint64_t{1} << (kind % 64);
-    }
-  }
+  for (const Region* other : region.neighbours()) kinds_near_ |= other != nullptr ? other->kinds : 0;
   grids_.resize(region.tables.size());
   for (Grids& grids : grids_) grids.close.built = grids.wide.built = false;
 }
@@ -46,7 +40,7 @@ Matches Neighbourhood::within(size_t kind, const Head& asker, int32_t radius, bo
   if (!grid.built)
     grid.build(*region_, kind, askers_.grown(close ? close_radius : reach_),
                close ? close_cell_shift : wide_cell_shift);
-  return grid.scan(asker.at, radius, strangers_only ? static_cast<int32_t>(asker.owner) : -1);
+  return grid.scan(asker, radius, strangers_only);
 }
 
 Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
@@ -54,7 +48,7 @@ Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
   const Bounds in_reach = Bounds{asker.at, asker.at}.grown(reach_);
   for (const size_t side : likeliest_first) {
     const Region* region = region_->around[side];
-    if (region == nullptr || !region->bounds.overlaps(in_reach)) continue;
+    if (region == nullptr || !region->may_hold(kind) || !region->bounds.overlaps(in_reach)) continue;
     const Rows& rows = region->tables[kind].rows;
     const auto rank = rows.rank_of(id);
     if (!rank) continue;
@@ -64,6 +58,11 @@ Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
   return {};
 }
 
+inline std::optional<int32_t> Neighbourhood::Grid::offset_of(const Head& head) const {
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(&head) - reinterpret_cast<uintptr_t>(own_rows_.data());
+  return offset < own_rows_.size() ? std::optional(static_cast<int32_t>(offset / alignof(Head))) : std::nullopt;
+}
+
 void Neighbourhood::Grid::build(const Region& region, size_t kind, const Bounds& area, int32_t cell_shift) {
   const auto width = static_cast<uint32_t>(area.high.x - area.low.x);
   const auto height = static_cast<uint32_t>(area.high.y - area.low.y);
@@ -71,57 +70,74 @@ void Neighbourhood::Grid::build(const Region& region, size_t kind, const Bounds&
   origin_ = area.low;
   cell_shift_ = cell_shift;
   cells_per_row_ = (width >> cell_shift) + 1;
-  const uint32_t cells = cells_per_row_ * ((height >> cell_shift) + 1);
-
-  size_t count = 0;
-  for (size_t side = 0; side < regions_around; ++side) {
-    const Region* source = region.around[side];
-    if (source == nullptr || !source->bounds.overlaps(area)) continue;
-    const Rows& rows = source->tables[kind].rows;
-    grow(gathered_, count + rows.size());
-    for (uint32_t rank = 0; rank < rows.size(); ++rank) {
-      const Head& head = rows[rank];
-      const auto x = static_cast<uint32_t>(head.at.x - origin_.x);
-      const auto y = static_cast<uint32_t>(head.at.y - origin_.y);
-      // Written first and kept by counting it, because whether it is kept cannot be predicted.
-      gathered_[count] = {{&head, mask_of(side)}, (y >> cell_shift) * cells_per_row_ + (x >> cell_shift)};
-      count += static_cast<size_t>(x <= width) & static_cast<size_t>(y <= height) & static_cast<size_t>(!head.gone);
-    }
-  }
+  own_rows_ = region.tables[kind].rows.bytes();
+  // With an empty row beneath, since a scan takes two at the least.
+  const uint32_t cells = cells_per_row_ * ((height >> cell_shift) + 2);
 
   // A counting sort. Each cell's count goes two places on, so that placing leaves every start where it belongs.
   cell_starts_.assign(cells + 2, 0);
-  for (size_t i = 0; i < count; ++i) ++cell_starts_[gathered_[i].cell + 2];
+  size_t count = 0;
+  for (size_t side = 0; side < regions_around; ++side) {
+    const Region* source = region.around[side];
+    if (source == nullptr || !source->may_hold(kind) || !source->bounds.overlaps(area)) continue;
+    const Rows& rows = source->tables[kind].rows;
+    grow(gathered_, count + rows.size());
+    Gathered* const first = gathered_.data() + count;
+    Gathered* end = first;
+    const Point origin = origin_;
+    const std::span<const std::byte> bytes = rows.bytes();
+    for (size_t at = 0, stride = rows.stride(); at < bytes.size(); at += stride) {
+      const auto* head = reinterpret_cast<const Head*>(&bytes[at]);
+      const Point off = head->at - origin;
+      // Written first and kept by counting it, because whether it is kept cannot be predicted.
+      end->head = head;
+      end += static_cast<size_t>(static_cast<uint32_t>(off.x) <= width) &
+             static_cast<size_t>(static_cast<uint32_t>(off.y) <= height) & static_cast<size_t>(!head->gone);
+    }
+    for (Gathered* kept = first; kept != end; ++kept) {
+      const Point off = kept->head->at - origin;
+      kept->witness = mask_of(side);
+      kept->cell =
+          static_cast<uint32_t>(off.y >> cell_shift) * cells_per_row_ + static_cast<uint32_t>(off.x >> cell_shift);
+      ++cell_starts_[kept->cell + 2];
+    }
+    count += static_cast<size_t>(end - first);
+  }
+
   uint32_t total = 0;
   for (uint32_t& start : cell_starts_) start = total += start;
-  for (std::vector<int32_t>* column : {&xs_, &ys_, &owners_}) grow(*column, count + scan_padding);
+  for (std::vector<int32_t>* column : {&xs_, &ys_, &owners_, &offsets_}) grow(*column, count + scan_padding);
   grow(matches_, count + scan_padding);
   grow(candidates_, count);
   for (size_t i = 0; i < count; ++i) {
-    const Candidate candidate = gathered_[i].candidate;
+    const Candidate candidate = {gathered_[i].head, gathered_[i].witness};
     const uint32_t place = cell_starts_[gathered_[i].cell + 1]++;
     xs_[place] = candidate.head->at.x - origin_.x;
     ys_[place] = candidate.head->at.y - origin_.y;
     owners_[place] = static_cast<int32_t>(candidate.head->owner);
+    offsets_[place] = offset_of(*candidate.head).value_or(-1);
     candidates_[place] = candidate;
   }
 }
 
-[[gnu::always_inline]] inline Matches Neighbourhood::Grid::scan(Point centre, int32_t radius, int32_t excluded_owner) {
-  centre -= origin_;
+[[gnu::always_inline]] inline Matches Neighbourhood::Grid::scan(const Head& asker, int32_t radius,
+                                                                bool strangers_only) {
+  const Point centre = asker.at - origin_;
   const auto cell = [&](int32_t steps) { return static_cast<uint32_t>(steps >> cell_shift_); };
   const uint32_t left = cell(centre.x - radius);
   const uint32_t top = cell(centre.y - radius);
-  const Scan request = {.xs = xs_.data(),
-                        .ys = ys_.data(),
-                        .owners = owners_.data(),
-                        .first_cell = &cell_starts_[top * cells_per_row_ + left],
-                        .columns = cell(centre.x + radius) - left + 1,
-                        .rows = cell(centre.y + radius) - top + 1,
-                        .cells_per_row = cells_per_row_,
-                        .centre = centre,
-                        .radius = radius,
-                        .excluded_owner = excluded_owner};
+  const Scan request = {
+      .xs = xs_.data(),
+      .ys = ys_.data(),
+      .tags = strangers_only ? owners_.data() : offsets_.data(),
+      .first_cell = &cell_starts_[top * cells_per_row_ + left],
+      .columns = cell(centre.x + radius) - left + 1,
+      // One too many costs less than a loop whose end cannot be predicted.
+      .rows = std::max(cell(centre.y + radius) - top + 1, 2U),
+      .cells_per_row = cells_per_row_,
+      .centre = centre,
+      .radius = radius,
+      .excluded_tag = strangers_only ? static_cast<int32_t>(asker.owner) : offset_of(asker).value_or(-2)};
   return {{matches_.data(), scan_circle(request, matches_.data())}, candidates_.data()};
 }
 

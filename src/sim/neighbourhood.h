@@ -26,7 +26,7 @@ class Neighbourhood {
   // Every entity that will ask anything is inside `askers`.
   void enter(const Region& region, const Bounds& askers, int32_t reach);
 
-  // Living entities of a kind in a circle around an entity of the region, itself included. The radius is within reach.
+  // Living entities of a kind in a circle around an entity of the region, itself aside. The radius is within reach.
   Matches within(size_t kind, const Head& asker, int32_t radius, bool strangers_only);
   // Its head is null when there is no such living entity within reach.
   Candidate find(size_t kind, const Head& asker, Id id) const;
@@ -35,16 +35,21 @@ class Neighbourhood {
   class Grid {
    public:
     void build(const Region& region, size_t kind, const Bounds& area, int32_t cell_shift);
-    Matches scan(Point centre, int32_t radius, int32_t excluded_owner);
+    Matches scan(const Head& asker, int32_t radius, bool strangers_only);
 
     bool built = false;
 
    private:
     struct Gathered {
-      Candidate candidate;
+      const Head* head = nullptr;
       uint32_t cell = 0;
+      RegionMask witness = 0;
     };
 
+    // Among the region's own rows. It lets a scan leave out the asker.
+    std::optional<int32_t> offset_of(const Head& head) const;
+
+    std::span<const std::byte> own_rows_;
     Point origin_;
     int32_t cell_shift_ = 0;
     uint32_t cells_per_row_ = 0;
@@ -53,6 +58,7 @@ class Neighbourhood {
     std::vector<int32_t> xs_;
     std::vector<int32_t> ys_;
     std::vector<int32_t> owners_;
+    std::vector<int32_t> offsets_;
     std::vector<Candidate> candidates_;
     std::vector<uint32_t> matches_;
   };

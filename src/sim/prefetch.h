@@ -8,7 +8,10 @@ namespace myriad {
 
 inline void prefetch_bytes(std::span<const std::byte> bytes) {
   constexpr size_t cache_line = 64;
-  for (size_t at = 0; at < bytes.size(); at += cache_line) __builtin_prefetch(&bytes[at]);
+  for (size_t at = 0; at < bytes.size(); at += cache_line) {
+    __builtin_prefetch(&bytes[at]);
+    asm volatile("");  // Or GCC finds that the loop has no effect, and removes it.
+  }
 }
 
 template <class T>

@@ -10,11 +10,11 @@ namespace myriad {
 namespace {
 
 // From the back, so that each row moves at most once.
-void insert(Table& table, std::span<Parcel> arrivals) {
+void insert(Table& table, std::span<Parcel> arrivals, SpareRoom& spare) {
   Rows& rows = table.rows;
   uint32_t unmoved = rows.size();
   auto waiting = static_cast<uint32_t>(arrivals.size());
-  rows.resize(unmoved + waiting);
+  rows.grow_to(unmoved + waiting, spare);
   for (; waiting > 0; --waiting) {
     const Head& arrival = arrivals[waiting - 1].head();
     const uint32_t before = rows.count_before(arrival.id, unmoved);
@@ -95,27 +95,48 @@ uint64_t Region::hash(const Game& game, Sight sight) const {
   return sum;
 }
 
-void Region::commit() {
+void Region::turn_over() {
+  for (size_t kind = 0; kind < tables.size(); ++kind) {
+    Table& table = tables[kind];
+    if (!may_hold(kind) || !std::exchange(table.next_differs, false)) continue;
+    std::swap(table.rows, table.next_rows);
+    std::swap(table.notes, table.next_notes);
+  }
+}
+
+void Region::release_next_rows(SpareRoom& spare) {
+  for (size_t kind = 0; kind < tables.size(); ++kind) {
+    if (may_hold(kind)) tables[kind].next_rows.release(spare);
+  }
+}
+
+void Region::commit(SpareRoom& spare) {
   if (stepped) bounds = next_bounds;
   stirred = std::exchange(next_stirred, {});
+  if (std::exchange(next_differs, false)) turn_over();
   std::ranges::sort(arrivals, stored_before);
   auto first = arrivals.begin();
+  uint64_t kinds_now = 0;
   alarm = 0;
   for (size_t kind = 0; kind < tables.size(); ++kind) {
     Table& table = tables[kind];
-    if (std::exchange(table.next_differs, false)) {
-      std::swap(table.rows, table.next_rows);
-      std::swap(table.notes, table.next_notes);
-    }
     auto last = first;
     for (; last != arrivals.end() && last->kind() == kind; ++last) {
       bounds.add(last->head().at);
       stirred.add(last->head().at);
     }
-    if (first != last) insert(table, {first, last});
+    if (first == last && !may_hold(kind)) continue;
+    if (first != last) insert(table, {first, last}, spare);
     first = last;
     for (const Note& note : table.notes) alarm = alarm == 0 ? note.due : std::min(alarm, note.due);
+    if (table.rows.size() != 0) {
+      kinds_now |= uint64_t{1} << (kind % 64);
+    } else {
+      table.rows.release(spare);
+      table.next_rows.release(spare);
+    }
   }
+  kinds = kinds_now;
   arrivals = std::vector<Parcel>();
   hashes_ = {};
   if (bodies) bodies->rebuild(*this);

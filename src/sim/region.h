@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -89,23 +90,34 @@ struct Region {
   // The sum of its entities' hashes. Kept until the region changes; one thread at a time.
   uint64_t hash(const Game& game, Sight sight) const;
 
-  // Makes the tick's results and the arrivals current.
-  void commit();
+  // Makes the step's results current. It may come before the commit, once nothing will read the previous tick here.
+  void turn_over();
+  // That, if it is still to do, and then the arrivals.
+  void commit(SpareRoom& spare);
+  void release_next_rows(SpareRoom& spare);
+  // Never false of a kind that it held at its last commit.
+  bool may_hold(size_t kind) const { return (kinds >> (kind % 64) & 1U) != 0; }
 
   std::span<Region* const> neighbours() const { return {around.data(), bodies ? cells_around : regions_around}; }
 
-  RegionKey key;
-  std::array<Region*, cells_around> around{};  // By side. Null where there is none.
-  std::unique_ptr<BodyIndex> bodies;           // Only in space.
-  std::vector<Table> tables;                   // By kind.
+  // What its neighbours look at comes first, since each further cache line is a wait for every one of them.
   Bounds bounds;
-  std::vector<OwnerCount> owners;
-  bool owned = true;      // Otherwise a read-only copy of another partition's.
-  uint64_t revision = 0;  // Of the world, when this region last changed.
-  Tick alarm = 0;         // When its earliest timer is due; zero without one.
   // Where the entities that changed on this tick were, and are.
   Bounds stirred;
   Tick stirred_at = 0;
+  Tick alarm = 0;         // When its earliest timer is due; zero without one.
+  uint64_t revision = 0;  // Of the world, when this region last changed.
+  uint64_t kinds = 0;     // A bit for each that it holds, modulo 64.
+  std::optional<Player> sole_owner;
+  bool owned = true;                      // Otherwise a read-only copy of another partition's.
+  bool stepped = false;                   // Or about to be, on the tick in progress.
+  std::atomic<int8_t> steps_awaited = 0;  // See `World::finish_reading`.
+  std::vector<Table> tables;              // By kind.
+
+  RegionKey key;
+  std::unique_ptr<BodyIndex> bodies;           // Only in space.
+  std::array<Region*, cells_around> around{};  // By side. Null where there is none.
+  std::vector<OwnerCount> owners;
   // Every sleeper's wake check must run on its next step, and not only those near something that stirred.
   bool unsettled = false;
   RegionMask unknown_to_a_viewer = 0;
@@ -118,7 +130,7 @@ struct Region {
   std::vector<Parcel> arrivals;
   Bounds next_bounds;
   Bounds next_stirred;
-  bool stepped = false;
+  bool next_differs = false;
   bool restless = false;  // Needs its next tick, whatever its neighbours do.
 
  private:

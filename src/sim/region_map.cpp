@@ -1,6 +1,13 @@
 #include "sim/region_map.h"
 
 namespace myriad {
+namespace {
+
+void find_sole_owner(Region& region) {
+  region.sole_owner = region.owners.size() == 1 ? std::optional(region.owners[0].owner) : std::nullopt;
+}
+
+}  // namespace
 
 Region& RegionMap::add(const Game& game, const RegionKey& key) {
   Region& region = *regions_.emplace(key, std::make_unique<Region>(game, key)).first->second;
@@ -56,6 +63,7 @@ void RegionMap::count_in(Region& region, Player owner) {
     return;
   }
   region.owners.push_back({owner, 1});
+  find_sole_owner(region);
   if (region.owned) holdings_[owner].push_back(&region);
 }
 
@@ -63,6 +71,7 @@ void RegionMap::count_out(Region& region, Player owner) {
   const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
   if (found == region.owners.end() || --found->count != 0) return;
   region.owners.erase(found);
+  find_sole_owner(region);
   if (!region.owned) return;
   std::vector<const Region*>& held = holdings_[owner];
   std::erase(held, &region);

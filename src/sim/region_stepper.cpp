@@ -3,9 +3,20 @@
 #include <cstring>
 #include <utility>
 
+#include "sim/prefetch.h"
 #include "sim/tracer.h"
 
 namespace myriad {
+namespace {
+
+void prefetch_contents(const Region& region) {
+  if (region.ground) prefetch_all(*region.ground);
+  for (size_t kind = 0; kind < region.tables.size(); ++kind) {
+    if (region.may_hold(kind)) prefetch_bytes(region.tables[kind].rows.bytes());
+  }
+}
+
+}  // namespace
 
 Parcel newborn(const Game& game, Id id, const Envelope& birth) {
   const size_t kind = game.body(birth.body).kind.value_or(0);
@@ -33,10 +44,9 @@ void RegionStepper::begin_tick(const Atlas& atlas, std::span<const Relocation> r
   turn_.tracer_ = tracer;
 }
 
-void RegionStepper::step(Region& region, Tick tick) {
+void RegionStepper::step(Region& region, Tick tick, const Region* coming) {
   turn_.tick_ = tick;
   find_disturbances(region);
-  region.stepped = true;
   region.restless = region.unsettled = false;
   region.next_bounds = region.bounds;
   if (region.bounds.empty()) return;
@@ -46,8 +56,9 @@ void RegionStepper::step(Region& region, Tick tick) {
   region.next_bounds = {};
   look_around(region, askers.empty() ? region.bounds : askers);
   next_correction_ = 0;
+  if (coming != nullptr && coming->stirred_at + 1 == tick) prefetch_contents(*coming);
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
-    if (region.tables[kind].rows.size() != 0) step_table(region, kind);
+    if (region.may_hold(kind) && region.tables[kind].rows.size() != 0) step_table(region, kind);
   }
   detail::rule_running = Id::none;
 }
@@ -145,13 +156,14 @@ void RegionStepper::gather_mail(const Region& region) {
   return witnesses;
 }
 
-// False when the entity stays asleep.
-[[gnu::always_inline]] inline bool RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
+[[gnu::always_inline]] inline bool RegionStepper::stays_asleep(const Kind& kind, const Head& before) {
   turn_.self_ = &before;
   detail::rule_running = before.id;
-  if (before.idle && inbox_.empty() &&
-      (turn_.holder_ != Id::none || !is_disturbed(before.at) || !kind.wakes(turn_, state_of(before))))
-    return false;
+  return before.idle && inbox_.empty() &&
+         (turn_.holder_ != Id::none || !is_disturbed(before.at) || !kind.wakes(turn_, state_of(before)));
+}
+
+[[gnu::always_inline]] inline void RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
   turn_.next_ = &after;
   turn_.letters_sent_ = 0;
   if ((inbox_.empty() && turn_.tracer_ == nullptr) || !begin_turn_with_mail(kind, before, after)) {
@@ -166,7 +178,6 @@ void RegionStepper::gather_mail(const Region& region) {
   if (after.gone || relocation_ != nullptr || turn_.holder_ != Id::none) [[unlikely]] {
     settle_place(kind, after);
   }
-  return true;
 }
 
 // True if it has been removed, and so takes no step.
@@ -225,29 +236,31 @@ void RegionStepper::step_table(Region& region, size_t kind) {
   const uint32_t stride = rules.stride;
   const uint32_t count = table.rows.size();
   std::vector<Note>& notes = turn_.notes_;
-  table.next_rows.resize(count);
   table.next_notes.clear();
+  leavers_.clear();
   auto note = table.notes.cbegin();
   Bounds bounds;
-  uint32_t kept = 0;
-  bool changed = false;
   Bounds stirred;
-  const auto stir = [&](const Head& before, const Head& after) {
-    changed = true;
-    stirred.add(before.at);
-    stirred.add(after.at);
+  bool changed = false;
+  // A table in which all stay asleep is never copied.
+  const auto stir = [&](uint32_t rank) -> Head& {
+    if (!std::exchange(changed, true)) [[unlikely]] {
+      table.next_rows.assign(table.rows, spare_room);
+    }
+    stirred.add(table.rows[rank].at);
+    return table.next_rows[rank];
   };
 
   for (uint32_t rank = 0; rank < count; ++rank) {
     const Head& before = table.rows[rank];
-    Head& after = table.next_rows[kept];
+    const Head* after = &before;
     notes.clear();
     for (; note != table.notes.cend() && note->sender == before.id; ++note) {
       if (note->due > turn_.tick_) {
         notes.push_back(*note);
         continue;
       }
-      stir(before, before);
+      stir(rank);
       if (game_.body(note->body).kind) send_away(region, newborn(game_, note->to, *note));
     }
     turn_.witnesses_ = fill_inbox(kind, rank);
@@ -255,37 +268,44 @@ void RegionStepper::step_table(Region& region, size_t kind) {
     if (next_correction_ < region.corrections.size() && region.corrections[next_correction_].rank == rank &&
         region.corrections[next_correction_].parcel.kind() == kind) [[unlikely]] {
       Parcel& correct = region.corrections[next_correction_++].parcel;
-      std::memcpy(static_cast<void*>(&after), &correct.head(), stride);
+      after = static_cast<Head*>(std::memcpy(static_cast<void*>(&stir(rank)), &correct.head(), stride));
       notes = std::move(correct.notes);
-      stir(before, after);
+      stirred.add(after->at);
     } else if (before.gone) [[unlikely]] {
       output.departures.push_back({&region, before.id, before.owner});
       ++output.deaths;
-      stir(before, before);
+      stir(rank);
+      leavers_.push_back(rank);
       continue;
     } else {
-      std::memcpy(static_cast<void*>(&after), &before, stride);
-      if (take_turn(rules, before, after)) stir(before, after);
+      if (!stays_asleep(rules, before)) {
+        Head& next = stir(rank);
+        take_turn(rules, before, next);
+        stirred.add(next.at);
+        after = &next;
+      }
       // Who knows which region can change at any time, so an answer that leans on another is asked for afresh.
       region.restless |= (turn_.witnesses_ & ~own_region) != 0;
       if ((turn_.witnesses_ & region.unknown_to_a_viewer) != 0) [[unlikely]] {
-        region.evidence.push_back({rank, turn_.witnesses_, Parcel(kind, stride, after, notes)});
+        region.evidence.push_back({rank, turn_.witnesses_, Parcel(kind, stride, *after, notes)});
       }
     }
 
     if (relocation_ != nullptr ||
-        (region.bodies ? cell_of(body_of(after).at) != region.key : !region.key.contains(after.at))) [[unlikely]] {
+        (region.bodies ? cell_of(body_of(*after).at) != region.key : !region.key.contains(after->at))) [[unlikely]] {
       const Relocation* relocation = std::exchange(relocation_, nullptr);
       output.departures.push_back({&region, before.id, before.owner});
-      send_away(region, Parcel(kind, stride, after, notes), relocation != nullptr ? relocation->holder : Id::none);
+      send_away(region, Parcel(kind, stride, *after, notes), relocation != nullptr ? relocation->holder : Id::none);
+      stir(rank);
+      leavers_.push_back(rank);
       continue;
     }
     if (!notes.empty()) std::ranges::move(notes, std::back_inserter(table.next_notes));
-    bounds.add(after.at);
-    ++kept;
+    bounds.add(after->at);
   }
-  table.next_rows.resize(kept);
+  table.next_rows.erase(leavers_);
   table.next_differs = changed;
+  region.next_differs |= changed;
   region.next_bounds.add(bounds);
   region.next_stirred.add(stirred);
 }

@@ -47,9 +47,11 @@ class RegionStepper {
   }
   // All three must last until the tick's commit.
   void begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer);
-  void step(Region& region, Tick tick);
+  // `coming` is the region that it will step next, if that is known.
+  void step(Region& region, Tick tick, const Region* coming);
 
   StepOutput output;
+  SpareRoom spare_room;
 
  private:
   struct Delivery {
@@ -66,7 +68,8 @@ class RegionStepper {
   void look_around(Region& region, const Bounds& askers);
   void step_table(Region& region, size_t kind);
   RegionMask fill_inbox(size_t kind, uint32_t rank);
-  bool take_turn(const Kind& kind, const Head& before, Head& after);
+  bool stays_asleep(const Kind& kind, const Head& before);
+  void take_turn(const Kind& kind, const Head& before, Head& after);
   bool begin_turn_with_mail(const Kind& kind, const Head& before, Head& after);
   void follow_up(const Kind& kind, Head& after);
   void settle_place(const Kind& kind, Head& after);
@@ -79,6 +82,7 @@ class RegionStepper {
   size_t next_delivery_ = 0;
   size_t next_correction_ = 0;
   std::vector<Mail> inbox_;
+  std::vector<uint32_t> leavers_;           // Ranks in the table that is being stepped.
   const Relocation* relocation_ = nullptr;  // Of the entity whose turn it is.
   Bounded<Bounds, cells_around> disturbances_;
   Tick sky_is_for_ = 0;

@@ -21,8 +21,7 @@ constexpr auto lanes_by_mask = [] {
 }  // namespace myriad
 #endif
 
-// Cells hold few candidates, so wider vectors than these would be mostly padding.
-#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3)
+#define HWY_DISABLED_TARGETS (HWY_AVX3_DL | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/scan.cpp"
 #include <hwy/foreach_target.h>
@@ -33,14 +32,15 @@ namespace myriad::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-size_t scan_lanes(const Scan& scan, uint32_t* matches) {  // NOLINT(misc-use-internal-linkage)
-  const hn::CappedTag<int32_t, 8> lanes;
-  const hn::Rebind<uint8_t, decltype(lanes)> bytes;
+size_t scan_lanes(const Scan& request, uint32_t* matches) {  // NOLINT(misc-use-internal-linkage)
+  // A copy, or every match that is written would have it read again.
+  const Scan scan = request;
+  const hn::CappedTag<int32_t, HWY_TARGET == HWY_AVX3 ? 16 : 8> lanes;
   const auto width = static_cast<int32_t>(hn::Lanes(lanes));
   const auto x = hn::Set(lanes, scan.centre.x);
   const auto y = hn::Set(lanes, scan.centre.y);
   const auto beyond = hn::Set(lanes, scan.radius * scan.radius + 1);
-  const auto excluded = hn::Set(lanes, scan.excluded_owner);
+  const auto excluded = hn::Set(lanes, scan.excluded_tag);
   const auto ramp = hn::Iota(lanes, 0);
   auto* out = reinterpret_cast<int32_t*>(matches);
   size_t count = 0;
@@ -55,13 +55,19 @@ size_t scan_lanes(const Scan& scan, uint32_t* matches) {  // NOLINT(misc-use-int
       const auto dy = hn::Sub(hn::LoadU(lanes, scan.ys + at), y);
       const auto inside =
           hn::And(hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), beyond), hn::Lt(indices, hn::Set(lanes, end)));
-      const auto wanted = hn::AndNot(hn::Eq(hn::LoadU(lanes, scan.owners + at), excluded), inside);
+      const auto wanted = hn::AndNot(hn::Eq(hn::LoadU(lanes, scan.tags + at), excluded), inside);
+#if HWY_TARGET == HWY_AVX3
+      hn::StoreU(hn::Compress(indices, wanted), lanes, out + count);
+      count += hn::CountTrue(lanes, wanted);
+#else
+      const hn::Rebind<uint8_t, decltype(lanes)> bytes;
       std::array<uint8_t, 8> mask{};
       hn::StoreMaskBits(lanes, wanted, mask.data());
       const uint8_t bits = mask[0];
       const auto set_lanes = hn::PromoteTo(lanes, hn::LoadU(bytes, lanes_by_mask[bits].data()));
       hn::StoreU(hn::Add(set_lanes, hn::Set(lanes, at)), lanes, out + count);
       count += hwy::PopCount(bits);
+#endif
       at += width;
     } while (at < end);
   }

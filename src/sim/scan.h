@@ -15,7 +15,7 @@ struct Scan {
   // Candidates, cell by cell and row by row. All are within 2^15 steps of `centre` on each axis.
   const int32_t* xs = nullptr;
   const int32_t* ys = nullptr;
-  const int32_t* owners = nullptr;
+  const int32_t* tags = nullptr;
   const uint32_t* first_cell =
       nullptr;  // Points at where the top left cell's candidates start; the next cell's follow.
   uint32_t columns = 0;
@@ -24,7 +24,7 @@ struct Scan {
 
   Point centre;
   int32_t radius = 0;
-  int32_t excluded_owner = -1;
+  int32_t excluded_tag = -1;
 };
 
 // Writes the index of each candidate in the circle, in ascending order, and returns how many there are.

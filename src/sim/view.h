@@ -182,7 +182,7 @@ class View {
     const Matches matches = neighbourhood_.within(detail::number_of<State>, *self_, radius, area.strangers_only);
     for (const uint32_t index : matches.indices) {
       const Candidate& candidate = matches.candidates[index];
-      if (candidate.head == self_ || (area.boxed && !area.offsets.contains(candidate.head->at - self_->at))) continue;
+      if (area.boxed && !area.offsets.contains(candidate.head->at - self_->at)) continue;
       visit(*static_cast<const Entity<State>*>(candidate.head), candidate.witness);
     }
   }

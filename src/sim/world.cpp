@@ -66,7 +66,8 @@ void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
     Region& region = region_at(key);
     for (const Parcel& entity : entities) regions_.enrol(region, entity.head().id, entity.head().owner);
     region.arrivals = std::move(entities);
-    region.commit();
+    SpareRoom none;
+    region.commit(none);
     region.revision = revision_;
     schedule_alarm(region);
   }

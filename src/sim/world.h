@@ -71,8 +71,8 @@ class World {
     commit();
   }
 
-  // A tick is `step`, then `commit`. Between them every region still shows the previous tick, and the caller may
-  // read what the step produced and trade it with other partitions.
+  // A tick is `step`, then `commit`. Between them the caller may read what the step produced and trade it with other
+  // partitions. Until then the previous tick still shows in every region that is watched, and in all of a partition.
   void step(std::vector<Input> inputs);
   std::span<Region* const> stepped_regions() const { return stepping_; }
   std::span<const Letter> letters_landed() const { return landing_; }
@@ -142,6 +142,7 @@ class World {
   void choose_regions();
   void take_scheduled();
   void step_regions(size_t first, size_t end);
+  static void finish_reading(Region& region, SpareRoom& spare);
   void step_interior_then_border();
   void step_service(ServiceWork& work, Lane& lane);
   void admit_travellers();

@@ -27,8 +27,10 @@ void World::commit() {
   deaths_ += std::exchange(produced_.deaths, 0);
   turns_taken_ += std::exchange(produced_.turns, 0);
 
-  parallel_->for_each(stepping_.size(),
-                      [&](size_t index, size_t lane) { commit_region(*stepping_[index], *lanes_[lane]); });
+  parallel_->for_each(stepping_.size(), [&](size_t index, size_t lane) {
+    prefetch_regions(std::span(stepping_).subspan(index));
+    commit_region(*stepping_[index], *lanes_[lane]);
+  });
   stepping_.clear();
   changed_.clear();
   for (const auto& lane : lanes_) changed_.insert(changed_.end(), lane->changed.begin(), lane->changed.end());
@@ -41,7 +43,10 @@ void World::commit() {
     lane->alarmed.clear();
     lane->deserted.clear();
   }
-  if (tick_ % ticks_between_trims == 0) terrain_.trim(most_cached_chunks);
+  if (tick_ % ticks_between_trims == 0) {
+    terrain_.trim(most_cached_chunks);
+    for (const auto& lane : lanes_) lane->stepper.spare_room = {};
+  }
   if (peers_ != nullptr) peers_->committed();
 }
 
@@ -78,10 +83,10 @@ void World::admit_travellers() {
 }
 
 void World::commit_region(Region& region, Lane& lane) const {
-  const bool changed = !region.arrivals.empty() || std::ranges::any_of(region.tables, &Table::next_differs);
+  const bool changed = !region.arrivals.empty() || region.next_differs;
   if (changed) {
     const Tick alarm_before = region.alarm;
-    region.commit();
+    region.commit(lane.stepper.spare_room);
     region.revision = revision_;
     region.stirred_at = tick_;
     lane.changed.push_back(&region);
@@ -92,7 +97,7 @@ void World::commit_region(Region& region, Lane& lane) const {
   } else if (region.bounds.empty()) {
     lane.deserted.push_back(&region);
   } else {
-    for (Table& table : region.tables) table.next_rows.release();
+    region.release_next_rows(lane.stepper.spare_room);
   }
   region.stepped = false;
   region.mail.clear();

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/prefetch.h"
 #include "sim/world.h"
 
 namespace myriad {
@@ -21,6 +22,12 @@ inline uint64_t stepping_order(const RegionKey& key) {
     return (bits | bits << 1U) & 0x5555555555555555ULL;
   };
   return (spread(key.x) | spread(key.y) << 1U) << 4U | (static_cast<uint32_t>(key.z) & 15U);
+}
+
+// Starts fetching what the regions after the first will need. A large world has left the cache since its last tick.
+inline void prefetch_regions(std::span<Region* const> coming) {
+  if (coming.size() > 4) prefetch_all(*coming[4]);
+  if (coming.size() > 2) prefetch_bytes(std::as_bytes(std::span(coming[2]->tables)));
 }
 
 struct alignas(64) World::Lane {

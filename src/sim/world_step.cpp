@@ -10,6 +10,9 @@
 namespace myriad {
 namespace {
 
+constexpr size_t longest_run = 32;
+constexpr size_t least_runs_a_lane = 32;
+
 template <class T>
 void move_all(std::vector<T>& from, std::vector<T>& to) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
@@ -47,8 +50,36 @@ void World::step(std::vector<Input> inputs) {
 }
 
 void World::step_regions(size_t first, size_t end) {
-  parallel_->for_each(end - first,
-                      [&](size_t index, size_t lane) { lanes_[lane]->stepper.step(*stepping_[first + index], tick_); });
+  const std::span<Region* const> regions = std::span(stepping_).subspan(first, end - first);
+  for (Region* region : regions) region->stepped = true;
+  const bool turns_over_early = peers_ == nullptr && parts_.size() == 1 && !game_.space;
+  // A lane may look ahead only within its own run, since another's regions are changing.
+  const size_t length = std::clamp<size_t>(regions.size() / (least_runs_a_lane * lanes_.size()), 1, longest_run);
+  parallel_->for_each((regions.size() + length - 1) / length, [&](size_t run, size_t lane) {
+    RegionStepper& stepper = lanes_[lane]->stepper;
+    const size_t stop = std::min((run + 1) * length, regions.size());
+    for (size_t nth = run * length; nth < stop; ++nth) {
+      prefetch_regions(regions.subspan(nth));
+      stepper.step(*regions[nth], tick_, nth + 1 < stop ? regions[nth + 1] : nullptr);
+      if (turns_over_early) finish_reading(*regions[nth], stepper.spare_room);
+    }
+  });
+}
+
+// A region's previous tick is let go as soon as it and its neighbours have all been stepped, so that only those at the
+// front of the sweep are held twice. Its count starts at zero and each of those steps takes one off, but its own also
+// adds their number. So the count comes back to zero with the last of them, and with no other.
+void World::finish_reading(Region& region, SpareRoom& spare) {
+  const auto is_stepped = [](const Region* other) { return other != nullptr && other->stepped; };
+  const auto steps = static_cast<int8_t>(std::ranges::count_if(region.neighbours(), is_stepped));
+  for (Region* other : region.neighbours()) {
+    if (!is_stepped(other)) continue;
+    const auto change = static_cast<int8_t>((other == &region ? steps : 0) - 1);
+    if (other->steps_awaited.fetch_add(change, std::memory_order_acq_rel) + change != 0) continue;
+    if (other->unknown_to_a_viewer != 0) continue;
+    other->turn_over();
+    other->release_next_rows(spare);
+  }
 }
 
 void World::step_interior_then_border() {

@@ -1,6 +1,5 @@
 #include "store/snapshot.h"
 
-#include <cstring>
 #include <utility>
 
 namespace myriad {
@@ -8,7 +7,7 @@ namespace {
 
 size_t bytes_in(const Region& region) {
   size_t bytes = sizeof(Region);
-  for (const Table& table : region.tables) bytes += size_t{table.rows.size()} * table.rows.stride();
+  for (const Table& table : region.tables) bytes += table.rows.bytes().size();
   return bytes;
 }
 
@@ -25,12 +24,12 @@ WorldSnapshot outside_regions(const World& world) {
 std::shared_ptr<const Region> copy_of(const Game& game, const Region& region) {
   auto copy = std::make_shared<Region>(game, region.key);
   copy->revision = region.revision;
+  SpareRoom none;
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     const Rows& rows = region.tables[kind].rows;
     if (rows.size() == 0) continue;
     Table& table = copy->tables[kind];
-    table.rows.resize(rows.size());
-    std::memcpy(static_cast<void*>(&table.rows[0]), &rows[0], size_t{rows.size()} * rows.stride());
+    table.rows.assign(rows, none);
     table.notes = region.tables[kind].notes;
   }
   return copy;

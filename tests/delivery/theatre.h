@@ -111,7 +111,8 @@ class Theatre {
     delivery.observe_step();
     world.commit();
     for (auto& [viewer, seated] : players_) {
-      if (seated.interest.update(world, delivery.falls_short(viewer))) delivery.set_view(viewer, seated.interest.regions());
+      if (seated.interest.update(world, delivery.falls_short(viewer)))
+        delivery.set_view(viewer, seated.interest.regions());
     }
     for (const Packet& packet : delivery.finish_tick()) {
       EXPECT_TRUE(clients[packet.viewer].receive(packet.frame)) << clients[packet.viewer].failure();

@@ -18,18 +18,18 @@ TEST(Scan, EveryInstructionSetThatThisMachineHasGivesTheScalarAnswer) {
       const std::vector<uint32_t> starts = {random.below(5), 5 + random.below(20), 30, 30 + random.below(30)};
       std::vector<int32_t> xs;
       std::vector<int32_t> ys;
-      std::vector<int32_t> owners;
+      std::vector<int32_t> tags;
       while (xs.size() < 60 + scan_padding) {
         xs.push_back(random.between(0, 4000));
         ys.push_back(random.between(0, 4000));
-        owners.push_back(random.between(0, 3));
+        tags.push_back(random.between(0, 3));
       }
-      const Scan scan = {xs.data(), ys.data(), owners.data(), starts.data(),           1,
-                         2,         2,         {2000, 1500},  random.between(0, 3000), random.between(-1, 3)};
+      const Scan scan = {xs.data(), ys.data(), tags.data(),  starts.data(),           1,
+                         2,         2,         {2000, 1500}, random.between(0, 3000), random.between(-1, 3)};
       std::vector<uint32_t> expected;
       for (uint32_t i = starts[0]; i < starts[3]; ++i) {
         const bool in_a_cell = i < starts[1] || i >= starts[2];
-        if (in_a_cell && within({xs[i], ys[i]}, scan.centre, scan.radius) && owners[i] != scan.excluded_owner)
+        if (in_a_cell && within({xs[i], ys[i]}, scan.centre, scan.radius) && tags[i] != scan.excluded_tag)
           expected.push_back(i);
       }
       std::vector<uint32_t> matches(xs.size());

@@ -80,15 +80,15 @@ bool is_jostled(View& view, const UnitType& type) {
               .forestalled = forestalled};
     }
     const Point push = with_length(away, overlap * 3 / 4);
-    if (!ahead) return {push};
-    if (dot(heading, other.state.heading()) < 0) {
+    if (dot(heading, other.state.heading()) < 0 && ahead) {
       const bool met_there = are_rivals(unit_, other.state) && within(at_, unit_.goal, meeting_distance);
       return {.push = push + aside(heading, away, type_.speed / 2),
               .forestalled = static_cast<int16_t>(met_there ? 1 : 0)};
     }
-    // A brush from the side is no reason to slow down.
-    const bool queued = overlap > resting_overlap && -dot(heading, away) > std::abs(cross(heading, away));
-    return {push, static_cast<int16_t>(queued ? 1 : 0)};
+    // A brush from the side is no reason to slow down. Both are tested, since neither can be predicted.
+    const int queued = static_cast<int>(overlap > resting_overlap) &
+                       static_cast<int>(-dot(heading, away) > std::abs(cross(heading, away)));
+    return {push, static_cast<int16_t>(queued)};
   });
 }
 

@@ -1,5 +1,6 @@
-// Catching up: the tick frames of a second replica, which knows more than fits in a packet, sent a piece at a time. That
-// replica begins at the tick of the first piece, knowing no region. With the last, it has drawn level and takes over.
+// A backfill: the tick frames of a second replica, which knows more than fits in a packet, sent a piece at a time.
+// That replica begins at the tick of the first piece, knowing no region. With the last, it has drawn level and takes
+// over.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// The replica that is catching up, while the one in use goes on.
+// The replica that is being backfilled, while the one in use goes on.
 #include "client/client.h"
 #include "protocol/frames.h"
 

@@ -1,4 +1,4 @@
-#include "protocol/catch_up.h"
+#include "protocol/backfill.h"
 
 #include "pawns.h"
 #include "protocol/frames.h"
@@ -48,7 +48,7 @@ class Swarm : public ::testing::Test {
   Theatre theatre{world, {.bytes_per_second = modest_budget}};
 };
 
-TEST_F(Swarm, IsCaughtUpOnWithinTheBudgetAndThenCostsLittle) {
+TEST_F(Swarm, IsBackfilledWithinTheBudgetAndThenCostsLittle) {
   advance_until(Step::first);
   EXPECT_GT(theatre.two_seconds_until(world.tick()), 3000U);
   // All of this happens behind the snapshot.
@@ -90,7 +90,7 @@ TEST_F(Swarm, IsLeftStreamedIfItGrowsDearOnTheWay) {
   EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
 }
 
-TEST_F(Swarm, IsCaughtUpOnAfreshAfterAReconnection) {
+TEST_F(Swarm, IsBackfilledAfreshAfterAReconnection) {
   advance_until(Step::more);
   ASSERT_TRUE(theatre.clients[0].receive(theatre.delivery.add(0, 1)));
   theatre.delivery.set_view(0, {region_of(tile_centre(48, 48))});
@@ -108,7 +108,7 @@ TEST_F(Swarm, IsNoLongerWatchedOnceItsViewerHasLeftHalfway) {
   EXPECT_TRUE(theatre.delivery.finish_tick().empty());
 }
 
-TEST(CatchUp, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
+TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
   World world = pawn_world();
   BitWriter empty;
   protocol::write_frame_kind(empty, protocol::Frame::tick);
@@ -142,15 +142,15 @@ TEST(CatchUp, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
   expect_failure({{Step::first}, {Step::more, endless}, {Step::more, "x"}}, "the backlog is too long");
 }
 
-TEST(CatchUp, OneWhoJoinsABattleLateComesToKnowAllOfIt) {
+TEST(Backfill, OneWhoJoinsABattleLateComesToKnowAllOfIt) {
   const std::unique_ptr<World> world = scenario("battle", 1500);
   const Survey survey(*world);
   for (int tick = 0; tick < 200; ++tick) world->advance(scripted_inputs(survey));
   Theatre theatre(*world, {.bytes_per_second = modest_budget});
   theatre.add_player(1, Interest::Scope::whole_affairs);
-  while (theatre.delivery.totals().catch_ups == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
+  while (theatre.delivery.totals().backfills == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
   for (int tick = 0; tick < 40; ++tick) theatre.advance(scripted_inputs(survey));
-  EXPECT_EQ(theatre.delivery.totals().catch_ups, 1U);
+  EXPECT_EQ(theatre.delivery.totals().backfills, 1U);
   EXPECT_GT(Survey(theatre.clients[0].replica()->world()).census().entities, 1300U);
   EXPECT_EQ(theatre.first_difference(), "");
   EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);

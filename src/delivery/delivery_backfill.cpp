@@ -8,10 +8,12 @@
 namespace myriad {
 namespace {
 
-constexpr size_t most_catching_up = 64;
+constexpr size_t most_backfills = 64;
 // Of one view, and of all that are first encoded on one tick.
 constexpr size_t most_entities = 20'000;
 constexpr int64_t dearest_upkeep = 6;
+// The rest keeps the stream going, since the player plays on meanwhile.
+constexpr int64_t pieces_and_upkeep = 11;
 constexpr int64_t fullest_with_a_piece = 14;
 // Its first costly tick would otherwise lose the successor all that it knows.
 constexpr int64_t fullest_at_takeover = 11;
@@ -34,35 +36,35 @@ void Delivery::add_successor(const Viewer& viewer, Viewer::Role role) {
   successor.view_differs = true;
 }
 
-void Delivery::stop_catching_up(Viewer& viewer, Tick seconds_of_rest) {
+void Delivery::stop_backfill(Viewer& viewer, Tick seconds_of_rest) {
   remove(successor_id(viewer.id));
-  viewer.catch_up.reset();
-  viewer.no_catch_up_until = world_.tick() + seconds_of_rest * ticks_a_second();
+  viewer.backfill.reset();
+  viewer.no_backfill_until = world_.tick() + seconds_of_rest * ticks_a_second();
 }
 
 // Viewers begin on the same ticks, so that those of one battle share its encoding.
-void Delivery::begin_catch_ups(std::vector<Packet>& packets) {
+void Delivery::begin_backfills(std::vector<Packet>& packets) {
   if (world_.tick() % ticks_a_second() != 0) return;
   auto under_way = static_cast<size_t>(std::distance(viewers_.lower_bound(first_successor_id), viewers_.end()));
   std::set<RegionKey> encoded;
   size_t entities_encoded = 0;
   for (auto& [id, viewer] : viewers_) {
     if (viewer.role != Viewer::Role::viewer) break;
-    if (!viewer.catch_up) {
-      if (under_way == most_catching_up || !is_stuck(viewer)) continue;
+    if (!viewer.backfill) {
+      if (under_way == most_backfills || !is_stuck(viewer)) continue;
       ++under_way;
-      viewer.catch_up = {.began = world_.tick()};
+      viewer.backfill = {.began = world_.tick()};
       add_successor(viewer, Viewer::Role::on_trial);
-    } else if (!viewer.catch_up->sending) {
+    } else if (!viewer.backfill->sending) {
       size_t entities = entities_encoded;
       for (const RegionKey& key : viewer.wanted) entities += encoded.contains(key) ? 0 : population_of(world_, key);
       if (entities > most_entities || !has_passed_trial(viewer)) {
-        stop_catching_up(viewer, seconds_after_a_trial);
+        stop_backfill(viewer, seconds_after_a_trial);
         continue;
       }
       entities_encoded = entities;
       encoded.insert(viewer.wanted.begin(), viewer.wanted.end());
-      viewer.catch_up = {.began = world_.tick(), .sending = true};
+      viewer.backfill = {.began = world_.tick(), .sending = true};
       add_successor(viewer, Viewer::Role::successor);
       send_piece(viewer, {protocol::Piece::Step::first, {}}, packets);
     }
@@ -71,7 +73,7 @@ void Delivery::begin_catch_ups(std::vector<Packet>& packets) {
 
 bool Delivery::is_stuck(const Viewer& viewer) const {
   const auto rests = [](const auto& entry) { return entry.second.stage == Wait::Stage::resting; };
-  if (world_.tick() < viewer.no_catch_up_until || std::ranges::none_of(viewer.waits, rests)) return false;
+  if (world_.tick() < viewer.no_backfill_until || std::ranges::none_of(viewer.waits, rests)) return false;
   size_t entities = 0;
   for (const RegionKey& key : viewer.wanted) entities += population_of(world_, key);
   return entities <= most_entities;
@@ -80,8 +82,12 @@ bool Delivery::is_stuck(const Viewer& viewer) const {
 // It must at least halve what the viewer costs now.
 bool Delivery::has_passed_trial(const Viewer& viewer) const {
   const Budget& budget = viewer.budget;
-  const int64_t upkeep = viewer.catch_up->trial_bytes * budget.ticks() / static_cast<int64_t>(ticks_a_second());
+  const int64_t upkeep = viewer.backfill->trial_bytes * budget.ticks() / static_cast<int64_t>(ticks_a_second());
   return !viewer.waits.empty() && upkeep <= std::min(budget.sixteenths(dearest_upkeep), budget.spent() / 2);
+}
+
+int64_t Delivery::bytes_for_pieces(const Budget& budget) {
+  return budget.sixteenths(pieces_and_upkeep) - budget.spent(Budget::upkeep);
 }
 
 void Delivery::send_piece(Viewer& viewer, const protocol::Piece& piece, std::vector<Packet>& packets) {
@@ -89,9 +95,9 @@ void Delivery::send_piece(Viewer& viewer, const protocol::Piece& piece, std::vec
   viewer.budget.spend(Budget::gains, Budget::frame_bytes + std::ssize(piece.bytes));
 }
 
-void Delivery::catch_up(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets) {
+void Delivery::carry_on_backfill(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets) {
   using Step = protocol::Piece::Step;
-  CatchUp& progress = *viewer.catch_up;
+  Backfill& progress = *viewer.backfill;
   const Budget& budget = viewer.budget;
   if (!progress.sending) {
     progress.trial_bytes += std::ssize(successors_frame);
@@ -99,11 +105,12 @@ void Delivery::catch_up(Viewer& viewer, std::string_view successors_frame, std::
   }
   progress.backlog.add_frame(successors_frame);
   const auto ticks_left = static_cast<int64_t>(progress.began + most_seconds * ticks_a_second() - world_.tick());
-  const int64_t share = budget.sixteenths(share_for_pieces) / budget.ticks();
-  if (std::ssize(progress.backlog) > std::min<int64_t>(share * ticks_left, protocol::most_backlog_bytes)) {
+  const int64_t most_to_come = budget.sixteenths(pieces_and_upkeep) / budget.ticks() * ticks_left;
+  if (std::ssize(progress.backlog) > std::min<int64_t>(most_to_come, protocol::most_backlog_bytes)) {
     send_piece(viewer, {Step::abandoned, {}}, packets);
-    return stop_catching_up(viewer, seconds_after_a_failure);
+    return stop_backfill(viewer, seconds_after_a_failure);
   }
+  const int64_t share = bytes_for_pieces(budget) / budget.ticks();
   const int64_t room = std::min(share, budget.sixteenths(fullest_with_a_piece) - budget.spent()) - Budget::frame_bytes;
   if (room <= 0) return;
   std::string bytes = progress.backlog.take_bytes(static_cast<size_t>(room));
@@ -121,7 +128,7 @@ void Delivery::take_over(ViewerId id) {
   successor.budget = viewers_.at(id).budget;
   remove(id);
   viewers_.insert(std::move(node));
-  ++totals_.catch_ups;
+  ++totals_.backfills;
 }
 
 }  // namespace myriad

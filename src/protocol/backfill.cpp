@@ -1,4 +1,4 @@
-#include "protocol/catch_up.h"
+#include "protocol/backfill.h"
 
 #include "protocol/frames.h"
 

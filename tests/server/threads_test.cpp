@@ -1,0 +1,39 @@
+#include <gtest/gtest.h>
+
+#include <thread>
+
+#include "sim/script.h"
+#include "support/frontier_worlds.h"
+
+namespace myriad::testing {
+namespace {
+
+// Deals the work out like cards, so that neighbours are on different threads. ThreadSanitizer cannot see into the pool.
+class DealingThreads : public Parallel {
+ public:
+  size_t lanes() const override { return 3; }
+  void for_each(size_t count, const Work& work) override {
+    std::vector<std::jthread> threads;
+    for (size_t lane = 0; lane < std::min(lanes(), count); ++lane) {
+      threads.emplace_back([&, lane] {
+        for (size_t index = lane; index < count; index += lanes()) work(index, lane);
+      });
+    }
+  }
+};
+
+TEST(Threads, ThatStepNeighbouringRegionsGiveTheHashOfOne) {
+  DealingThreads threads;
+  for (const char* name : {"march", "battle"}) {
+    const std::unique_ptr<World> alone = scenario(name, 600);
+    const std::unique_ptr<World> shared = scenario(name, 600);
+    shared->run_on(threads);
+    for (int tick = 0; tick < 80; ++tick) {
+      for (World* world : {alone.get(), shared.get()}) world->advance(scripted_inputs(Survey(*world)));
+    }
+    EXPECT_EQ(Survey(*shared).hash(), Survey(*alone).hash()) << name;
+  }
+}
+
+}  // namespace
+}  // namespace myriad::testing
