@@ -94,6 +94,20 @@ test("a world goes from one server to a local cluster and back, with its account
   assert.ok((await ownedBy(await logIn(again, ada))).includes(oldest));
 });
 
+test("a cluster's gateway hands jobs to its clients, and accepts their answers", async (t) => {
+  const config = join(scratchFolder(), "jobs.toml");
+  writeFileSync(config, "[jobs]\nleast_microseconds = 0\ntrials = 1\nanswer_ms = 2000\ndeadline_ms = 4000\n");
+  const cluster = launch(t, program, ["cluster", "--workers", 2, "--port", 0, "--config", config, "--json"]);
+  const { port } = JSON.parse((await cluster.said(/\{"url.*\}/))[0]);
+  launch(t, program, ["bots", "--url", `ws://127.0.0.1:${port}/ws`, "--count", 4, "--seconds", 600, "--jobs"]);
+  const metrics = await until("an accepted job", async () => {
+    const text = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
+    return /^myriad_jobs_accepted_total [1-9]/m.test(text) && text;
+  });
+  assert.match(metrics, /^myriad_helpers_excluded_total 0$/m);
+  assert.equal(await cluster.stop("SIGINT"), 0);
+});
+
 test("a cluster that cannot start says why, and leaves nothing running", async () => {
   const { code, stderr } = await myriad("cluster", "--workers", 2, "--port", 0, "--scenario", "nowhere");
   assert.equal(code, 2);

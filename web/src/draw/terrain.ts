@@ -1,4 +1,4 @@
-// How the land looks. A region is one mesh, trees and all, with its light and shade worked into its colours.
+// How the land looks. A region is one shape, trees and all, with its light and shade worked into its colours.
 
 import { BufferAttribute, BufferGeometry, type IUniform, ShaderMaterial } from "three";
 import { chunkTiles } from "../grid";
@@ -195,9 +195,11 @@ export function terrainMaterial(uniforms: { fogMap: IUniform; seconds: IUniform 
   return new ShaderMaterial({
     uniforms,
     vertexShader: /* glsl */ `${shared}
+      #include <batching_pars_vertex>
       attribute vec4 paint;
       void main() {
-        vec4 point = modelMatrix * vec4(position, 1.0);
+        #include <batching_vertex>
+        vec4 point = batchingMatrix * vec4(position, 1.0);
         surface = paint;
         spot = point.xz;
         gl_Position = projectionMatrix * viewMatrix * point;

@@ -50,7 +50,7 @@ export class Picture implements Presenter<Cue> {
     }
     this.terrain = new TerrainLayer(land, terrainMaterial(uniforms), (plot) => regionShape(land, relief, plot));
     this.painter = new ArtPainter(art, (spot) => this.footOf(spot));
-    this.stage.add(this.terrain.group, this.painter.group, ...this.batches.map(({ mesh }) => mesh));
+    this.stage.add(this.terrain.mesh, this.painter.group, ...this.batches.map(({ mesh }) => mesh));
   }
 
   frame(now: number): void {

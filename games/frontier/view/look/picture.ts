@@ -44,7 +44,7 @@ export class Picture implements Presenter<Happening> {
     this.effects = new Effects(this.brushes, realm);
     this.painter = new ActorPainter(this.brushes, camera, realm, selection);
     this.terrain = new TerrainLayer(land, terrainMaterial(uniforms), (plot) => regionShape(land, relief, plot));
-    this.scene.add(this.terrain.group, this.brushes.art.group, ...this.brushes.all.map(({ mesh }) => mesh));
+    this.scene.add(this.terrain.mesh, this.brushes.art.group, ...this.brushes.all.map(({ mesh }) => mesh));
   }
 
   frame(now: number): void {
