@@ -9,6 +9,7 @@ def bandwidth(report: Report) -> Section:
             case["name"],
             *(number(case[figure]) for figure in ("units_known", "mean_client_bytes_s", "busiest_client_bytes_s")),
             ", ".join(number(case[f"{cause}_bytes_s"]) for cause in ("messages", "entries", "corrections", "streamed")),
+            f"{number(case['backfills'])}, by {number(case['last_backfilled_s'])} s" if case["backfills"] else "",
             at_most(case["mean_client_bytes_s"], 350 if place == 0 else 3000),
         ]
         for place, case in enumerate(report["cases"])
@@ -20,7 +21,15 @@ def bandwidth(report: Report) -> Section:
     ours = report["ours"]
     return [
         Table(
-            ("battle", "units known", "B/s, mean", "busiest", "messages, entries, corrections, streamed", "target"),
+            (
+                "battle",
+                "units known",
+                "B/s, mean",
+                "busiest",
+                "messages, entries, corrections, streamed",
+                "backfills ended",
+                "target",
+            ),
             battles,
         ),
         Table(

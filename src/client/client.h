@@ -14,8 +14,8 @@
 #include "client/match_copy.h"
 #include "client/replica.h"
 #include "client/space_replica.h"
-#include "protocol/briefer.h"
 #include "protocol/backfill.h"
+#include "protocol/briefer.h"
 #include "protocol/messages.h"
 
 namespace myriad {

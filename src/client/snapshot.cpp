@@ -9,6 +9,10 @@
 namespace myriad {
 namespace {
 
+constexpr Tick seconds_of_afterimage = 2;
+// A large army takes this long to stream, and what is not drawn cannot be given orders.
+constexpr Tick seconds_of_own_afterimage = 8;
+
 uint32_t flag_if(bool set, Sighting::Flag bit) { return set ? uint32_t{bit} : 0U; }
 
 }  // namespace
@@ -21,7 +25,7 @@ std::span<const Sighting> Snapshot::take(const World& world, Player viewer) {
 }
 
 std::span<const Sighting> Snapshot::take(const Replica& replica, Player viewer) {
-  keep_afterimages(replica);
+  keep_afterimages(replica, viewer);
   sightings_.clear();
   add_predicted(replica.world(), viewer);
   const size_t predicted = sightings_.size();
@@ -87,16 +91,17 @@ void Snapshot::add_streamed(const Replica& replica, const Streamed::Entry& entry
 }
 
 // From the last snapshot, before it is replaced.
-void Snapshot::keep_afterimages(const Replica& replica) {
+void Snapshot::keep_afterimages(const Replica& replica, Player viewer) {
   const World& world = replica.world();
   std::vector<RegionKey> lost;
   std::ranges::set_difference(known_, replica.known(), std::back_inserter(lost));
   known_.assign(replica.known().begin(), replica.known().end());
   if (lost.empty()) return;
-  const Tick until = world.tick() + 2 * static_cast<Tick>(world.game().ticks_per_second);
   for (Sighting sighting : sightings_) {
     if ((sighting.flags & (Sighting::in_sight | Sighting::dying)) != Sighting::in_sight) continue;
     sighting.flags &= ~uint32_t{Sighting::moved | Sighting::striking};
+    const Tick seconds = sighting.owner == viewer ? seconds_of_own_afterimage : seconds_of_afterimage;
+    const Tick until = world.tick() + seconds * static_cast<Tick>(world.game().ticks_per_second);
     if (std::ranges::binary_search(lost, region_of(sighting.at)))
       afterimages_.try_emplace(sighting.id, until, sighting);
   }
@@ -105,7 +110,10 @@ void Snapshot::keep_afterimages(const Replica& replica) {
 void Snapshot::add_afterimages(Tick now) {
   if (afterimages_.empty()) return;
   for (const Sighting& sighting : sightings_) afterimages_.erase(sighting.id);
-  std::erase_if(afterimages_, [&](const auto& entry) { return entry.second.first <= now; });
+  std::erase_if(afterimages_, [&](const auto& entry) {
+    const auto& [until, sighting] = entry.second;
+    return until <= now || std::ranges::binary_search(known_, region_of(sighting.at));
+  });
   for (const auto& entry : afterimages_) sightings_.push_back(entry.second.second);
 }
 

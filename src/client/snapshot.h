@@ -45,7 +45,7 @@ class Snapshot {
  private:
   void add_predicted(const World& world, Player viewer);
   void add_streamed(const Replica& replica, const Streamed::Entry& entry);
-  void keep_afterimages(const Replica& replica);
+  void keep_afterimages(const Replica& replica, Player viewer);
   void add_afterimages(Tick now);
   void mark_in_sight(const World& world, Player viewer, size_t count);
   uint32_t number_for(std::string_view name);

@@ -119,8 +119,7 @@ std::vector<Packet> Delivery::finish_tick() {
     const bool predicts = !viewer.known.empty() || viewer.saving_bytes != 0;
     int64_t set_aside = viewer.saving_bytes + (predicts ? viewer.budget.sixteenths(1) : 0);
     if (viewer.gets_pieces())
-      set_aside +=
-          std::max<int64_t>(bytes_for_pieces(viewer.budget) - viewer.budget.spent(Budget::gains), 0);
+      set_aside += std::max<int64_t>(bytes_for_pieces(viewer) - viewer.budget.spent(Budget::gains), 0);
     viewer.part = viewer.stream.tell(viewer.budget.grant_stream(set_aside), is_checked_now(viewer));
   });
 
@@ -137,7 +136,8 @@ std::vector<Packet> Delivery::finish_tick() {
     std::string frame = viewer.packet.take();
     if (!withheld) (viewer.role == Viewer::Role::viewer ? packets : successors).push_back({id, std::move(frame)});
   }
-  for (const Packet& packet : successors) carry_on_backfill(viewers_.at(successor_id(packet.viewer)), packet.frame, packets);
+  for (const Packet& packet : successors)
+    carry_on_backfill(viewers_.at(successor_id(packet.viewer)), packet.frame, packets);
   begin_backfills(packets);
   stirs_.clear();
   snapshots_.clear();

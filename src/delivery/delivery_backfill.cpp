@@ -11,6 +11,7 @@ namespace {
 constexpr size_t most_backfills = 64;
 // Of one view, and of all that are first encoded on one tick.
 constexpr size_t most_entities = 20'000;
+constexpr size_t most_own_missing = 48;
 constexpr int64_t dearest_upkeep = 6;
 // The rest keeps the stream going, since the player plays on meanwhile.
 constexpr int64_t pieces_and_upkeep = 11;
@@ -86,8 +87,10 @@ bool Delivery::has_passed_trial(const Viewer& viewer) const {
   return !viewer.waits.empty() && upkeep <= std::min(budget.sixteenths(dearest_upkeep), budget.spent() / 2);
 }
 
-int64_t Delivery::bytes_for_pieces(const Budget& budget) {
-  return budget.sixteenths(pieces_and_upkeep) - budget.spent(Budget::upkeep);
+// The player's own army comes first. It leaves the screen when its regions go from prediction to the stream.
+int64_t Delivery::bytes_for_pieces(const Viewer& viewer) {
+  if (viewer.stream.own_missing() > most_own_missing) return 0;
+  return viewer.budget.sixteenths(pieces_and_upkeep) - viewer.budget.spent(Budget::upkeep);
 }
 
 void Delivery::send_piece(Viewer& viewer, const protocol::Piece& piece, std::vector<Packet>& packets) {
@@ -110,7 +113,7 @@ void Delivery::carry_on_backfill(Viewer& viewer, std::string_view successors_fra
     send_piece(viewer, {Step::abandoned, {}}, packets);
     return stop_backfill(viewer, seconds_after_a_failure);
   }
-  const int64_t share = bytes_for_pieces(budget) / budget.ticks();
+  const int64_t share = bytes_for_pieces(viewer) / budget.ticks();
   const int64_t room = std::min(share, budget.sixteenths(fullest_with_a_piece) - budget.spent()) - Budget::frame_bytes;
   if (room <= 0) return;
   std::string bytes = progress.backlog.take_bytes(static_cast<size_t>(room));

@@ -93,6 +93,7 @@ Appearance Stream::shown(const Sighted& entity) const {
 // The most urgent first.
 std::vector<Stream::Owed> Stream::reckon() {
   std::vector<Owed> owed;
+  own_missing_ = 0;
   std::erase_if(lookout_.stirred(), [&](Sighted* entity) {
     if (!entity->in_sight && !entity->handle) {
       lookout_.forget(*entity);
@@ -109,6 +110,7 @@ std::vector<Stream::Owed> Stream::reckon() {
     entity->ticks_since_it_moved_off =
         held && entity->now.at != entity->told.at ? entity->ticks_since_it_moved_off + 1 : 0;
     const bool own = entity->now.traits[Appearance::owner] == static_cast<int32_t>(player_);
+    own_missing_ += own && !entity->handle ? 1 : 0;
     const bool news = !held || entity->now.traits != entity->told.traits;
     const uint64_t weight = uint64_t{own ? 3U : entity->near ? 2U : 1U} * (news ? 2 : 1);
     owed.push_back({entity->in_sight ? ++entity->ticks_owed * weight : UINT64_MAX, entity});

@@ -19,6 +19,8 @@ class Stream : IdNames {
   void set_regions(std::vector<RegionKey> streamed, std::span<const RegionKey> known);
   void look_afresh() { lookout_.look_afresh(); }
   bool is_idle() const { return lookout_.is_idle(); }
+  // How many of the player's own entities had yet to enter when it was last asked to tell.
+  size_t own_missing() const { return is_idle() ? 0 : own_missing_; }
 
   struct Part {
     BitWriter bits;           // Empty when there is nothing to tell.
@@ -50,6 +52,7 @@ class Stream : IdNames {
   GroundStream ground_;
   std::vector<RegionKey> known_;
   size_t names_told_ = 1;
+  size_t own_missing_ = 0;
   std::vector<Sighted*> by_handle_;  // Null where free.
   std::vector<uint32_t> free_handles_;
 };

@@ -76,6 +76,24 @@ TEST_F(Swarm, IsBackfilledWithinTheBudgetAndThenCostsLittle) {
   EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
 }
 
+TEST_F(Swarm, WaitsWhileThePlayersOwnArmyIsStreamedIn) {
+  advance_until(Step::more);
+  std::vector<Input> births;
+  births.reserve(400);
+  for (uint32_t nth = 0; nth < 400; ++nth)
+    births.push_back(birth_of(5000 + nth, tile_centre(40, 40) + Point{static_cast<int32_t>(nth) * 7, 0}, 1));
+  theatre.advance(std::move(births));
+  const auto own_drawn = [&] {
+    return std::ranges::count_if(theatre.in_sight(), [](const auto& entry) { return entry.second.owner == 1; });
+  };
+  const size_t pieces_before = pieces(Step::more);
+  for (int tick = 0; tick < 60 && own_drawn() < 350; ++tick) theatre.advance();
+  EXPECT_GE(own_drawn(), 350);
+  EXPECT_EQ(pieces(Step::more), pieces_before);
+  advance_until(Step::last);
+  EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
+}
+
 TEST_F(Swarm, IsLeftStreamedIfItGrowsDearOnTheWay) {
   advance_until(Step::first);
   Random random(2);
@@ -143,17 +161,17 @@ TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
 }
 
 TEST(Backfill, OneWhoJoinsABattleLateComesToKnowAllOfIt) {
-  const std::unique_ptr<World> world = scenario("battle", 1500);
+  const std::unique_ptr<World> world = scenario("battle", 2000);
   const Survey survey(*world);
   for (int tick = 0; tick < 200; ++tick) world->advance(scripted_inputs(survey));
-  Theatre theatre(*world, {.bytes_per_second = modest_budget});
+  Theatre theatre(*world, {.bytes_per_second = 5000});
   theatre.add_player(1, Interest::Scope::whole_affairs);
   while (theatre.delivery.totals().backfills == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
   for (int tick = 0; tick < 40; ++tick) theatre.advance(scripted_inputs(survey));
   EXPECT_EQ(theatre.delivery.totals().backfills, 1U);
-  EXPECT_GT(Survey(theatre.clients[0].replica()->world()).census().entities, 1300U);
+  EXPECT_GT(Survey(theatre.clients[0].replica()->world()).census().entities, 1800U);
   EXPECT_EQ(theatre.first_difference(), "");
-  EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
+  EXPECT_LE(theatre.busiest_two_seconds(), 10'000U);
 }
 
 }  // namespace

@@ -106,6 +106,34 @@ TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCa
   }
 }
 
+TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
+  World world = pawn_world();
+  Theatre theatre(world, {.bytes_per_second = 3000});
+  theatre.add_player(1);
+  constexpr uint32_t army = 900;
+  Random random(1);
+  for (uint32_t nth = 0; nth < army; ++nth) {
+    const Point at =
+        tile_centre(48, 48) + Point{random.between(-tiles(5), tiles(5)), random.between(-tiles(5), tiles(5))};
+    theatre.advance({birth_of(nth, at, 1)});
+  }
+  const Replica& replica = *theatre.clients[0].replica();
+  ASSERT_EQ(replica.streamed().size(), 0U);
+  ASSERT_EQ(theatre.in_sight().size(), army);
+  for (int tick = 0; tick < 100; ++tick) {
+    std::vector<Input> inputs;
+    inputs.reserve(army);
+    for (uint32_t nth = 0; nth < army; ++nth)
+      inputs.push_back(order_to(nth, {.target = Id{random.below(9999)}, .health = 2}));
+    theatre.advance(std::move(inputs));
+    ASSERT_EQ(theatre.in_sight().size(), army) << "at tick " << tick;
+    if (tick == 25) {
+      ASSERT_LT(replica.streamed().size(), army);
+    }
+  }
+  EXPECT_EQ(replica.streamed().size(), army);
+}
+
 TEST(Budget, OnACrowdedServerAStillViewIsSentAFrameASecondUntilSomethingMoves) {
   World world = pawn_world();
   Theatre theatre(world, {.viewers_for_lulls = 1});
