@@ -208,7 +208,7 @@ class Delivery {
   void begin_backfills(std::vector<Packet>& packets);
   bool is_stuck(const Viewer& viewer) const;
   bool has_passed_trial(const Viewer& viewer) const;
-  static int64_t bytes_for_pieces(const Viewer& viewer);
+  int64_t bytes_for_pieces(const Viewer& viewer) const;
   static void send_piece(Viewer& viewer, const protocol::Piece& piece, std::vector<Packet>& packets);
   void carry_on_backfill(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets);
   void take_over(ViewerId id);

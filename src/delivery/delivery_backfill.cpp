@@ -12,6 +12,7 @@ constexpr size_t most_backfills = 64;
 // Of one view, and of all that are first encoded on one tick.
 constexpr size_t most_entities = 20'000;
 constexpr size_t most_own_missing = 48;
+constexpr Tick seconds_for_own_army = 4;
 constexpr int64_t dearest_upkeep = 6;
 // The rest keeps the stream going, since the player plays on meanwhile.
 constexpr int64_t pieces_and_upkeep = 11;
@@ -87,9 +88,10 @@ bool Delivery::has_passed_trial(const Viewer& viewer) const {
   return !viewer.waits.empty() && upkeep <= std::min(budget.sixteenths(dearest_upkeep), budget.spent() / 2);
 }
 
-// The player's own army comes first. It leaves the screen when its regions go from prediction to the stream.
-int64_t Delivery::bytes_for_pieces(const Viewer& viewer) {
-  if (viewer.stream.own_missing() > most_own_missing) return 0;
+// At first the player's own army goes before them, since its regions have just gone from prediction to the stream.
+int64_t Delivery::bytes_for_pieces(const Viewer& viewer) const {
+  const bool early = world_.tick() < viewer.backfill->began + seconds_for_own_army * ticks_a_second();
+  if (early && viewer.stream.own_missing() > most_own_missing) return 0;
   return viewer.budget.sixteenths(pieces_and_upkeep) - viewer.budget.spent(Budget::upkeep);
 }
 
