@@ -145,6 +145,7 @@ async function audit(cluster) {
     assert.doesNotMatch(gateway.log, /checksum failed/);
   }
   const { index } = await leader();
+  await until("a checkpoint besides the first and the last", () => coordinators[index].metric("checkpoint_tick"));
   await coordinators[1 - index].stop();
   assert.equal(await coordinators[index].stop(), 0);
   const [, tick, hash] = await coordinators[index].said(/saved tick (\d+), hash (\w+)/);
