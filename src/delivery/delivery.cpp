@@ -108,9 +108,10 @@ std::vector<Packet> Delivery::finish_tick() {
   take_checksums();
   std::vector<Viewer*> streaming;
   for (auto& entry : viewers_) {
-    const Totals before = totals_;
+    // What is only measured is not counted as sent.
+    const auto uncounted = entry.second.role == Viewer::Role::on_trial ? std::optional(totals_) : std::nullopt;
     write_predicted(entry.second);
-    if (entry.second.role == Viewer::Role::on_trial) totals_ = before;
+    if (uncounted) totals_ = *uncounted;
     if (!entry.second.stream.is_idle()) streaming.push_back(&entry.second);
   }
   world_.parallel().for_each(streaming.size(), [&](size_t index, size_t /*lane*/) {

@@ -24,9 +24,13 @@ constexpr Tick most_seconds = 60;
 constexpr Tick seconds_after_a_failure = 120;
 constexpr int64_t no_budget = int64_t{1} << 40U;
 
-size_t population_of(const World& world, const RegionKey& key) {
-  const Region* region = world.regions().find(key);
-  return region == nullptr ? 0 : region->population();
+size_t population_of(const World& world, std::span<const RegionKey> keys, const std::set<RegionKey>& aside = {}) {
+  size_t entities = 0;
+  for (const RegionKey& key : keys) {
+    const Region* region = world.regions().find(key);
+    if (region != nullptr && !aside.contains(key)) entities += region->population();
+  }
+  return entities;
 }
 
 }  // namespace
@@ -58,8 +62,7 @@ void Delivery::begin_backfills(std::vector<Packet>& packets) {
       viewer.backfill = {.began = world_.tick()};
       add_successor(viewer, Viewer::Role::on_trial);
     } else if (!viewer.backfill->sending) {
-      size_t entities = entities_encoded;
-      for (const RegionKey& key : viewer.wanted) entities += encoded.contains(key) ? 0 : population_of(world_, key);
+      const size_t entities = entities_encoded + population_of(world_, viewer.wanted, encoded);
       if (entities > most_entities || !has_passed_trial(viewer)) {
         stop_backfill(viewer, seconds_after_a_trial);
         continue;
@@ -75,10 +78,8 @@ void Delivery::begin_backfills(std::vector<Packet>& packets) {
 
 bool Delivery::is_stuck(const Viewer& viewer) const {
   const auto rests = [](const auto& entry) { return entry.second.stage == Wait::Stage::resting; };
-  if (world_.tick() < viewer.no_backfill_until || std::ranges::none_of(viewer.waits, rests)) return false;
-  size_t entities = 0;
-  for (const RegionKey& key : viewer.wanted) entities += population_of(world_, key);
-  return entities <= most_entities;
+  return world_.tick() >= viewer.no_backfill_until && std::ranges::any_of(viewer.waits, rests) &&
+         population_of(world_, viewer.wanted) <= most_entities;
 }
 
 // It must at least halve what the viewer costs now.
