@@ -9,13 +9,17 @@ option(MYRIAD_CORE_ONLY "Build only the layers that need no threads, I/O or syst
 option(MYRIAD_TESTS "Build the tests" OFF)
 option(MYRIAD_SANITIZED "Optimise only the core layers, where instrumented tests spend their time" OFF)
 option(MYRIAD_BENCH "Build the benchmarks and their peers" OFF)
+option(MYRIAD_WERROR "Make warnings errors; a newer compiler's must not stop a user" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(MYRIAD_WERROR)
+  add_compile_options(-Werror)
+endif()
 
 add_custom_target(generated_sources) # What tools/lint needs built.
 add_custom_target(myriad_sdk) # What other games are built from.

@@ -82,6 +82,7 @@ stamp_matches() { [[ -f $1 && $(<"$1") == "$2" ]]; }
 configure() {
   local preset=$1 directory=build/$1 option inputs arguments=()
   shift
+  if [[ ${CI-} == true ]]; then set -- MYRIAD_WERROR "$@"; fi
   inputs="$root $(cat CMakePresets.json cmake/*.toolchain.cmake | cksum)"
   if [[ ! -f $directory/build.ninja ]] || ! stamp_matches "$directory/.configured" "$inputs"; then arguments=(--fresh); fi
   for option in "$@"; do

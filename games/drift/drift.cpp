@@ -70,6 +70,7 @@ const Game& game() {
 #include "balance.toml.inc"
         ;
     game.scenarios = {scenario_names.begin(), scenario_names.end()};
+    game.workloads = {"swarm"};
     game.create = create_scenario;
     game.script = play_scenario;
     game.rebalance = rebalance;

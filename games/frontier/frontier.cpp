@@ -71,6 +71,7 @@ const Game& game() {
 #include "balance.toml.inc"
         ;
     game.scenarios = {scenario_names.begin(), scenario_names.end()};
+    game.workloads = {"battle", "march", "settled", "match"};
     game.create = create_scenario;
     game.script = play_scenario;
     game.stewarded = stewarded;

@@ -49,20 +49,23 @@ std::vector<Flag> FrontageFlags::declare() {
                  .value = &delivery,
                  .choices = {"predicted", "streamed", "lockstep"}},
                 {.name = "--fog",
-                 .help = "Tell clients nothing that their players cannot see",
+                 .help = "strict, the default, sends only what a player sees; open sends whole regions, in fewer bytes",
                  .value = &fog,
-                 .choices = {"strict"}},
+                 .choices = {"strict", "open"}},
                 {.name = "--maps", .help = "A folder of maps to offer for matches", .value = &maps},
                 {.name = "--page", .help = "The folder to serve at /, instead of the built page", .value = &page},
                 monitor.declare()});
   return flags;
 }
 
-DeliveryMode FrontageFlags::delivery_mode() const {
-  if (fog.empty()) return delivery == "streamed" ? DeliveryMode::streamed : DeliveryMode::predicted;
-  if (delivery.empty() || delivery == "streamed") return DeliveryMode::strict_fog;
-  throw Refusal(fmt::format(
-      "--fog strict needs streamed delivery, since {} tells a client what fog hides; leave out --delivery", delivery));
+void FrontageFlags::check() const {
+  if (only_matches() && fog == "strict")
+    throw Refusal("--fog strict: lockstep tells every client everything; leave out --fog or --delivery");
+}
+
+DeliveryMode FrontageFlags::delivery_mode(const Game& game) const {
+  if (fog.empty() ? !game.hides_nothing : fog == "strict") return DeliveryMode::strict_fog;
+  return delivery == "streamed" ? DeliveryMode::streamed : DeliveryMode::predicted;
 }
 
 Frontage::Frontage(const FrontageFlags& flags, const Setting& setting)
@@ -76,7 +79,7 @@ Frontage::Frontage(const FrontageFlags& flags, const Setting& setting)
       options{setting.config.limits,
               setting.config.accounts,
               setting.data.empty() ? setting.data : setting.data / accounts_file_name,
-              flags.delivery_mode(),
+              flags.delivery_mode(setting.game),
               lobby_.options(),
               setting.config.space,
               setting.config.jobs} {}

@@ -20,7 +20,8 @@ struct FrontageFlags {
 
   std::vector<Flag> declare();
   // Throws a Refusal.
-  DeliveryMode delivery_mode() const;
+  void check() const;
+  DeliveryMode delivery_mode(const Game& game) const;
   bool only_matches() const { return delivery == "lockstep"; }
 };
 

@@ -1,5 +1,6 @@
 #include "cli/serve_command.h"
 
+#include "cli/data_folder.h"
 #include "cli/frontage.h"
 #include "cli/served_world.h"
 #include "server/admin_desk.h"
@@ -12,15 +13,18 @@ namespace {
 
 struct ServeFlags {
   WorldFlags world;
+  DataFlags data;
   StorageFlags storage;
   FrontageFlags frontage;
   bool json = false;
 };
 
 int run_serve(const ServeFlags& flags, const Games& games) {
-  (void)flags.frontage.delivery_mode();  // Refused before any world is made.
-  const Config config = flags.frontage.config.load();
+  flags.frontage.check();
+  Config config = flags.frontage.config.load();
   start_logging(config.log);
+  const DataFolder folder(flags.data, config, flags.world, games, flags.frontage.only_matches() ? "matches" : "");
+  config.storage.data = folder.path().string();
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
   ServedWorld served(flags.world, flags.storage, config, games, *threads, flags.frontage.only_matches());
   World& world = served.world();
@@ -48,12 +52,14 @@ int run_serve(const ServeFlags& flags, const Games& games) {
 
 Command serve_command(const Games& games) {
   auto flags = std::make_shared<ServeFlags>();
-  return {
-      .name = "serve",
-      .help = "Serve a world, a lobby for matches, and their page",
-      .flags = joined(
-          {flags->world.declare(games), flags->frontage.declare(), {json_flag(flags->json)}, flags->storage.declare()}),
-      .run = [flags, games] { return run_serve(*flags, games); }};
+  return {.name = "serve",
+          .help = "Serve a world, a lobby for matches, and their page",
+          .flags = joined({flags->world.declare(games),
+                           flags->frontage.declare(),
+                           {json_flag(flags->json)},
+                           flags->data.declare(),
+                           flags->storage.declare()}),
+          .run = [flags, games] { return run_serve(*flags, games); }};
 }
 
 }  // namespace myriad::cli

@@ -45,7 +45,6 @@ void report_unused_layout(const WorldFlags& flags, WorldStore& store, const std:
 
 std::vector<Flag> StorageFlags::declare() {
   return {
-      {.name = "--data", .help = "The folder that keeps the world; without one, nothing is kept", .value = &data},
       {.name = "--checkpoint-ticks",
        .help = "Ticks between checkpoints; a minute's worth by default",
        .value = &checkpoint_ticks,
@@ -72,7 +71,6 @@ std::vector<Flag> StorageFlags::declare() {
 }
 
 StorageConfig StorageFlags::over(StorageConfig config) const {
-  if (!data.empty()) config.data = data;
   if (!backups.empty()) config.backups = backups;
   config.backup_minutes = static_cast<uint32_t>(backup_minutes.value_or(config.backup_minutes));
   config.backups_kept = static_cast<uint32_t>(backups_kept.value_or(config.backups_kept));
@@ -91,11 +89,9 @@ ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& stor
     unkept_ = std::make_unique<World>(
         game, Charter{.settings = Value(*game.settings, game.settings->copy(game.settings->blank))}, Terrain());
     unkept_->run_on(parallel);
-    if (!lock_) spdlog::warn("nothing is kept when this server stops; pass --data DIR to keep accounts and replays");
   } else if (storage_.data.empty()) {
     unkept_ = world_flags.create(games);
     unkept_->run_on(parallel);
-    spdlog::warn("nothing is kept when this server stops; pass --data DIR for a world that lasts");
   } else {
     open(world_flags, storage_flags, games, parallel);
   }

@@ -22,7 +22,6 @@ class WorldStore;
 namespace myriad::cli {
 
 struct StorageFlags {
-  std::string data;
   std::optional<int64_t> checkpoint_ticks;
   std::optional<int64_t> rewind_ticks;
   std::string backups;

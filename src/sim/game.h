@@ -133,6 +133,8 @@ struct Game {
   int32_t reach = tiles(7);  // With two of the longest steps, at most 14 tiles.
   int32_t longest_step = steps_per_tile / 2;
   int32_t sight = tiles(9);  // How far a player sees from each entity; at most 24 tiles.
+  // Nothing in it is kept from a player, so by default each client is sent whole regions and predicts them.
+  bool hides_nothing = false;
   uint32_t far_delay = 2;
   std::optional<SpaceRules> space;
 
@@ -140,6 +142,8 @@ struct Game {
   const Type* balance = nullptr;   // What the TOML file holds.
   std::string_view default_balance;
   std::vector<std::string_view> scenarios = {"world", "bots"};  // The first is the default.
+  // The scenarios that are only for trying and measuring, whose worlds a server does not keep unless it is told where.
+  std::vector<std::string_view> workloads = {"bots"};
 
   // A game with no `create` is played on this land, or on --map, and has its scripted players in the scenario "bots".
   TerrainSpec land = {128, 128};

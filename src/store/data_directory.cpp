@@ -2,11 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "store/archive.h"
 
@@ -18,15 +16,15 @@ namespace {
 constexpr std::string_view being_prepared = "restore.part";
 constexpr std::string_view moving_out = "restore.out";
 constexpr std::string_view moving_in = "restore.in";
-// A server that was killed a moment ago may still be letting go.
-constexpr int lock_attempts = 25;
-constexpr std::chrono::milliseconds pause_between_attempts(20);
 
 void expect_done(const std::error_code& error, const fs::path& path, std::string_view action) {
   if (error) throw Refusal(fmt::format("{}: cannot {}: {}", path.string(), action, error.message()));
 }
 
-std::error_code last_system_error() { return {errno, std::generic_category()}; }
+fs::path made_private(const fs::path& folder) {
+  make_private_folder(folder);
+  return folder;
+}
 
 void sync_parent(const fs::path& path) {
   const int folder = open((path.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -50,21 +48,8 @@ std::vector<fs::path> files_ending(const fs::path& folder, std::initializer_list
 
 }  // namespace
 
-DataDirectory::Lock::~Lock() {
-  if (descriptor >= 0) close(descriptor);
-}
-
-DataDirectory::DataDirectory(const fs::path& path) : path_(path) {
-  make_private_folder(path);
-  lock_.descriptor = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (lock_.descriptor < 0) expect_done(last_system_error(), path, "open the folder");
-  for (int attempt = 1; flock(lock_.descriptor, LOCK_EX | LOCK_NB) != 0; ++attempt) {
-    if (errno != EWOULDBLOCK) expect_done(last_system_error(), path, "lock the folder");
-    if (attempt == lock_attempts) {
-      throw Refusal(path.string() + ": another server is using this data directory; stop it first");
-    }
-    std::this_thread::sleep_for(pause_between_attempts);
-  }
+DataDirectory::DataDirectory(const fs::path& path) : path_(path), lock_(made_private(path)) {
+  if (!lock_.take_soon()) throw Refusal(path.string() + ": another server is using this data directory; stop it first");
   finish_swap();
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "store/file_lock.h"
+
 namespace myriad {
 
 class DataDirectory {
@@ -19,18 +21,10 @@ class DataDirectory {
   std::filesystem::path commit_swap() const;
 
  private:
-  struct Lock {
-    Lock() = default;
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-    ~Lock();
-    int descriptor = -1;
-  };
-
   std::filesystem::path finish_swap() const;
 
   std::filesystem::path path_;
-  Lock lock_;
+  FileLock lock_;
 };
 
 // These throw a Refusal that names the path.

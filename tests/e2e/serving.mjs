@@ -24,6 +24,9 @@ export function scratchFolder() {
   return folders.at(-1);
 }
 
+// No test's server may find, or leave, a world in the user's own folder.
+process.env.XDG_DATA_HOME = scratchFolder();
+
 export async function until(what, condition) {
   for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
     const result = await condition();
@@ -50,7 +53,8 @@ export async function figures(...args) {
 
 export async function serve(t, ...args) {
   const port = args.includes("--port") ? [] : ["--port", 0];
-  const child = spawn(program, ["serve", "--json", "--threads", 1, ...port, ...args].map(String));
+  const env = { ...process.env, XDG_DATA_HOME: t.dataHome ?? scratchFolder() };
+  const child = spawn(program, ["serve", "--json", "--threads", 1, ...port, ...args].map(String), { env });
   children.add(child);
   const ended = once(child, "close");
   let printed = "";

@@ -5,6 +5,7 @@
 
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
+#include "cli/data_folder.h"
 #include "cli/figures.h"
 #include "cli/frontage.h"
 #include "cluster/local_run.h"
@@ -21,7 +22,7 @@ struct ClusterFlags {
   WorldFlags world;
   FrontageFlags frontage;
   LeadFlags lead;
-  std::string data;
+  DataFlags data;
   int64_t workers = 0;
   int64_t gateways = 1;
   int64_t coordinators = 2;
@@ -29,10 +30,7 @@ struct ClusterFlags {
 };
 
 std::filesystem::path store_in(const std::filesystem::path& data) {
-  if (data.empty()) {
-    spdlog::warn("nothing is kept when this cluster stops; pass --data DIR for a world that lasts");
-    return {};
-  }
+  if (data.empty()) return {};
   if (std::error_code ignored; exists(data / world_file_name, ignored) && !exists(data / nats_folder_name, ignored)) {
     throw Refusal(
         fmt::format("{0} holds a single server's world; run `convert --to cluster --data {0} --cluster-data "
@@ -60,8 +58,8 @@ void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config
     if (config.network.udp) own.udp_port = nth_port(config.network.udp_port, nth);
     std::vector<std::string> words = words_for(flags.frontage.declare());
     words.insert(words.end(), {"--unannounced", threads});
-    if (!flags.data.empty())
-      words.push_back("--data=" + flags.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
+    if (!config.storage.data.empty())
+      words.push_back("--data=" + config.storage.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
     supervisor.add("gateway", words);
   }
 }
@@ -82,12 +80,13 @@ void announce(cluster::Supervisor& supervisor, bool json) {
 }
 
 int run_cluster(ClusterFlags flags, const Games& games) {
-  const Config config = flags.frontage.config.load();
+  Config config = flags.frontage.config.load();
   start_logging(config.log);
-  if (flags.data.empty()) flags.data = config.storage.data;
+  const DataFolder folder(flags.data, config, flags.world, games, "cluster");
+  config.storage.data = folder.path().string();
   (void)flags.frontage.monitor.password();  // Made once, and not by each gateway.
   catch_stop_signals();
-  cluster::Supervisor supervisor(store_in(flags.data));
+  cluster::Supervisor supervisor(store_in(folder.path()));
   add_roles(supervisor, flags, config, games);
   while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.attend();
   if (supervisor.is_ready()) announce(supervisor, flags.json);
@@ -107,10 +106,8 @@ Command cluster_command(const Games& games) {
           .flags = joined({{workers_flag(flags->workers, "How many to divide the world among", true),
                             count("--gateways", "1 by default; the others take the next ports", flags->gateways),
                             count("--coordinators", "2 by default, so that one stands by", flags->coordinators),
-                            {.name = "--data",
-                             .help = "The folder that keeps the world; without one, nothing is kept",
-                             .value = &flags->data},
                             json_flag(flags->json)},
+                           flags->data.declare(),
                            flags->world.declare(games),
                            flags->frontage.declare(),
                            flags->lead.declare()}),

@@ -79,7 +79,6 @@ struct GatewayFlags {
 
 int run_gateway(const GatewayFlags& flags, const Games& games) {
   if (flags.frontage.only_matches()) throw Refusal("--delivery lockstep: matches alone need no cluster; use serve");
-  (void)flags.frontage.delivery_mode();  // Refused before waiting for anyone.
   const Config config = flags.frontage.config.load();
   start_logging(config.log);
   std::optional<DataDirectory> lock;

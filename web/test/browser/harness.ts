@@ -22,7 +22,8 @@ export interface Server {
 }
 
 export async function serve(flags: string[] = [], port = 0): Promise<Server> {
-  const child = spawn(myriad, ["serve", "--json", "--threads", "1", "--port", String(port), ...flags]);
+  const kept = flags.includes("--data") ? [] : ["--ephemeral"];
+  const child = spawn(myriad, ["serve", "--json", "--threads", "1", "--port", String(port), ...kept, ...flags]);
   let log = "";
   child.stderr.on("data", (text) => {
     log += text;
