@@ -52,6 +52,7 @@ install(DIRECTORY cmake/package/ DESTINATION lib/cmake/myriad USE_SOURCE_PERMISS
 
 file(STRINGS tools/packages.txt build_packages REGEX "^(run|wasm|node) ")
 list(TRANSFORM build_packages REPLACE "^[a-z]+ +([^ ]+).*" "\\1")
+list(TRANSFORM build_packages REPLACE "\\|" " | ")
 list(JOIN build_packages ", " build_packages)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Myriad project")

@@ -13,50 +13,8 @@ fail() {
   exit 2
 }
 
-is_present() {
-  local prefix
-  case $1 in
-    /*) [[ -e $1 ]] ;;
-    '<'*)
-      for prefix in /usr /usr/local /opt/homebrew; do
-        [[ -e $prefix/include/${1:1:${#1}-2} ]] && return
-      done
-      return 1
-      ;;
-    *) command -v "$1" >/dev/null ;;
-  esac
-}
-
-# Sets `missing` to the absent packages of the given purposes.
-find_missing() {
-  local purpose package probe
-  missing=()
-  while read -r purpose package probe; do
-    if [[ -n $purpose && " $* " == *" $purpose "* ]] && ! is_present "$probe"; then missing+=("$package"); fi
-  done <"$root/tools/packages.txt"
-}
-
-# install_packages PURPOSE...
-install_packages() {
-  local missing as_root=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
-  find_missing "$@"
-  ((${#missing[@]})) || return 0
-  is_present apt-get || fail "There is no apt here. Install your system's equivalents of these Debian packages: ${missing[*]}"
-  if ((EUID != 0)); then
-    is_present sudo || fail "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
-    as_root=(sudo) apt=(sudo "${apt[@]}")
-  fi
-  say "Installing with apt: ${missing[*]}"
-  "${apt[@]}" update >&2 || say "apt could not refresh its lists; trying those that it has."
-  # Removing is the owner's decision: Boost 1.81, for one, would displace another Boost.
-  "${apt[@]}" install -y --no-install-recommends --no-remove "${missing[@]}" >/dev/null ||
-    fail "apt failed. To see why, or to let it replace a conflicting package, run as root: apt-get install ${missing[*]}"
-  # Its package starts a service that nobody asked for. Ours are started as they are needed.
-  if [[ " ${missing[*]} " == *' nats-server '* ]] && is_present systemctl; then
-    "${as_root[@]}" systemctl --quiet disable nats-server >&2 || say "Could not disable the nats-server service."
-    if [[ -d /run/systemd/system ]]; then "${as_root[@]}" systemctl stop nats-server >&2; fi
-  fi
-}
+# shellcheck source=tools/packages.sh
+source "$root/tools/packages.sh"
 
 # exclusively COMMAND...: one at a time in a checkout. The lock goes with the subshell, so no server inherits it.
 exclusively() (
@@ -139,8 +97,6 @@ install_node_modules() {
   install_packages node npm
   inputs=$(cat "$1"/package*.json | cksum)
   stamp_matches "$1/node_modules/.installed" "$inputs" && return
-  node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' ||
-    fail "Node.js 18 or later is needed, but $(command -v node) is $(node --version)."
   say "Installing with npm: what $1/package-lock.json lists, into $1/node_modules"
   quietly npm --prefix "$1" ci --include=dev --no-audit --no-fund
   mkdir -p "$1/node_modules"

@@ -50,9 +50,14 @@ expect 1 'lists bench, which does not exist' planted docs/architecture.md '| `be
 expect 1 'other layers than CMakeLists.txt' planted CMakeLists.txt 'foreach(layer net)'
 
 mkdir tools bin
-cp "$project/tools/setup.sh" tools
-printf '%s\n' 'run here env' 'run absent <no/such.h>' 'test unwanted no-such-program' >tools/packages.txt
-ln -s "$(command -v env)" bin/env
+cp "$project"/tools/{setup,packages}.sh tools
+cat >tools/packages.txt <<'END'
+run here env
+run absent <no/such.h>
+test unwanted no-such-program
+old tool|tool-2|tool-10|tool-11 tool 2.10
+END
+for program in env grep sort head chmod; do ln -s "$(command -v $program)" bin; done
 installing() (
   # shellcheck source=tools/setup.sh
   source tools/setup.sh
@@ -60,12 +65,23 @@ installing() (
   PATH=$scratch/bin
   install_packages "$@"
 )
+# stand_in PROGRAM SCRIPT
+stand_in() { printf '#!/bin/sh\n%s\n' "$2" >"bin/$1" && chmod +x "bin/$1"; }
 
+stand_in tool 'echo "tool v2.9.1 (built 2030)"'
 expect 2 'Debian packages: absent' installing run
+expect 2 'tool 2.10 or later (found 2.9.1)' installing old
+stand_in sudo 'exec "$@"'
+stand_in apt-get "echo \"apt-get \$*\" >>$scratch/calls"
 # shellcheck disable=SC2016
-printf '#!/bin/sh\necho "apt-get $*" >>%s/calls\n' "$scratch" >bin/apt-get
-printf '#!/bin/sh\nexec "$@"\n' >bin/sudo
-chmod +x bin/apt-get bin/sudo
-expect 0 'Installing with apt: absent' installing run
+stand_in apt-cache 'case $2 in tool) v=9:1.74.0 ;; tool-2) v="(none)" ;; tool-1?) v=1:10.0-3 ;; absent) v=1 ;; esac
+echo "  Candidate: $v"'
+expect 2 'Installing with apt: absent' installing run
 expect 0 'install' grep -- '--no-remove absent$' calls
+expect 2 'offers no unwanted' installing test
+expect 2 'still missing: tool 2.10 or later (found 2.9.1)' installing old
+stand_in apt-get "case \"\$*\" in *' tool-10') printf '#!/bin/sh\necho 10.0\n' >$scratch/bin/tool ;; esac"
+expect 0 'Installing with apt: tool-10' installing old
+rm bin/apt-get
+expect 0 '' installing old
 echo "The tools work."
