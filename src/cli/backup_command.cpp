@@ -8,9 +8,12 @@
 
 #include "protocol/messages.h"
 #include "schema/json.h"
+#include "server/config.h"
 #include "server/thread_pool.h"
 #include "sim/survey.h"
+#include "store/acting_owner.h"
 #include "store/backup.h"
+#include "store/backup_rotation.h"
 #include "store/replay.h"
 #include "store/restore.h"
 
@@ -24,18 +27,49 @@ struct BackupFlags {
   std::optional<int64_t> tick;
   int64_t first = 0;
   std::optional<int64_t> last;
+  bool rotate = false;
+  int64_t keep_latest = StorageConfig().backups_kept;
+  int64_t keep_daily = StorageConfig().daily_backups_kept;
+  int64_t keep_weekly = StorageConfig().weekly_backups_kept;
   bool replay = false;
   bool json = false;
 };
 
-int take_backup(const BackupFlags& flags, const Games& /*games*/) {
+int take_backup(const BackupFlags& flags, const Games& games) {
   if (flags.data.empty()) throw Refusal("--data is required (see --help)");
-  const std::string made = back_up(flags.data, backups_folder(flags.data, flags.to), "manual").string();
-  fmt::print("{}\n", flags.json ? json_text({{"backup", made}}) : "Backed up to " + made);
+  const ActingOwner owner(flags.data);
+  std::filesystem::path made =
+      back_up(flags.data, backups_folder(flags.data, flags.to), flags.rotate ? unchecked_label : "manual");
+  bool checking = false;
+  const auto check = [&] {
+    checking = true;
+    examine(made, games, false, *start_threads(0));
+    checking = false;
+  };
+  try {
+    if (flags.rotate) {
+      made = rotate_in(made,
+                       {static_cast<size_t>(flags.keep_latest), static_cast<size_t>(flags.keep_daily),
+                        static_cast<size_t>(flags.keep_weekly)},
+                       check);
+    } else {
+      check();
+    }
+  } catch (const Refusal& fault) {
+    if (!checking) throw;
+    fmt::print(stderr, "The copy in {} fails its check: {}\n", made.string(), fault.what());
+    return exit_failed_check;
+  }
+  fmt::print("{}\n", flags.json ? json_text({{"backup", made.string()}}) : "Backed up to " + made.string());
   return 0;
 }
 
 void print_examination(const Examination& found, bool json) {
+  if (!found.world) {
+    fmt::print("{}\n", json ? json_text({{"sound", true}, {"accounts", found.accounts}})
+                            : fmt::format("Sound: {} accounts, and no world", found.accounts));
+    return;
+  }
   const Survey survey(*found.world);
   const std::string hash = fmt::format("{:016x}", survey.hash());
   const Manifest& oldest = found.checkpoints.front();
@@ -64,7 +98,7 @@ void print_examination(const Examination& found, bool json) {
 }
 
 int check_backup(const BackupFlags& flags, const Games& games) {
-  world_file_in(flags.data);
+  expect_data_in(flags.data);
   const std::unique_ptr<Parallel> threads = start_threads(0);
   try {
     print_examination(examine(flags.data, games, flags.replay, *threads), flags.json);
@@ -162,10 +196,20 @@ Command backup_command(const Games& games) {
                                      {.name = "--first", .help = "The first tick to print", .value = &flags->first},
                                      {.name = "--last", .help = "The last tick to print", .value = &flags->last}},
                            .run = running(print_journal)};
+  const auto kept = [](std::string name, std::string_view what, int64_t& count, int64_t least) {
+    return Flag{std::move(name), fmt::format("With --rotate, {}; {} by default", what, count), &count, least,
+                StorageConfig::most_backups};
+  };
   return {.name = "backup",
           .help = "Back up a data directory, even while it is served",
           .flags = {{.name = "--data", .help = "The data directory", .value = &flags->data},
                     {.name = "--to", .help = "The folder for backups; DATA/backups by default", .value = &flags->to},
+                    {.name = "--rotate",
+                     .help = "Make it a scheduled backup, and once it is checked remove older ones",
+                     .value = &flags->rotate},
+                    kept("--keep-latest", "how many of the latest to keep", flags->keep_latest, 1),
+                    kept("--keep-daily", "how many days keep their last", flags->keep_daily, 0),
+                    kept("--keep-weekly", "how many weeks keep their last", flags->keep_weekly, 0),
                     json_flag(flags->json)},
           .run = running(take_backup),
           .subcommands = {check, restore, journal}};

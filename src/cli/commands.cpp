@@ -11,6 +11,7 @@
 #include "cli/replay_commands.h"
 #include "cli/schema_command.h"
 #include "cli/serve_command.h"
+#include "cli/service_command.h"
 #include "cli/sim_command.h"
 #include "cli/subtree_commands.h"
 #include "cli/trace_command.h"
@@ -39,6 +40,7 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(import_command(games));
   commands.push_back(backup_command(games));
   commands.push_back(upgrade_command(games));
+  commands.push_back(prepare_service_command());
   commands.push_back(schema_command(games));
   commands.push_back(bench_command());
   commands.push_back(path_command());

@@ -6,12 +6,8 @@
 #include <csignal>
 
 #include "cli/cluster/commands.h"
-#include "import/files.h"
-#include "import/rule_file.h"
-#include "server/balance.h"
-#include "server/server.h"
+#include "import/refusal.h"
 #include "sim/survey.h"
-#include "store/backup.h"
 #include "store/crash.h"
 #include "store/world_store.h"
 
@@ -44,7 +40,7 @@ void report_unused_layout(const WorldFlags& flags, WorldStore& store, const std:
 }  // namespace
 
 std::vector<Flag> StorageFlags::declare() {
-  return {
+  const std::vector<Flag> own = {
       {.name = "--checkpoint-ticks",
        .help = "Ticks between checkpoints; a minute's worth by default",
        .value = &checkpoint_ticks,
@@ -54,38 +50,25 @@ std::vector<Flag> StorageFlags::declare() {
        .help = "How far back the world can be rewound; an hour's worth by default",
        .value = &rewind_ticks,
        .most = most_stored_ticks},
-      {.name = "--backups", .help = "The folder for backups; DATA/backups by default", .value = &backups},
-      {.name = "--backup-minutes",
-       .help = "Minutes between backups; 60 by default, and 0 for none",
-       .value = &backup_minutes,
-       .most = StorageConfig::most_minutes},
-      {.name = "--backups-kept",
-       .help = "How many scheduled backups to keep; 6 by default",
-       .value = &backups_kept,
-       .least = 1,
-       .most = StorageConfig::most_backups},
       {.name = "--discard-journal",
        .help = "Lose the ticks that other rules journaled after their last checkpoint",
        .value = &discard_journal},
   };
-}
-
-StorageConfig StorageFlags::over(StorageConfig config) const {
-  if (!backups.empty()) config.backups = backups;
-  config.backup_minutes = static_cast<uint32_t>(backup_minutes.value_or(config.backup_minutes));
-  config.backups_kept = static_cast<uint32_t>(backups_kept.value_or(config.backups_kept));
-  return config;
+  return joined({own, schedule.declare()});
 }
 
 ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Config& config,
                          const Games& games, Parallel& parallel, bool vacant)
-    : storage_(storage_flags.over(config.storage)), balance_file_(vacant ? "" : world_flags.balance) {
+    : storage_(storage_flags.schedule.over(config.storage)) {
   (void)std::signal(SIGHUP, [](int) { hung_up = true; });
   // A limit on the size of files then fails a write, as a full disk does, instead of ending the process.
   (void)std::signal(SIGXFSZ, SIG_IGN);
   if (vacant) {
     const Game& game = world_flags.chosen_game(games);
-    if (!storage_.data.empty()) lock_ = std::make_unique<DataDirectory>(storage_.data);
+    if (!storage_.data.empty()) {
+      lock_ = std::make_unique<DataDirectory>(storage_.data);
+      spdlog::info("accounts and replays are kept in {}", storage_.data);
+    }
     unkept_ = std::make_unique<World>(
         game, Charter{.settings = Value(*game.settings, game.settings->copy(game.settings->blank))}, Terrain());
     unkept_->run_on(parallel);
@@ -95,6 +78,9 @@ ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& stor
   } else {
     open(world_flags, storage_flags, games, parallel);
   }
+  balance_ = std::make_unique<BalanceFile>(vacant ? "" : world_flags.balance, world(),
+                                           store_ ? data() / world_file_name : std::filesystem::path());
+  schedule_ = std::make_unique<BackupSchedule>(storage_, std::vector{"--data=" + storage_.data});
   reporter_ = std::make_unique<CrashReporter>(world(), config.log.format == LogFormat::json);
 }
 
@@ -123,13 +109,9 @@ void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storag
       spdlog::warn("{} has no {}, so no earlier player can log in; a backup has a copy", storage_.data,
                    accounts_file_name);
     }
-    reload_due_ = !balance_file_.empty() && settings_from_file().hash() != world().charter().settings.hash();
   }
   spdlog::info("{} {} at tick {}, hash {:016x}", store_->resumed() ? "resumed the world in" : "made a new world in",
                storage_.data, world().tick(), Survey(world()).hash());
-  if (storage_.backup_minutes == 0) return;
-  schedule_ = std::make_unique<BackupSchedule>(storage_.data, backups_folder(storage_.data, storage_.backups),
-                                               std::chrono::minutes(storage_.backup_minutes), storage_.backups_kept);
 }
 
 World& ServedWorld::world() { return store_ ? store_->world() : *unkept_; }
@@ -138,24 +120,10 @@ Journal& ServedWorld::journal() { return store_ ? static_cast<Journal&>(*store_)
 
 std::string ServedWorld::trouble() const { return store_ ? store_->scribe().trouble() : ""; }
 
-Value ServedWorld::settings_from_file() {
-  if (balance_file_.empty()) throw Refusal("there is no file to read: the server was started without --balance");
-  return settings_under_balance(world(), read_file(balance_file_, most_rule_file_bytes), balance_file_);
-}
-
-void ServedWorld::tend(Server& server) {
-  if (!hung_up.exchange(false) && !std::exchange(reload_due_, false)) return;
-  try {
-    const Tick tick = server.submit({{{.body = settings_from_file()}, {}}});
-    spdlog::info("the balance in {} takes effect on tick {}", balance_file_, tick);
-    server.gateway().roster().audit("the server loaded the balance in " + balance_file_);
-  } catch (const Refusal& refusal) {
-    spdlog::error("the balance is unchanged: {}", refusal.what());
-  }
-}
+void ServedWorld::tend(Server& server) { balance_->tend(server, journal(), hung_up.exchange(false)); }
 
 void ServedWorld::close() {
-  schedule_.reset();
+  schedule_->stop();
   if (!store_) return;
   try {
     store_->close();

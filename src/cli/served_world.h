@@ -7,12 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "cli/backup_schedule.h"
+#include "cli/balance_file.h"
 #include "cli/world_flags.h"
 #include "server/config.h"
 #include "store/journal.h"
 
 namespace myriad {
-class BackupSchedule;
 class CrashReporter;
 class DataDirectory;
 class Server;
@@ -24,14 +25,10 @@ namespace myriad::cli {
 struct StorageFlags {
   std::optional<int64_t> checkpoint_ticks;
   std::optional<int64_t> rewind_ticks;
-  std::string backups;
-  std::optional<int64_t> backup_minutes;
-  std::optional<int64_t> backups_kept;
+  ScheduleFlags schedule;
   bool discard_journal = false;
 
   std::vector<Flag> declare();
-  // Flags win over the file.
-  StorageConfig over(StorageConfig config) const;
 };
 
 class ServedWorld {
@@ -50,6 +47,7 @@ class ServedWorld {
   Journal& journal();
   // Why the world is paused, or empty. Any thread may ask.
   std::string trouble() const;
+  std::string metrics() const { return schedule_->metrics(); }
 
   // Call between the server's turns. It reloads the balance after a SIGHUP.
   void tend(Server& server);
@@ -58,15 +56,13 @@ class ServedWorld {
 
  private:
   void open(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Games& games, Parallel& parallel);
-  Value settings_from_file();
 
   StorageConfig storage_;
-  std::string balance_file_;
-  bool reload_due_ = false;
   std::unique_ptr<DataDirectory> lock_;
   std::unique_ptr<World> unkept_;
   NoJournal no_journal_;
   std::unique_ptr<WorldStore> store_;
+  std::unique_ptr<BalanceFile> balance_;
   std::unique_ptr<BackupSchedule> schedule_;
   std::unique_ptr<CrashReporter> reporter_;
 };

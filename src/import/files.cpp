@@ -26,6 +26,11 @@ bool write_all(const File& file, std::string_view bytes) {
 
 }  // namespace
 
+bool is_there(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return exists(path, ignored);
+}
+
 std::string read_file(const std::filesystem::path& path, size_t most_bytes) {
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) throw failure(path, "read");

@@ -108,6 +108,8 @@ struct StorageConfig {
   std::string backups;
   uint32_t backup_minutes = 60;
   uint32_t backups_kept = 6;
+  uint32_t daily_backups_kept = 7;
+  uint32_t weekly_backups_kept = 4;
 
   static void describe(Describe<StorageConfig>& storage);
 };

@@ -1,12 +1,12 @@
 #include "store/backup.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
+#include <fnmatch.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <condition_variable>
-
+#include "store/account_file.h"
+#include "store/acting_owner.h"
 #include "store/archive.h"
 #include "store/data_directory.h"
 
@@ -14,10 +14,35 @@ namespace myriad {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int pages_copied_at_once = 1024;
-constexpr std::string_view scheduled_label = "scheduled";
+// A draft holds the lock of whoever is writing it, and the backup to be.
+constexpr std::string_view lock_name = "lock";
+constexpr std::string_view contents_name = "backup";
 
-void copy_database(const fs::path& from, const fs::path& to, const std::stop_token& stop) {
+fs::path draft_name(const fs::path& backups, std::string_view label) {
+  return dated_name(backups, fmt::format(".{}-{}", label, getpid()));
+}
+
+// A draft's writer takes its lock before putting anything else there.
+bool is_abandoned(const fs::path& draft) {
+  std::error_code gone;
+  for (const fs::directory_entry& entry : fs::directory_iterator(draft, gone)) {
+    if (entry.path().filename() != lock_name)
+      return !exists(draft / lock_name, gone) || FileLock(draft / lock_name).take();
+  }
+  return false;
+}
+
+void clear_abandoned_drafts(const fs::path& backups) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(backups, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with('.') && is_backup_name(name) && is_abandoned(entry)) fs::remove_all(entry, ignored);
+  }
+}
+
+}  // namespace
+
+void copy_database(const fs::path& from, const fs::path& to) {
   Database source(from, Database::Mode::read);
   // Without a read held open, each of the server's commits would start the copy over.
   const Transaction moment(source, Transaction::Mode::read);
@@ -28,52 +53,13 @@ void copy_database(const fs::path& from, const fs::path& to, const std::stop_tok
   fs::permissions(to, fs::status(from, ignored).permissions() | fs::perms::owner_write, ignored);
   sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", source.handle(), "main");
   int result = backup == nullptr ? sqlite3_errcode(copy.handle()) : SQLITE_OK;
-  while (result == SQLITE_OK && !stop.stop_requested()) result = sqlite3_backup_step(backup, pages_copied_at_once);
+  if (result == SQLITE_OK) result = sqlite3_backup_step(backup, -1);
   sqlite3_backup_finish(backup);
-  if (result != SQLITE_DONE) {
-    throw Refusal(fmt::format("cannot copy {} to {}: {}", from.string(), to.string(),
-                              result == SQLITE_OK ? "the server is stopping" : sqlite3_errstr(result)));
-  }
+  if (result != SQLITE_DONE)
+    throw Refusal(fmt::format("cannot copy {} to {}: {}", from.string(), to.string(), sqlite3_errstr(result)));
   // One file, which can be read without writing beside it.
   copy.execute("SELECT count(*) FROM sqlite_schema; PRAGMA journal_mode = DELETE");
 }
-
-// Oldest first.
-std::vector<fs::path> folders_starting(const fs::path& backups, const std::string& prefix) {
-  std::vector<fs::path> found;
-  std::error_code none_yet;
-  for (const fs::directory_entry& entry : fs::directory_iterator(backups, none_yet)) {
-    if (entry.path().filename().string().starts_with(prefix)) found.push_back(entry.path());
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
-void run_schedule(const std::stop_token& stop, const fs::path& data, const fs::path& backups,
-                  std::chrono::milliseconds period, size_t kept) {
-  const std::string prefix = fmt::format("{}-", scheduled_label);
-  std::error_code ignored;
-  for (const fs::path& draft : folders_starting(backups, "." + prefix)) fs::remove_all(draft, ignored);
-  // The wait goes on across restarts, or a server that is restarted often would never be backed up.
-  std::vector<fs::path> made = folders_starting(backups, prefix);
-  const auto age = std::chrono::duration_cast<std::chrono::milliseconds>(
-      fs::file_time_type::clock::now() - fs::last_write_time(made.empty() ? data : made.back(), ignored));
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  for (auto wait = std::clamp(period - age, {}, period);; wait = period) {
-    std::condition_variable_any().wait_for(lock, stop, wait, [] { return false; });
-    if (stop.stop_requested()) return;
-    try {
-      spdlog::info("backed up to {}", back_up(data, backups, scheduled_label, stop).string());
-      made = folders_starting(backups, prefix);
-      for (size_t i = 0; i + kept < made.size(); ++i) fs::remove_all(made[i], ignored);
-    } catch (const std::exception& failure) {
-      spdlog::error("the scheduled backup failed: {}", failure.what());
-    }
-  }
-}
-
-}  // namespace
 
 fs::path backups_folder(const fs::path& data, const fs::path& chosen) {
   return chosen.empty() ? data / "backups" : chosen;
@@ -86,29 +72,47 @@ fs::path world_file_in(const fs::path& data) {
                             error ? error.message() : fmt::format("there is no {} here", world_file_name)));
 }
 
-void copy_databases(const fs::path& from, const fs::path& to, const std::stop_token& stop) {
-  for (const fs::path& file : databases_in(from)) copy_database(file, to / file.filename(), stop);
+void expect_data_in(const fs::path& data) {
+  if (std::error_code ignored; !fs::exists(data / accounts_file_name, ignored)) world_file_in(data);
 }
 
-fs::path back_up(const fs::path& data, const fs::path& backups, std::string_view label, const std::stop_token& stop) {
-  world_file_in(data);
+void copy_databases(const fs::path& from, const fs::path& to) {
+  for (const fs::path& file : databases_in(from)) copy_database(file, to / file.filename());
+}
+
+fs::path make_backup(const fs::path& backups, std::string_view label,
+                     const std::function<void(const fs::path& empty_folder)>& fill) {
   make_private_folder(backups);
-  const fs::path draft = dated_name(backups, fmt::format(".{}-{}", label, getpid()));
+  clear_abandoned_drafts(backups);
+  const fs::path draft = draft_name(backups, label);
   make_private_folder(draft);
-  try {
-    copy_databases(data, draft, stop);
-    fs::path backup = dated_name(backups, label);
-    rename_durably(draft, backup);
-    return backup;
-  } catch (const Refusal&) {
-    std::error_code ignored;
-    fs::remove_all(draft, ignored);
-    throw;
-  }
+  std::error_code ignored;
+  const std::shared_ptr<void> tidy_up(nullptr, [&](void*) { fs::remove_all(draft, ignored); });
+  FileLock lock(draft / lock_name);
+  lock.take();
+  make_private_folder(draft / contents_name);
+  fill(draft / contents_name);
+  fs::path backup = dated_name(backups, label);
+  rename_durably(draft / contents_name, backup);
+  return backup;
 }
 
-BackupSchedule::BackupSchedule(const fs::path& data, const fs::path& backups, std::chrono::milliseconds period,
-                               size_t kept)
-    : thread_(run_schedule, data, backups, period, kept) {}
+fs::path back_up(const fs::path& data, const fs::path& backups, std::string_view label) {
+  expect_data_in(data);
+  const ActingOwner owner(data);
+  return make_backup(backups, label, [&](const fs::path& folder) { copy_databases(data, folder); });
+}
+
+void remove_backup(const fs::path& backup) {
+  const fs::path draft = draft_name(backup.parent_path(), "removed");
+  rename_durably(backup, draft);
+  std::error_code left_for_the_next_backup;
+  fs::remove_all(draft, left_for_the_next_backup);
+}
+
+bool is_backup_name(std::string_view name) {
+  return fnmatch("?(.)+([a-z])?(-+([0-9]))-[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-+([0-9])?(-+([0-9]))",
+                 std::string(name).c_str(), FNM_EXTMATCH) == 0;
+}
 
 }  // namespace myriad

@@ -26,13 +26,7 @@ fs::path made_private(const fs::path& folder) {
   return folder;
 }
 
-void sync_parent(const fs::path& path) {
-  const int folder = open((path.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  // Some file systems cannot sync a folder, and have no need to.
-  if (folder < 0) return;
-  (void)fsync(folder);
-  close(folder);
-}
+void sync_parent(const fs::path& path) { sync_folder(path.parent_path() / "."); }
 
 std::vector<fs::path> files_ending(const fs::path& folder, std::initializer_list<std::string_view> endings) {
   std::vector<fs::path> files;
@@ -48,7 +42,7 @@ std::vector<fs::path> files_ending(const fs::path& folder, std::initializer_list
 
 }  // namespace
 
-DataDirectory::DataDirectory(const fs::path& path) : path_(path), lock_(made_private(path)) {
+DataDirectory::DataDirectory(const fs::path& path) : path_(path), owner_(path), lock_(made_private(path)) {
   if (!lock_.take_soon()) throw Refusal(path.string() + ": another server is using this data directory; stop it first");
   finish_swap();
 }
@@ -94,6 +88,14 @@ void make_private_folder(const fs::path& folder) {
     return;
   }
   expect_done(error, folder, "make the folder");
+}
+
+void sync_folder(const fs::path& path) {
+  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  // Some file systems cannot sync a folder, and have no need to.
+  if (folder < 0) return;
+  (void)fsync(folder);
+  close(folder);
 }
 
 void rename_durably(const fs::path& from, const fs::path& to) {

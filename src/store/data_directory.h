@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "store/acting_owner.h"
 #include "store/file_lock.h"
 
 namespace myriad {
@@ -24,6 +25,7 @@ class DataDirectory {
   std::filesystem::path finish_swap() const;
 
   std::filesystem::path path_;
+  ActingOwner owner_;
   FileLock lock_;
 };
 
@@ -33,6 +35,7 @@ class DataDirectory {
 std::vector<std::filesystem::path> databases_in(const std::filesystem::path& folder);
 // With its parents. A new one is for its owner's eyes only.
 void make_private_folder(const std::filesystem::path& folder);
+void sync_folder(const std::filesystem::path& path);
 void rename_durably(const std::filesystem::path& from, const std::filesystem::path& to);
 // A name in the folder that is not taken, such as "manual-20310214-093000", by the time in UTC.
 std::filesystem::path dated_name(const std::filesystem::path& folder, std::string_view prefix);

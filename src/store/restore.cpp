@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "import/files.h"
 #include "protocol/messages.h"
 #include "sim/survey.h"
 #include "store/account_file.h"
@@ -60,13 +61,15 @@ void rewind_to(const std::filesystem::path& staged, const std::filesystem::path&
 
 Examination examine(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all,
                     Parallel& parallel) {
-  Archive archive(world_file_in(data), Database::Mode::read);
+  expect_data_in(data);
   for (const std::filesystem::path& file : databases_in(data)) check_structure(file);
-  const Transaction moment(archive.database(), Transaction::Mode::read);
-  Examination found = {.checkpoints = checkpoints_in(archive, data)};
-  if (std::error_code ignored; std::filesystem::exists(data / accounts_file_name, ignored)) {
+  Examination found;
+  if (is_there(data / accounts_file_name))
     found.accounts = read_account_file(data / accounts_file_name).accounts.size();
-  }
+  if (!is_there(data / world_file_name)) return found;
+  Archive archive(data / world_file_name, Database::Mode::read);
+  const Transaction moment(archive.database(), Transaction::Mode::read);
+  found.checkpoints = checkpoints_in(archive, data);
   const Manifest& newest = found.checkpoints.back();
   found.last_tick = std::max(archive.last_journaled(), newest.tick);
   found.replayed_from = newest.tick;
@@ -94,14 +97,20 @@ Examination examine(const std::filesystem::path& data, std::span<const Game* con
 Restoration restore(const std::filesystem::path& data, const std::filesystem::path& from, std::optional<Tick> tick,
                     std::span<const Game* const> games, Parallel& parallel) {
   // Before the data directory is made, so that a mistyped name leaves nothing behind.
-  std::error_code ignored;
-  if (!std::filesystem::exists(data, ignored)) world_file_in(from);
+  if (!is_there(data)) expect_data_in(from);
+  const ActingOwner owner(is_there(data) ? data : from);
   const DataDirectory directory(data);
-  world_file_in(from);
+  expect_data_in(from);
+  if (tick) world_file_in(from);
   const std::filesystem::path staged = directory.begin_swap();
   Restoration done;
+  std::error_code ignored;
   try {
     copy_databases(from, staged);
+    for (const std::filesystem::path& file : databases_in(data)) {
+      if (!is_there(from / world_file_name) && !is_there(staged / file.filename()))
+        copy_database(file, staged / file.filename());
+    }
     if (tick) rewind_to(staged, from, *tick);
     const Examination found = examine(staged, games, false, parallel);
     done.tick = found.last_tick;

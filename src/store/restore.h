@@ -14,6 +14,7 @@ namespace myriad {
 
 struct Examination {
   // As of the journal's last tick; or of the last checkpoint, if the journal after it ran under other rules.
+  // Null for a folder of accounts alone.
   std::unique_ptr<World> world;
   std::vector<Manifest> checkpoints;
   Tick last_tick = 0;
@@ -34,7 +35,8 @@ struct Restoration {
   size_t accounts = 0;
 };
 
-// `from` may be the data directory itself. Nothing there changes unless the result has been examined and is sound.
+// `from` may be the data directory itself. If it has no world, the one in `data` stays.
+// Nothing there changes unless the result has been examined and is sound.
 Restoration restore(const std::filesystem::path& data, const std::filesystem::path& from, std::optional<Tick> tick,
                     std::span<const Game* const> games, Parallel& parallel = Parallel::serial());
 

@@ -1,5 +1,8 @@
 #include "store/backup.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "import/files.h"
 #include "store/account_file.h"
 #include "store/kept_world.h"
@@ -126,21 +129,59 @@ TEST_F(Backup, AFullReplayCatchesAWorldThatStrayedFromItsJournal) {
   EXPECT_SAYS(refusal_from([&] { examine(data, courier_games, true); }), "the journal from tick 0 gives the hash");
 }
 
-TEST_F(Backup, AScheduleKeepsItsLatestAndTouchesNoOthers) {
+TEST_F(Backup, AFolderOfAccountsAloneIsCopiedCheckedAndRestoredBesideAWorld) {
+  const fs::path lobby = folder / "lobby";
+  fs::create_directory(lobby);
+  AccountFile(lobby / accounts_file_name).note(Account{.player = 3, .name = "ada"});
+  const fs::path backup = back_up(lobby, folder / "backups", "manual");
+  EXPECT_EQ(examine(backup, courier_games).accounts, 1U);
+  EXPECT_EQ(restore(folder / "new", backup, {}, courier_games).accounts, 1U);
+
+  open();
+  play_to(9);
+  store.reset();
+  EXPECT_EQ(restore(data, backup, {}, courier_games).accounts, 1U);
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(9));
+}
+
+TEST_F(Backup, ClearsAwayWhatKilledOnesLeftButNotOneUnderWay) {
   open();
   const fs::path backups = folder / "backups";
-  const fs::path manual = back_up(data, backups, "manual");
-  const std::array old = {backups / "scheduled-20010101-000000", backups / "scheduled-20020101-000000"};
-  for (const fs::path& backup : old) fs::copy(manual, backup);
-  {
-    const BackupSchedule schedule(data, backups, std::chrono::milliseconds(5), 2);
-    wait_until([&] { return !fs::exists(old[1]); });
+  const std::array killed = {backups / ".manual-77-20300101-000000", backups / ".upgrade-78-20300101-000000"};
+  const fs::path not_ours = backups / ".snapshots";
+  for (const fs::path& draft : {killed[0], killed[1], not_ours}) {
+    fs::create_directories(draft);
+    write_file(draft / world_file_name, "half");
   }
-  EXPECT_TRUE(fs::exists(manual));
+  write_file(killed[1] / "lock", "");
+  const fs::path slow = make_backup(backups, "slow", [&](const fs::path& draft) {
+    copy_databases(data, draft);
+    back_up(data, backups, "manual");
+  });
+  EXPECT_EQ(hash_of_world(*examine(slow, courier_games).world), uninterrupted_hash(0));
+  EXPECT_TRUE(fs::exists(not_ours));
   EXPECT_EQ(std::distance(fs::directory_iterator(backups), {}), 3);
-  for (const fs::directory_entry& backup : fs::directory_iterator(backups)) {
-    EXPECT_EQ(hash_of_world(*examine(backup, courier_games).world), uninterrupted_hash(0));
-  }
+}
+
+TEST_F(Backup, WhatRootMakesBelongsToTheOwnerOfTheDataDirectory) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can make files for another user";
+  constexpr uid_t service = 61234;
+  fs::create_directory(data);
+  ASSERT_EQ(chown(data.c_str(), service, service), 0);
+  open();
+  play_to(9);
+  store.reset();
+  const fs::path backup = back_up(data, data / "backups", "manual");
+  fs::copy(backup, folder / "roots");
+  fs::permissions(folder / "roots", fs::perms::owner_all);
+  restore(data, folder / "roots", 5, courier_games);
+  const auto owner_of = [](const fs::path& path) {
+    struct stat found = {};
+    return stat(path.c_str(), &found) == 0 ? found.st_uid : 1;
+  };
+  for (const fs::path& made : fs::recursive_directory_iterator(data)) EXPECT_EQ(owner_of(made), service) << made;
+  write_file(folder / "afterwards", "");
+  EXPECT_EQ(owner_of(folder / "afterwards"), 0U);
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ std::filesystem::path store_in(const std::filesystem::path& data) {
                     data.string()));
   }
   make_private_folder(data);
+  spdlog::info("the world is kept in {}", data.string());
   return data / nats_folder_name;
 }
 

@@ -9,6 +9,7 @@
 #include "cluster/conversion.h"
 #include "cluster/local_nats.h"
 #include "cluster/premises.h"
+#include "import/files.h"
 #include "server/logging.h"
 #include "server/thread_pool.h"
 #include "sim/save.h"
@@ -28,11 +29,6 @@ struct ConvertFlags {
   bool replay = false;
   bool json = false;
 };
-
-bool is_there(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return exists(path, ignored);
-}
 
 cluster::WholeWorld read_files(const std::filesystem::path& data, const Games& games, Parallel& parallel) {
   if (!is_there(data / world_file_name)) throw Refusal(fmt::format("--data: {} holds no world", data.string()));

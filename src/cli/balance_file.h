@@ -1,0 +1,42 @@
+// The file that `serve --balance` names. It is loaded on SIGHUP, and at a start only if it has been edited since it was
+// last loaded, so that a restart leaves what `admin balance` set.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "store/journal.h"
+
+namespace myriad {
+class Server;
+class World;
+}  // namespace myriad
+
+namespace myriad::cli {
+
+class BalanceFile {
+ public:
+  // Either path may be empty. `world_file` remembers what was loaded. Throws a Refusal if the file is bad.
+  BalanceFile(std::string file, const World& world, std::filesystem::path world_file);
+
+  // Call between the server's turns.
+  void tend(Server& server, const Journal& journal, bool asked_to_reload);
+
+ private:
+  struct Loaded {
+    Tick tick = 0;
+    std::string digest;
+  };
+
+  void load(Server& server);
+  void remember(const std::string& digest) const;
+
+  std::string file_;
+  const World& world_;
+  std::filesystem::path world_file_;
+  bool due_ = false;
+  std::optional<Loaded> unrecorded_;  // Until its tick is durable.
+};
+
+}  // namespace myriad::cli
