@@ -50,7 +50,8 @@ async function nextFrame() {
 }
 
 try {
-  const server = await serve(owner, "--game", game, ...(units ? ["--scenario", "battle", "--units", units] : []));
+  const battle = ["--fog", "open", "--scenario", "battle", "--units", units];
+  const server = await serve(owner, "--game", game, ...(units ? battle : []));
   const loaded = await meter(server.port);
   const page = await openPage(owner, loaded.url);
   await onPage(page, () =>

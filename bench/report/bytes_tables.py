@@ -1,6 +1,6 @@
 """The sections about what a client is sent."""
 
-from .parts import MEASURES, Plot, Report, Section, Table, at_least, at_most, cases_with, judged, number, times
+from .parts import Plot, Report, Section, Table, at_least, at_most, cases_with, judged, number, times
 
 
 def bandwidth(report: Report) -> Section:
@@ -41,13 +41,17 @@ def bandwidth(report: Report) -> Section:
 
 
 def bots(report: Report) -> Section:
-    failed = f"{number(report['mismatches'])} of {number(report['checksums'])}"
     rows = [
-        ["units known", number(report["units_known_mean"]), ""],
-        ["bytes a client", f"{number(report['bytes_per_client_second'])} B/s", ""],
-        ["checksums that failed", failed, judged("none", report["mismatches"] == 0)],
+        [
+            f"`--fog {fog}`",
+            number(run["units_known_mean"]),
+            number(run["bytes_per_client_second"]),
+            f"{number(run['mismatches'])} of {number(run['checksums'])}",
+            judged("none fail", run["mismatches"] == 0),
+        ]
+        for fog, run in report.items()
     ]
-    return [Table(MEASURES, rows)]
+    return [Table(("server", "units known", "B/s a client", "checksums that failed", "target"), rows)]
 
 
 def lockstep(report: Report) -> Section:

@@ -6,8 +6,15 @@ from .parts import Report, number, times
 
 Cells = Callable[[Report], tuple[str, str]]
 
+
+def strict_fog(report: Report) -> tuple[str, str]:
+    strict, opened = (report[fog]["bytes_per_client_second"] for fog in ("strict", "open"))
+    return f"{number(strict)} B/s, {times(strict / opened)} as many as with open fog", ""
+
+
 HEADLINES: dict[str, tuple[str, Cells]] = {
-    "bytes to each client in a 1,000-unit battle": (
+    "bytes to each client in a 1,000-unit battle, with fog enforced (the default)": ("bots", strict_fog),
+    "the same battle with `--fog open`": (
         "bandwidth",
         lambda report: (
             f"{number(report['ours'])} B/s",

@@ -60,7 +60,11 @@ def others_are_busy() -> bool:
 
 
 def bots_in_a_battle(brief: bool) -> Report:
-    words = [PROGRAM, "serve", "--json", "--port", "0", "--scenario", "battle"]
+    return {fog: bots_under_fog(fog, brief) for fog in ("strict", "open")}
+
+
+def bots_under_fog(fog: str, brief: bool) -> Report:
+    words = [PROGRAM, "serve", "--json", "--port", "0", "--scenario", "battle", "--fog", fog]
     # Its log is a line for each bot that comes and goes.
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:

@@ -255,6 +255,7 @@ void define_game(Game& game) {
   game.add_kinds<Sheep, Wolf, Pen>();
   game.add_messages<Bitten, Grown, Shorn>();
   game.land = {.width = 160, .height = 160};
+  game.hides_nothing = true;
   game.populate = populate;
   game.script = play;
   game.standing = standing;

@@ -17,7 +17,7 @@ constexpr std::chrono::milliseconds between_looks{100};
 constexpr size_t most_watched_files = 20'000;
 
 struct DevFlags {
-  std::string data = "world";
+  std::string data = dev_data_folder;
   int64_t port = 8080;
   std::vector<std::string> serve_flags;
 };

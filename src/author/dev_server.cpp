@@ -109,6 +109,7 @@ std::optional<std::string> DevServer::take_build() {
   copy_file(project_.program(), program_in(next));
   copy_file(project_.balance(), copy(next) / "balance.toml");
   copy_page(next);
+  create_directory_symlink(project_.build_folder() / "map", copy(next) / "map");
   if (start(next)) return std::nullopt;
   if (was_running) start(slot_);
   return "the server did not start; its log says why\n";

@@ -2,11 +2,34 @@
 
 #include "author/commands.h"
 #include "author/project.h"
+#include "cli/world_flags.h"
+#include "import/map_copy.h"
 #include "import/process.h"
 #include "import/refusal.h"
+#include "store/archive.h"
 
 namespace myriad::author {
 namespace {
+
+// The build's, or else the one that `dev` made its world on.
+std::filesystem::path map_of(const Project& project) {
+  const std::filesystem::path link = cli::own_map_link(project.build_folder(), project.name());
+  if (is_symlink(link)) return read_symlink(link);
+  const std::filesystem::path world = project.root() / dev_data_folder / world_file_name;
+  return exists(world) ? Archive(world, Database::Mode::read).origin()["--map"] : "";
+}
+
+void add_map(const Project& project, const std::filesystem::path& bundle) {
+  const std::filesystem::path map = map_of(project);
+  if (map.empty()) {
+    fmt::print("The game names no MAP in its CMakeLists.txt, so it will be served on generated land.\n");
+    return;
+  }
+  const std::filesystem::path link = cli::own_map_link(bundle, project.name());
+  const std::filesystem::path copy = copy_map(map, link.string() + ".files");
+  create_symlink(copy.lexically_relative(link.parent_path()), link);
+  fmt::print("It will be served on {}.\n", map.string());
+}
 
 int run_package() {
   Project project;
@@ -19,9 +42,11 @@ int run_package() {
   create_directories(archive.parent_path());
   auto complaint = complaint_of(
       {"cmake", "--install", project.build_folder(), "--component", "bundle", "--strip", "--prefix", stage / name});
-  if (!complaint)
+  if (!complaint) {
+    add_map(project, stage / name);
     complaint = complaint_of(
         {"tar", "-czf", stage / "archive", "--owner=0", "--group=0", "--mode=a+rX,go-w", "-C", stage, name});
+  }
   if (complaint) throw Refusal("packaging failed:\n" + *complaint);
   copy_file(stage / "archive", archive, std::filesystem::copy_options::overwrite_existing);
   fmt::print(

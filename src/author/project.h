@@ -8,6 +8,9 @@
 
 namespace myriad::author {
 
+// Where `dev` keeps its world, within the game's folder.
+inline constexpr const char* dev_data_folder = "world";
+
 class Project {
  public:
   static bool is_here();

@@ -1,6 +1,6 @@
 #include "cli/admin_command.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <array>

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/data_folder.h"
 #include "protocol/messages.h"
 #include "schema/json.h"
 #include "server/config.h"
@@ -36,7 +37,6 @@ struct BackupFlags {
 };
 
 int take_backup(const BackupFlags& flags, const Games& games) {
-  if (flags.data.empty()) throw Refusal("--data is required (see --help)");
   const ActingOwner owner(flags.data);
   std::filesystem::path made =
       back_up(flags.data, backups_folder(flags.data, flags.to), flags.rotate ? unchecked_label : "manual");
@@ -168,11 +168,12 @@ Command backup_command(const Games& games) {
   const auto running = [&](int (*action)(const BackupFlags&, const Games&)) {
     return [flags, games, action] {
       spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
+      flags->data = given_or_default_folder(flags->data, games);
       return action(*flags, games);
     };
   };
   const Flag source = {
-      .name = "--data", .help = "A data directory or a backup", .value = &flags->data, .required = true};
+      .name = "--data", .help = "A data directory or a backup; serve's by default", .value = &flags->data};
   const Command check = {
       .name = "check",
       .help = "Read all of a backup or a data directory, and load its world",
@@ -202,7 +203,7 @@ Command backup_command(const Games& games) {
   };
   return {.name = "backup",
           .help = "Back up a data directory, even while it is served",
-          .flags = {{.name = "--data", .help = "The data directory", .value = &flags->data},
+          .flags = {{.name = "--data", .help = "The data directory; serve's by default", .value = &flags->data},
                     {.name = "--to", .help = "The folder for backups; DATA/backups by default", .value = &flags->to},
                     {.name = "--rotate",
                      .help = "Make it a scheduled backup, and once it is checked remove older ones",

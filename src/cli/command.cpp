@@ -6,6 +6,7 @@
 #include <charconv>
 #include <type_traits>
 
+#include "import/paths.h"
 #include "import/refusal.h"
 
 namespace myriad::cli {
@@ -47,6 +48,7 @@ void declare(CLI::App& app, const std::vector<Command>& commands, const Command*
     for (const Flag& flag : command.flags) {
       CLI::Option* option = std::visit([&](auto* value) { return add_flag(*sub, flag, value); }, flag.value);
       option->required(flag.required);
+      if (flag.is_path) option->transform([](const std::string& text) { return typed_path(text).string(); });
       if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));
     }
     // A subcommand's callback comes before its parent's.

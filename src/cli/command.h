@@ -23,6 +23,7 @@ struct Flag {
   int64_t most = std::numeric_limits<int64_t>::max();
   bool required = false;
   std::vector<std::string> choices = {};
+  bool is_path = false;  // A leading ~ is then a home folder, which a shell does not see to in `--data=~/world`.
 };
 
 struct Command {

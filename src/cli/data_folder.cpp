@@ -53,6 +53,13 @@ std::vector<Flag> DataFlags::declare() {
       {.name = "--ephemeral", .help = "Keep nothing when the server stops", .value = &ephemeral}};
 }
 
+std::string given_or_default_folder(const std::string& given, const Games& games) {
+  if (!given.empty()) return given;
+  const std::filesystem::path folder = default_folder(*games.front(), games.front()->scenarios.front());
+  if (is_there(folder)) return folder.string();
+  throw Refusal(fmt::format("there is no world in {}; give --data, as the server's log names it", folder.string()));
+}
+
 DataFolder::DataFolder(const DataFlags& flags, const Config& config, const WorldFlags& world, const Games& games,
                        std::string_view purpose) {
   if (flags.ephemeral && !flags.data.empty()) throw Refusal("--ephemeral keeps nothing, so it cannot go with --data");

@@ -19,6 +19,10 @@ struct DataFlags {
   std::vector<Flag> declare();
 };
 
+// For a command that works on a server's folder: the one given, or else the one that `serve` uses when given no flags.
+// Throws a Refusal if that is not there.
+std::string given_or_default_folder(const std::string& given, const Games& games);
+
 class DataFolder {
  public:
   // Each `purpose`, such as "cluster", has default folders of its own. No other server is given the same default

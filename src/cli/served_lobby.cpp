@@ -27,7 +27,7 @@ ServedLobby::ServedLobby(const Game& game, const WorldFlags& flags, const std::s
                .balance = flags.load_balance(game),
                .replays = &replays_,
                .desyncs = &desyncs_} {
-  if (!flags.map.empty()) offer_map(flags.map, !beside_a_world);
+  if (const std::string map = flags.map_file(game); !map.empty()) offer_map(map, !beside_a_world);
   if (!maps_folder.empty()) offer_maps_in(maps_folder);
   if (beside_a_world) return;
   if (game.most_match_seats == 0) throw Refusal(fmt::format("--delivery lockstep: {} has no matches", game.name));

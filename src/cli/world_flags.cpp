@@ -4,12 +4,17 @@
 
 #include "import/files.h"
 #include "import/map_file.h"
+#include "import/process.h"
 #include "import/rule_file.h"
 #include "import/text.h"
 #include "server/thread_pool.h"
 #include "sim/genesis.h"
 
 namespace myriad::cli {
+
+std::filesystem::path own_map_link(const std::filesystem::path& prefix, std::string_view game) {
+  return prefix / "map" / game;
+}
 
 std::vector<Flag> WorldFlags::declare(const Games& games) {
   std::vector<std::string> names;
@@ -46,6 +51,14 @@ const Game& WorldFlags::chosen_game(const Games& games) const {
   return game.empty() ? *games.front() : **std::ranges::find(games, game, &Game::name);
 }
 
+std::string WorldFlags::map_file(const Game& chosen) const {
+  if (!map.empty()) return map;
+  const std::filesystem::path link = own_map_link(this_program().parent_path().parent_path(), chosen.name);
+  std::error_code no_link;
+  const std::filesystem::path target = read_symlink(link, no_link);
+  return no_link ? "" : (link.parent_path() / target).string();
+}
+
 std::optional<uint64_t> WorldFlags::seed_number() const {
   const auto number = number_in<uint64_t>(seed);
   if (number || seed.empty()) return number;
@@ -60,11 +73,12 @@ Value WorldFlags::load_balance(const Game& chosen) const {
 std::unique_ptr<World> WorldFlags::create(const Games& games) const {
   const Game& chosen = chosen_game(games);
   WorldOptions options = {.scenario = scenario, .units = units, .seed = seed_number().value_or(1)};
-  if (!map.empty()) options.map = load_map(map);
+  const std::string land = map_file(chosen);
+  if (!land.empty()) options.map = load_map(land);
   options.balance = load_balance(chosen);
   auto world = create_world(chosen, options);
   if (world) return std::move(*world);
-  const std::string& file = world.error().starts_with("--") ? map : balance;
+  const std::string& file = world.error().starts_with("--") ? land : balance;
   throw Refusal(file.empty() ? world.error() : file + ": " + world.error());
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,9 @@ namespace myriad::cli {
 
 // The first is the default.
 using Games = std::vector<const Game*>;
+
+// A link to the game's own map, in a build folder or a bundle. Not a copy, because a map names files beside it.
+std::filesystem::path own_map_link(const std::filesystem::path& prefix, std::string_view game);
 
 struct WorldFlags {
   std::string game;
@@ -28,6 +32,8 @@ struct WorldFlags {
   // The name of a flag that was given and that only a new world can honour; empty if there is none.
   std::string first_layout_flag() const;
   const Game& chosen_game(const Games& games) const;
+  // --map, or else the game's own. Empty for generated land.
+  std::string map_file(const Game& chosen) const;
   // These throw a Refusal.
   std::optional<uint64_t> seed_number() const;
   Value load_balance(const Game& chosen) const;

@@ -1,7 +1,7 @@
 // Who is in a room, and where they sit.
 #include "server/room.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -44,7 +44,8 @@ export function edit(file, ...changes) {
 
 /** A program that prints its page's address. It is stopped with the test. */
 export async function start(t, cwd, command, ...args) {
-  const child = spawn(command, [...args, "--port", "0"], { cwd });
+  const env = { ...process.env, XDG_DATA_HOME: scratchFolder() };
+  const child = spawn(command, [...args, "--port", "0"], { cwd, env });
   const ended = once(child, "close");
   const running = {
     printed: "",

@@ -45,7 +45,7 @@ async function moreOrders(server) {
 }
 
 test("over a slow link that keeps being cut, replicas stay exact and each command is applied once", async (t) => {
-  const server = await serve(t, ...battle);
+  const server = await serve(t, ...battle, "--fog", "open");
   const link = await badLink(t, server.port);
   const playing = figures("bots", "--url", link.url, "--count", 10, "--seconds", 20);
   // Each cut comes just after an order has landed, while its answer is still in the link.

@@ -100,7 +100,7 @@ async function joinByWire(t, server) {
 }
 
 test("a client written from docs/wire.md sees its realm and moves a worker", async (t) => {
-  const { client, ask, own } = await joinByWire(t, await serve(t, "--fog", "strict"));
+  const { client, ask, own } = await joinByWire(t, await serve(t));
   const worker = await until("a worker", () => own().find(({ kind }) => kind === "worker"));
   assert.deepEqual([client.game, client.settings.units[0].name, worker.health], ["frontier", "worker", 60n]);
   const to = [worker.at[0], worker.at[1] + 3n * 256n];

@@ -87,7 +87,7 @@ test("a bad flag, map or configuration is refused by name", async (t) => {
 });
 
 test("ten bots fight a battle with no mismatch", async (t) => {
-  const server = await serve(t, "--scenario", "battle");
+  const server = await serve(t, "--scenario", "battle", "--fog", "open");
   const report = await figures("bots", "--url", server.url, "--count", 10, "--seconds", 10);
   assert.equal(report.mismatches, 0);
   assert.ok(report.checksums > 0 && report.orders > 0 && report.units_known_mean > 100, JSON.stringify(report));

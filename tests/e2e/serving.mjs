@@ -51,6 +51,14 @@ export async function figures(...args) {
   return JSON.parse(stdout);
 }
 
+export async function refusal(...args) {
+  const { code, stderr } = await myriad(...args);
+  assert.equal(code, 2, stderr);
+  return stderr;
+}
+
+export const logged = (server, pattern) => until(String(pattern), () => server.log.match(pattern));
+
 export async function serve(t, ...args) {
   const port = args.includes("--port") ? [] : ["--port", 0];
   const env = { ...process.env, XDG_DATA_HOME: t.dataHome ?? scratchFolder() };
@@ -112,4 +120,9 @@ export async function logIn(server, login = {}, options = {}) {
   peer.welcome = await peer.ask({ type: "login", ...login });
   assert.equal(peer.welcome.type, "welcome", peer.welcome.reason);
   return peer;
+}
+
+export async function ownUnits(peer) {
+  const { entities } = await peer.ask({ type: "look" });
+  return entities.filter(({ owner }) => owner === peer.welcome.player);
 }

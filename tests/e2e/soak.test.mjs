@@ -13,7 +13,7 @@ const secondsToJudgeMemory = 1200;
 const samples = 12;
 
 const worlds = [
-  { name: "Frontier's battle", flags: ["--scenario", "battle"], bots: 10 },
+  { name: "Frontier's battle", flags: ["--scenario", "battle", "--fog", "open"], bots: 10 },
   { name: "Frontier's world", flags: [], bots: 4 },
   { name: "Drift's world", flags: ["--game", "drift"], bots: 4 },
 ];

@@ -4,24 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { figures, logIn, myriad, scratchFolder, serve, until } from "./serving.mjs";
-
-const logged = (server, pattern) => until(String(pattern), () => server.log.match(pattern));
-
-async function refusal(...args) {
-  const { code, stderr } = await myriad(...args);
-  assert.equal(code, 2, stderr);
-  return stderr;
-}
-
-async function ownUnits(peer) {
-  const { entities } = await peer.ask({ type: "look" });
-  return entities.filter(({ owner }) => owner === peer.welcome.player);
-}
-
-test("without --data, serve says that it keeps nothing", async (t) => {
-  await logged(await serve(t), /nothing is kept/);
-});
+import { figures, logged, logIn, myriad, ownUnits, refusal, scratchFolder, serve, until } from "./serving.mjs";
 
 test("a start resumes what SIGINT saved, alone, and reports flags that it cannot honour", async (t) => {
   const data = join(scratchFolder(), "my wörld");
@@ -123,9 +106,28 @@ test("SIGHUP and `admin balance` journal a new balance, and a bad one changes no
     [Number(tick), 61],
     [changes[1][0], 62],
   ]);
-  const resumed = await serve(t, "--data", data, "--balance", file);
-  await logIn(resumed);
-  assert.doesNotMatch(resumed.log, /takes effect/);
+});
+
+test("a restart keeps what `admin balance` set, until the file that it is started with is edited", async (t) => {
+  const data = scratchFolder();
+  const [file, other] = ["balance.toml", "other.toml"].map((name) => join(scratchFolder(), name));
+  const balance = readFileSync(new URL("../../games/frontier/balance.toml", import.meta.url), "utf8");
+  const withHealth = (health) => balance.replace("health = 60", `health = ${health}`);
+  const session = async (during) => {
+    const server = await serve(t, "--data", data, "--balance", file);
+    await logIn(server);
+    await during?.();
+    assert.equal(await server.stop(), 0);
+    return server.log;
+  };
+  writeFileSync(file, balance);
+  writeFileSync(other, withHealth(62));
+  await session(() => figures("admin", "balance", other, "--data", data));
+  writeFileSync(file, `# A comment is no edit.\n${balance}`);
+  assert.doesNotMatch(await session(), /takes effect/);
+  writeFileSync(file, withHealth(63));
+  assert.match(await session(), /takes effect/);
+  assert.doesNotMatch(await session(), /takes effect/);
 });
 
 test("a disk that refuses writes pauses the world, shows in /healthz, and lets it go on", async (t) => {

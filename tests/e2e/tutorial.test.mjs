@@ -1,10 +1,10 @@
 // docs/tutorial.md, followed to the letter with an installed engine.
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { checkout, edit, huntGems, install, onPage, openPage, start, succeed, walkEast } from "./authoring.mjs";
-import { scratchFolder } from "./serving.mjs";
+import { attempt, checkout, edit, huntGems, install, onPage, openPage, start, succeed, walkEast } from "./authoring.mjs";
+import { logIn, scratchFolder } from "./serving.mjs";
 
 const tutorial = readFileSync(join(checkout, "docs/tutorial.md"), "utf8");
 const blocks = (language) =>
@@ -14,6 +14,13 @@ function apply(folder, diff) {
   const [, file, hunks] = diff.match(/^# (.*?)\n(.*)/s);
   const side = (hunk, other) => hunk.replace(new RegExp(`^[${other}].*\n`, "gm"), "").replace(/^./gm, "");
   edit(join(folder, file), ...hunks.split("@@\n").map((hunk) => [side(hunk, "+"), side(hunk, "-")]));
+}
+
+async function walkOffTheMap({ url }) {
+  const peer = await logIn({ url: `${url.replace("http", "ws")}ws` });
+  const answer = await peer.ask({ type: "walk", to: [900_000, 0] });
+  peer.socket.close();
+  return answer;
 }
 
 test("the tutorial leads from an empty folder to a bundle that serves the game", async (t) => {
@@ -79,10 +86,39 @@ test("the tutorial leads from an empty folder to a bundle that serves the game",
       [],
     );
     copyFileSync(join(opt, "meadow/server.example.toml"), join(opt, "meadow/server.toml"));
-    const [, command] = readFileSync(join(opt, "meadow/meadow.service"), "utf8").match(/^ExecStart=(.*)/m);
-    const words = command.replaceAll("/opt/", `${opt}/`).replace(/\$\{STATE_DIRECTORY\}/, scratchFolder());
-    const server = await start(t, "/", "env", "-i", ...words.split(" "));
+    const unit = readFileSync(join(opt, "meadow/meadow.service"), "utf8").replaceAll("/opt/", `${opt}/`);
+    writeFileSync(join(opt, "meadow.service"), unit);
+    assert.deepEqual(await attempt(opt, "systemd-analyze", "verify", "./meadow.service"), {
+      code: 0,
+      stdout: "",
+      printed: "",
+    });
+    const wordsOf = (key) =>
+      unit
+        .match(new RegExp(`^${key}=\\+?(.*)`, "m"))[1]
+        .replace(/\$\{\w+_DIRECTORY\}/g, scratchFolder)
+        .split(" ");
+    await succeed("/", "env", "-i", ...wordsOf("ExecStartPre"));
+    const server = await start(t, "/", "env", "-i", ...wordsOf("ExecStart"));
     await page.goto(server.url);
     await walkEast(page);
+    assert.match((await walkOffTheMap(server)).reason, /96 by 96/);
+  });
+
+  await t.test("a bundle serves the map that the game names, and the tileset that it links", async (t) => {
+    mkdirSync(join(game, "maps"));
+    writeFileSync(join(game, "tiles.tsj"), JSON.stringify({ type: "tileset", tilewidth: 16, tileheight: 16 }));
+    const [width, height] = [40, 30];
+    const layers = [{ type: "tilelayer", width, height, data: Array(width * height).fill(1) }];
+    const tilesets = [{ firstgid: 1, source: "../tiles.tsj" }];
+    const map = { type: "map", orientation: "orthogonal", width, height, tilewidth: 16, tileheight: 16 };
+    writeFileSync(join(game, "maps/glade.tmj"), JSON.stringify({ ...map, layers, tilesets }));
+    edit(join(game, "CMakeLists.txt"), ["PAGE page", "PAGE page MAP maps/glade.tmj"]);
+    await succeed(game, "sh", "-ec", pack);
+    const opt = scratchFolder();
+    await succeed(game, "tar", "-xzf", "dist/meadow.tar.gz", "-C", opt);
+    for (const own of ["maps", "tiles.tsj"]) rmSync(join(game, own), { recursive: true });
+    const server = await start(t, "/", join(opt, "meadow/bin/meadow"), "serve");
+    assert.match((await walkOffTheMap(server)).reason, /40 by 30/);
   });
 });

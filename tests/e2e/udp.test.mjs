@@ -57,7 +57,7 @@ async function playOverLossyUdp(t, ...world) {
 }
 
 test("over UDP with loss, reordering and delay, replicas stay exact and each command is applied once", async (t) => {
-  const { server, report } = await playOverLossyUdp(t, "--scenario", "battle", "--units", 300);
+  const { server, report } = await playOverLossyUdp(t, "--fog", "open", "--scenario", "battle", "--units", 300);
   assert.ok(report.orders > 0);
   assert.equal(await server.metric("myriad_commands_accepted_total"), report.orders);
 });

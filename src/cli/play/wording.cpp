@@ -1,6 +1,6 @@
 #include "cli/play/wording.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
