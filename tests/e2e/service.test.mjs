@@ -1,7 +1,7 @@
 // What a server under systemd counts on: scheduled backups, files that its user can open, and the watchdog.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { chownSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chownSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { launch } from "./clustering.mjs";
@@ -14,7 +14,9 @@ const ownersIn = (folder) => [...new Set(treeOf(folder).map((file) => statSync(f
 
 // A server backs up at once when its last backup is older than the period.
 function overdue(data) {
-  mkdirSync(join(data, "backups/scheduled-20200101-000000"), { recursive: true });
+  const last = join(data, "backups/scheduled-20200101-000000");
+  mkdirSync(last, { recursive: true });
+  utimesSync(last, new Date("2020-01-01"), new Date("2020-01-01"));
   return ["--data", data];
 }
 
