@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "cli/figures.h"
+#include "import/hangups.h"
 #include "import/process.h"
 #include "import/refusal.h"
 #include "server/logging.h"
@@ -97,6 +98,7 @@ void Frontage::announce(bool json) const {
 
 void catch_stop_signals() {
   for (const int signal : {SIGINT, SIGTERM}) (void)std::signal(signal, [](int) { stop_requested = true; });
+  catch_hangups();
 }
 
 bool is_asked_to_stop() { return stop_requested; }

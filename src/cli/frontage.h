@@ -59,7 +59,7 @@ class Frontage {
   GatewayOptions options;
 };
 
-// From now on, SIGINT and SIGTERM only make `is_asked_to_stop` true.
+// From now on, SIGINT and SIGTERM only make `is_asked_to_stop` true, and SIGHUP stops nothing.
 void catch_stop_signals();
 bool is_asked_to_stop();
 

@@ -5,8 +5,11 @@
 #include <filesystem>
 
 #include "import/files.h"
+#include "import/paths.h"
+#include "import/refusal.h"
 #include "import/rule_file.h"
 #include "protocol/messages.h"
+#include "server/logging.h"
 
 namespace myriad::cli {
 namespace {
@@ -17,9 +20,16 @@ constexpr std::chrono::seconds longest_healthy_pause{5};
 Config read_config(const std::filesystem::path& file) {
   Config config =
       *parse_rule_file(type_of<Config>(), read_file(file, most_rule_file_bytes), file.string()).as<Config>();
-  for (std::string* path :
-       {&config.network.certificate, &config.network.key, &config.storage.data, &config.storage.backups}) {
-    if (!path->empty()) *path = (file.parent_path() / *path).string();
+  for (const auto& [key, path] : {std::pair{"network.certificate", &config.network.certificate},
+                                  {"network.key", &config.network.key},
+                                  {"network.metrics_token_file", &config.network.metrics_token_file},
+                                  {"storage.data", &config.storage.data},
+                                  {"storage.backups", &config.storage.backups}}) {
+    try {
+      if (!path->empty()) *path = (file.parent_path() / typed_path(*path)).string();
+    } catch (const Refusal& refusal) {
+      throw Refusal(fmt::format("{}: {}: {}", file.string(), key, refusal.what()));
+    }
   }
   return config;
 }
@@ -34,7 +44,7 @@ net::Reply health(const Clock& clock, const Metrics& metrics, bool disk_failing)
 }  // namespace
 
 std::vector<Flag> ConfigFlags::declare() {
-  return {
+  const std::vector<Flag> own = {
       {.name = "--config", .help = "A TOML file of settings and limits; flags win over it", .value = &file},
       {.name = "--host", .help = "The address to listen on; loopback by default", .value = &host},
       {.name = "--port", .help = "8080 by default; 0 picks a free one", .value = &port, .most = UINT16_MAX},
@@ -46,13 +56,16 @@ std::vector<Flag> ConfigFlags::declare() {
       {.name = "--certificate", .help = "A PEM certificate chain; with --key, serve over TLS", .value = &certificate},
       {.name = "--key", .help = "The certificate's PEM key", .value = &key},
       {.name = "--allow-origin", .help = "Another site whose pages may connect", .value = &allowed_origins},
-      {.name = "--trust-proxy", .help = "A proxy whose X-Forwarded-For is believed", .value = &trusted_proxies},
+      {.name = "--trust-proxy",
+       .help = "The address or CIDR range of a proxy whose X-Forwarded-For or PROXY header is believed",
+       .value = &trusted_proxies},
       {.name = "--sign-up",
        .help = "Who may become a player; open by default",
        .value = &sign_up,
        .choices = {"open", "invite", "closed"}},
       {.name = "--log-format", .help = "text by default", .value = &log_format, .choices = {"text", "json"}},
   };
+  return joined({own, metrics.declare()});
 }
 
 Config ConfigFlags::load() const {
@@ -65,6 +78,8 @@ Config ConfigFlags::load() const {
   prefer(key, config.network.key);
   prefer(allowed_origins, config.network.allowed_origins);
   prefer(trusted_proxies, config.network.trusted_proxies);
+  prefer(metrics.allow, config.network.metrics_allow);
+  prefer(metrics.token_file, config.network.metrics_token_file);
   if (port) config.network.port = static_cast<uint16_t>(*port);
   if (udp_port) config.network.udp_port = static_cast<uint16_t>(*udp_port);
   if (udp_port || no_udp) config.network.udp = !no_udp;
@@ -90,13 +105,21 @@ net::WebServerOptions web_server_options(const Config& config, const Clock& cloc
       .most_queued_bytes = config.limits.queued_bytes,
       .most_connections = config.limits.connections,
       .most_connections_per_address = config.limits.connections_per_address,
+      .download_bytes_per_second = config.limits.download_bytes_per_second,
       .exempt_loopback = config.limits.exempt_loopback,
       .allowed_origins = config.network.allowed_origins,
       .trusted_proxies = config.network.trusted_proxies,
       .certificate_file = config.network.certificate,
       .key_file = config.network.key,
       .udp = config.network.udp ? std::optional(udp) : std::nullopt,
+      .operators = MetricsFlags{config.network.metrics_allow, config.network.metrics_token_file}.load(),
+      .log = log_for_web_server,
   };
+}
+
+void log_for_web_server(net::Severity severity, std::string_view event, std::string_view detail) {
+  const LogLevel trouble = severity == net::Severity::error ? LogLevel::error : LogLevel::warning;
+  log_event(severity == net::Severity::info ? LogLevel::info : trouble, event, {{"detail", detail}});
 }
 
 std::string page_url(const Config& config, uint16_t port) {

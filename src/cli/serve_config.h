@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/metrics_flags.h"
 #include "net/web_server.h"
 #include "server/config.h"
 #include "server/metrics.h"
@@ -22,6 +23,7 @@ struct ConfigFlags {
   std::string key;
   std::vector<std::string> allowed_origins;
   std::vector<std::string> trusted_proxies;
+  MetricsFlags metrics;
   std::string sign_up;
   std::string log_format;
 
@@ -33,6 +35,8 @@ struct ConfigFlags {
 // With `/healthz` and `/metrics`, which use the clock and the metrics for as long as the web server lasts.
 net::WebServerOptions web_server_options(const Config& config, const Clock& clock, Metrics& metrics,
                                          const std::function<bool()>& disk_failing);
+// What a web server has to say goes to the log through this.
+void log_for_web_server(net::Severity severity, std::string_view event, std::string_view detail);
 std::string page_url(const Config& config, uint16_t port);
 
 }  // namespace myriad::cli

@@ -35,8 +35,8 @@ std::optional<AddressCounts::Limit> AddressCounts::limit_met(const std::string& 
   return {};
 }
 
-void AddressCounts::add(const std::string& address, size_t count) {
-  for (const LimitedRange& range : limited_ranges(address)) held_[range.text] += count;
+void AddressCounts::add(const std::string& address) {
+  for (const LimitedRange& range : limited_ranges(address)) ++held_[range.text];
 }
 
 void AddressCounts::remove(const std::string& address) {

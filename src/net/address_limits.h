@@ -27,9 +27,8 @@ class AddressCounts {
 
   // The limit that one more would pass.
   std::optional<Limit> limit_met(const std::string& address) const;
-  void add(const std::string& address, size_t count = 1);
+  void add(const std::string& address);
   void remove(const std::string& address);
-  void clear() { held_.clear(); }
   void set_pool(size_t pool) { pool_ = pool; }
 
  private:

@@ -16,9 +16,10 @@ struct Request {
   std::string origin = {};
   std::string subprotocols = {};
   std::string forwarded_for = {};
-  bool forwarded = false;  // It has a header that only proxies add.
+  bool forwarded = false;  // It bears a proxy's marks.
   std::string accept_encoding = {};
   std::string if_none_match = {};
+  std::string authorization = {};
 };
 
 struct Response {

@@ -13,35 +13,31 @@
 namespace myriad::net {
 namespace {
 
-// A browser fetches the page over several sockets, and a refused client needs one to be told why.
-bool room_for_socket(size_t sockets, size_t most_websockets) {
-  return sockets < 16 || (sockets - 16) / 2 < most_websockets;
+constexpr double download_burst_seconds = 64;
+// What each socket and each request counts for besides its bytes, since even an empty one takes time.
+constexpr double bytes_for_a_request = 16 * 1024;
+
+Response for_now(int status, std::string_view line) {
+  Response response = plain_response(status, line);
+  response.headers = "Retry-After: 5\r\n";
+  return response;
+}
+
+Response server_full(size_t most_connections) {
+  return for_now(503, fmt::format("The server is full: its limit is {} connections.", most_connections));
 }
 
 }  // namespace
 
-size_t Reception::Tally::from(const std::string& address) const {
-  const auto found = by_network.find(network_of(address));
-  return found == by_network.end() ? 0 : found->second;
-}
-
-Seat Reception::Tally::seat(const std::string& address) {
-  const auto entry = by_network.try_emplace(network_of(address)).first;
-  ++entry->second;
-  ++total;
-  return {this, [entry](Tally* tally) {
-            const std::scoped_lock lock(tally->mutex);
-            --tally->total;
-            if (--entry->second == 0) tally->by_network.erase(entry);
-          }};
-}
-
-Reception::Reception(WebServerOptions options) : options_(std::move(options)), files_(options_.page_directory) {
-  for (std::string& proxy : options_.trusted_proxies) {
-    const auto address = canonical_address(proxy);
-    if (!address) throw Refusal(fmt::format("trusted proxy {}: not an IP address", printable(proxy, 100)));
-    proxy = *address;
-  }
+Reception::Reception(WebServerOptions options)
+    : options_(std::move(options)),
+      access_(options_),
+      files_(options_.page_directory),
+      log_(options_.log),
+      sockets_(options_.most_connections, options_.most_connections_per_address),
+      downloads_(static_cast<double>(options_.download_bytes_per_second),
+                 download_burst_seconds * static_cast<double>(options_.download_bytes_per_second)),
+      connections_by_address_(options_.most_connections_per_address, options_.most_connections) {
   for (std::string& origin : options_.allowed_origins) {
     if (origin != "*" && origin != "null" && origin.find("://") == std::string::npos) {
       throw Refusal(fmt::format("allowed origin {}: expected one like https://example.org", printable(origin, 100)));
@@ -51,25 +47,58 @@ Reception::Reception(WebServerOptions options) : options_(std::move(options)), f
   }
 }
 
-Seat Reception::admit_socket(const std::string& peer) {
-  const std::scoped_lock lock(sockets_.mutex);
-  if (!room_for_socket(sockets_.total, options_.most_connections)) return {};
-  const bool exempt = is_loopback(peer) || trusts(peer);
-  if (!exempt && !room_for_socket(sockets_.from(peer), options_.most_connections_per_address)) return {};
-  return sockets_.seat(peer);
+std::optional<Response> Reception::admit_socket(const Peer& peer) {
+  // Only a request can tell who is behind one of these.
+  const bool undecided = is_loopback(peer.address) || trusts(peer.address);
+  return charge(peer.socket, undecided ? "" : peer.address);
 }
 
-std::variant<Response, Welcome> Reception::answer(const Request& request, const std::string& peer) {
+std::optional<Response> Reception::charge(Connection socket, const std::string& address) {
+  if (!sockets_.put(socket, address)) return for_now(429, fmt::format("Too many sockets are open from {}.", address));
+  if (downloads_.take(address, steady_now(), bytes_for_a_request)) return {};
+  return for_now(429, fmt::format("Too much has been fetched from {}: the limit is {} bytes a second.", address,
+                                  options_.download_bytes_per_second));
+}
+
+std::optional<Connection> Reception::displace_socket() {
+  const size_t open_files = open_file_limit();
+  const size_t most = SocketBudget(open_files, options_.most_connections).sockets;
+  const std::optional<Connection> socket = sockets_.size() > most ? sockets_.least_deserving() : std::nullopt;
+  if (!socket) return {};
+  sockets_.remove(*socket);
+  log_.warn("closing HTTP sockets to make room",
+            fmt::format("the limit is {} sockets, with {} open files allowed", most, open_files));
+  return socket;
+}
+
+std::variant<Response, Welcome> Reception::answer(const Request& request, const Peer& peer) {
+  const Requester requester = access_.identify(request, peer);
+  // A proxy's health checks come from the address that all its unnamed clients share.
+  const bool free = request.path == "/healthz";
+  const std::string limited = free ? "" : limited_address(requester.address, requester.local);
+  if (auto refusal = free ? std::nullopt : charge(peer.socket, limited)) return std::move(*refusal);
   if (request.method != "GET" && request.method != "HEAD") {
     Response response = plain_response(405, "Only GET and HEAD are served.");
     response.headers = "Allow: GET, HEAD\r\n";
     return response;
   }
-  if (request.path == "/ws") return upgrade(request, peer);
+  if (request.path == "/ws") return upgrade(request, requester, peer.socket);
+  const auto covers = [&](const std::string& start) { return request.path.starts_with(start); };
+  if (std::ranges::any_of(options_.operators.paths, covers) && !access_.is_operator(request, requester)) {
+    return plain_response(403,
+                          "This is for the server's operator. Ask for it at localhost on the server's machine, or see "
+                          "--metrics-allow and --metrics-token-file.");
+  }
+  Response response = fetch(request);
+  downloads_.charge(limited, steady_now(), static_cast<double>(response.body->size()));
+  return response;
+}
+
+Response Reception::fetch(const Request& request) {
   try {
-    for (const auto& [start, fetch] : options_.downloads) {
+    for (const auto& [start, bytes_of] : options_.downloads) {
       if (!request.path.starts_with(start)) continue;
-      auto bytes = fetch(request.path.substr(start.size()));
+      auto bytes = bytes_of(request.path.substr(start.size()));
       if (!bytes) return plain_response(404, "There is no such file; it may have been removed to make room.");
       return Response{.content_type = "application/octet-stream", .body = std::move(bytes)};
     }
@@ -81,12 +110,13 @@ std::variant<Response, Welcome> Reception::answer(const Request& request, const 
                     .body = std::make_shared<const std::string>(std::move(reply.body))};
   } catch (const std::exception& error) {
     // The cause may name local paths, so it is for the operator only.
-    fmt::print(stderr, "cannot serve {}: {}\n", printable(request.path, 200), printable(error.what(), 400));
+    log_.warn("cannot serve a page", fmt::format("{}: {}", printable(request.path, 200), printable(error.what(), 400)));
     return plain_response(500, "The server could not produce this page; its log says why.");
   }
 }
 
-std::variant<Response, Welcome> Reception::upgrade(const Request& request, const std::string& peer) {
+std::variant<Response, Welcome> Reception::upgrade(const Request& request, const Requester& requester,
+                                                   Connection socket) {
   const auto offered = split_list(request.subprotocols);
   const auto chosen = std::ranges::find_first_of(offered, options_.subprotocols);
   if (!request.upgrade || chosen == offered.end()) {
@@ -99,28 +129,47 @@ std::variant<Response, Welcome> Reception::upgrade(const Request& request, const
                           fmt::format("Pages from {} may not connect: it is not among this server's allowed origins.",
                                       printable(request.origin, 200)));
   }
-  const std::string address = client_address(request, peer);
-  const bool direct_loopback = is_loopback(peer) && !request.forwarded;
-  auto admitted = admit_connection(address, direct_loopback);
+  if (requester.unnamed && !std::exchange(warned_of_proxy_, true)) {
+    log_.warn("a proxy's clients all count as one address",
+              fmt::format("{} does not name them, or is not a trusted proxy", requester.address));
+  }
+  const size_t open_files = open_file_limit();
+  const size_t most = SocketBudget(open_files, options_.most_connections).websockets;
+  if (sockets_.websockets() >= most) {
+    log_.warn("refusing connections",
+              most == options_.most_connections
+                  ? fmt::format("the limit is {} connections", most)
+                  : fmt::format("a limit of {} open files leaves room for {} connections; raise it with ulimit -n or "
+                                "LimitNOFILE",
+                                open_files, most));
+    return server_full(most);
+  }
+  {
+    const std::scoped_lock lock(connections_mutex_);
+    connections_by_address_.set_pool(most);
+  }
+  auto admitted = admit_connection(requester.address, requester.local);
   if (auto* refusal = std::get_if<Response>(&admitted)) return std::move(*refusal);
+  sockets_.mark_websocket(socket);
   return Welcome{.subprotocol = std::string(*chosen),
-                 .address = address,
-                 .direct_loopback = direct_loopback,
+                 .address = requester.address,
+                 .direct_loopback = requester.local,
                  .seat = std::get<Seat>(std::move(admitted))};
 }
 
 std::variant<Response, Seat> Reception::admit_connection(const std::string& address, bool direct_loopback) {
-  const std::scoped_lock lock(connections_.mutex);
-  if (connections_.total >= options_.most_connections) {
-    return plain_response(503,
-                          fmt::format("The server is full: its limit is {} connections.", options_.most_connections));
-  }
-  if (!(direct_loopback && options_.exempt_loopback) &&
-      connections_.from(address) >= options_.most_connections_per_address) {
-    return plain_response(429, fmt::format("Too many connections from {}: the limit is {}.", address,
-                                           options_.most_connections_per_address));
-  }
-  return connections_.seat(address);
+  const std::scoped_lock lock(connections_mutex_);
+  if (connections_ >= options_.most_connections) return server_full(options_.most_connections);
+  const std::string limited = limited_address(address, direct_loopback);
+  if (const auto limit = connections_by_address_.limit_met(limited))
+    return for_now(429, fmt::format("Too many connections from {}: the limit is {}.", limit->range, limit->most));
+  ++connections_;
+  connections_by_address_.add(limited);
+  return Seat(this, [limited](Reception* self) {
+    const std::scoped_lock leaving(self->connections_mutex_);
+    --self->connections_;
+    self->connections_by_address_.remove(limited);
+  });
 }
 
 bool Reception::allows_origin(const Request& request) const {
@@ -129,21 +178,6 @@ bool Reception::allows_origin(const Request& request) const {
   if (origin.empty() || origin == "http://" + host || origin == "https://" + host) return true;
   return std::ranges::any_of(options_.allowed_origins,
                              [&](const std::string& allowed) { return allowed == "*" || allowed == origin; });
-}
-
-bool Reception::trusts(const std::string& address) const {
-  return std::ranges::count(options_.trusted_proxies, address) != 0;
-}
-
-// Each proxy appends its own peer, so whatever stands left of the last untrusted hop is only that hop's claim.
-std::string Reception::client_address(const Request& request, const std::string& peer) const {
-  std::string address = peer;
-  for (auto hops = split_list(request.forwarded_for); !hops.empty() && trusts(address); hops.pop_back()) {
-    const auto hop = canonical_address(hops.back());
-    if (!hop) break;
-    address = *hop;
-  }
-  return address;
 }
 
 }  // namespace myriad::net

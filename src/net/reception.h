@@ -1,16 +1,19 @@
-// Decides who may connect and what each request gets. It knows nothing of sockets.
+// Decides who may connect and what each request gets. It does no I/O on sockets.
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <variant>
-#include <vector>
 
+#include "net/access.h"
+#include "net/address_limits.h"
 #include "net/http.h"
+#include "net/socket_pool.h"
 #include "net/static_files.h"
+#include "net/throttled_log.h"
 #include "net/web_server.h"
 
 namespace myriad::net {
@@ -25,37 +28,45 @@ struct Welcome {
   Seat seat = {};
 };
 
+// For the I/O thread, but for `admit_connection`.
 class Reception {
  public:
-  // Throws a Refusal for a malformed proxy address or origin.
+  // Throws a Refusal for a malformed range or origin.
   explicit Reception(WebServerOptions options);
 
-  // Empty when there is no room for another socket from this peer.
-  Seat admit_socket(const std::string& peer);
-  std::variant<Response, Welcome> answer(const Request& request, const std::string& peer);
+  bool trusts(const std::string& address) const { return access_.trusts(address); }
+  // For a new socket, and again once a PROXY header has named its client. Empty unless it must be turned away.
+  std::optional<Response> admit_socket(const Peer& peer);
+  // If there are too many sockets, the one that must be closed. It is counted no more.
+  std::optional<Connection> displace_socket();
+  void release_socket(Connection socket) { sockets_.remove(socket); }
+
+  std::variant<Response, Welcome> answer(const Request& request, const Peer& peer);
   // For a WebSocket or a UDP pass, or else why not. Any thread may ask.
   std::variant<Response, Seat> admit_connection(const std::string& address, bool direct_loopback);
 
+  ThrottledLog& log() { return log_; }
+
  private:
-  // Its user holds the mutex, which a Seat takes as it goes.
-  struct Tally {
-    std::mutex mutex;
-    size_t total = 0;
-    std::map<std::string, size_t> by_network;
-
-    size_t from(const std::string& address) const;
-    Seat seat(const std::string& address);
-  };
-
-  std::variant<Response, Welcome> upgrade(const Request& request, const std::string& peer);
+  std::string limited_address(const std::string& address, bool direct_loopback) const {
+    return direct_loopback && options_.exempt_loopback ? "" : address;
+  }
+  std::optional<Response> charge(Connection socket, const std::string& address);
+  Response fetch(const Request& request);
+  std::variant<Response, Welcome> upgrade(const Request& request, const Requester& requester, Connection socket);
   bool allows_origin(const Request& request) const;
-  bool trusts(const std::string& address) const;
-  std::string client_address(const Request& request, const std::string& peer) const;
 
   WebServerOptions options_;
+  Access access_;
   StaticFiles files_;
-  Tally sockets_;
-  Tally connections_;
+  ThrottledLog log_;
+  SocketPool sockets_;
+  AddressRates downloads_;
+  bool warned_of_proxy_ = false;
+
+  std::mutex connections_mutex_;  // A Seat takes it as it goes.
+  size_t connections_ = 0;
+  AddressCounts connections_by_address_;
 };
 
 }  // namespace myriad::net

@@ -1,7 +1,6 @@
 #include "net/transport.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
@@ -10,10 +9,14 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <optional>
+#include <vector>
 
 #include "import/files.h"
+#include "import/hangups.h"
 #include "import/refusal.h"
 #include "net/address.h"
+#include "net/socket_pool.h"
+#include "net/throttled_log.h"
 
 namespace myriad::net {
 namespace {
@@ -30,13 +33,6 @@ using Timer = asio::steady_timer::rebind_executor<Executor>::other;
 constexpr auto longest_linger = std::chrono::seconds(2);
 constexpr auto accept_retry_delay = std::chrono::milliseconds(50);
 constexpr size_t most_pem_bytes = size_t{4} * 1024 * 1024;
-
-void raise_open_file_limit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 ssl::context tls_context(ssl::context::method method) {
   ssl::context context(method);
@@ -62,6 +58,19 @@ class SocketTransport final : public Transport, public std::enable_shared_from_t
       : socket_(std::move(socket)), meter_(std::move(meter)), dialled_(std::move(dialled)) {
     if (tls != nullptr) tls_ = std::make_unique<ssl::stream<Socket&>>(socket_, *tls);
   }
+
+  void peek(std::span<char> room, Completion done) override {
+    socket_.async_receive(
+        asio::buffer(room.data(), room.size()), Socket::message_peek,
+        [self = shared_from_this(), done = std::move(done)](Error error, size_t bytes) { done(error, bytes); });
+  }
+
+  void skip(size_t bytes) override {
+    std::vector<char> unused(bytes);
+    ::recv(descriptor(), unused.data(), bytes, MSG_DONTWAIT);
+  }
+
+  int descriptor() override { return socket_.native_handle(); }
 
   void open(Completion done) override {
     if (!dialled_) {
@@ -99,6 +108,13 @@ class SocketTransport final : public Transport, public std::enable_shared_from_t
     linger_timer_->async_wait([self = shared_from_this()](Error) { self->close(); });
     discarded_.resize(4096);
     discard(std::move(done));
+  }
+
+  void abandon(std::string_view last_words) override {
+    if (!tls_) ::send(descriptor(), last_words.data(), last_words.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    // Closing on unread bytes sends a reset, for which some systems drop what they have received.
+    skip(size_t{32} * 1024);
+    close();
   }
 
   void close() override {
@@ -190,7 +206,11 @@ std::optional<ssl::context> server_tls(const WebServerOptions& options) {
 struct Listener::State {
   Acceptor acceptor;
   Timer retry;
-  std::optional<ssl::context> tls;
+  WebServerOptions options;
+  std::optional<HangupWatcher> hangups = options.key_file.empty() ? std::nullopt : std::optional(HangupWatcher());
+  // OpenSSL keeps a replaced context for as long as any socket uses it.
+  std::optional<ssl::context> tls = server_tls(options);
+  ThrottledLog log{options.log};
   Accepted accepted;
   tcp::endpoint peer = {};
   uint16_t port = 0;
@@ -201,6 +221,7 @@ struct Listener::State {
       if (!acceptor.is_open()) return;
       if (error) {
         // Usually the process is out of descriptors. Trying again at once would spin.
+        log.warn("cannot accept connections", error.message());
         retry.expires_after(accept_retry_delay);
         retry.async_wait([this](Error) { accept(); });
         return;
@@ -215,7 +236,7 @@ struct Listener::State {
 
 Listener::Listener(asio::io_context& io, const WebServerOptions& options, Accepted accepted)
     : state_(new State{
-          .acceptor = Acceptor(io), .retry = Timer(io), .tls = server_tls(options), .accepted = std::move(accepted)}) {
+          .acceptor = Acceptor(io), .retry = Timer(io), .options = options, .accepted = std::move(accepted)}) {
   raise_open_file_limit();
   // An empty name would mean every interface, which nobody should get by accident.
   if (options.host.empty()) throw Refusal("cannot listen: the host is empty; 0.0.0.0 means every interface");
@@ -232,6 +253,17 @@ Listener::Listener(asio::io_context& io, const WebServerOptions& options, Accept
 Listener::~Listener() = default;
 
 uint16_t Listener::port() const { return state_->port; }
+
+void Listener::tend() {
+  if (!state_->hangups || !state_->hangups->take()) return;
+  const WebServerOptions& options = state_->options;
+  try {
+    state_->tls = server_tls(options);
+    options.log(Severity::info, "reloaded the certificate", options.certificate_file.string());
+  } catch (const Refusal& refusal) {
+    options.log(Severity::error, "keeping the old certificate", refusal.what());
+  }
+}
 
 void Listener::close() {
   Error ignored;

@@ -54,12 +54,21 @@ class Transport {
 
   virtual ~Transport() = default;
 
+  // These three work beneath TLS, so the first two are for before `open`.
+  // Waits for bytes, and leaves them to be read.
+  virtual void peek(std::span<char> room, Completion done) = 0;
+  // Drops up to this many of the bytes that have come.
+  virtual void skip(size_t bytes) = 0;
+  virtual int descriptor() = 0;
+
   // Connects, if this is the dialling end, and completes any TLS handshake.
   virtual void open(Completion done) = 0;
   virtual void read_some(std::span<char> room, Completion done) = 0;
   virtual void write_some(const Pieces& pieces, Completion done) = 0;
   // Stops sending, then waits briefly for the peer to do so: closing on unread bytes could lose our last words.
   virtual void linger(Completion done) = 0;
+  // Sends what fits at once, or under TLS nothing, and closes.
+  virtual void abandon(std::string_view last_words) = 0;
   // Fails whatever is under way.
   virtual void close() = 0;
 };
@@ -73,6 +82,8 @@ class Listener {
   ~Listener();
 
   uint16_t port() const;
+  // Call often. After a SIGHUP it reads the certificate and key again, for the sockets that are accepted from then on.
+  void tend();
   void close();
 
  private:

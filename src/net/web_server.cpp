@@ -18,14 +18,13 @@ class Server final : public ThreadedNetwork<WebServer, UdpServer> {
   explicit Server(const WebServerOptions& options)
       : ThreadedNetwork(options),
         listener_(hub_.io, options,
-                  [this, most = options.most_connections](auto transport, auto meter, std::string peer) {
-                    Seat seat = reception_.admit_socket(peer);
-                    if (!seat) return;
-                    AcceptedSession::Visitor visitor{reception_, most, std::move(peer), std::move(seat)};
-                    std::make_shared<AcceptedSession>(hub_, std::move(transport), std::move(meter), std::move(visitor))
-                        ->start();
+                  [this, most = options.most_connections](auto transport, auto meter, std::string address) {
+                    AcceptedSession::Setting setting{reception_, forwarders_, most};
+                    std::make_shared<AcceptedSession>(hub_, std::move(transport), std::move(meter), setting)
+                        ->start(std::move(address), listener_.port());
                   }),
         reception_(options) {
+    hub_.on_patrol = [this] { listener_.tend(); };
     if (options.udp) udp_ = start_udp_server(hub_.mailbox, options, listener_.port());
     start();
   }
@@ -49,6 +48,7 @@ class Server final : public ThreadedNetwork<WebServer, UdpServer> {
  private:
   Listener listener_;
   Reception reception_;
+  Forwarders forwarders_;
 };
 
 class Clients final : public ThreadedNetwork<WebClients, UdpClients> {

@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "net/network.h"
@@ -37,6 +38,17 @@ struct UdpOptions {
   std::function<void()> on_rejected_datagram = [] {};
 };
 
+enum class Severity : uint8_t { info, warning, error };
+// It is called on the I/O thread.
+using Log = std::function<void(Severity, std::string_view event, std::string_view detail)>;
+
+// Who may fetch what is not for strangers: these ranges, and the bearer of the token, or with none, local clients.
+struct OperatorAccess {
+  std::vector<std::string> ranges = {};
+  std::string token = {};
+  std::vector<std::string> paths = {"/metrics", "/desyncs/"};  // By their start.
+};
+
 struct WebServerOptions {
   std::string host = "127.0.0.1";
   uint16_t port = 0;                           // Zero picks a free one.
@@ -51,18 +63,22 @@ struct WebServerOptions {
   size_t most_unpolled_bytes = size_t{256} * 1024;     // A connection this far ahead of `poll` is not read.
   Timeouts timeouts = {};
 
-  // WebSockets, UDP connections and unused passes. Sockets of any kind are limited to twice these, plus a few, and
-  // dropped unanswered past that.
+  // WebSockets, UDP connections and unused passes. Sockets of any kind are limited to twice these, plus a few, and by
+  // the limit on open files.
   size_t most_connections = 20000;
-  size_t most_connections_per_address = 64;  // An IPv6 /64 is one address.
-  bool exempt_loopback = true;               // Direct loopback clients, from that limit.
+  // These two are for each address, as net/address_limits.h counts them.
+  size_t most_connections_per_address = 64;
+  size_t download_bytes_per_second = size_t{8} * 1024 * 1024;
+  bool exempt_loopback = true;  // Direct loopback clients, from both.
   // Pages that may open `/ws` besides this server's own, such as "https://example.org"; "*" allows all.
   std::vector<std::string> allowed_origins = {};
-  std::vector<std::string> trusted_proxies = {};  // IP addresses whose X-Forwarded-For is believed.
-  // PEM files. With both, the server speaks only TLS.
+  std::vector<std::string> trusted_proxies = {};  // Ranges whose PROXY header or X-Forwarded-For is believed.
+  // PEM files. With both, the server speaks only TLS, and reads them again on SIGHUP.
   std::filesystem::path certificate_file = {};
   std::filesystem::path key_file = {};
   std::optional<UdpOptions> udp = {};
+  OperatorAccess operators = {};
+  Log log = [](Severity, std::string_view, std::string_view) {};
 };
 
 struct WebClientsOptions {

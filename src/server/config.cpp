@@ -23,6 +23,7 @@ void Limits::describe(Describe<Limits>& limits) {
   limits.field("logins_per_minute", &Limits::logins_per_minute).range(1, million);
   limits.field("passwords_per_minute", &Limits::passwords_per_minute).range(1, million);
   limits.field("new_accounts_per_hour", &Limits::new_accounts_per_hour).range(1, million);
+  limits.field("download_bytes_per_second", &Limits::download_bytes_per_second).range(65536, gibibyte);
   limits.field("exempt_loopback", &Limits::exempt_loopback);
   limits.field("connections_per_player", &Limits::connections_per_player).range(1, 64);
   limits.field("connections", &Limits::connections).range(1, million);
@@ -38,6 +39,7 @@ void MatchLimits::describe(Describe<MatchLimits>& limits) {
   limits.field("rooms", &MatchLimits::rooms).range(0, 10'000);
   limits.field("playing", &MatchLimits::playing).range(1, 10'000);
   limits.field("rooms_per_address", &MatchLimits::rooms_per_address).range(1, 10'000);
+  limits.field("starts_per_minute", &MatchLimits::starts_per_minute).range(1, 1'000'000);
   limits.field("spectators", &MatchLimits::spectators).range(0, 128);
   limits.field("seconds_away", &MatchLimits::seconds_away).range(1, 86'400);
   limits.field("minutes", &MatchLimits::minutes).range(1, 10'000);
@@ -75,6 +77,8 @@ void NetworkConfig::describe(Describe<NetworkConfig>& network) {
   network.field("key", &NetworkConfig::key).at_most(4096);
   network.field("allowed_origins", &NetworkConfig::allowed_origins);
   network.field("trusted_proxies", &NetworkConfig::trusted_proxies);
+  network.field("metrics_allow", &NetworkConfig::metrics_allow);
+  network.field("metrics_token_file", &NetworkConfig::metrics_token_file).at_most(4096);
 }
 
 void StorageConfig::describe(Describe<StorageConfig>& storage) {
@@ -84,6 +88,8 @@ void StorageConfig::describe(Describe<StorageConfig>& storage) {
   storage.field("backups", &StorageConfig::backups).at_most(4096);
   storage.field("backup_minutes", &StorageConfig::backup_minutes).range(0, most_minutes);
   storage.field("backups_kept", &StorageConfig::backups_kept).range(1, most_backups);
+  storage.field("daily_backups_kept", &StorageConfig::daily_backups_kept).range(0, most_backups);
+  storage.field("weekly_backups_kept", &StorageConfig::weekly_backups_kept).range(0, most_backups);
 }
 
 void LogConfig::describe(Describe<LogConfig>& log) {

@@ -30,6 +30,7 @@ struct Limits {
   uint32_t logins_per_minute = 120;
   uint32_t passwords_per_minute = 10;
   uint32_t new_accounts_per_hour = 30;
+  uint32_t download_bytes_per_second = 8 * 1024 * 1024;
   bool exempt_loopback = true;
 
   uint32_t connections_per_player = 8;
@@ -48,6 +49,7 @@ struct MatchLimits {
   uint32_t rooms = 256;
   uint32_t playing = 64;
   uint32_t rooms_per_address = 8;
+  uint32_t starts_per_minute = 16;  // For each address.
   uint32_t spectators = 32;
   uint32_t seconds_away = 120;
   uint32_t minutes = 240;
@@ -94,6 +96,8 @@ struct NetworkConfig {
   std::string key;
   std::vector<std::string> allowed_origins;
   std::vector<std::string> trusted_proxies;
+  std::vector<std::string> metrics_allow;
+  std::string metrics_token_file;
 
   static void describe(Describe<NetworkConfig>& network);
 };
@@ -108,6 +112,8 @@ struct StorageConfig {
   std::string backups;
   uint32_t backup_minutes = 60;
   uint32_t backups_kept = 6;
+  uint32_t daily_backups_kept = 7;
+  uint32_t weekly_backups_kept = 4;
 
   static void describe(Describe<StorageConfig>& storage);
 };

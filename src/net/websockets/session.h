@@ -37,6 +37,7 @@ struct Hub {
   asio::io_context io{1};
   std::unordered_map<Connection, std::shared_ptr<Session>> sessions;
   std::function<void()> on_empty = [] {};
+  std::function<void()> on_patrol = [] {};
 };
 
 // Subclasses bring it as far as the handshake.
@@ -100,6 +101,7 @@ class Session : public std::enable_shared_from_this<Session> {
     report_closed(phase_ == Phase::closing ? close_reason_ : reason);
     phase_ = Phase::finished;
     stream_.transport->close();
+    release();
     const auto keep_alive = shared_from_this();
     hub_.sessions.erase(connection_);
     if (hub_.sessions.empty()) hub_.on_empty();
@@ -107,6 +109,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
  protected:
   using WebSocket = websocket::stream<Stream, false>;
+
+  // Once the socket is closed.
+  virtual void release() {}
 
   // Keeps the session alive for an operation, and skips what follows if it has ended meanwhile.
   template <class Next>

@@ -92,6 +92,7 @@ class ThreadedNetwork : public Interface {
   }
 
   void patrol() {
+    hub_.on_patrol();
     const Clock::time_point now = Clock::now();
     for (const auto& session : all()) now >= give_up_at_ ? session->finish({}) : session->patrol(now);
     if (give_up_at_ != Clock::time_point::max() && hub_.sessions.empty()) return;
