@@ -75,7 +75,7 @@ void Announcement::describe(Describe<Announcement>& announcement) {
 
 void Dilation::describe(Describe<Dilation>& dilation) {
   dilation.name("dilation");
-  dilation.field("percent", &Dilation::percent).range(1, 100);
+  dilation.field("percent", &Dilation::percent).range(0, 100);
 }
 
 void Dismissed::describe(Describe<Dismissed>& dismissed) {

@@ -115,7 +115,7 @@ struct Announcement {
   static void describe(Describe<Announcement>& announcement);
 };
 
-// The world is running at this share of its proper speed. Sent when it changes; it starts at 100.
+// The world is running at this share of its proper speed, or is paused at 0. Sent when it changes; it starts at 100.
 struct Dilation {
   uint8_t percent = 100;
 

@@ -56,12 +56,13 @@ void Worker::show(ViewerId viewer, const Interest& interest) {
 }
 
 std::vector<Packet> Worker::advance(std::vector<Input> inputs) {
+  world_.step(std::move(inputs));
+  regions_stepped_ = world_.stepped_regions().size();
   if (space_) {
-    world_.advance(std::move(inputs));
+    world_.commit();
     phases_.lap(Phase::rules);
     return space_->finish_tick();
   }
-  world_.step(std::move(inputs));
   phases_.lap(Phase::rules);
   delivery_.observe_step();
   phases_.lap(Phase::packets);

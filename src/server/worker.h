@@ -22,6 +22,9 @@ class Worker {
   const PhaseTimes& phases() const { return phases_; }
   PhaseTimes& phases() { return phases_; }
 
+  // By the last tick.
+  size_t regions_stepped() const { return regions_stepped_; }
+
   // Returns the viewer's opening frame.
   std::string add_viewer(ViewerId viewer, Player player, bool lossy = false);
   void remove_viewer(ViewerId viewer);
@@ -44,6 +47,7 @@ class Worker {
   World& world_;
   Delivery delivery_;
   PhaseTimes phases_;
+  size_t regions_stepped_ = 0;
   std::optional<SpaceDelivery> space_;
   std::map<ViewerId, Interest> interests_;
   std::map<ViewerId, std::vector<RegionKey>> lent_;
