@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "import/text.h"
-#include "net/address.h"
 #include "protocol/frames.h"
 #include "server/logging.h"
 #include "server/monitor_views.h"
@@ -19,7 +18,6 @@ namespace {
 
 constexpr std::chrono::seconds time_to_log_in{10};
 constexpr size_t most_login_bytes = 2048;
-constexpr size_t most_guessing_addresses = 10'000;
 constexpr std::string_view tick_frames = "ticks";
 
 std::string_view cause_of(const net::Outgoing& message) {
@@ -148,18 +146,11 @@ Json Monitor::answer(Server& server, Caller& caller, const std::string& type, co
 
 void Monitor::log_in(Caller& caller, const Json& request) {
   const Clock::Time now = clock_.now();
-  const std::string network = net::network_of(caller.address);
-  if (guesses_.size() >= most_guessing_addresses)
-    std::erase_if(guesses_, [now](const auto& entry) { return entry.second.is_full(now); });
-  const auto known = guesses_.find(network);
-  const bool has_a_guess =
-      known == guesses_.end() ? guesses_.size() < most_guessing_addresses : TokenBucket(known->second).take(now);
-  if (!has_a_guess)
+  if (!guesses_.has(caller.address, now))
     throw Refusal(fmt::format("too many wrong passwords: the limit is {} a minute", wrong_passwords_per_minute));
   // Digests are compared, so the time that it takes says nothing of the password.
   if (digest_of(monitor::text_in(request, "password")) != password_digest_) {
-    guesses_.try_emplace(network, wrong_passwords_per_minute / 60.0, wrong_passwords_per_minute)
-        .first->second.take(now);
+    guesses_.charge(caller.address, now, 1);
     log_event(LogLevel::warning, "wrong monitor password", {{"address", caller.address}});
     throw Refusal("that is not the monitor's password");
   }

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "net/address_limits.h"
 #include "net/network.h"
 #include "schema/json.h"
 #include "server/clock.h"
@@ -65,7 +66,7 @@ class Monitor : public net::Network {
   std::string password_digest_;
   std::map<net::Connection, Caller> callers_;
   std::vector<net::Event> waiting_;
-  std::map<std::string, TokenBucket> guesses_;
+  net::AddressRates guesses_{wrong_passwords_per_minute / 60.0, wrong_passwords_per_minute};
   std::map<std::string_view, uint64_t> bytes_by_frame_;
   std::vector<RegionLoad> map_;
   Clock::Time map_due_at_{};

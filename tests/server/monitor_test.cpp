@@ -75,6 +75,13 @@ TEST_F(Monitoring, GuessesAreLimitedForEachAddress) {
   EXPECT_EQ(refusal(call("192.0.2.1"), login(password)), "");
 }
 
+TEST_F(Monitoring, GuessesAreLimitedForAWholeIpv6Network) {
+  for (uint32_t nth = 1; nth <= 2 * Monitor::wrong_passwords_per_minute; ++nth)
+    ask(call("2001:db8:1:" + std::to_string(nth) + "::1"), login("guess"));
+  EXPECT_TRUE(has_words(refusal(call("2001:db8:1:ff::1"), login(password)), "too many wrong passwords"));
+  EXPECT_EQ(refusal(call("2001:db8:2::1"), login(password)), "");
+}
+
 TEST_F(Monitoring, TheMapCountsEveryEntityAndTheBytesAreThoseSent) {
   BitsPeer& player = rig.bits();
   rig.tick(5);
