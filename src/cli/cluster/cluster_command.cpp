@@ -1,6 +1,7 @@
 // Every role on this machine, under a supervisor.
 #include <spdlog/spdlog.h>
 
+#include <csignal>
 #include <cstdio>
 
 #include "cli/cluster/commands.h"
@@ -10,6 +11,7 @@
 #include "cli/frontage.h"
 #include "cluster/local_run.h"
 #include "cluster/supervisor.h"
+#include "import/hangups.h"
 #include "server/logging.h"
 #include "store/archive.h"
 
@@ -79,6 +81,13 @@ void announce(cluster::Supervisor& supervisor, bool json) {
   (void)std::fflush(stdout);
 }
 
+// So that they read their certificate again.
+void pass_hangup_to_gateways(cluster::Supervisor& supervisor) {
+  for (const cluster::Supervisor::Child& child : supervisor.children()) {
+    if (child.role() == "gateway" && child.process) child.process->signal(SIGHUP);
+  }
+}
+
 int run_cluster(ClusterFlags flags, const Games& games) {
   Config config = flags.frontage.config.load();
   start_logging(config.log);
@@ -86,11 +95,15 @@ int run_cluster(ClusterFlags flags, const Games& games) {
   config.storage.data = folder.path().string();
   (void)flags.frontage.monitor.password();  // Made once, and not by each gateway.
   catch_stop_signals();
+  HangupWatcher hangups;
   cluster::Supervisor supervisor(store_in(folder.path()));
   add_roles(supervisor, flags, config, games);
   while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.attend();
   if (supervisor.is_ready()) announce(supervisor, flags.json);
-  while (!is_asked_to_stop()) supervisor.attend();
+  while (!is_asked_to_stop()) {
+    supervisor.attend();
+    if (hangups.take()) pass_hangup_to_gateways(supervisor);
+  }
   return 0;
 }
 

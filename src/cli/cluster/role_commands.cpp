@@ -25,12 +25,14 @@ struct BackstageFlags {
   cluster::NatsOptions nats;
   std::string metrics_host = "127.0.0.1";
   std::optional<int64_t> metrics_port;
+  MetricsFlags metrics;
   std::string log_format;
   bool quiet = false;
 
   std::vector<Flag> declare() {
     return joined(
         {declare_nats(nats),
+         metrics.declare(),
          {{.name = "--metrics-port", .help = "Serve /metrics here", .value = &metrics_port, .most = UINT16_MAX},
           {.name = "--metrics-host", .help = "On this address; loopback by default", .value = &metrics_host},
           {.name = "--log-format", .help = "text by default", .value = &log_format, .choices = {"text", "json"}},
@@ -59,7 +61,9 @@ int run_backstage(const BackstageFlags& flags, const Games& games,
     };
     web = net::start_web_server({.host = flags.metrics_host,
                                  .port = static_cast<uint16_t>(*flags.metrics_port),
-                                 .routes = {{"/metrics", metrics}}});
+                                 .routes = {{"/metrics", metrics}},
+                                 .operators = flags.metrics.load(),
+                                 .log = log_for_web_server});
     spdlog::info("metrics are on port {}", web->port());
   }
   catch_stop_signals();
