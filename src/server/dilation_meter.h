@@ -18,13 +18,17 @@ class DilationMeter {
     if (now - since_ < window) return false;
     const int64_t measured =
         ticks_ * 100 * Clock::Time(std::chrono::seconds(1)).count() / ticks_per_second_ / (now - since_).count();
-    since_ = now;
-    ticks_ = 0;
+    restart(now);
     // One late tick is not overload, and a figure that flickers tells a player nothing.
     const auto shown = static_cast<uint8_t>(measured >= 95 ? 100 : std::max<int64_t>(1, measured));
     if (shown == percent_ || (shown != 100 && std::abs(shown - percent_) < 5)) return false;
     percent_ = shown;
     return true;
+  }
+  // So that a pause is not taken for overload.
+  void restart(Clock::Time now) {
+    since_ = now;
+    ticks_ = 0;
   }
   uint8_t percent() const { return percent_; }
 

@@ -37,7 +37,7 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       lobby_({game(), clock, roster_, metrics, options.lobby}),
       jobs_({roster_, worker, clock, metrics, options.jobs, options.delivery == DeliveryMode::predicted,
              options.job_seed}),
-      crowd_voice_(limits_.public_chats_per_second, 4.0 * limits_.public_chats_per_second),
+      chat_limits_(limits_),
       history_(recovered_marks),
       dilation_(clock.now(), game().ticks_per_second),
       house_kept_at_(clock.now()),
@@ -105,11 +105,7 @@ void Gateway::acknowledge(const SealedTick& sealed) {
 
 void Gateway::publish_tick(std::vector<Packet> packets) {
   for (Packet& packet : packets) outgoing_.push_back({packet.viewer, false, std::move(packet.frame), packet.reliable});
-  if (dilation_.count_tick(clock_.now())) {
-    log_event(dilation_.percent() == 100 ? LogLevel::info : LogLevel::warning, "speed changed",
-              {{"percent", dilation_.percent()}});
-    broadcast(Value::of(protocol::Dilation{dilation_.percent()}));
-  }
+  measure_speed();
   for (auto& [connection, session] : sessions_) tend(session);
   metrics_.note_progress(clock_.now());
   keep_house();
@@ -196,11 +192,12 @@ void Gateway::open_view(const Session& session) {
 void Gateway::keep_house() {
   const Clock::Time now = house_kept_at_ = clock_.now();
   watch_sessions();
+  if (!pause_cause_.empty()) tell_everyone_the_speed();
   if (now - swept_at_ >= time_between_sweeps) {
     swept_at_ = now;
     roster_.sweep();
     admissions_.sweep();
-    std::erase_if(voices_, [now](const auto& entry) { return entry.second.is_full(now); });
+    chat_limits_.sweep(now);
     const auto ticks = static_cast<Tick>(time_between_sweeps.count() * game().ticks_per_second);
     history_.sweep(world().tick() - std::min(world().tick(), ticks),
                    [this](Player player) { return roster_.find(player) != nullptr; });
@@ -214,8 +211,8 @@ void Gateway::keep_house() {
     accounts_trouble_ = std::move(trouble);
   }
   metrics_.set(Metrics::Level::tick, static_cast<double>(world().tick()));
-  metrics_.set(Metrics::Level::speed, dilation_.percent() / 100.0);
-  metrics_.set(Metrics::Level::regions_stepped, static_cast<double>(world().stepped_regions().size()));
+  metrics_.set(Metrics::Level::speed, pause_cause_.empty() ? dilation_.percent() / 100.0 : 0);
+  metrics_.set(Metrics::Level::regions_stepped, static_cast<double>(worker_.regions_stepped()));
   metrics_.set(Metrics::Level::connections, static_cast<double>(sessions_.size()));
   metrics_.set(Metrics::Level::players_online, static_cast<double>(roster_.players_online()));
   metrics_.set(Metrics::Level::accounts, static_cast<double>(roster_.accounts().size()));

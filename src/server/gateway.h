@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "server/chat_limits.h"
 #include "server/command_history.h"
 #include "server/dilation_meter.h"
 #include "server/job_manager.h"
@@ -42,6 +43,8 @@ class Gateway {
   void handle(const net::Event& event);
   void acknowledge(const SealedTick& sealed);
   void publish_tick(std::vector<Packet> packets);
+  // Tells the players, and any who come, that the world stands still. The next tick tells them that it runs again.
+  void note_pause(std::string_view cause);
   // Submits the inputs of the computer players that are not taken. Call once a tick, before sealing it.
   void play_scripts(const JobManager::Taken& taken);
   // Or jobs that are still out.
@@ -136,6 +139,11 @@ class Gateway {
   bool serve_space(Session& session, const protocol::Request& request);
   bool serve_jobs(Session& session, const protocol::Request& request);
 
+  // gateway_speed.cpp
+  void measure_speed();
+  void tell_everyone_the_speed();
+  void tell_speed(Session& session);
+
   void open_view(const Session& session);
   void tend(Session& session);
   void brief(Session& session);
@@ -160,10 +168,10 @@ class Gateway {
   Admissions admissions_;
   Lobby lobby_;
   JobManager jobs_;
-  std::map<Player, TokenBucket> voices_;
-  TokenBucket crowd_voice_;
+  ChatLimits chat_limits_;
   CommandHistory history_;
   DilationMeter dilation_;
+  std::string pause_cause_;  // Empty while the world runs.
   Clock::Time house_kept_at_;
   Clock::Time swept_at_;
   std::string accounts_trouble_;

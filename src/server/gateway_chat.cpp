@@ -10,8 +10,6 @@
 namespace myriad {
 namespace {
 
-constexpr double chat_burst = 5;
-
 // Zero for a number that no player can have.
 Player player_named_by(Id id) { return raw(id) <= last_player ? static_cast<Player>(raw(id)) : 0; }
 
@@ -84,7 +82,6 @@ void Gateway::hear_chat(const protocol::Chat& chat) {
 }
 
 Objection Gateway::say(const Session& session, const protocol::Say& speech) {
-  const Clock::Time now = clock_.now();
   if (roster_.find(session.player)->muted) return objection("the operator has muted you");
   if (trimmed(speech.text).empty() || !is_plain_line(speech.text))
     return objection("text: it must be one line of printable UTF-8, and not blank");
@@ -93,14 +90,8 @@ Objection Gateway::say(const Session& session, const protocol::Say& speech) {
   const Player hearer = player_named_by(speech.player);
   if (speech.player != Id::none && !is_connected_anywhere(hearer))
     return objection(fmt::format("player {} is not connected", raw(speech.player)));
-  // By account, so that more connections bring no more voice.
-  if (!voices_.try_emplace(session.player, limits_.chats_per_minute / 60.0, chat_burst).first->second.take(now))
-    return objection_for_now(fmt::format("too much chat: the limit is {} lines a minute", limits_.chats_per_minute));
   const bool to_a_crowd = speech.to == protocol::Audience::everyone && lobby_.room_of(session.connection) == nullptr;
-  if (to_a_crowd && !crowd_voice_.take(now)) {
-    return objection_for_now(
-        fmt::format("too many are talking: the limit is {} lines a second", limits_.public_chats_per_second));
-  }
+  if (Objection refused = chat_limits_.take(session.visitor(), to_a_crowd, clock_.now())) return refused;
   const protocol::Chat chat = {speech, Id{session.player}, roster_.title_of(session.player)};
   tell_audience(audience_for(session, speech), chat);
   if (siblings_ != nullptr && (session.in_world || hearer != 0)) siblings_->relay(chat);

@@ -3,6 +3,7 @@
 
 #include <iterator>
 
+#include "net/address_limits.h"
 #include "server/gateway.h"
 
 namespace myriad {
@@ -21,7 +22,8 @@ bool Gateway::serve_jobs(Session& session, const protocol::Request& request) {
   } else if (!session.moves.take(clock_.now())) {
     refuse(session, request.id, fmt::format("too many offers of help: the limit is {} a second", moves_per_second),
            true);
-  } else if (const auto helping = jobs_.enlist(session.connection, session.player, session.visitor().address)) {
+  } else if (const auto helping =
+                 jobs_.enlist(session.connection, session.player, net::site_of(session.visitor().address))) {
     reply(session, request.id, Value::of(*helping));
   } else {
     refuse(session, request.id, helping.error());

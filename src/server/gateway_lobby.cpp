@@ -54,7 +54,7 @@ Objection Gateway::act_in_lobby(Session& session, const Value& request) {
   Room* room = lobby_.room_of(session.connection);
   if (room == nullptr) return objection("you are in no room");
   if (const auto* change = request.as<protocol::SetRoom>()) return room->plan(session.player, *change);
-  if (const auto* seat = request.as<protocol::TakeSeat>()) return room->take_seat(session.player, *seat);
+  if (const auto* seat = request.as<protocol::TakeSeat>()) return room->take_seat(session.visitor(), *seat);
   if (const auto* pause = request.as<protocol::Pause>()) return room->pause(session.player, pause->paused);
   return lobby_.start(*room, session.player);
 }

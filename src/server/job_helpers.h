@@ -25,7 +25,7 @@ inline constexpr uint32_t most_jobs_in_hand = 8;
 struct Helper {
   net::Connection connection = 0;
   Player player = 0;
-  std::string address;  // Empty if it is exempt from the limits on addresses.
+  std::string address;  // Of IPv6, the /48. Empty if it is exempt from the limits on addresses.
   TokenBucket offers;
   Clock::Time pace = std::chrono::milliseconds(100);  // From an offer to its answer, lately.
   uint32_t jobs_in_hand = 0;

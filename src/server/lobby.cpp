@@ -20,7 +20,9 @@ constexpr int most_match_ticks_behind = 3;
 
 }  // namespace
 
-Lobby::Lobby(Venue venue) : venue_(std::move(venue)) {
+Lobby::Lobby(Venue venue)
+    : venue_(std::move(venue)),
+      starts_(venue_.options.limits.starts_per_minute / 60.0, venue_.options.limits.starts_per_minute) {
   const Game& game = venue_.game;
   LobbyOptions& options = venue_.options;
   if (options.scenario.empty()) options.scenario = game.match_scenario;
@@ -45,14 +47,22 @@ protocol::Listing Lobby::list(Player asker) const {
   }
   std::ranges::stable_sort(listing.rooms, {}, [](const auto& room) { return std::pair(!room.yours, room.stage); });
   if (listing.rooms.size() > most_rooms_listed) listing.rooms.resize(most_rooms_listed);
-  if (venue_.options.replays == nullptr) return listing;
-  venue_.options.replays->browse([&](const std::string& name, const protocol::Heading& heading) {
-    if (!heading.listed && std::ranges::count(heading.accounts, Id{asker}) == 0) return true;
-    listing.replays.push_back({name, heading.title, {}, heading.last_tick - heading.first_tick, heading.ended_at});
-    for (const protocol::SeatScore& seat : heading.score.seats) listing.replays.back().players.push_back(seat.name);
-    return listing.replays.size() < most_replays_listed;
-  });
+  if (venue_.options.replays != nullptr) list_replays(listing, asker);
   return listing;
+}
+
+void Lobby::list_replays(protocol::Listing& listing, Player asker) const {
+  std::map<std::string, size_t> listed_from;
+  venue_.options.replays->browse(
+      [&](const std::string& name, const protocol::Heading& heading, const std::string& source) {
+        if (std::ranges::count(heading.accounts, Id{asker}) == 0 &&
+            (!heading.listed || (!source.empty() && ++listed_from[source] > most_replays_listed / 2))) {
+          return true;
+        }
+        listing.replays.push_back({name, heading.title, {}, heading.last_tick - heading.first_tick, heading.ended_at});
+        for (const protocol::SeatScore& seat : heading.score.seats) listing.replays.back().players.push_back(seat.name);
+        return listing.replays.size() < most_replays_listed;
+      });
 }
 
 std::string Lobby::unused_code() const {
@@ -69,17 +79,28 @@ Objection Lobby::create(const Visitor& visitor, const protocol::RoomPlan& plan) 
   if (venue_.game.most_match_seats == 0) return objection(fmt::format("{} has no matches", venue_.game.name));
   if (rooms_.size() >= limits.rooms)
     return objection_for_now(fmt::format("the server is full: the limit is {} rooms", limits.rooms));
-  const auto made_there = std::ranges::count_if(rooms_, [&](const auto& entry) {
-    return !visitor.address.empty() && entry.second->address() == visitor.address;
-  });
-  if (std::cmp_greater_equal(made_there, limits.rooms_per_address))
-    return objection_for_now(fmt::format("too many rooms: the limit is {} an address", limits.rooms_per_address));
+  if (Objection refused = against_share(visitor.address, false)) return refused;
   auto room = std::make_unique<Room>(venue_, unused_code(), visitor);
   if (Objection refused = room->plan(visitor.player, plan)) return refused;
   admit(visitor, *room, false);
   const std::string code = room->code();
   rooms_[code] = std::move(room);
   return {};
+}
+
+Objection Lobby::against_share(const std::string& address, bool only_playing) const {
+  const MatchLimits& limits = venue_.options.limits;
+  net::AddressCounts made(limits.rooms_per_address, only_playing ? limits.playing : limits.rooms);
+  const std::string site = net::site_of(address);
+  for (const auto& [code, room] : rooms_) {
+    if (room->site() == site && (!only_playing || room->stage() == protocol::RoomStage::playing))
+      made.add(room->address());
+  }
+  const auto limit = made.limit_met(address);
+  if (!limit) return {};
+  return objection_for_now(fmt::format("too many {}: the limit is {} {}", only_playing ? "matches" : "rooms",
+                                       limit->most,
+                                       limit->most == limits.rooms_per_address ? "an address" : "a network"));
 }
 
 Objection Lobby::join(const Visitor& visitor, const protocol::JoinRoom& request) {
@@ -90,7 +111,7 @@ Objection Lobby::join(const Visitor& visitor, const protocol::JoinRoom& request)
     return objection(fmt::format("there is no room {}; it may have closed", excerpt(request.code)));
   Room& room = *found->second;
   if (room_of(visitor.connection) == &room) return {};
-  if (Objection refused = room.against_joining(visitor.player, request.watch)) return refused;
+  if (Objection refused = room.against_joining(visitor, request.watch)) return refused;
   admit(visitor, room, request.watch);
   return {};
 }
@@ -107,9 +128,16 @@ size_t Lobby::matches_playing() const {
 }
 
 Objection Lobby::start(Room& room, Player asker) {
-  if (const uint32_t most = venue_.options.limits.playing; room.world() == nullptr && matches_playing() >= most)
-    return objection_for_now(fmt::format("the server is full: the limit is {} matches at once", most));
-  return room.start(asker);
+  const MatchLimits& limits = venue_.options.limits;
+  if (Objection refused = room.against_starting(asker)) return refused;
+  if (matches_playing() >= limits.playing)
+    return objection_for_now(fmt::format("the server is full: the limit is {} matches at once", limits.playing));
+  if (Objection refused = against_share(room.address(), true)) return refused;
+  if (!starts_.take(room.address(), venue_.clock.now())) {
+    return objection_for_now(
+        fmt::format("too many matches started from one address: the limit is {} a minute", limits.starts_per_minute));
+  }
+  return room.start();
 }
 
 void Lobby::leave(net::Connection connection, bool for_good) {

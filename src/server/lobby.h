@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "net/address_limits.h"
 #include "server/room.h"
 
 namespace myriad {
@@ -40,9 +41,12 @@ class Lobby {
  private:
   std::string unused_code() const;
   size_t matches_playing() const;
+  Objection against_share(const std::string& address, bool only_playing) const;
+  void list_replays(protocol::Listing& listing, Player asker) const;
   void admit(const Visitor& visitor, Room& room, bool watch);
 
   Venue venue_;
+  net::AddressRates starts_;  // By the address of the room's maker.
   std::map<std::string, std::unique_ptr<Room>> rooms_;
   std::map<net::Connection, Room*> whereabouts_;
   Clock::Time next_tick_at_{};

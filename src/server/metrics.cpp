@@ -55,7 +55,7 @@ struct Metrics::Families {
       gauge("myriad_clients_behind", "Clients that are sent no ticks until they have read what is queued"),
       gauge("myriad_queued_bytes", "Bytes waiting to be sent, to all clients"),
       gauge("myriad_tick", "The world's tick"),
-      gauge("myriad_speed_ratio", "The world's speed; below 1, time is dilated"),
+      gauge("myriad_speed_ratio", "The world's speed; below 1, time is dilated, and at 0 it is paused"),
       gauge("myriad_regions_stepped", "Regions that the last tick ran"),
       gauge("myriad_rooms", "Rooms, at any stage"),
       gauge("myriad_matches", "Matches being played"),

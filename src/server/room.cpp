@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "import/text.h"
+#include "net/address_limits.h"
 #include "server/names.h"
 #include "server/secrets.h"
 
@@ -17,6 +18,7 @@ Room::Room(Venue& venue, std::string code, const Visitor& host)
     : venue_(venue),
       code_(std::move(code)),
       address_(host.address),
+      site_(net::site_of(host.address)),
       host_(host.player),
       stage_began_at_(venue.clock.now()),
       visited_at_(venue.clock.now()) {}
@@ -28,6 +30,18 @@ Player Room::seat_of(Player player) const {
 
 bool Room::is_connected(Player player) const {
   return std::ranges::any_of(members_, [&](const auto& entry) { return entry.second.player == player; });
+}
+
+bool Room::may_take(Player player, Player seat) const {
+  const auto left = seats_left_.find(player);
+  return left == seats_left_.end() || left->second == seat;
+}
+
+Player Room::open_seat_for(Player player) const {
+  for (Player seat = 1; stage_ != RoomStage::over && seat <= seats_.size(); ++seat) {
+    if (is_open(seats_[seat - 1]) && may_take(player, seat)) return seat;
+  }
+  return 0;
 }
 
 bool Room::is_away(const Seat& seat) const {
@@ -107,23 +121,33 @@ Objection Room::plan(Player asker, const protocol::RoomPlan& plan) {
   return {};
 }
 
-Objection Room::against_joining(Player player, bool watch) const {
-  if (const auto count = desyncs_.find(player); count != desyncs_.end() && count->second >= most_desyncs)
+Objection Room::against_joining(const Visitor& visitor, bool watch) const {
+  if (const auto count = desyncs_.find(visitor.player); count != desyncs_.end() && count->second >= most_desyncs)
     return objection("your copy of this match has differed too often");
-  const bool would_sit = !watch && stage_ != RoomStage::over && std::ranges::any_of(seats_, is_open);
-  if (seat_of(player) != 0 || would_sit) return {};
-  const auto watching =
-      std::ranges::count_if(members_, [&](const auto& entry) { return seat_of(entry.second.player) == 0; });
-  if (std::cmp_less(watching, venue_.options.limits.spectators)) return {};
-  return objection_for_now(
-      fmt::format("the room is full: the limit is {} spectators", venue_.options.limits.spectators));
+  if (seat_of(visitor.player) != 0 || (!watch && open_seat_for(visitor.player) != 0)) return {};
+  return against_watching(visitor.address);
+}
+
+Objection Room::against_watching(const std::string& address) const {
+  const uint32_t most = venue_.options.limits.spectators;
+  net::AddressCounts by_address((most + 1) / 2, most);
+  size_t watching = 0;
+  for (const auto& [connection, member] : members_) {
+    if (seat_of(member.player) != 0) continue;
+    ++watching;
+    by_address.add(member.address);
+  }
+  if (watching >= most) return objection_for_now(fmt::format("the room is full: the limit is {} spectators", most));
+  if (const auto limit = by_address.limit_met(address))
+    return objection_for_now(fmt::format("too many are watching from your address: the limit is {}", limit->most));
+  return {};
 }
 
 void Room::join(const Visitor& visitor, bool watch) {
-  Member& member = members_[visitor.connection] = {.player = visitor.player, .json = visitor.json};
-  const auto open = std::ranges::find_if(seats_, is_open);
-  if (seat_of(visitor.player) == 0 && !watch && stage_ != RoomStage::over && open != seats_.end())
-    sit(visitor.player, *open);
+  Member& member =
+      members_[visitor.connection] = {.player = visitor.player, .json = visitor.json, .address = visitor.address};
+  if (const Player open = open_seat_for(visitor.player); open != 0 && !watch && seat_of(visitor.player) == 0)
+    sit(visitor.player, seats_[open - 1]);
   announce();
   if (match_) catch_up(visitor.connection, member);
   if (score_) tell(visitor.connection, score_);
@@ -139,21 +163,29 @@ void Room::stand(Player player) {
   const Player number = seat_of(player);
   if (number == 0 || stage_ == RoomStage::over) return;
   Seat& seat = seats_[number - 1];
-  if (match_) seat.left_by = player;
+  if (match_) {
+    seat.left_by = player;
+    seats_left_[player] = number;
+  }
   seat.player = 0;
   if (paused_by_ == number) paused_by_ = 0;
 }
 
-Objection Room::take_seat(Player player, const protocol::TakeSeat& request) {
+Objection Room::take_seat(const Visitor& visitor, const protocol::TakeSeat& request) {
+  const Player player = visitor.player;
   if (stage_ == RoomStage::over) return objection("the match is over");
   if (match_ && seat_of(player) != 0) return objection("seats cannot be changed during a match");
   if (request.seat > seats_.size())
     return objection(fmt::format("seat: found {}, but the room has {}", request.seat, seats_.size()));
   if (request.seat == 0) {
+    if (Objection refused = seat_of(player) != 0 ? against_watching(visitor.address) : Objection()) return refused;
     stand(player);
   } else {
     Seat& seat = seats_[request.seat - 1U];
     if (!is_open(seat) && seat.player != player) return objection(fmt::format("seat {} is taken", request.seat));
+    if (!may_take(player, request.seat))
+      return objection(
+          fmt::format("you have played seat {} in this match, and can take no other", seats_left_.at(player)));
     sit(player, seat);
     if (!match_) seat.plan.team = request.team;
   }

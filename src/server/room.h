@@ -28,6 +28,7 @@ class Room {
 
   const std::string& code() const { return code_; }
   const std::string& address() const { return address_; }
+  const std::string& site() const { return site_; }
   protocol::RoomStage stage() const { return stage_; }
   bool is_listed() const { return terms_.listed; }
   protocol::Listing::Room summary(Player asker) const;
@@ -39,9 +40,9 @@ class Room {
 
   // room.cpp
   Objection plan(Player asker, const protocol::RoomPlan& plan);
-  Objection against_joining(Player player, bool watch) const;
+  Objection against_joining(const Visitor& visitor, bool watch) const;
   void join(const Visitor& visitor, bool watch);
-  Objection take_seat(Player player, const protocol::TakeSeat& request);
+  Objection take_seat(const Visitor& visitor, const protocol::TakeSeat& request);
   // A player who leaves for good gives up their seat, unless they have another connection here.
   void leave(net::Connection connection, bool for_good);
   // Sees to what time brings. False once the room should close.
@@ -49,7 +50,8 @@ class Room {
   void close();
 
   // room_match.cpp
-  Objection start(Player asker);
+  Objection against_starting(Player asker) const;
+  Objection start();
   Objection pause(Player player, bool paused);
   // An Accepted or a Refused.
   Value order(Player player, const Value& command);
@@ -74,6 +76,7 @@ class Room {
   struct Member {
     Player player = 0;
     bool json = false;
+    std::string address;
     Tick sent = 0;
     Tick reached = 0;
     bool stalled = false;  // It is sent no rounds, and gets a snapshot once it has played those it has.
@@ -84,6 +87,11 @@ class Room {
 
   bool is_connected(Player player) const;
   static bool is_open(const Seat& seat) { return seat.player == 0 && !seat.plan.computer; }
+  // Numbered from 1. Whoever has played from one seat may have no other, or they could wreck it and go back.
+  bool may_take(Player player, Player seat) const;
+  // The first that the player may take, or zero.
+  Player open_seat_for(Player player) const;
+  Objection against_watching(const std::string& address) const;
   bool is_away(const Seat& seat) const;
   size_t people_seated() const;
   std::vector<Player> people_playing() const;
@@ -98,7 +106,8 @@ class Room {
 
   Venue& venue_;
   std::string code_;
-  std::string address_;  // Its maker's.
+  std::string address_;  // Its maker's, as is the site.
+  std::string site_;
   Player host_;
   protocol::RoomTerms terms_;
   protocol::RoomStage stage_ = protocol::RoomStage::gathering;
@@ -112,6 +121,7 @@ class Room {
   bool decided_ = false;
   Player paused_by_ = 0;
   Clock::Time paused_at_{};
+  std::map<Player, Player> seats_left_;  // During the match, by account.
   std::map<Player, uint32_t> desyncs_;
   Value score_;
 };

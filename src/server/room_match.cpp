@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "net/address_limits.h"
 #include "server/logging.h"
 #include "server/room.h"
 #include "server/secrets.h"
@@ -25,9 +26,13 @@ std::vector<Player> Room::people_playing() const {
   return people;
 }
 
-Objection Room::start(Player asker) {
+Objection Room::against_starting(Player asker) const {
   if (asker != host_) return objection("only the host may start the match");
   if (match_) return objection("the match has started");
+  return {};
+}
+
+Objection Room::start() {
   const LobbyOptions& offer = venue_.options;
   WorldOptions options = {
       .scenario = offer.scenario, .units = offer.units, .seed = terms_.seed, .balance = offer.balance};
@@ -146,7 +151,8 @@ void Room::report_desync(Member& member, Tick tick) {
   if (venue_.options.desyncs != nullptr && tick >= whole.heading.first_tick && tick <= whole.heading.last_tick) {
     protocol::Recording report = whole.leading_to(tick);
     report.dissent = dissent;
-    name = venue_.options.desyncs->put(random_secret(recording_name_bytes), std::move(report));
+    name = venue_.options.desyncs->put(random_secret(recording_name_bytes), std::move(report),
+                                       net::site_of(member.address));
   }
   venue_.metrics.add(Metrics::Count::checksum_failures);
   log_event(LogLevel::warning, "desync",
@@ -172,7 +178,7 @@ void Room::end(protocol::Ending ending) {
         if (player != 0) replay.heading.accounts.push_back(Id{player});
       }
     }
-    score.replay = venue_.options.replays->put(random_secret(recording_name_bytes), std::move(replay));
+    score.replay = venue_.options.replays->put(random_secret(recording_name_bytes), std::move(replay), site_);
   }
   log_event(LogLevel::info, "match ended",
             {{"room", code_}, {"tick", score.tick}, {"hash", score.hash}, {"replay", score.replay}});

@@ -8,6 +8,9 @@ namespace {
 constexpr Clock::Time journal_poll = std::chrono::microseconds(250);
 // A short stall is made up for; after a longer one the world carries on from now, instead of racing.
 constexpr int most_ticks_behind = 3;
+// Past these, players are told that the world is paused. A cluster gives up on a silent member sooner than this.
+constexpr std::chrono::seconds longest_quiet_save{2};
+constexpr std::chrono::seconds longest_quiet_wait{4};
 
 }  // namespace
 
@@ -41,6 +44,8 @@ void Server::hear(Clock::Time longest_wait) {
 
 void Server::attend(Clock::Time longest_wait) {
   hear(longest_wait);
+  if (clock_.now() - metrics_.last_progress() >= longest_quiet_wait)
+    gateway_.note_pause("the cluster cannot save or run it just now");
   gateway_.flush();
 }
 
@@ -54,7 +59,11 @@ void Server::run_once() {
     worker_.phases().lap(Phase::saving);
     sealed_at_ = clock_.now();
   }
-  if (auto sealed = sequencer_.take_durable()) run_tick(std::move(*sealed));
+  if (auto sealed = sequencer_.take_durable()) {
+    run_tick(std::move(*sealed));
+  } else if (sequencer_.has_sealed() && clock_.now() - sealed_at_ >= longest_quiet_save) {
+    gateway_.note_pause("the server cannot save it just now");
+  }
   gateway_.flush();
 }
 

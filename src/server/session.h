@@ -82,6 +82,7 @@ struct Session {
   std::optional<Tick> welcome_due;      // Empty while a cluster has yet to supply its part of the world.
   std::vector<protocol::Request> held;  // Sent between the login and its answer.
   Tick last_command_tick = 0;
+  uint8_t percent_told = 100;  // Of the world's speed.
   std::optional<Backlog> backlog;
 };
 

@@ -73,7 +73,7 @@ void MatchRig::play(int ticks) {
 
 protocol::Recording MatchRig::recording(Shelf& shelf, const std::string& name) {
   std::string chosen = name;
-  shelf.browse([&](const std::string& newest, const protocol::Heading& /*heading*/) {
+  shelf.browse([&](const std::string& newest, const protocol::Heading& /*heading*/, const std::string& /*source*/) {
     if (chosen.empty()) chosen = newest;
     return false;
   });

@@ -163,7 +163,7 @@ TEST(Shelf, KeepsTheNewestWithinItsSizeAndFindsThemAgain) {
   Shelf shelf(folder.path, ".replay", file.size() * 5 / 2);
   EXPECT_EQ(*shelf.fetch("c.replay"), file);
   for (const char* name : {"b.replay", "notes.txt", "./c.replay"}) EXPECT_EQ(shelf.fetch(name), nullptr);
-  shelf.browse([](const std::string& /*name*/, const protocol::Heading& heading) {
+  shelf.browse([](const std::string& /*name*/, const protocol::Heading& heading, const std::string& /*source*/) {
     EXPECT_EQ(heading.last_tick, recorded_ticks);
     return true;
   });
