@@ -97,7 +97,8 @@ void Gateway::welcome(Session& session) {
             protocol::Welcome{Id{session.player}, world().tick(), session.token, account.name, account.muted, place}));
   deliver_posts();
   if (shut_out) reply(session, 0, Value::of(protocol::Left{shut_out->reason}));
-  if (dilation_.percent() != 100) reply(session, 0, Value::of(protocol::Dilation{dilation_.percent()}));
+  session.percent_told = 100;
+  tell_speed(session);
   brief(session);
   serve_held(session);
 }
