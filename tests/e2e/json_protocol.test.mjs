@@ -77,7 +77,7 @@ test("a bad flag, map or configuration is refused by name", async (t) => {
     [["--config", join(folder, "absent.toml")], /absent\.toml/],
     [["--config", file("typo.toml", "[limits]\n\nlooks = 3\n")], /typo\.toml:3: limits\.looks: no such field/],
     [["--config", file("zero.toml", "[limits]\nconnections = 0\n")], /zero\.toml:2: .*from 1 to/],
-    [["--port", 0, "--trust-proxy", "nginx"], /nginx: not an IP address/],
+    [["--port", 0, "--trust-proxy", "nginx"], /"nginx" is not an IP address/],
     [["--port", 0, "--key", file("key.pem", "")], /needs both/],
   ]) {
     const { code, stderr } = await myriad("serve", ...args);

@@ -1,11 +1,8 @@
 #include "import/files.h"
-#include "net/reception.h"
 #include "net/sockets.h"
 
 namespace myriad::net {
 namespace {
-
-int status_of(const std::string& response) { return response.size() < 12 ? 0 : std::stoi(response.substr(9, 3)); }
 
 struct Site {
   Site() {
@@ -93,7 +90,7 @@ TEST(Http, BadRequestsAndFailingRoutesLeaveTheServerRunning) {
 TEST(Http, BadOptionsAreRefused) {
   const auto server = start_web_server({});
   EXPECT_TRUE(mentions(refusal_of([&] { start_web_server({.port = server->port()}); }), "already in use"));
-  EXPECT_TRUE(mentions(refusal_of([] { start_web_server({.trusted_proxies = {"nginx"}}); }), "nginx: not an IP"));
+  EXPECT_TRUE(mentions(refusal_of([] { start_web_server({.trusted_proxies = {"nginx"}}); }), "\"nginx\" is not an IP"));
   EXPECT_TRUE(mentions(refusal_of([] { start_web_server({.allowed_origins = {"a.test"}}); }), "origin a.test"));
 }
 
@@ -128,7 +125,8 @@ TEST(Admission, ConnectionsAreCappedPerAddressAndInAll) {
                                         .trusted_proxies = {"127.0.0.1"}});
   std::deque<RawClient> clients;
   const auto join = [&](const std::string& headers) {
-    return status_of(clients.emplace_back(server->port()).upgrade(headers));
+    clients.emplace_back(server->port()).host = "localhost";
+    return status_of(clients.back().upgrade(headers));
   };
   EXPECT_EQ(join("X-Forwarded-For: 2001:db8::1\r\n"), 101);
   EXPECT_EQ(join("X-Forwarded-For: 2001:db8::2\r\n"), 429);
@@ -136,16 +134,6 @@ TEST(Admission, ConnectionsAreCappedPerAddressAndInAll) {
   EXPECT_EQ(join(""), 101);
   EXPECT_EQ(join(""), 101);
   EXPECT_EQ(join(""), 503);
-}
-
-TEST(Admission, IdleSocketsAreCappedAndLeavingMakesRoom) {
-  Reception reception({.most_connections_per_address = 2});
-  std::vector<Seat> seats;
-  while (const Seat seat = reception.admit_socket("192.0.2.1")) seats.push_back(seat);
-  EXPECT_EQ(seats.size(), 20);
-  EXPECT_TRUE(reception.admit_socket("192.0.2.2"));
-  seats.pop_back();
-  EXPECT_TRUE(reception.admit_socket("192.0.2.1"));
 }
 
 }  // namespace

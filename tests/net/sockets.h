@@ -22,6 +22,10 @@ inline constexpr std::chrono::seconds patience(20);
 
 inline bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string::npos; }
 
+inline int status_of(const std::string& response) {
+  return response.size() < 12 ? 0 : std::stoi(response.substr(9, 3));
+}
+
 template <class Action>
 std::string refusal_of(Action action) {
   try {
@@ -101,7 +105,7 @@ class RawClient {
   }
 
   std::string get(const std::string& path, const std::string& headers = "") {
-    write("GET " + path + " HTTP/1.1\r\nHost: game.test\r\n" + headers + "\r\n");
+    write("GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\n" + headers + "\r\n");
     return response();
   }
 
@@ -112,6 +116,7 @@ class RawClient {
                    subprotocols + "\r\n" + headers);
   }
 
+  std::string host = "game.test";
   size_t bytes_written = 0;
   size_t bytes_read = 0;
 

@@ -174,6 +174,17 @@ TEST(Jobs, ANewAccountIsOnTrialAndDecidesNothing) {
   expect_all_right(rig);
 }
 
+TEST(Jobs, OneIpv6NetworkHasOneVote) {
+  JobRig rig(1);
+  for (const char* address : {"2001:db8:1::1", "2001:db8:1:ff00::1", "192.0.2.1"})
+    rig.enlist(Conduct::honest, full_standing, address);
+  rig.play(50);
+  EXPECT_EQ(rig.metric("myriad_job_offer_bytes_total"), 0);
+  rig.enlist(Conduct::honest, full_standing, "2001:db8:2::1");
+  rig.play(50);
+  EXPECT_GT(rig.jobs("accepted"), 0);
+}
+
 TEST(Jobs, OneAddressOrAccountHasOneVote) {
   JobRig rig(1);
   for (const char* address : {"192.0.2.1", "192.0.2.1", "192.0.2.2"})
