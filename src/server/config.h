@@ -30,6 +30,7 @@ struct Limits {
   uint32_t logins_per_minute = 120;
   uint32_t passwords_per_minute = 10;
   uint32_t new_accounts_per_hour = 30;
+  uint32_t download_bytes_per_second = 8 * 1024 * 1024;
   bool exempt_loopback = true;
 
   uint32_t connections_per_player = 8;
@@ -48,6 +49,7 @@ struct MatchLimits {
   uint32_t rooms = 256;
   uint32_t playing = 64;
   uint32_t rooms_per_address = 8;
+  uint32_t starts_per_minute = 16;  // For each address.
   uint32_t spectators = 32;
   uint32_t seconds_away = 120;
   uint32_t minutes = 240;
@@ -94,6 +96,8 @@ struct NetworkConfig {
   std::string key;
   std::vector<std::string> allowed_origins;
   std::vector<std::string> trusted_proxies;
+  std::vector<std::string> metrics_allow;
+  std::string metrics_token_file;
 
   static void describe(Describe<NetworkConfig>& network);
 };
