@@ -6,8 +6,14 @@
 #include "protocol/messages.h"
 
 namespace myriad::cluster {
+namespace {
 
-WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel) {
+constexpr size_t most_bytes_read_ahead = size_t{16} << 20U;
+
+}  // namespace
+
+WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel,
+                        const std::function<void()>& after_each_step) {
   const Stored last = start == Start::last_checkpoint ? logbook.last(logs::manifests) : Stored();
   std::deque<Manifest> manifests =
       last.ok() ? std::deque{Manifest::read(last.bytes)} : checkpoints_since_upgrade(logbook);
@@ -16,7 +22,7 @@ WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, St
   const Manifest first = manifests.front();
   const Game& game = first.game_among(games);
   const uint64_t rules = protocol::rules_hash(game);
-  WholeWorld whole = {load_share(logbook, first, game, {}, true, [] {})};
+  WholeWorld whole = {load_share(logbook, first, game, {}, true, after_each_step)};
   World& world = *whole.world;
   world.run_on(parallel);
   const auto compare = [&] {
@@ -37,8 +43,24 @@ WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, St
     marks.add(entry.marks);
     world.advance(std::move(entry.inputs));
     compare();
+    after_each_step();
   };
-  read_journal(logbook, first, run, through);
+  // Ticks take longer to run than to read, and a running cluster soon drops its journal.
+  std::deque<std::string> ahead;
+  size_t bytes_ahead = 0;
+  const auto run_down_to = [&](size_t most_bytes) {
+    for (; bytes_ahead > most_bytes; ahead.pop_front()) {
+      bytes_ahead -= ahead.front().size();
+      run(world.tick() + 1, ahead.front());
+    }
+  };
+  const auto take = [&](Tick /*tick*/, std::string bytes) {
+    bytes_ahead += ahead.emplace_back(std::move(bytes)).size();
+    run_down_to(most_bytes_read_ahead);
+    after_each_step();
+  };
+  if (read_journal(logbook, first, take, through) < through) throw Overtaken();
+  run_down_to(0);
   if (!manifests.empty()) throw Overtaken();
   whole.marks = marks.all();
   whole.accounts = AccountSheet::load(logbook).records();

@@ -15,9 +15,11 @@ struct WholeWorld {
 
 enum class Start : uint8_t { last_checkpoint, first_checkpoint };
 
-// Runs the journal in this process, as far as it goes. Every checkpoint on the way must have the hash that this
-// gives, or it throws a Refusal. Throws Overtaken if a running cluster drops what it is reading.
-WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel);
+// Runs the journal in this process, as far as it went at the call. Every checkpoint on the way must have the hash that
+// this gives, or it throws a Refusal. Throws Overtaken if a running cluster drops what it is reading.
+WholeWorld gather_world(
+    Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel,
+    const std::function<void()>& after_each_step = [] {});
 // Throws a Refusal if the cluster has a world.
 void install_world(Logbook& logbook, const WholeWorld& whole);
 

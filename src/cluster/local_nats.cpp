@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t most_report_bytes = size_t{1} << 20U;
 constexpr std::chrono::seconds longest_start{120};
+constexpr std::string_view address_file_name = "address";
 
 // Debian puts it where only root's PATH looks.
 std::string nats_program() {
@@ -28,10 +29,11 @@ std::string text_if_there(const std::filesystem::path& file) {
 }  // namespace
 
 LocalNats::LocalNats(const std::filesystem::path& store)
-    : store_(store.empty() ? folder_.path() / "store" : store), lock_(store_) {
-  const std::string token = random_secret(24);
-  write_file(folder_.path() / "token", token);
-  write_file(folder_.path() / "nats.conf", fmt::format("authorization {{ token: \"{}\" }}\nmax_pending: 1GB\n", token));
+    : store_(store.empty() ? folder_.path() / "store" : store), lock_(store_), token_(random_secret(24)) {
+  std::filesystem::remove(store_ / address_file_name);
+  write_file(folder_.path() / "token", token_);
+  write_file(folder_.path() / "nats.conf",
+             fmt::format("authorization {{ token: \"{}\" }}\nmax_pending: 1GB\n", token_));
   restart();
 }
 
@@ -50,6 +52,9 @@ void LocalNats::restart() {
     if (failed) throw Refusal("nats-server did not start:\n" + log);
     if (std::smatch found; std::regex_search(log, found, listening)) {
       port_ = found[1];
+      // The file holds the token.
+      std::filesystem::permissions(store_, std::filesystem::perms::owner_all);
+      write_file(store_ / address_file_name, fmt::format("nats://{}@127.0.0.1:{}", token_, port_));
       return;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -62,6 +67,16 @@ NatsOptions LocalNats::options() const {
 
 std::vector<std::string> LocalNats::flags() const {
   return {"--nats", options().urls, "--nats-token-file", options().token_file};
+}
+
+NatsOfFolder::NatsOfFolder(const std::filesystem::path& store) {
+  make_private_folder(store);
+  if (FileLock(store).take()) {
+    options_ = own_.emplace(store).options();
+    return;
+  }
+  options_.urls = text_if_there(store / address_file_name);
+  if (options_.urls.empty()) throw Refusal(store.string() + ": a cluster is just starting there; try again");
 }
 
 }  // namespace myriad::cluster

@@ -27,8 +27,22 @@ class LocalNats {
   TemporaryFolder folder_;
   std::filesystem::path store_;
   DataDirectory lock_;
+  std::string token_;
   std::string port_ = "-1";
   std::unique_ptr<Process> process_;
+};
+
+// The NATS that keeps its streams in this folder: that of the cluster which runs there, or else one that lasts as long
+// as this does. Throws a Refusal.
+class NatsOfFolder {
+ public:
+  explicit NatsOfFolder(const std::filesystem::path& store);
+
+  const NatsOptions& options() const { return options_; }
+
+ private:
+  std::optional<LocalNats> own_;
+  NatsOptions options_;
 };
 
 }  // namespace myriad::cluster

@@ -87,7 +87,7 @@ class NatsLink : public Link {
     if (natsConnection_GetMaxPayload(made) < static_cast<int64_t>(2 * most_entry_bytes))
       try_again("its max_payload must be at least 1 MB", false);
     for (const std::string_view group : {"world", "accounts"}) {
-      for (std::string cause; !(cause = ensure_stream(group, options.replicas)).empty();) try_again(cause, true);
+      for (std::string cause; !(cause = ensure_stream(group, options)).empty();) try_again(cause, true);
     }
   }
 
@@ -211,8 +211,11 @@ class NatsLink : public Link {
   }
 
   // Says why not, if it cannot.
-  std::string ensure_stream(std::string_view group, int64_t replicas) {
+  std::string ensure_stream(std::string_view group, const NatsOptions& options) {
     json answer = ask("STREAM.INFO", group, {});
+    if (error_in(answer) == no_such_stream && options.only_reads)
+      throw Refusal(fmt::format("the cluster has no world named {}", world_));
+    const int64_t replicas = options.replicas;
     const auto create = [&](int64_t copies) {
       return ask("STREAM.CREATE", group,
                  {{"name", stream_of(group)},

@@ -17,7 +17,8 @@ struct NatsOptions {
   std::string certificate_file;
   std::string key_file;
   std::string world = "world";  // Several may share a NATS cluster.
-  int64_t replicas = 0;  // For streams that do not exist yet. Zero is three if NATS is a cluster, and otherwise one.
+  int64_t replicas = 0;     // For streams that do not exist yet. Zero is three if NATS is a cluster, and otherwise one.
+  bool only_reads = false;  // It makes no streams.
   Clock::Time time_to_connect = std::chrono::seconds(30);
 };
 

@@ -16,9 +16,10 @@ Premises::Premises(const NatsOptions& nats, std::span<const Game* const> games, 
                                         [] { return std::max<Member>(std::random_device()(), 1); },
                                         std::move(asked_to_stop)} {}
 
-Logbook impatient_logbook(Link& link) {
+Logbook impatient_logbook(Link& link, std::function<void()> before_each_pause) {
   constexpr int most_pauses = 100;
-  return {link, [pauses = 0]() mutable {
+  return {link, [pauses = 0, before = std::move(before_each_pause)]() mutable {
+            before();
             if (++pauses > most_pauses) throw Refusal("NATS has stopped answering");
             std::this_thread::sleep_for(retry_pause);
           }};

@@ -18,7 +18,7 @@ struct Premises {
 };
 
 // For a command that is no role. It throws a Refusal once NATS has failed it too often.
-Logbook impatient_logbook(Link& link);
+Logbook impatient_logbook(Link& link, std::function<void()> before_each_pause = [] {});
 
 // The processor time that this process has used.
 Clock::Time processor_time();
