@@ -1,24 +1,17 @@
 // Copies a world and its accounts between a single server's files and a cluster's logs. The source is left as it is.
 #include <fmt/core.h>
 
-#include <thread>
-
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/figures.h"
-#include "cluster/conversion.h"
+#include "cluster/data_copy.h"
 #include "cluster/local_nats.h"
-#include "cluster/premises.h"
 #include "server/logging.h"
 #include "server/thread_pool.h"
-#include "sim/save.h"
-#include "store/account_file.h"
-#include "store/world_store.h"
+#include "store/archive.h"
 
 namespace myriad::cli {
 namespace {
-
-constexpr int most_readings = 5;
 
 struct ConvertFlags {
   std::string to;
@@ -29,78 +22,29 @@ struct ConvertFlags {
   bool json = false;
 };
 
-bool is_there(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return exists(path, ignored);
-}
-
-cluster::WholeWorld read_files(const std::filesystem::path& data, const Games& games, Parallel& parallel) {
-  if (!is_there(data / world_file_name)) throw Refusal(fmt::format("--data: {} holds no world", data.string()));
-  WorldStore store(data, games, {}, {.parallel = &parallel, .own_thread = false});
-  cluster::WholeWorld whole = {.marks = store.recovered_marks()};
-  if (is_there(data / accounts_file_name)) whole.accounts = read_account_file(data / accounts_file_name);
-  whole.world = cluster::world_from(store.world().game(), save_world(Survey(store.world())));
-  return whole;
-}
-
-void write_files(const std::filesystem::path& data, cluster::WholeWorld whole, const Games& games) {
-  // In a folder apart, so that the world is never there without its accounts.
-  const DataDirectory directory(data);
-  const std::filesystem::path draft = directory.begin_swap();
-  {
-    AccountFile accounts(draft / accounts_file_name);
-    for (AccountChange& change : cluster::changes_making(whole.accounts)) accounts.note(std::move(change));
-    for (accounts.commit(); accounts.durable_changes() != accounts.changes(); std::this_thread::yield()) {
-      if (const std::string trouble = accounts.trouble(); !trouble.empty()) throw Refusal(trouble);
-    }
-    WorldStore(draft, games, [&] { return NewWorld{std::move(whole.world), {}, whole.marks}; }).close();
-  }
-  std::error_code ignored;
-  remove(directory.commit_swap(), ignored);
-}
-
-cluster::WholeWorld read_logs(cluster::Logbook& logbook, const Games& games, bool replay, Parallel& parallel) {
-  for (int readings = 1;; ++readings) {
-    try {
-      return gather_world(logbook, games, replay ? cluster::Start::first_checkpoint : cluster::Start::last_checkpoint,
-                          parallel);
-    } catch (const cluster::Overtaken& missing) {
-      if (readings == most_readings)
-        throw Refusal(fmt::format("{}; if the cluster is running, stop it or give it --keep-journal", missing.what()));
-    }
-  }
-}
-
 int run_convert(const ConvertFlags& flags, const Games& games) {
   const bool to_cluster = flags.to == "cluster";
   if (flags.nats.urls.empty() == flags.cluster_data.empty()) throw Refusal("give one of --nats and --cluster-data");
   const std::filesystem::path store = std::filesystem::path(flags.cluster_data) / nats_folder_name;
-  if (!to_cluster && !flags.cluster_data.empty() && !is_there(store))
+  std::error_code ignored;
+  if (!to_cluster && !flags.cluster_data.empty() && !exists(store, ignored))
     throw Refusal(fmt::format("--cluster-data: {} holds no cluster", flags.cluster_data));
-  if (!to_cluster && is_there(flags.data) && !databases_in(flags.data).empty())
-    throw Refusal(fmt::format("--data: {} holds a world already; choose an empty folder", flags.data));
+  if (to_cluster && !exists(std::filesystem::path(flags.data) / world_file_name, ignored))
+    throw Refusal(fmt::format("--data: {} holds no world", flags.data));
   start_logging({.level = LogLevel::warning});
   const std::unique_ptr<Parallel> threads = start_threads(0);
-  cluster::WholeWorld whole;
-  if (to_cluster) whole = read_files(flags.data, games, *threads);
-
-  std::optional<cluster::LocalNats> own_nats;
-  if (!flags.cluster_data.empty()) own_nats.emplace(store);
-  const std::unique_ptr<cluster::Link> link = connect_to_nats(own_nats ? own_nats->options() : flags.nats);
-  cluster::Logbook logbook = cluster::impatient_logbook(*link);
-  if (to_cluster) {
-    install_world(logbook, whole);
-  } else {
-    whole = read_logs(logbook, games, flags.replay, *threads);
-  }
-  const Survey survey(*whole.world);
-  const Figures figures = {{"tick", whole.world->tick()},
-                           {"units", survey.census().entities},
-                           {"hash", fmt::format("{:016x}", survey.hash())},
-                           {"accounts", uint64_t{whole.accounts.accounts.size()}},
-                           {"checkpoints_matched", uint64_t{whole.checkpoints_matched}}};
-  if (!to_cluster) write_files(flags.data, std::move(whole), games);
-  print_figures(figures, flags.json);
+  std::optional<cluster::NatsOfFolder> local;
+  if (!flags.cluster_data.empty()) local.emplace(store);
+  const cluster::NatsOptions& nats = local ? local->options() : flags.nats;
+  const cluster::Start start = flags.replay ? cluster::Start::first_checkpoint : cluster::Start::last_checkpoint;
+  const cluster::Copied copied = to_cluster ? copy_to_cluster(flags.data, nats, games, *threads)
+                                            : copy_from_cluster(nats, flags.data, games, {start, threads.get()});
+  print_figures({{"tick", copied.tick},
+                 {"units", copied.units},
+                 {"hash", fmt::format("{:016x}", copied.hash)},
+                 {"accounts", copied.accounts},
+                 {"checkpoints_matched", copied.checkpoints_matched}},
+                flags.json);
   return 0;
 }
 
@@ -118,7 +62,7 @@ Command convert_command(const Games& games) {
                  .choices = {"cluster", "sqlite"}},
                 {.name = "--data", .help = "The single server's folder", .value = &flags->data, .required = true},
                 {.name = "--cluster-data",
-                 .help = "A stopped local cluster's folder, in place of --nats",
+                 .help = "A local cluster's folder, in place of --nats",
                  .value = &flags->cluster_data},
                 {.name = "--replay",
                  .help = "Start from the cluster's oldest checkpoint, and check the hash of each later one",
