@@ -64,6 +64,8 @@ class Gateway {
   // Those who are connected, in ascending order.
   std::vector<Player> players() const;
   void note_marks(std::span<const Mark> marks);
+  // Refuses a command that was put in a tick, and that the coordinator left out.
+  void withdraw(const Receipt& receipt);
   // From another gateway.
   void hear_chat(const protocol::Chat& chat);
   // Their clients will come back by themselves.
