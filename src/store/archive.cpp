@@ -145,6 +145,8 @@ void Archive::put_slice(const Slice& slice) {
   if (const auto& made = slice.manifest) {
     database_.run("INSERT OR REPLACE INTO checkpoints VALUES(?, ?, ?, ?, ?, ?)", made->id, made->tick, made->rules,
                   made->last_piece, made->digest, made->unix_time);
+    // Until its first checkpoint by this build, an older file still opens in the build that wrote it.
+    database_.set_format(world_application_id, archive_format_version);
   }
   transaction.commit();
 }

@@ -14,7 +14,8 @@
 
 namespace myriad {
 
-inline constexpr int archive_format_version = 1;
+// The second added the marks' earlier requests.
+inline constexpr int archive_format_version = 2;
 inline constexpr std::string_view world_file_name = "world.db";
 
 struct PieceKey {

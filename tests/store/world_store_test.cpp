@@ -128,7 +128,7 @@ TEST_F(Store, ADamagedOrNewerFileIsRefusedAndLeftAsItWas) {
     write_file(file, sound);
   };
   for (const auto& [sql, words] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"PRAGMA user_version = 2", "written in format 2"},
+           {"PRAGMA user_version = 99", "written in format 99"},
            {"PRAGMA application_id = 5", "does not hold a world"},
            {"UPDATE rules SET version = 2", "written by version 2 of couriers"},
            {"UPDATE rules SET game = 'chess'", "a world of \"chess\""},
