@@ -121,15 +121,19 @@ void Watch::run_tick(Plan plan) {
   World& world = shadow_->world();
   Entry entry = entry_from(world.game(), world.tick() + 1, plan.entry);
   shadow_->prepare({epoch_, entry.tick}, std::move(plan));
-  if (!server_) {
-    marks_.add(entry.marks);
-    return world.advance(std::move(entry.inputs));
-  }
+  marks_.add(entry.marks);
+  if (!server_) return world.advance(std::move(entry.inputs));
   if (sealed_.empty()) throw OutOfStep("a tick was run without its inputs");
   SealedTick sealed = std::move(sealed_.front());
   sealed_.pop_front();
   sealed.inputs = std::move(entry.inputs);
   server_->gateway().note_marks(entry.marks);
+  // The coordinator drops a command if another gateway got a later one of that client in first.
+  std::erase_if(sealed.receipts, [this](const Receipt& receipt) {
+    if (!marks_.has_passed_over(receipt.player, receipt.client, receipt.request)) return false;
+    server_->gateway().withdraw(receipt);
+    return true;
+  });
   server_->run_tick(std::move(sealed));
   server_->gateway().play_scripts([this](Player player) { return !is_ward(player); });
 }
@@ -142,7 +146,6 @@ void Watch::open_server() {
   options.siblings = this;
   Journal& journal = *this;
   server_ = std::make_unique<Server>(shadow_->world(), role_.network, host_.clock, journal, role_.metrics, options);
-  marks_ = {};
   last_answered_ = shadow_->world().tick();
   if (role_.staff) staff_ = role_.staff(*server_, [this] { return map_world(); });
   host_.gauges.set("serving", 1);

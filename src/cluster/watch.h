@@ -63,7 +63,7 @@ class Watch : private Siblings, private NoJournal {
   Tick last_unlisted_ = 0;  // The latest tick whose plan leaves it out.
   std::optional<Clock::Time> stuck_since_;
   Roll roll_;
-  RecentMarks marks_;  // Until there is a server.
+  RecentMarks marks_;
   std::unique_ptr<Shadow> shadow_;
   std::unique_ptr<Server> server_;
   std::function<void()> staff_;

@@ -4,28 +4,8 @@
 
 namespace myriad {
 
-namespace {
-
-constexpr uint64_t requests_traced = 64;
-
-uint64_t bit_for(uint64_t requests_back) { return requests_back < requests_traced ? uint64_t{1} << requests_back : 0; }
-
-}  // namespace
-
-void CommandHistory::Trail::accept(const Mark& applied) {
-  if (applied.request < mark.request) {
-    passed_over &= ~bit_for(mark.request - applied.request);
-    return;
-  }
-  const uint64_t gap = applied.request - mark.request;
-  const uint64_t older = gap < requests_traced ? passed_over << gap : 0;
-  const uint64_t skipped = (bit_for(gap) - 1) & ~bit_for(0);
-  passed_over = older | skipped;
-  mark = applied;
-}
-
 CommandHistory::CommandHistory(std::span<const Mark> recovered) {
-  for (const Mark& mark : recovered) trail_of(mark.player, mark.client).mark = mark;
+  for (const Mark& mark : recovered) note(mark);
 }
 
 CommandHistory::Trail& CommandHistory::trail_of(Player player, uint64_t client) {
@@ -45,10 +25,9 @@ Value CommandHistory::recall(Player player, uint64_t client, uint64_t request) c
     if (trail.mark.client != client || request > trail.mark.request) continue;
     const auto answer = std::ranges::find(trail.answers, request, &protocol::Reply::reply_to);
     if (answer != trail.answers.end()) return answer->body;
-    if ((trail.passed_over & bit_for(trail.mark.request - request)) != 0)
-      return Value::of(
-          protocol::Refused{"it was not carried out when it was first sent, and a later command has been"});
-    return Value::of(protocol::Accepted{trail.mark.tick});
+    if (is_applied(trail.mark, request)) return Value::of(protocol::Accepted{trail.mark.tick});
+    return Value::of(
+        protocol::Refused{"a later command has been carried out, and there is no record that this one was"});
   }
   return {};
 }
@@ -57,14 +36,20 @@ void CommandHistory::record(Player player, uint64_t client, const protocol::Repl
   if (client == 0 || answer.reply_to == 0) return;
   Trail& trail = trail_of(player, client);
   if (const auto* accepted = answer.body.as<protocol::Accepted>())
-    trail.accept({player, client, answer.reply_to, accepted->tick});
+    merge_into(trail.mark, {player, client, answer.reply_to, accepted->tick});
   // A refused command that is sent again is judged again, and may fare differently.
   std::erase_if(trail.answers, [&](const protocol::Reply& old) { return old.reply_to == answer.reply_to; });
   if (trail.answers.size() == most_answers_per_client) trail.answers.erase(trail.answers.begin());
   trail.answers.push_back(answer);
 }
 
-void CommandHistory::note(const Mark& mark) { trail_of(mark.player, mark.client).accept(mark); }
+void CommandHistory::note(const Mark& mark) { merge_into(trail_of(mark.player, mark.client).mark, mark); }
+
+void CommandHistory::withdraw(Player player, uint64_t client, uint64_t request) {
+  Trail& trail = trail_of(player, client);
+  withdraw_from(trail.mark, request);
+  std::erase_if(trail.answers, [&](const protocol::Reply& old) { return old.reply_to == request; });
+}
 
 void CommandHistory::sweep(Tick tick, const std::function<bool(Player)>& exists) {
   std::erase_if(trails_, [&](const auto& entry) { return !exists(entry.first); });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sim/mail.h"
@@ -17,6 +18,7 @@ struct Mark {
   uint64_t client = 0;
   uint64_t request = 0;
   Tick tick = 0;
+  std::string earlier = {};  // The requests before it that were applied too, as store/marks.h packs them.
 };
 
 class Journal {

@@ -91,6 +91,27 @@ TEST_F(ClusterGateways, ACommandThatOneRefusedIsNotReportedAsAcceptedByAnother) 
   EXPECT_NE(cluster.gateways[1].metrics.text().find("myriad_commands_repeated_total 6"), std::string::npos);
 }
 
+TEST_F(ClusterGateways, ACommandThatALaterOneOvertakesThroughAnotherIsNotReportedAsAccepted) {
+  // The coordinator takes the gateways in one order, so one of these two is overtaken.
+  for (const size_t gateway : {0, 1}) {
+    FakePlayer& first = cluster.add_player(gateway, {}, 77);
+    await_answer(first);
+    FakePlayer& again = cluster.add_player(1 - gateway, {.token = first.heard<protocol::Welcome>().at(0).token}, 77);
+    await_answer(again);
+    ASSERT_TRUE(cluster.run_until([&] { return units_of(first) != 0; }));
+    frontier::Stop good;
+    Survey(*first.client.world()).each_owned<frontier::Unit>(first.client.player(), [&](const auto& unit) {
+      good.units = {unit.id};
+    });
+    cluster.ask(first, Value::of(frontier::Stop{{{Id{12}}}}));
+    first.client.request(Value::of(good));
+    const double dropped_before = cluster.total_of("commands_repeated_total");
+    const Value answer = cluster.ask(again, Value::of(good));
+    EXPECT_EQ(answer.as<protocol::Refused>() != nullptr, cluster.total_of("commands_repeated_total") > dropped_before);
+  }
+  EXPECT_EQ(cluster.total_of("commands_repeated_total"), 1);
+}
+
 TEST_F(ClusterGateways, LoggingOutEndsTheTokensSessionsEverywhere) {
   FakePlayer& first = welcomed(0);
   const FakePlayer& second = welcomed(1, {.token = first.heard<protocol::Welcome>().at(0).token});

@@ -247,17 +247,15 @@ TEST(Resending, ARefusalIsRepeatedAndTheOldConnectionIsClosed) {
   EXPECT_GT(another.ask(good)["tick"], acceptance["tick"]);
 }
 
-TEST(Resending, ACommandIsCalledRefusedOnlyIfItIsKnownNotToHaveBeenApplied) {
+TEST(Resending, ACommandIsCalledAcceptedOnlyIfItIsKnownToHaveBeenApplied) {
   CommandHistory history(std::array{Mark{1, 5, 10, 1}});
-  const auto is_refused = [&](uint64_t request) {
-    return history.recall(1, 5, request).as<protocol::Refused>() != nullptr;
-  };
-  for (const uint64_t request : {14, 12, 14}) history.note({1, 5, request, 2});
-  for (uint64_t request = 1; request <= 15; ++request)
-    EXPECT_EQ(is_refused(request), request == 11 || request == 13) << request;
-  history.note({1, 5, 14 + 64, 3});
-  for (uint64_t request = 1; request <= 80; ++request)
-    EXPECT_EQ(is_refused(request), request > 14 && request < 14 + 64) << request;
+  for (const uint64_t request : {14, 12, 14, 200}) history.note({1, 5, request, 2});
+  for (uint64_t request = 1; request <= 200; ++request) {
+    EXPECT_EQ(history.recall(1, 5, request).as<protocol::Refused>() == nullptr,
+              request == 10 || request == 12 || request == 14 || request == 200)
+        << request;
+  }
+  EXPECT_FALSE(history.recall(1, 5, 201));
 }
 
 TEST(Resending, CommandsGivenWhileAwayAreKeptUpToALimit) {

@@ -1,0 +1,44 @@
+// What a restart, or another gateway, knows of a client's commands.
+#include "store/marks.h"
+
+#include <gtest/gtest.h>
+
+#include "fixed/random.h"
+#include "server/command_history.h"
+
+namespace myriad {
+namespace {
+
+TEST(Marks, EveryCommandThatMayBeUnansweredKeepsItsFateThroughCheckpoints) {
+  for (uint64_t seed = 1; seed <= 20; ++seed) {
+    Random random(seed);
+    RecentMarks marks;
+    std::vector<std::pair<uint64_t, bool>> sent;
+    for (uint64_t request = 0; sent.size() < 200;) {
+      request += 1 + (random.chance(1, 4) ? uint64_t{1} << random.below(50) : 0);
+      sent.emplace_back(request, seed == 1 || random.chance(2, 3));
+      if (sent.back().second) marks.add(std::array{Mark{1, 5, request, sent.size()}, Mark{1, 6, sent.size(), 1}});
+      if (!random.chance(1, 10)) continue;
+
+      BitWriter out;
+      write_marks(out, marks.all());
+      out.bits(0xFF, 8);
+      const std::string bytes = out.take();
+      BitReader in(bytes);
+      const std::vector<Mark> recovered = read_marks(in);
+      ASSERT_EQ(in.bits(8), 0xFFU);
+      ASSERT_TRUE(in.finish());
+      marks = {};
+      marks.add(recovered);
+      const CommandHistory history(recovered);
+      for (size_t index = 0; index < sent.size(); ++index) {
+        const auto [asked, was_applied] = sent[index];
+        if (was_applied && index + most_requests_per_mark < sent.size()) continue;
+        ASSERT_EQ(history.recall(1, 5, asked).as<protocol::Accepted>() != nullptr, was_applied) << seed << " " << index;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace myriad
