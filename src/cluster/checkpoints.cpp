@@ -52,16 +52,22 @@ std::string foreign_tail_advice(const Manifest& manifest) {
 
 Manifest Manifest::read(std::string_view bytes) {
   BitReader in(bytes);
-  read_format_version(in);
+  const uint64_t version = in.bits(32);
+  if (version == 0 || version > manifest_format_version) {
+    throw Refusal(fmt::format("the cluster's world is in format {}, but this build reads up to {}; use a newer one",
+                              version, manifest_format_version));
+  }
   auto manifest = get<Manifest>(in);
+  if (version >= 2) manifest.kept_from = get<Position>(in);
   finish(in);
   return manifest;
 }
 
 std::string Manifest::write() const {
   BitWriter out;
-  out.bits(cluster_format_version, 32);
+  out.bits(manifest_format_version, 32);
   put(out, *this);
+  put(out, kept_from);
   return out.take();
 }
 
@@ -168,7 +174,9 @@ std::optional<Position> found_world(Logbook& logbook, const World& world, std::s
 
 std::deque<Manifest> checkpoints_since_upgrade(Logbook& logbook) {
   std::deque<Manifest> manifests;
-  for (Stored stored; (stored = logbook.first_after(logs::manifests, stored.at)).ok();) {
+  const Stored last = logbook.last(logs::manifests);
+  Stored stored = {.at = last.ok() ? Manifest::read(last.bytes).kept_from : 0};
+  while ((stored = logbook.first_after(logs::manifests, stored.at)).ok()) {
     Manifest manifest = Manifest::read(stored.bytes);
     if (!manifests.empty() && manifests.back().rules != manifest.rules) manifests.clear();
     manifests.push_back(std::move(manifest));

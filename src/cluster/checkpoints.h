@@ -14,6 +14,8 @@
 namespace myriad::cluster {
 
 inline constexpr uint32_t cluster_format_version = 1;
+// The second added `kept_from`, and the marks' earlier requests.
+inline constexpr uint32_t manifest_format_version = 2;
 
 // Throws a Refusal if it is of a later format.
 void read_format_version(BitReader& in);
@@ -41,6 +43,7 @@ struct Manifest {
   Position journal_at = 0;  // Of its tick's entry.
   std::string marks;
   std::vector<Part> parts;
+  Position kept_from = 0;  // What is before this in the logs may be missing.
 
   static Manifest of(const Game& game, Tick tick, uint64_t hash, Position journal_at, std::span<const Mark> marks);
   // Throws a Refusal if it is of a later format.

@@ -44,7 +44,7 @@ class Link {
   // Returns as soon as anything has come.
   virtual std::vector<std::string> receive(Clock::Time longest_wait) = 0;
 
-  // These wait for the answer, but for under a second.
+  // These wait for the answer, for under a second and the time of a sync. An entry that they give is on the disk.
 
   // With `after`, only if that was the log's last entry when the request arrived: a replicated stream of NATS 2.9 does
   // not count the writes that are on their way. It is never zero, which NATS checks later, and a refusal then makes a
@@ -52,7 +52,7 @@ class Link {
   virtual Stored append(std::string_view log, std::string_view bytes, std::optional<Position> after) = 0;
   virtual Stored first_after(std::string_view log, Position position) = 0;
   virtual Stored last(std::string_view log) = 0;
-  // In its own time, oldest first.
+  // In its own time. Some may stay.
   virtual void drop_before(std::string_view log, Position position) = 0;
 };
 

@@ -29,11 +29,17 @@ std::string text_if_there(const std::filesystem::path& file) {
 }  // namespace
 
 LocalNats::LocalNats(const std::filesystem::path& store)
-    : store_(store.empty() ? folder_.path() / "store" : store), lock_(store_), token_(random_secret(24)) {
+    : is_kept_(!store.empty()),
+      store_(is_kept_ ? store : folder_.path() / "store"),
+      lock_(store_),
+      token_(random_secret(24)) {
   std::filesystem::remove(store_ / address_file_name);
   write_file(folder_.path() / "token", token_);
-  write_file(folder_.path() / "nats.conf",
-             fmt::format("authorization {{ token: \"{}\" }}\nmax_pending: 1GB\n", token_));
+  const std::filesystem::path file = folder_.path() / "nats.conf";
+  const std::string settings = fmt::format("authorization {{ token: \"{}\" }}\nmax_pending: 1GB\n", token_);
+  // Version 2.9 refuses the setting, and 2.10 leaves out the folders. So the roles sync the store in any case.
+  write_file(file, settings + "jetstream { sync_interval: always }\n");
+  if (!is_kept_ || complaint_of({nats_program(), "-t", "-c", file})) write_file(file, settings);
   restart();
 }
 
@@ -41,10 +47,12 @@ void LocalNats::restart() {
   process_.reset();
   const std::filesystem::path& folder = folder_.path();
   std::filesystem::remove(folder / "log");
-  process_ =
-      std::make_unique<Process>(std::vector<std::string>{nats_program(), "-c", folder / "nats.conf", "-a", "127.0.0.1",
-                                                         "-p", port_, "-js", "-sd", store_, "-l", folder / "log"},
-                                Process::Capture::nothing, Process::Group::own);
+  std::vector<std::string> words = {
+      nats_program(), "-c", folder / "nats.conf", "-a", "127.0.0.1", "-p", port_, "-js", "-sd",
+      store_,         "-l", folder / "log"};
+  // NATS takes no lock, and that of a cluster which was killed may still be writing.
+  if (is_kept_) words.insert(words.begin(), {"flock", "--no-fork", store_ / "server.lock"});
+  process_ = std::make_unique<Process>(std::move(words), Process::Capture::nothing, Process::Group::own);
   const std::regex listening(R"(client connections on 127\.0\.0\.1:(\d+))");
   for (const auto until = std::chrono::steady_clock::now() + longest_start;;) {
     const bool failed = process_->has_ended() || std::chrono::steady_clock::now() > until;
@@ -62,11 +70,16 @@ void LocalNats::restart() {
 }
 
 NatsOptions LocalNats::options() const {
-  return {.urls = "nats://127.0.0.1:" + port_, .token_file = folder_.path() / "token"};
+  return {.urls = "nats://127.0.0.1:" + port_,
+          .token_file = folder_.path() / "token",
+          .store = is_kept_ ? store_.string() : "",
+          .accepts_unsynced = !is_kept_,
+          .time_to_write_out = {}};
 }
 
 std::vector<std::string> LocalNats::flags() const {
-  return {"--nats", options().urls, "--nats-token-file", options().token_file};
+  return {"--nats", options().urls, "--nats-token-file", options().token_file,
+          is_kept_ ? "--nats-store=" + store_.string() : "--accept-unsynced-nats"};
 }
 
 NatsOfFolder::NatsOfFolder(const std::filesystem::path& store) {
@@ -75,7 +88,7 @@ NatsOfFolder::NatsOfFolder(const std::filesystem::path& store) {
     options_ = own_.emplace(store).options();
     return;
   }
-  options_.urls = text_if_there(store / address_file_name);
+  options_ = {.urls = text_if_there(store / address_file_name), .store = store};
   if (options_.urls.empty()) throw Refusal(store.string() + ": a cluster is just starting there; try again");
 }
 

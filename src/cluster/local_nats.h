@@ -13,7 +13,8 @@ namespace myriad::cluster {
 
 class LocalNats {
  public:
-  // Keeps its streams in this folder, which it locks; with none, only while it lasts. Throws a Refusal.
+  // Keeps its streams in this folder, which it locks; with none, only while it lasts, and unsynced.
+  // Throws a Refusal.
   explicit LocalNats(const std::filesystem::path& store = {});
 
   NatsOptions options() const;
@@ -24,6 +25,7 @@ class LocalNats {
   void restart();
 
  private:
+  bool is_kept_;
   TemporaryFolder folder_;
   std::filesystem::path store_;
   DataDirectory lock_;

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
-#include <deque>
+#include <map>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <regex>
@@ -15,6 +15,9 @@
 
 #include "cluster/chunks.h"
 #include "cluster/nats_options.h"
+#include "cluster/nats_sync.h"
+#include "cluster/stream_files.h"
+#include "cluster/sweeper.h"
 #include "import/refusal.h"
 #include "import/text.h"
 
@@ -31,10 +34,6 @@ constexpr int no_such_message = 10037;
 constexpr int no_such_stream = 10059;
 constexpr int wrong_last_sequence = 10071;
 constexpr int not_a_cluster = 10074;
-
-std::string_view bytes_of(const natsMsg* message) {
-  return {natsMsg_GetData(message), static_cast<size_t>(natsMsg_GetDataLength(message))};
-}
 
 std::string without_secrets(const std::string& urls) { return std::regex_replace(urls, std::regex("[^, ]*@"), ""); }
 
@@ -87,7 +86,22 @@ class NatsLink : public Link {
     if (natsConnection_GetMaxPayload(made) < static_cast<int64_t>(2 * most_entry_bytes))
       try_again("its max_payload must be at least 1 MB", false);
     for (const std::string_view group : {"world", "accounts"}) {
-      for (std::string cause; !(cause = ensure_stream(group, options)).empty();) try_again(cause, true);
+      json info;
+      while (!(info = ensure_stream(group, options)).contains("config") || error_in(info) != 0)
+        try_again(cause_in(info), true);
+      Stream& stream = streams_[group];
+      const bool is_unsynced = options.accepts_unsynced && options.store.empty();
+      if (options.only_reads) continue;
+      if (!options.store.empty()) {
+        if (is_clustered(info)) try_again("it is a cluster, and --nats-store can sync only a single server", false);
+        stream.files.emplace(options.store, stream_of(group), info.value("created", ""));
+      } else if (!is_unsynced) {
+        for (Doubt doubt; !(doubt = doubt_about_syncing(made, info)).cause.empty();)
+          try_again(doubt.cause, doubt.may_pass);
+      }
+      stream.sweeper.emplace(Sweeper::Stream{[this, group](Position after) { return find_any(group, after); },
+                                             [this, group](Position at) { return remove(group, at); }},
+                             is_unsynced ? options.time_to_write_out : Clock::Time());
     }
   }
 
@@ -131,7 +145,7 @@ class NatsLink : public Link {
     const json answer = request(log_subject(log), bytes, after);
     if (error_in(answer) == wrong_last_sequence) return {Stored::Status::conflict};
     if (error_in(answer) != 0 || !answer.contains("seq")) return unavailable(answer);
-    return {Stored::Status::ok, answer["seq"]};
+    return once_on_disk(log, {Stored::Status::ok, answer["seq"]});
   }
 
   Stored first_after(std::string_view log, Position position) override {
@@ -141,28 +155,42 @@ class NatsLink : public Link {
   Stored last(std::string_view log) override { return fetch(log, {{"last_by_subj", log_subject(log)}}); }
 
   void drop_before(std::string_view log, Position position) override {
-    const std::scoped_lock lock(litter_mutex_);
-    const auto queued = std::ranges::find(litter_, log, &std::pair<std::string, Position>::first);
-    (queued != litter_.end() ? *queued : litter_.emplace_back(log, 0)).second = position;
-    litter_arrival_.notify_one();
+    if (std::optional<Sweeper>& sweeper = streams_.at(group_of(log)).sweeper) sweeper->drop_before(log, position);
   }
 
  private:
+  struct Stream {
+    std::optional<StreamFiles> files;
+    std::optional<Sweeper> sweeper;
+  };
+
+  // Also for one that is read, since its writer may have died, or lost the answer, before it synced.
+  Stored once_on_disk(std::string_view log, Stored entry) {
+    std::optional<StreamFiles>& files = streams_.at(group_of(log)).files;
+    return !files || files->sync_through(entry.at) ? std::move(entry) : Stored();
+  }
+
+  std::optional<Sweeper::Found> find_any(std::string_view group, Position after) {
+    const json answer = ask("STREAM.MSG.GET", group, {{"seq", after + 1}, {"next_by_subj", all_subjects(group)}});
+    if (!answer.contains("message")) return std::nullopt;
+    const json& message = answer["message"];
+    const std::string subject = message.value("subject", "");
+    const size_t encoded_bytes = message.value("data", "").size() + message.value("hdrs", "").size();
+    return Sweeper::Found{message.value("seq", Position{0}), subject.substr(subject.rfind('.') + 1),
+                          subject.size() + encoded_bytes / 4 * 3};
+  }
+
   // One entry at a time: before 2.9.18, a replica that restarts replays a purge as if it were of the whole stream.
-  void sweep(const std::stop_token& stop) {
-    for (std::unique_lock lock(litter_mutex_); litter_arrival_.wait(lock, stop, [this] { return !litter_.empty(); });
-         lock.lock()) {
-      const auto [log, end] = litter_.front();
-      litter_.pop_front();
-      lock.unlock();
-      for (Stored entry; !stop.stop_requested() && (entry = first_after(log, entry.at)).ok() && entry.at < end;)
-        ask("STREAM.MSG.DELETE", group_of(log), {{"seq", entry.at}, {"no_erase", true}});
-    }
+  bool remove(std::string_view group, Position at) {
+    const json answer = ask("STREAM.MSG.DELETE", group, {{"seq", at}, {"no_erase", true}});
+    if (answer.value("success", false)) return true;
+    return error_in(ask("STREAM.MSG.GET", group, {{"seq", at}})) == no_such_message;
   }
 
   static std::string_view group_of(std::string_view log) { return log.starts_with("accounts") ? "accounts" : "world"; }
   std::string stream_of(std::string_view group) const { return fmt::format("myriad-{}-{}", world_, group); }
   std::string post_subject(std::string_view address) const { return fmt::format("myriad.{}.post.{}", world_, address); }
+  std::string all_subjects(std::string_view group) const { return fmt::format("myriad.{}.{}.*", world_, group); }
   std::string log_subject(std::string_view log) const {
     return fmt::format("myriad.{}.{}.{}", world_, group_of(log), log);
   }
@@ -192,8 +220,8 @@ class NatsLink : public Link {
     if (error_in(answer) == no_such_message) return {Stored::Status::absent};
     if (!answer.contains("message")) return unavailable(answer);
     std::optional<std::string> bytes = from_base64(answer["message"].value("data", ""));
-    return bytes ? Stored{Stored::Status::ok, answer["message"].value("seq", Position{0}), std::move(*bytes)}
-                 : Stored();
+    if (!bytes) return {};
+    return once_on_disk(log, {Stored::Status::ok, answer["message"].value("seq", Position{0}), std::move(*bytes)});
   }
 
   static std::string cause_in(const json& answer) {
@@ -210,8 +238,8 @@ class NatsLink : public Link {
     return {};
   }
 
-  // Says why not, if it cannot.
-  std::string ensure_stream(std::string_view group, const NatsOptions& options) {
+  // Describes it, or says why it cannot.
+  json ensure_stream(std::string_view group, const NatsOptions& options) {
     json answer = ask("STREAM.INFO", group, {});
     if (error_in(answer) == no_such_stream && options.only_reads)
       throw Refusal(fmt::format("the cluster has no world named {}", world_));
@@ -219,14 +247,14 @@ class NatsLink : public Link {
     const auto create = [&](int64_t copies) {
       return ask("STREAM.CREATE", group,
                  {{"name", stream_of(group)},
-                  {"subjects", {fmt::format("myriad.{}.{}.*", world_, group)}},
+                  {"subjects", {all_subjects(group)}},
                   {"storage", "file"},
                   {"num_replicas", copies},
                   {"discard", "new"}});
     };
     if (error_in(answer) == no_such_stream) answer = create(replicas != 0 ? replicas : 3);
     if (error_in(answer) == not_a_cluster && replicas == 0) answer = create(1);
-    return answer.contains("config") && error_in(answer) == 0 ? "" : cause_in(answer);
+    return answer;
   }
 
   std::string world_;
@@ -235,10 +263,7 @@ class NatsLink : public Link {
   std::vector<Subscription> subscriptions_;
   uint64_t last_message_ = uint64_t{randombytes_random()} << 32U;
   std::atomic<std::chrono::steady_clock::time_point> next_complaint_at_;
-  std::mutex litter_mutex_;
-  std::condition_variable_any litter_arrival_;
-  std::deque<std::pair<std::string, Position>> litter_;
-  std::jthread sweeper_{[this](const std::stop_token& stop) { sweep(stop); }};
+  std::map<std::string_view, Stream> streams_;
 };
 
 }  // namespace

@@ -15,7 +15,15 @@ namespace {
 constexpr int64_t ping_milliseconds = 500;
 constexpr size_t most_token_bytes = 4096;
 
+std::string secret_in(const std::string& file) {
+  return std::string(trimmed(plain_text(read_file(file, most_token_bytes))));
+}
+
 }  // namespace
+
+std::string_view bytes_of(const natsMsg* message) {
+  return {natsMsg_GetData(message), static_cast<size_t>(natsMsg_GetDataLength(message))};
+}
 
 std::string last_error(natsStatus status) {
   const char* text = nats_GetLastError(nullptr);
@@ -58,8 +66,10 @@ Options options_from(const NatsOptions& given) {
   natsOptions_SetReconnectedCB(made, [](natsConnection*, void*) { spdlog::info("connected to NATS again"); }, nullptr);
   if (!given.credentials_file.empty())
     check("--nats-credentials", natsOptions_SetUserCredentialsFromFiles(made, given.credentials_file.c_str(), nullptr));
-  if (!given.token_file.empty())
-    natsOptions_SetToken(made, std::string(trimmed(read_file(given.token_file, most_token_bytes))).c_str());
+  if (!given.token_file.empty()) natsOptions_SetToken(made, secret_in(given.token_file).c_str());
+  if (given.user.empty() != given.password_file.empty())
+    throw Refusal("give both of --nats-user and --nats-password-file, or neither");
+  if (!given.user.empty()) natsOptions_SetUserInfo(made, given.user.c_str(), secret_in(given.password_file).c_str());
   if (!given.authority_file.empty() || !given.certificate_file.empty()) natsOptions_SetSecure(made, true);
   if (!given.authority_file.empty())
     check("--nats-authority", natsOptions_LoadCATrustedCertificates(made, given.authority_file.c_str()));

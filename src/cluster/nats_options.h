@@ -19,6 +19,7 @@ using Connection = std::unique_ptr<natsConnection, Destroyer<natsConnection_Dest
 using Subscription = std::unique_ptr<natsSubscription, Destroyer<natsSubscription_Destroy>>;
 using Message = std::unique_ptr<natsMsg, Destroyer<natsMsg_Destroy>>;
 
+std::string_view bytes_of(const natsMsg* message);
 // Of this thread's last call.
 std::string last_error(natsStatus status);
 // Throws a Refusal that names the flag.

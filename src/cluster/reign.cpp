@@ -123,9 +123,11 @@ void Reign::run_tick(bool is_last) {
   for (auto& orders : std::exchange(scripted_, {})) std::ranges::move(orders.second, std::back_inserter(entry.inputs));
   for (Input& input : entry.inputs) input.due = now_.tick;
   Plan plan = {.entry = write_entry(*game_, now_.tick, entry.inputs, entry.marks), .wants_scripts = !is_last};
+  const Clock::Time asked_at = host_.clock.now();
   const auto written = switchboard_.logbook.append_after(logs::journal, plan.entry, journal_at_);
   if (!written) throw Stalled("another coordinator has written to the journal");
   journal_at_ = *written;
+  host_.gauges.add("journal_seconds_total", std::chrono::duration<double>(host_.clock.now() - asked_at).count());
   host_.gauges.add("journal_bytes_total", static_cast<double>(plan.entry.size()));
 
   const std::vector<Member> available = available_workers();

@@ -1,4 +1,5 @@
-// The workers write their parts while the world runs. The manifest commits them, and frees what came before.
+// The workers write their parts while the world runs. The manifest commits them, and frees what came before the last
+// one.
 #include <spdlog/spdlog.h>
 
 #include "cluster/reign.h"
@@ -34,6 +35,8 @@ void Reign::tend_checkpoint() {
     return;
   }
   for (std::optional<Part>& part : parts) manifest.parts.push_back(std::move(part).value_or(Part()));
+  // All of a checkpoint is written after its tick's entry. The one before stays, for a backup that is reading it.
+  manifest.kept_from = options_.keep_journal ? manifest_.kept_from : manifest_.journal_at;
   const auto written = switchboard_.logbook.append_after(logs::manifests, manifest.write(), manifest_at_);
   if (!written) throw Stalled("another coordinator has made a checkpoint");
   manifest_at_ = *written;
@@ -41,11 +44,10 @@ void Reign::tend_checkpoint() {
   checkpoint_.reset();
   patience_ = host_.patience;
   host_.gauges.set("checkpoint_tick", static_cast<double>(manifest_.tick));
-  switchboard_.trim_lease();
   if (options_.keep_journal) return;
-  // All of a checkpoint is written after its tick's entry.
+  switchboard_.trim_lease();
   for (const std::string_view log : {logs::manifests, logs::pieces, logs::journal})
-    switchboard_.logbook.drop_before(log, manifest_.journal_at);
+    switchboard_.logbook.drop_before(log, manifest_.kept_from);
 }
 
 void Reign::finish_checkpoint() {

@@ -73,17 +73,26 @@ TEST_F(ClusterOperation, ACoordinatorThatReturnsLateChangesNothing) {
   EXPECT_GT(cluster.replay().checkpoints_matched, 1U);
 }
 
-TEST_F(ClusterOperation, OnlyTheLastCheckpointAndWhatFollowsAreKept) {
+TEST_F(ClusterOperation, OnlyTheLastTwoCheckpointsAndWhatFollowsAreKept) {
   ASSERT_TRUE(cluster.run_to(250));
   Logbook logbook(cluster.site.logs, [] {});
   const WholeWorld kept = gather_world(logbook, {&cluster.game, 1}, Start::first_checkpoint, Parallel::serial());
-  EXPECT_EQ(kept.checkpoints_matched, 1U);
+  EXPECT_EQ(kept.checkpoints_matched, 2U);
+  EXPECT_GT(checkpoints_since_upgrade(logbook).front().tick, 0U);
   EXPECT_EQ(Survey(*kept.world).hash(), Survey(*cluster.replay().world).hash());
+}
+
+TEST_F(ClusterOperation, ACopyThatLosesItsJournalMidwayDoesNotComeOutShort) {
+  FakeLogs& kept = cluster.site.logs;
+  Logbook logbook(kept, [] {});
+  const auto drop_journal = [&] { kept.drop_before(logs::journal, kept.last_position + 1); };
+  EXPECT_THROW(gather_world(logbook, {&cluster.game, 1}, Start::last_checkpoint, Parallel::serial(), drop_journal),
+               Overtaken);
 }
 
 TEST(ClusterLogs, ALaterFormatIsRefused) {
   std::string manifest = Manifest().write();
-  manifest[0] = 2;
+  manifest[0] = manifest_format_version + 1;
   EXPECT_THROW(Manifest::read(manifest), Refusal);
   EXPECT_THROW(Manifest::read(Manifest().write() + "more"), Garbled);
 }

@@ -18,6 +18,7 @@
 #include "store/couriers.h"
 #include "store/recorder.h"
 #include "store/sqlite.h"
+#include "store/world_store.h"
 
 namespace myriad::testing {
 namespace {
@@ -98,8 +99,21 @@ std::string desync_report() {
   return protocol::write_recording(report);
 }
 
+std::vector<Mark> sampled_marks() {
+  RecentMarks marks;
+  marks.add(std::array{Mark{9, 77, 3, 19}, Mark{9, 77, 5, 20}});
+  return marks.all();
+}
+
+std::string world_file() {
+  const TemporaryFolder folder;
+  WorldStore(folder.path(), {}, [] { return NewWorld{couriers::make_world(), {}, sampled_marks()}; }).close();
+  Database(folder.path() / world_file_name).execute("PRAGMA journal_mode = DELETE; PRAGMA page_size = 512; VACUUM");
+  return read_file(folder.path() / world_file_name, 1U << 20U);
+}
+
 std::string cluster_logs() {
-  cluster::WholeWorld whole = {couriers::make_world(), {{9, 77, 5, 20}}, sampled_accounts()};
+  cluster::WholeWorld whole = {couriers::make_world(), sampled_marks(), sampled_accounts()};
   for (Tick tick = 1; tick <= sampled_tick; ++tick) whole.world->advance(couriers::inputs_for(tick));
   cluster::FakeLogs logs;
   cluster::Logbook logbook(logs, [] {});
@@ -125,6 +139,8 @@ TEST(Samples, DISABLED_WriteTheMissingSamples) {
   keep(numbered("accounts", accounts_format_version) + ".db", accounts_file());
   keep(numbered("couriers", protocol::recording_format_version) + ".desync", desync_report());
   keep(numbered("cluster", cluster::cluster_format_version) + ".logs", cluster_logs());
+  keep(numbered("cluster-manifest", cluster::manifest_format_version) + ".logs", cluster_logs());
+  keep(numbered("world", archive_format_version) + ".db", world_file());
   keep(numbered("frontier", save_format_version) + ".save", small_save(frontier::game(), "battle"));
   keep(numbered("drift", save_format_version) + ".save", small_save(drift::game(), "swarm"));
 }
@@ -162,6 +178,22 @@ TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {
   EXPECT_EQ(couriers::coins_in(*whole.world), sampled_coins);
   EXPECT_EQ(whole.marks.at(0).client, 77U);
   expect_sampled(whole.accounts);
+}
+
+TEST(Samples, AWorldAndAManifestOfFormatTwoKnowWhichCommandsWereApplied) {
+  const std::array games = {&couriers::game()};
+  const TemporaryFolder folder;
+  write_file(folder.path() / world_file_name, sample("world-2.db"));
+  cluster::FakeLogs logs;
+  for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample("cluster-manifest-2.logs")))
+    logs.entries[entry.log][entry.at] = entry.bytes;
+  cluster::Logbook logbook(logs, [] {});
+  for (const Mark& mark :
+       {WorldStore(folder.path(), games, {}).recovered_marks().at(0),
+        gather_world(logbook, games, cluster::Start::last_checkpoint, Parallel::serial()).marks.at(0)}) {
+    for (uint64_t request = 1; request <= 6; ++request)
+      EXPECT_EQ(is_applied(mark, request), request == 3 || request == 5);
+  }
 }
 
 TEST(Samples, EachGamesFirstSaveTakesItsFirstBalanceAndPlaysOn) {

@@ -7,7 +7,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { program, scratchFolder, until } from "./serving.mjs";
 
-const natsServer = existsSync("/usr/sbin/nats-server") ? "/usr/sbin/nats-server" : "nats-server";
+export const natsServer = existsSync("/usr/sbin/nats-server") ? "/usr/sbin/nats-server" : "nats-server";
 
 // Below the range that the system hands out, so that nobody takes one while its owner is being restarted.
 export async function freePort() {
@@ -49,21 +49,24 @@ export function launch(t, command, args) {
   return running;
 }
 
-export async function startNats(t, count = 1, settings = "") {
+export async function startNats(t, count = 1, settings = "", storageOf = () => "") {
   const ports = [];
   while (ports.length < 3 * count) ports.push(await freePort());
   const routes = ports.slice(count, 2 * count).map((port) => `nats://127.0.0.1:${port}`);
+  const stores = routes.map(() => scratchFolder());
   const nodes = routes.map((route, index) => {
-    const folder = scratchFolder();
+    const folder = stores[index];
     const file = join(folder, "nats.conf");
     const cluster = `cluster { name: test, listen: "${route.slice(7)}", routes: ${JSON.stringify(routes)} }`;
     const own = `server_name: n${index}\nlisten: 127.0.0.1:${ports[index]}\nhttp: 127.0.0.1:${ports[2 * count + index]}`;
-    writeFileSync(file, `${own}\njetstream { store_dir: "${folder}" }\n${count > 1 ? cluster : ""}\n${settings}\n`);
+    const storage = `jetstream {\nstore_dir: "${folder}"\n${storageOf(index)}\n}`;
+    writeFileSync(file, `${own}\n${storage}\n${count > 1 ? cluster : ""}\n${settings}\n`);
     return launch(t, natsServer, ["-c", file]);
   });
   for (const node of nodes) await node.said(/Server is ready/);
   return {
     nodes,
+    stores,
     port: ports[0],
     url: ports
       .slice(0, count)
@@ -102,5 +105,5 @@ export async function startRole(t, role, ...args) {
       return Number(text.match(new RegExp(`^myriad_cluster_${name} (.*)$`, "m"))?.[1] ?? 0);
     },
   });
-  return dress(launch(t, program, [role, "--threads", 1, ...own, ...args]));
+  return dress(launch(t, program, [role, "--threads", 1, "--accept-unsynced-nats", ...own, ...args]));
 }

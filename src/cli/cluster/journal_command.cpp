@@ -11,7 +11,8 @@
 namespace myriad::cli {
 namespace {
 
-int print_cluster_journal(const cluster::NatsOptions& nats, const Games& games) {
+int print_cluster_journal(cluster::NatsOptions nats, const Games& games) {
+  nats.only_reads = true;
   start_logging({.level = LogLevel::warning});
   const std::unique_ptr<cluster::Link> link = connect_to_nats(nats);
   cluster::Logbook logbook = cluster::impatient_logbook(*link);
