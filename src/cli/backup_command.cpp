@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/cluster/cluster_backup.h"
+#include "cli/cluster/role_flags.h"
 #include "cli/data_folder.h"
 #include "protocol/messages.h"
 #include "schema/json.h"
@@ -25,6 +27,7 @@ struct BackupFlags {
   std::string data;
   std::string to;
   std::string from;
+  cluster::NatsOptions nats;
   std::optional<int64_t> tick;
   int64_t first = 0;
   std::optional<int64_t> last;
@@ -36,10 +39,19 @@ struct BackupFlags {
   bool json = false;
 };
 
+void refuse_a_cluster(const std::string& folder) {
+  if (holds_a_cluster(folder))
+    throw Refusal(fmt::format("{0} holds a cluster's logs; `backup --data {0}` makes a backup of them", folder));
+}
+
 int take_backup(const BackupFlags& flags, const Games& games) {
+  if (flags.data.empty() && flags.to.empty()) throw Refusal("--nats needs --to, the folder for backups");
   const ActingOwner owner(flags.data);
-  std::filesystem::path made =
-      back_up(flags.data, backups_folder(flags.data, flags.to), flags.rotate ? unchecked_label : "manual");
+  const std::filesystem::path backups = backups_folder(flags.data, flags.to);
+  const std::string_view label = flags.rotate ? unchecked_label : "manual";
+  std::filesystem::path made = !flags.nats.urls.empty() || holds_a_cluster(flags.data)
+                                   ? back_up_cluster(flags.data, flags.nats, backups, label, games)
+                                   : back_up(flags.data, backups, label);
   bool checking = false;
   const auto check = [&] {
     checking = true;
@@ -98,6 +110,7 @@ void print_examination(const Examination& found, bool json) {
 }
 
 int check_backup(const BackupFlags& flags, const Games& games) {
+  refuse_a_cluster(flags.data);
   expect_data_in(flags.data);
   const std::unique_ptr<Parallel> threads = start_threads(0);
   try {
@@ -113,8 +126,10 @@ int check_backup(const BackupFlags& flags, const Games& games) {
 int restore_backup(const BackupFlags& flags, const Games& games) {
   if (flags.from.empty() && !flags.tick) throw Refusal("restore needs --from BACKUP, --tick T, or both");
   const std::unique_ptr<Parallel> threads = start_threads(0);
-  const Restoration done =
-      restore(flags.data, flags.from.empty() ? flags.data : flags.from, flags.tick, games, *threads);
+  const std::string& from = flags.from.empty() ? flags.data : flags.from;
+  refuse_a_cluster(from);
+  const Restoration done = holds_a_cluster(flags.data) ? restore_cluster(flags.data, from, flags.tick, games, *threads)
+                                                       : restore(flags.data, from, flags.tick, games, *threads);
   if (flags.json) {
     fmt::print("{}\n",
                json_text({{"tick", done.tick}, {"accounts", done.accounts}, {"replaced", done.replaced.string()}}));
@@ -168,7 +183,7 @@ Command backup_command(const Games& games) {
   const auto running = [&](int (*action)(const BackupFlags&, const Games&)) {
     return [flags, games, action] {
       spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
-      flags->data = given_or_default_folder(flags->data, games);
+      if (flags->nats.urls.empty()) flags->data = given_or_default_folder(flags->data, games);
       return action(*flags, games);
     };
   };
@@ -202,16 +217,18 @@ Command backup_command(const Games& games) {
                 StorageConfig::most_backups};
   };
   return {.name = "backup",
-          .help = "Back up a data directory, even while it is served",
-          .flags = {{.name = "--data", .help = "The data directory; serve's by default", .value = &flags->data},
-                    {.name = "--to", .help = "The folder for backups; DATA/backups by default", .value = &flags->to},
-                    {.name = "--rotate",
-                     .help = "Make it a scheduled backup, and once it is checked remove older ones",
-                     .value = &flags->rotate},
-                    kept("--keep-latest", "how many of the latest to keep", flags->keep_latest, 1),
-                    kept("--keep-daily", "how many days keep their last", flags->keep_daily, 0),
-                    kept("--keep-weekly", "how many weeks keep their last", flags->keep_weekly, 0),
-                    json_flag(flags->json)},
+          .help = "Back up a data directory or a cluster, even while it is served",
+          .flags =
+              joined({{{.name = "--data", .help = "The data directory; serve's by default", .value = &flags->data},
+                       {.name = "--to", .help = "The folder for backups; DATA/backups by default", .value = &flags->to},
+                       {.name = "--rotate",
+                        .help = "Make it a scheduled backup, and once it is checked remove older ones",
+                        .value = &flags->rotate},
+                       kept("--keep-latest", "how many of the latest to keep", flags->keep_latest, 1),
+                       kept("--keep-daily", "how many days keep their last", flags->keep_daily, 0),
+                       kept("--keep-weekly", "how many weeks keep their last", flags->keep_weekly, 0),
+                       json_flag(flags->json)},
+                      declare_nats(flags->nats, false)}),
           .run = running(take_backup),
           .subcommands = {check, restore, journal}};
 }

@@ -43,12 +43,12 @@ StorageConfig ScheduleFlags::over(StorageConfig config) const {
   return config;
 }
 
-BackupSchedule::BackupSchedule(const StorageConfig& storage, std::vector<std::string> source)
-    : folder_(backups_folder(storage.data, storage.backups)), command_(std::move(source)) {
+BackupSchedule::BackupSchedule(const StorageConfig& storage, std::vector<std::string> nats_flags)
+    : folder_(backups_folder(storage.data, storage.backups)), command_(std::move(nats_flags)) {
   if (storage.data.empty() || storage.backup_minutes == 0) return;
   // By this name it is the running build, even once an upgrade has replaced the file.
-  command_.insert(command_.begin(), {"/proc/self/exe", "backup", "--rotate", "--to=" + folder_.string(),
-                                     fmt::format("--keep-latest={}", storage.backups_kept),
+  command_.insert(command_.begin(), {"/proc/self/exe", "backup", "--rotate", "--data=" + storage.data,
+                                     "--to=" + folder_.string(), fmt::format("--keep-latest={}", storage.backups_kept),
                                      fmt::format("--keep-daily={}", storage.daily_backups_kept),
                                      fmt::format("--keep-weekly={}", storage.weekly_backups_kept)});
   thread_ = std::jthread([this, period = std::chrono::minutes(storage.backup_minutes)](const std::stop_token& stop) {

@@ -26,8 +26,8 @@ struct ScheduleFlags {
 
 class BackupSchedule {
  public:
-  // `source` is the flags that tell `myriad backup` what to copy. Without a data folder or a period, it does nothing.
-  BackupSchedule(const StorageConfig& storage, std::vector<std::string> source);
+  // Without a data folder or a period, it does nothing.
+  explicit BackupSchedule(const StorageConfig& storage, std::vector<std::string> nats_flags = {});
 
   // Abandons a backup that is under way.
   void stop() { thread_.request_stop(); }

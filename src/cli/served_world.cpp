@@ -2,10 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
-#include <atomic>
 #include <csignal>
 
-#include "cli/cluster/commands.h"
+#include "cli/cluster/cluster_backup.h"
 #include "import/refusal.h"
 #include "sim/survey.h"
 #include "store/crash.h"
@@ -15,8 +14,6 @@ namespace myriad::cli {
 namespace {
 
 constexpr int64_t most_stored_ticks = 1'000'000'000;
-
-std::atomic<bool> hung_up = false;
 
 // Empty for a flag that was not given.
 std::map<std::string, std::string> layout_flags(const WorldFlags& flags) {
@@ -60,7 +57,6 @@ std::vector<Flag> StorageFlags::declare() {
 ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Config& config,
                          const Games& games, Parallel& parallel, bool vacant)
     : storage_(storage_flags.schedule.over(config.storage)) {
-  (void)std::signal(SIGHUP, [](int) { hung_up = true; });
   // A limit on the size of files then fails a write, as a full disk does, instead of ending the process.
   (void)std::signal(SIGXFSZ, SIG_IGN);
   if (vacant) {
@@ -80,7 +76,7 @@ ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& stor
   }
   balance_ = std::make_unique<BalanceFile>(vacant ? "" : world_flags.balance, world(),
                                            store_ ? data() / world_file_name : std::filesystem::path());
-  schedule_ = std::make_unique<BackupSchedule>(storage_, std::vector{"--data=" + storage_.data});
+  schedule_ = std::make_unique<BackupSchedule>(storage_);
   reporter_ = std::make_unique<CrashReporter>(world(), config.log.format == LogFormat::json);
 }
 
@@ -88,7 +84,7 @@ ServedWorld::~ServedWorld() = default;
 
 void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Games& games,
                        Parallel& parallel) {
-  if (std::error_code ignored; exists(data() / nats_folder_name, ignored) && !exists(data() / world_file_name, ignored))
+  if (holds_a_cluster(data()))
     throw Refusal(fmt::format("{} holds a cluster's world; run it with `cluster`, or see `convert`", storage_.data));
   store_ = std::make_unique<WorldStore>(
       storage_.data, games, [&] { return NewWorld{world_flags.create(games), layout_flags(world_flags)}; },
@@ -120,7 +116,7 @@ Journal& ServedWorld::journal() { return store_ ? static_cast<Journal&>(*store_)
 
 std::string ServedWorld::trouble() const { return store_ ? store_->scribe().trouble() : ""; }
 
-void ServedWorld::tend(Server& server) { balance_->tend(server, journal(), hung_up.exchange(false)); }
+void ServedWorld::tend(Server& server) { balance_->tend(server, journal(), hangups_.take()); }
 
 void ServedWorld::close() {
   schedule_->stop();

@@ -10,6 +10,7 @@
 #include "cli/backup_schedule.h"
 #include "cli/balance_file.h"
 #include "cli/world_flags.h"
+#include "import/hangups.h"
 #include "server/config.h"
 #include "store/journal.h"
 
@@ -57,6 +58,7 @@ class ServedWorld {
  private:
   void open(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Games& games, Parallel& parallel);
 
+  HangupWatcher hangups_;
   StorageConfig storage_;
   std::unique_ptr<DataDirectory> lock_;
   std::unique_ptr<World> unkept_;

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "cli/serve_config.h"
 #include "import/files.h"
@@ -16,7 +18,10 @@
 namespace myriad::cli {
 namespace {
 
-constexpr size_t most_pem_bytes = size_t{1} << 20U;
+constexpr size_t most_secret_bytes = size_t{1} << 20U;
+constexpr std::array secret_files = {std::pair{&NetworkConfig::certificate, "certificate.pem"},
+                                     std::pair{&NetworkConfig::key, "key.pem"},
+                                     std::pair{&NetworkConfig::metrics_token_file, "metrics-token"}};
 
 struct ServiceFlags {
   ConfigFlags config;
@@ -54,24 +59,24 @@ void become_owner_of(const std::filesystem::path& folder) {
 int prepare_service(const ServiceFlags& flags) {
   const Config config = flags.config.load();
   if (!config.storage.backups.empty()) give_backups_to(flags.secrets, config.storage.backups);
-  if (config.network.certificate.empty() || config.network.key.empty()) return 0;
-  const std::string certificate = read_file(config.network.certificate, most_pem_bytes);
-  const std::string key = read_file(config.network.key, most_pem_bytes);
+  std::map<std::filesystem::path, std::string> copies;
+  for (const auto& [original, name] : secret_files) {
+    if (const std::string& file = config.network.*original; !file.empty())
+      copies[std::filesystem::path(flags.secrets) / name] = read_file(file, most_secret_bytes);
+  }
   become_owner_of(flags.secrets);
   umask(S_IRWXG | S_IRWXO);
-  NetworkConfig copies = config.network;
-  use_copies_in(flags.secrets, copies);
-  write_file(copies.certificate, certificate);
-  write_file(copies.key, key);
+  for (const auto& [file, text] : copies) write_file(file, text);
   return 0;
 }
 
 }  // namespace
 
 void use_copies_in(const std::filesystem::path& secrets, NetworkConfig& network) {
-  if (secrets.empty() || network.certificate.empty() || network.key.empty()) return;
-  network.certificate = secrets / "certificate.pem";
-  network.key = secrets / "key.pem";
+  if (secrets.empty()) return;
+  for (const auto& [original, name] : secret_files) {
+    if (std::string& file = network.*original; !file.empty()) file = secrets / name;
+  }
 }
 
 Command prepare_service_command() {

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "cluster/premises.h"
+#include "import/files.h"
 #include "sim/save.h"
 #include "store/account_file.h"
 #include "store/world_store.h"
@@ -13,11 +14,6 @@ namespace myriad::cluster {
 namespace {
 
 constexpr int most_readings = 5;
-
-bool is_there(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return exists(path, ignored);
-}
 
 Copied figures_of(const WholeWorld& whole) {
   const Survey survey(*whole.world);

@@ -1,6 +1,7 @@
 #include "cluster/local_nats.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <regex>
 #include <thread>
@@ -90,6 +91,17 @@ NatsOfFolder::NatsOfFolder(const std::filesystem::path& store) {
   }
   options_ = {.urls = text_if_there(store / address_file_name), .store = store};
   if (options_.urls.empty()) throw Refusal(store.string() + ": a cluster is just starting there; try again");
+}
+
+// A nats-server that root started has made files that the store's owner could not open.
+NatsOfFolder::~NatsOfFolder() {
+  if (!own_) return;
+  own_.reset();
+  try {
+    give_to_owner_of(options_.store, options_.store);
+  } catch (const Refusal& failure) {
+    spdlog::error("{}", failure.what());
+  }
 }
 
 }  // namespace myriad::cluster

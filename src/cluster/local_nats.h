@@ -39,6 +39,9 @@ class LocalNats {
 class NatsOfFolder {
  public:
   explicit NatsOfFolder(const std::filesystem::path& store);
+  NatsOfFolder(const NatsOfFolder&) = delete;
+  NatsOfFolder& operator=(const NatsOfFolder&) = delete;
+  ~NatsOfFolder();
 
   const NatsOptions& options() const { return options_; }
 

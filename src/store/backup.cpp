@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "import/files.h"
 #include "store/account_file.h"
 #include "store/acting_owner.h"
 #include "store/archive.h"
@@ -78,6 +79,12 @@ void expect_data_in(const fs::path& data) {
 
 void copy_databases(const fs::path& from, const fs::path& to) {
   for (const fs::path& file : databases_in(from)) copy_database(file, to / file.filename());
+}
+
+void copy_missing_databases(const fs::path& from, const fs::path& to) {
+  for (const fs::path& file : databases_in(from)) {
+    if (!is_there(to / file.filename())) copy_database(file, to / file.filename());
+  }
 }
 
 fs::path make_backup(const fs::path& backups, std::string_view label,

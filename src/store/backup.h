@@ -20,6 +20,8 @@ void expect_data_in(const std::filesystem::path& data);
 void copy_database(const std::filesystem::path& from, const std::filesystem::path& to);
 // The world's first, so that every player in it is known to the others.
 void copy_databases(const std::filesystem::path& from, const std::filesystem::path& to);
+// Only those that `to` lacks.
+void copy_missing_databases(const std::filesystem::path& from, const std::filesystem::path& to);
 
 // Returns a new folder in `backups`, named by the label and the time, which appears only once `fill` has returned and
 // it is synced. First it clears away what killed backups left there.

@@ -107,10 +107,7 @@ Restoration restore(const std::filesystem::path& data, const std::filesystem::pa
   std::error_code ignored;
   try {
     copy_databases(from, staged);
-    for (const std::filesystem::path& file : databases_in(data)) {
-      if (!is_there(from / world_file_name) && !is_there(staged / file.filename()))
-        copy_database(file, staged / file.filename());
-    }
+    if (!is_there(from / world_file_name)) copy_missing_databases(data, staged);
     if (tick) rewind_to(staged, from, *tick);
     const Examination found = examine(staged, games, false, parallel);
     done.tick = found.last_tick;

@@ -5,7 +5,7 @@ import { chownSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, 
 import { join } from "node:path";
 import { test } from "node:test";
 import { launch } from "./clustering.mjs";
-import { figures, logged, logIn, myriad, program, scratchFolder, serve, until } from "./serving.mjs";
+import { connect, figures, logged, logIn, myriad, ownUnits, program, refusal, scratchFolder, serve, until } from "./serving.mjs";
 
 const nobody = 65534;
 const asRoot = { skip: process.getuid() !== 0 && "only root can make files for another user" };
@@ -48,6 +48,34 @@ test("a scheduled backup that fails its check is counted, and removes none", asy
   assert.equal(await server.metric("myriad_backups_failed_total"), 1);
   assert.ok((await server.metric("myriad_backup_age_seconds")) > 86_400);
   assert.deepEqual(readdirSync(join(data, "backups")), ["scheduled-20200101-000000"]);
+});
+
+test("a running cluster is backed up on a schedule and by hand, and restored by root", async (t) => {
+  const data = scratchFolder();
+  const start = async (...flags) => {
+    const words = ["cluster", "--workers", 1, "--coordinators", 1, "--port", 0, "--no-udp", ...flags];
+    const cluster = launch(t, program, words);
+    return Object.assign(cluster, { url: `ws://${(await cluster.said(/Open http:..(\S+)/))[1]}ws` });
+  };
+  const first = await start(...overdue(data));
+  await first.said(/backed up to/);
+  const early = await logIn(first);
+  const units = (await ownUnits(early)).length;
+  const { backup } = await figures("backup", "--data", data);
+  const late = await logIn(first);
+  assert.match(await refusal("backup", "restore", "--data", data, "--from", backup), /another server/);
+  await first.stop();
+
+  const owner = process.getuid() === 0 ? nobody : process.getuid();
+  execFileSync("chown", ["-R", String(owner), data]);
+  const { replaced } = await figures("backup", "restore", "--data", data, "--from", backup);
+  assert.deepEqual(ownersIn(data), [owner]);
+  const undo = await figures("backup", "--data", replaced);
+  assert.equal((await figures("backup", "check", "--data", undo.backup)).accounts, 2);
+  const second = await start("--data", data);
+  assert.equal((await ownUnits(await logIn(second, { token: early.welcome.token }))).length, units);
+  assert.equal((await (await connect(second)).ask({ type: "login", token: late.welcome.token })).type, "refused");
+  await second.stop();
 });
 
 test("whatever root does to a service's folder, its user still owns all of it", asRoot, async (t) => {

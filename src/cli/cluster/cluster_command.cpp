@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "cli/backup_schedule.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/data_folder.h"
@@ -25,6 +26,7 @@ struct ClusterFlags {
   FrontageFlags frontage;
   LeadFlags lead;
   DataFlags data;
+  ScheduleFlags schedule;
   int64_t workers = 0;
   int64_t gateways = 1;
   int64_t coordinators = 2;
@@ -63,6 +65,8 @@ void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config
     words.insert(words.end(), {"--unannounced", threads});
     if (!config.storage.data.empty())
       words.push_back("--data=" + config.storage.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
+    std::ranges::copy(nth == 0 ? words_for(flags.schedule.declare()) : std::vector<std::string>{"--backup-minutes=0"},
+                      std::back_inserter(words));
     supervisor.add("gateway", words);
   }
 }
@@ -122,6 +126,7 @@ Command cluster_command(const Games& games) {
                             count("--coordinators", "2 by default, so that one stands by", flags->coordinators),
                             json_flag(flags->json)},
                            flags->data.declare(),
+                           flags->schedule.declare(),
                            flags->world.declare(games),
                            flags->frontage.declare(),
                            flags->lead.declare()}),

@@ -1,6 +1,7 @@
 // Each role as a process of its own.
 #include <spdlog/spdlog.h>
 
+#include "cli/backup_schedule.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/frontage.h"
@@ -75,6 +76,7 @@ int run_backstage(const BackstageFlags& flags, const Games& games,
 struct GatewayFlags {
   cluster::NatsOptions nats;
   FrontageFlags frontage;
+  ScheduleFlags schedule;
   std::string data;
   int64_t threads = 0;
   bool json = false;
@@ -100,9 +102,13 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
 
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.threads));
   const WorldFlags no_world;
+  StorageConfig storage = flags.schedule.over(config.storage);
+  storage.data = flags.data;
+  cluster::NatsOptions source = flags.nats;
+  const BackupSchedule schedule(storage, words_for(declare_nats(source)));
   Frontage frontage(flags.frontage,
                     {.config = config, .game = *game, .world_flags = no_world, .data = flags.data, .more_metrics = [&] {
-                       return premises.gauges.text();
+                       return premises.gauges.text() + schedule.metrics();
                      }});
   bool announced = false;
   const auto staff = [&](Server& server, std::function<std::vector<RegionLoad>()> map) -> std::function<void()> {
@@ -175,7 +181,8 @@ Command gateway_command(const Games& games) {
           .flags = joined(
               {declare_nats(flags->nats),
                flags->frontage.declare(),
-               {{.name = "--data", .help = "A folder for the admin socket and for replays", .value = &flags->data},
+               flags->schedule.declare(),
+               {{.name = "--data", .help = "A folder for the admin socket, replays and backups", .value = &flags->data},
                 threads_flag(flags->threads),
                 {.name = "--unannounced", .help = "Do not print the page's address", .value = &flags->unannounced},
                 json_flag(flags->json)}}),
