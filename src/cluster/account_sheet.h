@@ -36,6 +36,7 @@ class AccountSheet {
 
   AccountRecords records() const;
   Account account_of(Player player) const { return accounts_.contains(player) ? accounts_.at(player) : Account(); }
+  bool has_token(const std::string& digest) const { return tokens_.contains(digest); }
   uint64_t serial() const { return serial_; }
   Position position() const { return position_; }
   bool is_due_for_saving() const;

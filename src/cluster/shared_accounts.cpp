@@ -55,6 +55,12 @@ void SharedAccounts::give_way_to(const AccountChange& theirs) {
     if ((account != nullptr && erased != nullptr && account->player == erased->player) ||
         (token != nullptr && revoked != nullptr && token->digest == revoked->digest))
       ours = theirs;
+    // A login by the old password must not outlast its change.
+    if (token != nullptr && changed != nullptr && token->player == changed->player &&
+        !sheet_.has_token(token->digest)) {
+      const std::string before = sheet_.account_of(changed->player).password_hash;
+      if (!before.empty() && before != changed->password_hash) ours = TokenErased{token->digest};
+    }
   }
 }
 

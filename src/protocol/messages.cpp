@@ -18,8 +18,8 @@ void Login::describe(Describe<Login>& login) {
   login.name("login");
   // First, so that a client of any version can be told that it is stale.
   login.field("rules", &Login::rules).at_most(16);
-  login.field("name", &Login::name).at_most(64);
-  login.field("password", &Login::password).at_most(1024);
+  login.field("name", &Login::name).at_most(most_typed_name_bytes);
+  login.field("password", &Login::password).at_most(most_password_bytes);
   login.field("create", &Login::create);
   login.field("token", &Login::token).at_most(128);
   login.field("invite", &Login::invite).at_most(128);
@@ -31,8 +31,14 @@ void Login::describe(Describe<Login>& login) {
 
 void Register::describe(Describe<Register>& request) {
   request.name("register");
-  request.field("name", &Register::name).at_most(64).required();
-  request.field("password", &Register::password).at_most(1024).required();
+  request.field("name", &Register::name).at_most(most_typed_name_bytes).required();
+  request.field("password", &Register::password).at_most(most_password_bytes).required();
+}
+
+void ChangePassword::describe(Describe<ChangePassword>& request) {
+  request.name("change_password");
+  request.field("password", &ChangePassword::password).at_most(most_password_bytes).required();
+  request.field("new_password", &ChangePassword::new_password).at_most(most_password_bytes).required();
 }
 
 void Resend::describe(Describe<Resend>& resend) {
@@ -45,14 +51,14 @@ void Welcome::describe(Describe<Welcome>& welcome) {
   welcome.field("player", &Welcome::player);
   welcome.field("tick", &Welcome::tick);
   welcome.field("token", &Welcome::token).at_most(128);
-  welcome.field("name", &Welcome::name).at_most(64);
+  welcome.field("name", &Welcome::name).at_most(most_name_bytes);
   welcome.field("muted", &Welcome::muted);
   welcome.field("place", &Welcome::place).choices({"world", "lobby", "room"});
 }
 
 void Registered::describe(Describe<Registered>& registered) {
   registered.name("registered");
-  registered.field("name", &Registered::name).at_most(64);
+  registered.field("name", &Registered::name).at_most(most_name_bytes);
 }
 
 void Accepted::describe(Describe<Accepted>& accepted) {
@@ -87,7 +93,7 @@ std::vector<const Type*> request_types(const Game* game) {
   std::vector<const Type*> types =
       types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms, CreateRoom, SetRoom,
                JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames, AskUdpPass,
-               Viewports, Camera, Heard, Help, JobAnswer>();
+               Viewports, Camera, Heard, Help, JobAnswer, ChangePassword>();
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;

@@ -16,6 +16,10 @@ inline constexpr std::string_view json_subprotocol = "myriad.json";
 inline constexpr uint32_t version = 1;
 inline constexpr size_t most_known_regions = 4096;
 inline constexpr size_t most_text_bytes = 1024;
+inline constexpr size_t most_password_bytes = 1024;
+inline constexpr size_t most_name_bytes = 64;
+// Another spelling of a name may be longer than the one that is stored.
+inline constexpr size_t most_typed_name_bytes = 256;
 
 // A command of the game's, or a request: below, in lobby.h or in chat.h.
 // A reply names it by its id; zero means none.
@@ -54,6 +58,14 @@ struct Register {
   std::string password;
 
   static void describe(Describe<Register>& request);
+};
+
+// Also revokes the player's tokens, but for this connection's. The answer is `Done`.
+struct ChangePassword {
+  std::string password;
+  std::string new_password;
+
+  static void describe(Describe<ChangePassword>& request);
 };
 
 // Revokes this connection's token. The answer is a dismissal.

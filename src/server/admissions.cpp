@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "net/address.h"
+#include "server/logging.h"
 #include "server/names.h"
 
 namespace myriad {
@@ -21,6 +22,8 @@ protocol::Refused wrong_password(const protocol::Login& login) {
 }
 
 protocol::Refused no_memory_to_hash() { return for_now("the server is short of memory; try again shortly"); }
+
+protocol::Refused busy_hashing() { return for_now("the server is busy checking passwords; try again shortly"); }
 
 protocol::Refused out_of_touch() { return for_now("the server cannot reach its accounts just now; try again later"); }
 
@@ -96,6 +99,36 @@ void Admissions::register_guest(const Applicant& applicant, Player player, const
   if (objection) answer(objection);
 }
 
+void Admissions::change_password(const Applicant& applicant, const Admission& asker,
+                                 const protocol::ChangePassword& request, const RegisterAnswer& answer) {
+  const Account& account = *roster_.find(asker.player);
+  if (account.is_guest()) return answer(protocol::Refused{"a guest has no password; register first"});
+  const auto finish = [this, asker, old_hash = account.password_hash, answer](const std::string& hash) {
+    if (const Objection objection = hash.empty() ? no_memory_to_hash() : replace_hash(asker, old_hash, hash))
+      return answer(objection);
+    log_event(LogLevel::info, "password changed", {{"player", asker.player}});
+    roster_.when_durable([answer] { answer(std::nullopt); });
+  };
+  const auto checked = [this, password = request.new_password, finish, answer](const std::string& hash) {
+    if (hash.empty()) return answer(protocol::Refused{"wrong password"});
+    if (!hasher_.submit(password, "", finish)) answer(busy_hashing());
+  };
+  Objection objection = against_password(request.new_password);
+  if (!objection) objection = start_hash(applicant, request.password, account.password_hash, checked);
+  if (objection) answer(objection);
+}
+
+Admissions::Objection Admissions::replace_hash(const Admission& asker, const std::string& old_hash,
+                                               const std::string& new_hash) {
+  for (int tries = 0; tries < most_tries_to_claim && roster_.refresh(); ++tries) {
+    const Account* account = roster_.find(asker.player);
+    if (account == nullptr || account->password_hash != old_hash)
+      return protocol::Refused{"the password has just been changed by someone else"};
+    if (roster_.change_password(asker.player, new_hash, asker.token)) return std::nullopt;
+  }
+  return out_of_touch();
+}
+
 Admissions::Objection Admissions::start_hash(const Applicant& applicant, const std::string& password,
                                              const std::string& known_hash, PasswordHasher::Done done) {
   if (Objection objection = against_writing()) return objection;
@@ -104,7 +137,7 @@ Admissions::Objection Admissions::start_hash(const Applicant& applicant, const s
         fmt::format("too many passwords from your address: the limit is {} a minute", limits_.passwords_per_minute));
   }
   if (hasher_.submit(password, known_hash, std::move(done))) return std::nullopt;
-  return for_now("the server is busy checking passwords; try again shortly");
+  return busy_hashing();
 }
 
 Admissions::Objection Admissions::against_writing() const {
@@ -127,6 +160,10 @@ Admissions::Objection Admissions::against_sign_up(const protocol::Login& login) 
 Admissions::Objection Admissions::against_credentials(const std::string& name, const std::string& password) const {
   if (auto fault = fault_in_name(name)) return protocol::Refused{std::move(*fault)};
   if (roster_.named(name) != nullptr) return protocol::Refused{"that name is taken"};
+  return against_password(password);
+}
+
+Admissions::Objection Admissions::against_password(const std::string& password) const {
   if (password.size() >= rules_.shortest_password) return std::nullopt;
   return protocol::Refused{fmt::format("a password needs at least {} characters", rules_.shortest_password)};
 }

@@ -38,6 +38,8 @@ class Admissions {
   void log_in(const Applicant& applicant, const protocol::Login& login, const Answer& answer);
   void register_guest(const Applicant& applicant, Player player, const protocol::Register& request,
                       const RegisterAnswer& answer);
+  void change_password(const Applicant& applicant, const Admission& asker, const protocol::ChangePassword& request,
+                       const RegisterAnswer& answer);
   void deliver();
   // Forgets addresses that have been quiet.
   void sweep();
@@ -58,10 +60,12 @@ class Admissions {
                        PasswordHasher::Done done);
   Objection against_sign_up(const protocol::Login& login) const;
   Objection against_credentials(const std::string& name, const std::string& password) const;
+  Objection against_password(const std::string& password) const;
   Objection against_entry(const Account& account) const;
   Objection against_writing() const;
   Objection enrol(const Applicant& applicant, const protocol::Login& login, const std::string& hash,
                   const Answer& answer);
+  Objection replace_hash(const Admission& asker, const std::string& old_hash, const std::string& new_hash);
   void admit(Player player, const Answer& answer);
 
   Roster& roster_;

@@ -80,6 +80,12 @@ void Gateway::serve(Session& session, const protocol::Request& request) {
     refuse(session, request.id, "log in first, and wait for the welcome");
   } else if (const auto* details = body.as<protocol::Register>()) {
     register_guest(session, request.id, *details);
+  } else if (const auto* change = body.as<protocol::ChangePassword>()) {
+    admissions_.change_password(session.applicant, {session.player, session.token}, *change,
+                                [this, id = request.id, connection = session.connection](const Objection& refused) {
+                                  if (Session* asker = find(connection))
+                                    reply(*asker, id, refused ? Value::of(*refused) : Value::of(protocol::Done{}));
+                                });
   } else if (body.as<protocol::LogOut>() != nullptr) {
     log_out(session, request.id);
   } else if (const auto* resend = body.as<protocol::Resend>()) {

@@ -85,6 +85,22 @@ const Account* Roster::enrol(std::string name, std::string password_hash, size_t
 
 void Roster::update(Account account) { make(std::move(account)); }
 
+bool Roster::change_password(Player player, std::string password_hash, std::string_view kept_token) {
+  Account account = accounts_.at(player);
+  account.password_hash = std::move(password_hash);
+  std::vector<AccountChange> changes = {std::move(account)};
+  const std::string kept = digest_of(kept_token);
+  for (const auto& held : tokens_of(tokens_by_player_, player)) {
+    if (held.second != kept) changes.emplace_back(TokenErased{held.second});
+  }
+  if (!store_.claim(changes)) return false;
+  for (AccountChange& change : changes) {
+    if (const auto* revoked = std::get_if<TokenErased>(&change)) on_revoked(player, revoked->digest);
+    make(std::move(change));
+  }
+  return true;
+}
+
 void Roster::make(AccountChange change) {
   store_.note(change);
   apply(std::move(change));

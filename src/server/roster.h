@@ -28,7 +28,7 @@ class Roster {
 
   // Called before an account is banned or erased through another gateway.
   std::function<void(Player, const std::string& reason)> on_shut_out = [](Player, const std::string&) {};
-  // Likewise for a token, given its digest.
+  // Likewise for a token, given its digest, and for those that a change of password revokes.
   std::function<void(Player, const std::string& digest)> on_revoked = [](Player, const std::string&) {};
   // Brings in what other gateways have changed. False if that cannot be done just now.
   bool refresh();
@@ -48,6 +48,8 @@ class Roster {
   const Account* enrol(std::string name, std::string password_hash, size_t most_accounts, std::string_view invite = {});
   bool has_room(size_t most_accounts) const { return next_player(most_accounts) != 0; }
   void update(Account account);
+  // Revokes the player's other tokens too. False if another gateway has changed anything since `refresh`.
+  bool change_password(Player player, std::string password_hash, std::string_view kept_token);
   void erase(Player player);
 
   std::string issue_token(Player player);

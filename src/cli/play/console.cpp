@@ -23,7 +23,8 @@ const Phrases& general_help() {
       "commands: the game's orders. rooms: matches. help and a name: how to type that one.",
       "catalogue: the kinds of things that the game has, and their figures.",
       "say TEXT, allies TEXT, tell PLAYER TEXT, block PLAYER.",
-      "quiet: stop or resume reports. repeat 5: the last five lines. register NAME: keep a guest. quit."};
+      "quiet: stop or resume reports. repeat 5: the last five lines.",
+      "register NAME: give a guest a name. password: change yours. logout. quit."};
   return lines;
 }
 
@@ -151,8 +152,18 @@ Result<Value> Console::request(const std::string& verb, const std::string& rest,
   if (const Type* type = typeable(verb, game)) return typed_request(*type, typed_words(rest), around);
   if (verb == "register") {
     if (rest.empty()) return Error{"type register and a name"};
-    const std::vector<TypedWord> given = {{rest, true}, {keyboard_.ask_secret("New password: "), true}};
+    const Result<std::string> chosen = ask_new_password();
+    if (!chosen) return Error{chosen.error()};
+    const std::vector<TypedWord> given = {{rest, true}, {*chosen, true}};
     return typed_request(type_of<protocol::Register>(), given, around);
+  }
+  if (verb == "password" || verb == "change_password") {
+    if (!rest.empty()) return Error{"type password alone; the passwords are then asked for, unseen"};
+    const std::string current = keyboard_.ask_secret("Password: ");
+    const Result<std::string> chosen = ask_new_password();
+    if (!chosen) return Error{chosen.error()};
+    const std::vector<TypedWord> given = {{current, true}, {*chosen, true}};
+    return typed_request(type_of<protocol::ChangePassword>(), given, around);
   }
   if (verb != "say" && verb != "allies" && verb != "tell")
     return Error{"there is no " + excerpt(verb) + " here; type help"};
@@ -165,6 +176,13 @@ Result<Value> Console::request(const std::string& verb, const std::string& rest,
   if (speech.text.empty() || speech.text.size() > protocol::most_chat_bytes)
     return Error{fmt::format("a line of chat has 1 to {} bytes", protocol::most_chat_bytes)};
   return Value::of(std::move(speech));
+}
+
+Result<std::string> Console::ask_new_password() {
+  std::string password = keyboard_.ask_secret("New password: ");
+  if (Keyboard::is_a_person() && keyboard_.ask_secret("The same again: ") != password)
+    return Error{"the two differ, so nothing was changed"};
+  return password;
 }
 
 Phrases Console::wait(const Phrases& words) {

@@ -29,6 +29,7 @@ class Console {
  private:
   std::optional<Phrases> answer(const std::string& verb, const Phrases& words, const Game* game);
   Result<Value> request(const std::string& verb, const std::string& rest, const Game* game);
+  Result<std::string> ask_new_password();
   Phrases wait(const Phrases& words);
 
   Keyboard& keyboard_;

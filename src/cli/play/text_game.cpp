@@ -65,6 +65,8 @@ class TextGame {
       if (refused != nullptr && reply.reply_to == login_) return lose(refused->reason, refused->retry);
       if (const auto* welcome = reply.body.as<protocol::Welcome>()) options_.keep_token(welcome->token);
       if (reply.body.as<protocol::Dismissed>() != nullptr) verdict_ = reply.reply_to != 0;
+      if (reply.reply_to == password_change_ && reply.body.as<protocol::Done>() != nullptr)
+        console_.say("The password is changed, and your other logins have ended.");
       if (reply.reply_to == awaited_) awaited_ = 0;
     }
     perception_.present(replies);
@@ -113,7 +115,9 @@ class TextGame {
 
   void send(Value request) {
     if (!client_.is_welcomed()) return console_.say("Not sent: the connection is being made again.");
+    const bool changes_password = request.as<protocol::ChangePassword>() != nullptr;
     awaited_ = client_.request(std::move(request));
+    if (changes_password) password_change_ = awaited_;
     answer_due_at_ = Steady::now() + longest_wait_for_answer;
   }
 
@@ -126,6 +130,7 @@ class TextGame {
   net::Connection connection_ = 0;
   uint64_t login_ = 0;
   uint64_t awaited_ = 0;
+  uint64_t password_change_ = 0;
   Steady::time_point answer_due_at_;
   Steady::time_point blind_until_;
   Steady::time_point names_due_at_;
