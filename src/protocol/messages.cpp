@@ -51,14 +51,14 @@ void Welcome::describe(Describe<Welcome>& welcome) {
   welcome.field("player", &Welcome::player);
   welcome.field("tick", &Welcome::tick);
   welcome.field("token", &Welcome::token).at_most(128);
-  welcome.field("name", &Welcome::name).at_most(most_name_bytes);
+  welcome.field("name", &Welcome::name).at_most(most_account_name_bytes);
   welcome.field("muted", &Welcome::muted);
   welcome.field("place", &Welcome::place).choices({"world", "lobby", "room"});
 }
 
 void Registered::describe(Describe<Registered>& registered) {
   registered.name("registered");
-  registered.field("name", &Registered::name).at_most(most_name_bytes);
+  registered.field("name", &Registered::name).at_most(most_account_name_bytes);
 }
 
 void Accepted::describe(Describe<Accepted>& accepted) {

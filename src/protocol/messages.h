@@ -17,7 +17,7 @@ inline constexpr uint32_t version = 1;
 inline constexpr size_t most_known_regions = 4096;
 inline constexpr size_t most_text_bytes = 1024;
 inline constexpr size_t most_password_bytes = 1024;
-inline constexpr size_t most_name_bytes = 64;
+inline constexpr size_t most_account_name_bytes = 64;
 // Another spelling of a name may be longer than the one that is stored.
 inline constexpr size_t most_typed_name_bytes = 256;
 

@@ -67,9 +67,10 @@ bool is_plain_line(std::string_view text) {
 std::optional<std::string> fault_in_name(std::string_view name) {
   if (net::printable(name, name.size()) != name) return "a name must be printable UTF-8";
   const std::u32string characters = characters_of(name);
-  if (characters.empty() || characters.size() > most_name_characters || name.size() > protocol::most_name_bytes) {
+  if (characters.empty() || characters.size() > most_name_characters ||
+      name.size() > protocol::most_account_name_bytes) {
     return fmt::format("a name has 1 to {} characters, in at most {} bytes", most_name_characters,
-                       protocol::most_name_bytes);
+                       protocol::most_account_name_bytes);
   }
   if (!std::ranges::all_of(characters, is_allowed_in_name))
     return "a name may hold only letters, digits, spaces and - _ . '";
