@@ -59,7 +59,7 @@ Options options_from(const NatsOptions& given) {
   if (!given.credentials_file.empty())
     check("--nats-credentials", natsOptions_SetUserCredentialsFromFiles(made, given.credentials_file.c_str(), nullptr));
   if (!given.token_file.empty())
-    natsOptions_SetToken(made, std::string(trimmed(read_file(given.token_file, most_token_bytes))).c_str());
+    natsOptions_SetToken(made, std::string(trimmed(plain_text(read_file(given.token_file, most_token_bytes)))).c_str());
   if (!given.authority_file.empty() || !given.certificate_file.empty()) natsOptions_SetSecure(made, true);
   if (!given.authority_file.empty())
     check("--nats-authority", natsOptions_LoadCATrustedCertificates(made, given.authority_file.c_str()));

@@ -23,12 +23,14 @@ void Limits::describe(Describe<Limits>& limits) {
   limits.field("logins_per_minute", &Limits::logins_per_minute).range(1, million);
   limits.field("passwords_per_minute", &Limits::passwords_per_minute).range(1, million);
   limits.field("new_accounts_per_hour", &Limits::new_accounts_per_hour).range(1, million);
+  limits.field("accounts_per_address", &Limits::accounts_per_address).range(1, 10 * million);
   limits.field("exempt_loopback", &Limits::exempt_loopback);
   limits.field("connections_per_player", &Limits::connections_per_player).range(1, 64);
   limits.field("connections", &Limits::connections).range(1, million);
   limits.field("players_online", &Limits::players_online).range(1, million);
   limits.field("accounts", &Limits::accounts).range(1, 10 * million);
   limits.field("passwords_waiting", &Limits::passwords_waiting).range(1, 10'000);
+  limits.field("wrong_passwords_per_hour", &Limits::wrong_passwords_per_hour).range(1, million);
   limits.field("inputs_per_tick", &Limits::inputs_per_tick).range(1, million);
   limits.field("chats_per_minute", &Limits::chats_per_minute).range(1, million);
   limits.field("public_chats_per_second", &Limits::public_chats_per_second).range(1, million);

@@ -30,6 +30,7 @@ struct Limits {
   uint32_t logins_per_minute = 120;
   uint32_t passwords_per_minute = 10;
   uint32_t new_accounts_per_hour = 30;
+  uint32_t accounts_per_address = 2000;
   bool exempt_loopback = true;
 
   uint32_t connections_per_player = 8;
@@ -37,6 +38,7 @@ struct Limits {
   uint32_t players_online = 10'000;
   uint32_t accounts = 100'000;
   uint32_t passwords_waiting = 64;
+  uint32_t wrong_passwords_per_hour = 100;  // For each account.
   uint32_t inputs_per_tick = 10'000;
   uint32_t chats_per_minute = 30;         // For each player.
   uint32_t public_chats_per_second = 10;  // To everyone in the world or the lobby, from all players together.

@@ -32,7 +32,7 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       limits_(options.limits),
       rules_hash_(protocol::rules_hash(game())),
       roster_(world(), clock, options.accounts, options.accounts_file,
-              siblings_ != nullptr ? &siblings_->accounts() : nullptr),
+              siblings_ != nullptr ? &siblings_->accounts() : nullptr, options.limits),
       admissions_(roster_, clock, options.accounts, options.limits),
       lobby_({game(), clock, roster_, metrics, options.lobby}),
       jobs_({roster_, worker, clock, metrics, options.jobs, options.delivery == DeliveryMode::predicted,
@@ -47,6 +47,12 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
     for (const net::Connection connection : connections_of(player)) {
       if (Session& holder = sessions_.at(connection); digest_of(holder.token) == digest)
         dismiss(holder, 0, "logged out");
+    }
+  };
+  roster_.on_network_banned = [this] {
+    for (auto& [connection, session] : sessions_) {
+      if (const auto notice = roster_.network_bans().notice_for(session.applicant.address))
+        dismiss(session, 0, *notice);
     }
   };
   metrics_.note_progress(clock.now());

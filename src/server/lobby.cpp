@@ -46,8 +46,10 @@ protocol::Listing Lobby::list(Player asker) const {
   std::ranges::stable_sort(listing.rooms, {}, [](const auto& room) { return std::pair(!room.yours, room.stage); });
   if (listing.rooms.size() > most_rooms_listed) listing.rooms.resize(most_rooms_listed);
   if (venue_.options.replays == nullptr) return listing;
+  const Player former = venue_.roster.find(asker)->former_player;
+  const auto is_asker = [&](Id id) { return id == Id{asker} || (former != 0 && id == Id{former}); };
   venue_.options.replays->browse([&](const std::string& name, const protocol::Heading& heading) {
-    if (!heading.listed && std::ranges::count(heading.accounts, Id{asker}) == 0) return true;
+    if (!heading.listed && std::ranges::none_of(heading.accounts, is_asker)) return true;
     listing.replays.push_back({name, heading.title, {}, heading.last_tick - heading.first_tick, heading.ended_at});
     for (const protocol::SeatScore& seat : heading.score.seats) listing.replays.back().players.push_back(seat.name);
     return listing.replays.size() < most_replays_listed;

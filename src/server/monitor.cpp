@@ -13,6 +13,7 @@
 #include "server/names.h"
 #include "server/secrets.h"
 #include "server/server.h"
+#include "server/unicode.h"
 
 namespace myriad {
 namespace {
@@ -63,7 +64,9 @@ Json bytes_by_cause(const std::map<std::string_view, uint64_t>& by_frame, const 
 }  // namespace
 
 Monitor::Monitor(net::Network& network, const Clock& clock, std::string_view password)
-    : network_(network), clock_(clock), password_digest_(password.empty() ? "" : digest_of(password)) {}
+    : network_(network),
+      clock_(clock),
+      password_digest_(password.empty() ? "" : digest_of(normal_password(password))) {}
 
 std::vector<net::Event> Monitor::poll(std::chrono::microseconds longest_wait) {
   std::vector<net::Event> events = network_.poll(longest_wait);
@@ -157,7 +160,7 @@ void Monitor::log_in(Caller& caller, const Json& request) {
   if (!has_a_guess)
     throw Refusal(fmt::format("too many wrong passwords: the limit is {} a minute", wrong_passwords_per_minute));
   // Digests are compared, so the time that it takes says nothing of the password.
-  if (digest_of(monitor::text_in(request, "password")) != password_digest_) {
+  if (digest_of(normal_password(monitor::text_in(request, "password"))) != password_digest_) {
     guesses_.try_emplace(network, wrong_passwords_per_minute / 60.0, wrong_passwords_per_minute)
         .first->second.take(now);
     log_event(LogLevel::warning, "wrong monitor password", {{"address", caller.address}});

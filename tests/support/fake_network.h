@@ -16,10 +16,11 @@ class FakeClock : public Clock {
  public:
   Time now() const override { return time; }
   std::chrono::seconds calendar() const override {
-    return std::chrono::days(20'000) + std::chrono::duration_cast<std::chrono::seconds>(time);
+    return std::chrono::days(20'000) + calendar_error + std::chrono::duration_cast<std::chrono::seconds>(time);
   }
 
   Time time{};
+  std::chrono::seconds calendar_error{};
 };
 
 class FakeNetwork : public net::Network {
