@@ -1,6 +1,7 @@
 #include "cli/admin_command.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <array>
@@ -66,8 +67,11 @@ void print_reply(const AdminReply& reply) {
   for (const AdminReply::Row& row : reply.players) {
     fmt::print("{:>8}  {:<32}  {}{}{}\n", raw(row.player), row.name.empty() ? "(guest)" : row.name,
                row.banned ? "banned " : "", row.muted ? "muted " : "",
-               row.addresses.empty() ? "away" : fmt::format("{}", fmt::join(row.addresses, " ")));
+               !row.online             ? "away"
+               : row.addresses.empty() ? "on another gateway"
+                                       : fmt::format("{}", fmt::join(row.addresses, " ")));
   }
+  for (const AdminReply::Ban& ban : reply.networks) fmt::print("{:<42}  {}\n", ban.network, ban.reason);
   for (const AdminReply::Entry& entry : reply.audit) fmt::print("{}  {}\n", utc_text(entry.at), entry.action);
   if (!reply.message.empty()) fmt::print("{}\n", reply.message);
   for (const std::string& secret : reply.secrets) fmt::print("{}\n", secret);
@@ -102,6 +106,10 @@ Point tile_named(std::string_view text) {
 Command admin_command() {
   auto flags = std::make_shared<AdminFlags>();
   const Flag player = {.name = "PLAYER", .help = "A name or a number", .value = &flags->player, .required = true};
+  const Flag player_or_network = {.name = "PLAYER",
+                                  .help = "A name or a number; or an IP address, or a range such as 192.0.2.0/24",
+                                  .value = &flags->player,
+                                  .required = true};
   const Flag reason = {.name = "--reason", .help = "For the player and the audit log", .value = &flags->text};
   const Flag count = {.name = "--count",
                       .help = "How many; 1 by default",
@@ -123,8 +131,9 @@ Command admin_command() {
   add("kick", AdminAction::kick, "Disconnect a player, who may come back", {player, reason});
   add("mute", AdminAction::mute, "Mark a player as muted", {player, reason});
   add("unmute", AdminAction::unmute, "Undo a mute", {player});
-  add("ban", AdminAction::ban, "Disconnect a player and keep them out", {player, reason});
-  add("unban", AdminAction::unban, "Undo a ban", {player});
+  add("ban", AdminAction::ban, "Disconnect a player or a network, and keep them out", {player_or_network, reason});
+  add("unban", AdminAction::unban, "Undo a ban", {player_or_network});
+  add("bans", AdminAction::bans, "List the accounts and networks that are banned", {});
   add("pardon", AdminAction::pardon, "Let an account that gave a wrong answer help with jobs again", {player});
   add("announce", AdminAction::announce, "Show a line to everyone connected", {text("TEXT", "What to say")});
   add("invite", AdminAction::invite, "Make invite codes, each good for one new player", {count});

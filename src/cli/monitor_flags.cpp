@@ -52,6 +52,8 @@ std::string MonitorFlags::password() const {
   if (password_file.empty()) return "";
   make_password_file(password_file);
   const std::string text = plain_text(read_file(password_file, 4096));
+  if (text.find('\0') != std::string::npos)
+    throw Refusal(fmt::format("--monitor: {} holds NUL bytes; save it as UTF-8 text", password_file));
   Lines lines(text, password_file);
   const std::string_view line = lines.next().value_or("");
   if (line.size() < shortest_monitor_password || line.size() > longest_monitor_password || lines.next()) {

@@ -11,6 +11,8 @@
 
 namespace myriad::cluster {
 
+inline constexpr uint32_t account_entry_format_version = 2;
+
 struct AccountEntry {
   uint64_t serial = 0;  // One more than the last, so that a reader can tell when it has missed some.
   uint32_t author = 0;
@@ -49,6 +51,8 @@ class AccountSheet {
   std::map<std::string, Token> tokens_;
   std::set<std::string> invites_;
   std::deque<AuditEntry> audit_log_;
+  std::map<std::string, std::string> ban_reasons_;
+  int64_t uptime_ = 0;
 };
 
 }  // namespace myriad::cluster

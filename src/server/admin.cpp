@@ -28,6 +28,7 @@ void Admin::carry_out(const AdminRequest& request, const Answer& answer) {
   if (!is_ready_for(request)) return awaiting_supply_.push_back({request, answer});
   try {
     if (request.action == AdminAction::players) return answer(list_players());
+    if (request.action == AdminAction::bans) return answer(list_bans());
     if (request.action == AdminAction::audit) {
       AdminReply reply;
       for (const AuditEntry& entry : roster_.audit_log()) reply.audit.push_back({entry.at, entry.action});
@@ -77,6 +78,10 @@ AdminReply Admin::act(const AdminRequest& request) {
       return remove(request);
     case AdminAction::balance:
       return rebalance(request);
+    case AdminAction::ban:
+    case AdminAction::unban:
+      if (names_a_network(request)) return ban_or_unban_network(request);
+      break;
     default:
       break;
   }
@@ -107,18 +112,64 @@ AdminReply Admin::act(const AdminRequest& request) {
 Account Admin::account_for(const AdminRequest& request) const {
   const auto number = number_in<Player>(request.player);
   const Account* account = number ? roster_.find(*number) : roster_.named(request.player);
+  if (account == nullptr && !number && roster_.names().contains(request.player))
+    throw Refusal(fmt::format("several players spell {} in their own ways; give a number", excerpt(request.player)));
   if (account == nullptr)
     throw Refusal(fmt::format("there is no player {}; `myriad admin players` lists them", excerpt(request.player)));
   return *account;
 }
 
+AdminReply::Row Admin::row_of(const Account& account) const {
+  return {Id{account.player},
+          account.name,
+          account.muted,
+          account.banned,
+          gateway_.addresses_of(account.player),
+          gateway_.is_connected_anywhere(account.player)};
+}
+
 AdminReply Admin::list_players() const {
-  AdminReply reply = {.message =
-                          fmt::format("{} accounts, {} online", roster_.accounts().size(), roster_.players_online())};
-  for (const auto& [player, account] : roster_.accounts()) {
-    reply.players.push_back({Id{player}, account.name, account.muted, account.banned, gateway_.addresses_of(player)});
-  }
+  AdminReply reply;
+  for (const auto& entry : roster_.accounts()) reply.players.push_back(row_of(entry.second));
+  reply.message = fmt::format("{} accounts, {} online", reply.players.size(),
+                              std::ranges::count(reply.players, true, &AdminReply::Row::online));
   return reply;
+}
+
+AdminReply Admin::list_bans() const {
+  AdminReply reply;
+  for (const auto& entry : roster_.accounts()) {
+    if (entry.second.banned) reply.players.push_back(row_of(entry.second));
+  }
+  for (const auto& [range, reason] : roster_.network_bans().reasons()) reply.networks.push_back({range.text(), reason});
+  reply.message = fmt::format("banned: {} accounts, {} networks", reply.players.size(), reply.networks.size());
+  return reply;
+}
+
+// No name holds a slash or a colon, but an old one may read as an IPv4 address.
+bool Admin::names_a_network(const AdminRequest& request) const {
+  return request.player.find_first_of("/:") != std::string::npos ||
+         (net::AddressRange::parse(trimmed(request.player)) && roster_.named(request.player) == nullptr);
+}
+
+AdminReply Admin::ban_or_unban_network(const AdminRequest& request) {
+  const Result<net::AddressRange> given = net::AddressRange::parse(trimmed(request.player));
+  if (!given) throw Refusal(given.error());
+  // One IPv6 address is no use to ban, since its owner has the whole /64.
+  const bool widen = !given->is_ipv4() && request.player.find('/') == std::string::npos;
+  const net::AddressRange range = widen ? given->prefix(64) : *given;
+  const NetworkBans& bans = roster_.network_bans();
+  const std::optional<net::AddressRange> covering = bans.covering(range);
+  if (request.action == AdminAction::unban) {
+    if (!covering) throw Refusal(range.text() + " is not banned; `myriad admin bans` lists what is");
+    if (*covering != range) throw Refusal(fmt::format("{} is banned as part of {}", range.text(), covering->text()));
+    roster_.unban_network(range);
+    return {.message = "unbanned the network " + range.text()};
+  }
+  if (covering != range && bans.reasons().size() >= NetworkBans::most)
+    throw Refusal(fmt::format("too many networks are banned: the limit is {}", NetworkBans::most));
+  roster_.ban_network(range, request.text);
+  return {.message = with_reason("banned the network " + range.text(), request.text)};
 }
 
 AdminReply Admin::invite(const AdminRequest& request) {

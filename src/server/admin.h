@@ -27,7 +27,11 @@ class Admin {
   // These throw a Refusal, having changed nothing.
   AdminReply act(const AdminRequest& request);
   Account account_for(const AdminRequest& request) const;
+  AdminReply::Row row_of(const Account& account) const;
   AdminReply list_players() const;
+  AdminReply list_bans() const;
+  bool names_a_network(const AdminRequest& request) const;
+  AdminReply ban_or_unban_network(const AdminRequest& request);
   AdminReply invite(const AdminRequest& request);
   void reset_password(const AdminRequest& request, const Answer& answer);
   AdminReply delete_account(const Account& account);

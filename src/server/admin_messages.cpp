@@ -6,14 +6,14 @@
 namespace myriad {
 namespace {
 
-constexpr uint64_t admin_format = 2;
+constexpr uint64_t admin_format = 3;
 constexpr size_t most_admin_rows = 100'000'000;
 
 }  // namespace
 
 void AdminRequest::describe(Describe<AdminRequest>& request) {
   request.field("action", &AdminRequest::action)
-      .choices({"players", "audit", "kick", "mute", "unmute", "ban", "unban", "pardon", "announce", "invite",
+      .choices({"players", "audit", "bans", "kick", "mute", "unmute", "ban", "unban", "pardon", "announce", "invite",
                 "reset-password", "delete", "grant", "remove", "balance"});
   request.field("user", &AdminRequest::user);
   request.field("player", &AdminRequest::player);
@@ -30,11 +30,17 @@ void AdminReply::Row::describe(Describe<Row>& row) {
   row.field("muted", &Row::muted);
   row.field("banned", &Row::banned);
   row.field("addresses", &Row::addresses);
+  row.field("online", &Row::online);
 }
 
 void AdminReply::Entry::describe(Describe<Entry>& entry) {
   entry.field("at", &Entry::at);
   entry.field("action", &Entry::action).at_most(4096);
+}
+
+void AdminReply::Ban::describe(Describe<Ban>& ban) {
+  ban.field("network", &Ban::network);
+  ban.field("reason", &Ban::reason).at_most(4096);
 }
 
 void AdminReply::describe(Describe<AdminReply>& reply) {
@@ -44,6 +50,7 @@ void AdminReply::describe(Describe<AdminReply>& reply) {
   reply.field("entities", &AdminReply::entities).at_most(most_admin_rows);
   reply.field("players", &AdminReply::players).at_most(most_admin_rows);
   reply.field("audit", &AdminReply::audit).at_most(most_admin_rows);
+  reply.field("networks", &AdminReply::networks).at_most(most_admin_rows);
 }
 
 std::string admin_frame(const Value& message) {

@@ -19,6 +19,7 @@ inline constexpr uint32_t most_per_admin_action = 10'000;
 enum class AdminAction : uint8_t {
   players,
   audit,
+  bans,
   kick,
   mute,
   unmute,
@@ -37,7 +38,7 @@ enum class AdminAction : uint8_t {
 struct AdminRequest {
   AdminAction action = AdminAction::players;
   std::string user = {};    // Who asks, for the audit log.
-  std::string player = {};  // A name or a number.
+  std::string player = {};  // A name or a number; for a ban, it may be an address or a range.
   std::string text = {};    // A reason, an announcement, a kind of entity or the name of a file.
   std::string file = {};    // That file's contents.
   uint32_t count = 1;
@@ -53,7 +54,8 @@ struct AdminReply {
     std::string name;
     bool muted = false;
     bool banned = false;
-    std::vector<std::string> addresses;  // One for each connection.
+    std::vector<std::string> addresses;  // One for each connection to this gateway.
+    bool online = false;                 // On any gateway.
 
     static void describe(Describe<Row>& row);
   };
@@ -63,6 +65,12 @@ struct AdminReply {
 
     static void describe(Describe<Entry>& entry);
   };
+  struct Ban {
+    std::string network;
+    std::string reason;
+
+    static void describe(Describe<Ban>& ban);
+  };
 
   bool refused = false;
   std::string message = {};
@@ -70,6 +78,7 @@ struct AdminReply {
   std::vector<Id> entities = {};
   std::vector<Row> players = {};
   std::vector<Entry> audit = {};
+  std::vector<Ban> networks = {};
 
   static void describe(Describe<AdminReply>& reply);
 };

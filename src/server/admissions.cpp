@@ -4,14 +4,13 @@
 
 #include <utility>
 
-#include "net/address.h"
 #include "server/logging.h"
 #include "server/names.h"
+#include "server/unicode.h"
 
 namespace myriad {
 namespace {
 
-constexpr size_t most_addresses_remembered = 200'000;
 // While other gateways keep changing the accounts.
 constexpr int most_tries_to_claim = 16;
 
@@ -31,7 +30,20 @@ protocol::Refused server_full(uint32_t players) {
   return for_now(fmt::format("the server is full: its limit is {} players at once", players));
 }
 
+net::AddressRates at_most(double count, double seconds) { return {count / seconds, count}; }
+
 }  // namespace
+
+Admissions::Admissions(Roster& roster, const Clock& clock, const AccountRules& rules, const Limits& limits)
+    : roster_(roster),
+      clock_(clock),
+      rules_(rules),
+      limits_(limits),
+      logins_(at_most(limits.logins_per_minute, 60)),
+      passwords_(at_most(limits.passwords_per_minute, 60)),
+      new_accounts_(at_most(limits.new_accounts_per_hour, 3600)),
+      guesses_(limits.wrong_passwords_per_hour),
+      hasher_(rules, limits.passwords_waiting) {}
 
 void Admissions::log_in(const Applicant& applicant, const protocol::Login& login, const Answer& answer) {
   if (const Objection objection = start_login(applicant, login, answer)) answer(*objection);
@@ -39,17 +51,20 @@ void Admissions::log_in(const Applicant& applicant, const protocol::Login& login
 
 Admissions::Objection Admissions::start_login(const Applicant& applicant, const protocol::Login& login,
                                               const Answer& answer) {
-  if (!charge(applicant, &Allowance::logins)) {
+  if (!logins_.take(applicant.limited_address(), clock_.now())) {
     return for_now(
         fmt::format("too many logins from your address: the limit is {} a minute", limits_.logins_per_minute));
   }
+  if (Objection objection = against_address(applicant)) return objection;
   // Another gateway may have made the account a moment ago.
   if ((login.token.empty() || roster_.redeem_token(login.token) == nullptr) && !roster_.refresh())
     return out_of_touch();
+  if (!roster_.vacate_reserved_players()) return out_of_touch();
   if (!login.token.empty()) {
     const Account* account = roster_.redeem_token(login.token);
     if (account == nullptr) return protocol::Refused{.reason = "the token is unknown or has expired", .expired = true};
-    if (Objection objection = against_entry(*account)) return objection;
+    if (Objection objection = against_entry(applicant, *account)) return objection;
+    roster_.note_address(account->player, applicant.limited_address());
     roster_.enter(account->player);
     answer(Admission{account->player, login.token});
     return std::nullopt;
@@ -59,12 +74,12 @@ Admissions::Objection Admissions::start_login(const Applicant& applicant, const 
     return enrol(applicant, login, "", answer);
   }
   if (const Account* known = roster_.named(login.name)) {
-    return start_hash(applicant, login.password, known->password_hash, [this, login, answer](const std::string& hash) {
+    return start_check(applicant, login.password, *known, [this, applicant, login, answer](const std::string& hash) {
       // The account may have been deleted, or its password reset, while this one was checked.
       const Account* account = roster_.named(login.name);
       if (account == nullptr || hash.empty() || hash != account->password_hash) return answer(wrong_password(login));
-      if (const Objection objection = against_entry(*account)) return answer(*objection);
-      admit(account->player, answer);
+      if (const Objection objection = against_entry(applicant, *account)) return answer(*objection);
+      admit(applicant, account->player, answer);
     });
   }
   if (!login.create) return wrong_password(login);
@@ -82,7 +97,8 @@ void Admissions::register_guest(const Applicant& applicant, Player player, const
     if (account == nullptr || !account->is_guest()) return protocol::Refused{"only a guest can register"};
     return against_credentials(request.name, request.password);
   };
-  const auto finish = [this, player, name = request.name, against, answer](const std::string& hash) {
+  const auto finish = [this, player, name = composed(request.name), address = applicant.limited_address(), against,
+                       answer](const std::string& hash) {
     for (int tries = 0; tries < most_tries_to_claim && roster_.refresh(); ++tries) {
       if (const Objection objection = hash.empty() ? no_memory_to_hash() : against()) return answer(objection);
       Account account = *roster_.find(player);
@@ -90,6 +106,7 @@ void Admissions::register_guest(const Applicant& applicant, Player player, const
       account.password_hash = hash;
       if (!roster_.claim(account)) continue;
       roster_.update(std::move(account));
+      roster_.note_address(player, address);
       return roster_.when_durable([answer] { answer(std::nullopt); });
     }
     answer(out_of_touch());
@@ -114,7 +131,7 @@ void Admissions::change_password(const Applicant& applicant, const Admission& as
     if (!hasher_.submit(password, "", finish)) answer(busy_hashing());
   };
   Objection objection = against_password(request.new_password);
-  if (!objection) objection = start_hash(applicant, request.password, account.password_hash, checked);
+  if (!objection) objection = start_check(applicant, request.password, account, checked);
   if (objection) answer(objection);
 }
 
@@ -132,12 +149,30 @@ Admissions::Objection Admissions::replace_hash(const Admission& asker, const std
 Admissions::Objection Admissions::start_hash(const Applicant& applicant, const std::string& password,
                                              const std::string& known_hash, PasswordHasher::Done done) {
   if (Objection objection = against_writing()) return objection;
-  if (!charge(applicant, &Allowance::passwords)) {
+  if (!passwords_.take(applicant.limited_address(), clock_.now())) {
     return for_now(
         fmt::format("too many passwords from your address: the limit is {} a minute", limits_.passwords_per_minute));
   }
   if (hasher_.submit(password, known_hash, std::move(done))) return std::nullopt;
   return busy_hashing();
+}
+
+Admissions::Objection Admissions::start_check(const Applicant& applicant, const std::string& password,
+                                              const Account& account, const PasswordHasher::Done& done) {
+  const PasswordGuesses::Guesser guesser(account, applicant.limited_address());
+  if (!guesses_.allows(guesser, clock_.now())) {
+    return for_now(
+        fmt::format("too many wrong passwords for this account: the limit is {} an hour, and a tenth of "
+                    "that from one network; try later, or from where you have played before",
+                    limits_.wrong_passwords_per_hour));
+  }
+  Objection objection =
+      start_hash(applicant, password, account.password_hash, [this, guesser, done](const std::string& hash) {
+        if (!hash.empty()) guesses_.refund(guesser, clock_.now());
+        done(hash);
+      });
+  if (!objection) guesses_.charge(guesser, clock_.now());
+  return objection;
 }
 
 Admissions::Objection Admissions::against_writing() const {
@@ -159,16 +194,23 @@ Admissions::Objection Admissions::against_sign_up(const protocol::Login& login) 
 
 Admissions::Objection Admissions::against_credentials(const std::string& name, const std::string& password) const {
   if (auto fault = fault_in_name(name)) return protocol::Refused{std::move(*fault)};
-  if (roster_.named(name) != nullptr) return protocol::Refused{"that name is taken"};
+  if (roster_.names().contains(name)) return protocol::Refused{"that name is taken"};
+  if (roster_.names().has_look_alike(name)) return protocol::Refused{"that name looks too like one that is taken"};
   return against_password(password);
 }
 
 Admissions::Objection Admissions::against_password(const std::string& password) const {
-  if (password.size() >= rules_.shortest_password) return std::nullopt;
+  if (normal_password(password).size() >= rules_.shortest_password) return std::nullopt;
   return protocol::Refused{fmt::format("a password needs at least {} characters", rules_.shortest_password)};
 }
 
-Admissions::Objection Admissions::against_entry(const Account& account) const {
+Admissions::Objection Admissions::against_address(const Applicant& applicant) const {
+  if (auto notice = roster_.network_bans().notice_for(applicant.address)) return protocol::Refused{std::move(*notice)};
+  return std::nullopt;
+}
+
+Admissions::Objection Admissions::against_entry(const Applicant& applicant, const Account& account) const {
+  if (Objection objection = against_address(applicant)) return objection;
   if (account.banned) return protocol::Refused{account.ban_notice()};
   if (roster_.connections_of(account.player) == 0 && roster_.players_online() >= limits_.players_online) {
     return server_full(limits_.players_online);
@@ -179,7 +221,7 @@ Admissions::Objection Admissions::against_entry(const Account& account) const {
 Admissions::Objection Admissions::enrol(const Applicant& applicant, const protocol::Login& login,
                                         const std::string& hash, const Answer& answer) {
   if (Objection objection = against_sign_up(login)) return objection;
-  if (!charge(applicant, &Allowance::new_accounts)) {
+  if (!new_accounts_.take(applicant.limited_address(), clock_.now())) {
     return for_now(
         fmt::format("too many new players from your address: the limit is {} an hour", limits_.new_accounts_per_hour));
   }
@@ -187,49 +229,37 @@ Admissions::Objection Admissions::enrol(const Applicant& applicant, const protoc
     if (Objection objection = against_sign_up(login)) return objection;
     if (!roster_.has_room(limits_.accounts))
       return protocol::Refused{fmt::format("the world is full: its limit is {} accounts", limits_.accounts)};
+    if (const auto limit = roster_.origins().limit_met(applicant.limited_address())) {
+      return protocol::Refused{
+          fmt::format("too many accounts were made from your network, {}: the limit is {}", limit->range, limit->most)};
+    }
     const std::string invite = rules_.sign_up == SignUp::invite ? login.invite : "";
-    if (const Account* account = roster_.enrol(login.name, hash, limits_.accounts, invite)) {
-      admit(account->player, answer);
+    if (const Account* account =
+            roster_.enrol(composed(login.name), hash, limits_.accounts, invite, applicant.limited_address())) {
+      admit(applicant, account->player, answer);
       return std::nullopt;
     }
   }
   return out_of_touch();
 }
 
-void Admissions::admit(Player player, const Answer& answer) {
+void Admissions::admit(const Applicant& applicant, Player player, const Answer& answer) {
   roster_.enter(player);
-  roster_.when_durable([this, player, answer, token = roster_.issue_token(player)] {
+  roster_.note_address(player, applicant.limited_address());
+  roster_.when_durable([this, applicant, player, answer, token = roster_.issue_token(player)] {
     // An operator may have acted while the disk worked.
     const Account* account = roster_.redeem_token(token);
     const Objection objection =
-        account == nullptr ? for_now("the account has just changed; try again") : against_entry(*account);
+        account == nullptr ? for_now("the account has just changed; try again") : against_entry(applicant, *account);
     if (!objection) return answer(Admission{player, token});
     roster_.leave(player);
     answer(*objection);
   });
 }
 
-bool Admissions::charge(const Applicant& applicant, TokenBucket Allowance::* bucket) {
-  if (applicant.exempt) return true;
-  const std::string network = net::network_of(applicant.address);
-  if (allowances_.size() >= most_addresses_remembered && !allowances_.contains(network)) return false;
-  const auto every = [](double seconds, double count) { return TokenBucket(count / seconds, count); };
-  const Allowance fresh = {every(60, limits_.logins_per_minute), every(60, limits_.passwords_per_minute),
-                           every(3600, limits_.new_accounts_per_hour)};
-  return (allowances_.try_emplace(network, fresh).first->second.*bucket).take(clock_.now());
-}
-
 void Admissions::deliver() {
   hasher_.deliver();
   roster_.deliver();
-}
-
-void Admissions::sweep() {
-  const Clock::Time now = clock_.now();
-  std::erase_if(allowances_, [&](const auto& entry) {
-    const Allowance& allowance = entry.second;
-    return allowance.logins.is_full(now) && allowance.passwords.is_full(now) && allowance.new_accounts.is_full(now);
-  });
 }
 
 }  // namespace myriad

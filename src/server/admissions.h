@@ -3,12 +3,13 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <variant>
 
+#include "net/address_limits.h"
 #include "protocol/messages.h"
+#include "server/password_guesses.h"
 #include "server/password_hasher.h"
 #include "server/roster.h"
 #include "server/token_bucket.h"
@@ -18,6 +19,9 @@ namespace myriad {
 struct Applicant {
   std::string address;
   bool exempt = false;  // From the limits on each address.
+
+  // Empty if it is exempt.
+  std::string limited_address() const { return exempt ? "" : address; }
 };
 
 // The player has entered the roster, and must leave it again.
@@ -32,8 +36,7 @@ class Admissions {
   using Answer = std::function<void(Verdict)>;
   using RegisterAnswer = std::function<void(std::optional<protocol::Refused>)>;
 
-  Admissions(Roster& roster, const Clock& clock, const AccountRules& rules, const Limits& limits)
-      : roster_(roster), clock_(clock), rules_(rules), limits_(limits), hasher_(rules, limits.passwords_waiting) {}
+  Admissions(Roster& roster, const Clock& clock, const AccountRules& rules, const Limits& limits);
 
   void log_in(const Applicant& applicant, const protocol::Login& login, const Answer& answer);
   void register_guest(const Applicant& applicant, Player player, const protocol::Register& request,
@@ -41,38 +44,37 @@ class Admissions {
   void change_password(const Applicant& applicant, const Admission& asker, const protocol::ChangePassword& request,
                        const RegisterAnswer& answer);
   void deliver();
-  // Forgets addresses that have been quiet.
-  void sweep();
+  void sweep() { guesses_.sweep(clock_.now()); }
 
   PasswordHasher& hasher() { return hasher_; }
 
  private:
   using Objection = std::optional<protocol::Refused>;
-  struct Allowance {
-    TokenBucket logins;
-    TokenBucket passwords;
-    TokenBucket new_accounts;
-  };
 
-  bool charge(const Applicant& applicant, TokenBucket Allowance::* bucket);
   Objection start_login(const Applicant& applicant, const protocol::Login& login, const Answer& answer);
   Objection start_hash(const Applicant& applicant, const std::string& password, const std::string& known_hash,
                        PasswordHasher::Done done);
+  Objection start_check(const Applicant& applicant, const std::string& password, const Account& account,
+                        const PasswordHasher::Done& done);
   Objection against_sign_up(const protocol::Login& login) const;
   Objection against_credentials(const std::string& name, const std::string& password) const;
   Objection against_password(const std::string& password) const;
-  Objection against_entry(const Account& account) const;
+  Objection against_address(const Applicant& applicant) const;
+  Objection against_entry(const Applicant& applicant, const Account& account) const;
   Objection against_writing() const;
   Objection enrol(const Applicant& applicant, const protocol::Login& login, const std::string& hash,
                   const Answer& answer);
   Objection replace_hash(const Admission& asker, const std::string& old_hash, const std::string& new_hash);
-  void admit(Player player, const Answer& answer);
+  void admit(const Applicant& applicant, Player player, const Answer& answer);
 
   Roster& roster_;
   const Clock& clock_;
   AccountRules rules_;
   Limits limits_;
-  std::map<std::string, Allowance> allowances_;
+  net::AddressRates logins_;
+  net::AddressRates passwords_;
+  net::AddressRates new_accounts_;
+  PasswordGuesses guesses_;
   PasswordHasher hasher_;
 };
 

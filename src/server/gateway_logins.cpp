@@ -5,6 +5,7 @@
 
 #include "server/gateway.h"
 #include "server/logging.h"
+#include "server/unicode.h"
 #include "sim/referee.h"
 
 namespace myriad {
@@ -108,7 +109,7 @@ void Gateway::serve_held(Session& session) {
 
 void Gateway::register_guest(Session& session, uint64_t request, const protocol::Register& details) {
   const auto answer = [this, request, connection = session.connection, player = session.player,
-                       name = details.name](std::optional<protocol::Refused> refused) {
+                       name = composed(details.name)](std::optional<protocol::Refused> refused) {
     if (!refused) log_event(LogLevel::info, "guest registered", {{"player", player}, {"name", name}});
     if (Session* asker = find(connection)) {
       reply(*asker, request, refused ? Value::of(std::move(*refused)) : Value::of(protocol::Registered{name}));

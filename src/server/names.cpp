@@ -1,58 +1,121 @@
 #include "server/names.h"
 
 #include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+#include <unicode/uscript.h>
 
 #include <algorithm>
-#include <array>
-#include <utility>
+#include <ranges>
+#include <vector>
 
+#include "net/address_range.h"
 #include "net/header_text.h"
 #include "protocol/messages.h"
+#include "server/unicode.h"
 
 namespace myriad {
 namespace {
 
-// Controls, odd spaces, and marks that are invisible or reorder text: with these, one name could pass for another.
-constexpr std::array<std::pair<char32_t, char32_t>, 17> unseen_characters = {{{0x80, 0xA0},
-                                                                              {0xAD, 0xAD},
-                                                                              {0x34F, 0x34F},
-                                                                              {0x61C, 0x61C},
-                                                                              {0x115F, 0x1160},
-                                                                              {0x1680, 0x1680},
-                                                                              {0x180B, 0x180F},
-                                                                              {0x2000, 0x200F},
-                                                                              {0x2028, 0x202F},
-                                                                              {0x205F, 0x206F},
-                                                                              {0x2800, 0x2800},
-                                                                              {0x3000, 0x3000},
-                                                                              {0x3164, 0x3164},
-                                                                              {0xFE00, 0xFE0F},
-                                                                              {0xFEFF, 0xFEFF},
-                                                                              {0xFFA0, 0xFFA0},
-                                                                              {0xE0000, 0x10FFFF}}};
+using Characters = std::u32string_view;
 
-bool is_allowed_in_name(char32_t character) {
-  if (character >= 0x80) {
-    return std::ranges::none_of(
-        unseen_characters, [&](const auto& range) { return character >= range.first && character <= range.second; });
-  }
-  const auto ascii = static_cast<char>(character);
-  return (ascii >= 'a' && ascii <= 'z') || (ascii >= 'A' && ascii <= 'Z') || (ascii >= '0' && ascii <= '9') ||
-         std::string_view(" -_.'").find(ascii) != std::string_view::npos;
+// Burmese and Tibetan stack the most. More would spill over the lines around.
+constexpr size_t most_marks_in_a_row = 6;
+constexpr char32_t zero_width_non_joiner = 0x200C;
+constexpr char32_t zero_width_joiner = 0x200D;
+constexpr uint8_t virama_combining_class = 9;
+// After ASCII: the typographer's apostrophe and hyphen, then what Catalan, Hebrew, Tibetan and Japanese put in names.
+constexpr Characters name_punctuation = U" -_.'\u2019\u2010\u00B7\u05F3\u05F4\u0F0B\u30FB";
+
+std::u32string characters_of(std::string_view text) {
+  const auto units = icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
+  std::u32string characters;
+  for (int32_t at = 0; at < units.length(); at = units.moveIndex32(at, 1))
+    characters.push_back(static_cast<char32_t>(units.char32At(at)));
+  return characters;
 }
 
-// The text is valid UTF-8.
-std::u32string characters_of(std::string_view text) {
-  std::u32string characters;
-  for (const char raw_byte : text) {
-    const auto byte = static_cast<unsigned char>(raw_byte);
-    if ((byte & 0xC0U) == 0x80U) {
-      characters.back() = characters.back() << 6U | (byte & 0x3FU);
+int32_t property_of(char32_t character, UProperty property) {
+  return u_getIntPropertyValue(static_cast<UChar32>(character), property);
+}
+
+bool is_in_category(char32_t character, uint32_t mask) {
+  return (U_GET_GC_MASK(static_cast<UChar32>(character)) & mask) != 0;
+}
+bool is_letter(char32_t character) { return is_in_category(character, U_GC_L_MASK); }
+bool is_digit(char32_t character) { return is_in_category(character, U_GC_ND_MASK); }
+bool is_mark(char32_t character) { return is_in_category(character, U_GC_MN_MASK | U_GC_MC_MASK); }
+bool is_invisible(char32_t character) { return property_of(character, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0; }
+bool is_virama(char32_t character) {
+  return property_of(character, UCHAR_CANONICAL_COMBINING_CLASS) == virama_combining_class;
+}
+
+// Whether the first of these, marks aside, is a cursive letter that joins on this side.
+bool joins(const auto& characters, UJoiningType side) {
+  for (const char32_t character : characters) {
+    if (const int32_t type = property_of(character, UCHAR_JOINING_TYPE); type != U_JT_TRANSPARENT)
+      return type == side || type == U_JT_DUAL_JOINING;
+  }
+  return false;
+}
+
+// Whether an invisible character changes how its neighbours are drawn. Joiners follow RFC 5892, appendix A.
+bool shapes_its_neighbours(Characters before, char32_t character, Characters after) {
+  if (before.empty() || is_invisible(before.back())) return false;
+  // Bengali and Sinhala also put a joiner before the virama.
+  if (character == zero_width_joiner) return is_virama(before.back()) || (!after.empty() && is_virama(after.front()));
+  if (character == zero_width_non_joiner) {
+    return is_virama(before.back()) ||
+           (joins(std::views::reverse(before), U_JT_LEFT_JOINING) && joins(after, U_JT_RIGHT_JOINING));
+  }
+  const int32_t script = property_of(before.back(), UCHAR_SCRIPT);
+  if (property_of(character, UCHAR_SCRIPT) == USCRIPT_MONGOLIAN) return script == USCRIPT_MONGOLIAN;
+  return script == USCRIPT_HAN && property_of(character, UCHAR_VARIATION_SELECTOR) != 0;
+}
+
+std::optional<std::string> fault_in_characters(Characters name) {
+  size_t marks = 0;
+  bool follows_letter = false;
+  for (size_t at = 0; at < name.size(); ++at) {
+    const char32_t character = name[at];
+    const auto fault = [character](std::string_view rule) {
+      return fmt::format("a name {}; found U+{:04X}", rule, static_cast<uint32_t>(character));
+    };
+    if (is_invisible(character)) {
+      if (!shapes_its_neighbours(name.substr(0, at), character, name.substr(at + 1)))
+        return fault("cannot hold an invisible character");
+    } else if (is_mark(character)) {
+      if (!follows_letter || character == name[at - 1] || ++marks > most_marks_in_a_row)
+        return fault(fmt::format("may have marks only on a letter, each once and {} at most", most_marks_in_a_row));
+    } else if (is_letter(character) || is_digit(character) || name_punctuation.find(character) != Characters::npos) {
+      marks = 0;
+      follows_letter = is_letter(character);
     } else {
-      characters.push_back(byte & (byte >= 0xF0U ? 0x07U : byte >= 0xE0U ? 0x0FU : byte >= 0xC0U ? 0x1FU : 0x7FU));
+      return fault("may hold only letters, digits, spaces and - _ . '");
     }
   }
-  return characters;
+  return std::nullopt;
+}
+
+// In a skeleton, 0 and 1 have become letters.
+bool looks_like_a_number(std::string_view skeleton) {
+  return !skeleton.empty() && std::ranges::all_of(characters_of(skeleton), [](char32_t character) {
+    return is_digit(character) || Characters(U"Ool").find(character) != Characters::npos;
+  });
+}
+
+bool looks_like_a_title(std::string_view name) {
+  for (const std::string& skeleton : skeletons_of(name)) {
+    const auto is_title = [](std::string_view text, std::initializer_list<std::string_view> titles) {
+      return std::ranges::any_of(titles, [&](std::string_view title) { return skeletons_of(title).front() == text; });
+    };
+    if (is_title(skeleton, {guest_title, computer_title, builder_title})) return true;
+    const size_t space = skeleton.find(' ');
+    if (space != std::string::npos && looks_like_a_number(skeleton.substr(space + 1)) &&
+        is_title(skeleton.substr(0, space), {guest_title, computer_title, unknown_player_title, "Seat"}))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -64,21 +127,23 @@ bool is_plain_line(std::string_view text) {
          });
 }
 
-std::optional<std::string> fault_in_name(std::string_view name) {
-  if (net::printable(name, name.size()) != name) return "a name must be printable UTF-8";
+std::optional<std::string> fault_in_name(std::string_view typed) {
+  if (net::printable(typed, typed.size()) != typed) return "a name must be printable UTF-8";
+  const std::string name = composed(typed);
   const std::u32string characters = characters_of(name);
   if (characters.empty() || characters.size() > most_name_characters ||
       name.size() > protocol::most_account_name_bytes) {
     return fmt::format("a name has 1 to {} characters, in at most {} bytes", most_name_characters,
                        protocol::most_account_name_bytes);
   }
-  if (!std::ranges::all_of(characters, is_allowed_in_name))
-    return "a name may hold only letters, digits, spaces and - _ . '";
+  if (auto fault = fault_in_characters(characters)) return fault;
   if (name.front() == ' ' || name.front() == '-' || name.back() == ' ' || name.find("  ") != std::string_view::npos) {
     return "a name cannot start with a space or a dash, end with a space, or have two spaces in a row";
   }
-  // Operators name a player by name or by number.
-  if (name.find_first_not_of("0123456789") == std::string_view::npos) return "a name cannot be only digits";
+  // Operators give a name, a player's number or an address in the same place.
+  if (std::ranges::all_of(characters, is_digit)) return "a name cannot be only digits";
+  if (net::AddressRange::parse(name_key(name))) return "a name cannot be an IP address";
+  if (looks_like_a_title(name)) return "a name cannot look like one that the server gives, such as Guest 4";
   return std::nullopt;
 }
 

@@ -2,9 +2,12 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 #include <utility>
+
+#include "server/unicode.h"
 
 namespace myriad {
 
@@ -51,11 +54,14 @@ void PasswordHasher::work(const std::stop_token& stop) {
 
 std::string PasswordHasher::hash_for(const Job& job) const {
   if (!job.known_hash.empty()) {
-    const bool right = crypto_pwhash_str_verify(job.known_hash.c_str(), job.password.data(), job.password.size()) == 0;
-    return right ? job.known_hash : "";
+    const auto is_right = [&](const std::string& spelling) {
+      return crypto_pwhash_str_verify(job.known_hash.c_str(), spelling.data(), spelling.size()) == 0;
+    };
+    return std::ranges::any_of(password_spellings(job.password), is_right) ? job.known_hash : "";
   }
+  const std::string password = normal_password(job.password);
   std::array<char, crypto_pwhash_STRBYTES> hash{};
-  const int failed = crypto_pwhash_str_alg(hash.data(), job.password.data(), job.password.size(), rules_.argon2_passes,
+  const int failed = crypto_pwhash_str_alg(hash.data(), password.data(), password.size(), rules_.argon2_passes,
                                            size_t{rules_.argon2_kibibytes} * 1024, crypto_pwhash_ALG_ARGON2ID13);
   return failed == 0 ? hash.data() : "";
 }

@@ -1,10 +1,15 @@
 #include "server/roster.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
 #include "import/text.h"
+#include "net/address.h"
+#include "server/logging.h"
+#include "server/names.h"
 #include "server/secrets.h"
 #include "sim/script.h"
 
@@ -15,6 +20,7 @@ constexpr size_t token_bytes = 24;
 constexpr size_t invite_bytes = 10;
 // A token is renewed at most this often, so that reconnecting costs no write.
 constexpr int64_t renewal_seconds = 3600;
+constexpr int64_t seconds_between_stored_uptimes = 3600;
 
 // Codes are typed or pasted by people.
 std::string invite_digest(std::string_view code) { return digest_of(lower_case(trimmed(code))); }
@@ -26,23 +32,42 @@ auto tokens_of(const std::set<std::pair<Player, std::string>>& tokens, Player pl
 }  // namespace
 
 Roster::Roster(const World& world, const Clock& clock, const AccountRules& rules, const std::filesystem::path& file,
-               AccountStore* shared)
+               AccountStore* shared, const Limits& limits)
     : seats_(world.charter().seats),
+      reserved_(world),
       clock_(clock),
       token_life_(std::chrono::days(rules.token_days)),
       file_(shared != nullptr ? "" : file),
-      store_(shared != nullptr ? *shared : file_) {
+      store_(shared != nullptr ? *shared : file_),
+      uptime_zero_(clock.now()),
+      origins_(std::min(limits.accounts_per_address, std::max(limits.accounts / 2, 1U)), limits.accounts) {
   AccountRecords records = store_.take_records();
-  last_player_ = std::max(records.last_player, seats_.scripted);
   // The world may be newer than the file, if that was lost or restored. Nobody may inherit a stranger's army.
-  const auto& services = world.backstage().services;
-  if (const auto builders = services.lower_bound(service_id(0, world_builder)); builders != services.begin())
-    last_player_ = std::max(last_player_, player_of(std::prev(builders)->first));
+  last_player_ = std::max(records.last_player, highest_player_in(world));
   for (Account& account : records.accounts) remember(std::move(account));
   for (const Token& token : records.tokens) apply(token);
   invites_.insert(records.invites.begin(), records.invites.end());
   audit_log_.assign(records.audit_log.begin(), records.audit_log.end());
   for (Player seat = 1; seat <= seats_.open; ++seat) review_seat(seat);
+  for (const NetworkBan& ban : records.network_bans) apply(ban);
+  apply(UptimeReached{records.uptime});
+  // The file may next be served without the world.
+  if (shared == nullptr && last_player_ > records.last_player) make(NumberTaken{last_player_});
+  vacate_reserved_players();
+}
+
+bool Roster::vacate_reserved_players() {
+  const std::vector<AccountChange> changes = renumbering(accounts_, tokens_, reserved_, last_player_);
+  if (changes.empty()) return true;
+  if (!store_.claim(changes)) return false;
+  const Player last_before = last_player_;
+  for (const AccountChange& change : changes) make(change);
+  for (const auto& [player, account] : std::ranges::subrange(accounts_.upper_bound(last_before), accounts_.end())) {
+    log_event(LogLevel::warning, "account renumbered, since its number is a player of the scenario",
+              {{"name", title_of(player)}, {"was", account.former_player}, {"player", player}});
+    audit(fmt::format("the server renumbered player {} to {}", account.former_player, player));
+  }
+  return true;
 }
 
 const Account* Roster::find(Player player) const {
@@ -50,17 +75,14 @@ const Account* Roster::find(Player player) const {
   return found == accounts_.end() ? nullptr : &found->second;
 }
 
-const Account* Roster::named(std::string_view name) const {
-  const auto found = names_.find(lower_case(name));
-  return found == names_.end() ? nullptr : find(found->second);
-}
-
 std::string Roster::title_of(Player player) const {
   const Account* account = find(player);
   if (account != nullptr && !account->is_guest()) return account->name;
-  if (player == world_builder) return "The wilds";
-  const char* sort = account != nullptr ? "Guest " : player != 0 && is_seat(player) ? "Computer " : "Player ";
-  return sort + std::to_string(player);
+  if (player == world_builder) return std::string(builder_title);
+  const std::string_view title = account != nullptr               ? guest_title
+                                 : player != 0 && is_seat(player) ? computer_title
+                                                                  : unknown_player_title;
+  return fmt::format("{} {}", title, player);
 }
 
 Player Roster::next_player(size_t most_accounts) const {
@@ -70,11 +92,13 @@ Player Roster::next_player(size_t most_accounts) const {
   return accounts_.size() < most_accounts && last_player_ + 1 < world_builder ? last_player_ + 1 : 0;
 }
 
-const Account* Roster::enrol(std::string name, std::string password_hash, size_t most_accounts,
-                             std::string_view invite) {
+const Account* Roster::enrol(std::string name, std::string password_hash, size_t most_accounts, std::string_view invite,
+                             const std::string& address) {
   const Player player = next_player(most_accounts);
-  std::vector<AccountChange> changes = {
-      Account{.player = player, .name = std::move(name), .password_hash = std::move(password_hash)}};
+  std::vector<AccountChange> changes = {Account{.player = player,
+                                                .name = std::move(name),
+                                                .password_hash = std::move(password_hash),
+                                                .origin = net::network_of(address)}};
   if (player > last_player_) changes.emplace_back(NumberTaken{player});
   if (!invite.empty()) changes.emplace_back(InviteSpent{invite_digest(invite)});
   for (const auto& held : tokens_of(tokens_by_player_, player)) changes.emplace_back(TokenErased{held.second});
@@ -84,6 +108,16 @@ const Account* Roster::enrol(std::string name, std::string password_hash, size_t
 }
 
 void Roster::update(Account account) { make(std::move(account)); }
+
+void Roster::note_address(Player player, const std::string& address) {
+  const std::string network = net::network_of(address);
+  const Account& known = accounts_.at(player);
+  if (network.empty() || known.is_guest() || std::ranges::count(known.addresses, network) != 0) return;
+  Account account = known;
+  account.addresses.insert(account.addresses.begin(), network);
+  account.addresses.resize(std::min(account.addresses.size(), most_addresses_per_player));
+  update(std::move(account));
+}
 
 bool Roster::change_password(Player player, std::string password_hash, std::string_view kept_token) {
   Account account = accounts_.at(player);
@@ -110,6 +144,8 @@ void Roster::apply(AccountChange change) {
   if (auto* account = std::get_if<Account>(&change)) {
     remember(std::move(*account));
   } else if (const auto* token = std::get_if<Token>(&change)) {
+    if (const auto held = tokens_.find(token->digest); held != tokens_.end())
+      tokens_by_player_.erase({held->second.player, token->digest});
     tokens_[token->digest] = *token;
     tokens_by_player_.emplace(token->player, token->digest);
   } else if (auto* entry = std::get_if<AuditEntry>(&change)) {
@@ -122,10 +158,18 @@ void Roster::apply(AccountChange change) {
   } else if (const auto* revoked = std::get_if<TokenErased>(&change)) {
     if (const auto held = tokens_.extract(revoked->digest)) tokens_by_player_.erase({held.mapped().player, held.key()});
   } else if (const auto* erased = std::get_if<AccountErased>(&change)) {
-    if (const auto gone = accounts_.extract(erased->player)) names_.erase(lower_case(gone.mapped().name));
+    forget(erased->player);
     review_seat(erased->player);
   } else if (const auto* taken = std::get_if<NumberTaken>(&change)) {
     last_player_ = std::max(last_player_, taken->player);
+  } else if (auto* ban = std::get_if<NetworkBan>(&change)) {
+    network_bans_.add(ban->range, std::move(ban->reason));
+    on_network_banned();
+  } else if (const auto* lifted = std::get_if<NetworkUnbanned>(&change)) {
+    network_bans_.remove(lifted->range);
+  } else if (const auto* reached = std::get_if<UptimeReached>(&change)) {
+    stored_uptime_ = std::max(stored_uptime_, reached->seconds);
+    uptime_zero_ = std::min(uptime_zero_, clock_.now() - std::chrono::seconds(stored_uptime_));
   }
 }
 
@@ -151,9 +195,21 @@ bool Roster::refresh() {
 
 void Roster::remember(Account account) {
   const Player player = account.player;
-  if (!account.is_guest()) names_[lower_case(account.name)] = player;
+  if (const Account* known = find(player);
+      known == nullptr || known->name != account.name || known->origin != account.origin) {
+    forget(player);
+    if (!account.is_guest()) names_.add(account.name, player);
+    origins_.add(account.origin);
+  }
   accounts_[player] = std::move(account);
   review_seat(player);
+}
+
+void Roster::forget(Player player) {
+  const auto gone = accounts_.extract(player);
+  if (!gone) return;
+  if (!gone.mapped().is_guest()) names_.remove(gone.mapped().name, player);
+  origins_.remove(gone.mapped().origin);
 }
 
 void Roster::erase(Player player) {
@@ -174,24 +230,43 @@ void Roster::review_seat(Player player) {
   }
 }
 
-int64_t Roster::expiry_from_now() const { return (clock_.calendar() + token_life_).count(); }
+int64_t Roster::uptime() const {
+  return std::chrono::duration_cast<std::chrono::seconds>(clock_.now() - uptime_zero_).count();
+}
+
+Token Roster::fresh_token(std::string digest, Player player) const {
+  return {std::move(digest), player, (clock_.calendar() + token_life_).count(), uptime()};
+}
+
+// The calendar may be wrong, or may have been when the token was used, so the steady clock must agree.
+bool Roster::has_expired(const Token& token) const {
+  return token.expires_at <= clock_.calendar().count() && token.uptime_when_used <= uptime() - token_life_.count();
+}
 
 std::string Roster::issue_token(Player player) {
   const auto held = tokens_of(tokens_by_player_, player);
   if (static_cast<size_t>(std::ranges::distance(held)) >= most_tokens_per_player) {
-    const auto expiry = [this](const auto& entry) { return tokens_.at(entry.second).expires_at; };
-    forget_token(std::ranges::min(held, {}, expiry).second);
+    const auto last_use = [this](const auto& entry) {
+      const Token& token = tokens_.at(entry.second);
+      return std::pair(token.uptime_when_used, token.expires_at);
+    };
+    const std::string oldest = std::ranges::min(held, {}, last_use).second;
+    // A connection that outlived its token would outlive a change of password too.
+    on_revoked(player, oldest);
+    forget_token(oldest);
   }
   std::string secret = random_secret(token_bytes);
-  make(Token{digest_of(secret), player, expiry_from_now()});
+  make(fresh_token(digest_of(secret), player));
   return secret;
 }
 
 const Account* Roster::redeem_token(std::string_view token) {
   const auto found = tokens_.find(digest_of(token));
-  if (found == tokens_.end() || found->second.expires_at <= clock_.calendar().count()) return nullptr;
-  if (std::abs(expiry_from_now() - found->second.expires_at) >= renewal_seconds) {
-    found->second.expires_at = expiry_from_now();
+  if (found == tokens_.end() || has_expired(found->second)) return nullptr;
+  if (Token renewed = fresh_token(found->first, found->second.player);
+      std::abs(renewed.expires_at - found->second.expires_at) >= renewal_seconds ||
+      std::abs(renewed.uptime_when_used - found->second.uptime_when_used) >= renewal_seconds) {
+    found->second = std::move(renewed);
     store_.note(found->second);
   }
   return find(found->second.player);
@@ -209,10 +284,10 @@ void Roster::revoke_tokens(Player player) {
 }
 
 void Roster::sweep() {
-  const int64_t now = clock_.calendar().count();
+  if (uptime() - stored_uptime_ >= seconds_between_stored_uptimes) make(UptimeReached{uptime()});
   std::vector<std::string> expired;
   for (const auto& [digest, token] : tokens_) {
-    if (token.expires_at <= now && !is_in_use(token.player)) expired.push_back(digest);
+    if (has_expired(token) && !is_in_use(token.player)) expired.push_back(digest);
   }
   for (const std::string& digest : expired) forget_token(digest);
   std::vector<Player> locked_out;

@@ -10,8 +10,12 @@
 #include <string>
 #include <vector>
 
+#include "net/address_limits.h"
 #include "server/clock.h"
 #include "server/config.h"
+#include "server/name_index.h"
+#include "server/network_bans.h"
+#include "server/renumbering.h"
 #include "sim/world.h"
 #include "store/account_file.h"
 
@@ -20,34 +24,44 @@ namespace myriad {
 class Roster {
  public:
   static constexpr size_t most_tokens_per_player = 16;
+  static constexpr size_t most_addresses_per_player = 4;
   static constexpr size_t most_invites = 100'000;
 
   // With no file, accounts last as long as the process. Throws a Refusal if the file cannot be used.
   Roster(const World& world, const Clock& clock, const AccountRules& rules, const std::filesystem::path& file,
-         AccountStore* shared = nullptr);
+         AccountStore* shared = nullptr, const Limits& limits = {});
 
   // Called before an account is banned or erased through another gateway.
   std::function<void(Player, const std::string& reason)> on_shut_out = [](Player, const std::string&) {};
-  // Likewise for a token, given its digest, and for those that a change of password revokes.
+  // Likewise for a token, given its digest, and for those that a change of password or a newer token revokes.
   std::function<void(Player, const std::string& digest)> on_revoked = [](Player, const std::string&) {};
+  // Called after a network is banned, through any gateway.
+  std::function<void()> on_network_banned = [] {};
   // Brings in what other gateways have changed. False if that cannot be done just now.
   bool refresh();
   // False if another gateway has changed anything since `refresh`. Otherwise the name is now this account's.
   bool claim(const Account& account) { return store_.claim({account}); }
+  // Renumbers any account that would own what is the scenario's. Until it returns true, nobody may log in.
+  bool vacate_reserved_players();
 
   const std::map<Player, Account>& accounts() const { return accounts_; }
   const Account* find(Player player) const;
-  // Whatever the case of its ASCII letters.
-  const Account* named(std::string_view name) const;
+  const Account* named(std::string_view name) const { return find(names_.find(name)); }
+  const NameIndex& names() const { return names_; }
   // What others see the player called.
   std::string title_of(Player player) const;
   bool is_seat(Player player) const { return player <= seats_.scripted; }
 
   // Takes a scenario's seat that nobody has had, then one that a guest has left, and only then a new number.
   // Null if there is no room, or if another gateway has changed anything since `refresh`. It spends the invite.
-  const Account* enrol(std::string name, std::string password_hash, size_t most_accounts, std::string_view invite = {});
+  const Account* enrol(std::string name, std::string password_hash, size_t most_accounts, std::string_view invite = {},
+                       const std::string& address = {});
   bool has_room(size_t most_accounts) const { return next_player(most_accounts) != 0; }
+  // The accounts that each address has made.
+  const net::AddressCounts& origins() const { return origins_; }
   void update(Account account);
+  // After a login. An empty address is not kept.
+  void note_address(Player player, const std::string& address);
   // Revokes the player's other tokens too. False if another gateway has changed anything since `refresh`.
   bool change_password(Player player, std::string password_hash, std::string_view kept_token);
   void erase(Player player);
@@ -63,6 +77,12 @@ class Roster {
   std::string issue_invite();
   bool has_invite(std::string_view code) const;
   size_t invites() const { return invites_.size(); }
+
+  const NetworkBans& network_bans() const { return network_bans_; }
+  void ban_network(const net::AddressRange& range, std::string reason) {
+    make(NetworkBan{range.text(), std::move(reason)});
+  }
+  void unban_network(const net::AddressRange& range) { make(NetworkUnbanned{range.text()}); }
 
   void audit(std::string action);
   // The latest entries, oldest first.
@@ -89,18 +109,26 @@ class Roster {
   void hear_news();
   void apply(AccountChange change);
   void remember(Account account);
+  void forget(Player player);
   void forget_token(const std::string& digest);
   void review_seat(Player player);
-  int64_t expiry_from_now() const;
+  int64_t uptime() const;
+  Token fresh_token(std::string digest, Player player) const;
+  bool has_expired(const Token& token) const;
 
   Seats seats_;
+  ReservedPlayers reserved_;
   const Clock& clock_;
   std::chrono::seconds token_life_;
   AccountFile file_;
   AccountStore& store_;
   Player last_player_ = 0;
+  int64_t stored_uptime_ = 0;
+  Clock::Time uptime_zero_;  // When it would have begun, had the server never stopped.
   std::map<Player, Account> accounts_;
-  std::map<std::string, Player> names_;
+  NameIndex names_;
+  net::AddressCounts origins_;
+  NetworkBans network_bans_;
   std::map<std::string, Token> tokens_;
   std::set<std::pair<Player, std::string>> tokens_by_player_;
   std::set<std::string> invites_;

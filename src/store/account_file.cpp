@@ -1,6 +1,7 @@
 #include "store/account_file.h"
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <mutex>
 #include <thread>
 
+#include "import/text.h"
 #include "store/sqlite.h"
 
 namespace myriad {
@@ -36,6 +38,16 @@ constexpr const char* blocks_table = R"(
 // Since format 3.
 constexpr const char* standing_column = "ALTER TABLE accounts ADD COLUMN standing INTEGER NOT NULL DEFAULT 0";
 
+// Since format 4.
+constexpr const char* networks_and_uptime = R"(
+  ALTER TABLE accounts ADD COLUMN origin TEXT NOT NULL DEFAULT '';
+  ALTER TABLE accounts ADD COLUMN addresses TEXT NOT NULL DEFAULT '';
+  ALTER TABLE accounts ADD COLUMN former_player INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE tokens ADD COLUMN uptime_when_used INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE counters ADD COLUMN uptime INTEGER NOT NULL DEFAULT 0;
+  CREATE TABLE network_bans (network TEXT PRIMARY KEY, reason TEXT NOT NULL) WITHOUT ROWID;
+)";
+
 // Zero for a file that has no tables yet.
 int accounts_format_of(Database& database) {
   return database.format(accounts_application_id, accounts_format_version, "Myriad's accounts");
@@ -50,7 +62,8 @@ Database open_accounts(const std::filesystem::path& path) {
     Transaction transaction(database);
     if (format == 0) database.execute(account_tables);
     if (format < 2) database.execute(blocks_table);
-    database.execute(standing_column);
+    if (format < 3) database.execute(standing_column);
+    database.execute(networks_and_uptime);
     database.set_format(accounts_application_id, accounts_format_version);
     transaction.commit();
   }
@@ -87,8 +100,22 @@ AccountRecords read_accounts(Database& database) {
         account.standing = static_cast<int32_t>(std::clamp<int64_t>(row.integer(1), Account::caught_lying, INT32_MAX));
     }
   }
-  for (Statement row = database.query("SELECT digest, player, expires_at FROM tokens"); row.next();) {
-    records.tokens.push_back({std::string(row.text(0)), player_in(row.integer(1)), row.integer(2)});
+  const bool has_uptime = accounts_format_of(database) >= 4;
+  if (has_uptime) {
+    for (Statement row = database.query("SELECT player, origin, addresses, former_player FROM accounts"); row.next();) {
+      Account& account = *std::ranges::lower_bound(records.accounts, player_in(row.integer(0)), {}, &Account::player);
+      account.origin = row.text(1);
+      for (const std::string_view address : words_of(row.text(2), SIZE_MAX)) account.addresses.emplace_back(address);
+      account.former_player = player_in(row.integer(3));
+    }
+    for (Statement row = database.query("SELECT network, reason FROM network_bans"); row.next();)
+      records.network_bans.push_back({std::string(row.text(0)), std::string(row.text(1))});
+    records.uptime = std::clamp<int64_t>(database.integer("SELECT uptime FROM counters"), 0, UINT32_MAX);
+  }
+  for (Statement row = database.query(has_uptime ? "SELECT digest, player, expires_at, uptime_when_used FROM tokens"
+                                                 : "SELECT digest, player, expires_at, 0 FROM tokens");
+       row.next();) {
+    records.tokens.push_back({std::string(row.text(0)), player_in(row.integer(1)), row.integer(2), row.integer(3)});
   }
   for (Statement row = database.query("SELECT digest FROM invites"); row.next();)
     records.invites.emplace_back(row.text(0));
@@ -102,15 +129,17 @@ AccountRecords read_accounts(Database& database) {
 }
 
 void keep(Database& database, const Account& account) {
-  database.run("REPLACE INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", account.player, account.name,
-               account.password_hash, account.muted, account.banned, account.ban_reason, account.standing);
+  database.run("REPLACE INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)", account.player, account.name,
+               account.password_hash, account.muted, account.banned, account.ban_reason, account.standing,
+               account.origin, fmt::format("{}", fmt::join(account.addresses, " ")), account.former_player);
   database.run("DELETE FROM blocks WHERE player = ?1", account.player);
   for (const Player blocked : account.blocked)
     database.run("INSERT INTO blocks VALUES (?1, ?2)", account.player, blocked);
 }
 
 void keep(Database& database, const Token& token) {
-  database.run("REPLACE INTO tokens VALUES (?1, ?2, ?3)", token.digest, token.player, token.expires_at);
+  database.run("REPLACE INTO tokens VALUES (?1, ?2, ?3, ?4)", token.digest, token.player, token.expires_at,
+               token.uptime_when_used);
 }
 
 void keep(Database& database, const AuditEntry& entry) {
@@ -136,6 +165,18 @@ void keep(Database& database, const AccountErased& account) {
 
 void keep(Database& database, const NumberTaken& number) {
   database.run("UPDATE counters SET last_player = ?1", number.player);
+}
+
+void keep(Database& database, const NetworkBan& ban) {
+  database.run("REPLACE INTO network_bans VALUES (?1, ?2)", ban.range, ban.reason);
+}
+
+void keep(Database& database, const NetworkUnbanned& ban) {
+  database.run("DELETE FROM network_bans WHERE network = ?1", ban.range);
+}
+
+void keep(Database& database, const UptimeReached& uptime) {
+  database.run("UPDATE counters SET uptime = ?1", uptime.seconds);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@
 namespace myriad {
 
 inline constexpr std::string_view accounts_file_name = "accounts.db";
-inline constexpr int accounts_format_version = 3;
+inline constexpr int accounts_format_version = 4;
 
 // Reads the file without changing it, even while it is in use. Throws a Refusal wherever a start would.
 AccountRecords read_account_file(const std::filesystem::path& path);

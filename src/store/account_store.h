@@ -21,21 +21,31 @@ struct Account {
   std::string ban_reason = {};
   std::vector<Player> blocked = {};  // In ascending order.
   int32_t standing = 0;              // As a helper with jobs: its right answers, or `caught_lying`.
+  // Each address is an IPv4 one or an IPv6 /64. Those that are exempt from limits are not kept.
+  std::string origin = {};                  // Where it was made.
+  std::vector<std::string> addresses = {};  // Where it has logged in lately, if it has a password.
+  Player former_player = 0;                 // Its number in older replays, if it has had to take another.
 
   bool is_guest() const { return name.empty(); }
   std::string ban_notice() const { return "this account is banned" + (ban_reason.empty() ? "" : ": " + ban_reason); }
 };
 
-// Times are in seconds since 1970.
+// Uptime is the seconds for which these accounts have been served. Other times are in seconds since 1970.
 struct Token {
   std::string digest;
   Player player = 0;
   int64_t expires_at = 0;
+  int64_t uptime_when_used = 0;
 };
 
 struct AuditEntry {
   int64_t at = 0;
   std::string action;
+};
+
+struct NetworkBan {
+  std::string range;
+  std::string reason;
 };
 
 struct AccountRecords {
@@ -44,6 +54,8 @@ struct AccountRecords {
   std::vector<Token> tokens;
   std::vector<std::string> invites;  // Their digests.
   std::vector<AuditEntry> audit_log;
+  std::vector<NetworkBan> network_bans = {};
+  int64_t uptime = 0;
 };
 
 struct InviteIssued {
@@ -61,9 +73,15 @@ struct AccountErased {
 struct NumberTaken {
   Player player = 0;
 };
+struct NetworkUnbanned {
+  std::string range;
+};
+struct UptimeReached {
+  int64_t seconds = 0;
+};
 // The order is part of a cluster's stored format.
-using AccountChange =
-    std::variant<Account, Token, AuditEntry, InviteIssued, InviteSpent, TokenErased, AccountErased, NumberTaken>;
+using AccountChange = std::variant<Account, Token, AuditEntry, InviteIssued, InviteSpent, TokenErased, AccountErased,
+                                   NumberTaken, NetworkBan, NetworkUnbanned, UptimeReached>;
 
 class AccountStore {
  public:

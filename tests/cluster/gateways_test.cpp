@@ -98,6 +98,34 @@ TEST_F(ClusterGateways, LoggingOutEndsTheTokensSessionsEverywhere) {
   EXPECT_TRUE(cluster.run_until([&] { return second.has_given_up; }, 2s));
 }
 
+TEST_F(ClusterGateways, AChangeOfPasswordEndsOtherLoginsEverywhere) {
+  FakePlayer& asker = welcomed(0, ada);
+  const FakePlayer& other = welcomed(1, ada);
+  const FakePlayer& same_token = welcomed(1, {.token = asker.heard<protocol::Welcome>().at(0).token});
+  asker.client.request(Value::of(protocol::ChangePassword{ada.password, "battery staple"}));
+  ASSERT_TRUE(cluster.run_until([&] { return !asker.heard<protocol::Done>().empty() && other.has_given_up; }, 600s));
+  EXPECT_TRUE(welcomed(1, ada).has_given_up);
+  EXPECT_TRUE(welcomed(0, {.token = other.heard<protocol::Welcome>().at(0).token}).has_given_up);
+  EXPECT_EQ(welcomed(1, {.name = "ada", .password = "battery staple"}).client.player(), asker.client.player());
+  EXPECT_FALSE(asker.has_given_up || same_token.has_given_up);
+}
+
+TEST_F(ClusterGateways, TheOperatorSeesAndBansPlayersOfAnother) {
+  const FakePlayer& player = welcomed(1, ada);
+  ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 5));
+  const AdminReply list = cluster.order(0, {.action = AdminAction::players});
+  EXPECT_EQ(list.message, "1 accounts, 1 online");
+  EXPECT_TRUE(list.players.at(0).online);
+
+  EXPECT_FALSE(cluster.order(0, {.action = AdminAction::ban, .player = "127.0.0.0/8", .text = "spam"}).refused);
+  ASSERT_TRUE(cluster.run_until([&] { return player.has_given_up; }, 2s));
+  EXPECT_EQ(player.heard<protocol::Dismissed>().at(0).reason, "your network is banned: spam");
+  EXPECT_TRUE(welcomed(1).has_given_up);
+  ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 5));
+  EXPECT_FALSE(cluster.order(0, {.action = AdminAction::players}).players.at(0).online);
+  EXPECT_EQ(cluster.replay().accounts.network_bans.at(0).range, "127.0.0.0/8");
+}
+
 TEST_F(ClusterGateways, ChangesToOneAccountThroughTwoAreBothKept) {
   welcomed(0, ada);
   cluster.site.logs_down_until = cluster.site.now() + 300ms;
