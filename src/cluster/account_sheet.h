@@ -11,6 +11,8 @@
 
 namespace myriad::cluster {
 
+inline constexpr uint32_t account_entry_format_version = 2;
+
 struct AccountEntry {
   uint64_t serial = 0;  // One more than the last, so that a reader can tell when it has missed some.
   uint32_t author = 0;
@@ -36,6 +38,7 @@ class AccountSheet {
 
   AccountRecords records() const;
   Account account_of(Player player) const { return accounts_.contains(player) ? accounts_.at(player) : Account(); }
+  bool has_token(const std::string& digest) const { return tokens_.contains(digest); }
   uint64_t serial() const { return serial_; }
   Position position() const { return position_; }
   bool is_due_for_saving() const;
@@ -48,6 +51,8 @@ class AccountSheet {
   std::map<std::string, Token> tokens_;
   std::set<std::string> invites_;
   std::deque<AuditEntry> audit_log_;
+  std::map<std::string, std::string> ban_reasons_;
+  int64_t uptime_ = 0;
 };
 
 }  // namespace myriad::cluster

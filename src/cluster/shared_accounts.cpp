@@ -50,11 +50,17 @@ void SharedAccounts::give_way_to(const AccountChange& theirs) {
         ((changed->*field != before.*field ? void(account->*field = changed->*field) : void()), ...);
       };
       merge(&Account::name, &Account::password_hash, &Account::muted, &Account::banned, &Account::ban_reason,
-            &Account::blocked, &Account::standing);
+            &Account::blocked, &Account::standing, &Account::origin, &Account::addresses, &Account::former_player);
     }
     if ((account != nullptr && erased != nullptr && account->player == erased->player) ||
         (token != nullptr && revoked != nullptr && token->digest == revoked->digest))
       ours = theirs;
+    // A login by the old password must not outlast its change.
+    if (token != nullptr && changed != nullptr && token->player == changed->player &&
+        !sheet_.has_token(token->digest)) {
+      const std::string before = sheet_.account_of(changed->player).password_hash;
+      if (!before.empty() && before != changed->password_hash) ours = TokenErased{token->digest};
+    }
   }
 }
 

@@ -52,10 +52,12 @@ protocol::Listing Lobby::list(Player asker) const {
 }
 
 void Lobby::list_replays(protocol::Listing& listing, Player asker) const {
+  const Player former = venue_.roster.find(asker)->former_player;
+  const auto is_asker = [&](Id id) { return id == Id{asker} || (former != 0 && id == Id{former}); };
   std::map<std::string, size_t> listed_from;
   venue_.options.replays->browse(
       [&](const std::string& name, const protocol::Heading& heading, const std::string& source) {
-        if (std::ranges::count(heading.accounts, Id{asker}) == 0 &&
+        if (std::ranges::none_of(heading.accounts, is_asker) &&
             (!heading.listed || (!source.empty() && ++listed_from[source] > most_replays_listed / 2))) {
           return true;
         }
