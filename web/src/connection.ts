@@ -1,5 +1,6 @@
-// The page's side of the link. It joins as a guest at once; a reload resumes the player, and another window does not.
+// The page's side of the link. It resumes the player that the browser remembers, and only on a first visit makes a guest.
 import { HelpSetting } from "./jobs/help_setting";
+import { checkOtherTokens } from "./login_check";
 import type {
   Credentials,
   Destination,
@@ -10,8 +11,13 @@ import type {
   Update,
   Welcome,
 } from "./messages";
+import { reloadPage } from "./reload";
+import { type Login, SavedLogins, titleOf } from "./saved_logins";
 import { forThisWindow } from "./storage";
 import LinkWorker from "./worker?worker&inline";
+
+// Another window's process may see what this one has stored a moment late.
+const storageLagMs = 1000;
 
 /** Each is relative to the page. */
 export interface Addresses {
@@ -25,7 +31,7 @@ export const moduleAddress = (wasm = "myriad-client.wasm"): string => new URL(wa
 
 export interface Listener {
   joined(welcome: Welcome): void;
-  /** The link is down until the next `logIn`. */
+  /** The link is down until the next `logIn`. The server may not know the saved player, or they have logged out. */
   shutOut(reason: string): void;
   /** A reply that came apart from a tick. */
   told(message: Message): void;
@@ -43,34 +49,60 @@ function destinationInAddress(): Destination {
 
 export const linkTo = (fragment: string): string =>
   new URL(fragment && `#${fragment}`, location.href.split("#")[0]).href;
-export const setAddress = (fragment: string): void => history.replaceState(null, "", linkTo(fragment));
+export const setAddress = (fragment: string): void => history.replaceState(history.state, "", linkTo(fragment));
 
 export class Connection {
   private readonly worker = new LinkWorker();
   private readonly waiting = new Map<number, (answer: Message) => void>();
   private questions = 0;
+  private loginsTried = 0;
+  private onLoginAnswered = (): void => {};
+  /** The address of the server's WebSocket. */
+  readonly server: string;
+  readonly logins: SavedLogins;
+  /** Who is playing. */
+  login?: Login;
   readonly help: HelpSetting = new HelpSetting((percent) => this.post({ kind: "help", percent }));
 
   constructor(
     private readonly listener: Listener,
-    private readonly addresses: Addresses = {},
+    addresses: Addresses = {},
   ) {
+    this.server = new URL(addresses.server ?? "ws", location.href).href.replace(/^http/, "ws");
+    this.logins = new SavedLogins(this.server);
     this.post({ kind: "load", url: moduleAddress(addresses.wasm) });
     this.worker.onmessage = ({ data }: MessageEvent<LinkEvent>) => this.handle(data);
     this.worker.onerror = ({ message }) => this.handle({ kind: "failed", reason: message ?? "a script did not load" });
     // A link that is pasted over this page's address differs only in its fragment, and would load nothing.
-    addEventListener("hashchange", () => location.reload());
-    this.resume();
+    addEventListener("hashchange", reloadPage);
+    // A new window opens as the player who was last in front.
+    addEventListener("focus", () => this.login && this.logins.play(this.login));
+    this.start();
   }
 
-  /** As the player that this window last had, or else as a guest. */
+  /** As the player that this window or the browser last had, or else as a new guest. */
   resume(): void {
-    this.logIn({ token: forThisWindow.get("token") ?? "" });
+    this.logIn({ token: this.logins.token ?? "" });
   }
 
+  /** With no credentials, as a new guest. The browser goes on remembering the player before. */
   logIn(credentials: Credentials): void {
-    const url = new URL(this.addresses.server ?? "ws", location.href).href.replace(/^http/, "ws");
-    this.post({ kind: "start", url, credentials, destination: destinationInAddress() });
+    ++this.loginsTried;
+    this.post({ kind: "start", url: this.server, credentials, destination: destinationInAddress() });
+  }
+
+  /** Makes another the player of this window from its next load. */
+  switchTo(login: Login): void {
+    this.worker.terminate();
+    this.login = undefined;
+    this.logins.play(login);
+  }
+
+  /** The browser forgets the player even if the server cannot be told. A guest is gone for good. */
+  async logOut(): Promise<void> {
+    if (this.login) this.logins.forget(this.login.token);
+    this.login = undefined;
+    await this.ask({ type: "logout" });
   }
 
   /** A refusal comes back among the other replies. */
@@ -97,6 +129,44 @@ export class Connection {
     this.post({ kind: "steer_replay", control });
   }
 
+  private start(): void {
+    const reason = this.logins.takeDismissal() ?? (this.logins.token === "" ? "logged out" : undefined);
+    // The listener may still be in its constructor.
+    if (reason !== undefined) queueMicrotask(() => this.loginsTried === 0 && this.listener.shutOut(reason));
+    else if (this.logins.token === undefined && navigator.locks) this.visitFirst();
+    else this.resume();
+  }
+
+  /** Windows that open together take turns, so that they make one guest between them. */
+  private visitFirst(): void {
+    const takeTurn = async () => {
+      if (this.loginsTried > 0) return;
+      const makesGuest = !this.logins.token;
+      this.resume();
+      if (!makesGuest) return;
+      await new Promise((done) => {
+        this.onLoginAnswered = () => setTimeout(done, storageLagMs);
+      });
+    };
+    // Where storage is blocked, so are locks.
+    navigator.locks.request(`myriad.first-visit ${this.server}`, takeTurn).catch(takeTurn);
+  }
+
+  private playAs({ token, player, name }: Login): void {
+    this.login = { token, player, name };
+    this.logins.play(this.login);
+  }
+
+  private async hearTokenRefused(token: string): Promise<void> {
+    const { logins, loginsTried } = this;
+    const login = logins.all().find((saved) => saved.token === token);
+    logins.update(token, { refused: true });
+    await checkOtherTokens(this.server, logins, token);
+    if (loginsTried !== this.loginsTried) return;
+    const who = login?.player ? titleOf(login) : "the player that you had";
+    this.listener.shutOut(`this server does not know ${who}. The login has ended, or another world is being served.`);
+  }
+
   private answerTo(event: (question: number) => PageEvent): Promise<Message> {
     return new Promise((resolve) => {
       this.waiting.set(++this.questions, resolve);
@@ -109,18 +179,23 @@ export class Connection {
   }
 
   private handle(event: LinkEvent): void {
+    if (["joined", "shut_out", "stale", "failed"].includes(event.kind)) this.onLoginAnswered();
     switch (event.kind) {
       case "update":
         this.post({ kind: "ready" });
         this.listener.update(event.update);
         break;
       case "joined":
-        forThisWindow.set("token", event.welcome.token);
+        // A window that reconnects in the background is not the one that was last played.
+        if (event.welcome.token !== this.login?.token || event.welcome.name !== this.login.name)
+          this.playAs(event.welcome);
         forThisWindow.set("reloaded", "");
         this.listener.joined(event.welcome);
         break;
       case "shut_out":
-        this.listener.shutOut(event.reason);
+        this.login = undefined;
+        if (event.expiredToken) this.hearTokenRefused(event.expiredToken);
+        else this.listener.shutOut(event.reason);
         break;
       case "told":
         this.listener.told(event.message);
@@ -129,6 +204,8 @@ export class Connection {
         this.help.hear(event.helping);
         break;
       case "answer":
+        if (event.message.type === "registered" && this.login)
+          this.playAs({ ...this.login, name: String(event.message.name) });
         this.waiting.get(event.question)?.(event.message);
         this.waiting.delete(event.question);
         break;
@@ -141,7 +218,7 @@ export class Connection {
         this.worker.terminate();
         if (forThisWindow.get("reloaded") === "") {
           forThisWindow.set("reloaded", "yes");
-          location.reload();
+          reloadPage();
         } else {
           this.listener.trouble(`The server refused this page: ${event.reason}. Restart it with ./run, then reload.`);
         }

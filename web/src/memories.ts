@@ -9,7 +9,7 @@ const mostWorlds = 8;
 export const mostKeptPlots = 1024;
 
 export interface Memory {
-  /** Names the world and the player. */
+  /** Names the world, the player and their account. */
   key: string;
   tick: number;
   plots: KeptPlot[];
@@ -32,10 +32,18 @@ async function openDatabase(): Promise<IDBDatabase> {
 export class Memories {
   private readonly database = openDatabase().catch(() => undefined);
 
-  async load(key: string): Promise<Memory | undefined> {
+  /** One that is found under a former key is moved, so that nobody else can find it there. */
+  async load(key: string, ...formerKeys: string[]): Promise<Memory | undefined> {
     try {
-      const memories = (await this.database)?.transaction(store).objectStore(store);
-      return memories && (await result(memories.get(key)));
+      const memories = (await this.database)?.transaction(store, "readwrite").objectStore(store);
+      if (!memories) return undefined;
+      const found: (Memory | undefined)[] = await Promise.all(
+        [key, ...formerKeys].map((one) => result(memories.get(one))),
+      );
+      const memory = found.find(Boolean);
+      if (memory && memory.key !== key) memories.put({ ...memory, key });
+      for (const former of formerKeys) memories.delete(former);
+      return memory;
     } catch {
       return undefined;
     }

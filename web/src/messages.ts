@@ -108,7 +108,7 @@ export type LinkEvent =
   | { kind: "joined"; welcome: Welcome }
   | { kind: "lost"; reason: string; retryMs: number }
   /** The server refused the login or sent the player away. The link stays down until the next `start`. */
-  | { kind: "shut_out"; reason: string }
+  | { kind: "shut_out"; reason: string; expiredToken?: string }
   | { kind: "stale"; reason: string }
   | { kind: "failed"; reason: string }
   /** Word that does not wait for a tick. */

@@ -36,20 +36,20 @@ export class Session {
   private readonly traffic: Traffic;
   /** The page's number for each request whose answer it awaits. */
   private readonly questions = new Map<unknown, number>();
-  private login = 0;
+  private readonly login: number;
   private joined = false;
   private room = "";
 
   constructor(
     private readonly client: Client,
     private readonly wires: Wires,
-    private credentials: Credentials,
-    private readonly destination: Destination,
-    private readonly clientNumber: number,
+    private readonly credentials: Credentials,
+    destination: Destination,
+    clientNumber: number,
   ) {
     this.traffic = new Traffic(wires.now());
     this.feed = new Feed(client, wires.toPage, () => this.traffic.bytesPerSecond(wires.now()));
-    this.logIn();
+    this.login = client.request({ type: "login", ...credentials, ...destination, client: clientNumber });
     this.flush();
   }
 
@@ -81,11 +81,6 @@ export class Session {
     if (this.joined) this.command({ type: "names", players: [] });
   }
 
-  private logIn(): void {
-    const login = { type: "login", ...this.credentials, ...this.destination, client: this.clientNumber };
-    this.login = this.client.request(login);
-  }
-
   /** False for a reply that waits for the next update. */
   private passOn(reply: Message): boolean {
     const { toPage } = this.wires;
@@ -111,11 +106,9 @@ export class Session {
       this.wires.toPage({ kind: "stale", reason: String(reply.reason) });
     } else if (reply.retry && !this.credentials.name) {
       throw new TurnedAway(String(reply.reason));
-    } else if (reply.expired) {
-      this.credentials = {};
-      this.logIn();
     } else {
-      this.wires.toPage({ kind: "shut_out", reason: String(reply.reason) });
+      const expiredToken = reply.expired ? this.credentials.token : undefined;
+      this.wires.toPage({ kind: "shut_out", reason: String(reply.reason), expiredToken });
     }
   }
 

@@ -10,6 +10,7 @@ import { AccountPanel } from "@myriad/ui/account_panel";
 import { Chat } from "@myriad/ui/chat";
 import { element, write, writeForAWhile } from "@myriad/ui/dom";
 import { Sheet } from "@myriad/ui/sheet";
+import { SpeedNotice } from "@myriad/ui/speed_notice";
 import { sentence } from "@myriad/ui/words";
 import { hotkeys } from "./bindings";
 import { Voice } from "./ear/voice";
@@ -49,6 +50,7 @@ export class App implements Listener {
   readonly orders = new Orders(this.situation, this.send, this.answer);
   private readonly voice = new Voice(this.situation);
   readonly ear = this.voice.ear;
+  private readonly speed = new SpeedNotice(element("speed"), this.ear);
   readonly targeting = new Targeting(this.situation, this.send, (text) => this.ear.answer(text));
   readonly screens = new Screens(
     { sheet: this.sheet, situation: this.situation, orders: this.orders },
@@ -75,7 +77,7 @@ export class App implements Listener {
 
   joined(welcome: Welcome): void {
     write("trouble", "");
-    write("slowed", "");
+    this.speed.clear();
     this.sheet.say("");
     this.chat.self = welcome.player;
     this.account.joined(welcome.name);
@@ -151,6 +153,7 @@ export class App implements Listener {
   }
 
   private hear(reply: Message): void {
+    if (this.speed.hear(reply)) return;
     const { situation, presenters } = this;
     situation.hear(reply);
     if (situation.isKnown) for (const happening of happeningsIn(reply, situation)) presenters.notice(happening);
@@ -163,9 +166,6 @@ export class App implements Listener {
         break;
       case "announcement":
         writeForAWhile("announcement", String(reply.text), announcementMs);
-        break;
-      case "dilation":
-        write("slowed", Number(reply.percent) < 100 ? `The server is busy: time runs at ${reply.percent}%` : "");
         break;
       case "chat":
         this.chat.hear(reply);

@@ -7,10 +7,12 @@ import { Hotkeys, isForGame } from "@myriad/hotkeys";
 import type { Message, Update, Welcome } from "@myriad/messages";
 import { Names } from "@myriad/names";
 import { Places } from "@myriad/places";
+import { labelsOf } from "@myriad/saved_logins";
 import { AccountPanel } from "@myriad/ui/account_panel";
 import { Chat } from "@myriad/ui/chat";
 import { element, write } from "@myriad/ui/dom";
 import { Sheet } from "@myriad/ui/sheet";
+import { SpeedNotice } from "@myriad/ui/speed_notice";
 import { spaced } from "@myriad/ui/words";
 import type { WebGLRenderer } from "three";
 import { ArtCues } from "./art_cues";
@@ -54,6 +56,7 @@ export class App implements Listener {
   private readonly guide: Guide;
   private readonly menus: Menus;
   private readonly keys: Keys;
+  private readonly speed: SpeedNotice;
   private picture?: Picture;
 
   constructor(
@@ -63,6 +66,7 @@ export class App implements Listener {
     const { hotkeys, names, chat, sheet, places } = this;
     const canvas = element<HTMLCanvasElement>("world");
     const ear = new Ear(surroundingsOf(view));
+    this.speed = new SpeedNotice(element("speed"), ear);
     const command = (message: Message) => view.commanding && this.send(message);
     this.court = { view, names, chat, sheet, room: () => places.room, request: (message) => places.request(message) };
     this.controls = new Controls(canvas, view, command);
@@ -106,7 +110,7 @@ export class App implements Listener {
 
   joined(welcome: Welcome): void {
     write("trouble", "");
-    write("speed", "");
+    this.speed.clear();
     this.sheet.say("");
     this.chat.self = welcome.player;
     this.account.joined(welcome.name);
@@ -135,6 +139,7 @@ export class App implements Listener {
     // One may have been on its way when the player left.
     if (places.place !== { world: "world", match: "room", replay: "replay" }[update.status.mode]) return;
     view.commanding = !places.isWatching;
+    if (this.connection.login) view.account = labelsOf(this.connection.login);
     view.update(update, places.room?.code ?? "world", places.watchBar.speed);
     for (const reply of update.replies) this.hear(reply);
     if (places.room?.victory === missionVictory && view.commanding) this.guide.update(places.room.code);
@@ -185,6 +190,7 @@ export class App implements Listener {
   }
 
   private hear(reply: Message): void {
+    if (this.speed.hear(reply)) return;
     const { realm } = this.view;
     this.view.presenters.notice({ type: "heard", reply });
     const before = realm.affairs;
@@ -221,9 +227,6 @@ export class App implements Listener {
         break;
       case "announcement":
         announce(String(reply.text));
-        break;
-      case "dilation":
-        write("speed", Number(reply.percent) < 100 ? `The server is busy: time runs at ${reply.percent}%` : "");
         break;
       case "resynced":
         notify("Your game had drifted from the others', and has been put right");

@@ -40,6 +40,8 @@ export class View {
   private readonly memories = new Memories();
   /** Under which what is explored is kept, once what was kept before has been read. */
   private memory = { key: "", recalled: false, savedAt: 0 };
+  /** The account's labels, by which its memories are kept. */
+  account: string[] = [];
   status?: Status;
   /** How many entities the client holds, in sight or not. */
   known = 0;
@@ -204,12 +206,13 @@ export class View {
     this.hasLooked = spots.length > 0;
   }
 
-  private keepMemory(key: string, tick: number): void {
+  private keepMemory(world: string, tick: number): void {
+    const [key, ...formerKeys] = [...this.account.map((label) => `${world} ${label}`), world];
     if (performance.now() > this.memory.savedAt + msBetweenSaves) this.save();
     if (key === this.memory.key) return;
     const memory = { key, recalled: false, savedAt: 0 };
     this.memory = memory;
-    this.memories.load(key).then((kept) => {
+    this.memories.load(key, ...formerKeys).then((kept) => {
       memory.recalled = true;
       // One from the future belongs to an earlier world that had the same seed.
       if (!kept || this.memory !== memory || kept.tick > tick) return;

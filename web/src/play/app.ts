@@ -11,6 +11,7 @@ import { AccountPanel } from "../ui/account_panel";
 import { Chat } from "../ui/chat";
 import { button, element, make, refill, write, writeForAWhile } from "../ui/dom";
 import { Sheet } from "../ui/sheet";
+import { SpeedNotice } from "../ui/speed_notice";
 import { sentence, sentences } from "../ui/words";
 import { bindingsWith, Controls } from "./controls";
 import { Menus } from "./menus";
@@ -41,6 +42,7 @@ export class App implements Listener, Game {
   private readonly words: Words;
   private readonly voice: Voice;
   private readonly menus: Menus;
+  private readonly speed: SpeedNotice;
   private picture?: Picture;
   private statusLine?: string;
 
@@ -59,6 +61,7 @@ export class App implements Listener, Game {
     this.words = new Words(scene, names);
     this.voice = new Voice(scene, this.words);
     const { places, hotkeys, voice } = this;
+    this.speed = new SpeedNotice(element("speed"), voice.ear);
     const { help } = this.connection;
     this.menus = new Menus(options, { scene, sheet, places, hotkeys, voice, help, chat: this.chat.panel });
     const controls = new Controls(element("world"), scene, hotkeys, voice.ear, this.words, {
@@ -126,7 +129,8 @@ export class App implements Listener, Game {
   }
 
   joined(welcome: Welcome): void {
-    for (const id of ["trouble", "speed"]) write(id, "");
+    write("trouble", "");
+    this.speed.clear();
     this.chat.self = welcome.player;
     this.account.joined(welcome.name);
     this.places.joined(welcome);
@@ -202,14 +206,13 @@ export class App implements Listener, Game {
   }
 
   private hear(reply: Message): void {
+    if (this.speed.hear(reply)) return;
     const { ear } = this.voice;
     this.places.hear(reply);
     if (reply.type === "refused") this.places.complain(String(reply.reason));
     else if (reply.type === "names") this.names.hear(reply);
     else if (reply.type === "chat") this.chat.hear(reply);
     else if (reply.type === "blocks") this.chat.hearBlocks(reply);
-    else if (reply.type === "dilation")
-      write("speed", Number(reply.percent) < 100 ? `The server is busy: time runs at ${reply.percent}%` : "");
     else if (!enginesOwn.includes(reply.type)) {
       this.briefing[reply.type] = reply;
       this.scene.presenters.notice({ event: reply.type });

@@ -37,7 +37,7 @@ export function layOut(title: string): void {
           plain("menu", "Menu"),
           plain("account"),
         ),
-        make("div", { id: "news" }, line("speed", "status"), line("pictureless"), line("notice")),
+        make("div", { id: "news" }, line("speed"), line("pictureless"), line("notice")),
         make(
           "footer",
           {},

@@ -1,119 +1,272 @@
-// A dialog for logging in, creating an account and registering a guest. What the server says is shown as text.
-import type { Connection } from "../connection";
-import type { Message } from "../messages";
+// The dialog in which a player logs in or out, registers, changes their password or becomes another player.
+// A page shows one account in its life: every change of player is a reload, so nothing of one is left for the next.
+import { type Connection, setAddress } from "../connection";
+import { checkLogin } from "../login_check";
+import type { Credentials, Message, Welcome } from "../messages";
+import { askBeforeClosing, reloadPage } from "../reload";
+import { type Login, titleOf } from "../saved_logins";
+import { accountForm, inviteField, nameField, passwordField, type Typed } from "./account_forms";
+import { box, button, type Child, fill, make, write } from "./dom";
+import { loginList } from "./login_list";
+import { counted, sentence } from "./words";
 
-const markup = `
-  <form>
-    <h2 id="account-title"></h2>
-    <p role="alert"></p>
-    <label data-when="out guest">Name
-      <input name="username" autocomplete="username" maxlength="32" autocapitalize="off" spellcheck="false" required />
-    </label>
-    <label data-when="out guest">Password
-      <input name="password" type="password" autocomplete="current-password" maxlength="250" required />
-    </label>
-    <label data-when="out">Invite code, if this server needs one
-      <input name="invite" autocomplete="off" maxlength="40" spellcheck="false" />
-    </label>
-    <div>
-      <button value="register" data-when="guest"></button>
-      <button value="login" data-when="out guest">Log in</button>
-      <button value="create" data-when="out">Create account</button>
-      <button value="play" data-when="out" formnovalidate>Play</button>
-      <button value="logout" data-when="member" formnovalidate>Log out</button>
-      <button value="close" data-when="guest member" formnovalidate>Close</button>
-    </div>
-  </form>`;
-
-type Standing = "out" | "guest" | "member";
+const asksForInvite = (reason: string) => reason.includes("invite code");
 
 export class AccountPanel {
-  private readonly dialog = document.body.appendChild(document.createElement("dialog"));
-  private readonly form: HTMLFormElement;
-  private standing: Standing = "out";
-  private loggingIn = false;
+  private readonly heading = make("h2", { id: "account-title" });
+  private readonly about = make("p", { id: "account-about" });
+  private readonly alert = make("p", { id: "account-alert", role: "alert" });
+  private readonly choices = make("div");
+  private readonly dialog = make(
+    "dialog",
+    { id: "account-panel" },
+    box("content", this.heading, this.about, this.alert, this.choices),
+  );
+  /** The next player follows the link that opened this window, and not this player into a room. */
+  private nextFragment = location.hash.slice(1);
+  private hasPlayed = false;
+  /** While it is set, there is no game behind the panel, which therefore stays open. */
+  private dismissal?: string;
+  private isAtHome = true;
+  private isWaiting = false;
+  private isLeaving = false;
 
   constructor(
     private readonly opener: HTMLElement,
-    private readonly connection: Pick<Connection, "logIn" | "resume" | "send" | "ask">,
-    registerLabel = "Keep this realm",
+    private readonly connection: Connection,
+    private readonly registerLabel = "Keep this realm",
   ) {
-    this.dialog.innerHTML = markup;
-    this.part("[value=register]").textContent = registerLabel;
-    this.dialog.setAttribute("aria-labelledby", "account-title");
-    this.form = this.part("form");
-    this.form.onsubmit = (event) => {
+    const { dialog } = this;
+    document.body.append(dialog);
+    this.describe(dialog);
+    dialog.oncancel = (event) => {
+      if (this.isAtHome && this.dismissal === undefined) return;
       event.preventDefault();
-      this.act((event.submitter as HTMLButtonElement).value);
+      this.showHome();
     };
-    this.dialog.id = "account-panel";
-    this.form.onkeydown = (event) => {
-      if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
-      // The browser would press the first button, even a hidden one.
-      event.preventDefault();
-      this.form.requestSubmit(this.part<HTMLButtonElement>("button:not([hidden])"));
+    dialog.onclose = () => {
+      if (dialog.open) return;
+      // A browser lets a second Escape close a dialog whatever the page says.
+      if (this.dismissal !== undefined) return this.showHome();
+      fill(this.choices);
+      // Space is a hotkey, and must not open this again.
+      opener.blur();
     };
-    opener.onclick = () => this.dialog.showModal();
-    // Space is a hotkey, and must not open this again.
-    this.dialog.onclose = () => opener.blur();
-    this.show("out", "");
+    opener.onclick = () => this.showHome();
+    write(opener, "Log in");
+    askBeforeClosing(() => connection.logins.unsaved.some(({ name }) => !name));
   }
 
   joined(name: string): void {
-    if (this.loggingIn || this.standing === "out") this.dialog.close();
-    if (!this.dialog.open) this.form.reset();
-    this.loggingIn = false;
-    this.show(name ? "member" : "guest", name);
+    // After the page has settled, or its lobby would cover the warning.
+    if (!this.hasPlayed && !name && this.isUnsaved) setTimeout(() => this.showHome());
+    this.hasPlayed = true;
+    write(this.opener, name || "Guest");
   }
 
   shutOut(reason: string): void {
-    this.show("out", "");
+    if (this.hasPlayed) {
+      this.connection.logins.leaveDismissal(reason);
+      this.reload();
+      return;
+    }
+    this.dismissal = reason;
+    this.showHome();
+    if (asksForInvite(reason)) this.showInvite(reason);
+  }
+
+  private get isUnsaved(): boolean {
+    const { logins, login } = this.connection;
+    return logins.unsaved.some(({ token }) => token === login?.token);
+  }
+
+  private showHome(news = this.dismissal): void {
+    const { login, logins } = this.connection;
+    const others = logins.all().filter(({ token }) => token !== login?.token);
+    const list = loginList(others, {
+      play: ({ token }) => this.enter({ token }),
+      forget: (chosen) => this.confirmLoss(chosen, "Forget", () => this.forget(chosen)),
+    });
+    const newcomers = box(
+      "row",
+      button("Play as a new guest", () => this.enter({})),
+      button("Log in", () => this.showLogin()),
+      // For a guest, the way to an account is to register, which keeps what they have.
+      login?.name !== "" && button("Create account", () => this.showCreate()),
+    );
+    if (login) this.showPlayer(login, [...list, newcomers]);
+    else {
+      const { current } = logins;
+      const ended = current?.refused && !others.some(({ name, refused }) => name === current.name && !refused);
+      const logInAgain = ended && current.name && button(`Log in as ${current.name}`, () => this.showLogin(current.name));
+      const [known, refused] = list;
+      this.show("Who is playing?", "", logInAgain || false, known, newcomers, refused);
+      this.choices.querySelector("button")?.classList.add("primary");
+    }
+    this.isAtHome = true;
+    this.say(news ?? "");
+  }
+
+  private showPlayer(login: Login, others: Child[]): void {
+    const kept = this.isUnsaved
+      ? "This browser is not letting the page store anything, so it will forget you when this tab closes."
+      : "This browser remembers you.";
+    const advice = login.name ? "" : " With a name and a password, you can come back from any browser.";
+    this.show(
+      login.name ? `You are ${login.name}` : "You are a guest",
+      kept + advice,
+      box(
+        "row",
+        login.name
+          ? button("Change password", () => this.showPasswordChange(login.name))
+          : button(this.registerLabel, () => this.showRegister(), "primary"),
+        button("Log out", () => this.confirmLoss([login], "Log out", () => this.logOut())),
+      ),
+      make("h3", {}, "Play as someone else"),
+      make("p", { className: "faint" }, `This changes only this window, and you can come back to ${titleOf(login)} here.`),
+      ...others,
+      box(
+        "row end",
+        button("Close", () => this.dialog.close()),
+      ),
+    );
+  }
+
+  private showLogin(known = ""): void {
+    const fields = [nameField(known), passwordField("Password", "current-password")];
+    this.showForm("Log in", "", fields, ({ name, password }) => this.enter({ name, password }));
+  }
+
+  private showCreate(): void {
+    const invite = inviteField("Invite code, if this server needs one", false);
+    const fields = [nameField(), passwordField("Password", "new-password"), invite];
+    this.showForm("Create account", "This starts a new player.", fields, ({ name, newPassword, invite }) =>
+      this.enter({ name, password: newPassword, invite, create: true }),
+    );
+  }
+
+  private showInvite(reason: string): void {
+    const about = "If you have an account already, go back and log in.";
+    this.showForm("Play as a new guest", about, [inviteField("Invite code", true)], ({ invite }) =>
+      this.enter({ invite }),
+    );
     this.say(reason);
-    if (!this.dialog.open) this.dialog.showModal();
   }
 
-  private answered(reply: Message): void {
-    if (reply.type === "refused") {
-      this.say(String(reply.reason));
+  private showRegister(): void {
+    const fields = [nameField(), passwordField("Password", "new-password")];
+    const about = "Choose a name and a password. You keep all that you have.";
+    this.showForm(this.registerLabel, about, fields, async ({ name, newPassword }) => {
+      const answer = await this.ask(() => this.connection.ask({ type: "register", name, password: newPassword }));
+      if (answer?.type !== "registered") return;
+      this.joined(String(answer.name));
+      this.dialog.close();
+    });
+  }
+
+  private showPasswordChange(name: string): void {
+    const fields = [
+      nameField(name, true),
+      passwordField("Current password", "current-password"),
+      passwordField("New password", "new-password"),
+    ];
+    const about = "This logs you out everywhere but in this browser.";
+    this.showForm("Change password", about, fields, async ({ password, newPassword }) => {
+      const request = { type: "change_password", password, new_password: newPassword };
+      const answer = await this.ask(() => this.connection.ask(request));
+      if (answer?.type === "done") this.showHome("your password has been changed");
+    });
+  }
+
+  /** Someone with a name can log in again, so only a guest needs asking about. */
+  private confirmLoss(logins: Login[], action: string, act: () => void): void {
+    const guests = logins.filter(({ name }) => !name);
+    if (guests.length === 0) {
+      act();
       return;
     }
-    this.dialog.close();
-    this.joined(String(reply.name));
+    this.show(
+      `Lose ${guests.length === 1 ? titleOf(guests[0]) : counted(guests.length, "guest")} for good?`,
+      "A guest has no password. Once this browser forgets a guest, nobody can play as them again.",
+      box(
+        "row end",
+        button("Back", () => this.showHome(), "primary"),
+        button(`${action} for good`, act),
+      ),
+    );
   }
 
-  private act(action: string): void {
-    const typed = (name: string) => this.part<HTMLInputElement>(`[name=${name}]`).value;
-    const [name, password, invite] = [typed("username").trim(), typed("password"), typed("invite")];
-    if (new TextEncoder().encode(name).length > 64) {
-      this.say("that name is too long");
-      return;
-    }
-    this.say(action === "close" ? "" : "one moment…");
-    this.loggingIn = ["login", "create", "play"].includes(action);
-    if (action === "close") this.dialog.close();
-    else if (action === "logout") this.connection.send({ type: "logout" });
-    else if (action === "register")
-      this.connection.ask({ type: "register", name, password }).then((reply) => this.answered(reply));
-    else if (action !== "play") this.connection.logIn({ name, password, invite, create: action === "create" });
-    else if (invite) this.connection.logIn({ invite });
-    else this.connection.resume();
+  private forget(logins: Login[]): void {
+    for (const { token } of logins) this.connection.logins.forget(token);
+    this.showHome(`forgot ${logins.length === 1 ? titleOf(logins[0]) : counted(logins.length, "player")}`);
   }
 
-  private show(standing: Standing, name: string): void {
-    this.standing = standing;
-    this.opener.textContent = { out: "Log in", guest: "Guest", member: name }[standing];
-    this.part("h2").textContent = { out: "Log in", guest: "You are a guest", member: `You are ${name}` }[standing];
-    for (const part of this.form.querySelectorAll<HTMLElement>("[data-when]")) {
-      part.hidden = !part.dataset.when?.includes(standing);
-    }
+  private async logOut(): Promise<void> {
+    this.say("one moment…");
+    this.nextFragment = location.hash ? "lobby" : "";
+    await this.connection.logOut();
+    this.reload();
+  }
+
+  /** The game goes on until the server has welcomed the next player. */
+  private async enter(credentials: Credentials): Promise<void> {
+    const { server, logins } = this.connection;
+    const answer = await this.ask(() => checkLogin(server, credentials));
+    if (answer?.type === "welcome") {
+      this.connection.switchTo(answer as unknown as Welcome);
+      this.reload();
+    } else if (answer?.expired && credentials.token) {
+      logins.update(credentials.token, { refused: true });
+      this.showHome("this server does not know that player");
+    } else if (answer && this.isAtHome && asksForInvite(String(answer.reason))) this.showInvite(String(answer.reason));
+  }
+
+  /** Says why, if it is refused. Does nothing while an earlier request is unanswered. */
+  private async ask(request: () => Promise<Message>): Promise<Message | undefined> {
+    if (this.isWaiting || this.isLeaving) return undefined;
+    this.isWaiting = true;
+    this.say("one moment…");
+    const answer = await request();
+    this.isWaiting = false;
+    if (answer.type === "refused") this.say(String(answer.reason));
+    return answer;
+  }
+
+  private reload(): void {
+    if (this.isLeaving) return;
+    this.isLeaving = true;
+    setAddress(this.nextFragment);
+    reloadPage();
+  }
+
+  private showForm(title: string, about: string, fields: Child[], submit: (typed: Typed) => void): void {
+    this.show(
+      title,
+      about,
+      accountForm(fields, title, submit, () => this.showHome()),
+    );
+  }
+
+  private show(title: string, about: string, ...choices: Child[]): void {
+    this.isAtHome = false;
+    write(this.heading, title);
+    write(this.about, about);
     this.say("");
+    // A screen reader reads out a group that the focus enters, but not a dialog that was open already.
+    const group = make("div", { className: "content", role: "group" }, ...choices);
+    if (this.dialog.open) this.describe(group);
+    fill(this.choices, group);
+    if (!this.dialog.open) this.dialog.showModal();
+    const controls = [...this.choices.querySelectorAll<HTMLInputElement | HTMLButtonElement>("input, button")];
+    controls.find(({ value }) => !value)?.focus();
+  }
+
+  private describe(part: HTMLElement): void {
+    part.setAttribute("aria-labelledby", this.heading.id);
+    part.setAttribute("aria-describedby", `${this.about.id} ${this.alert.id}`);
   }
 
   private say(text: string): void {
-    this.part("[role=alert]").textContent = text.charAt(0).toUpperCase() + text.slice(1);
-  }
-
-  private part<T extends HTMLElement>(selector: string): T {
-    return this.dialog.querySelector(selector) as T;
+    write(this.alert, sentence(text));
   }
 }
