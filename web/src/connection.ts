@@ -1,4 +1,5 @@
 // The page's side of the link. It resumes the player that the browser remembers, and only on a first visit makes a guest.
+import { visitInTurn } from "./first_visit";
 import { HelpSetting } from "./jobs/help_setting";
 import { checkOtherTokens } from "./login_check";
 import type {
@@ -15,9 +16,6 @@ import { reloadPage } from "./reload";
 import { type Login, SavedLogins, titleOf } from "./saved_logins";
 import { forThisWindow } from "./storage";
 import LinkWorker from "./worker?worker&inline";
-
-// Another window's process may see what this one has stored a moment late.
-const storageLagMs = 1000;
 
 /** Each is relative to the page. */
 export interface Addresses {
@@ -133,23 +131,17 @@ export class Connection {
     const reason = this.logins.takeDismissal() ?? (this.logins.token === "" ? "logged out" : undefined);
     // The listener may still be in its constructor.
     if (reason !== undefined) queueMicrotask(() => this.loginsTried === 0 && this.listener.shutOut(reason));
-    else if (this.logins.token === undefined && navigator.locks) this.visitFirst();
+    else if (this.logins.token === undefined) visitInTurn(this.server, () => this.visitFirst());
     else this.resume();
   }
 
-  /** Windows that open together take turns, so that they make one guest between them. */
-  private visitFirst(): void {
-    const takeTurn = async () => {
-      if (this.loginsTried > 0) return;
-      const makesGuest = !this.logins.token;
-      this.resume();
-      if (!makesGuest) return;
-      await new Promise((done) => {
-        this.onLoginAnswered = () => setTimeout(done, storageLagMs);
-      });
-    };
-    // Where storage is blocked, so are locks.
-    navigator.locks.request(`myriad.first-visit ${this.server}`, takeTurn).catch(takeTurn);
+  private async visitFirst(): Promise<void> {
+    // The page may have logged in by itself while it waited.
+    if (this.loginsTried > 0) return;
+    this.resume();
+    await new Promise<void>((answered) => {
+      this.onLoginAnswered = answered;
+    });
   }
 
   private playAs({ token, player, name }: Login): void {
@@ -161,8 +153,13 @@ export class Connection {
     const { logins, loginsTried } = this;
     const login = logins.all().find((saved) => saved.token === token);
     logins.update(token, { refused: true });
-    await checkOtherTokens(this.server, logins, token);
+    const returned = await checkOtherTokens(this.server, logins, token);
     if (loginsTried !== this.loginsTried) return;
+    if (returned) {
+      this.switchTo(returned);
+      reloadPage();
+      return;
+    }
     const who = login?.player ? titleOf(login) : "the player that you had";
     this.listener.shutOut(`this server does not know ${who}. The login has ended, or another world is being served.`);
   }

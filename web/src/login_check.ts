@@ -1,10 +1,10 @@
 // Tries a login on a connection of its own, which stays out of the world, so that a refusal disturbs no game.
 import type { Credentials, Message } from "./messages";
-import type { SavedLogins } from "./saved_logins";
+import type { Login, SavedLogins } from "./saved_logins";
 
 const patienceMs = 30_000;
 // A server allows an address 120 logins a minute, unless its operator says otherwise.
-const mostTokensChecked = 100;
+const mostTokensChecked = 32;
 
 /** Answers with a welcome or a refusal. */
 export function checkLogin(server: string, credentials: Credentials): Promise<Message> {
@@ -26,13 +26,24 @@ export function checkLogin(server: string, credentials: Credentials): Promise<Me
   });
 }
 
-/** One refused token may mean another world, so this finds out which of the others belong to it. */
-export async function checkOtherTokens(server: string, logins: SavedLogins, refused: string): Promise<void> {
+/**
+ * A refused token may mean that another world is being served, so this finds out which of the others belong to it.
+ * One that was refused before and is welcome now proves it: the latest played of those is returned.
+ */
+export async function checkOtherTokens(
+  server: string,
+  logins: SavedLogins,
+  refused: string,
+): Promise<Login | undefined> {
   const others = logins.all().filter(({ token }) => token !== refused);
-  for (const { token } of others.slice(0, mostTokensChecked)) {
+  let returned: Login | undefined;
+  for (const saved of others.slice(0, mostTokensChecked)) {
+    const { token } = saved;
     const answer = await checkLogin(server, { token });
-    if (answer.retry) return;
-    const who = answer.type === "welcome" && { player: String(answer.player), name: String(answer.name) };
-    logins.update(token, { refused: Boolean(answer.expired), ...who });
+    if (answer.retry) break;
+    const login = answer.type === "welcome" && { token, player: String(answer.player), name: String(answer.name) };
+    logins.update(token, { refused: Boolean(answer.expired), ...login });
+    if (login && saved.refused) returned ??= login;
   }
+  return returned;
 }

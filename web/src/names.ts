@@ -26,10 +26,6 @@ export class Names {
     }
   }
 
-  forget(): void {
-    this.known.clear();
-  }
-
   private ask(): void {
     const players = [...this.wanted].map(String);
     this.wanted.clear();

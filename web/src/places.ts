@@ -23,7 +23,6 @@ export class Places {
   listing?: Listing;
   score?: Score;
   readonly watchBar: WatchBar;
-  private token = "";
 
   /** `arrive` is called when the world that was shown, if any, is gone, and `settle` when the menus should follow. */
   constructor(
@@ -58,16 +57,12 @@ export class Places {
     else this.hooks.notify(text);
   }
 
-  joined({ player, place, token }: Welcome): void {
-    // A server that has lost its data gives the same id to someone new.
-    const samePlayer = player === this.self && (!token || token === this.token);
-    this.token = token || this.token;
+  joined({ player, place }: Welcome): void {
     this.self = player;
     const wanted = new URLSearchParams(location.hash.slice(1)).get("replay");
-    if (!samePlayer) this.names.forget();
     // The room speaks for itself.
     if (place === "room") return;
-    if (samePlayer && (place === this.place || (place === "lobby" && this.place === "replay"))) return;
+    if (place === this.place || (place === "lobby" && this.place === "replay")) return;
     this.go(place);
     if (wanted && place === "lobby") this.watchReplay(wanted);
   }

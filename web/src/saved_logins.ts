@@ -50,7 +50,7 @@ export class SavedLogins {
   constructor(server: string) {
     this.prefix = `login.1 ${server} `;
     this.choiceKey = `player.1 ${server}`;
-    // Pages used to keep a bare token, for their window alone.
+    // Version 0 of this format is a bare token, kept for one window.
     const token = forThisWindow.get("token");
     if (!token) return;
     if (!this.find(token)) this.put({ token, player: "", name: "", game: "", playedAt: Date.now(), refused: false });
@@ -90,11 +90,6 @@ export class SavedLogins {
         this.forget(other.token);
   }
 
-  choose(token: string): void {
-    this.setWindow({ token });
-    forGood.set(this.choiceKey, JSON.stringify(token));
-  }
-
   update(token: string, change: Partial<SavedLogin>): void {
     const login = this.find(token);
     if (login) this.put({ ...login, ...change });
@@ -116,6 +111,11 @@ export class SavedLogins {
     const { dismissal } = this.window;
     this.setWindow({ dismissal: undefined });
     return dismissal;
+  }
+
+  private choose(token: string): void {
+    this.setWindow({ token });
+    forGood.set(this.choiceKey, JSON.stringify(token));
   }
 
   private find(token?: string): SavedLogin | undefined {

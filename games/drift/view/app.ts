@@ -95,8 +95,6 @@ export class App implements Listener {
 
   shutOut(reason: string): void {
     this.trouble("");
-    this.sheet.back();
-    this.forget();
     this.account.shutOut(reason);
   }
 
@@ -113,13 +111,12 @@ export class App implements Listener {
 
   update(update: Update): void {
     const { situation, presenters } = this;
-    const { space, game, player } = update.status;
+    const { space, game } = update.status;
     const now = performance.now();
     if (!space) {
       write("trouble", `This is Drift's page, but the server is running ${game}.`);
       return;
     }
-    if (situation.isKnown && player !== situation.player) this.forget();
     situation.update(update, space, now);
     for (const reply of update.replies) this.hear(reply);
     for (const happening of this.lookout.look(situation)) presenters.notice(happening);
@@ -135,14 +132,6 @@ export class App implements Listener {
     if (this.isLinked && this.situation.ship) this.helm.steer(performance.now());
   }
 
-  private forget(): void {
-    this.situation.clear();
-    this.lookout.clear();
-    this.presenters.clear();
-    this.names.forget();
-    document.body.classList.add("blank");
-  }
-
   private usePicture(wanted: boolean): void {
     if (wanted) this.picture ??= Picture.open(this.situation, this.helm, this.lens, this.rig);
     if (this.picture) this.presenters.use(this.picture, wanted);
@@ -153,7 +142,6 @@ export class App implements Listener {
   }
 
   private hear(reply: Message): void {
-    if (this.speed.hear(reply)) return;
     const { situation, presenters } = this;
     situation.hear(reply);
     if (situation.isKnown) for (const happening of happeningsIn(reply, situation)) presenters.notice(happening);
@@ -166,6 +154,9 @@ export class App implements Listener {
         break;
       case "announcement":
         writeForAWhile("announcement", String(reply.text), announcementMs);
+        break;
+      case "dilation":
+        this.speed.set(Number(reply.percent));
         break;
       case "chat":
         this.chat.hear(reply);

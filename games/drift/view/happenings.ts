@@ -29,11 +29,6 @@ export class Lookout {
     return [...this.amongBodies(situation), ...this.aboard(situation)];
   }
 
-  clear(): void {
-    this.healths.clear();
-    this.before = undefined;
-  }
-
   private *amongBodies(situation: Situation): Iterable<Happening> {
     if (situation.me?.id !== this.before?.id) this.healths.clear();
     const { bodies } = situation.around;

@@ -52,17 +52,6 @@ export class Situation {
     if (reply.type === "market") this.market = reply as unknown as Market;
   }
 
-  clear(): void {
-    this.around.clear();
-    this.sorted.clear();
-    this.player = 0;
-    this.company = noCompany;
-    this.fleet = [];
-    this.crates = [];
-    this.market = this.ship = undefined;
-    this.targetId = "0";
-  }
-
   get isKnown(): boolean {
     return this.player !== 0;
   }

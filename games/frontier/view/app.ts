@@ -190,7 +190,6 @@ export class App implements Listener {
   }
 
   private hear(reply: Message): void {
-    if (this.speed.hear(reply)) return;
     const { realm } = this.view;
     this.view.presenters.notice({ type: "heard", reply });
     const before = realm.affairs;
@@ -227,6 +226,9 @@ export class App implements Listener {
         break;
       case "announcement":
         announce(String(reply.text));
+        break;
+      case "dilation":
+        this.speed.set(Number(reply.percent));
         break;
       case "resynced":
         notify("Your game had drifted from the others', and has been put right");

@@ -206,13 +206,13 @@ export class App implements Listener, Game {
   }
 
   private hear(reply: Message): void {
-    if (this.speed.hear(reply)) return;
     const { ear } = this.voice;
     this.places.hear(reply);
     if (reply.type === "refused") this.places.complain(String(reply.reason));
     else if (reply.type === "names") this.names.hear(reply);
     else if (reply.type === "chat") this.chat.hear(reply);
     else if (reply.type === "blocks") this.chat.hearBlocks(reply);
+    else if (reply.type === "dilation") this.speed.set(Number(reply.percent));
     else if (!enginesOwn.includes(reply.type)) {
       this.briefing[reply.type] = reply;
       this.scene.presenters.notice({ event: reply.type });

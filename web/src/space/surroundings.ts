@@ -40,9 +40,4 @@ export class Surroundings {
     for (const body of this.bodies) coast(body, seconds);
     for (const [nth, place] of this.sky.entries()) place.addScaledVector(this.skyVelocities[nth], seconds);
   }
-
-  clear(): void {
-    this.bodies = [];
-    this.followed = this.last = undefined;
-  }
 }

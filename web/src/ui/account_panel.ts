@@ -6,7 +6,7 @@ import type { Credentials, Message, Welcome } from "../messages";
 import { askBeforeClosing, reloadPage } from "../reload";
 import { type Login, titleOf } from "../saved_logins";
 import { accountForm, inviteField, nameField, passwordField, type Typed } from "./account_forms";
-import { box, button, type Child, fill, make, write } from "./dom";
+import { box, button, type Child, faint, fill, make, write } from "./dom";
 import { loginList } from "./login_list";
 import { counted, sentence } from "./words";
 
@@ -16,7 +16,7 @@ export class AccountPanel {
   private readonly heading = make("h2", { id: "account-title" });
   private readonly about = make("p", { id: "account-about" });
   private readonly alert = make("p", { id: "account-alert", role: "alert" });
-  private readonly choices = make("div");
+  private readonly choices = box("content");
   private readonly dialog = make(
     "dialog",
     { id: "account-panel" },
@@ -40,7 +40,7 @@ export class AccountPanel {
     document.body.append(dialog);
     this.describe(dialog);
     dialog.oncancel = (event) => {
-      if (this.isAtHome && this.dismissal === undefined) return;
+      if (this.dismissal === undefined) return;
       event.preventDefault();
       this.showHome();
     };
@@ -91,14 +91,14 @@ export class AccountPanel {
       "row",
       button("Play as a new guest", () => this.enter({})),
       button("Log in", () => this.showLogin()),
-      // For a guest, the way to an account is to register, which keeps what they have.
       login?.name !== "" && button("Create account", () => this.showCreate()),
     );
     if (login) this.showPlayer(login, [...list, newcomers]);
     else {
       const { current } = logins;
       const ended = current?.refused && !others.some(({ name, refused }) => name === current.name && !refused);
-      const logInAgain = ended && current.name && button(`Log in as ${current.name}`, () => this.showLogin(current.name));
+      const logInAgain =
+        ended && current.name && button(`Log in as ${current.name}`, () => this.showLogin(current.name));
       const [known, refused] = list;
       this.show("Who is playing?", "", logInAgain || false, known, newcomers, refused);
       this.choices.querySelector("button")?.classList.add("primary");
@@ -119,11 +119,15 @@ export class AccountPanel {
         "row",
         login.name
           ? button("Change password", () => this.showPasswordChange(login.name))
-          : button(this.registerLabel, () => this.showRegister(), "primary"),
+          : button(this.registerLabel, () => this.showRegister(this.registerLabel), "primary"),
         button("Log out", () => this.confirmLoss([login], "Log out", () => this.logOut())),
       ),
       make("h3", {}, "Play as someone else"),
-      make("p", { className: "faint" }, `This changes only this window, and you can come back to ${titleOf(login)} here.`),
+      make(
+        "p",
+        { className: "faint" },
+        `This changes only this window, and you can come back to ${titleOf(login)} here.`,
+      ),
       ...others,
       box(
         "row end",
@@ -134,10 +138,24 @@ export class AccountPanel {
 
   private showLogin(known = ""): void {
     const fields = [nameField(known), passwordField("Password", "current-password")];
-    this.showForm("Log in", "", fields, ({ name, password }) => this.enter({ name, password }));
+    const { login } = this.connection;
+    const about = login ? `This browser goes on remembering ${titleOf(login)}.` : "";
+    this.showForm("Log in", about, fields, ({ name, password }) => this.enter({ name, password }));
+    this.choices.append(
+      box(
+        "row",
+        faint("No account yet?"),
+        button("Create account", () => this.showCreate()),
+      ),
+    );
   }
 
   private showCreate(): void {
+    // A guest's way to an account is to register, which keeps what they have.
+    if (this.connection.login?.name === "") {
+      this.showRegister("Create account");
+      return;
+    }
     const invite = inviteField("Invite code, if this server needs one", false);
     const fields = [nameField(), passwordField("Password", "new-password"), invite];
     this.showForm("Create account", "This starts a new player.", fields, ({ name, newPassword, invite }) =>
@@ -153,10 +171,10 @@ export class AccountPanel {
     this.say(reason);
   }
 
-  private showRegister(): void {
+  private showRegister(title: string): void {
     const fields = [nameField(), passwordField("Password", "new-password")];
     const about = "Choose a name and a password. You keep all that you have.";
-    this.showForm(this.registerLabel, about, fields, async ({ name, newPassword }) => {
+    this.showForm(title, about, fields, async ({ name, newPassword }) => {
       const answer = await this.ask(() => this.connection.ask({ type: "register", name, password: newPassword }));
       if (answer?.type !== "registered") return;
       this.joined(String(answer.name));

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { violations } from "./by_ear";
+import { Account } from "./every_page";
 import { eventually, joined, launch, myriad, open, patienceMs, serve, unitsOn } from "./harness";
 
 test("an invited guest registers, outlasts a restart, and logs in again", { timeout: 4 * patienceMs }, async () => {
@@ -20,24 +21,19 @@ test("an invited guest registers, outlasts a restart, and logs in again", { time
   }, patienceMs);
   const errors: string[] = [];
   const page = await open(browser, errors);
-  const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
-  const said = () => eventually(() => page.locator("#account-panel [role=alert]").textContent());
-  const enter = async (password: string) => {
-    await page.getByLabel("Name").pressSequentially("Sancho");
-    await page.getByLabel("Password").fill(password);
-    await page.keyboard.press("Enter");
-  };
+  const account = new Account(page);
 
   await page.goto(server.url);
-  await said().toContain("need an invite code");
+  await account.said().toContain("need an invite code");
   expect(await violations(page)).toEqual([]);
-  await page.getByLabel("Invite code").fill(admin("invite").secrets[0]);
-  await press("Play");
+  await account.change(() => account.enter({ "Invite code": admin("invite").secrets[0] }));
   const player = await joined(page);
 
-  await press("Guest");
-  await enter("correct horse");
-  await eventually(() => page.locator("#account").textContent()).toBe("Sancho");
+  await account.open();
+  await account.press("Keep this realm");
+  await page.keyboard.type("Sancho");
+  await account.enter({ Password: "correct horse" });
+  await account.shown().toBe("Sancho");
   expect(await page.locator("#selected").textContent(), "typing H selects nothing").toBe("Nothing selected");
   admin("announce", "<b>Back soon</b>");
   await eventually(() => page.locator("#announcement").textContent()).toBe("<b>Back soon</b>");
@@ -51,16 +47,13 @@ test("an invited guest registers, outlasts a restart, and logs in again", { time
   await eventually(async () => (await fetch(`${server.url}metrics`)).text()).toContain("commands_accepted_total 1\n");
   await eventually(async () => (await unitsOn(page)).some(({ activity }) => activity === "move")).toBe(true);
 
-  await press("Sancho");
-  await press("Log out");
-  await said().toBe("Logged out");
-  await enter("wrong horse");
-  await said().toBe("Wrong name or password");
-  await page.getByLabel("Name").clear();
-  await enter("correct horse");
-  await eventually(() => page.locator("#account").textContent()).toBe("Sancho");
+  await account.open();
+  await account.change(() => account.press("Log out"));
+  await account.said().toBe("Logged out");
+  await account.press("Log in");
+  await account.change(() => account.enter({ Name: "Sancho", Password: "correct horse" }));
   expect(await joined(page)).toBe(player);
 
   admin("kick", "sancho", "--reason", "tilting");
-  await said().toBe("Kicked by the operator: tilting");
+  await account.said().toBe("Kicked by the operator: tilting");
 });

@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Message } from "@myriad/messages";
 import { slices } from "@myriad/space/viewports";
-import type { Page } from "playwright-core";
 import { parse, stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { listen, violations } from "./by_ear";
+import { Account } from "./every_page";
 import { eventually, press, scratchFolder, textOf } from "./harness";
 import { useStage } from "./stage";
 
@@ -31,22 +31,15 @@ function quickDrift(rules = {}): string[] {
   return ["--game", "drift", "--balance", file];
 }
 
-async function enterName(page: Page): Promise<void> {
-  await page.getByLabel("Name").fill("Ripley");
-  await page.getByLabel("Password").fill("correct horse");
-  await page.keyboard.press("Enter");
-  await eventually(() => textOf(page, "account")).toBe("Ripley");
-  await eventually(() => textOf(page, "ship")).toContain("Near Haven");
-}
-
 test("a pilot flies, destroys a target, orders mining, and comes back after a restart to more ore", async () => {
   const flags = [...quickDrift({ beam_range: 4000, dock_range: 6000 }), "--data", scratchFolder()];
   await stage.serve(flags);
   const page = await stage.open();
   const { keyboard } = page;
   await page.goto(stage.server.url);
-  await press(page, "Guest");
-  await enterName(page);
+  const account = new Account(page);
+  await eventually(() => textOf(page, "ship")).toContain("Near Haven");
+  await account.register("Keep this company", "Ripley");
   await eventually(() => page.evaluate(() => window.drift.picture?.renderer.info.render.triangles)).toBeGreaterThan(0);
 
   await keyboard.down("KeyS");
@@ -89,16 +82,16 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
   await keyboard.press("Escape");
   const stored = () => page.evaluate(() => window.drift.situation.company.stores[0]?.amount ?? 0);
   const before = await stored();
-  await press(page, "Ripley");
-  await press(page, "Log out");
-  await eventually(() => textOf(page, "account")).toBe("Log in");
+  await account.open();
+  await account.change(() => account.press("Log out"));
+  await account.press("Log in");
 
   await stage.server.stop();
   await stage.serve(flags, stage.server.port);
   const ticks = async () =>
     Number((await (await fetch(`${stage.server.url}metrics`)).text()).match(/^myriad_ticks_total (\d+)/m)?.[1]);
   await eventually(ticks).toBeGreaterThan(ticksForTwoLoads);
-  await enterName(page);
+  await account.change(() => account.enter({ Name: "Ripley", Password: "correct horse" }));
   await eventually(() => page.evaluate(() => window.drift.situation.company.credits)).toBeGreaterThan(500);
   const onReturn = await stored();
   expect(onReturn).toBeGreaterThan(before);

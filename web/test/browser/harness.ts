@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContext, chromium, type Page } from "playwright-core";
 import { parse, stringify } from "smol-toml";
 import { expect, onTestFinished } from "vitest";
 
@@ -18,6 +18,7 @@ export const myriad = built("release/myriad");
 export interface Server {
   url: string;
   port: number;
+  pid?: number;
   stop(): Promise<void>;
 }
 
@@ -35,17 +36,30 @@ export async function serve(flags: string[] = [], port = 0): Promise<Server> {
     child.kill();
     await closed;
   };
-  return { ...JSON.parse(line), stop };
+  return { ...JSON.parse(line), pid: child.pid, stop };
 }
 
-export function launch(): Promise<Browser> {
+// Software drawing is slow, so a window has few pixels and frames.
+const smallWindow = { viewport: { width: 720, height: 540 }, deviceScaleFactor: 0.5 };
+
+function launchOptions() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+  return { executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] };
 }
 
-/** A window of its own, whose errors go into `errors`. Software drawing is slow, so it has few pixels and frames. */
-export async function open(browser: Browser, errors: string[]): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 720, height: 540 }, deviceScaleFactor: 0.5 });
+export const launch = (): Promise<Browser> => chromium.launch(launchOptions());
+
+/** A browser that keeps what it stores in `folder`, as a player's does. */
+export const launchWithProfile = (folder: string): Promise<BrowserContext> =>
+  chromium.launchPersistentContext(folder, { ...launchOptions(), ...smallWindow });
+
+/** A window that shares no storage with any other. */
+export const open = async (browser: Browser, errors: string[]): Promise<Page> =>
+  openIn(await browser.newContext(smallWindow), errors);
+
+/** Its errors go into `errors`. */
+export async function openIn(context: BrowserContext, errors: string[]): Promise<Page> {
+  const page = await context.newPage();
   page.setDefaultTimeout(patienceMs);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => {

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
 import { violations } from "./by_ear";
-import { eventually, joined, myriad, press, scratchFolder, statusOf, textOf, unitsOn } from "./harness";
+import { Account } from "./every_page";
+import { eventually, joined, myriad, press, scratchFolder, statusOf, unitsOn } from "./harness";
 import { useStage } from "./stage";
 
 const stage = useStage();
@@ -39,11 +40,7 @@ test("a page opts in, votes on jobs beside two native helpers, and keeps playing
   await eventually(() => metric("helpers")).toBe(2);
   expect(await metric("jobs_accepted_total"), "two are no quorum").toBe(0);
 
-  await press(page, "Guest");
-  await page.getByLabel("Name").fill("Sancho");
-  await page.getByLabel("Password").fill("correct horse");
-  await page.keyboard.press("Enter");
-  await eventually(() => textOf(page, "account")).toBe("Sancho");
+  await new Account(page).register("Keep this realm", "Sancho");
   await openSetting();
   await said().toBe("You are helping, and your answers count.");
   await eventually(() => metric("jobs_accepted_total")).toBeGreaterThan(2);

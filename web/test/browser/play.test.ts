@@ -83,7 +83,7 @@ const storedExploration = (page: Page) =>
       }),
   );
 
-test("a reload keeps the player, the map and the hotkeys, and a restarted server is joined afresh", async () => {
+test("a reload keeps the player, the map and the hotkeys, and a new world is joined by choice", async () => {
   await stage.serve(quickBalance());
   const { page, player } = await stage.visit();
   const ids = async () => (await unitsOn(page)).map(({ id }) => id).sort();
@@ -120,8 +120,10 @@ test("a reload keeps the player, the map and the hotkeys, and a restarted server
   await stage.server.stop();
   await eventually(() => textOf(page, "trouble")).toContain("Not connected");
   await stage.serve(["--seed", "2"], stage.server.port);
-  await eventually(async () => (await statusOf(page))?.seed).toBe("2");
+  await page.getByText("This server does not know Guest").waitFor();
+  await press(page, "Play as a new guest");
   await joined(page);
+  expect((await statusOf(page))?.seed).toBe("2");
   expect(await textOf(page, "trouble")).toBe("");
 });
 

@@ -95,7 +95,7 @@ test("the generated types take the game's commands, and refuse a wrong name or f
 });
 
 test("a predicted world is drawn with its art, and what is broken shows as a named placeholder", async () => {
-  await serve();
+  await serve("--fog", "open");
   const page = await stage.open();
   const recordings = await hearRecordings(page);
   await page.goto(stage.server.url);
@@ -126,7 +126,7 @@ test("a predicted world is drawn with its art, and what is broken shows as a nam
 });
 
 test("a streamed world is played by ear, and every screen passes axe-core", async () => {
-  await serve("--fog", "strict");
+  await serve();
   const page = await stage.open();
   const player = await listen(page);
   await page.goto(stage.server.url);

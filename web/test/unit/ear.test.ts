@@ -50,7 +50,7 @@ test("a cycle meets everything once, though things move, come and go", () => {
 });
 
 test("kept settings that make no sense give way to the defaults", () => {
-  const { values } = new EarSettings({ parsed: () => ({ volume: 9000, radar: 20, voice: {} }), set() {} });
+  const { values } = new EarSettings({ parsed: () => ({ volume: 9000, radar: 20, voice: {} }), set: () => true });
   expect(values).toMatchObject({ volume: 70, radar: 20, voice: "reader" });
 });
 

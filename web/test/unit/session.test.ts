@@ -90,13 +90,11 @@ test("ground is sent when it is first held, and again only where it changed", ()
   expect(nextChunks()?.map(({ x }) => x)).toEqual([2, 2, 2]);
 });
 
-test("an expired token falls back to a new guest", () => {
+test("an expired token is reported, and makes no guest", () => {
   const { hear, requests, events } = start("old");
-  hear({ type: "refused", reply_to: 1, reason: "the token is unknown or has expired", expired: true });
-  hear(welcome(2));
-  expect(requests.map(({ token }) => token)).toEqual(["old", undefined]);
-  expect(requests[1].room, "and still goes to the room").toBe("K7");
-  expect(events).toEqual([{ kind: "joined", welcome: welcome(2) }]);
+  hear({ type: "refused", reply_to: 1, reason: "expired", expired: true });
+  expect(requests).toMatchObject([{ token: "old", room: "K7" }]);
+  expect(events).toEqual([{ kind: "shut_out", reason: "expired", expiredToken: "old" }]);
 });
 
 test("a login that meets a limit keeps its token, and ends the connection with the server's reason", () => {

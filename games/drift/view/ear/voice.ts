@@ -67,10 +67,6 @@ export class Voice implements Presenter<Happening> {
     }
   }
 
-  clear(): void {
-    this.ear.clear();
-  }
-
   private offsetOf(point: Vector3 | undefined) {
     const { me } = this.situation;
     return me && point && asMetBy(me.facing, point);
