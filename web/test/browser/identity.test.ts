@@ -11,17 +11,22 @@ import { useStage } from "./stage";
 const stage = useStage();
 const sancho = { Name: "Sancho", Password: "correct horse" };
 
-async function visit(context?: BrowserContext, prepare?: (page: Page) => Promise<unknown>) {
+async function newWindow(context?: BrowserContext) {
   const page = await (context ? openIn(context, stage.errors) : stage.open());
-  const ear = await listen(page);
-  await prepare?.(page);
-  await page.goto(stage.server.url);
-  return { page, ear, account: new Account(page) };
+  await listen(page);
+  return { page, account: new Account(page) };
+}
+
+async function visit(context?: BrowserContext, prepare?: (page: Page) => Promise<unknown>) {
+  const opened = await newWindow(context);
+  await prepare?.(opened.page);
+  await opened.page.goto(stage.server.url);
+  return opened;
 }
 
 /** Asks as someone in another browser, and returns the last answer. */
 async function askElsewhere(...requests: Parameters<typeof playByJson>[1][]) {
-  const page = await stage.open();
+  const page = await stage.browser.newPage();
   await page.goto(`${stage.server.url}healthz`);
   return (await playByJson(page, ...requests)).at(-1) ?? { type: "none" };
 }
@@ -157,7 +162,8 @@ test('"Log in" and then "Create account" keeps the realm, and the password can b
 test("windows share a player until one chooses another, and a guest is lost only after a question", async () => {
   await stage.serve();
   const browser = await stage.browser.newContext();
-  const [one, two] = await Promise.all([visit(browser), visit(browser)]);
+  const [one, two] = [await newWindow(browser), await newWindow(browser)];
+  await Promise.all([one, two].map(({ page }) => page.goto(stage.server.url)));
   const first = await realmOn(one.page);
   expect((await realmOn(two.page)).player).toBe(first.player);
 
