@@ -27,9 +27,8 @@ export class SpeedNotice {
     const [before, words] = [this.percent, wordsFor(percent)];
     this.percent = percent;
     write(this.line, words);
-    if ((before === 0) !== (percent === 0)) {
-      const text = sentences(before === 0 && "The world is running again", words);
-      this.ear.report({ topic: "pause", rank: "urgent", text, quietMs: 0 });
-    } else if (before === 100 && words) this.ear.report({ topic: "slowed", rank: "news", text: sentences(words) });
+    // The server announces the cause of a pause, and its end.
+    if (percent === 0) this.ear.report({ topic: "pause", rank: "urgent", text: sentences(words), quietMs: 0 });
+    else if (before === 100 && words) this.ear.report({ topic: "slowed", rank: "news", text: sentences(words) });
   }
 }

@@ -19,7 +19,7 @@ test("a page opts in, votes on jobs beside two native helpers, and keeps playing
   const config = join(scratchFolder(), "server.toml");
   const jobs = { trials: 1, sample_percent: 0, least_microseconds: 0, answer_ms: 30_000, deadline_ms: 30_000 };
   writeFileSync(config, stringify({ jobs }));
-  await stage.serve(["--config", config]);
+  await stage.serve(["--config", config, "--fog", "open"]);
   const { page, player } = await stage.visit();
   const url = `ws://127.0.0.1:${stage.server.port}/ws`;
   const bots = spawn(myriad, ["bots", "--url", url, "--count", "2", "--seconds", "600", "--jobs"], { stdio: "ignore" });

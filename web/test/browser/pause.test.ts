@@ -21,7 +21,6 @@ test.each(everyPage)("$title shows and says that a full disk has paused the worl
   await page.locator("#speed").getByText("The server has paused the world").waitFor();
 
   limitFiles("unlimited");
-  await player.hear(/The world is running again\./);
   await eventually(() => textOf(page, "speed")).not.toContain("paused");
   await realmOn(page);
   expect(stage.errors).toEqual([]);
