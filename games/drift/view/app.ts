@@ -10,6 +10,7 @@ import { AccountPanel } from "@myriad/ui/account_panel";
 import { Chat } from "@myriad/ui/chat";
 import { element, write, writeForAWhile } from "@myriad/ui/dom";
 import { Sheet } from "@myriad/ui/sheet";
+import { SpeedNotice } from "@myriad/ui/speed_notice";
 import { sentence } from "@myriad/ui/words";
 import { hotkeys } from "./bindings";
 import { Voice } from "./ear/voice";
@@ -49,6 +50,7 @@ export class App implements Listener {
   readonly orders = new Orders(this.situation, this.send, this.answer);
   private readonly voice = new Voice(this.situation);
   readonly ear = this.voice.ear;
+  private readonly speed = new SpeedNotice(element("speed"), this.ear);
   readonly targeting = new Targeting(this.situation, this.send, (text) => this.ear.answer(text));
   readonly screens = new Screens(
     { sheet: this.sheet, situation: this.situation, orders: this.orders },
@@ -75,7 +77,7 @@ export class App implements Listener {
 
   joined(welcome: Welcome): void {
     write("trouble", "");
-    write("slowed", "");
+    this.speed.clear();
     this.sheet.say("");
     this.chat.self = welcome.player;
     this.account.joined(welcome.name);
@@ -93,8 +95,6 @@ export class App implements Listener {
 
   shutOut(reason: string): void {
     this.trouble("");
-    this.sheet.back();
-    this.forget();
     this.account.shutOut(reason);
   }
 
@@ -111,13 +111,12 @@ export class App implements Listener {
 
   update(update: Update): void {
     const { situation, presenters } = this;
-    const { space, game, player } = update.status;
+    const { space, game } = update.status;
     const now = performance.now();
     if (!space) {
       write("trouble", `This is Drift's page, but the server is running ${game}.`);
       return;
     }
-    if (situation.isKnown && player !== situation.player) this.forget();
     situation.update(update, space, now);
     for (const reply of update.replies) this.hear(reply);
     for (const happening of this.lookout.look(situation)) presenters.notice(happening);
@@ -131,14 +130,6 @@ export class App implements Listener {
 
   steer(): void {
     if (this.isLinked && this.situation.ship) this.helm.steer(performance.now());
-  }
-
-  private forget(): void {
-    this.situation.clear();
-    this.lookout.clear();
-    this.presenters.clear();
-    this.names.forget();
-    document.body.classList.add("blank");
   }
 
   private usePicture(wanted: boolean): void {
@@ -165,7 +156,7 @@ export class App implements Listener {
         writeForAWhile("announcement", String(reply.text), announcementMs);
         break;
       case "dilation":
-        write("slowed", Number(reply.percent) < 100 ? `The server is busy: time runs at ${reply.percent}%` : "");
+        this.speed.set(Number(reply.percent));
         break;
       case "chat":
         this.chat.hear(reply);

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
 import { violations } from "./by_ear";
-import { eventually, joined, myriad, press, scratchFolder, statusOf, textOf, unitsOn } from "./harness";
+import { Account } from "./every_page";
+import { eventually, joined, myriad, press, scratchFolder, statusOf, unitsOn } from "./harness";
 import { useStage } from "./stage";
 
 const stage = useStage();
@@ -18,7 +19,7 @@ test("a page opts in, votes on jobs beside two native helpers, and keeps playing
   const config = join(scratchFolder(), "server.toml");
   const jobs = { trials: 1, sample_percent: 0, least_microseconds: 0, answer_ms: 30_000, deadline_ms: 30_000 };
   writeFileSync(config, stringify({ jobs }));
-  await stage.serve(["--config", config]);
+  await stage.serve(["--config", config, "--fog", "open"]);
   const { page, player } = await stage.visit();
   const url = `ws://127.0.0.1:${stage.server.port}/ws`;
   const bots = spawn(myriad, ["bots", "--url", url, "--count", "2", "--seconds", "600", "--jobs"], { stdio: "ignore" });
@@ -39,11 +40,7 @@ test("a page opts in, votes on jobs beside two native helpers, and keeps playing
   await eventually(() => metric("helpers")).toBe(2);
   expect(await metric("jobs_accepted_total"), "two are no quorum").toBe(0);
 
-  await press(page, "Guest");
-  await page.getByLabel("Name").fill("Sancho");
-  await page.getByLabel("Password").fill("correct horse");
-  await page.keyboard.press("Enter");
-  await eventually(() => textOf(page, "account")).toBe("Sancho");
+  await new Account(page).register("Keep this realm", "Sancho");
   await openSetting();
   await said().toBe("You are helping, and your answers count.");
   await eventually(() => metric("jobs_accepted_total")).toBeGreaterThan(2);
