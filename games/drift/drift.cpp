@@ -26,10 +26,7 @@ Result<Value> rebalance(const Value& current, const Value& balance) {
 Value make(const Value& current, std::string_view kind, Point /*at*/) {
   const Settings& settings = *current.as<Settings>();
   const auto hull = number_named(settings.hulls, kind);
-  if (!hull) return {};
-  Ship ship = Ship::docked_at(settings, *hull, settings.home, 0);
-  ship.enlisted = false;
-  return Value::of(ship);
+  return hull ? Value::of(Ship::docked_at(settings, *hull, settings.home, 0)) : Value();
 }
 
 void welcome(Referee& referee, std::string_view /*ticket*/) {

@@ -34,11 +34,7 @@ Result<Value> rebalance(const Value& current, const Value& balance) {
 
 Value make(const Value& current, std::string_view kind, Point at) {
   const Settings& settings = *current.as<Settings>();
-  if (const auto type = number_named(settings.types, kind)) {
-    Unit unit = Unit::fresh(settings, *type, 0, at);
-    unit.unlisted = true;
-    return Value::of(unit);
-  }
+  if (const auto type = number_named(settings.types, kind)) return Value::of(Unit::fresh(settings, *type, 0, at));
   if (const auto type = number_named(settings.buildings, kind))
     return Value::of(Building::fresh(settings, *type, true));
   if (const auto type = number_named(settings.deposits, kind)) return Value::of(Deposit::fresh(settings, *type));

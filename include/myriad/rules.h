@@ -6,4 +6,5 @@
 #include "fixed/random.h"
 #include "nav/footprint.h"
 #include "schema/describe.h"
+#include "sim/arrival.h"
 #include "sim/turn.h"

@@ -7,6 +7,7 @@
 #include "import/text.h"
 #include "server/admin.h"
 #include "server/balance.h"
+#include "sim/arrival.h"
 #include "sim/survey.h"
 
 namespace myriad {
@@ -68,10 +69,9 @@ AdminReply Admin::grant(const AdminRequest& request) {
                           fmt::format("granted {} {} to player {} at {}", request.count, request.text, owner, tile)};
   while (reply.entities.size() < request.count) {
     reply.entities.push_back(derive_id(operator_id, due, births_++));
-    std::vector<Input> birth = operator_input(state, {&reply.entities.back(), 1});
-    birth[0].at = at;
-    birth[0].owner = owner;
-    gateway_.sequencer().submit(std::move(birth));
+    auto birth = grant_inputs(world, state, {reply.entities.back(), at, owner});
+    if (!birth) throw Refusal(fmt::format("{} cannot be granted: {}", excerpt(request.text), birth.error()));
+    gateway_.sequencer().submit(std::move(*birth));
   }
   return reply;
 }

@@ -5,6 +5,7 @@
 #include "import/refusal.h"
 #include "import/rule_file.h"
 #include "schema/inspect.h"
+#include "sim/settings_check.h"
 
 namespace myriad {
 
@@ -16,6 +17,8 @@ Value settings_under_balance(const World& world, std::string file_bytes, const s
   if (!settings) throw Refusal(file_name + ": " + settings.error());
   // The journal would hold the nearest values that fit, and so replay to another world.
   if (const auto fault = first_fault(settings->type(), settings->data())) throw Refusal(file_name + ": " + *fault);
+  if (const auto error = objection_to_settings(Survey(world), *settings))
+    throw Refusal(file_name + ": " + error->message);
   return *settings;
 }
 

@@ -9,6 +9,7 @@
 #include "net/address.h"
 #include "protocol/frames.h"
 #include "server/logging.h"
+#include "server/monitor_playground.h"
 #include "server/monitor_views.h"
 #include "server/names.h"
 #include "server/secrets.h"

@@ -7,40 +7,10 @@
 
 #include "import/text.h"
 #include "server/gateway.h"
-#include "server/logging.h"
-#include "sim/referee.h"
+#include "sim/survey.h"
 
 namespace myriad::monitor {
 namespace {
-
-// Births, settings, records and ground are left to `myriad admin` and the rules, which check them.
-std::vector<const Type*> sendable_messages(const Game& game) {
-  std::vector<const Type*> types;
-  for (const Body& body : game.bodies) {
-    const bool published = body.type == game.settings || body.type == &type_of<GroundEdit>() ||
-                           body.type == &type_of<GroundLaid>() ||
-                           (game.record_service && body.type == game.services[*game.record_service].type);
-    if (!body.kind && !published) types.push_back(body.type);
-  }
-  return types;
-}
-
-std::vector<const Type*> command_types(const Game& game) {
-  std::vector<const Type*> types;
-  types.reserve(game.commands.size());
-  for (const CommandType& command : game.commands) types.push_back(command.type);
-  return types;
-}
-
-bool is_stepped_service(const Game& game, Id id) {
-  return is_service(id) && service_of(id) < game.services.size() && !game.is_shared(id);
-}
-
-Player player_in(const Json& request) {
-  const uint64_t number = raw(id_in(request, "player"));
-  if (number == 0 || number > last_player) throw Refusal(fmt::format("player: expected 1 to {}", last_player));
-  return static_cast<Player>(number);
-}
 
 Json row_of(const Survey& survey, Found found) {
   const Look look = survey.look(found);
@@ -75,18 +45,6 @@ Json texts_of(const Type& type, const void* state) {
   return fields;
 }
 
-Value body_in(const Json& request, const char* key, const std::vector<const Type*>& types) {
-  const std::string name = text_in(request, key);
-  const auto type = std::ranges::find(types, name, &Type::name);
-  if (type == types.end()) throw Refusal(fmt::format("{}: there is none called {}", key, excerpt(name)));
-  const Result<Json> fields = parse_json(text_in(request, "fields"));
-  if (!fields) throw Refusal("fields: " + fields.error());
-  if (!fields->is_object()) throw Refusal("fields: expected an object");
-  const Result<Value> body = record_from_json(**type, *fields);
-  if (!body) throw Refusal(body.error());
-  return *body;
-}
-
 }  // namespace
 
 std::string text_in(const Json& request, const char* key) {
@@ -102,16 +60,10 @@ Id id_in(const Json& request, const char* key) {
   throw Refusal(fmt::format("{}: found {}, expected digits", key, excerpt(text)));
 }
 
-Json catalogue(const Game& game) {
-  const auto blanks = [](const std::vector<const Type*>& types) {
-    Json all = Json::object();
-    for (const Type* type : types) all[std::string(type->name)] = json_of(*type, type->blank);
-    return all;
-  };
-  return {{"game", game.name},
-          {"ticks_per_second", game.ticks_per_second},
-          {"commands", blanks(command_types(game))},
-          {"messages", blanks(sendable_messages(game))}};
+Player player_in(const Json& request) {
+  const uint64_t number = raw(id_in(request, "player"));
+  if (number == 0 || number > last_player) throw Refusal(fmt::format("player: expected 1 to {}", last_player));
+  return static_cast<Player>(number);
 }
 
 Json map_of(std::span<const RegionLoad> regions, size_t most) {
@@ -207,33 +159,6 @@ Json inspection(const World& world, const MessageTrace& trace) {
                      {"fields", fmt::format("{:.1000}", json_text(json_of(line.body.type(), line.body.data())))}});
   }
   return {{"entity", std::move(entity)}, {"trace", std::move(lines)}};
-}
-
-Json send(Gateway& gateway, const std::string& user, const Json& request) {
-  if (!gateway.has_world()) throw Refusal("this server has matches, but no world");
-  const Survey survey(gateway.world());
-  const Game& game = gateway.world().game();
-  std::vector<Input> inputs;
-  std::string action;
-  if (request.contains("command")) {
-    const Value command = body_in(request, "command", command_types(game));
-    const Player player = player_in(request);
-    Result<std::vector<Input>> checked = check_command(survey, player, command);
-    if (!checked) throw Refusal(checked.error());
-    inputs = std::move(*checked);
-    action = fmt::format("commanded {} as player {}", command.type().name, player);
-  } else {
-    Input& input = inputs.emplace_back();
-    input.body = body_in(request, "message", sendable_messages(game));
-    const Id to = id_in(request, "to");
-    if (survey.find(to).head == nullptr && !is_stepped_service(game, to))
-      throw Refusal(fmt::format("to: there is no entity or service {}", raw(to)));
-    input.to = {to};
-    action = fmt::format("sent {} to {}", input.body.type().name, raw(to));
-  }
-  log_event(LogLevel::info, "admin", {{"user", user}, {"action", action}});
-  gateway.roster().audit(user + " " + action + ", from the monitor");
-  return {{"action", action}, {"tick", gateway.sequencer().submit(std::move(inputs))}};
 }
 
 }  // namespace myriad::monitor

@@ -20,9 +20,8 @@ inline constexpr size_t most_rows = 200;
 // Empty if the request lacks it.
 std::string text_in(const Json& request, const char* key);
 Id id_in(const Json& request, const char* key);
+Player player_in(const Json& request);
 
-// The game, and the description of everything that the playground can send.
-Json catalogue(const Game& game);
 // The first `most` regions, and totals for each worker.
 Json map_of(std::span<const RegionLoad> regions, size_t most);
 // Those who are connected come first. The filter is part of a name, or a whole number.
@@ -30,8 +29,6 @@ Json players(Gateway& gateway, std::string_view filter);
 // Those of a `player`, with their services, or those in a `region`.
 Json entities(const World& world, const Json& request);
 Json inspection(const World& world, const MessageTrace& trace);
-// A `command` as a `player`, or a `message` `to` an entity or a service. It is journaled and audited.
-Json send(Gateway& gateway, const std::string& user, const Json& request);
 
 }  // namespace monitor
 }  // namespace myriad

@@ -1,5 +1,6 @@
 #include "sim/game.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -10,10 +11,14 @@ namespace myriad {
 namespace {
 
 template <class Entry>
+const Entry* entry_of(const std::vector<Entry>& table, const Type& type) {
+  const auto found = std::ranges::find(table, &type, &Entry::type);
+  return found != table.end() ? &*found : nullptr;
+}
+
+template <class Entry>
 size_t position_of(const std::vector<Entry>& table, const Type& type) {
-  for (size_t number = 0; number < table.size(); ++number) {
-    if (table[number].type == &type) return number;
-  }
+  if (const Entry* entry = entry_of(table, type)) return static_cast<size_t>(entry - table.data());
   (void)std::fprintf(stderr, "\"%s\" is used, but was never added to the game\n", std::string(type.name).c_str());
   std::abort();
 }
@@ -27,10 +32,10 @@ Json described(const std::vector<Entry>& table) {
 
 }  // namespace
 
-void Game::add_message(const Type& type) {
+void Game::add_message(const Type& type, const ValueChecks* checks) {
   const Type& returned = type_of<Undeliverable>();
-  if (type.reliable && std::ranges::count(bodies, &returned, &Body::type) == 0) bodies.push_back({&returned, {}});
-  bodies.push_back({&type, {}});
+  if (type.reliable && find_body(returned) == nullptr) bodies.push_back({&returned, {}, checks_of<Undeliverable>()});
+  bodies.push_back({&type, {}, checks});
 }
 
 void Game::put_beside(Head& head, const Head& other) {
@@ -40,6 +45,10 @@ void Game::put_beside(Head& head, const Head& other) {
   body.velocity = model.velocity;
   body.frame = model.frame;
 }
+
+const Body* Game::find_body(const Type& type) const { return entry_of(bodies, type); }
+
+const CommandType* Game::find_command(const Type& type) const { return entry_of(commands, type); }
 
 size_t Game::body_number(const Type& type) const { return position_of(bodies, type); }
 

@@ -17,10 +17,12 @@
 #include "sim/match.h"
 #include "sim/places.h"
 #include "sim/space_sky.h"
+#include "sim/validator.h"
 #include "terrain/map.h"
 
 namespace myriad {
 
+class Arrival;
 class Genesis;
 struct Jobs;
 class Referee;
@@ -43,6 +45,8 @@ struct Kind {
   bool has_body = false;
   // One tick of its movement alone, for its pilot's client to run ahead with. `control` may be empty.
   void (*glide)(void* state, const Value& control, const Sky&, const void* settings) = nullptr;
+  void (*arrived)(Arrival&, void* state) = nullptr;
+  const ValueChecks* checks = nullptr;
 };
 
 // What a game in three dimensions adds. Its kinds have bodies, it has no terrain, and it is always streamed.
@@ -58,11 +62,13 @@ struct SpaceRules {
 struct Body {
   const Type* type = nullptr;
   std::optional<size_t> kind;  // Set when it asks for a birth.
+  const ValueChecks* checks = nullptr;
 };
 
 struct Service {
   const Type* type = nullptr;
   void (*step)(ServiceTurn&, void* state) = nullptr;
+  const ValueChecks* checks = nullptr;
 };
 
 struct CommandType {
@@ -183,7 +189,8 @@ struct Game {
   std::optional<size_t> record_service;  // Published records are stored as a service that has no rule.
   std::optional<size_t> atlas_service;   // So are the inner maps.
   std::vector<Kind> kinds;
-  std::vector<Body> bodies = {{.type = &type_of<GroundEdit>()}, {.type = &type_of<Removal>()}};
+  std::vector<Body> bodies = {{&type_of<GroundEdit>(), {}, checks_of<GroundEdit>()},
+                              {&type_of<Removal>(), {}, checks_of<Removal>()}};
   std::vector<Service> services;
   std::vector<CommandType> commands;
 
@@ -213,6 +220,7 @@ struct Game {
   // with a `RigidBody body`, and one that players fly has `void glide(const Value&, const Sky&, const Settings&)`.
   // One that posts follow-ups has `void hear(Turn&, const Mail&)`, and one that holds others or keeps a map has
   // `Stowage stowage(const Settings&) const`.
+  // See sim/arrival.h for `arrived`, and sim/validator.h for `validate`.
   // Naming its `Settings` is optional.
   template <class State, class Settings = void>
   void add_kind() {
@@ -220,10 +228,14 @@ struct Game {
                   "an entity's state is copied as bytes: use Bounded for its lists, and no strings or smart pointers");
     detail::require_lawful<State>();
     detail::number_of<State> = kinds.size();
-    bodies.push_back({.type = &type_of<State>(), .kind = kinds.size()});
+    bodies.push_back({.type = &type_of<State>(), .kind = kinds.size(), .checks = checks_of<State>()});
     kinds.push_back({&type_of<State>(), sizeof(Entity<State>), hash_text(type_of<State>().name),
                      [](Turn& turn, void* state) { static_cast<State*>(state)->step(turn); }, detail::wakes<State>,
                      detail::look<State>});
+    kinds.back().checks = checks_of<State>();
+    if constexpr (requires(State state, Arrival& arrival) { state.arrived(arrival); }) {
+      kinds.back().arrived = [](Arrival& arrival, void* state) { static_cast<State*>(state)->arrived(arrival); };
+    }
     if constexpr (requires { &State::removed; }) {
       kinds.back().removed = [](Turn& turn, const void* state) { static_cast<const State*>(state)->removed(turn); };
     }
@@ -250,9 +262,9 @@ struct Game {
   template <class... Messages>
   void add_messages() {
     (detail::require_lawful<Messages>(), ...);
-    (add_message(type_of<Messages>()), ...);
+    (add_message(type_of<Messages>(), checks_of<Messages>()), ...);
   }
-  void add_message(const Type& type);
+  void add_message(const Type& type, const ValueChecks* checks);
   // Needed by a game that has a kind with a stowage.
   void add_places();
   // Each player gets one, when its first message comes. `State` has `void step(ServiceTurn&)`.
@@ -260,14 +272,15 @@ struct Game {
   void add_service() {
     detail::require_lawful<State>();
     detail::number_of<State> = services.size();
-    services.push_back(
-        {&type_of<State>(), [](ServiceTurn& turn, void* state) { static_cast<State*>(state)->step(turn); }});
+    services.push_back({&type_of<State>(),
+                        [](ServiceTurn& turn, void* state) { static_cast<State*>(state)->step(turn); },
+                        checks_of<State>()});
   }
   // What each player publishes: see `ServiceTurn::publish`.
   template <class Record>
   void set_record() {
     record_service = detail::number_of<Record> = services.size();
-    services.push_back({&type_of<Record>()});
+    services.push_back({&type_of<Record>(), nullptr, checks_of<Record>()});
     add_messages<Record>();
   }
   bool is_record(Id id) const { return is_service(id) && service_of(id) == record_service; }
@@ -292,7 +305,10 @@ struct Game {
   // Gives one body another's position and velocity.
   static void put_beside(Head& head, const Head& other);
 
-  // Stops the program if the type was never added, which is a fault in the game.
+  // Null if the type was never added.
+  const Body* find_body(const Type& type) const;
+  const CommandType* find_command(const Type& type) const;
+  // These stop the program if it was never added. Nothing that a game sends gets that far: see sim/mail_checks.h.
   size_t body_number(const Type& type) const;
   const Body& body(const Value& value) const { return bodies[body_number(value.type())]; }
   size_t command_number(const Type& type) const;

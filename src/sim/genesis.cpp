@@ -46,6 +46,12 @@ std::optional<Error> Genesis::create_by_default(const WorldOptions& options) {
   return std::nullopt;
 }
 
+bool Genesis::accepts(const Type& type, MailUse purpose) {
+  const std::string fault = registration_fault(game_, type, purpose);
+  if (!fault.empty() && !fault_) fault_ = Error{std::string(game_.name) + ": its new world has " + fault};
+  return fault.empty();
+}
+
 void Genesis::welcome_seats() {
   for (Player seat = 1; seat <= world_->charter().seats.scripted; ++seat) {
     auto inputs = welcome_player(Survey(*world_), seat);
@@ -73,6 +79,7 @@ Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions
   Genesis genesis(game, chosen.seed);
   if (auto error = game.create != nullptr ? game.create(chosen, genesis) : genesis.create_by_default(chosen))
     return *error;
+  if (genesis.fault_) return *genesis.fault_;
   for (auto& [key, entities] : genesis.regions_) genesis.world_->put_region(key, std::move(entities));
   genesis.world_->restore(std::move(genesis.backstage_), 0);
   return std::move(genesis.world_);

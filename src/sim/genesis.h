@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fixed/random.h"
+#include "sim/mail_checks.h"
 #include "sim/world.h"
 
 namespace myriad {
@@ -33,6 +34,7 @@ class Genesis {
   // An entity may start asleep; its wake check runs on the first tick.
   template <class State>
   Id spawn(const State& state, Point at, Player owner, bool asleep = false) {
+    if (!accepts(type_of<State>(), MailUse::birth)) return Id::none;
     Entity<State> entity = {{derive_id(Id{owner}, 0, births_[owner]++), at, owner, asleep}, state};
     RegionKey home = region_of(at);
     if constexpr (HasBody<State>) home = cell_of(state.body.at);
@@ -48,6 +50,7 @@ class Genesis {
   // Inside something that has been spawned, which must have room for it.
   template <class State>
   Id stow(const State& state, Id holder, Player owner) {
+    if (!accepts(type_of<State>(), MailUse::birth)) return Id::none;
     Entity<State> entity = {{derive_id(Id{owner}, 0, births_[owner]++), held_at, owner}, state};
     regions_[hold_of(holder)].emplace_back(detail::number_of<State>, uint32_t{sizeof entity}, entity);
     return entity.id;
@@ -56,6 +59,7 @@ class Genesis {
   // It lands on the first tick.
   template <class Message>
   void post(Id to, Message message) {
+    if (!accepts(type_of<Message>(), MailUse::message)) return;
     backstage_.letters[1].push_back({{Id::none, 1, Value::of(std::move(message)), {}, 0}, {to}});
   }
 
@@ -65,11 +69,14 @@ class Genesis {
   Genesis(const Game& game, uint64_t seed) : game_(game), seed_(seed), random_(seed) {}
   std::optional<Error> create_by_default(const WorldOptions& options);
   void welcome_seats();
+  // False if the type was never added, and then the world is not made.
+  bool accepts(const Type& type, MailUse purpose);
 
   const Game& game_;
   uint64_t seed_;
   Random random_;
   std::unique_ptr<World> world_;
+  std::optional<Error> fault_;
   World::Backstage backstage_;
   std::map<Player, uint32_t> births_;
   std::map<RegionKey, std::vector<Parcel>> regions_;

@@ -20,9 +20,14 @@ void Undeliverable::describe(Describe<Undeliverable>& returned) {
 }
 
 std::string Incident::text() const {
-  const std::string who = (is_service(culprit) ? "service " : "entity ") + std::to_string(raw(culprit));
+  const std::string who = culprit == Id::none
+                              ? "a command, an operator or a script"
+                              : (is_service(culprit) ? "service " : "entity ") + std::to_string(raw(culprit));
   const std::string what = "\"" + std::string(message) + "\"";
   if (fault == Fault::forbidden_message) return who + " may not send " + what;
+  if (fault == Fault::unregistered) return who + " tried to use " + detail;
+  if (fault == Fault::invalid_message) return who + " sent an invalid " + what + ", which was dropped: " + detail;
+  if (fault == Fault::out_of_range) return who + " made a " + what + " whose " + detail + "; it was clamped";
   if (fault == Fault::no_handler) return who + " posted the follow-up " + what + ", but its kind has no `hear`";
   return who + " was stopped at " + what + ", after " + std::to_string(most_follow_ups) + " follow-ups on one tick";
 }

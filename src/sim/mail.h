@@ -56,11 +56,19 @@ struct Undeliverable {
 
 // A rule did what it may not, and was stopped. It is output, not state, and the same wherever that rule runs.
 struct Incident {
-  enum class Fault : uint8_t { endless_follow_ups, no_handler, forbidden_message };
+  enum class Fault : uint8_t {
+    endless_follow_ups,
+    no_handler,
+    forbidden_message,
+    unregistered,
+    invalid_message,
+    out_of_range
+  };
 
-  Id culprit = Id::none;
+  Id culprit = Id::none;  // None for what ran between ticks: a command's check, `welcome` or a script.
   Fault fault = Fault::endless_follow_ups;
-  std::string_view message;  // The name of the one that was not delivered.
+  std::string_view message;  // The name of the one that was not delivered, or of the type that was clamped.
+  std::string detail = {};
 
   bool operator==(const Incident&) const = default;
   std::string text() const;

@@ -1,5 +1,6 @@
 #include "sim/referee.h"
 
+#include "sim/mail_checks.h"
 #include "sim/tracer.h"
 
 namespace myriad {
@@ -35,6 +36,20 @@ std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
 void Referee::add_input(std::vector<Id> to, Value body) {
   if (!body.type().may_come_from(Sender::player))
     return refuse("a player may not send \"" + std::string(body.type().name) + "\"");
+  const World& world = survey_.world();
+  const std::string_view name = body.type().name;
+  if (std::string fault = registration_fault(world.game(), body.type(), MailUse::message); !fault.empty()) {
+    // No player can mend this, and one who logs in or is a script never hears a refusal.
+    world.report({Id::none, Incident::Fault::unregistered, name, fault});
+    return refuse("the game's rules posted " + fault);
+  }
+  // A check that has refused often goes on to post what it has.
+  if (refused()) return;
+  const ValueChecks& checks = *world.game().body(body).checks;
+  const std::string fault = checks.ranges.passes(body.data())
+                                ? checks.refusal_of(body.data(), {world.charter().settings.data(), Id::none})
+                                : range_fault(body.type(), body.data()).value_or("");
+  if (!fault.empty()) return refuse("it makes an invalid \"" + std::string(name) + "\": " + fault);
   inputs_.push_back({{Id::none, 0, std::move(body), {}, 0}, std::move(to)});
 }
 
@@ -63,10 +78,17 @@ Result<std::vector<Input>> Referee::verdict() {
   return std::move(inputs_);
 }
 
+std::string report_unregistered_command(const World& world, const Type& type) {
+  std::string fault = "\"" + std::string(type.name) + "\", which was never added with add_commands";
+  world.report({Id::none, Incident::Fault::unregistered, type.name, fault});
+  return fault;
+}
+
 Result<std::vector<Input>> check_command(const Survey& survey, Player player, const Value& command) {
-  const Game& game = survey.world().game();
+  const CommandType* type = survey.world().game().find_command(command.type());
+  if (type == nullptr) return Error{"found " + report_unregistered_command(survey.world(), command.type())};
   Referee referee(survey, player);
-  game.commands[game.command_number(command.type())].check(referee, command.data());
+  type->check(referee, command.data());
   Result<std::vector<Input>> inputs = referee.verdict();
   if (Tracer* tracer = survey.world().tracer(); tracer != nullptr && inputs)
     tracer->commanded(player, survey.world().tick(), command, *inputs);
@@ -84,6 +106,19 @@ std::vector<Input> attend_player(const Survey& survey, Player player) {
   if (survey.world().game().attend != nullptr) survey.world().game().attend(referee);
   auto inputs = referee.verdict();
   return inputs ? std::move(*inputs) : std::vector<Input>();
+}
+
+std::vector<Value> briefing_for(const Survey& survey, Player player) {
+  const World& world = survey.world();
+  if (world.game().briefing == nullptr) return {};
+  std::vector<Value> parts = world.game().briefing(survey, player);
+  std::erase_if(parts, [&](const Value& part) {
+    if (world.game().find_body(part.type()) != nullptr) return false;
+    world.report({Id::none, Incident::Fault::unregistered, part.type().name,
+                  registration_fault(world.game(), part.type(), MailUse::message)});
+    return true;
+  });
+  return parts;
 }
 
 }  // namespace myriad

@@ -58,8 +58,13 @@ class Referee {
   std::vector<Input> inputs_;
 };
 
+// As an incident. Returns the fault in words.
+std::string report_unregistered_command(const World& world, const Type& type);
+
 Result<std::vector<Input>> check_command(const Survey& survey, Player player, const Value& command);
 Result<std::vector<Input>> welcome_player(const Survey& survey, Player player, std::string_view ticket = {});
 std::vector<Input> attend_player(const Survey& survey, Player player);
+// A part whose type was never added is left out, which is an incident.
+std::vector<Value> briefing_for(const Survey& survey, Player player);
 
 }  // namespace myriad

@@ -16,6 +16,13 @@ void prefetch_contents(const Region& region) {
   }
 }
 
+// No save could hold a cell beyond the edge.
+void keep_in_space(const Kind& kind, Head& head) {
+  if (!kind.has_body) return;
+  Long3& at = static_cast<RigidBody*>(state_of(head))->at;
+  at = boxed(at, space_edge);
+}
+
 }  // namespace
 
 Parcel newborn(const Game& game, Id id, const Envelope& birth) {
@@ -23,6 +30,7 @@ Parcel newborn(const Game& game, Id id, const Envelope& birth) {
   std::vector<uint64_t> row(game.kinds[kind].stride / sizeof(uint64_t));
   Head* head = new (row.data()) Head{.id = id, .at = birth.at, .owner = birth.owner};
   std::memcpy(state_of(*head), birth.body.data(), birth.body.type().size);
+  keep_in_space(game.kinds[kind], *head);
   return {kind, game.kinds[kind].stride, *head};
 }
 
@@ -38,7 +46,9 @@ RegionStepper::RegionStepper(const Game& game, uint64_t seed, const void* settin
   turn_.first_inner_row_ = terrain.first_inner_row();
 }
 
-void RegionStepper::begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer) {
+void RegionStepper::begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer,
+                               const MailFilter& filter) {
+  filter_ = filter.is_active() ? &filter : nullptr;
   turn_.atlas_ = &atlas;
   turn_.relocations_ = relocations;
   turn_.tracer_ = tracer;
@@ -174,6 +184,9 @@ void RegionStepper::gather_mail(const Region& region) {
   if (!turn_.follow_ups_.empty()) [[unlikely]] {
     follow_up(kind, after);
   }
+  if (has_input(inbox_)) [[unlikely]] {
+    clamp_state(after.id, *kind.type, *kind.checks, state_of(after), output.incidents);
+  }
   after.moved = !after.idle && (kind.has_body ? body_of(after).at != body_of(before).at : after.at != before.at);
   if (after.gone || relocation_ != nullptr || turn_.holder_ != Id::none) [[unlikely]] {
     settle_place(kind, after);
@@ -183,6 +196,10 @@ void RegionStepper::gather_mail(const Region& region) {
 // True if it has been removed, and so takes no step.
 bool RegionStepper::begin_turn_with_mail(const Kind& kind, const Head& before, Head& after) {
   turn_.because_ = nullptr;
+  if (filter_ != nullptr) {
+    filter_->apply(before.id, inbox_);
+    turn_.inbox_ = inbox_;
+  }
   if (turn_.tracer_ != nullptr) turn_.tracer_->turn_begins(before.id, turn_.tick_, inbox_);
   // Whatever moves has mail to say so.
   relocation_ = turn_.relocation_of(before.id);
@@ -192,7 +209,7 @@ bool RegionStepper::begin_turn_with_mail(const Kind& kind, const Head& before, H
   if (removal == inbox_.end()) return false;
   turn_.because(*removal);
   turn_.die();
-  if (kind.removed != nullptr) kind.removed(turn_, state_of(before));
+  if (kind.removed != nullptr && std::ranges::none_of(inbox_, is_forced_removal)) kind.removed(turn_, state_of(before));
   return true;
 }
 
@@ -226,6 +243,7 @@ void RegionStepper::settle_place(const Kind& kind, Head& after) {
 }
 
 void RegionStepper::send_away(const Region& from, Parcel parcel, Id holder) {
+  keep_in_space(game_.kinds[parcel.kind()], parcel.head());
   const RegionMask witness = mask_of(region_of(parcel.head().at).side_of(from.key));
   output.travellers.push_back({std::move(parcel), witness, holder});
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/mail_filter.h"
 #include "sim/region.h"
 #include "sim/turn.h"
 
@@ -45,8 +46,9 @@ class RegionStepper {
     turn_.settings_ = settings;
     sky_is_for_ = 0;
   }
-  // All three must last until the tick's commit.
-  void begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer);
+  // All four must last until the tick's commit.
+  void begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer,
+                  const MailFilter& filter);
   // `coming` is the region that it will step next, if that is known.
   void step(Region& region, Tick tick, const Region* coming);
 
@@ -78,6 +80,7 @@ class RegionStepper {
   const Game& game_;
   const Terrain& terrain_;
   Turn turn_;
+  const MailFilter* filter_ = nullptr;  // Null unless it has something to do.
   std::vector<Delivery> deliveries_;
   size_t next_delivery_ = 0;
   size_t next_correction_ = 0;

@@ -4,6 +4,14 @@
 
 namespace myriad {
 
+void Script::issue(Value command) {
+  if (survey_.world().game().find_command(command.type()) != nullptr) {
+    commands_.push_back(std::move(command));
+  } else {
+    report_unregistered_command(survey_.world(), command.type());
+  }
+}
+
 std::vector<Player> computer_players(const Survey& survey) {
   const World& world = survey.world();
   const Player scripted = world.charter().seats.scripted;

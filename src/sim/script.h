@@ -23,9 +23,10 @@ class Script {
 
   template <class Command>
   void issue(Command command) {
-    commands_.push_back(Value::of(std::move(command)));
+    issue(Value::of(std::move(command)));
   }
-  void issue(Value command) { commands_.push_back(std::move(command)); }
+  // One whose type was never added is dropped, which is an incident.
+  void issue(Value command);
 
   // Runs the game's script, and returns the commands it gave.
   std::vector<Value> run() {

@@ -75,14 +75,16 @@ class ServiceTurn {
   // To the player's connections, if there are any.
   template <class Message>
   void tell(Message message) {
-    notices_->push_back({player(), Value::of(std::move(message))});
+    add_notice(Value::of(std::move(message)));
   }
 
  private:
   friend class World;
 
   void post(Letter letter, bool birth = false);
+  void add_notice(Value body);
 
+  const Game* game_ = nullptr;
   Id id_ = Id::none;
   Tick tick_ = 0;
   uint64_t seed_ = 0;

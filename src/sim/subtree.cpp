@@ -1,7 +1,10 @@
 #include "sim/subtree.h"
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
+#include "sim/arrival.h"
 #include "sim/survey.h"
 
 namespace myriad {
@@ -178,7 +181,6 @@ Result<Id> graft_subtree(World& world, const World& subtree, const Graft& graft)
     const std::vector<ChunkKey> keys = chunks_of(*added);
     for (size_t nth = 0; const ChunkKey key : chunks_of(old)) chunks.emplace_back(key, keys[nth++]);
   }
-  for (const auto& [from, to] : chunks) world.put_chunk(to, subtree.terrain().chunk(from));
 
   for (Branch& branch : tree.branches) {
     translation.apply(world.game(), branch, subtree.tick(), world.tick());
@@ -191,6 +193,15 @@ Result<Id> graft_subtree(World& world, const World& subtree, const Graft& graft)
   if (const Found holder = survey.find(graft.holder); holder.head != nullptr && survey.stowage(root).chattel)
     first.parcel.head().owner = survey.stowage(holder).chattel ? 0 : holder.head->owner;
   const Id id = first.parcel.head().id;
+  std::vector<Letter> letters;
+  for (Branch& branch : tree.branches) {
+    Head& head = branch.parcel.head();
+    auto sent = Arrival(world, subtree, head, branch.holder, head.id == id).admit(branch.parcel.kind(), state_of(head));
+    if (!sent) return Error{sent.error()};
+    std::ranges::move(*sent, std::back_inserter(letters));
+  }
+  for (const auto& [from, to] : chunks) world.put_chunk(to, subtree.terrain().chunk(from));
+  for (Letter& letter : letters) world.post(std::move(letter));
   plant(world, std::move(tree.branches), std::move(atlas));
   return id;
 }

@@ -19,7 +19,8 @@ struct Graft {
 };
 
 // Every entity gets a new id. Id fields follow, or are cleared if they name something outside, and positions move with
-// their map or with the root. Returns the root's id. On an error the world is unchanged.
+// their map or with the root. Then each kind's `arrived` runs. Returns the root's id. On an error the world is
+// unchanged.
 Result<Id> graft_subtree(World& world, const World& subtree, const Graft& graft);
 
 }  // namespace myriad

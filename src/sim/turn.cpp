@@ -50,10 +50,16 @@ bool Turn::may_send(const Value& body) {
   return false;
 }
 
+bool Turn::may_carry(Value& body, MailUse purpose) {
+  return may_send(body) && check_outgoing(*game_, self().id, body, purpose, *incidents_);
+}
+
 void Turn::trace(const Envelope& envelope, std::span<const Id> to) {
   if (tracer_ == nullptr) return;
   tracer_->posted(self().id, tick_, envelope.due, envelope.body, to, take_cause());
-  if (game_->body(envelope.body).kind) tracer_->born(to.front(), envelope.body);
+  // A follow-up is never stored, so its type need not have been added.
+  const Body* entry = game_->find_body(envelope.body.type());
+  if (entry != nullptr && entry->kind) tracer_->born(to.front(), envelope.body);
 }
 
 // A note is found only by its sender's neighbours, and every client sees it. A letter lands as soon, wherever.
@@ -64,15 +70,15 @@ bool Turn::send_near(Id to, Value body) {
   return add_note(to, 1, std::move(body));
 }
 
-bool Turn::add_note(Id to, uint32_t after_ticks, Value body) {
-  if (notes_.size() >= most_messages_per_entity || !may_send(body)) return false;
+bool Turn::add_note(Id to, uint32_t after_ticks, Value body, MailUse purpose) {
+  if (notes_.size() >= most_messages_per_entity || !may_carry(body, purpose)) return false;
   notes_.push_back({{self().id, tick_ + after_ticks, std::move(body), {}, 0}, to});
   trace(notes_.back(), {&to, 1});
   return true;
 }
 
-bool Turn::add_letter(std::vector<Id> to, uint32_t after_ticks, Value body) {
-  if (++letters_sent_ > most_messages_per_entity || !may_send(body)) return false;
+bool Turn::add_letter(std::vector<Id> to, uint32_t after_ticks, Value body, MailUse purpose) {
+  if (++letters_sent_ > most_messages_per_entity || !may_carry(body, purpose)) return false;
   letters_->push_back({{self().id, tick_ + after_ticks, std::move(body), {}, 0}, std::move(to)});
   trace(letters_->back(), letters_->back().to);
   return true;
@@ -93,9 +99,10 @@ bool Turn::transfer(std::vector<Passage> passages) {
 
 Id Turn::add_far_birth(Value state, Point at, Player owner) {
   const Id child = derive_id(self().id, tick_, static_cast<uint32_t>(most_messages_per_entity + letters_sent_));
-  if (!add_letter({child}, std::move(state))) return Id::none;
+  if (!add_letter({child}, game_->far_delay, std::move(state), MailUse::birth)) return Id::none;
   letters_->back().at = at;
   letters_->back().owner = owner;
+  clamp_birth(letters_->back());
   return child;
 }
 
@@ -114,9 +121,10 @@ bool Turn::repaint(Point centre, int32_t radius_tiles, GroundSet from, Ground to
 
 Id Turn::add_birth(Value state, Point at, Player owner) {
   const Id child = derive_id(self().id, tick_, static_cast<uint32_t>(notes_.size()));
-  if (self().held() || !add_note(child, 1, std::move(state))) return Id::none;
+  if (self().held() || !add_note(child, 1, std::move(state), MailUse::birth)) return Id::none;
   notes_.back().at = self().at + at_most(at - self().at, game_->reach);
   notes_.back().owner = owner;
+  clamp_birth(notes_.back());
   return child;
 }
 

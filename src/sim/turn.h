@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fixed/random.h"
+#include "sim/mail_checks.h"
 #include "sim/view.h"
 
 namespace myriad {
@@ -105,14 +106,15 @@ class Turn : public View {
 
   const Relocation* relocation_of(Id id) const;
   bool may_send(const Value& body);
+  bool may_carry(Value& body, MailUse purpose);
   void trace(const Envelope& envelope, std::span<const Id> to);
   const Value* take_cause() { return because_ != nullptr ? std::exchange(because_, nullptr) : hearing_; }
   bool send_near(Id to, Value body);
-  bool add_note(Id to, uint32_t after_ticks, Value body);
+  bool add_note(Id to, uint32_t after_ticks, Value body, MailUse purpose = MailUse::message);
   bool add_letter(std::vector<Id> to, Value body) {
     return add_letter(std::move(to), game_->far_delay, std::move(body));
   }
-  bool add_letter(std::vector<Id> to, uint32_t after_ticks, Value body);
+  bool add_letter(std::vector<Id> to, uint32_t after_ticks, Value body, MailUse purpose = MailUse::message);
   bool add_follow_up(Value body);
   Id add_far_birth(Value state, Point at, Player owner);
   Id add_birth(Value state, Point at, Player owner);

@@ -151,6 +151,12 @@ void World::watch(const RegionKey& key, RegionMask unknown_to_a_viewer) {
   if (Region* region = regions_.find(key)) region->unknown_to_a_viewer = unknown_to_a_viewer;
 }
 
+void World::report(Incident incident) const {
+  if (!has_report_.exchange(true)) report_ = std::move(incident);
+}
+
+void World::post(Letter letter) { backstage_.letters[letter.due].push_back(std::move(letter)); }
+
 void World::restore(Backstage backstage, uint64_t deaths) {
   backstage_ = std::move(backstage);
   deaths_ = deaths;

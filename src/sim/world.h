@@ -1,6 +1,7 @@
 // A world, or the part of one that a partition or a client holds, and the tick that advances it.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -12,6 +13,7 @@
 
 #include "nav/navigator.h"
 #include "sim/game.h"
+#include "sim/mail_filter.h"
 #include "sim/parallel.h"
 #include "sim/region_map.h"
 #include "sim/region_stepper.h"
@@ -65,6 +67,7 @@ class World {
   void trace_with(Tracer& tracer) { tracer_ = &tracer; }
   // Stepping the regions in which nothing can wake changes nothing; this is here to prove it.
   void step_idle_regions(bool every_region) { step_idle_regions_ = every_region; }
+  MailFilter& mail_filter() { return mail_filter_; }
 
   void advance(std::vector<Input> inputs = {}) {
     step(std::move(inputs));
@@ -86,6 +89,8 @@ class World {
   std::span<const Notice> notices() const { return notices_; }
   // From the last tick, in order of culprit.
   std::span<const Incident> incidents() const { return incidents_; }
+  // For what runs between ticks, on any thread. The first that is reported joins the next tick's incidents.
+  void report(Incident incident) const;
 
   // The rest is for between ticks.
 
@@ -105,6 +110,8 @@ class World {
   void put_chunk(ChunkKey key, const Chunk& chunk);
   void forget_chunk(ChunkKey key);
   void put_atlas(Atlas atlas);
+  // It must be due on a later tick.
+  void post(Letter letter);
   // Null for a blank.
   void put_record(Player player, const void* record);
   // The next step uses these, in order of kind and rank, instead of running those entities' rules.
@@ -180,6 +187,9 @@ class World {
   StepOutput produced_;
   std::vector<Notice> notices_;
   std::vector<Incident> incidents_;
+  mutable std::atomic<bool> has_report_ = false;
+  mutable Incident report_;
+  MailFilter mail_filter_;
 };
 
 }  // namespace myriad

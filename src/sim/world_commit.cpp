@@ -18,11 +18,12 @@ void World::commit() {
   ++revision_;
   admit_travellers();
   std::ranges::stable_sort(produced_.letters, {}, &Letter::sender);
-  for (Letter& letter : produced_.letters) backstage_.letters[letter.due].push_back(std::move(letter));
+  for (Letter& letter : produced_.letters) post(std::move(letter));
   produced_.letters.clear();
   notices_ = std::exchange(produced_.notices, {});
   std::ranges::stable_sort(notices_, {}, &Notice::player);
   incidents_ = std::exchange(produced_.incidents, {});
+  if (has_report_.exchange(false)) incidents_.push_back(report_);
   std::ranges::stable_sort(incidents_, {}, &Incident::culprit);
   deaths_ += std::exchange(produced_.deaths, 0);
   turns_taken_ += std::exchange(produced_.turns, 0);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "sim/mail_checks.h"
 #include "sim/peers.h"
 #include "sim/service_turn.h"
 #include "sim/tracer.h"
@@ -26,7 +27,7 @@ void World::step(std::vector<Input> inputs) {
   while (lanes_.size() < parallel_->lanes()) lanes_.push_back(std::make_unique<Lane>(*this));
   land_letters(std::move(inputs));
   choose_regions();
-  for (const auto& lane : lanes_) lane->stepper.begin_tick(atlas(), relocations_, tracer_);
+  for (const auto& lane : lanes_) lane->stepper.begin_tick(atlas(), relocations_, tracer_, mail_filter_);
 
   parallel_->for_each(service_work_.size(),
                       [&](size_t index, size_t lane) { step_service(service_work_[index], *lanes_[lane]); });
@@ -101,8 +102,10 @@ void World::step_interior_then_border() {
 }
 
 void World::land_letters(std::vector<Input> inputs) {
+  mail_filter_.begin_tick(inputs);
   landing_ = std::move(inputs);
   if (auto due = backstage_.letters.extract(tick_)) move_all(due.mapped(), landing_);
+  check_landing(game_, charter_.settings, landing_, produced_.incidents);
   arbitrate();
 
   std::map<Id, std::vector<Mail>> service_mail;
@@ -128,8 +131,8 @@ void World::land_letters(std::vector<Input> inputs) {
     for (const Id to : letter.to) regions_.directory().prefetch(to);
     for (const Id to : letter.to) {
       if (game_.is_record(to)) {
-        const bool written = &letter.body.type() == game_.services[service_of(to)].type;
-        put_record(player_of(to), written ? letter.body.data() : nullptr);
+        if (&letter.body.type() == game_.services[service_of(to)].type) put_record(player_of(to), letter.body.data());
+        if (letter.body.as<Removal>() != nullptr) put_record(player_of(to), nullptr);
       } else if (is_service(to)) {
         const bool mine = service_of(to) < game_.services.size() && !game_.is_shared(to) &&
                           (!share_.services || share_.services(player_of(to)));
@@ -218,8 +221,11 @@ void World::step_service(ServiceWork& work, Lane& lane) {
   std::ranges::stable_sort(work.inbox,
                            [&](const Mail& a, const Mail& b) { return read_first(a.sender, b.sender, tick_); });
   merge_frequent(work.inbox);
+  if (mail_filter_.is_active()) mail_filter_.apply(work.id, work.inbox);
+  if (work.inbox.empty()) return;
   if (tracer_ != nullptr) tracer_->turn_begins(work.id, tick_, work.inbox);
   ServiceTurn turn;
+  turn.game_ = &game_;
   turn.tracer_ = tracer_;
   turn.incidents_ = &lane.stepper.output.incidents;
   turn.id_ = work.id;
@@ -233,7 +239,9 @@ void World::step_service(ServiceWork& work, Lane& lane) {
   turn.letters_ = &lane.stepper.output.letters;
   turn.notices_ = &lane.stepper.output.notices;
   detail::rule_running = work.id;
-  game_.services[service_of(work.id)].step(turn, work.state);
+  const Service& service = game_.services[service_of(work.id)];
+  service.step(turn, work.state);
+  if (has_input(work.inbox)) clamp_state(work.id, *service.type, *service.checks, work.state, *turn.incidents_);
   detail::rule_running = Id::none;
 }
 

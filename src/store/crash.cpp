@@ -7,10 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <functional>
 #include <system_error>
 
 #include "import/refusal.h"
@@ -25,6 +27,8 @@ struct Verdict {
   Id culprit = Id::none;
   int signal = 0;
   bool survived = false;
+  Id last_reader = Id::none;
+  Rehearsal::Inbox inbox;
 };
 
 std::atomic<const World*> reported_world = nullptr;
@@ -69,7 +73,8 @@ void report_crash(int signal) {
 }
 
 void end_rehearsal(int signal) {
-  *shared_verdict = {World::rule_running(), signal};
+  shared_verdict->culprit = World::rule_running();
+  shared_verdict->signal = signal;
   _exit(0);
 }
 
@@ -89,6 +94,12 @@ void use_spare_stack() {
   sigaltstack(&stack, nullptr);
 }
 
+void note_inbox(Id recipient, const std::vector<Mail>& inbox) {
+  shared_verdict->last_reader = recipient;
+  shared_verdict->inbox = {static_cast<uint32_t>(inbox.size()), std::ranges::any_of(inbox, &Mail::as<Removal>),
+                           &inbox.back().body->type(), inbox.back().sender};
+}
+
 [[noreturn]] void perform(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest) noexcept {
   // It must not keep the data directory locked, or outlive a server that is killed.
   closefrom(STDERR_FILENO + 1);
@@ -102,6 +113,31 @@ void use_spare_stack() {
   world.advance(inputs);
   shared_verdict->survived = true;
   _exit(0);
+}
+
+// `prepare` changes only the child's world.
+Rehearsal rehearse_prepared(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest,
+                            const std::function<void()>& prepare) {
+  const auto failure = [] {
+    return Refusal("cannot try the last tick in a child process: " + std::generic_category().message(errno));
+  };
+  void* page = mmap(nullptr, sizeof(Verdict), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED) throw failure();
+  const std::unique_ptr<Verdict, void (*)(Verdict*)> verdict(new (page) Verdict(),
+                                                             [](Verdict* used) { munmap(used, sizeof(Verdict)); });
+  const pid_t child = fork();
+  if (child < 0) throw failure();
+  if (child == 0) {
+    shared_verdict = verdict.get();
+    prepare();
+    perform(world, inputs, longest);
+  }
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  std::string cause = verdict->signal == 0 ? "killed" : sigdescr_np(verdict->signal);
+  if (verdict->signal == SIGPROF) cause = fmt::format("still running after {} ms", longest.count());
+  return {verdict->survived, verdict->culprit, cause,
+          verdict->last_reader == verdict->culprit ? verdict->inbox : Rehearsal::Inbox()};
 }
 
 }  // namespace
@@ -119,24 +155,25 @@ CrashReporter::~CrashReporter() {
 }
 
 Rehearsal rehearse(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest) {
-  const auto failure = [] {
-    return Refusal("cannot try the last tick in a child process: " + std::generic_category().message(errno));
+  return rehearse_prepared(world, inputs, longest, [&] { world.mail_filter().spy = note_inbox; });
+}
+
+bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id service, std::chrono::milliseconds longest) {
+  // The engine acts on a removal itself, so it is the one message that means nothing to any service.
+  const Value nothing = Value::of(Removal{});
+  const auto crashes = [&](bool as_new) {
+    const auto prepare = [&] {
+      world.mail_filter().spy = [&](Id recipient, std::vector<Mail>& inbox) {
+        if (recipient == service) inbox = {{Id::none, &nothing}};
+      };
+      if (!as_new) return;
+      World::Backstage backstage = world.backstage();
+      backstage.services.erase(service);
+      world.restore(std::move(backstage), 0);
+    };
+    return rehearse_prepared(world, inputs, longest, prepare).culprit == service;
   };
-  void* page = mmap(nullptr, sizeof(Verdict), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (page == MAP_FAILED) throw failure();
-  const std::unique_ptr<Verdict, void (*)(Verdict*)> verdict(new (page) Verdict(),
-                                                             [](Verdict* used) { munmap(used, sizeof(Verdict)); });
-  const pid_t child = fork();
-  if (child < 0) throw failure();
-  if (child == 0) {
-    shared_verdict = verdict.get();
-    perform(world, inputs, longest);
-  }
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
-  std::string cause = verdict->signal == 0 ? "killed" : sigdescr_np(verdict->signal);
-  if (verdict->signal == SIGPROF) cause = fmt::format("still running after {} ms", longest.count());
-  return {verdict->survived, verdict->culprit, cause};
+  return crashes(false) && !crashes(true);
 }
 
 std::string rule_holder(const Game& game, Id id) {

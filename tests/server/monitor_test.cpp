@@ -95,8 +95,11 @@ TEST_F(Monitoring, ACommandFromThePlaygroundIsCheckedAndShowsInTheTrace) {
   const Json unit = player.units().front();
   const net::Connection line = log_in();
   EXPECT_EQ(ask(line, {{"type", "inspect"}, {"entity", unit}})["entity"]["owner"], player.welcome["player"]);
-  Json stop = {{"type", "send"}, {"command", "stop"}, {"player", "999"}, {"fields", Json{{"units", {unit}}}.dump()}};
-  EXPECT_TRUE(has_words(refusal(line, stop), "not yours"));
+  Json stop = {{"type", "send"},
+               {"command", "stop"},
+               {"player", rig.guest().welcome["player"]},
+               {"fields", Json{{"units", {unit}}}.dump()}};
+  EXPECT_TRUE(has_words(refusal(line, stop), "yours"));
   const Json at = ask(line, {{"type", "inspect"}, {"entity", unit}})["entity"]["at"];
   const Json sent =
       ask(line, {{"type", "send"},

@@ -65,6 +65,10 @@ void Courier::step(Turn& turn) {
   turn.move_to(turn.self().at + stride);
 }
 
+void Courier::removed(Turn& /*turn*/) const {
+  if (fault == Fault::crashes) suffer(fault);
+}
+
 void Milestone::step(Turn& turn) {
   ++chimes;
   turn.remind(17 + raw(turn.self().id) % 8, Curse{});
@@ -72,6 +76,7 @@ void Milestone::step(Turn& turn) {
 }
 
 void Bank::step(ServiceTurn& turn) {
+  if (!deposits.empty() && deposits.back().count == ruinous_coins) suffer(Fault::crashes);
   for (const Mail& mail : turn.inbox()) {
     if (const auto* paid = mail.as<Coins>()) deposits.push_back(*paid);
     if (const auto* curse = mail.as<Curse>()) suffer(curse->fault);

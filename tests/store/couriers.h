@@ -57,6 +57,7 @@ struct Courier {
   bool laden = true;
 
   void step(Turn& turn);
+  void removed(Turn& turn) const;
   bool wakes(View& /*view*/) const { return false; }
   Look look(const Tariff& /*tariff*/) const { return {}; }
   static void describe(Describe<Courier>& courier) {
@@ -98,6 +99,8 @@ struct Bank {
 
 inline constexpr size_t walkers = 6;
 inline constexpr int32_t coins_each = 100;
+// A bank that has taken in a deposit of so many crashes on every later turn.
+inline constexpr int32_t ruinous_coins = 666'666;
 
 const Game& game();
 // Couriers belong to players 1 to `walkers`, and each milestone has a region to itself.

@@ -12,6 +12,15 @@ uint8_t site_of(const Settings& settings, const Ship& ship) {
   return settings.site_in(ship.phase == Phase::cruising ? ship.cruise.to.frame : ship.body.frame);
 }
 
+// A stored world may hold goods that its balance does not name, and a page cannot show those.
+Accounts accounts_of(const Settings& settings, const Company& company) {
+  Accounts accounts = {company.credits, company.flying, company.stores};
+  std::erase_if(accounts.stores, [&](const Stored& lot) {
+    return lot.good >= settings.goods.size() || lot.site >= settings.sites.size();
+  });
+  return accounts;
+}
+
 Fleet fleet_of(const Survey& survey, const Company& company) {
   const auto& settings = survey.settings<Settings>();
   Fleet fleet;
@@ -112,7 +121,7 @@ std::vector<Value> brief(const Survey& survey, Player player) {
   static const Company unfounded;
   const auto* found = survey.service<Company>(player);
   const Company& company = found != nullptr ? *found : unfounded;
-  return {Value::of(Accounts{company.credits, company.flying, company.stores}), Value::of(fleet_of(survey, company)),
+  return {Value::of(accounts_of(survey.settings<Settings>(), company)), Value::of(fleet_of(survey, company)),
           Value::of(market_for(survey, flown_by(survey, player))),
           Value::of(hold_of_ship(survey, flown_by(survey, player)))};
 }

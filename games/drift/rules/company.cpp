@@ -7,7 +7,6 @@
 namespace drift {
 namespace {
 
-constexpr int64_t richest = int64_t{1} << 50;
 constexpr int64_t starting_distance = metres(1500);
 constexpr uint32_t seconds_to_rescue = 3;
 
@@ -51,7 +50,7 @@ class CompanyTurn {
   }
 
  private:
-  bool is_faction() const { return turn_.player() <= settings_.factions.size(); }
+  bool is_faction() const { return turn_.player() != 0 && turn_.player() <= settings_.factions.size(); }
   Tick birthday() const { return turn_.tick() + far_delay; }
   void earn(int64_t credits) { company_.credits = std::min(company_.credits + credits, richest); }
 
@@ -159,6 +158,10 @@ class CompanyTurn {
 };
 
 }  // namespace
+
+void Company::validate(Validator& check) const {
+  for (const Stored& lot : stores) lot.validate(check);
+}
 
 void Company::describe(Describe<Company>& company) {
   company.name("company_books");

@@ -18,6 +18,7 @@ struct Company {
 
   void step(ServiceTurn& turn);
 
+  void validate(Validator& check) const;
   static void describe(Describe<Company>& company);
 };
 

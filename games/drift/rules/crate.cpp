@@ -10,6 +10,11 @@ constexpr uint32_t longest_afloat = seconds(30 * 60);
 
 }  // namespace
 
+void Crate::arrived(Arrival& arrival) {
+  arrival.match_by_name(lot.good, arrival.origin_settings<Settings>().goods, arrival.settings<Settings>().goods);
+  if (arrival.is_root() && arrival.holder() != Id::none) arrival.send_far(arrival.holder(), Weighed{lot.amount});
+}
+
 void Crate::describe(Describe<Crate>& crate) {
   crate.name("crate");
   crate.field("body", &Crate::body);

@@ -25,6 +25,7 @@ struct Crate {
     return {.bulk = static_cast<uint16_t>(lot.amount), .chattel = true};
   }
 
+  void arrived(Arrival& arrival);
   static void describe(Describe<Crate>& crate);
 };
 

@@ -13,6 +13,15 @@ void Spot::describe(Describe<Spot>& spot) {
   spot.field("offset", &Spot::offset);
 }
 
+void Orders::validate(Validator& check) const {
+  const auto& settings = check.settings<Settings>();
+  const bool needs_site = duty == Duty::mine || (duty == Duty::dock && subject == Id::none);
+  if (needs_site || site != no_site) check.index("site", site, settings.sites.size());
+  if (goal.frame != no_frame) check.index("goal.frame", goal.frame, settings.celestials.size());
+  for (const int64_t axis : {goal.offset.x, goal.offset.y, goal.offset.z})
+    check.range("goal.offset", axis, -2 * space_edge, 2 * space_edge);
+}
+
 void Orders::describe(Describe<Orders>& orders) {
   orders.name("orders");
   orders.standing();
@@ -27,6 +36,11 @@ void Aim::describe(Describe<Aim>& aim) {
   aim.field("target", &Aim::target);
 }
 
+void Hit::validate(Validator& check) const {
+  check.range("damage", damage, 0, most_damage);
+  check.player("owner", owner);
+}
+
 void Hit::describe(Describe<Hit>& hit) {
   hit.name("hit");
   hit.field("damage", &Hit::damage);
@@ -37,6 +51,11 @@ void Hit::describe(Describe<Hit>& hit) {
 void Sighted::describe(Describe<Sighted>& sighted) {
   sighted.name("sighted");
   sighted.field("spot", &Sighted::spot);
+}
+
+void Delivered::validate(Validator& check) const {
+  Lot::validate(check);
+  if (site != no_site) check.index("site", site, check.settings<Settings>().sites.size());
 }
 
 void Delivered::describe(Describe<Delivered>& delivered) {
@@ -55,6 +74,8 @@ void Weighed::describe(Describe<Weighed>& weighed) {
   weighed.field("tonnes", &Weighed::tonnes);
 }
 
+void Unpack::validate(Validator& check) const { check.index("site", site, check.settings<Settings>().sites.size()); }
+
 void Unpack::describe(Describe<Unpack>& unpack) {
   unpack.name("unpack");
   unpack.field("site", &Unpack::site).range(0, most_sites - 1);
@@ -70,11 +91,23 @@ void Dig::describe(Describe<Dig>& dig) {
   dig.field("amount", &Dig::amount).range(0, most_tonnes);
 }
 
+void Sell::validate(Validator& check) const {
+  Lot::validate(check);
+  check.index("site", site, check.settings<Settings>().sites.size());
+  check.player("seller", seller);
+}
+
 void Sell::describe(Describe<Sell>& sell) {
   sell.name("sell");
   Lot::describe(sell);
   sell.field("site", &Sell::site).range(0, most_sites - 1);
   sell.field("seller", &Sell::seller).range(0, last_player);
+}
+
+void Buy::validate(Validator& check) const {
+  Lot::validate(check);
+  check.index("site", site, check.settings<Settings>().sites.size());
+  check.range("budget", budget, 0, richest);
 }
 
 void Buy::describe(Describe<Buy>& buy) {
@@ -90,9 +123,16 @@ void Incorporate::describe(Describe<Incorporate>& incorporate) {
   incorporate.field("ships", &Incorporate::ships).at_most(most_ships);
 }
 
+void Paid::validate(Validator& check) const { check.range("credits", credits, 0, richest); }
+
 void Paid::describe(Describe<Paid>& paid) {
   paid.name("paid");
   paid.field("credits", &Paid::credits);
+}
+
+void Stored::validate(Validator& check) const {
+  Lot::validate(check);
+  check.index("site", site, check.settings<Settings>().sites.size());
 }
 
 void Stored::describe(Describe<Stored>& stored) {
@@ -101,10 +141,22 @@ void Stored::describe(Describe<Stored>& stored) {
   stored.field("site", &Stored::site).range(0, most_sites - 1);
 }
 
+void Wrecked::validate(Validator& check) const {
+  check.needs_sender("a ship");
+  check.index("hull", hull, check.settings<Settings>().hulls.size());
+  orders.validate(check);
+}
+
 void Wrecked::describe(Describe<Wrecked>& wrecked) {
   wrecked.name("wrecked");
   wrecked.field("hull", &Wrecked::hull).range(0, most_hulls - 1);
   wrecked.field("orders", &Wrecked::orders);
+}
+
+void Replace::validate(Validator& check) const {
+  check.needs_sender("a company's timer");
+  check.index("hull", hull, check.settings<Settings>().hulls.size());
+  orders.validate(check);
 }
 
 void Replace::describe(Describe<Replace>& replace) {
@@ -113,10 +165,20 @@ void Replace::describe(Describe<Replace>& replace) {
   replace.field("orders", &Replace::orders);
 }
 
+void Build::validate(Validator& check) const {
+  check.index("hull", hull, check.settings<Settings>().hulls.size());
+  check.index("site", site, check.settings<Settings>().sites.size());
+}
+
 void Build::describe(Describe<Build>& build) {
   build.name("build");
   build.field("hull", &Build::hull).range(0, most_hulls - 1);
   build.field("site", &Build::site).range(0, most_sites - 1);
+}
+
+void Bounty::validate(Validator& check) const {
+  check.index("hull", hull, check.settings<Settings>().hulls.size());
+  check.range("credits", credits, 0, INT32_MAX);
 }
 
 void Bounty::describe(Describe<Bounty>& bounty) {

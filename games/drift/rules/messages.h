@@ -58,6 +58,7 @@ struct Orders {
   Id subject = Id::none;
   Spot goal;  // Where to patrol or defend, or where the subject was last heard of.
 
+  void validate(Validator& check) const;
   static void describe(Describe<Orders>& orders);
 };
 
@@ -65,6 +66,7 @@ struct Lot {
   uint8_t good = 0;
   int32_t amount = 0;
 
+  void validate(Validator& check) const { check.index("good", good, check.settings<Settings>().goods.size()); }
   template <class Record>
   static void describe(Describe<Record>& lot) {
     lot.field("good", &Lot::good).range(0, most_goods - 1);
@@ -81,6 +83,7 @@ struct Hit {
   int32_t damage = 0;
   Id ship = Id::none;
   Player owner = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Hit>& hit);
 };
 struct Hail {
@@ -91,10 +94,12 @@ struct Hail {
 };
 struct Sighted {
   Spot spot;
+  static void validate(Validator& check) { check.needs_sender("a ship that was hailed"); }
   static void describe(Describe<Sighted>& sighted);
 };
 struct Delivered : Lot {
   uint8_t site = no_site;  // Where it was bought, and is kept if it does not fit. Ore that does not is lost.
+  void validate(Validator& check) const;
   static void describe(Describe<Delivered>& delivered);
 };
 struct Offload : Lot {
@@ -103,28 +108,33 @@ struct Offload : Lot {
 
 struct Weighed {
   int32_t tonnes = 0;  // That it has taken aboard, or if negative let go.
+  static void validate(Validator& check) { check.needs_sender("a ship's cargo"); }
   static void describe(Describe<Weighed>& weighed);
 };
 
 // To a crate.
 struct Unpack {
   uint8_t site = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Unpack>& unpack);
 };
 
 // To a rock.
 struct Dig {
   int32_t amount = 0;
+  static void validate(Validator& check) { check.needs_sender("a ship"); }
   static void describe(Describe<Dig>& dig);
 };
 
 // To the exchange.
 struct Stocktake {
+  static void validate(Validator& check) { check.needs_sender("the exchange's timer"); }
   static void describe(Describe<Stocktake>& stocktake) { stocktake.name("stocktake"); }
 };
 struct Sell : Lot {
   uint8_t site = 0;
   Player seller = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Sell>& sell);
 };
 // To a company, which adds the budget, and from there to the exchange.
@@ -132,6 +142,7 @@ struct Buy : Lot {
   Id ship = Id::none;
   uint8_t site = 0;
   int64_t budget = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Buy>& buy);
 };
 
@@ -142,35 +153,43 @@ struct Incorporate {
 };
 struct Paid {
   int64_t credits = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Paid>& paid);
 };
 struct Stored : Lot {
   uint8_t site = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Stored>& stored);
 };
 struct Wrecked {
   uint8_t hull = 0;
   Orders orders;
+  void validate(Validator& check) const;
   static void describe(Describe<Wrecked>& wrecked);
 };
 struct Replace {
   uint8_t hull = 0;
   Orders orders;
+  void validate(Validator& check) const;
   static void describe(Describe<Replace>& replace);
 };
 struct Build {
   uint8_t hull = 0;
   uint8_t site = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Build>& build);
 };
 struct Berthed {
   Id carrier = Id::none;
+  static void validate(Validator& check) { check.needs_sender("a ship"); }
   static void describe(Describe<Berthed>& berthed);
 };
 struct Enlist {
+  static void validate(Validator& check) { check.needs_sender("a ship"); }
   static void describe(Describe<Enlist>& enlist) { enlist.name("enlist"); }
 };
 struct CollectDues {
+  static void validate(Validator& check) { check.needs_sender("a faction's timer"); }
   static void describe(Describe<CollectDues>& collect) { collect.name("collect_dues"); }
 };
 
@@ -178,6 +197,7 @@ struct CollectDues {
 struct Bounty {
   uint8_t hull = 0;
   int32_t credits = 0;
+  void validate(Validator& check) const;
   static void describe(Describe<Bounty>& bounty);
 };
 struct Lost {

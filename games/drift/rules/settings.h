@@ -17,6 +17,8 @@ inline constexpr size_t most_sites = 32;
 inline constexpr size_t most_ships = 200;  // For one owner.
 inline constexpr uint8_t no_site = most_sites;
 inline constexpr int32_t most_tonnes = 1'000'000;
+inline constexpr int32_t most_damage = 10'000;
+inline constexpr int64_t richest = int64_t{1} << 50;
 inline constexpr int64_t station_radius = metres(400);
 
 enum class Duty : uint8_t {

@@ -27,7 +27,7 @@ void Hull::describe(Describe<Hull>& hull) {
   hull.field("turn", &Hull::turn).range(1, 200).required();
   hull.field("speed", &Hull::speed).range(1, 5000).required();
   hull.field("hold", &Hull::hold).range(0, 10'000);
-  hull.field("damage", &Hull::damage).range(0, 10'000);
+  hull.field("damage", &Hull::damage).range(0, most_damage);
   hull.field("reload_ticks", &Hull::reload_ticks).range(1, 255);
   hull.field("mining", &Hull::mining).range(0, 1000);
   hull.field("price", &Hull::price).range(0, 1'000'000'000);

@@ -23,6 +23,28 @@ void Cruise::describe(Describe<Cruise>& cruise) {
   cruise.field("ticks_left", &Cruise::ticks_left);
 }
 
+void Ship::validate(Validator& check) const {
+  check.index("hull", hull, check.settings<Settings>().hulls.size());
+  if (phase == Phase::docked) check.index("berth", berth, check.settings<Settings>().sites.size());
+  orders.validate(check);
+  for (const Lot& lot : cargo) lot.validate(check);
+}
+
+void Ship::arrived(Arrival& arrival) {
+  const auto& origin = arrival.origin_settings<Settings>();
+  const auto& settings = arrival.settings<Settings>();
+  arrival.match_by_name(hull, origin.hulls, settings.hulls);
+  for (Lot& lot : cargo) arrival.match_by_name(lot.good, origin.goods, settings.goods);
+  if (phase == Phase::docked) arrival.match_by_name(berth, origin.sites, settings.sites);
+  enlisted = false;
+  // They speak of another world's ships and sites.
+  orders = {};
+  if (!arrival.is_root() || (arrival.holder() == Id::none && phase != Phase::carried)) return;
+  body.solid = arrival.holder() == Id::none;
+  phase = body.solid ? Phase::flying : Phase::carried;
+  if (!body.solid) arrival.send_far(arrival.holder(), Weighed{tonnes()});
+}
+
 void Ship::describe(Describe<Ship>& ship) {
   ship.name("ship");
   ship.field("body", &Ship::body);
@@ -201,7 +223,7 @@ void ShipTurn::stow(const Delivered& lot) {
   auto ashore = std::ranges::find_if(
       overflow_, [&](const Stored& other) { return other.good == lot.good && other.site == lot.site; });
   if (ashore == overflow_.end()) ashore = overflow_.insert(ashore, {{lot.good, 0}, lot.site});
-  ashore->amount += lot.amount - taken;
+  ashore->amount = std::min(ashore->amount + lot.amount - taken, most_tonnes);
 }
 
 void ShipTurn::offload(const Lot& lot) {

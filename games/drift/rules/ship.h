@@ -72,6 +72,8 @@ struct Ship {
   void dock(uint8_t site);
   void undock(const Sky& sky, const Settings& settings, const Long3& outward);
 
+  void validate(Validator& check) const;
+  void arrived(Arrival& arrival);
   static void describe(Describe<Ship>& ship);
 };
 

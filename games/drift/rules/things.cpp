@@ -7,13 +7,19 @@ namespace {
 
 constexpr uint32_t ticks_to_grow_a_tonne = seconds(2);
 
+void keep_out_of_holds(Arrival& arrival) {
+  if (arrival.holder() != Id::none) arrival.refuse("only ships and crates can be put in a hold");
+}
+
 }  // namespace
+
+void Bolt::arrived(Arrival& arrival) { keep_out_of_holds(arrival); }
 
 void Bolt::describe(Describe<Bolt>& bolt) {
   bolt.name("bolt");
   bolt.field("body", &Bolt::body);
   bolt.field("ship", &Bolt::ship);
-  bolt.field("damage", &Bolt::damage).range(0, 10'000);
+  bolt.field("damage", &Bolt::damage).range(0, most_damage);
   bolt.field("ticks_left", &Bolt::ticks_left);
 }
 
@@ -28,6 +34,11 @@ void Bolt::step(Turn& turn) {
   fly(body, turn.sky());
   if (spent) return turn.die();
   --ticks_left;
+}
+
+void Rock::arrived(Arrival& arrival) {
+  keep_out_of_holds(arrival);
+  arrival.match_by_name(good, arrival.origin_settings<Settings>().goods, arrival.settings<Settings>().goods);
 }
 
 void Rock::describe(Describe<Rock>& rock) {
@@ -50,6 +61,11 @@ void Rock::step(Turn& turn) {
   }
   if (ore < turn.settings<Settings>().rules.rock_ore && turn.tick() % ticks_to_grow_a_tonne == 0) ++ore;
   fly(body, turn.sky());
+}
+
+void Station::arrived(Arrival& arrival) {
+  keep_out_of_holds(arrival);
+  arrival.match_by_name(site, arrival.origin_settings<Settings>().sites, arrival.settings<Settings>().sites);
 }
 
 void Station::describe(Describe<Station>& station) {

@@ -21,6 +21,7 @@ struct Bolt {
   bool wakes(View& /*view*/) const { return true; }
   Look look(const Settings& /*settings*/) const { return {.kind = "bolt"}; }
 
+  static void arrived(Arrival& arrival);
   static void describe(Describe<Bolt>& bolt);
 };
 
@@ -36,6 +37,7 @@ struct Rock {
     return {.kind = "rock", .health = ore, .most_health = settings.rules.rock_ore, .variant = good};
   }
 
+  void arrived(Arrival& arrival);
   static void describe(Describe<Rock>& rock);
 };
 
@@ -47,6 +49,7 @@ struct Station {
   bool wakes(View& /*view*/) const { return true; }
   Look look(const Settings& /*settings*/) const { return {.kind = "station", .variant = site}; }
 
+  void arrived(Arrival& arrival);
   static void describe(Describe<Station>& station);
 };
 

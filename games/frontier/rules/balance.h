@@ -20,6 +20,7 @@ inline constexpr size_t most_spells = 32;
 inline constexpr size_t most_abilities = 4;
 inline constexpr size_t longest_name = 32;
 inline constexpr int32_t most_health = 4095;
+inline constexpr int32_t most_unit_supply = 100;
 inline constexpr int32_t widest_building = 4;
 inline constexpr int32_t most_shifts = 8;
 inline constexpr int32_t most_work = 60'000;
@@ -179,7 +180,7 @@ void describe_unit_keys(Describe<Record>& unit, int32_t least_length) {
   unit.field("mana", &UnitBalance::mana).range(0, 255);
   unit.field("cost", &UnitBalance::cost);
   unit.field("ticks", &UnitBalance::ticks).range(1, most_work);
-  unit.field("supply", &UnitBalance::supply).range(1, 100);
+  unit.field("supply", &UnitBalance::supply).range(1, most_unit_supply);
   unit.field("trained_at", &UnitBalance::trained_at).at_most(longest_name);
   unit.field("hurls", &UnitBalance::hurls).at_most(longest_name);
   unit.field("abilities", &UnitBalance::abilities).at_most(most_abilities);

@@ -17,7 +17,7 @@ Works works_of(const Ledger& ledger, const Settings& settings) {
     Works::Entry& entry = works.buildings.emplace_back();
     entry.building = holding.id;
     entry.done_at = holding.done_at;
-    for (const Job job : holding.jobs) entry.queue.push_back(terms_of(settings, job).name);
+    for (const Job& job : holding.jobs) entry.queue.push_back(terms_of(settings, job).name);
     if (holding.rallies) entry.rally.push_back(holding.rally);
   }
   return works;
@@ -104,7 +104,7 @@ void Works::Entry::describe(Describe<Entry>& entry) {
 
 void Works::describe(Describe<Works>& works) {
   works.name("works");
-  works.field("buildings", &Works::buildings).at_most(most_holdings);
+  works.field("buildings", &Works::buildings).at_most(2 * most_holdings);
 }
 
 void Affairs::Power::describe(Describe<Power>& power) {

@@ -100,6 +100,18 @@ Look Building::look(const Settings& settings) const {
           .progress = static_cast<uint8_t>(finished ? 100 : std::min(work * 100 / std::max(stats.ticks, 1), 99))};
 }
 
+void Building::validate(Validator& check) const {
+  check.index("type", type, check.settings<Settings>().buildings.size());
+}
+
+void Building::arrived(Arrival& arrival) {
+  arrival.match_by_name(type, arrival.origin_settings<Settings>().buildings, arrival.settings<Settings>().buildings);
+  require_ground(arrival, width);
+  // It tells its ledger when it stakes its plot. One that comes with its map has its plot already.
+  if (arrival.is_root()) staked = false;
+  if (staked) arrival.send_far(service_id<Ledger>(arrival.self().owner), Stands{type, arrival.self().at, finished});
+}
+
 void Building::describe(Describe<Building>& building) {
   building.name("building");
   building.field("type", &Building::type).range(0, most_building_types - 1);

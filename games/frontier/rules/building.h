@@ -39,6 +39,8 @@ struct Building {
   void removed(Turn& turn) const;
   Stowage stowage(const Settings& settings) const;
   Look look(const Settings& settings) const;
+  void validate(Validator& check) const;
+  void arrived(Arrival& arrival);
   static void describe(Describe<Building>& building);
 };
 

@@ -1,6 +1,7 @@
 #include "frontier/rules/cave.h"
 
 #include "frontier/rules/item.h"
+#include "frontier/rules/plot.h"
 #include "frontier/rules/unit.h"
 
 namespace frontier {
@@ -103,6 +104,12 @@ void Cave::step(Turn& turn) {
 
 Look Cave::look(const Settings& /*settings*/) const {
   return {.kind = is_exit ? "cave_exit" : "cave", .radius = tiles(cave_width) / 2};
+}
+
+void Cave::arrived(Arrival& arrival) {
+  require_ground(arrival);
+  if (is_exit && arrival.is_root()) arrival.refuse("a cave's exit can come only with its cave");
+  hoard_at = arrival.tick_for(hoard_at);
 }
 
 void Cave::describe(Describe<Cave>& cave) {

@@ -32,6 +32,7 @@ struct Cave {
   static bool wakes(View& /*view*/) { return false; }
   static Stowage stowage(const Settings& /*settings*/) { return {}; }
   Look look(const Settings& settings) const;
+  void arrived(Arrival& arrival);
   static void describe(Describe<Cave>& cave);
 };
 

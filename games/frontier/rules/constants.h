@@ -17,6 +17,7 @@ inline constexpr int32_t sight = tiles(9);
 inline constexpr uint32_t far_delay = 2;
 inline constexpr int32_t most_level = 10;
 inline constexpr size_t most_allies = 7;
+inline constexpr uint32_t most_raiders = 20;
 inline constexpr Player most_match_players = 8;
 
 }  // namespace frontier

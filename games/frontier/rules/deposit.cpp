@@ -86,6 +86,12 @@ void Shift::describe(Describe<Shift>& shift) {
   shift.field("ticks_left", &Shift::ticks_left);
 }
 
+void Deposit::arrived(Arrival& arrival) {
+  arrival.match_by_name(type, arrival.origin_settings<Settings>().deposits, arrival.settings<Settings>().deposits);
+  require_ground(arrival, deposit_width);
+  if (arrival.is_root()) staked = false;
+}
+
 void Deposit::describe(Describe<Deposit>& deposit) {
   deposit.name("deposit");
   deposit.field("type", &Deposit::type).range(0, most_deposit_types - 1);

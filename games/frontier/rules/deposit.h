@@ -46,6 +46,7 @@ struct Deposit {
   static bool wakes(View& /*view*/) { return false; }
   void removed(Turn& turn) const;
   Look look(const Settings& settings) const;
+  void arrived(Arrival& arrival);
   static void describe(Describe<Deposit>& deposit);
 };
 

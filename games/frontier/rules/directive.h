@@ -1,7 +1,9 @@
 // A player's command once it has been checked, on its way to that player's planner.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "frontier/rules/messages.h"
@@ -45,6 +47,12 @@ struct Directive {
     pace = static_cast<uint8_t>(members.size() == 1 ? type.speed : std::min<int32_t>(pace, type.speed));
   }
 
+  void validate(Validator& check) const {
+    validate_errand(check, order, which);
+    if (!members.empty()) check.range("size", size, 1, max_unit_size);
+    if (std::ranges::adjacent_find(members, std::ranges::greater_equal(), &Member::id) != members.end())
+      check.refuse("members: each must come once, in order of id");
+  }
   static void describe(Describe<Directive>& directive) {
     directive.name("directive");
     directive.standing();

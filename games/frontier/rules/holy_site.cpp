@@ -55,6 +55,11 @@ Look HolySite::look(const Settings& settings) const {
           .banner = holder};
 }
 
+void HolySite::arrived(Arrival& arrival) {
+  require_ground(arrival, holy_site_width);
+  *this = {};
+}
+
 void HolySite::describe(Describe<HolySite>& site) {
   site.name("holy_site");
   site.field("holder", &HolySite::holder).range(0, last_player);

@@ -19,6 +19,7 @@ struct HolySite {
   bool wakes(View& view) const;
   void removed(Turn& turn) const;
   Look look(const Settings& settings) const;
+  void arrived(Arrival& arrival);
   static void describe(Describe<HolySite>& site);
 };
 

@@ -31,7 +31,8 @@ void Item::step(Turn& turn) {
   const bool was_worn = worn;
   const Moved* departure = nullptr;
   for (const Mail& mail : turn.inbox()) {
-    if (const auto* wear = mail.as<Wear>(); wear != nullptr && wear->hero == turn.holder()) worn = wear->on;
+    if (const auto* wear = mail.as<Wear>(); wear != nullptr && wear->hero == turn.holder())
+      worn = wear->on && can_be_worn(type) && turn.holder() != Id::none;
     if (const auto* terms = mail.as<Terms>()) offer = *terms;
     if (const auto* moved = mail.as<Moved>(); moved != nullptr && moved->what == turn.self().id) departure = moved;
   }
@@ -69,6 +70,10 @@ void Wear::describe(Describe<Wear>& wear) {
   wear.field("on", &Wear::on);
 }
 
+void Worn::validate(Validator& check) const {
+  if (!can_be_worn(type)) check.refuse("type: only a sword or mail can be worn");
+}
+
 void Worn::describe(Describe<Worn>& worn) {
   worn.name("worn");
   worn.sent_by({Sender::entity});
@@ -91,6 +96,12 @@ void Offered::describe(Describe<Offered>& offered) {
   offered.field("price", &Offered::price);
   offered.field("from", &Offered::from);
   offered.field("to", &Offered::to);
+}
+
+void Item::arrived(Arrival& arrival) {
+  perishes_at = arrival.tick_for(perishes_at);
+  offer = {};
+  if (arrival.is_root()) worn = buried = false;
 }
 
 void Item::describe(Describe<Item>& item) {

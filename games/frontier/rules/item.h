@@ -32,6 +32,7 @@ struct Worn {
   ItemType type = ItemType::sword;
   bool on = false;
 
+  void validate(Validator& check) const;
   static void describe(Describe<Worn>& worn);
 };
 
@@ -68,6 +69,7 @@ struct Item {
   static bool wakes(View& /*view*/) { return false; }
   Stowage stowage(const Settings& settings) const;
   Look look(const Settings& settings) const;
+  void arrived(Arrival& arrival);
   static void describe(Describe<Item>& item);
 };
 

@@ -114,12 +114,24 @@ std::string Ledger::objection_to_beginning_again(const Settings& settings, Tick 
   return allowed > now ? "you can begin again in " + seconds_until(allowed, now) : "";
 }
 
+void Payment::describe(Describe<Payment>& payment) {
+  payment.field("known", &Payment::known);
+  payment.field("goods", &Payment::goods);
+  payment.field("supply", &Payment::supply).range(0, most_unit_supply);
+}
+
+void QueuedJob::describe(Describe<QueuedJob>& job) {
+  describe_fields(job);
+  job.field("paid", &QueuedJob::paid);
+}
+
 void Holding::describe(Describe<Holding>& holding) {
   holding.field("id", &Holding::id);
   holding.field("at", &Holding::at);
   holding.field("type", &Holding::type).range(0, most_building_types - 1);
   holding.field("finished", &Holding::finished);
   holding.field("paid_for", &Holding::paid_for);
+  holding.field("paid", &Holding::paid);
   holding.field("jobs", &Holding::jobs);
   holding.field("done_at", &Holding::done_at);
   holding.field("rallies", &Holding::rallies);
@@ -138,6 +150,15 @@ void HeldSite::describe(Describe<HeldSite>& site) {
   site.field("at", &HeldSite::at);
   site.field("since", &HeldSite::since);
   site.field("powers", &HeldSite::powers);
+}
+
+void Ledger::validate(Validator& check) const {
+  const auto& settings = check.settings<Settings>();
+  for (const Holding& held : holdings) {
+    check.index("holdings.type", held.type, settings.buildings.size());
+    for (const Job& job : held.jobs) job.validate(check);
+  }
+  for (const HeroRoll& hero : heroes) check.index("heroes.type", hero.type, settings.types.size());
 }
 
 void Ledger::describe(Describe<Ledger>& ledger) {

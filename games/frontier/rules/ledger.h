@@ -26,13 +26,29 @@ struct JobTerms {
 
 JobTerms terms_of(const Settings& settings, Job job);
 
+// What was taken for an order, which is what a refund gives back, whatever the balance has said since.
+struct Payment {
+  bool known = false;  // A stored world may lack it, and then the balance's price is refunded.
+  Goods goods;
+  int32_t supply = 0;
+
+  static void describe(Describe<Payment>& payment);
+};
+
+struct QueuedJob : Job {
+  Payment paid;
+
+  static void describe(Describe<QueuedJob>& job);
+};
+
 struct Holding {
   Id id = Id::none;
   Point at;
   uint8_t type = 0;
   bool finished = false;
   bool paid_for = false;
-  Bounded<Job, most_jobs> jobs;
+  Payment paid;
+  Bounded<QueuedJob, most_jobs> jobs;
   Tick done_at = 0;
   bool rallies = false;
   Point rally;
@@ -103,6 +119,7 @@ struct Ledger {
   std::string objection_to_beginning_again(const Settings& settings, Tick now) const;
 
   void step(ServiceTurn& turn);
+  void validate(Validator& check) const;
   static void describe(Describe<Ledger>& ledger);
 };
 

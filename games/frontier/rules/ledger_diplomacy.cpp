@@ -13,6 +13,7 @@ void forget(Players& players, Player player) {
 void LedgerTurn::send(Player to, Envoy::Word word) { turn_.send_far({service_id<Ledger>(to)}, Envoy{word}); }
 
 void LedgerTurn::offer_alliance(Player other) {
+  if (other == turn_.player()) return;
   if (includes(ledger_.offers_received, other)) {
     join(other);
     return send(other, Envoy::Word::accept);

@@ -17,6 +17,8 @@ constexpr size_t tiles_for_first_units = 400;
 }  // namespace
 
 void LedgerTurn::receive(const Settle& arrival) {
+  // These two have ledgers only because they own buildings.
+  if (turn_.player() == 0 || turn_.player() == world_builder) return;
   if (arrival.again ? !deny(ledger_.objection_to_beginning_again(settings_, turn_.tick())) : !ledger_.settled) {
     settle(arrival);
   } else if (const Tick away = turn_.tick() - ledger_.seen_at; away > shortest_absence && !arrival.again) {
@@ -69,7 +71,7 @@ void LedgerTurn::settle(const Settle& arrival) {
   // The wilds grow with the players: each first home brings a holy site and a cave with it.
   if (const auto site = first ? search.for_holy_site(ledger_.home) : std::nullopt) turn_.spawn(HolySite{}, *site, 0);
   if (const auto mouth = first ? search.for_cave(ledger_.home) : std::nullopt) turn_.spawn(Cave{}, *mouth, 0);
-  if (arrival.beside != 0 && !ledger_.realm.allies.full()) {
+  if (arrival.beside != 0 && arrival.beside != player && !ledger_.realm.allies.full()) {
     join(arrival.beside);
     send(arrival.beside, Envoy::Word::invited);
   }
@@ -110,9 +112,14 @@ void LedgerTurn::raise_first_units(const std::vector<Plot>& taken) {
       if (std::exchange(roll_of(type).alive, true)) continue;
       unit.heroics.experience = roll_of(type).experience;
     }
-    ledger_.first_units.push_back(turn_.spawn(unit, unit.goal, turn_.player()));
-    ledger_.supply += settings_.types[type].supply;
+    ledger_.first_units.push_back(raise_free(unit));
   }
+}
+
+Id LedgerTurn::raise_free(Unit unit) {
+  unit.supply = static_cast<uint8_t>(settings_.types[unit.type].supply);
+  ledger_.supply += unit.supply;
+  return turn_.spawn(unit, unit.goal, turn_.player());
 }
 
 void LedgerTurn::raid(uint32_t count, Point target) {
@@ -122,10 +129,8 @@ void LedgerTurn::raid(uint32_t count, Point target) {
   const Point gate =
       turn_.navigator().nearest_fit(ledger_.home + Point{0, tiles(3)}, 1, chunk_tiles).value_or(ledger_.home);
   Directive directive = {.order = Order::attack_move, .goal = target};
-  for (const Point spot : Camp(turn_.terrain(), fighter->size).pitch(gate, count)) {
-    directive.enlist(turn_.spawn(Unit::fresh(settings_, type, 0, spot), spot, turn_.player()), spot, *fighter);
-    ledger_.supply += fighter->supply;
-  }
+  for (const Point spot : Camp(turn_.terrain(), fighter->size).pitch(gate, count))
+    directive.enlist(raise_free(Unit::fresh(settings_, type, 0, spot)), spot, *fighter);
   direct(std::move(directive));
 }
 

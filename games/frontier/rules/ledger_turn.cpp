@@ -145,9 +145,8 @@ void LedgerTurn::mourn(const Fell& fell) {
     return;
   }
   if (fell.unlisted) return;
-  const UnitType& type = settings_.types[fell.type];
-  ledger_.supply = std::max(ledger_.supply - type.supply, 0);
-  if (type.role == Role::hero) roll_of(fell.type) = {fell.type, fell.experience, false};
+  ledger_.supply = std::max(ledger_.supply - (fell.supply != 0 ? fell.supply : settings_.types[fell.type].supply), 0);
+  if (is_hero(fell.type)) roll_of(fell.type) = {fell.type, fell.experience, false};
 }
 
 void LedgerTurn::blame(Player enemy) {

@@ -44,8 +44,9 @@ class LedgerTurn {
   void cancel(Holding& building, size_t place);
   void start_next_job(Holding& building);
   void finish_job(Id building);
-  void train(const Holding& building, uint8_t type);
+  void train(const Holding& building, const QueuedJob& job);
   void study(uint8_t upgrade);
+  bool is_hero(uint8_t type) const;
   HeroRoll& roll_of(uint8_t type);
 
   void receive(const Settle& arrival);
@@ -53,6 +54,8 @@ class LedgerTurn {
   void settle_elsewhere();
   void found(const std::string& building);
   void raise_first_units(const std::vector<Plot>& taken);
+  // At its goal, taking supply and no goods.
+  Id raise_free(Unit unit);
   void raid(uint32_t count, Point target);
   void attend();
   void check_absence();

@@ -10,12 +10,20 @@ constexpr int32_t percent_salvaged = 50;
 
 uint8_t raised(uint8_t total, int32_t gain) { return static_cast<uint8_t>(std::min(total + gain, int32_t{UINT8_MAX})); }
 
+Payment payment_for(const Settings& settings, const QueuedJob& job) {
+  if (job.paid.known) return job.paid;
+  const JobTerms terms = terms_of(settings, job);
+  return {true, terms.cost, terms.supply};
+}
+
 }  // namespace
 
 void LedgerTurn::commission(const Commission& commission) {
-  ledger_.goods.add(settings_.buildings[commission.type].cost, -100);
+  const Goods& cost = settings_.buildings[commission.type].cost;
+  ledger_.goods.add(cost, -100);
   const Id site = turn_.spawn(Building::fresh(settings_, commission.type, false), commission.at, turn_.player());
-  ledger_.holdings.push_back({.id = site, .at = commission.at, .type = commission.type, .paid_for = true});
+  ledger_.holdings.push_back(
+      {.id = site, .at = commission.at, .type = commission.type, .paid_for = true, .paid = {true, cost}});
   Directive builders = commission.builders;
   builders.subject = site;
   direct(std::move(builders));
@@ -43,7 +51,7 @@ void LedgerTurn::note_razed(Id building, const Razed& razed) {
   const Holding lost = *held;
   std::erase_if(ledger_.holdings, [&](const Holding& other) { return other.id == building; });
 
-  const Goods& cost = settings_.buildings[lost.type].cost;
+  const Goods& cost = lost.paid.known ? lost.paid.goods : settings_.buildings[lost.type].cost;
   if (razed.cause == Razed::Cause::destroyed) {
     ++ledger_.tally.buildings_lost;
     blame(razed.by);
@@ -69,6 +77,11 @@ void LedgerTurn::point_to_depot(Id worker, Point from) {
   turn_.send_far({worker}, found);
 }
 
+// A change of balance may have taken the role from one that is on the roll.
+bool LedgerTurn::is_hero(uint8_t type) const {
+  return settings_.types[type].role == Role::hero || std::ranges::count(ledger_.heroes, type, &HeroRoll::type) != 0;
+}
+
 HeroRoll& LedgerTurn::roll_of(uint8_t type) {
   const auto found = std::ranges::find(ledger_.heroes, type, &HeroRoll::type);
   return found != ledger_.heroes.end() ? *found : ledger_.heroes.emplace_back(HeroRoll{type});
@@ -80,17 +93,17 @@ void LedgerTurn::enqueue(Holding& building, Job job) {
   ledger_.supply += terms.supply;
   if (job.upgrade) ledger_.upgrades_begun |= 1U << job.type;
   if (!job.upgrade && settings_.types[job.type].role == Role::hero) roll_of(job.type).alive = true;
-  building.jobs.push_back(job);
+  building.jobs.push_back({job, {true, terms.cost, terms.supply}});
   if (building.jobs.size() == 1) start_next_job(building);
 }
 
 void LedgerTurn::cancel(Holding& building, size_t place) {
-  const Job job = building.jobs[place];
-  const JobTerms terms = terms_of(settings_, job);
-  ledger_.goods.add(terms.cost);
-  ledger_.supply = std::max(ledger_.supply - terms.supply, 0);
+  const QueuedJob job = building.jobs[place];
+  const Payment paid = payment_for(settings_, job);
+  ledger_.goods.add(paid.goods);
+  ledger_.supply = std::max(ledger_.supply - paid.supply, 0);
   if (job.upgrade) ledger_.upgrades_begun &= ~(1U << job.type);
-  if (!job.upgrade && settings_.types[job.type].role == Role::hero) roll_of(job.type).alive = false;
+  if (!job.upgrade && is_hero(job.type)) roll_of(job.type).alive = false;
   std::copy(building.jobs.begin() + place + 1, building.jobs.end(), building.jobs.begin() + place);
   building.jobs.resize(building.jobs.size() - 1);
   if (place == 0) start_next_job(building);
@@ -108,9 +121,9 @@ void LedgerTurn::finish_job(Id building) {
   Holding* held = holding(building);
   // Otherwise it is the timer of a job that was cancelled.
   if (held == nullptr || held->done_at != turn_.tick()) return;
-  const Job job = held->jobs.front();
+  const QueuedJob job = held->jobs.front();
   held->jobs.pop_front();
-  job.upgrade ? study(job.type) : train(*held, job.type);
+  job.upgrade ? study(job.type) : train(*held, job);
   turn_.tell(Finished{terms_of(settings_, job).name, held->at});
   start_next_job(*held);
 }
@@ -124,12 +137,14 @@ void LedgerTurn::study(uint8_t upgrade) {
   realm.load = raised(realm.load, gains.load);
 }
 
-void LedgerTurn::train(const Holding& building, uint8_t type) {
+void LedgerTurn::train(const Holding& building, const QueuedJob& job) {
+  const uint8_t type = job.type;
   const UnitType& stats = settings_.types[type];
   const Plot plot = {building.at, settings_.buildings[building.type].width};
   const Point door = plot.doorstep(building.rallies ? building.rally : building.at + Point{0, reach}, stats.size);
   const Point spot = turn_.navigator().nearest_fit(door, stats.size, farthest_from_door_tiles).value_or(door);
   Unit unit = Unit::fresh(settings_, type, 0, spot);
+  unit.supply = static_cast<uint8_t>(payment_for(settings_, job).supply);
   if (stats.role == Role::hero) unit.heroics.experience = roll_of(type).experience;
   unit.health = static_cast<uint16_t>(unit.full_health(settings_));
   const Id id = turn_.spawn(unit, spot, turn_.player());

@@ -2,6 +2,11 @@
 
 namespace frontier {
 
+void validate_errand(Validator& check, Order order, uint8_t which) {
+  if (order == Order::gather) check.index("which", which, resources.size());
+  if (order == Order::cast) check.index("which", which, check.settings<Settings>().spells.size());
+}
+
 Point Leg::place_of(Point at) const {
   const auto scaled = [](int32_t steps, int32_t scale) {
     return static_cast<int32_t>(int64_t{steps} * scale / full_scale);
@@ -9,6 +14,8 @@ Point Leg::place_of(Point at) const {
   constexpr int32_t farthest_place = tiles(100);
   return at_most({scaled(at.x - centre.x, scale_x), scaled(at.y - centre.y, scale_y)}, farthest_place);
 }
+
+void Leg::validate(Validator& check) const { validate_errand(check, order, which); }
 
 void Leg::describe(Describe<Leg>& leg) {
   leg.name("leg");
@@ -57,6 +64,11 @@ void Unreachable::describe(Describe<Unreachable>& unreachable) {
   unreachable.field("nearest", &Unreachable::nearest);
 }
 
+void Fell::validate(Validator& check) const {
+  check.needs_sender("a unit");
+  check.index("type", type, check.settings<Settings>().types.size());
+}
+
 void Fell::describe(Describe<Fell>& fell) {
   fell.name("fell");
   fell.server_only();
@@ -67,6 +79,7 @@ void Fell::describe(Describe<Fell>& fell) {
   fell.field("experience", &Fell::experience);
   fell.field("by", &Fell::by).range(0, last_player);
   fell.field("unlisted", &Fell::unlisted);
+  fell.field("supply", &Fell::supply).range(0, most_unit_supply);
 }
 
 }  // namespace frontier

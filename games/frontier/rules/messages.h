@@ -17,6 +17,8 @@ inline constexpr std::array<std::string_view, 12> order_names = {
 
 constexpr bool follows(Order order) { return order == Order::follow || order == Order::escort; }
 constexpr bool is_errand(Order order) { return order >= Order::gather; }
+// `which` is as in a leg.
+void validate_errand(Validator& check, Order order, uint8_t which);
 
 // The point a unit is coming from, then those ahead.
 using Way = Bounded<Point, 5>;
@@ -57,6 +59,7 @@ struct Leg {
 
   Point place_of(Point at) const;
 
+  void validate(Validator& check) const;
   static void describe(Describe<Leg>& leg);
 };
 
@@ -78,6 +81,7 @@ struct Report {
   Id subject = Id::none;
   bool to_a_site = false;  // The goal is only to be got near.
 
+  static void validate(Validator& check) { check.needs_sender("a unit"); }
   static void describe(Describe<Report>& report);
 };
 
@@ -89,6 +93,7 @@ struct Hail {
 struct Here {
   Point at;
 
+  static void validate(Validator& check) { check.needs_sender("a unit"); }
   static void describe(Describe<Here>& here);
 };
 
@@ -122,7 +127,9 @@ struct Fell {
   uint16_t experience = 0;
   Player by = 0;
   bool unlisted = false;
+  uint8_t supply = 0;  // As in the unit.
 
+  void validate(Validator& check) const;
   static void describe(Describe<Fell>& fell);
 };
 

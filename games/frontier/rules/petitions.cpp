@@ -2,12 +2,19 @@
 
 namespace frontier {
 
+void Settle::validate(Validator& check) const { check.player("beside", beside); }
+
 void Settle::describe(Describe<Settle>& settle) {
   settle.name("settle");
   settle.field("again", &Settle::again);
   settle.field("as_camp", &Settle::as_camp);
   settle.field("beside", &Settle::beside).range(0, last_player);
   settle.field("near", &Settle::near);
+}
+
+void Commission::validate(Validator& check) const {
+  check.index("type", type, check.settings<Settings>().buildings.size());
+  builders.validate(check);
 }
 
 void Commission::describe(Describe<Commission>& commission) {
@@ -17,9 +24,19 @@ void Commission::describe(Describe<Commission>& commission) {
   commission.field("builders", &Commission::builders);
 }
 
-void Job::describe(Describe<Job>& job) {
-  job.field("upgrade", &Job::upgrade);
-  job.field("type", &Job::type).range(0, most_upgrades - 1);
+void Job::validate(Validator& check) const {
+  const auto& settings = check.settings<Settings>();
+  check.index("job.type", type, upgrade ? settings.upgrades.size() : settings.types.size());
+}
+
+void Petition::validate(Validator& check) const {
+  if (act == Act::enqueue) job.validate(check);
+  if (act == Act::invoke) check.index("number", number, check.settings<Settings>().spells.size());
+  if (act == Act::raid) check.range("number", number, 1, most_raiders);
+  if (act == Act::ally || act == Act::break_with) {
+    check.range("number", number, 1, last_player);
+    check.player("number", number);
+  }
 }
 
 void Petition::describe(Describe<Petition>& petition) {
@@ -32,6 +49,11 @@ void Petition::describe(Describe<Petition>& petition) {
   petition.field("number", &Petition::number);
   petition.field("at", &Petition::at);
   petition.field("deposit", &Petition::deposit);
+}
+
+void Stands::validate(Validator& check) const {
+  check.needs_sender("a building");
+  check.index("type", type, check.settings<Settings>().buildings.size());
 }
 
 void Stands::describe(Describe<Stands>& stands) {

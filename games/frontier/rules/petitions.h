@@ -14,6 +14,7 @@ struct Settle {
   Player beside = 0;     // The friend whose invitation was used.
   Point near;            // That friend's home.
 
+  void validate(Validator& check) const;
   static void describe(Describe<Settle>& settle);
 };
 
@@ -27,6 +28,7 @@ struct Commission {
   Point at;
   Directive builders;
 
+  void validate(Validator& check) const;
   static void describe(Describe<Commission>& commission);
 };
 
@@ -35,7 +37,13 @@ struct Job {
   bool upgrade = false;
   uint8_t type = 0;
 
-  static void describe(Describe<Job>& job);
+  void validate(Validator& check) const;
+  template <class Record>
+  static void describe_fields(Describe<Record>& job) {
+    job.field("upgrade", &Job::upgrade);
+    job.field("type", &Job::type).range(0, most_upgrades - 1);
+  }
+  static void describe(Describe<Job>& job) { describe_fields(job); }
 };
 
 // Any other command. Each act uses only some of the fields.
@@ -61,6 +69,7 @@ struct Petition {
   Point at;
   Id deposit = Id::none;
 
+  void validate(Validator& check) const;
   static void describe(Describe<Petition>& petition);
 };
 
@@ -70,6 +79,7 @@ struct Stands {
   Point at;
   bool finished = false;
 
+  void validate(Validator& check) const;
   static void describe(Describe<Stands>& stands);
 };
 
@@ -79,12 +89,14 @@ struct Razed {
   Cause cause = Cause::destroyed;
   Player by = 0;
 
+  static void validate(Validator& check) { check.needs_sender("a building"); }
   static void describe(Describe<Razed>& razed);
 };
 
 struct SeekDepot {
   Point from;
 
+  static void validate(Validator& check) { check.needs_sender("a worker"); }
   static void describe(Describe<SeekDepot>& seek);
 };
 
@@ -101,6 +113,7 @@ struct SiteChanged {
   Point at;
   bool held = false;
 
+  static void validate(Validator& check) { check.needs_sender("a holy site"); }
   static void describe(Describe<SiteChanged>& changed);
 };
 
@@ -110,6 +123,7 @@ struct Envoy {
 
   Word word = Word::offer;
 
+  static void validate(Validator& check) { check.needs_sender("a ledger"); }
   static void describe(Describe<Envoy>& envoy);
 };
 
@@ -120,6 +134,7 @@ struct Due {
   What what = What::job;
   Id building = Id::none;
 
+  static void validate(Validator& check) { check.needs_sender("a ledger's timer"); }
   static void describe(Describe<Due>& due);
 };
 

@@ -16,6 +16,12 @@ bool is_open(const Terrain& terrain, const Plot& plot) {
   return true;
 }
 
+void require_ground(Arrival& arrival, int32_t width) {
+  if (arrival.holder() != Id::none) return arrival.refuse("it cannot be carried");
+  if (width != 0 && arrival.is_root() && !is_open(arrival.terrain(), Plot::near(arrival.self().at, width)))
+    arrival.refuse("the ground there is not clear");
+}
+
 bool stake(Turn& turn, int32_t width, bool as_deposit) {
   const Plot plot = Plot::near(turn.self().at, width);
   turn.move_to(plot.centre);

@@ -41,6 +41,8 @@ struct Plot {
 };
 
 bool is_open(const Terrain& terrain, const Plot& plot);
+// For what arrives and cannot be carried. One with a width needs a plot of open ground, unless it brings its map.
+void require_ground(Arrival& arrival, int32_t width = 0);
 
 // Claims the nearest plot of this width on an entity's first turn, and moves it there. False if its ground is blocked
 // or another has it. Of those that claim the same tiles on one tick, a deposit beats a building, and a lottery settles

@@ -11,8 +11,6 @@
 
 namespace frontier {
 
-inline constexpr uint32_t most_raiders = 20;
-
 // Queues a unit or an upgrade.
 struct Train {
   Id building = Id::none;

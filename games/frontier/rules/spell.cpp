@@ -92,6 +92,13 @@ void Mend::describe(Describe<Mend>& mend) {
   mend.field("health", &Mend::health).range(0, most_health);
 }
 
+void Spell::validate(Validator& check) const { check.index("type", type, check.settings<Settings>().spells.size()); }
+
+void Spell::arrived(Arrival& arrival) {
+  arrival.match_by_name(type, arrival.origin_settings<Settings>().spells, arrival.settings<Settings>().spells);
+  require_ground(arrival);
+}
+
 void Spell::describe(Describe<Spell>& spell) {
   spell.name("spell");
   spell.field("type", &Spell::type).range(0, most_spells - 1);

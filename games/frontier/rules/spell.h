@@ -41,6 +41,8 @@ struct Spell {
   static bool wakes(View& /*view*/) { return true; }
   void removed(Turn& turn) const;
   Look look(const Settings& settings) const;
+  void validate(Validator& check) const;
+  void arrived(Arrival& arrival);
   static void describe(Describe<Spell>& spell);
 };
 

@@ -60,7 +60,7 @@ void Unit::report_death(Turn& turn, Player by) const {
   // A cave's guards are nobody's, and have no ledger.
   if (turn.self().owner == 0) return;
   turn.send_far(service_id<Ledger>(turn.self().owner),
-                Fell{type, squad, turn.self().at, goal, heroics.experience, by, unlisted});
+                Fell{type, squad, turn.self().at, goal, heroics.experience, by, unlisted, supply});
 }
 
 Look Unit::look(const Settings& settings) const {
@@ -107,6 +107,23 @@ void Heroics::describe(Describe<Heroics>& heroics) {
   heroics.field("cooldown", &Heroics::cooldown);
 }
 
+void Unit::validate(Validator& check) const {
+  check.index("type", type, check.settings<Settings>().types.size());
+  validate_errand(check, order, errand.which);
+}
+
+void Unit::arrived(Arrival& arrival) {
+  arrival.match_by_name(type, arrival.origin_settings<Settings>().types, arrival.settings<Settings>().types);
+  if (order == Order::cast)
+    arrival.match_by_name(errand.which, arrival.origin_settings<Settings>().spells,
+                          arrival.settings<Settings>().spells);
+  // No ledger or planner here knows it, so it must not answer to their lists.
+  unlisted = true;
+  supply = 0;
+  journey = 0;
+  more_orders = false;
+}
+
 void Unit::describe(Describe<Unit>& unit) {
   unit.name("unit");
   // Fields that change together are kept together, which shortens a difference.
@@ -139,6 +156,7 @@ void Unit::describe(Describe<Unit>& unit) {
   unit.field("rotting", &Unit::rotting);
   unit.field("unlisted", &Unit::unlisted);
   unit.field("gear", &Unit::gear).range(0, 3);
+  unit.field("supply", &Unit::supply).range(0, most_unit_supply);
 }
 
 }  // namespace frontier
