@@ -64,7 +64,7 @@ class RealmPlayer {
       for (size_t nth = 0; work != works_.buildings.end() && nth < work->queue.size(); ++nth) {
         const auto unit = frontier::number_named(settings.types, work->queue[nth]);
         const uint8_t type = unit.value_or(frontier::number_named(settings.upgrades, work->queue[nth]).value_or(0));
-        holding.jobs.push_back({!unit, type});
+        holding.jobs.push_back({{!unit, type}, {}});
         holding.done_at = work->done_at;
         if (!unit) ledger.upgrades_begun |= 1U << type;
       }

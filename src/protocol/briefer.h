@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/survey.h"
+#include "sim/referee.h"
 
 namespace myriad::protocol {
 
@@ -31,7 +31,7 @@ class Briefer {
  private:
   void add_changes(const World& world, Player player, std::vector<Value>& news) {
     if (world.game().briefing == nullptr) return;
-    const std::vector<Value> parts = world.game().briefing(Survey(world), player);
+    const std::vector<Value> parts = briefing_for(Survey(world), player);
     told_.resize(parts.size());
     for (size_t nth = 0; nth < parts.size(); ++nth) {
       const uint64_t hash = parts[nth].hash();

@@ -151,7 +151,7 @@ void Gateway::tend(Session& session) {
 
 void Gateway::brief(Session& session) {
   if (game().briefing == nullptr || !session.in_world) return;
-  const std::vector<Value> parts = game().briefing(Survey(world()), session.player);
+  const std::vector<Value> parts = briefing_for(Survey(world()), session.player);
   session.briefed.resize(parts.size());
   for (size_t nth = 0; nth < parts.size(); ++nth) {
     const uint64_t hash = parts[nth].hash();

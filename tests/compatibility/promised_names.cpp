@@ -43,6 +43,8 @@ struct Pawn {
   bool wakes(View& view) const;
   void hear(Turn& /*turn*/, const Mail& /*follow_up*/) {}
   void removed(Turn& /*turn*/) const {}
+  void arrived(Arrival& arrival);
+  void validate(Validator& check) const;
   Stowage stowage(const Note& /*settings*/) const { return {.room = 1, .bulk = 1, .chattel = false}; }
   Look look(const Note& /*settings*/) const {
     return {"pawn", "idle", 1, 1, 1, Id::none, false, false, 0, 0, 0, std::span<const std::string_view>(), {1, 2}};
@@ -101,6 +103,23 @@ void Pawn::step(Turn& turn) {
   turn.move_to({});
   turn.sleep();
   turn.die();
+}
+
+void Pawn::validate(Validator& check) const {
+  check.index("friends", friends.size(), check.settings<Note>().players.size());
+  check.range("purse", 1, 0, 2);
+  check.player("owner", 1);
+  check.needs_sender("a pawn");
+  check.refuse("why");
+}
+
+void Pawn::arrived(Arrival& arrival) {
+  used(arrival.self(), arrival.holder(), arrival.is_root(), arrival.terrain(), arrival.tick_for(1), arrival.refused());
+  used(friends, arrival.settings<Note>(), arrival.origin_settings<Note>());
+  uint8_t number = 0;
+  arrival.match_by_name(number, std::vector<Marker>(), std::vector<Marker>());
+  arrival.send_far(Id::none, Note{});
+  arrival.refuse("why");
 }
 
 void mail(const Undeliverable& back, const GroundEdit& edit, const Moved& moved, const Barred& barred,
