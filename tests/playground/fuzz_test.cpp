@@ -22,7 +22,7 @@ class PlaygroundFuzz {
 
   // The first thing that went wrong, or nothing.
   std::string run() {
-    grant_one_of_each();
+    grant_what_newcomers_lack();
     const Json catalogue = monitor::catalogue(world().game());
     for (int round = 0; round < 2; ++round) {
       for (const Body& body : world().game().bodies) {
@@ -52,10 +52,14 @@ class PlaygroundFuzz {
     return list[random_.below(static_cast<uint32_t>(list.size()))];
   }
 
-  void grant_one_of_each() {
+  void grant_what_newcomers_lack() {
     const std::string player = std::to_string(playground_.players.front());
-    for (const char* kind : {"seer", "catapult", "sword", "gem", "cave", "carrier", "miner"})
-      playground_.rig.order({.action = AdminAction::grant, .player = player, .text = kind});
+    const auto kinds = world().game().space ? std::vector{"carrier", "fighter"}
+                                            : std::vector{"seer", "catapult", "sword", "gem", "cave"};
+    for (const char* kind : kinds) {
+      const AdminReply reply = playground_.rig.order({.action = AdminAction::grant, .player = player, .text = kind});
+      EXPECT_FALSE(reply.refused) << reply.message;
+    }
   }
 
   void list_recipients() {
@@ -149,6 +153,7 @@ class PlaygroundFuzz {
   std::string fault_after_ticks(int ticks) {
     for (; ticks > 0; --ticks) {
       playground_.rig.tick(1, std::chrono::microseconds(1'000'000 / world().game().ticks_per_second + 1));
+      for (const JsonPeer& peer : playground_.rig.json_peers) playground_.rig.network.read(peer.connection);
       if (!world().incidents().empty()) return world().incidents().front().text();
     }
     return fault_in_state();

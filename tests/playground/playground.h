@@ -1,6 +1,7 @@
 // A served world with a few players, and the monitor's playground on it.
 #pragma once
 
+#include "import/refusal.h"
 #include "server/monitor_playground.h"
 #include "server/rig.h"
 #include "sim/survey.h"
@@ -8,7 +9,7 @@
 namespace myriad::testing {
 
 struct Playground {
-  explicit Playground(const Game& game) : rig({}, std::string(game.scenarios.front()), 30, game) {
+  explicit Playground(const Game& game) : rig({}, std::string(game.scenarios.front()), std::nullopt, game) {
     for (int nth = 0; nth < 2; ++nth) players.push_back(player_in(rig.guest().welcome));
     rig.tick(6);
   }

@@ -116,7 +116,7 @@ bool BitsPeer::is_current() const {
          !client.replica()->known().empty() && client.totals().mismatches == 0;
 }
 
-Rig::Rig(GatewayOptions chosen, const std::string& scenario, int64_t units, const Game& played)
+Rig::Rig(GatewayOptions chosen, const std::string& scenario, std::optional<int64_t> units, const Game& played)
     : game(played), options(std::move(chosen)) {
   start_logging({.level = LogLevel::error});
   options.accounts.argon2_passes = 1;
@@ -125,7 +125,7 @@ Rig::Rig(GatewayOptions chosen, const std::string& scenario, int64_t units, cons
   restart();
 }
 
-void Rig::create_world(const std::string& scenario, int64_t units) {
+void Rig::create_world(const std::string& scenario, std::optional<int64_t> units) {
   admin.reset();
   server.reset();
 

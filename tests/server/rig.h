@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -100,12 +101,12 @@ struct BitsPeer {
 
 struct Rig {
   // Hashes are made cheap, whatever the options say.
-  explicit Rig(GatewayOptions chosen = {}, const std::string& scenario = "frontier", int64_t units = 30,
+  explicit Rig(GatewayOptions chosen = {}, const std::string& scenario = "frontier", std::optional<int64_t> units = 30,
                const Game& played = frontier::game());
 
   // A new server on the same journal and accounts file, and the same world unless it has been replaced.
   void restart();
-  void create_world(const std::string& scenario = "frontier", int64_t units = 30);
+  void create_world(const std::string& scenario = "frontier", std::optional<int64_t> units = 30);
   void tick(int count = 1, Clock::Time each = std::chrono::milliseconds(100));
   // Time stands still while a password is being hashed.
   void run_until(const std::function<bool()>& done);
