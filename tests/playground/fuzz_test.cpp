@@ -34,7 +34,8 @@ class PlaygroundFuzz {
       }
       if (std::string fault = fault_in_saving(); !fault.empty()) return fault;
     }
-    // Long enough for what was built, trained and ordered to show.
+    // A steward may take over, and what was built, trained and ordered has time to show.
+    playground_.rig.json_peers.back().hang_up();
     if (std::string fault = fault_after_ticks(100); !fault.empty()) return fault;
     if (std::string fault = fault_in_saving(); !fault.empty()) return fault;
     return fault_in_serving();
@@ -83,13 +84,14 @@ class PlaygroundFuzz {
   }
 
   int64_t any_number(const Type& type) {
-    const std::array<int64_t, 8> numbers = {0,
+    const std::array<int64_t, 9> numbers = {0,
                                             1,
                                             random_.below(4),
                                             random_.below(12),
                                             one_of(playground_.players),
                                             random_.between(-30'000, 30'000),
                                             type.least,
+                                            type.most / 8,
                                             type.most};
     return std::clamp(one_of(numbers), type.least, type.most);
   }
@@ -198,9 +200,8 @@ class PlaygroundFuzz {
 
   std::string fault_in_serving() {
     Rig& rig = playground_.rig;
-    for (JsonPeer& peer : rig.json_peers) {
-      if (const Json seen = peer.ask({{"type", "look"}}); seen.value("type", "") != "seen") return seen.dump();
-    }
+    if (const Json seen = rig.json_peers.front().ask({{"type", "look"}}); seen.value("type", "") != "seen")
+      return seen.dump();
     const BitsPeer& newcomer = rig.bits();
     rig.tick(20);
     if (newcomer.client.totals().mismatches != 0) return "a newcomer's replica differs";
