@@ -8,6 +8,7 @@
 #include "import/text.h"
 #include "protocol/frames.h"
 #include "server/logging.h"
+#include "server/monitor_playground.h"
 #include "server/monitor_views.h"
 #include "server/names.h"
 #include "server/secrets.h"
