@@ -71,7 +71,7 @@ function(myriad_tests name)
   endif()
 endfunction()
 
-# myriad_source_hash(TARGET folder...): writes source_hash.inc, a number that changes with those folders or with the
+# myriad_source_hash(TARGET folder...): writes source_hash.inc, a number that changes with the code in those folders or with the
 # engine code that a client's prediction runs.
 function(myriad_source_hash target)
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE folders)
@@ -84,8 +84,9 @@ function(myriad_source_hash target)
     list(APPEND sources ${found})
   endforeach()
   set(output ${CMAKE_CURRENT_BINARY_DIR}/source_hash.inc)
-  add_custom_command(OUTPUT ${output} DEPENDS ${sources} VERBATIM COMMENT "Hashing the rules"
-    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake)
+  add_custom_command(OUTPUT ${output} DEPENDS ${sources} ${script} VERBATIM COMMENT "Hashing the rules"
+    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=${output} -P ${script})
   target_sources(${target} PRIVATE ${output})
   add_custom_target(${target}_source_hash DEPENDS ${output})
   add_dependencies(generated_sources ${target}_source_hash)
@@ -104,6 +105,6 @@ function(myriad_game name)
   file(READ balance.toml balance)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS balance.toml)
   file(CONFIGURE OUTPUT balance.toml.inc CONTENT "R\"toml(@balance@)toml\"\n" @ONLY)
-  myriad_source_hash(myriad_${name} rules scenarios ai)
+  myriad_source_hash(myriad_${name} .)
   myriad_compile_alone(${name}.cpp)
 endfunction()
