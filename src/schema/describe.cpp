@@ -38,6 +38,16 @@ FieldOptions& FieldOptions::since(uint16_t version) {
   return *this;
 }
 
+FieldOptions& FieldOptions::renamed_from(std::string_view former) {
+  field_.former_names.push_back(former);
+  return *this;
+}
+
+FieldOptions& FieldOptions::renamed_choice(std::string_view former, std::string_view present) {
+  leaf().renamed_choices.emplace_back(former, present);
+  return *this;
+}
+
 uint64_t Value::hash() const { return hash_of(hash_text(type_->name), hash_value(*type_, data())); }
 
 }  // namespace myriad

@@ -46,6 +46,9 @@ class FieldOptions {
   FieldOptions& at_most(size_t capacity);
   FieldOptions& required();
   FieldOptions& since(uint16_t version);
+  // These two are for stored worlds: see docs/upgrading.md.
+  FieldOptions& renamed_from(std::string_view former);
+  FieldOptions& renamed_choice(std::string_view former, std::string_view present);
 
  private:
   Type& leaf();
@@ -127,6 +130,24 @@ class Describe {
   explicit Describe(Type& type) : type_(type) {}
 
   void name(std::string_view text) { type_.name = text; }
+
+  // These are for stored worlds: see docs/upgrading.md.
+  void renamed_from(std::string_view former) { type_.former_names.push_back(former); }
+  // Runs at load on each record that a version before this one stored. `Old` describes the fields that it reads.
+  template <class Old>
+  void convert(uint16_t version, void (*function)(const Old&, Record&)) {
+    static_assert(!std::is_same_v<Old, Record>, "give `convert` a struct of its own, with the fields that it reads");
+    type_.converters.push_back({version, &type_of<Old>(), reinterpret_cast<void (*)()>(function),
+                                [](void (*erased)(), const void* old, void* record) {
+                                  reinterpret_cast<decltype(function)>(erased)(*static_cast<const Old*>(old),
+                                                                               *static_cast<Record*>(record));
+                                }});
+  }
+  // Runs on each record that was stored with all of `Old`'s fields, of which this record must have lost one.
+  template <class Old>
+  void convert(void (*function)(const Old&, Record&)) {
+    convert<Old>(0, function);
+  }
 
   // These are for messages: see docs/rules.md.
   void frequent() { type_.frequent = true; }

@@ -249,6 +249,7 @@ StoredTypes::~StoredTypes() = default;
 Result<std::vector<std::vector<const Type*>>> StoredTypes::read(std::string_view text,
                                                                 std::span<const Section> sections) {
   const Text whole = Text::parse(text, nullptr, false);
+  version_ = static_cast<uint16_t>(integer_of(member(whole, "version")));
   std::vector<std::vector<const Type*>> found;
   for (const Section& section : sections) {
     const Text& given = member(whole, section.key);

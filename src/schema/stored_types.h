@@ -30,10 +30,13 @@ class StoredTypes {
   // `text` is a JSON object whose members at these keys are each what `json_of_type` gave for a record, or a list of
   // such. Returns the types of each section.
   Result<std::vector<std::vector<const Type*>>> read(std::string_view text, std::span<const Section> sections);
+  // That object's member "version".
+  uint16_t version() const { return version_; }
 
  private:
   class Builder;
 
+  uint16_t version_ = 0;
   std::deque<std::string> names_;
   std::deque<Type> records_;
   std::vector<std::shared_ptr<void>> blanks_;  // Last, so that they go before their types do.

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace myriad {
@@ -20,6 +21,15 @@ enum class Sight : uint8_t { everything, public_only, secrets_only };
 enum class Sender : uint8_t { player = 1, entity = 2, service = 4 };
 
 struct Field;
+struct Type;
+
+// An author's function that fills in a record from the fields that an earlier build stored.
+struct Converter {
+  uint16_t version = 0;  // It runs on what earlier versions stored. With zero, the stored description decides.
+  const Type* from = nullptr;
+  void (*function)() = nullptr;
+  void (*call)(void (*function)(), const void* old, void* record) = nullptr;
+};
 
 struct Type {
   Form form = Form::record;
@@ -32,6 +42,7 @@ struct Type {
   int64_t least = 0;
   int64_t most = 0;
   std::vector<std::string_view> choices;
+  std::vector<std::pair<std::string_view, std::string_view>> renamed_choices;  // From, and to.
 
   // Texts and lists.
   size_t capacity = 0;
@@ -42,6 +53,8 @@ struct Type {
 
   // Records.
   std::string_view name;
+  std::vector<std::string_view> former_names;
+  std::vector<Converter> converters;
   std::vector<Field> fields;
   bool has_secrets = false;
   std::shared_ptr<void> (*copy)(const void* value) = nullptr;
@@ -69,6 +82,7 @@ struct Field {
   bool secret = false;
   bool required = false;  // In JSON and TOML.
   uint16_t since = 1;     // The game's version that added it.
+  std::vector<std::string_view> former_names = {};
 
   const void* in(const void* record) const { return static_cast<const std::byte*>(record) + offset; }
   void* in(void* record) const { return static_cast<std::byte*>(record) + offset; }

@@ -8,34 +8,37 @@
 namespace myriad {
 namespace {
 
-template <class Entry>
-std::vector<const Type*> types_in(const std::vector<Entry>& table) {
-  std::vector<const Type*> types;
-  types.reserve(table.size());
-  for (const Entry& entry : table) types.push_back(entry.type);
-  return types;
+std::string title_of(const Game& game, const Body& body, std::string_view name) {
+  return body.type == game.settings ? "settings" : (body.kind ? "kind " : "message ") + std::string(name);
+}
+
+std::string title_of(const Game& /*game*/, const Service& /*service*/, std::string_view name) {
+  return "service " + std::string(name);
 }
 
 // A name that is used again is told apart by how often it has been.
-void add_title(std::vector<std::string>& titles, const std::string& title) {
-  std::string unique = title;
-  for (int count = 2; std::ranges::count(titles, unique) != 0; ++count) unique = title + " #" + std::to_string(count);
-  titles.push_back(unique);
-}
-
-std::vector<std::string> body_titles(const Game& game) {
+template <class Entry>
+std::vector<std::string> titles_in(const Game& game, const std::vector<Entry>& table) {
   std::vector<std::string> titles;
-  for (const Body& body : game.bodies) {
-    const std::string name(body.type->name);
-    add_title(titles, body.type == game.settings ? "settings" : (body.kind ? "kind " : "message ") + name);
+  for (const Entry& entry : table) {
+    const std::string title = title_of(game, entry, entry.type->name);
+    std::string unique = title;
+    for (int count = 2; std::ranges::count(titles, unique) != 0; ++count) unique = title + " #" + std::to_string(count);
+    titles.push_back(unique);
   }
   return titles;
 }
 
-std::vector<std::string> service_titles(const Game& game) {
-  std::vector<std::string> titles;
-  for (const Service& service : game.services) add_title(titles, "service " + std::string(service.type->name));
-  return titles;
+// Such a conversion would run again on values that it had already converted.
+template <class Entry>
+std::optional<Error> misdated_converter(const Game& game, const std::vector<Entry>& table) {
+  for (const Entry& entry : table) {
+    if (const uint16_t version = latest_converter(*entry.type); version > game.version) {
+      return Error{title_of(game, entry, entry.type->name) + " has a conversion for version " +
+                   std::to_string(version) + ", but Game::version is " + std::to_string(game.version) + "; raise it"};
+    }
+  }
+  return std::nullopt;
 }
 
 bool same_shape(const Type& a, const Type& b) {
@@ -44,16 +47,46 @@ bool same_shape(const Type& a, const Type& b) {
 
 }  // namespace
 
+template <class Entry>
+void Migration::match(std::vector<Entry> Game::* table, std::vector<Heir>& heirs) {
+  const std::vector<Entry>& now = game_.*table;
+  const std::vector<std::string> before = titles_in(old_, old_.*table);
+  std::vector<std::vector<std::string>> names;
+  for (size_t number = 0; const std::string& title : titles_in(game_, now)) {
+    const Entry& entry = now[number++];
+    names.push_back({title});
+    for (const std::string_view former : entry.type->former_names)
+      names.back().push_back(title_of(game_, entry, former));
+  }
+  for (const std::string& title : before) heirs.push_back({title});
+  const std::vector<std::optional<size_t>> places = match_names(before, names);
+  for (size_t number = 0; number < now.size(); ++number) {
+    const std::string& title = names[number].front();
+    if (!places[number]) {
+      notes_.push_back(title + ": added");
+      continue;
+    }
+    Heir& heir = heirs[*places[number]];
+    if (heir.title != title) notes_.push_back(title + ": renamed from " + heir.title);
+    heir.number = number;
+    heir.conversion.emplace(*(old_.*table)[*places[number]].type, *now[number].type, title, types_.version());
+  }
+}
+
 Result<std::unique_ptr<Migration>> Migration::plan(std::string_view description, const Game& game) {
+  if (auto error = misdated_converter(game, game.bodies)) return *error;
+  if (auto error = misdated_converter(game, game.services)) return *error;
   std::unique_ptr<Migration> migration(new Migration(game));
   migration->needed_ = description != game.description();
   if (!migration->needed_) return migration;
   if (auto error = migration->rebuild(description)) return *error;
-  const Game& old = migration->old_;
-  migration->match(types_in(old.bodies), body_titles(old), types_in(game.bodies), body_titles(game),
-                   migration->bodies_);
-  migration->match(types_in(old.services), service_titles(old), types_in(game.services), service_titles(game),
-                   migration->services_);
+  if (const uint16_t version = migration->types_.version(); version > game.version) {
+    return Error{"it was written by version " + std::to_string(version) + " of " + std::string(game.name) +
+                 ", but this build has version " + std::to_string(game.version) +
+                 "; use the newer build, or restore a backup from before the upgrade"};
+  }
+  migration->match(&Game::bodies, migration->bodies_);
+  migration->match(&Game::services, migration->services_);
   return migration;
 }
 
@@ -85,22 +118,6 @@ std::optional<Error> Migration::rebuild(std::string_view description) {
     return Error{"its description lacks the settings or a kind"};
   }
   return std::nullopt;
-}
-
-void Migration::match(const std::vector<const Type*>& before, const std::vector<std::string>& titles_before,
-                      const std::vector<const Type*>& now, const std::vector<std::string>& titles_now,
-                      std::vector<Heir>& heirs) {
-  for (size_t number = 0; number < before.size(); ++number) {
-    Heir& heir = heirs.emplace_back();
-    heir.title = titles_before[number];
-    const auto found = std::ranges::find(titles_now, heir.title);
-    if (found == titles_now.end()) continue;
-    heir.number = static_cast<size_t>(found - titles_now.begin());
-    heir.conversion.emplace(*before[number], *now[*heir.number], heir.title);
-  }
-  for (const std::string& title : titles_now) {
-    if (std::ranges::count(titles_before, title) == 0) additions_.push_back(title + ": added");
-  }
 }
 
 // A service's id holds its place in the game's table.
@@ -159,31 +176,45 @@ World::Backstage Migration::carry(World::Backstage backstage) {
   World::Backstage carried;
   for (const auto& [id, state] : backstage.services) {
     Heir& heir = services_[service_of(id)];
-    heir.dropped += heir.number ? 0 : 1;
-    if (heir.number) carried.services[renamed(id)] = carry(heir, *game_.services[*heir.number].type, state.get());
+    if (heir.number) {
+      carried.services[renamed(id)] = carry(heir, *game_.services[*heir.number].type, state.get());
+    } else if (const Type& type = *old_.services[service_of(id)].type; !same_value(type, state.get(), type.blank)) {
+      ++heir.dropped;
+    }
   }
   for (auto& [due, letters] : backstage.letters) {
-    for (Letter& letter : letters) {
-      for (Id& to : letter.to) to = renamed(to);
-      std::erase(letter.to, Id::none);
-      if (carry(letter)) carried.letters[due].push_back(std::move(letter));
-    }
+    if (std::vector<Letter> kept = carry(std::move(letters)); !kept.empty()) carried.letters[due] = std::move(kept);
   }
   return carried;
 }
 
-std::vector<std::string> Migration::report() const {
-  std::vector<std::string> lines = additions_;
+std::vector<Letter> Migration::carry(std::vector<Letter> letters) {
+  if (!needed_) return letters;
+  std::vector<Letter> carried;
+  for (Letter& letter : letters) {
+    for (Id& to : letter.to) {
+      if (to != Id::none && renamed(to) == Id::none) ++services_[service_of(to)].dropped;
+      to = renamed(to);
+    }
+    std::erase(letter.to, Id::none);
+    if (carry(letter)) carried.push_back(std::move(letter));
+  }
+  return carried;
+}
+
+MigrationReport Migration::report() const {
+  MigrationReport report;
+  for (const std::string& note : notes_) report.add({note});
   for (const std::vector<Heir>* heirs : {&bodies_, &services_}) {
     for (const Heir& heir : *heirs) {
       if (heir.conversion) {
-        heir.conversion->report(lines);
+        heir.conversion->report(report);
       } else {
-        lines.push_back(heir.title + ": removed (dropped: " + std::to_string(heir.dropped) + ")");
+        report.add({heir.title + ": removed", heir.dropped});
       }
     }
   }
-  return lines;
+  return report;
 }
 
 }  // namespace myriad

@@ -1,5 +1,5 @@
 // Opens state that was written under another description of a game. Kinds, messages, services, fields and choices
-// are matched by name; what is new starts from its default, and what is gone is dropped.
+// are matched by name, present or former. What is new starts from its default; what is gone is dropped, and counted.
 #pragma once
 
 #include <memory>
@@ -17,6 +17,7 @@ namespace myriad {
 class Migration {
  public:
   // From what `Game::description` gave. When that is still the game's, carrying changes nothing and costs nothing.
+  // It refuses what a later version of the game wrote.
   static Result<std::unique_ptr<Migration>> plan(std::string_view description, const Game& game);
 
   bool needed() const { return needed_; }
@@ -25,9 +26,10 @@ class Migration {
   Charter carry(Charter charter);
   std::vector<Parcel> carry(std::vector<Parcel> entities);
   World::Backstage carry(World::Backstage backstage);
+  std::vector<Letter> carry(std::vector<Letter> letters);
 
-  // A line for each difference, with what it did to the state carried so far.
-  std::vector<std::string> report() const;
+  // Each difference, with what it has cost of the state carried so far.
+  MigrationReport report() const;
 
  private:
   // Where one of the old game's bodies or services goes.
@@ -41,8 +43,8 @@ class Migration {
   explicit Migration(const Game& game) : game_(game) {}
 
   std::optional<Error> rebuild(std::string_view description);
-  void match(const std::vector<const Type*>& before, const std::vector<std::string>& titles_before,
-             const std::vector<const Type*>& now, const std::vector<std::string>& titles_now, std::vector<Heir>& heirs);
+  template <class Entry>
+  void match(std::vector<Entry> Game::* table, std::vector<Heir>& heirs);
   Id renamed(Id id) const;
   std::shared_ptr<void> carry(Heir& heir, const Type& type, const void* value);
   // False when its body is of a type that is gone.
@@ -55,7 +57,7 @@ class Migration {
   std::vector<size_t> kind_bodies_;
   std::vector<Heir> bodies_;
   std::vector<Heir> services_;
-  std::vector<std::string> additions_;
+  std::vector<std::string> notes_;  // Differences that cost nothing.
   Conversion::Rename rename_ = [this](Id id) { return renamed(id); };
 };
 

@@ -123,7 +123,7 @@ std::string save_world(const Survey& survey) {
 }
 
 Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, std::string_view bytes,
-                                          std::vector<std::string>* changes) {
+                                          MigrationReport* report) {
   if (!bytes.starts_with(magic)) return Error{"not a saved world"};
   if (bytes.size() < magic.size() + 4 + checksum_bytes) return Error{"the saved world is cut short"};
   const std::string_view body = bytes.substr(magic.size(), bytes.size() - magic.size() - checksum_bytes);
@@ -139,9 +139,9 @@ Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, st
   const auto game = std::ranges::find(games, name, &Game::name);
   if (game == games.end()) return Error{"saved by the game \"" + name + "\", which this program does not have"};
   auto migration = Migration::plan(in.text(longest_description), **game);
-  if (!migration) return Error{"the saved world is damaged: " + migration.error()};
+  if (!migration) return Error{"the saved world cannot be migrated: " + migration.error()};
   std::unique_ptr<World> world = read_world(in, **game, **migration);
-  if (changes != nullptr) *changes = (*migration)->report();
+  if (report != nullptr) *report = (*migration)->report();
   if (!in.finish()) return Error{"the saved world is damaged: " + in.error()};
   return world;
 }

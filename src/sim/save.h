@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "schema/migration_report.h"
 #include "sim/survey.h"
 
 namespace myriad {
@@ -14,9 +14,9 @@ namespace myriad {
 inline constexpr uint32_t save_format_version = 1;
 
 std::string save_world(const Survey& survey);
-// The save names its game, which must be one of these. If its fields have changed since, the world is migrated and
-// `changes` says how.
+// The save names its game, which must be one of these. If its fields have changed since, the world is migrated, and
+// `report` says how and at what loss.
 Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, std::string_view bytes,
-                                          std::vector<std::string>* changes = nullptr);
+                                          MigrationReport* report = nullptr);
 
 }  // namespace myriad

@@ -10,6 +10,12 @@ template <class Expected>
 void is(const std::type_identity_t<Expected>& /*value*/) {}
 void used(const auto&... /*values*/) {}
 
+struct OldNote {
+  int32_t step = 0;
+
+  static void describe(Describe<OldNote>& note) { note.field("step", &OldNote::step); }
+};
+
 struct Note {
   enum class Tone : uint8_t { low, high };
 
@@ -29,8 +35,11 @@ struct Note {
     note.standing();
     note.request();
     note.reply();
-    note.field("tone", &Note::tone).choices({"low", "high"}).required();
-    note.field("step", &Note::step).offset().since(2);
+    note.renamed_from("memo");
+    note.convert(+[](const OldNote& old, Note& now) { now.step = {old.step, 0}; });
+    note.convert<OldNote>(2, [](const OldNote& old, Note& now) { now.step.y = old.step; });
+    note.field("tone", &Note::tone).choices({"low", "high"}).renamed_choice("deep", "low").required();
+    note.field("step", &Note::step).offset().since(2).renamed_from("pace");
     note.field("players", &Note::players).range(0, last_player).at_most(default_capacity);
   }
 };
@@ -278,7 +287,8 @@ void define(Game& game) {
   game.add_service<Ledger>();
   game.add_places();
   game.name = game.default_balance = game.match_scenario = "text";
-  game.scenarios = game.victories = game.difficulties = {"one", "two"};
+  game.hides_nothing = true;
+  game.workloads = game.scenarios = game.victories = game.difficulties = {"one", "two"};
   game.source_hash = game.far_delay = game.most_match_seats = game.version = 1;
   game.ticks_per_second = game.reach = game.longest_step = game.sight = 1;
   game.space = SpaceRules{.celestials = [](const void*) { return std::span<const Celestial>(); },
