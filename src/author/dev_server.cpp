@@ -68,8 +68,8 @@ std::optional<std::string> DevServer::try_out(const std::filesystem::path& progr
 
 bool DevServer::start(size_t slot) {
   process_.reset();
-  // A crash leaves ticks that only the old rules could replay. They are few, and the server backs them up first.
-  std::vector<std::string> words = {program_in(slot), "serve", "--json", "--discard-journal"};
+  // An author's world is a draft: the server backs it up, logs what is lost, and goes on.
+  std::vector<std::string> words = {program_in(slot), "serve", "--json", "--accept-loss", "--discard-journal"};
   words.insert(words.end(),
                {"--data", data_, "--port", std::to_string(port_), "--balance", copy(slot) / "balance.toml"});
   words.insert(words.end(), {"--checkpoint-ticks", "50", "--backup-minutes", "0"});

@@ -42,11 +42,13 @@ Project::Project() : root_(std::filesystem::current_path()) {
   }
 }
 
-std::optional<std::string> Project::try_to_build() {
+std::optional<std::string> Project::try_to_build(Cache cache) {
   if (!exists(build_folder() / "build.ninja")) {
     if (auto complaint = complaint_of({"cmake", "-S", root_, "-B", build_folder(), "-G", "Ninja"})) return complaint;
   }
-  if (const auto complaint = complaint_of({"cmake", "--build", build_folder()})) return without_build_noise(*complaint);
+  std::vector<std::string> words = {"cmake", "--build", build_folder()};
+  if (cache == Cache::renew) words.insert(words.begin(), {"cmake", "-E", "env", "CCACHE_RECACHE=1"});
+  if (const auto complaint = complaint_of(words)) return without_build_noise(*complaint);
   std::istringstream facts(read_file(build_folder() / "game.txt", most_list_bytes));
   std::string balance;
   std::getline(std::getline(facts, name_), balance);

@@ -10,12 +10,15 @@ namespace myriad::author {
 
 class Project {
  public:
+  // The compiler's cache. It may hold a wrong object for a file that changed while it was compiled.
+  enum class Cache : uint8_t { use, renew };
+
   static bool is_here();
   // Throws a Refusal anywhere else.
   Project();
 
   // The compiler's complaints, if it fails.
-  std::optional<std::string> try_to_build();
+  std::optional<std::string> try_to_build(Cache cache = Cache::use);
   // Throws them instead.
   void build();
 

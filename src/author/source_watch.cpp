@@ -1,0 +1,101 @@
+#include "author/source_watch.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <thread>
+
+#include "import/process.h"
+#include "import/refusal.h"
+
+namespace myriad::author {
+namespace {
+
+constexpr size_t most_watched_files = 20'000;
+constexpr std::chrono::milliseconds time_to_settle{50};
+// These two keep a file that is always being written, such as a log, from holding up every build.
+constexpr std::chrono::seconds longest_wait_for_a_writer{5};
+constexpr int most_builds_of_one_change = 4;
+
+// The kernel gives no lease on such a file.
+bool is_open_for_writing(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return false;
+  // A writer that comes at this moment would otherwise end this process, by SIGIO.
+  fcntl(file, F_SETSIG, SIGURG);
+  const bool refused = fcntl(file, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+  close(file);
+  return refused;
+}
+
+// What was made from a file before it changed is newer than that file, and so would pass for up to date.
+void outdate_files_since(std::filesystem::file_time_type start, const std::filesystem::path& folder) {
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    if (entry->path().filename() == "node_modules") entry.disable_recursion_pending();
+    if (entry->is_regular_file(error) && !entry->is_symlink(error) && entry->last_write_time(error) >= start)
+      last_write_time(entry->path(), start - std::chrono::years(10), error);
+  }
+  // Ninja goes by the times in its log. If it has none, the next build says why.
+  complaint_of({"ninja", "-C", folder, "-t", "restat"});
+}
+
+}  // namespace
+
+SourceWatch::SourceWatch(Project& project, const std::filesystem::path& data)
+    : project_(project), data_((weakly_canonical(absolute(data)) / "").parent_path()), seen_(look()) {}
+
+// An editor may take a file away while this looks, so errors only leave it out.
+SourceWatch::Stamps SourceWatch::look() const {
+  Stamps stamps;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(project_.root(), error), end; entry != end;
+       entry.increment(error)) {
+    const std::filesystem::path& path = entry->path();
+    const std::string name = path.filename();
+    if (name.starts_with('.') || name.ends_with('~') || name.ends_with(".log") || name == "node_modules" ||
+        path == data_ || path == project_.build_folder() || path == project_.root() / "dist") {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(error)) {
+      stamps[path] = {entry->last_write_time(error), entry->file_size(error)};
+    }
+    if (stamps.size() > most_watched_files) {
+      throw Refusal(
+          fmt::format("{} holds over {} files, too many to watch", project_.root().string(), most_watched_files));
+    }
+  }
+  return stamps;
+}
+
+std::set<std::filesystem::path> SourceWatch::changes() {
+  std::set<std::filesystem::path> changed;
+  for (const auto deadline = std::chrono::steady_clock::now() + longest_wait_for_a_writer;;) {
+    const bool being_written = std::ranges::any_of(changed, is_open_for_writing);
+    Stamps now = look();
+    Stamps differing;
+    std::ranges::set_symmetric_difference(seen_, now, std::inserter(differing, differing.end()), std::less());
+    seen_ = std::move(now);
+    for (const auto& [path, stamp] : differing) changed.insert(path);
+    if ((differing.empty() && !being_written) || std::chrono::steady_clock::now() > deadline) return changed;
+    std::this_thread::sleep_for(time_to_settle);
+  }
+}
+
+std::optional<std::string> SourceWatch::try_to_build() {
+  for (int builds = 1;; ++builds) {
+    // Files are stamped by a coarser clock.
+    const auto start = std::filesystem::file_time_type::clock::now() - time_to_settle;
+    std::optional<std::string> complaint =
+        project_.try_to_build(builds == 1 ? Project::Cache::use : Project::Cache::renew);
+    if (look() == seen_) return complaint;
+    outdate_files_since(start, project_.build_folder());
+    if (builds == most_builds_of_one_change) return complaint;
+    changes();
+  }
+}
+
+}  // namespace myriad::author
