@@ -164,9 +164,9 @@ std::unique_ptr<World> without_regions(const World& world, Luggage luggage) {
   return copy;
 }
 
-std::unique_ptr<World> world_from(const Game& game, std::string_view save) {
+std::unique_ptr<World> world_from(const Game& game, std::string_view save, MigrationReport* report) {
   const Game* const only = &game;
-  auto world = load_world({&only, 1}, save);
+  auto world = load_world({&only, 1}, save, report);
   if (!world) throw Refusal("the cluster's world: " + world.error());
   return std::move(*world);
 }

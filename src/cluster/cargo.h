@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cluster/wire.h"
+#include "schema/migration_report.h"
 #include "sim/arbiter.h"
 
 namespace myriad::cluster {
@@ -70,6 +71,6 @@ struct Luggage {
 };
 std::unique_ptr<World> without_regions(const World& world, Luggage luggage);
 // From its save. Throws a Refusal.
-std::unique_ptr<World> world_from(const Game& game, std::string_view save);
+std::unique_ptr<World> world_from(const Game& game, std::string_view save, MigrationReport* report = nullptr);
 
 }  // namespace myriad::cluster

@@ -22,13 +22,13 @@ struct PackedRegion {
   static auto fields(auto& self) { return std::tie(self.encoded_at, self.bits); }
 };
 
+}  // namespace
+
 std::string piece_at(Logbook& logbook, Position position) {
   Stored piece = logbook.at(logs::pieces, position);
   if (!piece.ok()) throw Overtaken();
   return std::move(piece.bytes);
 }
-
-}  // namespace
 
 Manifest Manifest::of(const Game& game, Tick tick, uint64_t hash, Position journal_at, std::span<const Mark> marks) {
   BitWriter out;
@@ -46,7 +46,8 @@ void read_format_version(BitReader& in) {
 std::string foreign_tail_advice(const Manifest& manifest) {
   return fmt::format(
       "the journal goes on past the checkpoint of tick {}, under other rules; run the old build and "
-      "stop its coordinators with SIGTERM, then try again",
+      "stop its coordinators with SIGTERM, then try again; or pass --replay-anyway to run those ticks under this "
+      "build's rules",
       manifest.tick);
 }
 
@@ -121,11 +122,24 @@ std::optional<Part> PartWriter::write_piece(Logbook& logbook) {
 
 std::unique_ptr<World> load_share(Logbook& logbook, const Manifest& manifest, const Game& game, const Share& share,
                                   bool all_deaths, const std::function<void()>& after_each_piece) {
-  std::unique_ptr<World> world = world_from(game, piece_at(logbook, manifest.parts.front().rest));
+  MigrationReport unread;
+  const auto read_piece = [&](Position at) { return piece_at(logbook, at); };
+  return load_share(read_piece, manifest, game, share, all_deaths, after_each_piece, unread);
+}
+
+std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest& manifest, const Game& game,
+                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece,
+                                  MigrationReport& report) {
+  std::unique_ptr<World> world = world_from(game, read_piece(manifest.parts.front().rest), &report);
   World::Backstage backstage = world->backstage();
   uint64_t deaths = world->deaths();
   for (const Part& part : std::span(manifest.parts).subspan(1)) {
-    const std::unique_ptr<World> other = world_from(game, piece_at(logbook, part.rest));
+    MigrationReport of_part;
+    const std::unique_ptr<World> other = world_from(game, read_piece(part.rest), &of_part);
+    // Only its services are taken; the rest repeats the first part.
+    for (const MigrationReport::Change& change : of_part.changes) {
+      if (change.what.starts_with("service ")) report.add(change);
+    }
     backstage.services.insert(other->backstage().services.begin(), other->backstage().services.end());
     deaths += other->deaths();
     after_each_piece();
@@ -139,7 +153,7 @@ std::unique_ptr<World> load_share(Logbook& logbook, const Manifest& manifest, co
   for (const Part& part : manifest.parts) {
     for (const Part::Piece& piece : part.pieces) {
       if (std::ranges::none_of(piece.regions, [&](const Sample& region) { return world->owns(region.key); })) continue;
-      const auto packed = unpack<std::vector<PackedRegion>>(piece_at(logbook, piece.at));
+      const auto packed = unpack<std::vector<PackedRegion>>(read_piece(piece.at));
       if (packed.size() != piece.regions.size()) throw Garbled("a piece is not the one that its manifest lists");
       for (size_t index = 0; index < packed.size(); ++index) {
         const RegionKey& key = piece.regions[index].key;
@@ -153,7 +167,7 @@ std::unique_ptr<World> load_share(Logbook& logbook, const Manifest& manifest, co
       after_each_piece();
     }
   }
-  for (const std::string& change : migration.report()) spdlog::info("migrated {}", change);
+  for (const MigrationReport::Change& change : migration.report().changes) report.add(change);
   return world;
 }
 

@@ -94,6 +94,13 @@ class PartWriter {
 // The share of the checkpoint, migrated if need be. The deaths go to the one with `all_deaths`.
 std::unique_ptr<World> load_share(Logbook& logbook, const Manifest& manifest, const Game& game, const Share& share,
                                   bool all_deaths, const std::function<void()>& after_each_piece);
+// The same from anywhere, and `report` says what the migration did.
+using PieceReader = std::function<std::string(Position)>;
+std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest& manifest, const Game& game,
+                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece,
+                                  MigrationReport& report);
+// Throws Overtaken.
+std::string piece_at(Logbook& logbook, Position position);
 
 // Makes this the cluster's world. Empty if it has one.
 std::optional<Position> found_world(Logbook& logbook, const World& world, std::span<const Mark> marks = {});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cluster/upgrade.h"
 #include "import/refusal.h"
 #include "protocol/messages.h"
 
@@ -16,12 +17,16 @@ WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, St
   const Manifest first = manifests.front();
   const Game& game = first.game_among(games);
   const uint64_t rules = protocol::rules_hash(game);
+  if (first.rules != rules) {
+    LoadedWorld loaded = load_under_new_rules(logbook, manifests.back(), game, false, [] {}).first;
+    return {std::move(loaded.world), std::move(loaded.marks), AccountSheet::load(logbook).records(), 0,
+            loaded.migration};
+  }
   WholeWorld whole = {load_share(logbook, first, game, {}, true, [] {})};
   World& world = *whole.world;
   world.run_on(parallel);
   const auto compare = [&] {
     for (; !manifests.empty() && manifests.front().tick == world.tick(); manifests.pop_front()) {
-      if (first.rules != rules) continue;
       if (const uint64_t hash = Survey(world).hash(); hash != manifests.front().hash) {
         throw Refusal(fmt::format("the checkpoint of tick {} has the hash {:016x}, but one process arrives at {:016x}",
                                   world.tick(), manifests.front().hash, hash));
@@ -32,7 +37,6 @@ WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, St
   compare();
   RecentMarks marks = first.recent_marks();
   const auto run = [&](Tick tick, const std::string& bytes) {
-    if (first.rules != rules) throw Refusal(foreign_tail_advice(first));
     Entry entry = entry_from(game, tick, bytes);
     marks.add(entry.marks);
     world.advance(std::move(entry.inputs));

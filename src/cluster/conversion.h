@@ -11,6 +11,7 @@ struct WholeWorld {
   std::vector<Mark> marks;
   AccountRecords accounts;
   size_t checkpoints_matched = 0;
+  MigrationReport migration = {};
 };
 
 enum class Start : uint8_t { last_checkpoint, first_checkpoint };

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "cluster/reign.h"
+#include "cluster/upgrade.h"
 #include "import/refusal.h"
 
 namespace myriad::cluster {
@@ -55,6 +56,7 @@ void run_coordinator(const Host& host, const CoordinatorOptions& options) {
       // One that takes over from another has workers to hand, or has lost some.
       size_t least_workers = host.clock.now() - started_at < host.patience / 2 ? options.first_workers : 1;
       try {
+        bring_under_own_rules(switchboard, host.games, options);
         lead(host, options, switchboard, least_workers);
         switchboard.end_epoch();
         return switchboard.release_lease();

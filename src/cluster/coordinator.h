@@ -23,7 +23,10 @@ struct CoordinatorOptions {
   std::optional<Tick> last_tick;
   std::optional<Tick> checkpoint_ticks;  // Ten seconds' worth by default.
   bool keep_journal = false;             // And every checkpoint.
-  bool upgrade = false;                  // Takes on a world that other rules left at a checkpoint.
+  bool upgrade = false;                  // Takes on a world that other rules left.
+  bool accept_loss = false;              // These two are as in StoreOptions.
+  bool replay_anyway = false;
+  bool keep_build = false;  // This process's, so that a later one can replay the journal.
   BalanceRules balance;
   // For benchmarks and tests. It may change the inputs of the computer players.
   std::function<void(Tick, std::map<Player, std::vector<Input>>&)> amend;

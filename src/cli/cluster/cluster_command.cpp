@@ -43,6 +43,7 @@ std::filesystem::path store_in(const std::filesystem::path& data) {
 
 void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config& config, const Games& games) {
   const std::string log_format = config.log.format == LogFormat::json ? "--log-format=json" : "--log-format=text";
+  flags.lead.upgrade = true;  // Every role is this build, so none can be left behind.
   std::vector<std::string> leading =
       words_for(joined({flags.world.declare(games), flags.lead.declare(), {workers_flag(flags.workers, "")}}));
   leading.push_back(log_format);

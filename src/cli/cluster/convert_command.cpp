@@ -6,6 +6,7 @@
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/figures.h"
+#include "cli/saved_world.h"
 #include "cluster/conversion.h"
 #include "cluster/local_nats.h"
 #include "cluster/premises.h"
@@ -26,6 +27,7 @@ struct ConvertFlags {
   std::string cluster_data;
   cluster::NatsOptions nats;
   bool replay = false;
+  bool accept_loss = false;
   bool json = false;
 };
 
@@ -34,9 +36,10 @@ bool is_there(const std::filesystem::path& path) {
   return exists(path, ignored);
 }
 
-cluster::WholeWorld read_files(const std::filesystem::path& data, const Games& games, Parallel& parallel) {
+cluster::WholeWorld read_files(const std::filesystem::path& data, const Games& games, bool accept_loss,
+                               Parallel& parallel) {
   if (!is_there(data / world_file_name)) throw Refusal(fmt::format("--data: {} holds no world", data.string()));
-  WorldStore store(data, games, {}, {.parallel = &parallel, .own_thread = false});
+  WorldStore store(data, games, {}, {.accept_loss = accept_loss, .parallel = &parallel, .own_thread = false});
   cluster::WholeWorld whole = {.marks = store.recovered_marks()};
   if (is_there(data / accounts_file_name)) whole.accounts = read_account_file(data / accounts_file_name);
   whole.world = cluster::world_from(store.world().game(), save_world(Survey(store.world())));
@@ -82,7 +85,7 @@ int run_convert(const ConvertFlags& flags, const Games& games) {
   start_logging({.level = LogLevel::warning});
   const std::unique_ptr<Parallel> threads = start_threads(0);
   cluster::WholeWorld whole;
-  if (to_cluster) whole = read_files(flags.data, games, *threads);
+  if (to_cluster) whole = read_files(flags.data, games, flags.accept_loss, *threads);
 
   std::optional<cluster::LocalNats> own_nats;
   if (!flags.cluster_data.empty()) own_nats.emplace(store);
@@ -92,6 +95,7 @@ int run_convert(const ConvertFlags& flags, const Games& games) {
     install_world(logbook, whole);
   } else {
     whole = read_logs(logbook, games, flags.replay, *threads);
+    if (const auto objection = whole.migration.objection(); objection && !flags.accept_loss) throw Refusal(*objection);
   }
   const Survey survey(*whole.world);
   const Figures figures = {{"tick", whole.world->tick()},
@@ -123,6 +127,7 @@ Command convert_command(const Games& games) {
                 {.name = "--replay",
                  .help = "Start from the cluster's oldest checkpoint, and check the hash of each later one",
                  .value = &flags->replay},
+                accept_loss_flag(flags->accept_loss),
                 json_flag(flags->json)},
                declare_nats(flags->nats, false)}),
           .run = [flags, games] { return run_convert(*flags, games); }};

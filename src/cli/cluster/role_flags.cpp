@@ -1,5 +1,7 @@
 #include "cli/cluster/role_flags.h"
 
+#include "cli/saved_world.h"
+
 namespace myriad::cli {
 namespace {
 
@@ -63,7 +65,9 @@ std::vector<Flag> LeadFlags::declare() {
            .least = 1,
            .most = most_ticks_apart},
           {.name = "--keep-journal", .help = "Never drop a checkpoint or the journal", .value = &keep_journal},
-          {.name = "--upgrade", .help = "Take on a world that other rules left at a checkpoint", .value = &upgrade},
+          {.name = "--upgrade", .help = "Take on a world that other rules left", .value = &upgrade},
+          accept_loss_flag(accept_loss),
+          replay_anyway_flag(replay_anyway),
           shuffle_flag(shuffle_ticks)};
 }
 
@@ -71,6 +75,9 @@ cluster::CoordinatorOptions LeadFlags::options() const {
   return {.checkpoint_ticks = checkpoint_ticks,
           .keep_journal = keep_journal,
           .upgrade = upgrade,
+          .accept_loss = accept_loss,
+          .replay_anyway = replay_anyway,
+          .keep_build = true,
           .balance = {.shuffle_ticks = static_cast<Tick>(shuffle_ticks)}};
 }
 

@@ -15,6 +15,8 @@ struct LeadFlags {
   int64_t shuffle_ticks = 0;
   bool keep_journal = false;
   bool upgrade = false;
+  bool accept_loss = false;
+  bool replay_anyway = false;
 
   std::vector<Flag> declare();
   cluster::CoordinatorOptions options() const;
