@@ -60,7 +60,7 @@ void print_examination(const Examination& found, bool json) {
              survey.census().entities, found.world->tick(), hash, found.replayed_from);
   fmt::print("It can be rewound to any tick from {} ({:%F %T} UTC) to {}\n", oldest.tick, fmt::gmtime(oldest.unix_time),
              found.last_tick);
-  if (!found.same_rules) fmt::print("Other rules wrote it, so its journal was not replayed; see `myriad upgrade`\n");
+  if (found.unreplayable) fmt::print("Its journal was not replayed: {}\n", *found.unreplayable);
 }
 
 int check_backup(const BackupFlags& flags, const Games& games) {

@@ -6,8 +6,10 @@
 #include "sim/survey.h"
 #include "store/account_file.h"
 #include "store/backup.h"
+#include "store/builds.h"
 #include "store/checkpoint.h"
 #include "store/data_directory.h"
+#include "store/foreign_journal.h"
 #include "store/replay.h"
 
 namespace myriad {
@@ -75,11 +77,12 @@ Examination examine(const std::filesystem::path& data, std::span<const Game* con
   archive.each_piece(every_piece, PieceKey::Sort::head, PieceKey::Sort::region, [](auto...) {});
 
   LoadedCheckpoint loaded = load_checkpoint(archive, newest, games);
+  loaded.world->run_on(parallel);
+  found.same_rules = protocol::rules_hash(loaded.world->game()) == newest.rules;
+  if (!found.same_rules) found.unreplayable = replay_foreign(loaded, archive, found.last_tick, false);
   found.world = std::move(loaded.world);
-  found.changes = std::move(loaded.changes);
+  found.migration = std::move(loaded.migration);
   World& world = *found.world;
-  world.run_on(parallel);
-  found.same_rules = protocol::rules_hash(world.game()) == newest.rules;
   if (!found.same_rules) return found;
   if (replay_all) compare_with_replay(archive, found, games);
   if (found.last_tick == world.tick()) return found;
@@ -102,6 +105,7 @@ Restoration restore(const std::filesystem::path& data, const std::filesystem::pa
   Restoration done;
   try {
     copy_databases(from, staged);
+    carry_builds_over(data, staged);
     if (tick) rewind_to(staged, from, *tick);
     const Examination found = examine(staged, games, false, parallel);
     done.tick = found.last_tick;

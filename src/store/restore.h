@@ -7,18 +7,20 @@
 #include <string>
 #include <vector>
 
+#include "schema/migration_report.h"
 #include "sim/world.h"
 #include "store/archive.h"
 
 namespace myriad {
 
 struct Examination {
-  // As of the journal's last tick; or of the last checkpoint, if the journal after it ran under other rules.
+  // As of the journal's last tick; or of an earlier one, if the rest of it is `unreplayable`.
   std::unique_ptr<World> world;
   std::vector<Manifest> checkpoints;
   Tick last_tick = 0;
   bool same_rules = false;
-  std::vector<std::string> changes;  // What migrating it does.
+  MigrationReport migration;
+  std::optional<std::string> unreplayable;  // Why, and what to do.
   Tick replayed_from = 0;
   size_t accounts = 0;
 };
