@@ -9,6 +9,7 @@
 #include "cli/path_command.h"
 #include "cli/play_command.h"
 #include "cli/replay_commands.h"
+#include "cli/replay_helper_command.h"
 #include "cli/schema_command.h"
 #include "cli/serve_command.h"
 #include "cli/sim_command.h"
@@ -39,6 +40,7 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(import_command(games));
   commands.push_back(backup_command(games));
   commands.push_back(upgrade_command(games));
+  commands.push_back(replay_helper_command(games));
   commands.push_back(schema_command(games));
   commands.push_back(bench_command());
   commands.push_back(path_command());

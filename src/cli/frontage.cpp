@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "cli/figures.h"
+#include "cli/kept_builds.h"
 #include "import/process.h"
 #include "import/refusal.h"
 #include "server/logging.h"
@@ -31,6 +32,7 @@ std::unique_ptr<net::WebServer> start_listening(const FrontageFlags& flags, cons
   };
   web.page_directory = flags.page;
   if (flags.page.empty()) web.page_directory = this_program().parent_path().parent_path() / "page" / setting.game.name;
+  keep_this_build(setting.data, setting.game, web);
   lobby.offer_downloads(web);
   flags.monitor.offer(web);
   std::unique_ptr<net::WebServer> server = net::start_web_server(web);

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "cli/cluster/commands.h"
+#include "cli/saved_world.h"
 #include "import/files.h"
 #include "import/rule_file.h"
 #include "server/balance.h"
@@ -65,8 +66,10 @@ std::vector<Flag> StorageFlags::declare() {
        .least = 1,
        .most = StorageConfig::most_backups},
       {.name = "--discard-journal",
-       .help = "Lose the ticks that other rules journaled after their last checkpoint",
+       .help = "Lose the ticks that other rules journaled, if they cannot be replayed",
        .value = &discard_journal},
+      replay_anyway_flag(replay_anyway),
+      accept_loss_flag(accept_loss),
   };
 }
 
@@ -111,6 +114,8 @@ void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storag
                    .checkpoint_period = std::chrono::seconds(storage_.checkpoint_seconds),
                    .rewind_window = std::chrono::minutes(storage_.rewind_minutes),
                    .discard_journal = storage_flags.discard_journal,
+                   .replay_anyway = storage_flags.replay_anyway,
+                   .accept_loss = storage_flags.accept_loss,
                    .backups = storage_.backups,
                    .parallel = &parallel});
   if (!world_flags.game.empty() && world_flags.game != world().game().name) {

@@ -28,6 +28,8 @@ struct StorageFlags {
   std::optional<int64_t> backup_minutes;
   std::optional<int64_t> backups_kept;
   bool discard_journal = false;
+  bool replay_anyway = false;
+  bool accept_loss = false;
 
   std::vector<Flag> declare();
   // Flags win over the file.

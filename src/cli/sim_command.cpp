@@ -6,6 +6,7 @@
 
 #include "cli/cluster/role_flags.h"
 #include "cli/figures.h"
+#include "cli/saved_world.h"
 #include "cli/wasm_sim.h"
 #include "cluster/local_run.h"
 #include "import/files.h"
@@ -20,7 +21,6 @@
 namespace myriad::cli {
 namespace {
 
-constexpr size_t most_save_bytes = size_t{8} << 30U;
 constexpr int64_t most_ticks = 100'000'000;
 
 struct SimFlags {
@@ -34,22 +34,21 @@ struct SimFlags {
   std::string load;
   std::string save;
   std::string record;
+  bool accept_loss = false;
   bool json = false;
 };
 
 std::unique_ptr<World> open_world(const SimFlags& flags, const Games& games) {
   if (flags.load.empty()) return flags.world.create(games);
-  std::vector<std::string> changes;
-  auto world = load_world(games, read_file(flags.load, most_save_bytes), &changes);
-  if (!world) throw Refusal(flags.load + ": " + world.error());
-  for (const std::string& change : changes) fmt::print(stderr, "migrated {}\n", change);
-  if (!flags.world.game.empty() && flags.world.game != (*world)->game().name) {
-    throw Refusal(fmt::format("--game: {} is a world of {}", flags.load, (*world)->game().name));
+  // What is not saved again loses nothing.
+  std::unique_ptr<World> world = load_saved_world(flags.load, games, flags.accept_loss || flags.save.empty());
+  if (!flags.world.game.empty() && flags.world.game != world->game().name) {
+    throw Refusal(fmt::format("--game: {} is a world of {}", flags.load, world->game().name));
   }
   if (const std::string flag = flags.world.first_layout_flag(); !flag.empty()) {
     fmt::print(stderr, "{} is ignored: {} already says how its world was made\n", flag, flags.load);
   }
-  return std::move(*world);
+  return world;
 }
 
 // The script gives every command, so a round holds nothing but its check.
@@ -183,6 +182,7 @@ Command sim_command(const Games& games) {
         .most = most_ticks},
        {.name = "--load", .help = "Start from this saved world", .value = &flags->load},
        {.name = "--save", .help = "Save the world here at the end", .value = &flags->save},
+       accept_loss_flag(flags->accept_loss),
        {.name = "--record", .help = "Write a replay of the run here", .value = &flags->record},
        {.name = "--partitions",
         .help = "Divide the world into this many parts that share only borders",

@@ -4,6 +4,7 @@
 
 #include "cli/admin_command.h"
 #include "cli/figures.h"
+#include "cli/saved_world.h"
 #include "import/files.h"
 #include "import/refusal.h"
 #include "sim/save.h"
@@ -12,8 +13,6 @@
 namespace myriad::cli {
 namespace {
 
-constexpr size_t most_world_file_bytes = size_t{8} << 30U;
-
 struct SubtreeFlags {
   std::string file;
   std::string load;
@@ -21,16 +20,9 @@ struct SubtreeFlags {
   uint64_t entity = 0;
   std::string at;
   std::optional<int64_t> owner;
+  bool accept_loss = false;
   bool json = false;
 };
-
-std::unique_ptr<World> world_in(const std::string& file, const Games& games) {
-  std::vector<std::string> changes;
-  auto world = load_world(games, read_file(file, most_world_file_bytes), &changes);
-  if (!world) throw Refusal(file + ": " + world.error());
-  for (const std::string& change : changes) fmt::print(stderr, "{}: migrated {}\n", file, change);
-  return std::move(*world);
-}
 
 void print_subtree(const World& subtree, Id root, bool json) {
   print_figures({{"entity", std::to_string(raw(root))},
@@ -40,7 +32,7 @@ void print_subtree(const World& subtree, Id root, bool json) {
 }
 
 int run_export(const SubtreeFlags& flags, const Games& games) {
-  const auto subtree = extract_subtree(*world_in(flags.load, games), Id{flags.entity});
+  const auto subtree = extract_subtree(*load_saved_world(flags.load, games, flags.accept_loss), Id{flags.entity});
   if (!subtree) throw Refusal(fmt::format("--entity: in {}, {}", flags.load, subtree.error()));
   write_file(flags.file, save_world(Survey(**subtree)));
   print_subtree(**subtree, Id{flags.entity}, flags.json);
@@ -52,8 +44,8 @@ int run_import(const SubtreeFlags& flags, const Games& games) {
   Graft graft = {.holder = Id{flags.entity}};
   if (!flags.at.empty()) graft.at = tile_named(flags.at);
   if (flags.owner) graft.owner = static_cast<Player>(*flags.owner);
-  const std::unique_ptr<World> subtree = world_in(flags.file, games);
-  const std::unique_ptr<World> world = world_in(flags.load, games);
+  const std::unique_ptr<World> subtree = load_saved_world(flags.file, games, flags.accept_loss);
+  const std::unique_ptr<World> world = load_saved_world(flags.load, games, flags.accept_loss);
   const Result<Id> root = graft_subtree(*world, *subtree, graft);
   if (!root) throw Refusal(fmt::format("{} cannot go into {}: {}", flags.file, flags.load, root.error()));
   write_file(flags.save, save_world(Survey(*world)));
@@ -70,6 +62,7 @@ Command export_command(const Games& games) {
           .flags = {{.name = "FILE", .help = "Where to write it", .value = &flags->file, .required = true},
                     {.name = "--load", .help = "The saved world", .value = &flags->load, .required = true},
                     {.name = "--entity", .help = "Its id", .value = &flags->entity, .required = true},
+                    accept_loss_flag(flags->accept_loss),
                     json_flag(flags->json)},
           .run = [flags, games] { return run_export(*flags, games); }};
 }
@@ -90,6 +83,7 @@ Command import_command(const Games& games) {
                      .value = &flags->owner,
                      .least = 1,
                      .most = last_player},
+                    accept_loss_flag(flags->accept_loss),
                     json_flag(flags->json)},
           .run = [flags, games] { return run_import(*flags, games); }};
 }
