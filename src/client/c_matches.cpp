@@ -87,6 +87,7 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_replay_info)(MyriadClient* client) {
                                  {"seats", json_of_seats(heading.score.seats)},
                                  {"players", owners},
                                  {"score", scored ? json_of(type_of<protocol::FinalScore>(), &heading.score) : Json()},
+                                 {"rules", protocol::hash_digits(heading.rules)},
                                  {"sameRules", replay.has_same_rules()},
                                  {"warning", warning.empty() ? "" : "This replay is not exact: " + warning + "."}}));
 }

@@ -90,7 +90,7 @@ export class Connection {
 
   /** Answers with what `myriad_replay_info` says, or with a refusal. */
   openReplay(bytes: ArrayBuffer): Promise<Message> {
-    return this.answerTo((question) => ({ kind: "open_replay", bytes, question }));
+    return this.answerTo((question) => ({ kind: "open_replay", bytes, page: location.href, question }));
   }
 
   steerReplay(control: ReplayControl): void {

@@ -124,5 +124,5 @@ export type PageEvent =
   | { kind: "ready" }
   | { kind: "help"; percent: number }
   | { kind: "view"; player: number }
-  | { kind: "open_replay"; bytes: ArrayBuffer; question: number }
+  | { kind: "open_replay"; bytes: ArrayBuffer; page: string; question: number }
   | { kind: "steer_replay"; control: ReplayControl };

@@ -3,6 +3,7 @@ import { JobDesk, type Line } from "./jobs/desk";
 import { startPerformer } from "./jobs/performer";
 import type { Credentials, Destination, LinkEvent, Message, PageEvent } from "./messages";
 import { Playback } from "./playback";
+import { openInItsRules } from "./replay_client";
 import { Session, TurnedAway } from "./session";
 import { WasmClient } from "./wasm_client";
 
@@ -130,12 +131,13 @@ function closeReplay(): void {
   playback = undefined;
 }
 
-async function openReplay(bytes: ArrayBuffer, question: number): Promise<void> {
+async function openReplay(bytes: ArrayBuffer, page: string, question: number): Promise<void> {
   closeReplay();
   try {
-    const player = new WasmClient(await compiled);
-    toPage({ kind: "answer", question, message: { type: "replay", ...player.openReplay(new Uint8Array(bytes)) } });
-    playback = new Playback(player, toPage);
+    const opened = await openInItsRules(await compiled, new Uint8Array(bytes), page);
+    closeReplay();
+    toPage({ kind: "answer", question, message: { type: "replay", ...opened.info } });
+    playback = new Playback(opened.client, toPage);
   } catch (error) {
     toPage({ kind: "answer", question, message: { type: "refused", reason: (error as Error).message } });
   }
@@ -156,7 +158,7 @@ self.onmessage = async ({ data }: MessageEvent<PageEvent>) => {
     case "view":
       return (playback ?? session)?.feed.view(data.player);
     case "open_replay":
-      return openReplay(data.bytes, data.question);
+      return openReplay(data.bytes, data.page, data.question);
     case "steer_replay":
       return "close" in data.control ? closeReplay() : playback?.steer(data.control);
   }
