@@ -5,13 +5,12 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/figures.h"
+#include "cli/replay_run.h"
 #include "client/desync.h"
-#include "client/replay_player.h"
 #include "import/files.h"
 #include "import/refusal.h"
 #include "schema/json.h"
 #include "server/thread_pool.h"
-#include "sim/save.h"
 #include "store/stretch.h"
 
 namespace myriad::cli {
@@ -24,6 +23,7 @@ struct ReplayFlags {
   bool verify = false;
   std::optional<int64_t> tick;
   std::string save;
+  std::string data;
   bool json = false;
 };
 
@@ -47,32 +47,36 @@ protocol::Recording recording_in(const std::string& file) {
 }
 
 int run_replay(const ReplayFlags& flags, const Games& games) {
-  auto opened = ReplayPlayer::open(games, recording_in(flags.file));
-  if (!opened) throw Refusal(flags.file + ": " + opened.error());
-  ReplayPlayer& player = **opened;
-  const protocol::Heading& heading = player.recording().heading;
-  const Tick tick = flags.tick ? static_cast<Tick>(*flags.tick) : heading.last_tick;
-  if (tick < heading.first_tick || tick > heading.last_tick) {
-    throw Refusal(fmt::format("--tick: found {}, but {} holds ticks {} to {}", tick, flags.file, heading.first_tick,
+  protocol::Recording recording = recording_in(flags.file);
+  const protocol::Heading heading = recording.heading;
+  const uint64_t keyframes = recording.keyframes.size();
+  const ReplayRun run = {flags.tick ? static_cast<Tick>(*flags.tick) : heading.last_tick, flags.verify,
+                         !flags.save.empty()};
+  if (run.tick < heading.first_tick || run.tick > heading.last_tick) {
+    throw Refusal(fmt::format("--tick: found {}, but {} holds ticks {} to {}", run.tick, flags.file, heading.first_tick,
                               heading.last_tick));
   }
-  if (flags.verify && !player.has_same_rules())
-    throw Refusal(fmt::format("--verify: {}: {}", flags.file, player.warning()));
-  if (!flags.verify || player.verify()) player.seek(tick);
+  const bool same_rules = game_with_rules(games, heading.rules) != nullptr;
+  const std::optional<Executable> kept =
+      same_rules ? std::nullopt : kept_build_for(flags.file, heading.rules, flags.data);
+  ReplayOutcome outcome;
+  try {
+    outcome = kept ? play_recording_in(*kept, recording, run) : play_recording(std::move(recording), run, games);
+  } catch (const Refusal& refusal) {
+    throw Refusal(fmt::format("{}: {}{}", flags.file, kept ? "its kept build cannot play it: " : "", refusal.what()));
+  }
 
-  const Survey survey(player.world());
-  if (!flags.save.empty()) write_file(flags.save, save_world(survey));
-  print_figures({{"tick", player.world().tick()},
-                 {"hash", protocol::hash_digits(survey.hash())},
-                 {"units", survey.census().entities},
+  if (run.save) write_file(flags.save, outcome.save);
+  print_figures({{"tick", outcome.tick},
+                 {"hash", protocol::hash_digits(outcome.hash)},
+                 {"units", outcome.units},
                  {"first_tick", heading.first_tick},
                  {"last_tick", heading.last_tick},
-                 {"keyframes", uint64_t{player.recording().keyframes.size()}},
-                 {"rules", player.has_same_rules() ? "same" : "other"}},
+                 {"keyframes", keyframes},
+                 {"rules", same_rules ? "same" : (kept ? "kept" : "other")}},
                 flags.json);
-  if (const std::string warning = player.warning(); !warning.empty())
-    fmt::print(stderr, "{}: {}\n", flags.file, warning);
-  return player.fault().empty() ? 0 : exit_failed_check;
+  if (!outcome.warning.empty()) fmt::print(stderr, "{}: {}\n", flags.file, outcome.warning);
+  return outcome.as_recorded ? 0 : exit_failed_check;
 }
 
 int run_record(const RecordFlags& flags, const Games& games) {
@@ -138,6 +142,9 @@ Command replay_command(const Games& games) {
                     {.name = "--verify", .help = "Run every tick, and compare its hash", .value = &flags->verify},
                     {.name = "--tick", .help = "The tick to show; the last by default", .value = &flags->tick},
                     {.name = "--save", .help = "Save the world of that tick here", .value = &flags->save},
+                    {.name = "--data",
+                     .help = "The data directory that keeps the build which made it",
+                     .value = &flags->data},
                     json_flag(flags->json)},
           .run = [flags, games] { return run_replay(*flags, games); }};
 }

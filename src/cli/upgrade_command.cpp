@@ -5,9 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/saved_world.h"
+#include "import/paths.h"
 #include "schema/json.h"
 #include "server/thread_pool.h"
-#include "store/backup.h"
 #include "store/crash.h"
 #include "store/restore.h"
 #include "store/world_store.h"
@@ -23,6 +24,8 @@ struct UpgradeFlags {
   int64_t ticks = 20;
   bool dry_run = false;
   bool discard_journal = false;
+  bool replay_anyway = false;
+  bool accept_loss = false;
   bool json = false;
 };
 
@@ -40,33 +43,53 @@ std::optional<std::string> try_out(World& world, int64_t ticks) {
   return std::nullopt;
 }
 
+void print_trial(const Examination& found, const UpgradeFlags& flags, Tick tick, bool survived) {
+  if (found.migration.changes.empty()) fmt::print("The rules differ, but no stored value would change\n");
+  for (const std::string& change : found.migration.lines()) fmt::print("{}\n", change);
+  if (survived) fmt::print("The world of tick {} opened and ran {} ticks. Nothing was written\n", tick, flags.ticks);
+  if (const uint64_t lost = found.migration.values_lost(); lost != 0)
+    fmt::print("Stored values that would be lost: {}. The upgrade is refused without --accept-loss\n", lost);
+  if (found.unreplayable)
+    fmt::print("A clean stop of its server must come first. Failing that, {}\n", *found.unreplayable);
+}
+
+// Returns the tick that it ends at.
+Tick upgrade_store(const UpgradeFlags& flags, const Games& games, Parallel& parallel) {
+  const auto no_world = [&]() -> NewWorld { throw Refusal(flags.data + ": no world has been saved here yet"); };
+  WorldStore store(typed_path(flags.data), games, no_world,
+                   {.discard_journal = flags.discard_journal,
+                    .replay_anyway = flags.replay_anyway,
+                    .accept_loss = flags.accept_loss,
+                    .backups = typed_path(flags.backups),
+                    .always_back_up = true,
+                    .parallel = &parallel});
+  store.close();
+  return store.world().tick();
+}
+
 int run_upgrade(const UpgradeFlags& flags, const Games& games) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
   const std::unique_ptr<Parallel> threads = start_threads(0);
-  Examination found = examine(flags.data, games, false, *threads);
-  const Tick tick = found.world->tick();
-  const Tick unreplayable = found.last_tick - tick;
-  const std::string advice = foreign_journal_advice(world_file_in(flags.data), tick, found.last_tick);
-  if (unreplayable != 0 && !flags.dry_run && !flags.discard_journal) throw Refusal(advice);
+  Examination found = examine(typed_path(flags.data), games, false, *threads);
+  if (!found.world) throw Refusal(flags.data + ": it holds no world, and accounts need no upgrade");
+  Tick tick = found.world->tick();
   const std::optional<std::string> crash = found.same_rules ? std::nullopt : try_out(*found.world, flags.ticks);
   found.world.reset();
 
   const bool upgrading = !flags.dry_run && !crash;
-  if (upgrading) {
-    const auto no_world = [&]() -> NewWorld { throw Refusal(flags.data + ": no world has been saved here yet"); };
-    WorldStore(flags.data, games, no_world,
-               {.discard_journal = flags.discard_journal,
-                .backups = flags.backups,
-                .always_back_up = true,
-                .parallel = threads.get()})
-        .close();
-  }
+  if (upgrading) tick = upgrade_store(flags, games, *threads);
   if (crash) fmt::print(stderr, "under this build, {}; {} is unchanged\n", *crash, flags.data);
   if (flags.json) {
+    Json losses = Json::object();
+    for (const auto& [what, count] : found.migration.changes) {
+      if (count != 0) losses[what] = count;
+    }
     fmt::print("{}\n", json_text({{"tick", tick},
                                   {"same_rules", found.same_rules},
-                                  {"changes", found.changes},
-                                  {"unreplayable_ticks", unreplayable},
+                                  {"changes", found.migration.lines()},
+                                  {"values_lost", found.migration.values_lost()},
+                                  {"losses", losses},
+                                  {"unreplayable_ticks", found.last_tick - std::min(tick, found.last_tick)},
                                   {"survived", !crash},
                                   {"upgraded", upgrading}}));
   } else if (found.same_rules) {
@@ -75,10 +98,7 @@ int run_upgrade(const UpgradeFlags& flags, const Games& games) {
   } else if (upgrading) {
     fmt::print("Upgraded the world at tick {}\n", tick);
   } else {
-    if (found.changes.empty()) fmt::print("The rules differ, but no stored value would change\n");
-    for (const std::string& change : found.changes) fmt::print("{}\n", change);
-    if (!crash) fmt::print("The world of tick {} opened and ran {} ticks. Nothing was written\n", tick, flags.ticks);
-    if (unreplayable != 0) fmt::print("A clean stop of its server must come first. Failing that, {}\n", advice);
+    print_trial(found, flags, tick, !crash);
   }
   return crash ? exit_failed_check : 0;
 }
@@ -101,8 +121,10 @@ Command upgrade_command(const Games& games) {
                      .help = "The folder for backups; DATA/backups by default",
                      .value = &flags->backups},
                     {.name = "--discard-journal",
-                     .help = "Lose the ticks that other rules journaled after their last checkpoint",
+                     .help = "Lose the ticks that other rules journaled, if they cannot be replayed",
                      .value = &flags->discard_journal},
+                    replay_anyway_flag(flags->replay_anyway),
+                    accept_loss_flag(flags->accept_loss),
                     json_flag(flags->json)},
           .run = [flags, games] { return run_upgrade(*flags, games); }};
 }

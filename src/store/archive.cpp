@@ -22,10 +22,6 @@ constexpr const char* world_tables = R"(
   CREATE INDEX retired_by_checkpoint ON retired(checkpoint);
 )";
 
-std::span<const uint8_t> as_blob(std::string_view bytes) {
-  return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
-}
-
 }  // namespace
 
 Archive::Archive(const std::filesystem::path& file, Database::Mode mode) : database_(file, mode) {
@@ -54,15 +50,21 @@ std::string Archive::pack(std::string_view bytes) {
   return packed;
 }
 
-std::string Archive::unpack(std::span<const uint8_t> packed, std::string_view what) const {
+std::optional<std::string> Archive::unpack(std::string_view packed) {
   thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   std::string bytes(size <= largest_unpacked ? size : 0, 0);
   if (size > largest_unpacked ||
       ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), packed.data(), packed.size()) != size) {
-    damaged(fmt::format("{} fails its checksum", what));
+    return std::nullopt;
   }
   return bytes;
+}
+
+std::string Archive::unpack(std::string_view packed, std::string_view what) const {
+  std::optional<std::string> bytes = unpack(packed);
+  if (!bytes) damaged(fmt::format("{} fails its checksum", what));
+  return std::move(*bytes);
 }
 
 std::vector<Manifest> Archive::manifests() {
@@ -81,7 +83,7 @@ StoredRules Archive::rules(uint64_t hash) {
   Statement row = database_.query("SELECT game, version, description FROM rules WHERE hash = ?", hash);
   if (!row.next()) damaged("a checkpoint's rules are missing");
   return {hash, std::string(row.text(0)), static_cast<uint16_t>(row.integer(1)),
-          unpack(row.blob(2), "the description of the rules")};
+          unpack(row.text(2), "the description of the rules")};
 }
 
 Tick Archive::last_journaled() { return static_cast<Tick>(database_.integer("SELECT max(tick) FROM journal")); }
@@ -100,7 +102,7 @@ void Archive::each_piece(const Manifest& manifest, PieceKey::Sort first, PieceKe
       manifest.last_piece, static_cast<int>(first), static_cast<int>(last), manifest.id);
   while (row.next()) {
     visit(row.integer(0), {static_cast<PieceKey::Sort>(row.integer(1)), static_cast<uint64_t>(row.integer(2))},
-          unpack(row.blob(3), "a piece of a checkpoint"));
+          unpack(row.text(3), "a piece of a checkpoint"));
   }
 }
 
@@ -110,7 +112,7 @@ void Archive::each_entry(Tick after, Tick through, const std::function<void(Tick
     if (!row.next() || static_cast<Tick>(row.integer(0)) != tick) {
       damaged(fmt::format("tick {} is missing from the journal", tick));
     }
-    visit(tick, unpack(row.blob(1), fmt::format("tick {} of the journal", tick)));
+    visit(tick, unpack(row.text(1), fmt::format("tick {} of the journal", tick)));
   }
 }
 

@@ -57,6 +57,10 @@ struct Slice {
   std::optional<Manifest> manifest;
 };
 
+inline std::span<const uint8_t> as_blob(std::string_view bytes) {
+  return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
+}
+
 class Archive {
  public:
   // Refuses a file of another kind or of a newer format, and leaves it as it is.
@@ -89,9 +93,11 @@ class Archive {
 
   // Compressed, with a checksum.
   static std::string pack(std::string_view bytes);
+  // Empty if it is damaged.
+  static std::optional<std::string> unpack(std::string_view packed);
 
  private:
-  std::string unpack(std::span<const uint8_t> packed, std::string_view what) const;
+  std::string unpack(std::string_view packed, std::string_view what) const;
 
   Database database_;
   bool has_tables_ = false;

@@ -1,6 +1,6 @@
 #include "store/checkpoint.h"
 
-#include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <ctime>
 
@@ -62,11 +62,11 @@ LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std
   const StoredRules rules = archive.rules(manifest.rules);
   const Game& game = game_named(rules, games, archive.database().file().string());
   auto planned = Migration::plan(rules.description, game);
-  if (!planned) archive.damaged(planned.error());
+  if (!planned) throw Refusal(archive.database().file().string() + ": cannot be migrated: " + planned.error());
   Migration& migration = **planned;
   const Game& source = migration.source();
 
-  LoadedCheckpoint loaded = {.inventory = {.manifest = manifest}, .migrated = migration.needed()};
+  LoadedCheckpoint loaded = {{}, {.manifest = manifest}, migration.needed()};
   World::Backstage backstage;
   uint64_t deaths = 0;
   const auto read_piece = [&](int64_t id, PieceKey key, std::string_view bytes) {
@@ -103,8 +103,14 @@ LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std
     archive.damaged(fmt::format("the checkpoint of tick {} does not match its manifest", manifest.tick));
   }
   loaded.world->restore(migration.carry(std::move(backstage)), deaths);
-  loaded.changes = migration.report();
+  loaded.migration = migration.report();
   return loaded;
+}
+
+void log_migration(const LoadedWorld& loaded) {
+  for (const MigrationReport::Change& change : loaded.migration.changes)
+    spdlog::log(change.values_lost == 0 ? spdlog::level::info : spdlog::level::warn, "migrated {}", change.text());
+  spdlog::info("the world runs under new rules from tick {}", loaded.world->tick());
 }
 
 CheckpointEncoder::CheckpointEncoder(const Game& game, uint64_t rules, WorldSnapshot snapshot, Inventory& inventory)

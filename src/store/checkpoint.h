@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "schema/migration_report.h"
 #include "store/archive.h"
 #include "store/snapshot.h"
 
@@ -23,13 +24,19 @@ struct Inventory {
   std::map<PieceKey, Item> items;
 };
 
-struct LoadedCheckpoint {
+struct LoadedWorld {
   std::unique_ptr<World> world;
   std::vector<Mark> marks;
+  MigrationReport migration;
+};
+
+struct LoadedCheckpoint : LoadedWorld {
   Inventory inventory;
   bool migrated = false;
-  std::vector<std::string> changes;  // What the migration did.
 };
+
+// For a world that has been taken on under new rules.
+void log_migration(const LoadedWorld& loaded);
 
 // Refuses one that is damaged, or whose game is not among these, or is older here than it was there.
 LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std::span<const Game* const> games);

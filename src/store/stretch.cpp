@@ -17,7 +17,8 @@ protocol::Recording record_stretch(const std::filesystem::path& data, std::span<
   std::vector<Manifest> checkpoints = archive.manifests();
   if (checkpoints.empty()) throw Refusal(data.string() + ": no world has been saved here yet");
   const uint64_t rules = checkpoints.back().rules;
-  while (checkpoints.front().rules != rules) checkpoints.erase(checkpoints.begin());
+  const auto is_foreign = [&](const Manifest& checkpoint) { return checkpoint.rules != rules; };
+  checkpoints.erase(checkpoints.begin(), std::find_if(checkpoints.rbegin(), checkpoints.rend(), is_foreign).base());
   // The journal's very last tick may be one that crashed.
   const Tick earliest = checkpoints.front().tick;
   const Tick latest = std::max(std::max<Tick>(archive.last_journaled(), 1) - 1, checkpoints.back().tick);

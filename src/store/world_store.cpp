@@ -4,6 +4,7 @@
 
 #include "protocol/messages.h"
 #include "store/backup.h"
+#include "store/foreign_journal.h"
 
 namespace myriad {
 namespace {
@@ -13,14 +14,6 @@ StoredRules rules_of(const Game& game) {
 }
 
 }  // namespace
-
-std::string foreign_journal_advice(const std::filesystem::path& file, Tick checkpoint, Tick last) {
-  return fmt::format(
-      "{}: ticks {} to {} were journaled under other rules, and only those can replay them. Run `myriad upgrade "
-      "--data DIR` with the build that wrote them, which ends with a checkpoint, and then use this one; or pass "
-      "--discard-journal to lose those ticks",
-      file.string(), checkpoint + 1, last);
-}
 
 WorldStore::WorldStore(const std::filesystem::path& directory, std::span<const Game* const> games,
                        const std::function<NewWorld()>& create, StoreOptions options)
@@ -61,28 +54,34 @@ void WorldStore::resume(const Manifest& latest, std::span<const Game* const> gam
   resumed_ = true;
   origin_ = archive_.origin();
   LoadedCheckpoint loaded = load_checkpoint(archive_, latest, games);
+  const Tick last = std::max(archive_.last_journaled(), latest.tick);
+  if (protocol::rules_hash(loaded.world->game()) != latest.rules) return upgrade(std::move(loaded), last);
   world_ = std::move(loaded.world);
   marks_.add(loaded.marks);
-  const Tick last = std::max(archive_.last_journaled(), latest.tick);
-  const StoredRules rules = rules_of(world_->game());
-  if (rules.hash == latest.rules) {
-    hire_scribe(std::move(loaded.inventory), last);
-    return recover_through(last);
-  }
+  hire_scribe(std::move(loaded.inventory), last);
+  recover_through(last);
+}
 
-  if (last > latest.tick && !options_.discard_journal) {
-    throw Refusal(foreign_journal_advice(archive_.database().file(), latest.tick, last));
-  }
-  if (options_.always_back_up || loaded.migrated || last > latest.tick) {
+void WorldStore::upgrade(LoadedCheckpoint loaded, Tick last) {
+  loaded.world->run_on(*options_.parallel);
+  const std::optional<std::string> obstacle = replay_foreign(loaded, archive_, last, options_.replay_anyway);
+  if (obstacle && !options_.discard_journal) throw Refusal(*obstacle);
+  if (const auto objection = loaded.migration.objection(); objection && !options_.accept_loss)
+    throw Refusal(fmt::format("{}: {}", archive_.database().file().string(), *objection));
+
+  const Tick tick = loaded.world->tick();
+  const bool replayed = tick != loaded.inventory.manifest.tick;
+  if (options_.always_back_up || loaded.migrated || obstacle || (replayed && options_.replay_anyway)) {
     const std::filesystem::path folder = backups_folder(directory_.path(), options_.backups);
     spdlog::info("the world as it was is kept in {}", back_up(directory_.path(), folder, "upgrade").string());
   }
-  if (last > latest.tick) spdlog::warn("discarding ticks {} to {}", latest.tick + 1, last);
-  for (const std::string& change : loaded.changes) spdlog::info("migrated {}", change);
-  hire_scribe(std::move(loaded.inventory), latest.tick);
-  archive_.put_rules(rules);
-  save_now(loaded.migrated ? whole_snapshot(*world_) : capture_->finish(*world_));
-  spdlog::info("the world runs under new rules from tick {}", latest.tick);
+  if (obstacle) spdlog::warn("discarding ticks {} to {}", tick + 1, last);
+  log_migration(loaded);
+  world_ = std::move(loaded.world);
+  marks_.add(loaded.marks);
+  hire_scribe(std::move(loaded.inventory), tick);
+  archive_.put_rules(rules_of(world_->game()));
+  save_now(loaded.migrated || replayed ? whole_snapshot(*world_) : capture_->finish(*world_));
 }
 
 void WorldStore::recover_through(Tick last) {

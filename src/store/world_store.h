@@ -20,8 +20,10 @@ struct StoreOptions {
   std::optional<Tick> rewind_ticks;
   std::chrono::seconds checkpoint_period = std::chrono::minutes(1);
   std::chrono::seconds rewind_window = std::chrono::hours(1);
-  // Open a world whose journal ran under other rules, losing the ticks after its last checkpoint.
+  // These two are for a journal of other rules that their kept build cannot replay. The second wins.
   bool discard_journal = false;
+  bool replay_anyway = false;
+  bool accept_loss = false;       // Of stored values, in a migration.
   std::filesystem::path backups;  // Where the backup before a migration goes; DIR/backups by default.
   bool always_back_up = false;    // Even when the rules are new but their descriptions are not.
   Parallel* parallel = &Parallel::serial();
@@ -62,6 +64,7 @@ class WorldStore : public Journal {
  private:
   void begin(NewWorld made);
   void resume(const Manifest& latest, std::span<const Game* const> games);
+  void upgrade(LoadedCheckpoint loaded, Tick last);
   void hire_scribe(Inventory inventory, Tick durable);
   void recover_through(Tick last);
   void save_now(WorldSnapshot snapshot);
@@ -77,8 +80,5 @@ class WorldStore : public Journal {
   std::optional<Capture> capture_;
   std::optional<Scribe> scribe_;
 };
-
-// Why a journal that goes past its last checkpoint stops this build from opening the world, and what to do.
-std::string foreign_journal_advice(const std::filesystem::path& file, Tick checkpoint, Tick last);
 
 }  // namespace myriad

@@ -179,15 +179,16 @@ TEST_F(Upgrade, ASaveOfFormatOneLoadsAsItWasAndUnderNewFields) {
   ASSERT_TRUE(same) << same.error();
   EXPECT_EQ(hash_of_world(**same), uninterrupted_hash(fixture_tick));
 
-  std::vector<std::string> changes;
-  const auto world = load_world(std::array{&second::game()}, save, &changes);
+  MigrationReport report;
+  const auto world = load_world(std::array{&second::game()}, save, &report);
+  const std::vector<std::string> changes = report.lines();
   ASSERT_TRUE(world) << world.error();
   expect_carried_over(**world);
-  for (const char* line : {"kind dog: added", "service guild: added", "kind milestone: removed (dropped: 4)",
+  for (const char* line : {"kind dog: added", "service guild: added", "kind milestone: removed (values lost: 4)",
                            "kind courier.fault: removed", "kind courier.stamina: added in version 2",
-                           "kind courier.mood: choices changed, and lost lost (values altered: 2)",
-                           "kind courier.receipts: limit was 4, is 2 (values altered: 6)",
-                           "settings.pace: range was 0 to 64, is 0 to 40 (values altered: 1)"}) {
+                           "kind courier.mood: choices changed, and lost lost (values lost: 2)",
+                           "kind courier.receipts: limit was 4, is 2 (values lost: 6)",
+                           "settings.pace: range was 0 to 64, is 0 to 40 (values lost: 1)"}) {
     EXPECT_EQ(std::ranges::count(changes, line), 1) << line << " in " << ::testing::PrintToString(changes);
   }
 }
@@ -200,6 +201,10 @@ TEST_F(Upgrade, ADirectoryOfFormatOneIsMigratedOnceAfterABackup) {
   expect_carried_over(*dry_run.world);
   EXPECT_TRUE(read_file(data / world_file_name, 1U << 20U) == read_file(fixture("couriers-1.db"), 1U << 20U));
 
+  EXPECT_SAYS(refusal_from([&] { open(second::game()); }), "kind milestone: removed (values lost: 4)");
+  EXPECT_FALSE(exists(data / "backups"));
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(fixture_tick));
+  options.accept_loss = true;
   open(second::game());
   EXPECT_SAYS(log.str(), "migrated kind milestone: removed");
   ASSERT_TRUE(play_tick({}));
@@ -232,6 +237,19 @@ TEST_F(Upgrade, AJournalReplaysOnlyUnderItsOwnRules) {
   EXPECT_EQ(examine(*std::filesystem::directory_iterator(data / "backups"), courier_games).world->tick(), 9U);
   play_to(6);
   EXPECT_EQ(hash_of_world(open(patched)), uninterrupted_hash(6));
+}
+
+TEST_F(Upgrade, AJournalReplayedAnywayKeepsItsCommandsAndTheirMarks) {
+  static Game patched = couriers::game();
+  patched.source_hash = 99;
+  options.checkpoint_ticks = 1000;
+  open();
+  play_to(9);
+  options.replay_anyway = true;
+  EXPECT_EQ(hash_of_world(open(patched)), uninterrupted_hash(9));
+  options.replay_anyway = false;
+  EXPECT_EQ(hash_of_world(open(patched)), uninterrupted_hash(9));
+  EXPECT_EQ(store->recovered_marks().back().request, 9U);
 }
 
 TEST(Migration, ADescriptionWithAnyOneByteWrongIsRefusedOrUsable) {
