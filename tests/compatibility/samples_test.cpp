@@ -167,7 +167,9 @@ TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {
 TEST(Samples, EachGamesFirstSaveTakesItsFirstBalanceAndPlaysOn) {
   for (const Game* game : {&frontier::game(), &drift::game()}) {
     SCOPED_TRACE(game->name);
-    const auto loaded = load_world(std::array{game}, sample(std::string(game->name) + "-1.save"));
+    MigrationReport report;
+    const auto loaded = load_world(std::array{game}, sample(std::string(game->name) + "-1.save"), &report);
+    EXPECT_EQ(report.objection().value_or(""), "");
     ASSERT_TRUE(loaded) << loaded.error();
     World& world = **loaded;
     EXPECT_EQ(world.tick(), sampled_tick);

@@ -106,7 +106,7 @@ Game game(uint16_t version) {
   Game made;
   made.name = "couriers";
   made.version = version;
-  made.add_messages<Payment>();
+  made.add_messages<Payment, couriers::Curse>();
   made.add_kind<Runner<MostPence>, couriers::Tariff>();
   made.add_kind<Milestone, couriers::Tariff>();
   made.set_settings<couriers::Tariff>();

@@ -187,7 +187,7 @@ TEST_F(Upgrade, ASaveOfFormatOneLoadsAsItWasAndUnderNewFields) {
   for (const char* line : {"kind dog: added", "service guild: added", "kind milestone: removed (values lost: 4)",
                            "kind courier.fault: removed", "kind courier.stamina: added in version 2",
                            "kind courier.mood: choices changed, and lost lost (values lost: 2)",
-                           "kind courier.receipts: limit was 4, is 2 (values lost: 6)",
+                           "kind courier.receipts: limit was 4, is 2 (values lost: 12)",
                            "settings.pace: range was 0 to 64, is 0 to 40 (values lost: 1)"}) {
     EXPECT_EQ(std::ranges::count(changes, line), 1) << line << " in " << ::testing::PrintToString(changes);
   }
