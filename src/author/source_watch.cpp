@@ -7,9 +7,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <fstream>
 #include <thread>
+#include <utility>
 
-#include "import/process.h"
 #include "import/refusal.h"
 
 namespace myriad::author {
@@ -33,15 +34,16 @@ bool is_open_for_writing(const std::filesystem::path& path) {
 }
 
 // What was made from a file before it changed is newer than that file, and so would pass for up to date.
-void outdate_files_since(std::filesystem::file_time_type start, const std::filesystem::path& folder) {
-  std::error_code error;
-  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    if (entry->path().filename() == "node_modules") entry.disable_recursion_pending();
-    if (entry->is_regular_file(error) && !entry->is_symlink(error) && entry->last_write_time(error) >= start)
-      last_write_time(entry->path(), start - std::chrono::years(10), error);
+void remove_outputs_since(std::filesystem::file_time_type start, const std::filesystem::path& build_folder) {
+  std::ifstream log(build_folder / ".ninja_log");
+  for (std::string line; std::getline(log, line);) {
+    // A line ends with an output's path and a hash.
+    line.erase(std::min(line.rfind('\t'), line.size()));
+    const std::filesystem::path output = build_folder / line.substr(line.rfind('\t') + 1);
+    std::error_code absent;
+    const bool is_built = output.lexically_normal().string().starts_with(build_folder.string() + '/');
+    if (is_built && is_regular_file(output, absent) && last_write_time(output, absent) >= start) remove(output, absent);
   }
-  // Ninja goes by the times in its log. If it has none, the next build says why.
-  complaint_of({"ninja", "-C", folder, "-t", "restat"});
 }
 
 }  // namespace
@@ -87,12 +89,14 @@ std::set<std::filesystem::path> SourceWatch::changes() {
 
 std::optional<std::string> SourceWatch::try_to_build() {
   for (int builds = 1;; ++builds) {
+    const std::optional<std::filesystem::file_time_type> disturbed = std::exchange(disturbed_since_, std::nullopt);
+    if (disturbed) remove_outputs_since(*disturbed, project_.build_folder());
     // Files are stamped by a coarser clock.
     const auto start = std::filesystem::file_time_type::clock::now() - time_to_settle;
     std::optional<std::string> complaint =
-        project_.try_to_build(builds == 1 ? Project::Cache::use : Project::Cache::renew);
+        project_.try_to_build(disturbed ? Project::Cache::renew : Project::Cache::use);
     if (look() == seen_) return complaint;
-    outdate_files_since(start, project_.build_folder());
+    disturbed_since_ = start;
     if (builds == most_builds_of_one_change) return complaint;
     changes();
   }

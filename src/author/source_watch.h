@@ -29,6 +29,7 @@ class SourceWatch {
   Project& project_;
   std::filesystem::path data_;
   Stamps seen_;
+  std::optional<std::filesystem::file_time_type> disturbed_since_;  // The start of a build that a change overtook.
 };
 
 }  // namespace myriad::author
