@@ -9,6 +9,7 @@
 #include "cli/path_command.h"
 #include "cli/play_command.h"
 #include "cli/replay_commands.h"
+#include "cli/replay_helper_command.h"
 #include "cli/schema_command.h"
 #include "cli/serve_command.h"
 #include "cli/service_command.h"
@@ -41,6 +42,7 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(backup_command(games));
   commands.push_back(upgrade_command(games));
   commands.push_back(prepare_service_command());
+  commands.push_back(replay_helper_command(games));
   commands.push_back(schema_command(games));
   commands.push_back(bench_command());
   commands.push_back(path_command());

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "cli/cluster/cluster_backup.h"
+#include "cli/saved_world.h"
 #include "import/refusal.h"
 #include "sim/survey.h"
 #include "store/crash.h"
@@ -48,8 +49,10 @@ std::vector<Flag> StorageFlags::declare() {
        .value = &rewind_ticks,
        .most = most_stored_ticks},
       {.name = "--discard-journal",
-       .help = "Lose the ticks that other rules journaled after their last checkpoint",
+       .help = "Lose the ticks that other rules journaled, if they cannot be replayed",
        .value = &discard_journal},
+      replay_anyway_flag(replay_anyway),
+      accept_loss_flag(accept_loss),
   };
   return joined({own, schedule.declare()});
 }
@@ -93,6 +96,8 @@ void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storag
                    .checkpoint_period = std::chrono::seconds(storage_.checkpoint_seconds),
                    .rewind_window = std::chrono::minutes(storage_.rewind_minutes),
                    .discard_journal = storage_flags.discard_journal,
+                   .replay_anyway = storage_flags.replay_anyway,
+                   .accept_loss = storage_flags.accept_loss,
                    .backups = storage_.backups,
                    .parallel = &parallel});
   if (!world_flags.game.empty() && world_flags.game != world().game().name) {

@@ -28,6 +28,8 @@ struct StorageFlags {
   std::optional<int64_t> rewind_ticks;
   ScheduleFlags schedule;
   bool discard_journal = false;
+  bool replay_anyway = false;
+  bool accept_loss = false;
 
   std::vector<Flag> declare();
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cluster/upgrade.h"
 #include "import/refusal.h"
 #include "protocol/messages.h"
 
@@ -12,8 +13,7 @@ constexpr size_t most_bytes_read_ahead = size_t{16} << 20U;
 
 }  // namespace
 
-WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel,
-                        const std::function<void()>& after_each_step) {
+WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, Start start, Parallel& parallel) {
   const Stored last = start == Start::last_checkpoint ? logbook.last(logs::manifests) : Stored();
   std::deque<Manifest> manifests =
       last.ok() ? std::deque{Manifest::read(last.bytes)} : checkpoints_since_upgrade(logbook);
@@ -22,12 +22,16 @@ WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, St
   const Manifest first = manifests.front();
   const Game& game = first.game_among(games);
   const uint64_t rules = protocol::rules_hash(game);
-  WholeWorld whole = {load_share(logbook, first, game, {}, true, after_each_step)};
+  if (first.rules != rules) {
+    LoadedWorld loaded = load_under_new_rules(logbook, manifests.back(), game, false, [] {}).first;
+    return {std::move(loaded.world), std::move(loaded.marks), AccountSheet::load(logbook).records(), 0,
+            loaded.migration};
+  }
+  WholeWorld whole = {load_share(logbook, first, game, {}, true, [] {})};
   World& world = *whole.world;
   world.run_on(parallel);
   const auto compare = [&] {
     for (; !manifests.empty() && manifests.front().tick == world.tick(); manifests.pop_front()) {
-      if (first.rules != rules) continue;
       if (const uint64_t hash = Survey(world).hash(); hash != manifests.front().hash) {
         throw Refusal(fmt::format("the checkpoint of tick {} has the hash {:016x}, but one process arrives at {:016x}",
                                   world.tick(), manifests.front().hash, hash));
@@ -38,12 +42,10 @@ WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, St
   compare();
   RecentMarks marks = first.recent_marks();
   const auto run = [&](Tick tick, const std::string& bytes) {
-    if (first.rules != rules) throw Refusal(foreign_tail_advice(first));
     Entry entry = entry_from(game, tick, bytes);
     marks.add(entry.marks);
     world.advance(std::move(entry.inputs));
     compare();
-    after_each_step();
   };
   // Ticks take longer to run than to read, and a running cluster soon drops its journal.
   std::deque<std::string> ahead;
@@ -57,7 +59,6 @@ WholeWorld gather_world(Logbook& logbook, std::span<const Game* const> games, St
   const auto take = [&](Tick /*tick*/, std::string bytes) {
     bytes_ahead += ahead.emplace_back(std::move(bytes)).size();
     run_down_to(most_bytes_read_ahead);
-    after_each_step();
   };
   if (read_journal(logbook, first, take, through) < through) throw Overtaken();
   run_down_to(0);

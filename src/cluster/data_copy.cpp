@@ -21,9 +21,9 @@ Copied figures_of(const WholeWorld& whole) {
           whole.checkpoints_matched};
 }
 
-WholeWorld read_files(const std::filesystem::path& data, std::span<const Game* const> games, Parallel& parallel) {
+WholeWorld read_files(const std::filesystem::path& data, std::span<const Game* const> games, const CopyOptions& options) {
   if (!is_there(data / world_file_name)) throw Refusal(fmt::format("{} holds no world", data.string()));
-  WorldStore store(data, games, {}, {.parallel = &parallel, .own_thread = false});
+  WorldStore store(data, games, {}, {.accept_loss = options.accept_loss, .parallel = options.parallel, .own_thread = false});
   WholeWorld whole = {.marks = store.recovered_marks()};
   if (is_there(data / accounts_file_name)) whole.accounts = read_account_file(data / accounts_file_name);
   whole.world = world_from(store.world().game(), save_world(Survey(store.world())));
@@ -47,13 +47,10 @@ void write_files(const std::filesystem::path& data, WholeWorld whole, std::span<
 }
 
 WholeWorld read_logs(Link& link, std::span<const Game* const> games, const CopyOptions& options) {
-  const auto check_stop = [&] {
-    if (options.stop.stop_requested()) throw Refusal("the copy was stopped before its end");
-  };
-  Logbook logbook = impatient_logbook(link, check_stop);
+  Logbook logbook = impatient_logbook(link);
   for (int readings = 1;; ++readings) {
     try {
-      return gather_world(logbook, games, options.start, *options.parallel, check_stop);
+      return gather_world(logbook, games, options.start, *options.parallel);
     } catch (const Overtaken& missing) {
       if (readings == most_readings) {
         throw Refusal(
@@ -71,14 +68,15 @@ Copied copy_from_cluster(NatsOptions nats, const std::filesystem::path& data, st
     throw Refusal(fmt::format("{} holds a world already; choose an empty folder", data.string()));
   nats.only_reads = true;
   WholeWorld whole = read_logs(*connect_to_nats(nats), games, options);
+  if (const auto objection = whole.migration.objection(); objection && !options.accept_loss) throw Refusal(*objection);
   const Copied copied = figures_of(whole);
   write_files(data, std::move(whole), games);
   return copied;
 }
 
 Copied copy_to_cluster(const std::filesystem::path& data, const NatsOptions& nats, std::span<const Game* const> games,
-                       Parallel& parallel) {
-  const WholeWorld whole = read_files(data, games, parallel);
+                       const CopyOptions& options) {
+  const WholeWorld whole = read_files(data, games, options);
   const std::unique_ptr<Link> link = connect_to_nats(nats);
   Logbook logbook = impatient_logbook(*link);
   install_world(logbook, whole);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <filesystem>
-#include <stop_token>
 
 #include "cluster/conversion.h"
 #include "cluster/nats_link.h"
@@ -21,7 +20,7 @@ struct Copied {
 struct CopyOptions {
   Start start = Start::last_checkpoint;
   Parallel* parallel = &Parallel::serial();
-  std::stop_token stop = {};
+  bool accept_loss = false;
 };
 
 // Writes world.db and accounts.db, synced, with all that was acknowledged before the call. The cluster may be running:
@@ -30,6 +29,6 @@ Copied copy_from_cluster(NatsOptions nats, const std::filesystem::path& data, st
                          const CopyOptions& options = {});
 // The cluster must have no world. The folder is opened as `serve` opens it, so a newer build migrates it first.
 Copied copy_to_cluster(const std::filesystem::path& data, const NatsOptions& nats, std::span<const Game* const> games,
-                       Parallel& parallel = Parallel::serial());
+                       const CopyOptions& options = {});
 
 }  // namespace myriad::cluster

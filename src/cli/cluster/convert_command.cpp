@@ -4,6 +4,7 @@
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/figures.h"
+#include "cli/saved_world.h"
 #include "cluster/data_copy.h"
 #include "cluster/local_nats.h"
 #include "server/logging.h"
@@ -19,6 +20,7 @@ struct ConvertFlags {
   std::string cluster_data;
   cluster::NatsOptions nats;
   bool replay = false;
+  bool accept_loss = false;
   bool json = false;
 };
 
@@ -36,9 +38,12 @@ int run_convert(const ConvertFlags& flags, const Games& games) {
   std::optional<cluster::NatsOfFolder> local;
   if (!flags.cluster_data.empty()) local.emplace(store);
   const cluster::NatsOptions& nats = local ? local->options() : flags.nats;
-  const cluster::Start start = flags.replay ? cluster::Start::first_checkpoint : cluster::Start::last_checkpoint;
-  const cluster::Copied copied = to_cluster ? copy_to_cluster(flags.data, nats, games, *threads)
-                                            : copy_from_cluster(nats, flags.data, games, {start, threads.get()});
+  const cluster::CopyOptions options = {
+      .start = flags.replay ? cluster::Start::first_checkpoint : cluster::Start::last_checkpoint,
+      .parallel = threads.get(),
+      .accept_loss = flags.accept_loss};
+  const cluster::Copied copied = to_cluster ? copy_to_cluster(flags.data, nats, games, options)
+                                            : copy_from_cluster(nats, flags.data, games, options);
   print_figures({{"tick", copied.tick},
                  {"units", copied.units},
                  {"hash", fmt::format("{:016x}", copied.hash)},
@@ -67,6 +72,7 @@ Command convert_command(const Games& games) {
                 {.name = "--replay",
                  .help = "Start from the cluster's oldest checkpoint, and check the hash of each later one",
                  .value = &flags->replay},
+                accept_loss_flag(flags->accept_loss),
                 json_flag(flags->json)},
                declare_nats(flags->nats, false)}),
           .run = [flags, games] { return run_convert(*flags, games); }};
