@@ -67,7 +67,10 @@ int main(int argc, char** argv) {
   const std::vector<cli::Flag> flags{
       cli::json_flag(json),
       {.name = "--short", .help = "Take only a few seconds", .value = &brief},
-      {.name = "--data", .help = "A folder with real maps in maps/; without any, maps are generated", .value = &data},
+      {.name = "--data",
+       .help = "A folder with real maps in maps/; without any, maps are generated",
+       .value = &data,
+       .is_path = true},
   };
   std::vector<cli::Command> commands;
   for (const bench::Benchmark& benchmark : bench::all_benchmarks()) {

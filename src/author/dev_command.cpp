@@ -76,7 +76,10 @@ cli::Command dev_command() {
       .name = "dev",
       .help = "Serve the game in this folder, and rebuild it on each change, keeping its world and its open pages",
       .flags =
-          {{.name = "--data", .help = "The folder that keeps the world; ./world by default", .value = &flags->data},
+          {{.name = "--data",
+            .help = "The folder that keeps the world; ./world by default",
+            .value = &flags->data,
+            .is_path = true},
            {.name = "--port", .help = "8080 by default; 0 picks a free one", .value = &flags->port, .most = UINT16_MAX},
            {.name = "SERVE_FLAGS", .help = "After --, further flags for `serve`", .value = &flags->serve_flags}},
       .run = refusing_file_errors([flags] { return run_dev(*flags); })};

@@ -141,13 +141,12 @@ cli::Command new_command() {
   return {
       .name = "new",
       .help = "Start a game of your own",
-      .flags = {{.name = "DIR", .help = "A new or empty folder", .value = &flags->folder, .required = true},
-                {.name = "--name", .help = "The game's name; the folder's by default", .value = &flags->name},
-                {.name = "--from", .help = "Start from a copy of this built-in game", .value = &flags->from},
-                {.name = "--git",
-                 .help = "Fetch the engine from this URL, and need no installation",
-                 .value = &flags->git},
-                {.name = "--tag", .help = "The branch, tag or commit to fetch; main by default", .value = &flags->tag}},
+      .flags =
+          {{.name = "DIR", .help = "A new or empty folder", .value = &flags->folder, .required = true, .is_path = true},
+           {.name = "--name", .help = "The game's name; the folder's by default", .value = &flags->name},
+           {.name = "--from", .help = "Start from a copy of this built-in game", .value = &flags->from},
+           {.name = "--git", .help = "Fetch the engine from this URL, and need no installation", .value = &flags->git},
+           {.name = "--tag", .help = "The branch, tag or commit to fetch; main by default", .value = &flags->tag}},
       .run = refusing_file_errors([flags] { return run_new(*flags); })};
 }
 

@@ -9,6 +9,7 @@
 #include <ctime>
 #include <memory>
 
+#include "cli/data_folder.h"
 #include "import/files.h"
 #include "import/rule_file.h"
 #include "import/text.h"
@@ -103,7 +104,7 @@ Point tile_named(std::string_view text) {
   throw Refusal(fmt::format("--at: found {}, expected a tile as X,Y, such as 40,52", excerpt(text)));
 }
 
-Command admin_command() {
+Command admin_command(const Games& games) {
   auto flags = std::make_shared<AdminFlags>();
   const Flag player = {.name = "PLAYER", .help = "A name or a number", .value = &flags->player, .required = true};
   const Flag player_or_network = {.name = "PLAYER",
@@ -121,10 +122,15 @@ Command admin_command() {
   };
   Command admin = {.name = "admin", .help = "Manage a running server and its players"};
   const auto add = [&](const char* name, AdminAction action, const char* help, std::vector<Flag> own) {
-    own.push_back(
-        {.name = "--data", .help = "The running server's directory", .value = &flags->data, .required = true});
+    own.push_back({.name = "--data",
+                   .help = "The running server's directory; serve's by default",
+                   .value = &flags->data,
+                   .is_path = true});
     own.push_back(json_flag(flags->json));
-    admin.subcommands.push_back({name, help, std::move(own), [flags, action] { return run_admin(action, *flags); }});
+    admin.subcommands.push_back({name, help, std::move(own), [flags, action, games] {
+                                   flags->data = given_or_default_folder(flags->data, games);
+                                   return run_admin(action, *flags);
+                                 }});
   };
   add("players", AdminAction::players, "List the accounts, and who is connected", {});
   add("audit", AdminAction::audit, "Show what operators have done lately", {});
@@ -147,7 +153,8 @@ Command admin_command() {
   add("remove", AdminAction::remove, "Remove entities from the world",
       {{.name = "ID", .help = "Their ids", .value = &flags->entities},
        {.name = "--player", .help = "Instead, all that this player owns", .value = &flags->player}});
-  add("balance", AdminAction::balance, "Load another balance into the running world", {text("FILE", "A TOML file")});
+  add("balance", AdminAction::balance, "Load another balance into the running world",
+      {{.name = "FILE", .help = "A TOML file", .value = &flags->text, .required = true, .is_path = true}});
   return admin;
 }
 

@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-#include "cli/command.h"
+#include "cli/world_flags.h"
 #include "fixed/point.h"
 
 namespace myriad::cli {
 
-Command admin_command();
+Command admin_command(const Games& games);
 
 // The centre of the tile that `--at` gives as X,Y. Throws a Refusal.
 Point tile_named(std::string_view text);

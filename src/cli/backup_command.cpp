@@ -187,8 +187,10 @@ Command backup_command(const Games& games) {
       return action(*flags, games);
     };
   };
-  const Flag source = {
-      .name = "--data", .help = "A data directory or a backup; serve's by default", .value = &flags->data};
+  const Flag source = {.name = "--data",
+                       .help = "A data directory or a backup; serve's by default",
+                       .value = &flags->data,
+                       .is_path = true};
   const Command check = {
       .name = "check",
       .help = "Read all of a backup or a data directory, and load its world",
@@ -198,14 +200,20 @@ Command backup_command(const Games& games) {
                  .value = &flags->replay},
                 json_flag(flags->json)},
       .run = running(check_backup)};
-  const Command restore = {
-      .name = "restore",
-      .help = "Put a backup in place, or rewind; what was there is moved aside",
-      .flags = {{.name = "--data", .help = "The data directory to restore", .value = &flags->data, .required = true},
-                {.name = "--from", .help = "The backup; the data directory itself by default", .value = &flags->from},
-                {.name = "--tick", .help = "The last tick to keep", .value = &flags->tick},
-                json_flag(flags->json)},
-      .run = running(restore_backup)};
+  const Command restore = {.name = "restore",
+                           .help = "Put a backup in place, or rewind; what was there is moved aside",
+                           .flags = {{.name = "--data",
+                                      .help = "The data directory to restore",
+                                      .value = &flags->data,
+                                      .required = true,
+                                      .is_path = true},
+                                     {.name = "--from",
+                                      .help = "The backup; the data directory itself by default",
+                                      .value = &flags->from,
+                                      .is_path = true},
+                                     {.name = "--tick", .help = "The last tick to keep", .value = &flags->tick},
+                                     json_flag(flags->json)},
+                           .run = running(restore_backup)};
   const Command journal = {.name = "journal",
                            .help = "Print each tick's inputs as a line of JSON",
                            .flags = {source,
@@ -218,17 +226,22 @@ Command backup_command(const Games& games) {
   };
   return {.name = "backup",
           .help = "Back up a data directory or a cluster, even while it is served",
-          .flags =
-              joined({{{.name = "--data", .help = "The data directory; serve's by default", .value = &flags->data},
-                       {.name = "--to", .help = "The folder for backups; DATA/backups by default", .value = &flags->to},
-                       {.name = "--rotate",
-                        .help = "Make it a scheduled backup, and once it is checked remove older ones",
-                        .value = &flags->rotate},
-                       kept("--keep-latest", "how many of the latest to keep", flags->keep_latest, 1),
-                       kept("--keep-daily", "how many days keep their last", flags->keep_daily, 0),
-                       kept("--keep-weekly", "how many weeks keep their last", flags->keep_weekly, 0),
-                       json_flag(flags->json)},
-                      declare_nats(flags->nats, false)}),
+          .flags = joined({{{.name = "--data",
+                             .help = "The data directory; serve's by default",
+                             .value = &flags->data,
+                             .is_path = true},
+                            {.name = "--to",
+                             .help = "The folder for backups; DATA/backups by default",
+                             .value = &flags->to,
+                             .is_path = true},
+                            {.name = "--rotate",
+                             .help = "Make it a scheduled backup, and once it is checked remove older ones",
+                             .value = &flags->rotate},
+                            kept("--keep-latest", "how many of the latest to keep", flags->keep_latest, 1),
+                            kept("--keep-daily", "how many days keep their last", flags->keep_daily, 0),
+                            kept("--keep-weekly", "how many weeks keep their last", flags->keep_weekly, 0),
+                            json_flag(flags->json)},
+                           declare_nats(flags->nats, false)}),
           .run = running(take_backup),
           .subcommands = {check, restore, journal}};
 }

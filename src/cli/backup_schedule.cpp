@@ -24,7 +24,10 @@ constexpr int backup_niceness = 10;
 }  // namespace
 
 std::vector<Flag> ScheduleFlags::declare() {
-  return {{.name = "--backups", .help = "The folder for backups; DATA/backups by default", .value = &backups},
+  return {{.name = "--backups",
+           .help = "The folder for backups; DATA/backups by default",
+           .value = &backups,
+           .is_path = true},
           {.name = "--backup-minutes",
            .help = "Minutes between backups; 60 by default, and 0 for none",
            .value = &backup_minutes,

@@ -45,7 +45,7 @@ Command bench_command() {
       .flags = {{.name = "NAME", .help = "The benchmark; leave it out to list them", .value = &flags->name},
                 json_flag(flags->json),
                 {.name = "--short", .help = "Take only a few seconds", .value = &flags->brief},
-                {.name = "--data", .help = "A folder with real maps in maps/", .value = &flags->data}},
+                {.name = "--data", .help = "A folder with real maps in maps/", .value = &flags->data, .is_path = true}},
       .run = [flags] { return hand_over(*flags); },
   };
 }

@@ -124,7 +124,10 @@ Command bots_command(const Games& games) {
             .most = 63},
            {.name = "--map", .help = "Which of the server's maps; its only one by default", .value = &flags->map},
            {.name = "--victory", .help = "Which of the game's ways to win", .value = &flags->victory},
-           {.name = "--authority", .help = "PEM certificates to trust for wss://", .value = &flags->authority},
+           {.name = "--authority",
+            .help = "PEM certificates to trust for wss://",
+            .value = &flags->authority,
+            .is_path = true},
            json_flag(flags->json)},
       .run = [flags, games] { return report_on_bots(*flags, games); }};
 }

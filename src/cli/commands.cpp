@@ -30,7 +30,7 @@ std::vector<Command> all_commands(const Games& games) {
   commands.push_back(convert_command(games));
   commands.push_back(journal_command(games));
   commands.push_back(play_command(games));
-  commands.push_back(admin_command());
+  commands.push_back(admin_command(games));
   commands.push_back(sim_command(games));
   commands.push_back(bots_command(games));
   commands.push_back(replay_command(games));

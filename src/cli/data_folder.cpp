@@ -48,9 +48,11 @@ bool was_served_on(const std::filesystem::path& folder, uint16_t port) {
 }  // namespace
 
 std::vector<Flag> DataFlags::declare() {
-  return {
-      {.name = "--data", .help = "The folder that keeps the world; under $XDG_DATA_HOME by default", .value = &data},
-      {.name = "--ephemeral", .help = "Keep nothing when the server stops", .value = &ephemeral}};
+  return {{.name = "--data",
+           .help = "The folder that keeps the world; under $XDG_DATA_HOME by default",
+           .value = &data,
+           .is_path = true},
+          {.name = "--ephemeral", .help = "Keep nothing when the server stops", .value = &ephemeral}};
 }
 
 std::string given_or_default_folder(const std::string& given, const Games& games) {

@@ -55,8 +55,11 @@ std::vector<Flag> FrontageFlags::declare() {
                  .help = "strict, the default, sends only what a player sees; open sends whole regions, in fewer bytes",
                  .value = &fog,
                  .choices = {"strict", "open"}},
-                {.name = "--maps", .help = "A folder of maps to offer for matches", .value = &maps},
-                {.name = "--page", .help = "The folder to serve at /, instead of the built page", .value = &page},
+                {.name = "--maps", .help = "A folder of maps to offer for matches", .value = &maps, .is_path = true},
+                {.name = "--page",
+                 .help = "The folder to serve at /, instead of the built page",
+                 .value = &page,
+                 .is_path = true},
                 monitor.declare()});
   return flags;
 }

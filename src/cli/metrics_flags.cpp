@@ -31,7 +31,8 @@ std::vector<Flag> MetricsFlags::declare() {
   return {{.name = "--metrics-allow", .help = "An address or a CIDR range that may read /metrics", .value = &allow},
           {.name = "--metrics-token-file",
            .help = "Holds a bearer token for /metrics, which this machine's own programs then need too",
-           .value = &token_file}};
+           .value = &token_file,
+           .is_path = true}};
 }
 
 net::OperatorAccess MetricsFlags::load() const {

@@ -45,7 +45,8 @@ std::filesystem::path monitor_page_folder(const std::filesystem::path& page) {
 Flag MonitorFlags::declare() {
   return {.name = "--monitor",
           .help = "Serve /monitor to whoever has the password in this file, which is made if it is missing",
-          .value = &password_file};
+          .value = &password_file,
+          .is_path = true};
 }
 
 std::string MonitorFlags::password() const {

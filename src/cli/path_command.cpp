@@ -83,8 +83,12 @@ Command path_command() {
   return {
       .name = "path",
       .help = "Find the routes of a Moving AI scenario file, for a point-sized unit",
-      .flags = {{.name = "--map", .help = "The map file", .value = &flags->map, .required = true},
-                {.name = "--scen", .help = "The scenario file", .value = &flags->scenarios, .required = true},
+      .flags = {{.name = "--map", .help = "The map file", .value = &flags->map, .required = true, .is_path = true},
+                {.name = "--scen",
+                 .help = "The scenario file",
+                 .value = &flags->scenarios,
+                 .required = true,
+                 .is_path = true},
                 json_flag(flags->json)},
       .run = [flags] { return answer(*flags); },
   };

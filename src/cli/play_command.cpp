@@ -69,13 +69,15 @@ Command play_command(const Games& games) {
                     {.name = "--create", .help = "Make the account, if the name is free", .value = &login.create},
                     {.name = "--token-file",
                      .help = "Keep the login here, and come back by it",
-                     .value = &flags->token_file},
+                     .value = &flags->token_file,
+                     .is_path = true},
                     {.name = "--invite", .help = "For a server where sign-up is by invitation", .value = &login.invite},
                     {.name = "--lobby", .help = "Stay out of the world", .value = &login.lobby},
                     {.name = "--room", .help = "Join the room that has this code", .value = &login.room},
                     {.name = "--authority",
                      .help = "PEM certificates to trust for wss://",
-                     .value = &flags->game.authority_file}},
+                     .value = &flags->game.authority_file,
+                     .is_path = true}},
           .run = [flags, games] { return run_play(*flags, games); }};
 }
 

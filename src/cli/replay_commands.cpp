@@ -136,38 +136,46 @@ int run_desync(const DesyncFlags& flags, const Games& games) {
 
 Command replay_command(const Games& games) {
   auto flags = std::make_shared<ReplayFlags>();
-  return {.name = "replay",
-          .help = "Play a recording again",
-          .flags = {{.name = "FILE", .help = "The recording", .value = &flags->file, .required = true},
-                    {.name = "--verify", .help = "Run every tick, and compare its hash", .value = &flags->verify},
-                    {.name = "--tick", .help = "The tick to show; the last by default", .value = &flags->tick},
-                    {.name = "--save", .help = "Save the world of that tick here", .value = &flags->save},
-                    {.name = "--data",
-                     .help = "The data directory that keeps the build which made it",
-                     .value = &flags->data},
-                    json_flag(flags->json)},
-          .run = [flags, games] { return run_replay(*flags, games); }};
+  return {
+      .name = "replay",
+      .help = "Play a recording again",
+      .flags = {{.name = "FILE", .help = "The recording", .value = &flags->file, .required = true, .is_path = true},
+                {.name = "--verify", .help = "Run every tick, and compare its hash", .value = &flags->verify},
+                {.name = "--tick", .help = "The tick to show; the last by default", .value = &flags->tick},
+                {.name = "--save", .help = "Save the world of that tick here", .value = &flags->save, .is_path = true},
+                {.name = "--data",
+                 .help = "The data directory that keeps the build which made it",
+                 .value = &flags->data,
+                 .is_path = true},
+                json_flag(flags->json)},
+      .run = [flags, games] { return run_replay(*flags, games); }};
 }
 
 Command record_command(const Games& games) {
   auto flags = std::make_shared<RecordFlags>();
-  return {.name = "record",
-          .help = "Make a replay of a stretch of a kept world",
-          .flags = {{.name = "FILE", .help = "Where to write it", .value = &flags->file, .required = true},
-                    {.name = "--data", .help = "A data directory or a backup", .value = &flags->data, .required = true},
-                    {.name = "--from", .help = "Its first tick; the earliest kept by default", .value = &flags->from},
-                    {.name = "--to", .help = "Its last tick; the latest by default", .value = &flags->to},
-                    json_flag(flags->json)},
-          .run = [flags, games] { return run_record(*flags, games); }};
+  return {
+      .name = "record",
+      .help = "Make a replay of a stretch of a kept world",
+      .flags = {{.name = "FILE", .help = "Where to write it", .value = &flags->file, .required = true, .is_path = true},
+                {.name = "--data",
+                 .help = "A data directory or a backup",
+                 .value = &flags->data,
+                 .required = true,
+                 .is_path = true},
+                {.name = "--from", .help = "Its first tick; the earliest kept by default", .value = &flags->from},
+                {.name = "--to", .help = "Its last tick; the latest by default", .value = &flags->to},
+                json_flag(flags->json)},
+      .run = [flags, games] { return run_record(*flags, games); }};
 }
 
 Command desync_command(const Games& games) {
   auto flags = std::make_shared<DesyncFlags>();
-  return {.name = "desync",
-          .help = "Name the first tick, entity and field in which a client's match differed",
-          .flags = {{.name = "FILE", .help = "A desync report", .value = &flags->file, .required = true},
-                    json_flag(flags->json)},
-          .run = [flags, games] { return run_desync(*flags, games); }};
+  return {
+      .name = "desync",
+      .help = "Name the first tick, entity and field in which a client's match differed",
+      .flags = {{.name = "FILE", .help = "A desync report", .value = &flags->file, .required = true, .is_path = true},
+                json_flag(flags->json)},
+      .run = [flags, games] { return run_desync(*flags, games); }};
 }
 
 }  // namespace myriad::cli

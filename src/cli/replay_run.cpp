@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "client/replay_player.h"
-#include "import/paths.h"
 #include "import/refusal.h"
 #include "protocol/messages.h"
 #include "sim/save.h"
@@ -31,9 +30,8 @@ const Game* game_with_rules(const Games& games, uint64_t rules) {
 
 std::optional<Executable> kept_build_for(const std::filesystem::path& file, uint64_t rules, const std::string& data) {
   if (!data.empty()) {
-    const std::filesystem::path folder = typed_path(data);
-    if (!Builds::are_kept_in(folder)) throw Refusal(fmt::format("--data: {} has no {}", data, builds_file_name));
-    return Builds(folder, Database::Mode::read).program(rules);
+    if (!Builds::are_kept_in(data)) throw Refusal(fmt::format("--data: {} has no {}", data, builds_file_name));
+    return Builds(data, Database::Mode::read).program(rules);
   }
   for (const std::filesystem::path& folder : data_folders_near(file)) {
     if (!Builds::are_kept_in(folder)) continue;

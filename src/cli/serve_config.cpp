@@ -45,7 +45,10 @@ net::Reply health(const Clock& clock, const Metrics& metrics, bool disk_failing)
 
 std::vector<Flag> ConfigFlags::declare() {
   const std::vector<Flag> own = {
-      {.name = "--config", .help = "A TOML file of settings and limits; flags win over it", .value = &file},
+      {.name = "--config",
+       .help = "A TOML file of settings and limits; flags win over it",
+       .value = &file,
+       .is_path = true},
       {.name = "--host", .help = "The address to listen on; loopback by default", .value = &host},
       {.name = "--port", .help = "8080 by default; 0 picks a free one", .value = &port, .most = UINT16_MAX},
       {.name = "--udp-port",
@@ -53,8 +56,11 @@ std::vector<Flag> ConfigFlags::declare() {
        .value = &udp_port,
        .most = UINT16_MAX},
       {.name = "--no-udp", .help = "Serve WebSockets only", .value = &no_udp},
-      {.name = "--certificate", .help = "A PEM certificate chain; with --key, serve over TLS", .value = &certificate},
-      {.name = "--key", .help = "The certificate's PEM key", .value = &key},
+      {.name = "--certificate",
+       .help = "A PEM certificate chain; with --key, serve over TLS",
+       .value = &certificate,
+       .is_path = true},
+      {.name = "--key", .help = "The certificate's PEM key", .value = &key, .is_path = true},
       {.name = "--allow-origin", .help = "Another site whose pages may connect", .value = &allowed_origins},
       {.name = "--trust-proxy",
        .help = "The address or CIDR range of a proxy whose X-Forwarded-For or PROXY header is believed",

@@ -86,11 +86,13 @@ Command prepare_service_command() {
           .flags = {{.name = "--config",
                      .help = "The server's configuration",
                      .value = &flags->config.file,
-                     .required = true},
+                     .required = true,
+                     .is_path = true},
                     {.name = "--secrets",
                      .help = "A folder that the service's user owns, for the copies",
                      .value = &flags->secrets,
-                     .required = true}},
+                     .required = true,
+                     .is_path = true}},
           .run = [flags] { return prepare_service(*flags); }};
 }
 

@@ -57,35 +57,41 @@ int run_import(const SubtreeFlags& flags, const Games& games) {
 
 Command export_command(const Games& games) {
   auto flags = std::make_shared<SubtreeFlags>();
-  return {.name = "export",
-          .help = "Copy an entity, with all that it holds, from a saved world to a file",
-          .flags = {{.name = "FILE", .help = "Where to write it", .value = &flags->file, .required = true},
-                    {.name = "--load", .help = "The saved world", .value = &flags->load, .required = true},
-                    {.name = "--entity", .help = "Its id", .value = &flags->entity, .required = true},
-                    accept_loss_flag(flags->accept_loss),
-                    json_flag(flags->json)},
-          .run = [flags, games] { return run_export(*flags, games); }};
+  return {
+      .name = "export",
+      .help = "Copy an entity, with all that it holds, from a saved world to a file",
+      .flags = {{.name = "FILE", .help = "Where to write it", .value = &flags->file, .required = true, .is_path = true},
+                {.name = "--load", .help = "The saved world", .value = &flags->load, .required = true, .is_path = true},
+                {.name = "--entity", .help = "Its id", .value = &flags->entity, .required = true},
+                accept_loss_flag(flags->accept_loss),
+                json_flag(flags->json)},
+      .run = [flags, games] { return run_export(*flags, games); }};
 }
 
 Command import_command(const Games& games) {
   auto flags = std::make_shared<SubtreeFlags>();
-  return {.name = "import",
-          .help = "Add what was exported to a saved world",
-          .flags = {{.name = "FILE", .help = "What was exported", .value = &flags->file, .required = true},
-                    {.name = "--load", .help = "The saved world", .value = &flags->load, .required = true},
-                    {.name = "--save", .help = "Where to write the result", .value = &flags->save, .required = true},
-                    {.name = "--at",
-                     .help = "The tile to put it on, as X,Y; where it stood by default",
-                     .value = &flags->at},
-                    {.name = "--into", .help = "The id of an entity to put it in", .value = &flags->entity},
-                    {.name = "--owner",
-                     .help = "The player to give it to",
-                     .value = &flags->owner,
-                     .least = 1,
-                     .most = last_player},
-                    accept_loss_flag(flags->accept_loss),
-                    json_flag(flags->json)},
-          .run = [flags, games] { return run_import(*flags, games); }};
+  return {
+      .name = "import",
+      .help = "Add what was exported to a saved world",
+      .flags = {{.name = "FILE", .help = "What was exported", .value = &flags->file, .required = true, .is_path = true},
+                {.name = "--load", .help = "The saved world", .value = &flags->load, .required = true, .is_path = true},
+                {.name = "--save",
+                 .help = "Where to write the result",
+                 .value = &flags->save,
+                 .required = true,
+                 .is_path = true},
+                {.name = "--at",
+                 .help = "The tile to put it on, as X,Y; where it stood by default",
+                 .value = &flags->at},
+                {.name = "--into", .help = "The id of an entity to put it in", .value = &flags->entity},
+                {.name = "--owner",
+                 .help = "The player to give it to",
+                 .value = &flags->owner,
+                 .least = 1,
+                 .most = last_player},
+                accept_loss_flag(flags->accept_loss),
+                json_flag(flags->json)},
+      .run = [flags, games] { return run_import(*flags, games); }};
 }
 
 }  // namespace myriad::cli

@@ -124,7 +124,7 @@ Command trace_command(const Games& games) {
   auto flags = std::make_shared<TraceFlags>();
   return {.name = "trace",
           .help = "Replay a recording, and follow a death or an order back to the command that caused it",
-          .flags = {{.name = "FILE", .help = "The recording", .value = &flags->file, .required = true},
+          .flags = {{.name = "FILE", .help = "The recording", .value = &flags->file, .required = true, .is_path = true},
                     {.name = "--entity", .help = "Its id; the last to die by default", .value = &flags->entity},
                     {.name = "--tick", .help = "Stop here; at the end by default", .value = &flags->tick},
                     {.name = "--from", .help = "Start at the keyframe before this tick", .value = &flags->from},

@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/data_folder.h"
 #include "cli/saved_world.h"
-#include "import/paths.h"
 #include "schema/json.h"
 #include "server/thread_pool.h"
 #include "store/crash.h"
@@ -56,11 +56,11 @@ void print_trial(const Examination& found, const UpgradeFlags& flags, Tick tick,
 // Returns the tick that it ends at.
 Tick upgrade_store(const UpgradeFlags& flags, const Games& games, Parallel& parallel) {
   const auto no_world = [&]() -> NewWorld { throw Refusal(flags.data + ": no world has been saved here yet"); };
-  WorldStore store(typed_path(flags.data), games, no_world,
+  WorldStore store(flags.data, games, no_world,
                    {.discard_journal = flags.discard_journal,
                     .replay_anyway = flags.replay_anyway,
                     .accept_loss = flags.accept_loss,
-                    .backups = typed_path(flags.backups),
+                    .backups = flags.backups,
                     .always_back_up = true,
                     .parallel = &parallel});
   store.close();
@@ -70,7 +70,7 @@ Tick upgrade_store(const UpgradeFlags& flags, const Games& games, Parallel& para
 int run_upgrade(const UpgradeFlags& flags, const Games& games) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
   const std::unique_ptr<Parallel> threads = start_threads(0);
-  Examination found = examine(typed_path(flags.data), games, false, *threads);
+  Examination found = examine(flags.data, games, false, *threads);
   if (!found.world) throw Refusal(flags.data + ": it holds no world, and accounts need no upgrade");
   Tick tick = found.world->tick();
   const std::optional<std::string> crash = found.same_rules ? std::nullopt : try_out(*found.world, flags.ticks);
@@ -109,7 +109,10 @@ Command upgrade_command(const Games& games) {
   auto flags = std::make_shared<UpgradeFlags>();
   return {.name = "upgrade",
           .help = "Bring a kept world under this build's rules, after a trial and a backup",
-          .flags = {{.name = "--data", .help = "The data directory", .value = &flags->data, .required = true},
+          .flags = {{.name = "--data",
+                     .help = "The data directory; serve's by default",
+                     .value = &flags->data,
+                     .is_path = true},
                     {.name = "--dry-run",
                      .help = "Only say what would change, and try it; safe while serving",
                      .value = &flags->dry_run},
@@ -119,14 +122,18 @@ Command upgrade_command(const Games& games) {
                      .most = most_trial_ticks},
                     {.name = "--backups",
                      .help = "The folder for backups; DATA/backups by default",
-                     .value = &flags->backups},
+                     .value = &flags->backups,
+                     .is_path = true},
                     {.name = "--discard-journal",
                      .help = "Lose the ticks that other rules journaled, if they cannot be replayed",
                      .value = &flags->discard_journal},
                     replay_anyway_flag(flags->replay_anyway),
                     accept_loss_flag(flags->accept_loss),
                     json_flag(flags->json)},
-          .run = [flags, games] { return run_upgrade(*flags, games); }};
+          .run = [flags, games] {
+            flags->data = given_or_default_folder(flags->data, games);
+            return run_upgrade(*flags, games);
+          }};
 }
 
 }  // namespace myriad::cli
