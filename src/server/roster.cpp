@@ -18,16 +18,9 @@ namespace {
 
 constexpr size_t token_bytes = 24;
 constexpr size_t invite_bytes = 10;
-// A token is renewed at most this often, so that reconnecting costs no write.
-constexpr int64_t renewal_seconds = 3600;
-constexpr int64_t seconds_between_stored_uptimes = 3600;
 
 // Codes are typed or pasted by people.
 std::string invite_digest(std::string_view code) { return digest_of(lower_case(trimmed(code))); }
-
-auto tokens_of(const std::set<std::pair<Player, std::string>>& tokens, Player player) {
-  return std::ranges::subrange(tokens.lower_bound({player, ""}), tokens.lower_bound({player + 1, ""}));
-}
 
 }  // namespace
 
@@ -36,11 +29,10 @@ Roster::Roster(const World& world, const Clock& clock, const AccountRules& rules
     : seats_(world.charter().seats),
       reserved_(world),
       clock_(clock),
-      token_life_(std::chrono::days(rules.token_days)),
       file_(shared != nullptr ? "" : file),
       store_(shared != nullptr ? *shared : file_),
-      uptime_zero_(clock.now()),
-      origins_(std::min(limits.accounts_per_address, std::max(limits.accounts / 2, 1U)), limits.accounts) {
+      origins_(std::min(limits.accounts_per_address, std::max(limits.accounts / 2, 1U)), limits.accounts),
+      tokens_(clock, std::chrono::days(rules.token_days)) {
   AccountRecords records = store_.take_records();
   // The world may be newer than the file, if that was lost or restored. Nobody may inherit a stranger's army.
   last_player_ = std::max(records.last_player, highest_player_in(world));
@@ -57,7 +49,7 @@ Roster::Roster(const World& world, const Clock& clock, const AccountRules& rules
 }
 
 bool Roster::vacate_reserved_players() {
-  const std::vector<AccountChange> changes = renumbering(accounts_, tokens_, reserved_, last_player_);
+  const std::vector<AccountChange> changes = renumbering(accounts_, tokens_.all(), reserved_, last_player_);
   if (changes.empty()) return true;
   if (!store_.claim(changes)) return false;
   const Player last_before = last_player_;
@@ -101,7 +93,7 @@ const Account* Roster::enrol(std::string name, std::string password_hash, size_t
                                                 .origin = net::network_of(address)}};
   if (player > last_player_) changes.emplace_back(NumberTaken{player});
   if (!invite.empty()) changes.emplace_back(InviteSpent{invite_digest(invite)});
-  for (const auto& held : tokens_of(tokens_by_player_, player)) changes.emplace_back(TokenErased{held.second});
+  for (const std::string& digest : tokens_.digests_of(player)) changes.emplace_back(TokenErased{digest});
   if (player == 0 || !store_.claim(changes)) return nullptr;
   for (AccountChange& change : changes) make(std::move(change));
   return find(player);
@@ -124,8 +116,8 @@ bool Roster::change_password(Player player, std::string password_hash, std::stri
   account.password_hash = std::move(password_hash);
   std::vector<AccountChange> changes = {std::move(account)};
   const std::string kept = digest_of(kept_token);
-  for (const auto& held : tokens_of(tokens_by_player_, player)) {
-    if (held.second != kept) changes.emplace_back(TokenErased{held.second});
+  for (const std::string& digest : tokens_.digests_of(player)) {
+    if (digest != kept) changes.emplace_back(TokenErased{digest});
   }
   if (!store_.claim(changes)) return false;
   for (AccountChange& change : changes) {
@@ -144,10 +136,7 @@ void Roster::apply(AccountChange change) {
   if (auto* account = std::get_if<Account>(&change)) {
     remember(std::move(*account));
   } else if (const auto* token = std::get_if<Token>(&change)) {
-    if (const auto held = tokens_.find(token->digest); held != tokens_.end())
-      tokens_by_player_.erase({held->second.player, token->digest});
-    tokens_[token->digest] = *token;
-    tokens_by_player_.emplace(token->player, token->digest);
+    tokens_.put(*token);
   } else if (auto* entry = std::get_if<AuditEntry>(&change)) {
     if (audit_log_.size() == AccountStore::audit_entries_read) audit_log_.pop_front();
     audit_log_.push_back(std::move(*entry));
@@ -156,7 +145,7 @@ void Roster::apply(AccountChange change) {
   } else if (const auto* spent = std::get_if<InviteSpent>(&change)) {
     invites_.erase(spent->digest);
   } else if (const auto* revoked = std::get_if<TokenErased>(&change)) {
-    if (const auto held = tokens_.extract(revoked->digest)) tokens_by_player_.erase({held.mapped().player, held.key()});
+    tokens_.erase(revoked->digest);
   } else if (const auto* erased = std::get_if<AccountErased>(&change)) {
     forget(erased->player);
     review_seat(erased->player);
@@ -168,8 +157,7 @@ void Roster::apply(AccountChange change) {
   } else if (const auto* lifted = std::get_if<NetworkUnbanned>(&change)) {
     network_bans_.remove(lifted->range);
   } else if (const auto* reached = std::get_if<UptimeReached>(&change)) {
-    stored_uptime_ = std::max(stored_uptime_, reached->seconds);
-    uptime_zero_ = std::min(uptime_zero_, clock_.now() - std::chrono::seconds(stored_uptime_));
+    tokens_.reach(*reached);
   }
 }
 
@@ -179,9 +167,9 @@ void Roster::hear_news() {
       on_shut_out(account->player, account->ban_notice());
     if (const auto* erased = std::get_if<AccountErased>(&change))
       on_shut_out(erased->player, "this account has been deleted");
-    if (const auto* revoked = std::get_if<TokenErased>(&change);
-        revoked != nullptr && tokens_.contains(revoked->digest))
-      on_revoked(tokens_.at(revoked->digest).player, revoked->digest);
+    if (const auto* revoked = std::get_if<TokenErased>(&change)) {
+      if (const Token* token = tokens_.find(revoked->digest)) on_revoked(token->player, token->digest);
+    }
     apply(std::move(change));
   }
 }
@@ -230,70 +218,45 @@ void Roster::review_seat(Player player) {
   }
 }
 
-int64_t Roster::uptime() const {
-  return std::chrono::duration_cast<std::chrono::seconds>(clock_.now() - uptime_zero_).count();
-}
-
-Token Roster::fresh_token(std::string digest, Player player) const {
-  return {std::move(digest), player, (clock_.calendar() + token_life_).count(), uptime()};
-}
-
-// The calendar may be wrong, or may have been when the token was used, so the steady clock must agree.
-bool Roster::has_expired(const Token& token) const {
-  return token.expires_at <= clock_.calendar().count() && token.uptime_when_used <= uptime() - token_life_.count();
-}
-
 std::string Roster::issue_token(Player player) {
-  const auto held = tokens_of(tokens_by_player_, player);
-  if (static_cast<size_t>(std::ranges::distance(held)) >= most_tokens_per_player) {
-    const auto last_use = [this](const auto& entry) {
-      const Token& token = tokens_.at(entry.second);
-      return std::pair(token.uptime_when_used, token.expires_at);
-    };
-    const std::string oldest = std::ranges::min(held, {}, last_use).second;
+  if (const std::vector<std::string> held = tokens_.digests_of(player); held.size() >= most_tokens_per_player) {
     // A connection that outlived its token would outlive a change of password too.
-    on_revoked(player, oldest);
-    forget_token(oldest);
+    on_revoked(player, held.front());
+    forget_token(held.front());
   }
   std::string secret = random_secret(token_bytes);
-  make(fresh_token(digest_of(secret), player));
+  make(tokens_.used_now(digest_of(secret), player));
   return secret;
 }
 
 const Account* Roster::redeem_token(std::string_view token) {
-  const auto found = tokens_.find(digest_of(token));
-  if (found == tokens_.end() || has_expired(found->second)) return nullptr;
-  if (Token renewed = fresh_token(found->first, found->second.player);
-      std::abs(renewed.expires_at - found->second.expires_at) >= renewal_seconds ||
-      std::abs(renewed.uptime_when_used - found->second.uptime_when_used) >= renewal_seconds) {
-    found->second = std::move(renewed);
-    store_.note(found->second);
-  }
-  return find(found->second.player);
+  const Token* held = tokens_.find(digest_of(token));
+  if (held == nullptr || tokens_.has_expired(*held)) return nullptr;
+  const Player player = held->player;
+  if (std::optional<Token> renewed = tokens_.renewal_of(*held)) make(std::move(*renewed));
+  return find(player);
 }
 
 void Roster::forget_token(const std::string& digest) {
-  if (tokens_.contains(digest)) make(TokenErased{digest});
+  if (tokens_.find(digest) != nullptr) make(TokenErased{digest});
 }
 
 void Roster::revoke_token(std::string_view token) { forget_token(digest_of(token)); }
 
 void Roster::revoke_tokens(Player player) {
-  while (!tokens_of(tokens_by_player_, player).empty())
-    forget_token(tokens_of(tokens_by_player_, player).front().second);
+  for (const std::string& digest : tokens_.digests_of(player)) forget_token(digest);
 }
 
 void Roster::sweep() {
-  if (uptime() - stored_uptime_ >= seconds_between_stored_uptimes) make(UptimeReached{uptime()});
+  if (const std::optional<UptimeReached> uptime = tokens_.uptime_to_store()) make(*uptime);
   std::vector<std::string> expired;
-  for (const auto& [digest, token] : tokens_) {
-    if (has_expired(token) && !is_in_use(token.player)) expired.push_back(digest);
+  for (const auto& [digest, token] : tokens_.all()) {
+    if (tokens_.has_expired(token) && !is_in_use(token.player)) expired.push_back(digest);
   }
   for (const std::string& digest : expired) forget_token(digest);
   std::vector<Player> locked_out;
   for (const auto& [player, account] : accounts_) {
-    if (account.is_guest() && !is_in_use(player) && tokens_of(tokens_by_player_, player).empty())
-      locked_out.push_back(player);
+    if (account.is_guest() && !is_in_use(player) && tokens_.digests_of(player).empty()) locked_out.push_back(player);
   }
   for (const Player player : locked_out) erase(player);
 }

@@ -16,6 +16,7 @@
 #include "server/name_index.h"
 #include "server/network_bans.h"
 #include "server/renumbering.h"
+#include "server/token_table.h"
 #include "sim/world.h"
 #include "store/account_file.h"
 
@@ -112,25 +113,18 @@ class Roster {
   void forget(Player player);
   void forget_token(const std::string& digest);
   void review_seat(Player player);
-  int64_t uptime() const;
-  Token fresh_token(std::string digest, Player player) const;
-  bool has_expired(const Token& token) const;
 
   Seats seats_;
   ReservedPlayers reserved_;
   const Clock& clock_;
-  std::chrono::seconds token_life_;
   AccountFile file_;
   AccountStore& store_;
   Player last_player_ = 0;
-  int64_t stored_uptime_ = 0;
-  Clock::Time uptime_zero_;  // When it would have begun, had the server never stopped.
   std::map<Player, Account> accounts_;
   NameIndex names_;
   net::AddressCounts origins_;
   NetworkBans network_bans_;
-  std::map<std::string, Token> tokens_;
-  std::set<std::pair<Player, std::string>> tokens_by_player_;
+  TokenTable tokens_;
   std::set<std::string> invites_;
   std::deque<AuditEntry> audit_log_;
   std::map<Player, uint32_t> connections_;

@@ -110,7 +110,7 @@ AccountRecords read_accounts(Database& database) {
     }
     for (Statement row = database.query("SELECT network, reason FROM network_bans"); row.next();)
       records.network_bans.push_back({std::string(row.text(0)), std::string(row.text(1))});
-    records.uptime = std::clamp<int64_t>(database.integer("SELECT uptime FROM counters"), 0, UINT32_MAX);
+    records.uptime = database.integer("SELECT uptime FROM counters");
   }
   for (Statement row = database.query(has_uptime ? "SELECT digest, player, expires_at, uptime_when_used FROM tokens"
                                                  : "SELECT digest, player, expires_at, 0 FROM tokens");
