@@ -1,19 +1,22 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { logIn, program, scratchFolder, serve, until } from "./serving.mjs";
+import { figures, logIn, program, scratchFolder, serve, until } from "./serving.mjs";
 
 function startPlaying(t, url, ...args) {
-  const child = spawn(program, ["play", "--url", url, ...args]);
+  t.playerHome ??= scratchFolder();
+  const env = { ...process.env, XDG_DATA_HOME: t.playerHome };
+  const child = spawn(program, ["play", "--url", url, ...args], { env });
   t.after(() => child.kill("SIGKILL"));
   const game = {
     text: "",
     type: (...lines) => child.stdin.write(`${lines.join("\n")}\n`),
+    send: (bytes) => child.stdin.write(bytes),
     hear: (pattern) => until(pattern, () => game.text.match(pattern)),
     async end(expected = 0) {
       child.stdin.end();
@@ -79,6 +82,73 @@ test("a script signs up, looks about, gathers, trains, and comes back by its tok
   const intruder = startPlaying(t, server.url, "--name", "ada");
   intruder.type("wrong horse");
   assert.match(await intruder.end(2), /cannot log in/);
+});
+
+function playBytes(t, server, args, bytes = "", expected = 0) {
+  const game = startPlaying(t, server.url, ...args);
+  game.send(bytes);
+  return game.end(expected);
+}
+
+test("a player is remembered, and another takes their place only when asked for", async (t) => {
+  const data = scratchFolder();
+  const flags = ["--delivery", "lockstep", "--data", data];
+  let server = await serve(t, ...flags);
+  const play = (args, ...rest) => playBytes(t, server, args, ...rest);
+  assert.match(await play([]), /Welcome, Guest 1\./);
+  assert.match(await play(["--new-guest"], "register ada\ncorrect horse\n"), /Welcome, Guest 2\./);
+  await server.stop();
+  server = await serve(t, ...flags, "--port", server.port);
+  assert.match(await play([], "password\ncorrect horse\nbattery staple\n"), /Welcome, ada\..*password is changed/s);
+
+  const elsewhere = await logIn(server, { name: "ada", password: "battery staple" });
+  await elsewhere.ask({ type: "change_password", password: "battery staple", new_password: "a third one" });
+  assert.match(await play([], "", 2), /saved login of ada has ended.*--name "ada"/);
+  assert.match(await play(["--player", "bob"], "", 2), /not among those saved.*ada, Guest 1/);
+  assert.match(await play(["--player", "guest 1"]), /Welcome, Guest 1\./);
+  assert.match(await play(["--name", "ada"], "a third one\nlogout\n"), /Welcome, ada\./);
+
+  await server.stop();
+  server = await serve(t, "--delivery", "lockstep", "--ephemeral", "--port", server.port);
+  assert.match(await play([]), /does not know Guest 1, whom you played before\.\nWelcome, Guest 1\./);
+  await server.stop();
+  server = await serve(t, ...flags, "--port", server.port);
+  assert.match(await play([]), /Welcome, Guest 1\./);
+  assert.equal((await figures("admin", "players", "--data", data)).players.length, 2);
+
+  const folder = join(t.playerHome, "myriad", "saved-logins");
+  const file = join(folder, readdirSync(folder)[0]);
+  assert.deepEqual([statSync(folder).mode & 0o777, statSync(file).mode & 0o777], [0o700, 0o600]);
+  writeFileSync(file, readFileSync(new URL("../compatibility/samples/logins-1.txt", import.meta.url)));
+  assert.match(await play([], "", 2), /does not know Guest 7.*saved login of Zoë O'Neil has ended/s);
+  writeFileSync(file, "myriad logins 2\n");
+  assert.match(await play([], "", 2), /:1: found "myriad logins 2"/);
+});
+
+test("a script or a token file works however it was saved", async (t) => {
+  const server = await serve(t, "--delivery", "lockstep");
+  const { token } = (await logIn(server, { name: "Zoë", password: "crème brûlée", create: true })).welcome;
+  const savings = [
+    (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
+    (text) => text.replaceAll("\n", "\r").trimEnd().normalize("NFD"),
+    (text) => Buffer.from(text, "latin1"),
+    (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+    (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  ];
+  const file = join(scratchFolder(), "token");
+  for (const saved of savings) {
+    const transcript = await playBytes(t, server, ["--name", "ZOË"], saved("crème brûlée\nquiet\ntell\u00a0zoé hi\n"));
+    assert.match(transcript.normalize(), /Reports are off.*anyone called zoé;/s);
+    writeFileSync(file, saved(`${token}\n`));
+    assert.match(await playBytes(t, server, ["--token-file", file]), /Welcome, Zoë\./);
+  }
+  assert.match(await playBytes(t, server, [], Buffer.from("quiet\n", "utf16le"), 2), /NUL bytes; save it as UTF-8/);
+  assert.match(await playBytes(t, server, ["--name", "Zoë"], "crème brûlée \n", 2), /spaces around the password/);
+  assert.match(await playBytes(t, server, ["--name", "Zoë"], "", 2), /no password was given/);
+
+  await logIn(server, { name: "old", password: "\ufeffcorrect horse", create: true });
+  assert.match(await playBytes(t, server, ["--name", "old"], "\ufeffcorrect horse\n"), /Welcome, old\./);
+  assert.match(await playBytes(t, server, ["--name", "new", "--create"], "\ufeffshort\n", 2), /at least 8/);
 });
 
 test("a player flies to a station, docks, trades and sends a miner to work", async (t) => {

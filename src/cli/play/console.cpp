@@ -6,6 +6,7 @@
 
 #include "cli/play/typed_request.h"
 #include "import/text.h"
+#include "server/unicode.h"
 
 namespace myriad::cli {
 namespace {
@@ -87,11 +88,12 @@ void Console::say(const std::string& line) {
   if (!awaited_.empty() && lower_case(line).find(awaited_) != std::string::npos) waiting_until_.reset();
 }
 
-Value Console::obey(const std::string& line, const Game* game) {
-  if (line.size() > longest_typed_line) {
+Value Console::obey(const std::string& typed, const Game* game) {
+  if (typed.size() > longest_typed_line) {
     say(fmt::format("That line is longer than the limit of {} bytes.", longest_typed_line));
     return {};
   }
+  const std::string line = composed(typed);
   Phrases words;
   for (const TypedWord& word : typed_words(line)) words.push_back(lower_case(word.text));
   if (words.empty() || words[0].starts_with('#')) return {};

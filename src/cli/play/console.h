@@ -20,7 +20,7 @@ class Console {
   void say(const std::string& line);
 
   // Returns a request to send, or nothing. The game is null outside a world or a match.
-  Value obey(const std::string& line, const Game* game);
+  Value obey(const std::string& typed, const Game* game);
   // After `wait`. A person ends it by typing.
   bool is_waiting();
   bool has_quit() const { return quit_; }

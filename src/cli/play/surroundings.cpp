@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "import/text.h"
+#include "server/unicode.h"
 
 namespace myriad::cli {
 namespace {
@@ -100,8 +101,12 @@ Result<std::vector<Id>> Surroundings::ids_called(const std::string& word, bool s
 
 Result<Player> Surroundings::player_called(const std::string& word) const {
   if (const auto number = number_in<Player>(word)) return *number;
-  for (const auto& [player, name] : names_) {
-    if (lower_case(name) == lower_case(word)) return player;
+  // The spelling comes first, since old accounts may share a name.
+  for (const auto form : {lower_case, name_key}) {
+    const std::string wanted = form(word);
+    for (const auto& [player, name] : names_) {
+      if (form(name) == wanted) return player;
+    }
   }
   return Error{fmt::format("you have not met anyone called {}; use their number", word)};
 }

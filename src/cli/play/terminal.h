@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,18 +19,26 @@ class Keyboard {
  public:
   static bool is_a_person();
 
-  // Never waits. A line that is too long comes one byte over the limit.
+  // Never waits. Lines come as UTF-8, however a script was saved, and one that is too long is cut short over the limit.
+  // Throws a Refusal for a script that is not text.
   std::optional<std::string> next_line();
   bool has_line();
   bool has_ended() { return !has_line() && ended_; }
   // Waits for it, and does not show it.
   std::string ask_secret(const std::string& prompt);
+  // The last line before it was decoded.
+  const std::string& raw_line() const { return raw_line_; }
 
  private:
   void read(int wait_ms);
+  void take(std::string_view bytes);
 
-  std::string typed_;
-  bool skipping_ = false;
+  std::string undecoded_;  // The first byte, until the second tells the encoding; or all of a script in UTF-16.
+  bool is_by_bytes_ = false;
+  bool after_return_ = false;
+  std::deque<char> typed_;
+  std::string raw_line_;
+  size_t line_bytes_ = 0;
   bool ended_ = false;
 };
 

@@ -21,8 +21,10 @@ uint64_t random_client_number() {
 
 class TextGame {
  public:
-  TextGame(const std::vector<const Game*>& games, const TextGameOptions& options, Keyboard& keyboard)
+  TextGame(const std::vector<const Game*>& games, const TextGameOptions& options, Identity& identity,
+           Keyboard& keyboard)
       : options_(options),
+        identity_(identity),
         keyboard_(keyboard),
         network_(net::start_web_clients({.authority_file = options.authority_file})),
         client_(games, random_client_number()),
@@ -52,7 +54,7 @@ class TextGame {
   void handle(const net::Event& event) {
     if (event.type == net::Event::Type::closed) return lose(event.data, true);
     if (event.type == net::Event::Type::opened) {
-      login_ = client_.player() != 0 ? client_.resume() : client_.log_in(options_.login);
+      login_ = client_.player() != 0 ? client_.resume() : client_.log_in(identity_.login());
       return;
     }
     const uint64_t epoch = client_.epoch();
@@ -62,9 +64,13 @@ class TextGame {
     std::vector<protocol::Reply> replies = client_.take_replies();
     for (const protocol::Reply& reply : replies) {
       const auto* refused = reply.body.as<protocol::Refused>();
-      if (refused != nullptr && reply.reply_to == login_) return lose(refused->reason, refused->retry);
-      if (const auto* welcome = reply.body.as<protocol::Welcome>()) options_.keep_token(welcome->token);
-      if (reply.body.as<protocol::Dismissed>() != nullptr) verdict_ = reply.reply_to != 0;
+      if (refused != nullptr && reply.reply_to == login_) return hear_refused_login(*refused);
+      if (const auto* welcome = reply.body.as<protocol::Welcome>()) identity_.hear(*welcome);
+      if (const auto* registered = reply.body.as<protocol::Registered>()) identity_.hear(*registered);
+      if (reply.body.as<protocol::Dismissed>() != nullptr) {
+        verdict_ = reply.reply_to != 0;
+        if (*verdict_) identity_.log_out();
+      }
       if (reply.reply_to == password_change_ && reply.body.as<protocol::Done>() != nullptr)
         console_.say("The password is changed, and your other logins have ended.");
       if (reply.reply_to == awaited_) awaited_ = 0;
@@ -72,6 +78,11 @@ class TextGame {
     perception_.present(replies);
     if (client_.totals().ticks != ticks && !console_.presenter().surroundings().scene().things.empty())
       blind_until_ = {};
+  }
+
+  void hear_refused_login(const protocol::Refused& refused) {
+    if (const auto reason = identity_.hear(refused)) return lose(*reason, refused.retry);
+    login_ = client_.log_in(identity_.login());
   }
 
   // A script's first line should not run before there is anything to see.
@@ -122,6 +133,7 @@ class TextGame {
   }
 
   const TextGameOptions& options_;
+  Identity& identity_;
   Keyboard& keyboard_;
   std::unique_ptr<net::WebClients> network_;
   Client client_;
@@ -141,8 +153,9 @@ class TextGame {
 
 }  // namespace
 
-bool play_by_text(const std::vector<const Game*>& games, const TextGameOptions& options, Keyboard& keyboard) {
-  return TextGame(games, options, keyboard).play();
+bool play_by_text(const std::vector<const Game*>& games, const TextGameOptions& options, Identity& identity,
+                  Keyboard& keyboard) {
+  return TextGame(games, options, identity, keyboard).play();
 }
 
 }  // namespace myriad::cli
