@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "client/replay_player.h"
+#include "import/paths.h"
 #include "import/refusal.h"
 #include "protocol/messages.h"
 #include "sim/save.h"
