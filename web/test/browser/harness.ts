@@ -11,6 +11,8 @@ import { parse, stringify } from "smol-toml";
 import { expect, onTestFinished } from "vitest";
 
 export const patienceMs = 90_000;
+/** A walk from one realm to the next takes most of a minute even at full speed. */
+export const marchMs = 3 * patienceMs;
 
 export const built = (path: string) => fileURLToPath(new URL(`../../../build/${path}`, import.meta.url));
 export const myriad = built("release/myriad");
@@ -90,7 +92,8 @@ export function unitsOn(page: Page) {
   );
 }
 
-export const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: patienceMs, interval: 200 });
+export const eventually = <T>(read: () => Promise<T>, timeout = patienceMs) =>
+  expect.poll(read, { timeout, interval: 200 });
 export const statusOf = (page: Page) => page.evaluate(() => window.frontier.status);
 export const textOf = (page: Page, id: string) => page.locator(`#${id}`).textContent();
 export const press = (page: Page, name: string) => page.getByRole("button", { name }).last().click();

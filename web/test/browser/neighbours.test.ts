@@ -2,7 +2,7 @@ import { distance, type Spot } from "@myriad/grid";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { violations } from "./by_ear";
-import { eventually, joined, press, quickBalance, statusOf, textOf, unitsOn } from "./harness";
+import { eventually, joined, marchMs, press, quickBalance, statusOf, textOf, unitsOn } from "./harness";
 import { useStage } from "./stage";
 
 const stage = useStage();
@@ -47,7 +47,7 @@ test("one player orders a unit with the mouse, and the other sees it arrive", as
   await eventually(async () => {
     const seen = (await unitsOn(ben.page)).find(({ id }) => id === worker.id);
     return seen?.owner === ada.player ? distance(seen, goal) : Number.POSITIVE_INFINITY;
-  }).toBeLessThan(0.6);
+  }, marchMs).toBeLessThan(0.6);
 
   await press(ben.page, "Players");
   await press(ben.page, "Offer alliance");

@@ -3,7 +3,7 @@ import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { built, eventually, joined, press, scratchFolder, statusOf, textOf, unitsOn } from "./harness";
+import { built, eventually, joined, marchMs, press, scratchFolder, statusOf, textOf, unitsOn } from "./harness";
 import { playByJson } from "./json_player";
 import { writeArt } from "./made_art";
 import { coloursOn, hearRecordings } from "./senses";
@@ -81,7 +81,7 @@ test("a unit added with TOML and a glTF file is trained, drawn, fights and survi
   await page.evaluate((spot) => window.frontier.camera.lookAt(spot), rivalsHall);
   const goal = await page.evaluate((hall) => window.frontier.camera.toScreen({ ...hall, y: hall.y + 3 }), rivalsHall);
   await page.mouse.click(goal.x, goal.y, { button: "right" });
-  await eventually(() => motionsOn(page)).toEqual(expect.arrayContaining(["idle", "move", "strike"]));
+  await eventually(() => motionsOn(page), marchMs).toEqual(expect.arrayContaining(["idle", "move", "strike"]));
   await eventually(thuds).toBeGreaterThan(0);
   const isHurt = (player: number) =>
     [...window.frontier.cast.actors.values()].some(
