@@ -27,13 +27,11 @@ void Reign::run(size_t least_workers) {
   spdlog::info("epoch {} begins from tick {}, with {} more in the journal, on {} workers", now_.epoch, now_.tick,
                tail.size(), workers_.size());
 
-  // No entry may be journaled under new rules before a checkpoint under them.
-  const bool upgrading = manifest_.rules != protocol::rules_hash(*game_);
   const bool at_the_end = options_.last_tick && now_.tick >= *options_.last_tick;
   carry_out({.manifest = manifest_at_,
              .new_layout = balancer_->layout(),
              .wants_scripts = tail.empty(),
-             .wants_checkpoint = upgrading || (at_the_end && tail.empty())});
+             .wants_checkpoint = at_the_end && tail.empty()});
   finish_checkpoint();
   for (std::string& entry : tail) {
     ++now_.tick;
@@ -65,17 +63,15 @@ std::vector<std::string> Reign::read_world() {
   game_ = &manifest_.game_among(host_.games);
   if (!options_.game.empty() && options_.game != game_->name)
     throw Refusal(fmt::format("--game: the cluster holds a world of {}", game_->name));
-  const bool same_rules = manifest_.rules == protocol::rules_hash(*game_);
-  if (!same_rules && !options_.upgrade) {
+  if (manifest_.rules != protocol::rules_hash(*game_)) {
     throw Refusal(
         fmt::format("the cluster's world ran under rules {:016x}, and this build's are {:016x}; pass "
-                    "--upgrade to take it on from its last checkpoint",
+                    "--upgrade to take it on",
                     manifest_.rules, protocol::rules_hash(*game_)));
   }
   marks_ = manifest_.recent_marks();
   std::vector<std::string> tail;
   journal_at_ = read_journal(switchboard_.logbook, manifest_, [&](Tick tick, std::string entry) {
-    if (!same_rules) throw Refusal(foreign_tail_advice(manifest_));
     marks_.add(entry_from(*game_, tick, entry).marks);
     tail.push_back(std::move(entry));
     switchboard_.attend({});

@@ -46,11 +46,12 @@ LoadedWorld load_whole(const PieceReader& piece_at, const Manifest& manifest, co
 
 void upgrade_checkpoint(Logbook& logbook, const Stored& stored, const Game& game, const CoordinatorOptions& options,
                         const Attend& attend) {
-  const auto [loaded, journal_at] =
-      load_under_new_rules(logbook, Manifest::read(stored.bytes), game, options.replay_anyway, attend);
+  const Manifest earlier = Manifest::read(stored.bytes);
+  const auto [loaded, journal_at] = load_under_new_rules(logbook, earlier, game, options.replay_anyway, attend);
   if (const auto objection = loaded.migration.objection(); objection && !options.accept_loss) throw Refusal(*objection);
   const World& world = *loaded.world;
   Manifest manifest = Manifest::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.marks);
+  manifest.kept_from = earlier.kept_from;
   PartWriter writer;
   for (writer.begin(world, true); manifest.parts.empty(); attend()) {
     if (std::optional<Part> part = writer.write_piece(logbook)) manifest.parts.push_back(std::move(*part));

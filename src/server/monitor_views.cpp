@@ -94,7 +94,7 @@ Json players(Gateway& gateway, std::string_view filter) {
   size_t matching = 0;
   for (const bool connected : {true, false}) {
     for (const auto& [player, account] : gateway.roster().accounts()) {
-      if (gateway.is_present(player) != connected) continue;
+      if (gateway.is_connected_anywhere(player) != connected) continue;
       if (number ? *number != player : !wanted.empty() && lower_case(account.name).find(wanted) == std::string::npos)
         continue;
       if (++matching > most_rows) continue;

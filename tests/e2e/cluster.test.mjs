@@ -97,7 +97,8 @@ test("a world goes from one server to a local cluster and back, with its account
 test("a cluster's gateway hands jobs to its clients, and accepts their answers", async (t) => {
   const config = join(scratchFolder(), "jobs.toml");
   writeFileSync(config, "[jobs]\nleast_microseconds = 0\ntrials = 1\nanswer_ms = 2000\ndeadline_ms = 4000\n");
-  const cluster = launch(t, program, ["cluster", "--workers", 2, "--port", 0, "--config", config, "--json"]);
+  const flags = ["--config", config, "--fog", "open"];
+  const cluster = launch(t, program, ["cluster", "--workers", 2, "--port", 0, ...flags, "--json"]);
   const { port } = JSON.parse((await cluster.said(/\{"url.*\}/))[0]);
   launch(t, program, ["bots", "--url", `ws://127.0.0.1:${port}/ws`, "--count", 4, "--seconds", 600, "--jobs"]);
   const metrics = await until("an accepted job", async () => {
