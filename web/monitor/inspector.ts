@@ -63,8 +63,9 @@ export class Inspector {
     const { players, total } = await this.line.ask("players", { filter: this.filter.value.trim() });
     this.players.show(
       `Players: ${countOf(players.length, total)}`,
-      players.map(({ player, name, entities, addresses, muted, banned }) => {
-        const standing = [addresses.join(", ") || "away", muted && "muted", banned && "banned"];
+      players.map(({ player, name, entities, online, addresses, muted, banned }) => {
+        const where = addresses.join(", ") || (online ? "on another gateway" : "away");
+        const standing = [where, muted && "muted", banned && "banned"];
         return {
           cells: [player, name || "(a guest)", entities, standing.filter(Boolean).join("; ")],
           choose: () => this.listPlayer(player),

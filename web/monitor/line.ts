@@ -41,7 +41,15 @@ interface Answers {
   overview: Overview;
   players: {
     total: number;
-    players: { player: string; name: string; addresses: string[]; muted: boolean; banned: boolean; entities: number }[];
+    players: {
+      player: string;
+      name: string;
+      online: boolean;
+      addresses: string[];
+      muted: boolean;
+      banned: boolean;
+      entities: number;
+    }[];
   };
   entities: { total: number; entities: Entity[] };
   inspect: {
