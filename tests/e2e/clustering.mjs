@@ -21,7 +21,9 @@ export async function freePort() {
 }
 
 export function launch(t, command, args) {
-  const child = spawn(command, args.map(String), { env: { ...process.env, XDG_DATA_HOME: t.dataHome ?? scratchFolder() } });
+  const child = spawn(command, args.map(String), {
+    env: { ...process.env, XDG_DATA_HOME: t.dataHome ?? scratchFolder() },
+  });
   const ended = once(child, "close");
   const running = {
     pid: child.pid,
