@@ -173,19 +173,22 @@ void RegionStepper::gather_mail(const Region& region) {
          (turn_.holder_ != Id::none || !is_disturbed(before.at) || !kind.wakes(turn_, state_of(before)));
 }
 
-[[gnu::always_inline]] inline void RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
-  turn_.next_ = &after;
-  turn_.letters_sent_ = 0;
-  if ((inbox_.empty() && turn_.tracer_ == nullptr) || !begin_turn_with_mail(kind, before, after)) {
-    after.idle = false;
-    kind.step(turn_, state_of(after));
-    ++output.turns;
-  }
+[[gnu::always_inline]] inline void RegionStepper::run_rule(const Kind& kind, Head& after) {
+  after.idle = false;
+  kind.step(turn_, state_of(after));
+  ++output.turns;
   if (!turn_.follow_ups_.empty()) [[unlikely]] {
     follow_up(kind, after);
   }
-  if (has_input(inbox_)) [[unlikely]] {
-    clamp_state(after.id, *kind.type, *kind.checks, state_of(after), output.incidents);
+}
+
+[[gnu::always_inline]] inline void RegionStepper::take_turn(const Kind& kind, const Head& before, Head& after) {
+  turn_.next_ = &after;
+  turn_.letters_sent_ = 0;
+  if (inbox_.empty() && turn_.tracer_ == nullptr) [[likely]] {
+    run_rule(kind, after);
+  } else {
+    take_turn_with_mail(kind, before, after);
   }
   after.moved = !after.idle && (kind.has_body ? body_of(after).at != body_of(before).at : after.at != before.at);
   if (after.gone || relocation_ != nullptr || turn_.holder_ != Id::none) [[unlikely]] {
@@ -193,8 +196,7 @@ void RegionStepper::gather_mail(const Region& region) {
   }
 }
 
-// True if it has been removed, and so takes no step.
-bool RegionStepper::begin_turn_with_mail(const Kind& kind, const Head& before, Head& after) {
+[[gnu::noinline]] void RegionStepper::take_turn_with_mail(const Kind& kind, const Head& before, Head& after) {
   turn_.because_ = nullptr;
   if (filter_ != nullptr) {
     filter_->apply(before.id, inbox_);
@@ -206,11 +208,15 @@ bool RegionStepper::begin_turn_with_mail(const Kind& kind, const Head& before, H
   if (relocation_ != nullptr && relocation_->beside != nullptr && kind.has_body)
     Game::put_beside(after, *relocation_->beside);
   const auto removal = std::ranges::find_if(inbox_, &Mail::as<Removal>);
-  if (removal == inbox_.end()) return false;
+  if (removal == inbox_.end()) {
+    run_rule(kind, after);
+    if (has_input(inbox_)) clamp_state(after.id, *kind.type, *kind.checks, state_of(after), output.incidents);
+    return;
+  }
   turn_.because(*removal);
   turn_.die();
   if (kind.removed != nullptr && std::ranges::none_of(inbox_, is_forced_removal)) kind.removed(turn_, state_of(before));
-  return true;
+  follow_up(kind, after);
 }
 
 void RegionStepper::follow_up(const Kind& kind, Head& after) {

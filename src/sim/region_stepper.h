@@ -72,7 +72,8 @@ class RegionStepper {
   RegionMask fill_inbox(size_t kind, uint32_t rank);
   bool stays_asleep(const Kind& kind, const Head& before);
   void take_turn(const Kind& kind, const Head& before, Head& after);
-  bool begin_turn_with_mail(const Kind& kind, const Head& before, Head& after);
+  void run_rule(const Kind& kind, Head& after);
+  void take_turn_with_mail(const Kind& kind, const Head& before, Head& after);
   void follow_up(const Kind& kind, Head& after);
   void settle_place(const Kind& kind, Head& after);
   void send_away(const Region& from, Parcel parcel, Id holder = Id::none);

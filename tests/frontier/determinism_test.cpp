@@ -81,10 +81,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0x85b93573fdb5ff3f},
-                                           Workload{"march", 1100, 150, 0x81cf5ba8cf91e329},
-                                           Workload{"match", 0, 900, 0xd324b4a8cc9c7d16},
-                                           Workload{"settled", 2000, 60, 0x23da634c7a737d5e}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0xfa4164eb527d3674},
+                                           Workload{"march", 1100, 150, 0x9c8668a3ddb4e45a},
+                                           Workload{"match", 0, 900, 0x5012d88286fb5723},
+                                           Workload{"settled", 2000, 60, 0xe5f073a763f43c7e}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

@@ -146,6 +146,11 @@ void HeroRoll::describe(Describe<HeroRoll>& hero) {
   hero.field("alive", &HeroRoll::alive);
 }
 
+void SuppliedUnit::describe(Describe<SuppliedUnit>& unit) {
+  unit.field("id", &SuppliedUnit::id);
+  unit.field("supply", &SuppliedUnit::supply).range(0, most_unit_supply);
+}
+
 void HeldSite::describe(Describe<HeldSite>& site) {
   site.field("at", &HeldSite::at);
   site.field("since", &HeldSite::since);
@@ -172,6 +177,7 @@ void Ledger::describe(Describe<Ledger>& ledger) {
   ledger.field("goods", &Ledger::goods);
   ledger.field("supply", &Ledger::supply).range(0, INT32_MAX);
   ledger.field("holdings", &Ledger::holdings).at_most(2 * most_holdings);
+  ledger.field("units", &Ledger::units).at_most(most_supplied_units);
   ledger.field("upgrades", &Ledger::upgrades);
   ledger.field("upgrades_begun", &Ledger::upgrades_begun);
   ledger.field("heroes", &Ledger::heroes).at_most(most_unit_types);

@@ -13,6 +13,7 @@
 namespace frontier {
 
 inline constexpr size_t most_fallen = 1024;
+inline constexpr size_t most_supplied_units = 1 << 17;
 
 constexpr bool has_bit(uint32_t bits, size_t number) { return number < 32 && (bits >> number & 1U) != 0; }
 
@@ -67,6 +68,14 @@ struct HeroRoll {
   static void describe(Describe<HeroRoll>& hero);
 };
 
+// The supply that a living unit took, which is what its death frees. It is kept here so that units' rows stay small.
+struct SuppliedUnit {
+  Id id = Id::none;
+  int32_t supply = 0;
+
+  static void describe(Describe<SuppliedUnit>& unit);
+};
+
 struct HeldSite {
   Point at;
   Tick since = 0;
@@ -85,7 +94,8 @@ struct Ledger {
   Goods goods;
   int32_t supply = 0;
   std::vector<Holding> holdings;
-  uint32_t upgrades = 0;  // A bit for each.
+  std::vector<SuppliedUnit> units;  // One that is missing, as in a stored world, frees what its type takes.
+  uint32_t upgrades = 0;            // A bit for each.
   uint32_t upgrades_begun = 0;
   std::vector<HeroRoll> heroes;
   std::vector<HeldSite> sites;  // The longest held first.

@@ -112,14 +112,13 @@ void LedgerTurn::raise_first_units(const std::vector<Plot>& taken) {
       if (std::exchange(roll_of(type).alive, true)) continue;
       unit.heroics.experience = roll_of(type).experience;
     }
-    ledger_.first_units.push_back(raise_free(unit));
+    ledger_.first_units.push_back(spawn_free_unit(unit));
   }
 }
 
-Id LedgerTurn::raise_free(Unit unit) {
-  unit.supply = static_cast<uint8_t>(settings_.types[unit.type].supply);
-  ledger_.supply += unit.supply;
-  return turn_.spawn(unit, unit.goal, turn_.player());
+Id LedgerTurn::spawn_free_unit(const Unit& unit) {
+  ledger_.supply += settings_.types[unit.type].supply;
+  return spawn_unit(unit, settings_.types[unit.type].supply);
 }
 
 void LedgerTurn::raid(uint32_t count, Point target) {
@@ -130,7 +129,7 @@ void LedgerTurn::raid(uint32_t count, Point target) {
       turn_.navigator().nearest_fit(ledger_.home + Point{0, tiles(3)}, 1, chunk_tiles).value_or(ledger_.home);
   Directive directive = {.order = Order::attack_move, .goal = target};
   for (const Point spot : Camp(turn_.terrain(), fighter->size).pitch(gate, count))
-    directive.enlist(raise_free(Unit::fresh(settings_, type, 0, spot)), spot, *fighter);
+    directive.enlist(spawn_free_unit(Unit::fresh(settings_, type, 0, spot)), spot, *fighter);
   direct(std::move(directive));
 }
 

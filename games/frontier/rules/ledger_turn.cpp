@@ -54,7 +54,7 @@ void LedgerTurn::read(const Mail& mail) {
     ledger_.goods.add(load->resource, load->amount);
     ledger_.tally.gathered += load->amount;
   } else if (const auto* fell = mail.as<Fell>()) {
-    mourn(*fell);
+    mourn(mail.sender, *fell);
   } else if (const auto* petition = mail.as<Petition>()) {
     if (!deny(ledger_.objection_to(settings_, turn_.tick(), *petition))) grant(*petition);
   } else if (const auto* order = mail.as<Commission>()) {
@@ -135,7 +135,13 @@ void LedgerTurn::direct(Directive directive) {
   turn_.send_far({service_id<Planner>(turn_.player())}, std::move(directive));
 }
 
-void LedgerTurn::mourn(const Fell& fell) {
+Id LedgerTurn::spawn_unit(const Unit& unit, int32_t supply) {
+  const Id id = turn_.spawn(unit, unit.goal, turn_.player());
+  if (ledger_.units.size() < most_supplied_units) ledger_.units.push_back({id, supply});
+  return id;
+}
+
+void LedgerTurn::mourn(Id unit, const Fell& fell) {
   ++ledger_.tally.units_lost;
   blame(fell.by);
   if (settings_.is_workload() && !ledger_.settled) {
@@ -145,7 +151,12 @@ void LedgerTurn::mourn(const Fell& fell) {
     return;
   }
   if (fell.unlisted) return;
-  ledger_.supply = std::max(ledger_.supply - (fell.supply != 0 ? fell.supply : settings_.types[fell.type].supply), 0);
+  int32_t freed = settings_.types[fell.type].supply;
+  if (const auto listed = std::ranges::find(ledger_.units, unit, &SuppliedUnit::id); listed != ledger_.units.end()) {
+    freed = listed->supply;
+    ledger_.units.erase(listed);
+  }
+  ledger_.supply = std::max(ledger_.supply - freed, 0);
   if (is_hero(fell.type)) roll_of(fell.type) = {fell.type, fell.experience, false};
 }
 

@@ -28,7 +28,9 @@ class LedgerTurn {
   void grant(const Petition& petition);
   // True if there is an objection, which the player is then told.
   bool deny(const std::string& objection);
-  void mourn(const Fell& fell);
+  // At its goal. Its supply has been taken already.
+  Id spawn_unit(const Unit& unit, int32_t supply);
+  void mourn(Id unit, const Fell& fell);
   void blame(Player enemy);
   void replace_fallen();
   void change_site(const SiteChanged& change);
@@ -54,8 +56,8 @@ class LedgerTurn {
   void settle_elsewhere();
   void found(const std::string& building);
   void raise_first_units(const std::vector<Plot>& taken);
-  // At its goal, taking supply and no goods.
-  Id raise_free(Unit unit);
+  // It takes supply, and no goods.
+  Id spawn_free_unit(const Unit& unit);
   void raid(uint32_t count, Point target);
   void attend();
   void check_absence();

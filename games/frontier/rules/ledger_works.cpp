@@ -144,10 +144,9 @@ void LedgerTurn::train(const Holding& building, const QueuedJob& job) {
   const Point door = plot.doorstep(building.rallies ? building.rally : building.at + Point{0, reach}, stats.size);
   const Point spot = turn_.navigator().nearest_fit(door, stats.size, farthest_from_door_tiles).value_or(door);
   Unit unit = Unit::fresh(settings_, type, 0, spot);
-  unit.supply = static_cast<uint8_t>(payment_for(settings_, job).supply);
   if (stats.role == Role::hero) unit.heroics.experience = roll_of(type).experience;
   unit.health = static_cast<uint16_t>(unit.full_health(settings_));
-  const Id id = turn_.spawn(unit, spot, turn_.player());
+  const Id id = spawn_unit(unit, payment_for(settings_, job).supply);
   ++ledger_.tally.trained;
   if (!building.rallies) return;
 

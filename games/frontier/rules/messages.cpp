@@ -79,7 +79,6 @@ void Fell::describe(Describe<Fell>& fell) {
   fell.field("experience", &Fell::experience);
   fell.field("by", &Fell::by).range(0, last_player);
   fell.field("unlisted", &Fell::unlisted);
-  fell.field("supply", &Fell::supply).range(0, most_unit_supply);
 }
 
 }  // namespace frontier

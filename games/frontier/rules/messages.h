@@ -127,7 +127,6 @@ struct Fell {
   uint16_t experience = 0;
   Player by = 0;
   bool unlisted = false;
-  uint8_t supply = 0;  // As in the unit.
 
   void validate(Validator& check) const;
   static void describe(Describe<Fell>& fell);

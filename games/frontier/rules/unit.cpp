@@ -60,7 +60,7 @@ void Unit::report_death(Turn& turn, Player by) const {
   // A cave's guards are nobody's, and have no ledger.
   if (turn.self().owner == 0) return;
   turn.send_far(service_id<Ledger>(turn.self().owner),
-                Fell{type, squad, turn.self().at, goal, heroics.experience, by, unlisted, supply});
+                Fell{type, squad, turn.self().at, goal, heroics.experience, by, unlisted});
 }
 
 Look Unit::look(const Settings& settings) const {
@@ -119,7 +119,6 @@ void Unit::arrived(Arrival& arrival) {
                           arrival.settings<Settings>().spells);
   // No ledger or planner here knows it, so it must not answer to their lists.
   unlisted = true;
-  supply = 0;
   journey = 0;
   more_orders = false;
 }
@@ -156,7 +155,6 @@ void Unit::describe(Describe<Unit>& unit) {
   unit.field("rotting", &Unit::rotting);
   unit.field("unlisted", &Unit::unlisted);
   unit.field("gear", &Unit::gear).range(0, 3);
-  unit.field("supply", &Unit::supply).range(0, most_unit_supply);
 }
 
 }  // namespace frontier

@@ -69,7 +69,6 @@ struct Unit {
   bool rotting = false;
   bool unlisted = false;  // No ledger raised it, so it takes no supply.
   uint8_t gear = 0;       // A bit for each type of item that it has equipped.
-  uint8_t supply = 0;     // What its ledger set aside for it. Zero stands for whatever its type takes.
 
   Point place() const { return {place_x, place_y}; }
   void set_place(Point offset) {
