@@ -267,12 +267,15 @@ void RegionStepper::step_table(Region& region, size_t kind) {
   Bounds stirred;
   bool changed = false;
   // A table in which all stay asleep is never copied.
-  const auto stir = [&](uint32_t rank) -> Head& {
+  const auto next_row = [&](uint32_t rank) -> Head& {
     if (!std::exchange(changed, true)) [[unlikely]] {
       table.next_rows.assign(table.rows, spare_room);
     }
-    stirred.add(table.rows[rank].at);
     return table.next_rows[rank];
+  };
+  const auto stir = [&](uint32_t rank) -> Head& {
+    stirred.add(table.rows[rank].at);
+    return next_row(rank);
   };
 
   for (uint32_t rank = 0; rank < count; ++rank) {
@@ -303,8 +306,9 @@ void RegionStepper::step_table(Region& region, size_t kind) {
       continue;
     } else {
       if (!stays_asleep(rules, before)) {
-        Head& next = stir(rank);
+        Head& next = next_row(rank);
         take_turn(rules, before, next);
+        stirred.add(before.at);
         stirred.add(next.at);
         after = &next;
       }
