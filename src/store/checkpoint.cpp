@@ -60,9 +60,10 @@ const Game& game_named(const StoredRules& rules, std::span<const Game* const> ga
 
 LoadedCheckpoint load_checkpoint(Archive& archive, const Manifest& manifest, std::span<const Game* const> games) {
   const StoredRules rules = archive.rules(manifest.rules);
-  const Game& game = game_named(rules, games, archive.database().file().string());
+  const std::string file = archive.database().file().string();
+  const Game& game = game_named(rules, games, file);
   auto planned = Migration::plan(rules.description, game);
-  if (!planned) throw Refusal(archive.database().file().string() + ": cannot be migrated: " + planned.error());
+  if (!planned) throw Refusal(file + ": cannot be migrated: " + planned.error());
   Migration& migration = **planned;
   const Game& source = migration.source();
 

@@ -83,11 +83,17 @@ TEST_F(ClusterOperation, OnlyTheLastTwoCheckpointsAndWhatFollowsAreKept) {
 }
 
 TEST_F(ClusterOperation, ACopyThatLosesItsJournalMidwayDoesNotComeOutShort) {
-  FakeLogs& kept = cluster.site.logs;
+  // It loses the journal once the copy has seen how far that goes.
+  struct Trimming : FakeLogs {
+    Stored last(std::string_view log) override {
+      const Stored found = FakeLogs::last(log);
+      if (log == logs::journal) drop_before(log, last_position + 1);
+      return found;
+    }
+  } kept;
+  static_cast<FakeLogs&>(kept) = cluster.site.logs;
   Logbook logbook(kept, [] {});
-  const auto drop_journal = [&] { kept.drop_before(logs::journal, kept.last_position + 1); };
-  EXPECT_THROW(gather_world(logbook, {&cluster.game, 1}, Start::last_checkpoint, Parallel::serial(), drop_journal),
-               Overtaken);
+  EXPECT_THROW(gather_world(logbook, {&cluster.game, 1}, Start::last_checkpoint, Parallel::serial()), Overtaken);
 }
 
 TEST(ClusterLogs, ALaterFormatIsRefused) {

@@ -210,8 +210,9 @@ bool answer_headers(const std::string& text) {
                             .page_directory = MYRIAD_SOURCE_DIR "/docs",
                             .allowed_origins = {"https://play.example"},
                             .trusted_proxies = {"10.0.0.1"}});
-  const auto answer = reception.answer(
-      {"GET", lines[0], true, lines[1], lines[2], lines[3], lines[4], true, lines[5], lines[6]}, "10.0.0.1");
+  const auto answer =
+      reception.answer({"GET", lines[0], true, lines[1], lines[2], lines[3], lines[4], true, lines[5], lines[6]},
+                       {.address = "10.0.0.1"});
   if (const auto* response = std::get_if<net::Response>(&answer)) return response->status < 400;
   const std::string& address = std::get<net::Welcome>(answer).address;
   EXPECT_EQ(net::canonical_address(address), address);
