@@ -1,16 +1,15 @@
 // A cluster's acknowledgement means that the command is on the disk.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { createConnection } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, natsServer, startNats } from "./clustering.mjs";
+import { launch, natsIsOld, startNats } from "./clustering.mjs";
 import { figures, logIn, myriad, program, scratchFolder, serve, until } from "./serving.mjs";
 import { afterPowerCut, straceFlags } from "./traced_disk.mjs";
 
 const ada = { name: "ada", password: "correct horse", client: 77 };
-const natsCanSync = !/v2\.9\./.test(execFileSync(natsServer, ["-v"], { encoding: "utf8" }));
 const clusterWords = (data) => ["cluster", "--workers", 1, "--coordinators", 1, "--port", 0, "--data", data, "--json"];
 const copyOf = (data, copy = scratchFolder()) => ["convert", "--to", "sqlite", "--cluster-data", data, "--data", copy];
 
@@ -21,7 +20,9 @@ async function gatewayOf(cluster) {
 
 async function stopOrder(peer) {
   const unit = await until("a unit", async () =>
-    (await peer.ask({ type: "look" })).entities?.find(({ owner, kind }) => owner === peer.welcome.player && kind === "worker"),
+    (await peer.ask({ type: "look" })).entities?.find(
+      ({ owner, kind }) => owner === peer.welcome.player && kind === "worker",
+    ),
   );
   return { type: "stop", units: [unit.id] };
 }
@@ -134,14 +135,16 @@ test("an outside NATS must promise to sync, or have its store synced, or be acce
   writeFileSync(password, "\uFEFFsesame\r\n");
   const logInTo = ({ url }) => ["--nats", url, "--nats-user", "myriad", "--nats-password-file", password];
   const manual = readFileSync(new URL("../../docs/cluster.md", import.meta.url), "utf8");
-  const accounts = manual.match(/^accounts \{.*?^system_account.*?$/ms)[0].replace(/password: ".*?"/, "password: sesame");
+  const accounts = manual
+    .match(/^accounts \{.*?^system_account.*?$/ms)[0]
+    .replace(/password: ".*?"/, "password: sesame");
   assert.match(await refusalOf(...logInTo(await startNats(t, 1, accounts))), /n0.* acknowledges writes before/);
 
-  const syncing = (index) => (natsCanSync && index < 2 ? "sync_interval: always" : "");
+  const syncing = (index) => (!natsIsOld && index < 2 ? "sync_interval: always" : "");
   const three = await startNats(t, 3, accounts, syncing);
   assert.match(await refusalOf(...logInTo(three), "--nats-store", three.stores[0]), /only a single server/);
   assert.match(await refusalOf(...logInTo(three)), /acknowledges writes before/);
-  if (!natsCanSync) return;
+  if (natsIsOld) return;
   await starts(...logInTo(await startNats(t, 1, accounts, syncing)));
   await starts(...logInTo(three), "--accept-unsynced-nats"); // Streams can be made only while all three are up.
   await three.nodes[2].stop();

@@ -1,13 +1,14 @@
 // Real nats-servers and real roles, each on a free port.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { program, scratchFolder, until } from "./serving.mjs";
 
-export const natsServer = existsSync("/usr/sbin/nats-server") ? "/usr/sbin/nats-server" : "nats-server";
+const natsServer = existsSync("/usr/sbin/nats-server") ? "/usr/sbin/nats-server" : "nats-server";
+export const natsIsOld = /v2\.9\./.test(execFileSync(natsServer, ["-v"], { encoding: "utf8" }));
 
 // Below the range that the system hands out, so that nobody takes one while its owner is being restarted.
 export async function freePort() {
@@ -21,7 +22,9 @@ export async function freePort() {
 }
 
 export function launch(t, command, args) {
-  const child = spawn(command, args.map(String), { env: { ...process.env, XDG_DATA_HOME: t.dataHome ?? scratchFolder() } });
+  const child = spawn(command, args.map(String), {
+    env: { ...process.env, XDG_DATA_HOME: t.dataHome ?? scratchFolder() },
+  });
   const ended = once(child, "close");
   const running = {
     pid: child.pid,
@@ -61,7 +64,8 @@ export async function startNats(t, count = 1, settings = "", storageOf = () => "
     const own = `server_name: n${index}\nlisten: 127.0.0.1:${ports[index]}\nhttp: 127.0.0.1:${ports[2 * count + index]}`;
     const storage = `jetstream {\nstore_dir: "${folder}"\n${storageOf(index)}\n}`;
     writeFileSync(file, `${own}\n${storage}\n${count > 1 ? cluster : ""}\n${settings}\n`);
-    return launch(t, natsServer, ["-c", file]);
+    // With more threads, 2.10.27 sometimes starts its Raft sender before its system account, and that server stays mute.
+    return launch(t, "env", ["GOMAXPROCS=1", natsServer, "-c", file]);
   });
   for (const node of nodes) await node.said(/Server is ready/);
   return {
