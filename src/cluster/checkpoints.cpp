@@ -36,13 +36,6 @@ Manifest Manifest::of(const Game& game, Tick tick, uint64_t hash, Position journ
   return {std::string(game.name), protocol::rules_hash(game), game.description(), tick, hash, journal_at, out.take()};
 }
 
-void read_format_version(BitReader& in) {
-  if (const uint64_t version = in.bits(32); version != cluster_format_version) {
-    throw Refusal(fmt::format("the cluster's world is in format {}, but this build reads format {}; use a newer one",
-                              version, cluster_format_version));
-  }
-}
-
 std::string foreign_tail_advice(const Manifest& manifest) {
   return fmt::format(
       "the journal goes on past the checkpoint of tick {}, under other rules; run the old build and "

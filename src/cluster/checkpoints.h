@@ -13,12 +13,8 @@
 
 namespace myriad::cluster {
 
-inline constexpr uint32_t cluster_format_version = 1;
 // The second added `kept_from`, and the marks' earlier requests.
 inline constexpr uint32_t manifest_format_version = 2;
-
-// Throws a Refusal if it is of a later format.
-void read_format_version(BitReader& in);
 
 struct Part {
   struct Piece {

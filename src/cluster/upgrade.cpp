@@ -69,7 +69,9 @@ std::pair<LoadedWorld, Position> load_under_new_rules(Logbook& logbook, const Ma
     journal.entries.push_back(std::move(entry));
     attend();
   };
-  const Position journal_at = read_journal(logbook, manifest, take, logbook.last(logs::journal).at);
+  const Position through = logbook.last(logs::journal).at;
+  const Position journal_at = read_journal(logbook, manifest, take, through);
+  if (journal_at < through) throw Overtaken();
   HandedCheckpoint handed = {manifest.write()};
   const auto read_piece = [&](Position at) {
     std::string bytes = piece_at(logbook, at);

@@ -138,7 +138,6 @@ TEST(Samples, DISABLED_WriteTheMissingSamples) {
   const auto numbered = [](const char* stem, uint32_t version) { return stem + ("-" + std::to_string(version)); };
   keep(numbered("accounts", accounts_format_version) + ".db", accounts_file());
   keep(numbered("couriers", protocol::recording_format_version) + ".desync", desync_report());
-  keep(numbered("cluster", cluster::cluster_format_version) + ".logs", cluster_logs());
   keep(numbered("cluster-manifest", cluster::manifest_format_version) + ".logs", cluster_logs());
   keep(numbered("world", archive_format_version) + ".db", world_file());
   keep(numbered("frontier", save_format_version) + ".save", small_save(frontier::game(), "battle"));
