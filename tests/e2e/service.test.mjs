@@ -5,7 +5,19 @@ import { chownSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, 
 import { join } from "node:path";
 import { test } from "node:test";
 import { launch } from "./clustering.mjs";
-import { connect, figures, logged, logIn, myriad, ownUnits, program, refusal, scratchFolder, serve, until } from "./serving.mjs";
+import {
+  connect,
+  figures,
+  logged,
+  logIn,
+  myriad,
+  ownUnits,
+  program,
+  refusal,
+  scratchFolder,
+  serve,
+  until,
+} from "./serving.mjs";
 
 const nobody = 65534;
 const asRoot = { skip: process.getuid() !== 0 && "only root can make files for another user" };

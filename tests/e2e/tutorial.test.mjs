@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { attempt, checkout, edit, huntGems, install, onPage, openPage, start, succeed, walkEast } from "./authoring.mjs";
+import {
+  attempt,
+  checkout,
+  edit,
+  huntGems,
+  install,
+  onPage,
+  openPage,
+  start,
+  succeed,
+  walkEast,
+} from "./authoring.mjs";
 import { logIn, scratchFolder } from "./serving.mjs";
 
 const tutorial = readFileSync(join(checkout, "docs/tutorial.md"), "utf8");
