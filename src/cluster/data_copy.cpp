@@ -21,9 +21,11 @@ Copied figures_of(const WholeWorld& whole) {
           whole.checkpoints_matched};
 }
 
-WholeWorld read_files(const std::filesystem::path& data, std::span<const Game* const> games, const CopyOptions& options) {
+WholeWorld read_files(const std::filesystem::path& data, std::span<const Game* const> games,
+                      const CopyOptions& options) {
   if (!is_there(data / world_file_name)) throw Refusal(fmt::format("{} holds no world", data.string()));
-  WorldStore store(data, games, {}, {.accept_loss = options.accept_loss, .parallel = options.parallel, .own_thread = false});
+  WorldStore store(data, games, {},
+                   {.accept_loss = options.accept_loss, .parallel = options.parallel, .own_thread = false});
   WholeWorld whole = {.marks = store.recovered_marks()};
   if (is_there(data / accounts_file_name)) whole.accounts = read_account_file(data / accounts_file_name);
   whole.world = world_from(store.world().game(), save_world(Survey(store.world())));

@@ -18,25 +18,20 @@ namespace myriad {
 namespace {
 
 constexpr int32_t accounts_application_id = 0x4D594143;  // "MYAC"
+constexpr int first_released_format = 3;
 constexpr std::chrono::milliseconds accounts_retry_delay{500};
 
 constexpr const char* account_tables = R"(
   CREATE TABLE accounts (player INTEGER PRIMARY KEY, name TEXT NOT NULL, password_hash TEXT NOT NULL,
-                         muted INTEGER NOT NULL, banned INTEGER NOT NULL, ban_reason TEXT NOT NULL);
+                         muted INTEGER NOT NULL, banned INTEGER NOT NULL, ban_reason TEXT NOT NULL,
+                         standing INTEGER NOT NULL DEFAULT 0);
   CREATE TABLE tokens (digest TEXT PRIMARY KEY, player INTEGER NOT NULL, expires_at INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE invites (digest TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE audit (entry INTEGER PRIMARY KEY, at INTEGER NOT NULL, action TEXT NOT NULL);
   CREATE TABLE counters (last_player INTEGER NOT NULL);
   INSERT INTO counters VALUES (0);
-)";
-
-// Since format 2.
-constexpr const char* blocks_table = R"(
   CREATE TABLE blocks (player INTEGER NOT NULL, blocked INTEGER NOT NULL, PRIMARY KEY (player, blocked)) WITHOUT ROWID;
 )";
-
-// Since format 3.
-constexpr const char* standing_column = "ALTER TABLE accounts ADD COLUMN standing INTEGER NOT NULL DEFAULT 0";
 
 // Since format 4.
 constexpr const char* networks_and_uptime = R"(
@@ -50,7 +45,9 @@ constexpr const char* networks_and_uptime = R"(
 
 // Zero for a file that has no tables yet.
 int accounts_format_of(Database& database) {
-  return database.format(accounts_application_id, accounts_format_version, "Myriad's accounts");
+  const int format = database.format(accounts_application_id, accounts_format_version, "Myriad's accounts");
+  if (format == 0 || format >= first_released_format) return format;
+  throw Refusal(fmt::format("{}: it is in format {}, which no release wrote", database.file().string(), format));
 }
 
 Database open_accounts(const std::filesystem::path& path) {
@@ -61,8 +58,6 @@ Database open_accounts(const std::filesystem::path& path) {
   if (const int format = accounts_format_of(database); format < accounts_format_version) {
     Transaction transaction(database);
     if (format == 0) database.execute(account_tables);
-    if (format < 2) database.execute(blocks_table);
-    if (format < 3) database.execute(standing_column);
     database.execute(networks_and_uptime);
     database.set_format(accounts_application_id, accounts_format_version);
     transaction.commit();
@@ -80,25 +75,17 @@ AccountRecords read_accounts(Database& database) {
   AccountRecords records;
   records.last_player = player_in(database.integer("SELECT last_player FROM counters"));
   for (Statement row = database.query(
-           "SELECT player, name, password_hash, muted, banned, ban_reason FROM accounts ORDER BY player");
+           "SELECT player, name, password_hash, muted, banned, ban_reason, standing FROM accounts ORDER BY player");
        row.next();) {
     records.accounts.push_back({player_in(row.integer(0)), std::string(row.text(1)), std::string(row.text(2)),
                                 row.integer(3) != 0, row.integer(4) != 0, std::string(row.text(5))});
+    records.accounts.back().standing =
+        static_cast<int32_t>(std::clamp<int64_t>(row.integer(6), Account::caught_lying, INT32_MAX));
     records.last_player = std::max(records.last_player, records.accounts.back().player);
   }
-  if (accounts_format_of(database) >= 2) {
-    for (Statement row = database.query("SELECT player, blocked FROM blocks ORDER BY player, blocked"); row.next();) {
-      for (Account& account :
-           std::ranges::equal_range(records.accounts, player_in(row.integer(0)), {}, &Account::player))
-        account.blocked.push_back(player_in(row.integer(1)));
-    }
-  }
-  if (accounts_format_of(database) >= 3) {
-    for (Statement row = database.query("SELECT player, standing FROM accounts WHERE standing != 0"); row.next();) {
-      for (Account& account :
-           std::ranges::equal_range(records.accounts, player_in(row.integer(0)), {}, &Account::player))
-        account.standing = static_cast<int32_t>(std::clamp<int64_t>(row.integer(1), Account::caught_lying, INT32_MAX));
-    }
+  for (Statement row = database.query("SELECT player, blocked FROM blocks ORDER BY player, blocked"); row.next();) {
+    for (Account& account : std::ranges::equal_range(records.accounts, player_in(row.integer(0)), {}, &Account::player))
+      account.blocked.push_back(player_in(row.integer(1)));
   }
   const bool has_uptime = accounts_format_of(database) >= 4;
   if (has_uptime) {

@@ -234,16 +234,6 @@ TEST(Jobs, StandingOutlastsARestartUntilTheOperatorPardons) {
   EXPECT_EQ(role(), HelperRole::on_trial);
 }
 
-TEST(Jobs, AccountsFromBeforeStandingStartOnTrial) {
-  const ScratchFolder folder;
-  const std::filesystem::path file = folder.path / "accounts.db";
-  AccountFile(file).note(Account{.player = 9, .name = "ada", .standing = 7});
-  Database(file).execute("ALTER TABLE accounts DROP COLUMN standing; PRAGMA user_version = 2");
-  EXPECT_EQ(read_account_file(file).accounts.at(0).standing, 0);
-  AccountFile(file).note(Account{.player = 9, .name = "ada", .standing = 3});
-  EXPECT_EQ(read_account_file(file).accounts.at(0).standing, 3);
-}
-
 TEST(Jobs, AReplicaThatHasDriftedDeclinesInsteadOfLying) {
   JobRig rig(1);
   rig.play(30);

@@ -41,7 +41,8 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
   remove_all(draft, ignored);
   make_private_folder(draft);
   const Restoration done = restore(draft / "copy", from, tick, games, parallel);
-  copy_to_cluster(draft / "copy", cluster::NatsOfFolder(draft / nats_folder_name).options(), games, {.parallel = &parallel});
+  copy_to_cluster(draft / "copy", cluster::NatsOfFolder(draft / nats_folder_name).options(), games,
+                  {.parallel = &parallel});
   remove_all(draft / "copy", ignored);
   const std::filesystem::path replaced = dated_name(data, "replaced");
   rename_durably(draft, replaced);
