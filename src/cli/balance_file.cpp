@@ -22,12 +22,15 @@ std::string digest_of(const Game& game, const std::string& text, const std::stri
 
 BalanceFile::BalanceFile(std::string file, const World& world, std::filesystem::path world_file)
     : file_(std::move(file)), world_(world), world_file_(std::move(world_file)) {
-  if (file_.empty() || world_file_.empty() || world.game().rebalance == nullptr) return;
+  if (file_.empty() || world.game().rebalance == nullptr) return;
   const std::string text = read_file(file_, most_rule_file_bytes);
   const std::string digest = digest_of(world.game(), text, file_);
-  if (Archive(world_file_, Database::Mode::read).origin()[digest_key] == digest) return;
+  loaded_digest_ = world_file_.empty() ? digest : Archive(world_file_, Database::Mode::read).origin()[digest_key];
+  if (loaded_digest_ == digest) return;
   due_ = settings_under_balance(world, text, file_).hash() != world.charter().settings.hash();
-  if (!due_) remember(digest);
+  if (due_) return;
+  loaded_digest_ = digest;
+  remember();
 }
 
 void BalanceFile::tend(Server& server, const Journal& journal, bool asked_to_reload) {
@@ -36,9 +39,9 @@ void BalanceFile::tend(Server& server, const Journal& journal, bool asked_to_rel
   } catch (const Refusal& refusal) {
     spdlog::error("the balance is unchanged: {}", refusal.what());
   }
-  if (!unrecorded_ || journal.durable_through() < unrecorded_->tick) return;
+  if (!unrecorded_ || journal.durable_through() < *unrecorded_) return;
   try {
-    remember(unrecorded_->digest);
+    remember();
   } catch (const Refusal& refusal) {
     spdlog::error("the next start will load {} again: {}", file_, refusal.what());
   }
@@ -48,16 +51,22 @@ void BalanceFile::tend(Server& server, const Journal& journal, bool asked_to_rel
 void BalanceFile::load(Server& server) {
   if (file_.empty()) return;
   const std::string text = read_file(file_, most_rule_file_bytes);
+  const std::string digest = digest_of(world_.game(), text, file_);
+  if (digest == loaded_digest_) {
+    spdlog::info("{} has not been edited, so the balance is unchanged", file_);
+    return;
+  }
   const Tick tick = server.submit({{{.body = settings_under_balance(world_, text, file_)}, {}}});
-  if (!world_file_.empty()) unrecorded_ = {tick, digest_of(world_.game(), text, file_)};
+  loaded_digest_ = digest;
+  if (!world_file_.empty()) unrecorded_ = tick;
   spdlog::info("the balance in {} takes effect on tick {}", file_, tick);
   server.gateway().roster().audit("the server loaded the balance in " + file_);
 }
 
-void BalanceFile::remember(const std::string& digest) const {
+void BalanceFile::remember() const {
   Archive archive(world_file_, Database::Mode::write);
   std::map<std::string, std::string> origin = archive.origin();
-  origin[digest_key] = digest;
+  origin[digest_key] = loaded_digest_;
   archive.put_origin(origin);
 }
 

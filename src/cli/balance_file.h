@@ -1,5 +1,5 @@
-// The file that `serve --balance` names. It is loaded on SIGHUP, and at a start only if it has been edited since it was
-// last loaded, so that a restart leaves what `admin balance` set.
+// The file that `serve --balance` names. A start or a SIGHUP loads it only if it has been edited since it was last
+// loaded, so that neither a restart nor a new certificate undoes what `admin balance` set.
 #pragma once
 
 #include <filesystem>
@@ -24,19 +24,15 @@ class BalanceFile {
   void tend(Server& server, const Journal& journal, bool asked_to_reload);
 
  private:
-  struct Loaded {
-    Tick tick = 0;
-    std::string digest;
-  };
-
   void load(Server& server);
-  void remember(const std::string& digest) const;
+  void remember() const;
 
   std::string file_;
   const World& world_;
   std::filesystem::path world_file_;
+  std::string loaded_digest_;
   bool due_ = false;
-  std::optional<Loaded> unrecorded_;  // Until its tick is durable.
+  std::optional<Tick> unrecorded_;  // The tick of a load, until that is durable.
 };
 
 }  // namespace myriad::cli

@@ -27,6 +27,12 @@ async function stopOrder(peer) {
   return { type: "stop", units: [unit.id] };
 }
 
+// NATS numbers the files of the world's stream from 1.
+const fileNumbersIn = (data) =>
+  readdirSync(join(data, "nats/jetstream/$G/streams/myriad-world-world/msgs"))
+    .filter((name) => name.endsWith(".blk"))
+    .map((name) => Number.parseInt(name, 10));
+
 // Adds megabytes to one of the logs of the cluster that runs in this folder.
 async function pad(data, log, megabytes) {
   const { username, port } = new URL(readFileSync(join(data, "nats/address"), "utf8"));
@@ -54,6 +60,8 @@ test("a power cut at any acknowledgement loses nothing that was acknowledged", a
   const order = await stopOrder(peer);
   const answers = [await peer.ask(order), await peer.ask(order)];
   await pad(data, "padding", 9); // NATS begins another file.
+  const newFile = `/${Math.max(...fileNumbersIn(data))}.blk`;
+  const syncOfNewFile = new RegExp(`sync\\(\\d+<.*${newFile}>`);
   answers.push(await peer.ask(order), await peer.ask(order));
   process.kill(supervisor, "SIGINT");
   assert.equal(await traced.ended(), 0, traced.log);
@@ -73,17 +81,17 @@ test("a power cut at any acknowledgement loses nothing that was acknowledged", a
 
   // The check fails without the syncs of the new file, or those of its folder.
   const last = answers.at(-1);
-  const newFileAt = upTo("/2.blk", "O_CREAT").length;
-  for (const path of [/sync\(\d+<.*\/2\.blk>/, /sync\(\d+<.*\/msgs>/]) {
+  const newFileAt = upTo(newFile, "O_CREAT").length;
+  for (const path of [syncOfNewFile, /sync\(\d+<.*\/msgs>/]) {
     const faulty = upToAnswer(last).map((line, at) => (at > newFileAt ? line.replace(path, "skipped(") : line));
     assert.ok((await figures(...copyOf(left(faulty)))).tick < last.tick);
   }
 
   // The cluster goes on, also from a file that is empty or ends in half an entry.
-  const halfWrittenAt = lines.findIndex((line, at) => at > newFileAt && /sync\(\d+<.*\/2\.blk>/.test(line));
+  const halfWrittenAt = lines.findIndex((line, at) => at > newFileAt && syncOfNewFile.test(line));
   for (const [cut, torn, { tick }] of [
     [upToAnswer(last), false, last],
-    [lines.slice(0, upTo("pwrite64", "/2.blk").length), true, answers[1]],
+    [lines.slice(0, upTo("pwrite64", newFile).length), true, answers[1]],
     [lines.slice(0, halfWrittenAt), true, answers[1]],
   ]) {
     const folder = left(cut, { torn });
@@ -101,9 +109,9 @@ test("a running cluster is copied with every acknowledged command, while it give
   const peer = await logIn(await gatewayOf(cluster), { ...ada, create: true });
   const order = await stopOrder(peer);
   assert.equal(spawnSync("flock", ["--nonblock", join(data, "nats/server.lock"), "true"]).status, 1);
-  await pad(data, "pieces", 20);
-  const files = join(data, "nats/jetstream/$G/streams/myriad-world-world/msgs");
-  await until("the first file to go", () => !readdirSync(files).includes("1.blk"));
+  // What lies within 8 MiB of the kept build or of a checkpoint stays.
+  await pad(data, "pieces", 34);
+  await until("a file to go", () => fileNumbersIn(data).length < Math.max(...fileNumbersIn(data)));
   const { tick } = await peer.ask(order);
   const copy = scratchFolder();
   assert.ok((await figures(...copyOf(data, copy))).tick >= tick);

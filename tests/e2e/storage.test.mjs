@@ -108,7 +108,7 @@ test("SIGHUP and `admin balance` journal a new balance, and a bad one changes no
   ]);
 });
 
-test("a restart keeps what `admin balance` set, until the file that it is started with is edited", async (t) => {
+test("a restart or a SIGHUP keeps what `admin balance` set, until the file that it is started with is edited", async (t) => {
   const data = scratchFolder();
   const [file, other] = ["balance.toml", "other.toml"].map((name) => join(scratchFolder(), name));
   const balance = readFileSync(new URL("../../games/frontier/balance.toml", import.meta.url), "utf8");
@@ -116,13 +116,17 @@ test("a restart keeps what `admin balance` set, until the file that it is starte
   const session = async (during) => {
     const server = await serve(t, "--data", data, "--balance", file);
     await logIn(server);
-    await during?.();
+    await during?.(server);
     assert.equal(await server.stop(), 0);
     return server.log;
   };
   writeFileSync(file, balance);
   writeFileSync(other, withHealth(62));
-  await session(() => figures("admin", "balance", other, "--data", data));
+  await session(async (server) => {
+    await figures("admin", "balance", other, "--data", data);
+    process.kill(server.pid, "SIGHUP");
+    await logged(server, /has not been edited/);
+  });
   writeFileSync(file, `# A comment is no edit.\n${balance}`);
   assert.doesNotMatch(await session(), /takes effect/);
   writeFileSync(file, withHealth(63));
