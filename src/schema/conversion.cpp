@@ -82,20 +82,20 @@ uint16_t latest_converter(const Type& type) {
 Conversion::Conversion(const Type& from, const Type& to, std::string path, uint16_t stored_version)
     : Conversion({&from, from.blank, stored_version}, to, std::move(path)) {}
 
-Conversion::Conversion(Source source, const Type& to, std::string path)
-    : from_(source), to_(&to), path_(std::move(path)), compatible_(are_compatible(*source.type, to)) {
-  const Type& from = *source.type;
+Conversion::Conversion(Source from, const Type& to, std::string path)
+    : from_(from), to_(&to), path_(std::move(path)), compatible_(are_compatible(*from.type, to)) {
+  const Type& stored = *from.type;
   if (!compatible_) {
     difference_ = "holds another sort of value now, and starts from its default";
     return;
   }
-  if (counts(to.form) && range_in_words(from) != range_in_words(to)) {
-    difference_ = "range was " + range_in_words(from) + ", is " + range_in_words(to);
-  } else if (from.capacity != to.capacity) {
-    difference_ = "limit was " + std::to_string(from.capacity) + ", is " + std::to_string(to.capacity);
+  if (counts(to.form) && range_in_words(stored) != range_in_words(to)) {
+    difference_ = "range was " + range_in_words(stored) + ", is " + range_in_words(to);
+  } else if (stored.capacity != to.capacity) {
+    difference_ = "limit was " + std::to_string(stored.capacity) + ", is " + std::to_string(to.capacity);
   }
   if (to.form == Form::choice) match_choices();
-  if (to.form == Form::list) parts_.emplace_back(*from.element, *to.element, path_ + "[]", source.version);
+  if (to.form == Form::list) parts_.emplace_back(*stored.element, *to.element, path_ + "[]", from.version);
   if (to.form == Form::record) match_fields();
 }
 

@@ -94,7 +94,7 @@ void pass_hangup_to_gateways(cluster::Supervisor& supervisor) {
   }
 }
 
-int run_cluster(ClusterFlags flags, const Games& games) {
+int run_cluster(const ClusterFlags& flags, const Games& games) {
   Config config = flags.frontage.config.load();
   start_logging(config.log);
   const DataFolder folder(flags.data, config, flags.world, games, "cluster");

@@ -47,7 +47,7 @@ std::vector<SavedLogin> SavedLogins::read() const {
     const std::vector<std::string_view> words = words_of(*line, 3);
     if (words.size() < 3 || !looks_like_a_token(words[0]) || (words[1] != "guest" && words[1] != "account"))
       throw lines.refusal("expected a token, then guest or account, then a name");
-    logins.push_back({std::string(words[0]), words[1] == "guest", {words[2].data(), line->data() + line->size()}});
+    logins.push_back({std::string(words[0]), words[1] == "guest", {words[2].begin(), line->end()}});
   }
   return logins;
 }

@@ -104,7 +104,8 @@ class AcceptedSession final : public Session {
   }
 
   void peeked(size_t bytes) {
-    const ProxyHeader header = read_proxy_header({buffered().data(), buffer_.size() + bytes});
+    const ProxyHeader header =
+        read_proxy_header({static_cast<const char*>(buffer_.data().data()), buffer_.size() + bytes});
     if (header.state == ProxyHeader::State::absent) return open();
     if (header.state == ProxyHeader::State::malformed) {
       setting_.reception.log().warn("a proxy sent a malformed PROXY header", peer_.address);
