@@ -9,6 +9,7 @@
 #include "cli/cluster/cluster_backup.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/data_folder.h"
+#include "cli/saved_world.h"
 #include "protocol/messages.h"
 #include "schema/json.h"
 #include "server/config.h"
@@ -31,6 +32,7 @@ struct BackupFlags {
   std::optional<int64_t> tick;
   int64_t first = 0;
   std::optional<int64_t> last;
+  RestoreOptions migration;
   bool rotate = false;
   int64_t keep_latest = StorageConfig().backups_kept;
   int64_t keep_daily = StorageConfig().daily_backups_kept;
@@ -49,9 +51,10 @@ int take_backup(const BackupFlags& flags, const Games& games) {
   const ActingOwner owner(flags.data);
   const std::filesystem::path backups = backups_folder(flags.data, flags.to);
   const std::string_view label = flags.rotate ? unchecked_label : "manual";
-  std::filesystem::path made = !flags.nats.urls.empty() || holds_a_cluster(flags.data)
-                                   ? back_up_cluster(flags.data, flags.nats, backups, label, games)
-                                   : back_up(flags.data, backups, label);
+  std::filesystem::path made =
+      !flags.nats.urls.empty() || holds_a_cluster(flags.data)
+          ? back_up_cluster(flags.data, flags.nats, backups, label, games, flags.migration.accept_loss)
+          : back_up(flags.data, backups, label);
   bool checking = false;
   const auto check = [&] {
     checking = true;
@@ -128,8 +131,9 @@ int restore_backup(const BackupFlags& flags, const Games& games) {
   const std::unique_ptr<Parallel> threads = start_threads(0);
   const std::string& from = flags.from.empty() ? flags.data : flags.from;
   refuse_a_cluster(from);
-  const Restoration done = holds_a_cluster(flags.data) ? restore_cluster(flags.data, from, flags.tick, games, *threads)
-                                                       : restore(flags.data, from, flags.tick, games, *threads);
+  const Restoration done = holds_a_cluster(flags.data)
+                               ? restore_cluster(flags.data, from, flags.tick, games, *threads, flags.migration)
+                               : restore(flags.data, from, flags.tick, games, *threads, flags.migration);
   if (flags.json) {
     fmt::print("{}\n",
                json_text({{"tick", done.tick}, {"accounts", done.accounts}, {"replaced", done.replaced.string()}}));
@@ -212,6 +216,8 @@ Command backup_command(const Games& games) {
                                       .value = &flags->from,
                                       .is_path = true},
                                      {.name = "--tick", .help = "The last tick to keep", .value = &flags->tick},
+                                     replay_anyway_flag(flags->migration.replay_anyway),
+                                     accept_loss_flag(flags->migration.accept_loss),
                                      json_flag(flags->json)},
                            .run = running(restore_backup)};
   const Command journal = {.name = "journal",
@@ -240,6 +246,7 @@ Command backup_command(const Games& games) {
                             kept("--keep-latest", "how many of the latest to keep", flags->keep_latest, 1),
                             kept("--keep-daily", "how many days keep their last", flags->keep_daily, 0),
                             kept("--keep-weekly", "how many weeks keep their last", flags->keep_weekly, 0),
+                            accept_loss_flag(flags->migration.accept_loss),
                             json_flag(flags->json)},
                            declare_nats(flags->nats, false)}),
           .run = running(take_backup),

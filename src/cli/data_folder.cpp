@@ -92,6 +92,8 @@ void DataFolder::claim_one_like(const std::filesystem::path& first, uint16_t por
     const bool same_port = was_served_on(path_, port);
     if (same_port ? claim_->take_soon() : claim_->take()) {
       if (!same_port) claim_->rewrite(std::to_string(port));
+      if (nth != from)
+        spdlog::warn("another server has the world in {}, so this is another", nth_like(first, from).string());
       return;
     }
     if (same_port) throw Refusal(fmt::format("another server has port {}, and the world in {}", port, path_.string()));

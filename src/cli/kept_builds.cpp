@@ -67,7 +67,7 @@ class KeptClients {
 
 }  // namespace
 
-void keep_this_build(const std::filesystem::path& data, const Game& game, net::WebServerOptions& web) {
+void keep_this_build(const std::filesystem::path& data, const Game& game, net::WebServerOptions& web) try {
   if (data.empty()) return;
   const uint64_t rules = protocol::rules_hash(game);
   Builds builds(data, Database::Mode::create);
@@ -82,6 +82,8 @@ void keep_this_build(const std::filesystem::path& data, const Game& game, net::W
   web.downloads["/rules/"] = [clients = std::make_shared<KeptClients>(data, builds.rules())](const std::string& name) {
     return clients->fetch(name);
   };
+} catch (const Refusal& fault) {
+  throw with_advice_on_builds(fault);
 }
 
 }  // namespace myriad::cli

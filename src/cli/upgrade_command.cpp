@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/cluster/cluster_backup.h"
 #include "cli/data_folder.h"
 #include "cli/saved_world.h"
 #include "schema/json.h"
@@ -69,6 +70,9 @@ Tick upgrade_store(const UpgradeFlags& flags, const Games& games, Parallel& para
 
 int run_upgrade(const UpgradeFlags& flags, const Games& games) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("myriad"));
+  if (holds_a_cluster(flags.data))
+    throw Refusal(flags.data +
+                  " holds a cluster, which upgrades when it starts, and refuses if that would lose a value");
   const std::unique_ptr<Parallel> threads = start_threads(0);
   Examination found = examine(flags.data, games, false, *threads);
   if (!found.world) throw Refusal(flags.data + ": it holds no world, and accounts need no upgrade");

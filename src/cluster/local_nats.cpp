@@ -90,7 +90,9 @@ NatsOfFolder::NatsOfFolder(const std::filesystem::path& store) {
     return;
   }
   options_ = {.urls = text_if_there(store / address_file_name), .store = store};
-  if (options_.urls.empty()) throw Refusal(store.string() + ": a cluster is just starting there; try again");
+  if (options_.urls.empty())
+    throw Refusal(store.string() +
+                  ": the cluster there is just starting, or is of an older release and must stop first");
 }
 
 // A nats-server that root started has made files that the store's owner could not open.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/fsuid.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -41,6 +42,9 @@ Process::Process(std::vector<std::string> words, Capture capture, Group group) {
   if (pipe2(output.data(), O_CLOEXEC) != 0 || pipe2(failure.data(), O_CLOEXEC) != 0) throw refusal(errno);
   id_ = fork();
   if (id_ == 0) {
+    // Otherwise exec would undo an ActingOwner, and the kernel would take that as cause to forget the signal.
+    setfsuid(geteuid());
+    setfsgid(getegid());
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (group == Group::own) setpgid(0, 0);
     if (capture != Capture::nothing) dup2(output[1], STDOUT_FILENO);

@@ -83,7 +83,8 @@ bool process_holds(int process, const inet_diag_msg& socket) {
     std::error_code closed;
     if (read_symlink(entry->path(), closed) == wanted || ++searched > most_descriptors_searched) return true;
   }
-  return false;
+  // Another user's descriptors are hidden, so any connection of that user may be this forwarder's.
+  return hidden == std::errc::permission_denied;
 }
 
 }  // namespace

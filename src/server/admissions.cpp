@@ -200,7 +200,8 @@ Admissions::Objection Admissions::against_credentials(const std::string& name, c
 }
 
 Admissions::Objection Admissions::against_password(const std::string& password) const {
-  if (normal_password(password).size() >= rules_.shortest_password) return std::nullopt;
+  const auto begins_a_character = [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; };
+  if (std::ranges::count_if(composed(password), begins_a_character) >= rules_.shortest_password) return std::nullopt;
   return protocol::Refused{fmt::format("a password needs at least {} characters", rules_.shortest_password)};
 }
 

@@ -105,7 +105,10 @@ bool looks_like_a_number(std::string_view skeleton) {
 }
 
 bool looks_like_a_title(std::string_view name) {
-  for (const std::string& skeleton : skeletons_of(name)) {
+  for (std::string& skeleton : skeletons_of(name)) {
+    // Punctuation at either end could pass for part of the sentence around it.
+    constexpr const char* slight = " -_.'";
+    skeleton.erase(skeleton.find_last_not_of(slight) + 1).erase(0, skeleton.find_first_not_of(slight));
     const auto is_title = [](std::string_view text, std::initializer_list<std::string_view> titles) {
       return std::ranges::any_of(titles, [&](std::string_view title) { return skeletons_of(title).front() == text; });
     };

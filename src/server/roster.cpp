@@ -104,8 +104,9 @@ void Roster::update(Account account) { make(std::move(account)); }
 void Roster::note_address(Player player, const std::string& address) {
   const std::string network = net::network_of(address);
   const Account& known = accounts_.at(player);
-  if (network.empty() || known.is_guest() || std::ranges::count(known.addresses, network) != 0) return;
+  if (network.empty() || known.is_guest() || (!known.addresses.empty() && known.addresses.front() == network)) return;
   Account account = known;
+  std::erase(account.addresses, network);
   account.addresses.insert(account.addresses.begin(), network);
   account.addresses.resize(std::min(account.addresses.size(), most_addresses_per_player));
   update(std::move(account));

@@ -121,6 +121,13 @@ void Builds::keep_only(const std::set<uint64_t>& needed) {
 
 void Builds::drop_unused_files() { database_.run("DELETE FROM files WHERE stamp NOT IN (SELECT file FROM builds)"); }
 
+void Builds::check() {
+  if (!has_tables_) return;
+  for (Statement row = database_.query("SELECT bytes FROM files"); row.next();) {
+    if (!Archive::unpack(row.text(0))) throw Refusal(database_.file().string() + ": a kept build is damaged");
+  }
+}
+
 std::set<uint64_t> Builds::rules() {
   std::set<uint64_t> all;
   if (!has_tables_) return all;
@@ -156,6 +163,11 @@ std::optional<Executable> Builds::program(uint64_t rules) {
 std::optional<std::string> Builds::client(uint64_t rules) {
   std::vector<std::string> files = files_of(rules, Part::client);
   return files.empty() ? std::nullopt : std::optional(std::move(files.front()));
+}
+
+Refusal with_advice_on_builds(const Refusal& fault) {
+  return Refusal(fmt::format("{}. {} holds no part of the world, so it may be removed while the server is stopped",
+                             fault.what(), builds_file_name));
 }
 
 void carry_builds_over(const std::filesystem::path& data, const std::filesystem::path& restored) {

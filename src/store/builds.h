@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "import/refusal.h"
 #include "import/sandbox.h"
 #include "store/sqlite.h"
 
@@ -35,6 +36,8 @@ class Builds {
   void adopt(Builds& other);
   void keep_only(const std::set<uint64_t>& needed);
 
+  // Reads every file of every build.
+  void check();
   std::set<uint64_t> rules();
   std::optional<Executable> program(uint64_t rules);
   // The page's WebAssembly.
@@ -47,6 +50,9 @@ class Builds {
   Database database_;
   bool has_tables_ = false;
 };
+
+// Says that a fault in builds.db calls for no backup.
+Refusal with_advice_on_builds(const Refusal& fault);
 
 // For a restore: the replays in a data folder stay, and so must their builds. What is damaged there is left out.
 void carry_builds_over(const std::filesystem::path& data, const std::filesystem::path& restored);

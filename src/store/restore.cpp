@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "import/files.h"
+#include "import/temporary_folder.h"
 #include "protocol/messages.h"
 #include "sim/survey.h"
 #include "store/account_file.h"
@@ -12,6 +13,7 @@
 #include "store/data_directory.h"
 #include "store/foreign_journal.h"
 #include "store/replay.h"
+#include "store/world_store.h"
 
 namespace myriad {
 namespace {
@@ -22,6 +24,22 @@ void check_structure(const std::filesystem::path& file) {
   if (verdict.next() && verdict.text(0) != "ok") {
     throw Refusal(fmt::format("{}: the file is damaged ({:?})", file.string(), verdict.text(0)));
   }
+}
+
+void check_builds(const std::filesystem::path& data) try {
+  if (Builds::are_kept_in(data)) Builds(data, Database::Mode::read).check();
+} catch (const Refusal& fault) {
+  throw with_advice_on_builds(fault);
+}
+
+// Its backup is thrown away, since what it was copied from stays.
+void upgrade_in_place(const std::filesystem::path& staged, std::span<const Game* const> games, Parallel& parallel,
+                      const RestoreOptions& options) {
+  const TemporaryFolder unwanted;
+  WorldStore(
+      staged, games, {},
+      {.replay_anyway = true, .accept_loss = options.accept_loss, .backups = unwanted.path(), .parallel = &parallel})
+      .close();
 }
 
 std::vector<Manifest> checkpoints_in(Archive& archive, const std::filesystem::path& data) {
@@ -64,6 +82,7 @@ void rewind_to(const std::filesystem::path& staged, const std::filesystem::path&
 Examination examine(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all,
                     Parallel& parallel) {
   expect_data_in(data);
+  check_builds(data);
   for (const std::filesystem::path& file : databases_in(data)) check_structure(file);
   Examination found;
   if (is_there(data / accounts_file_name))
@@ -98,7 +117,7 @@ Examination examine(const std::filesystem::path& data, std::span<const Game* con
 }
 
 Restoration restore(const std::filesystem::path& data, const std::filesystem::path& from, std::optional<Tick> tick,
-                    std::span<const Game* const> games, Parallel& parallel) {
+                    std::span<const Game* const> games, Parallel& parallel, const RestoreOptions& options) {
   // Before the data directory is made, so that a mistyped name leaves nothing behind.
   if (!is_there(data)) expect_data_in(from);
   const ActingOwner owner(is_there(data) ? data : from);
@@ -113,7 +132,15 @@ Restoration restore(const std::filesystem::path& data, const std::filesystem::pa
     if (!is_there(from / world_file_name)) copy_missing_databases(data, staged);
     carry_builds_over(data, staged);
     if (tick) rewind_to(staged, from, *tick);
-    const Examination found = examine(staged, games, false, parallel);
+    Examination found = examine(staged, games, false, parallel);
+    if (found.unreplayable && !options.replay_anyway) {
+      throw Refusal(
+          fmt::format("no kept build can replay its ticks {} to {}; pass --replay-anyway to run them under "
+                      "this build's rules, or --tick {} to leave them out",
+                      found.world->tick() + 1, found.last_tick, found.world->tick()));
+    }
+    found.world.reset();
+    if (found.unreplayable) upgrade_in_place(staged, games, parallel, options);
     done.tick = found.last_tick;
     done.accounts = found.accounts;
   } catch (const Refusal& refusal) {

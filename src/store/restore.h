@@ -31,6 +31,12 @@ struct Examination {
 Examination examine(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all = false,
                     Parallel& parallel = Parallel::serial());
 
+// For a backup whose journal ran under other rules, of which it has no build.
+struct RestoreOptions {
+  bool replay_anyway = false;
+  bool accept_loss = false;
+};
+
 struct Restoration {
   Tick tick = 0;
   std::filesystem::path replaced;  // Where the databases that were in the data directory are now.
@@ -40,6 +46,7 @@ struct Restoration {
 // `from` may be the data directory itself. If it has no world, the one in `data` stays.
 // Nothing there changes unless the result has been examined and is sound.
 Restoration restore(const std::filesystem::path& data, const std::filesystem::path& from, std::optional<Tick> tick,
-                    std::span<const Game* const> games, Parallel& parallel = Parallel::serial());
+                    std::span<const Game* const> games, Parallel& parallel = Parallel::serial(),
+                    const RestoreOptions& options = {});
 
 }  // namespace myriad

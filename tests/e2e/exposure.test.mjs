@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { connect as dial } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import test from "node:test";
 import { connect as dialSecurely } from "node:tls";
 import { launch } from "./clustering.mjs";
@@ -73,6 +73,17 @@ test("a forwarder's clients have limits and no metrics, while programs on the ma
     assert.equal((await figures("bots", "--url", server.url, "--count", 3, "--seconds", 2)).mismatches, 0);
     assert.equal(await server.metric("myriad_logins_total"), 7);
   }
+});
+
+test("a server cannot see into root's forwarder, and takes it for one", { skip: process.getuid() !== 0 }, async (t) => {
+  const copy = join(scratchFolder(), "myriad");
+  chmodSync(dirname(copy), 0o755);
+  copyFileSync(program, copy);
+  const asNobody = ["--reuid=65534", "--regid=65534", "--clear-groups"];
+  const server = launch(t, "setpriv", [...asNobody, copy, "serve", "--ephemeral", "--port", 0, "--json"]);
+  const { port } = JSON.parse((await server.said(/\{"url.*\}/))[0]);
+  const outer = await forwarder(t, port, "socat");
+  assert.equal(await statusOf(outer, "/metrics", { Host: `127.0.0.1:${port}` }), 403);
 });
 
 test("a token, as an editor saves it, opens the metrics", async (t) => {

@@ -146,6 +146,10 @@ test("a script or a token file works however it was saved", async (t) => {
   assert.match(await playBytes(t, server, ["--name", "Zoë"], "crème brûlée \n", 2), /spaces around the password/);
   assert.match(await playBytes(t, server, ["--name", "Zoë"], "", 2), /no password was given/);
 
+  const accounts = await server.metric("myriad_accounts");
+  assert.match(await playBytes(t, server, ["--token-file", `${file}-folder/token`], "", 2), /cannot write/);
+  assert.equal(await server.metric("myriad_accounts"), accounts);
+
   await logIn(server, { name: "old", password: "\ufeffcorrect horse", create: true });
   assert.match(await playBytes(t, server, ["--name", "old"], "\ufeffcorrect horse\n"), /Welcome, old\./);
   assert.match(await playBytes(t, server, ["--name", "new", "--create"], "\ufeffshort\n", 2), /at least 8/);

@@ -201,4 +201,37 @@ describe("upgrades", { concurrency: 3 }, () => {
     assert.equal(await heldBy(await deposit(cluster, [], false)), 42);
     assert.equal(await cluster.stop(), 0, cluster.log);
   });
+
+  test("a cluster that loses a value in an upgrade is first kept as it was", async (t) => {
+    const flags = (data) => ["cluster", "--workers", 1, "--coordinators", 1, "--data", data];
+    const data = scratchFolder();
+    const old = await start(t, first, ...flags(data));
+    await deposit(old, [50]);
+    await old.stop();
+    const lossy = await start(t, third, ...flags(data), "--accept-loss");
+    const [, copy] = await lossy.said(/as it was is kept in (\S+)/);
+    assert.equal(await heldBy(await deposit(lossy, [], false)), 10);
+    await lossy.stop();
+    const back = await start(t, second, ...flags(copy));
+    assert.equal(await heldBy(await deposit(back, [], false)), 50);
+    await back.stop();
+  });
+
+  test("a damaged kept build fails a check, and a restore without one asks before it replaces a world", async (t) => {
+    const data = scratchFolder();
+    const old = await start(t, first, "serve", "--data", data, ...noCheckpoint);
+    await deposit(old, [40, 2]);
+    const { backup } = await figuresOf(t, first, "backup", "--data", data);
+    await old.stop();
+    const builds = join(backup, "builds.db");
+    writeFileSync(builds, readFileSync(builds).fill(0, 1_000_003, 1_000_103));
+    const check = await run(t, first, "backup", "check", "--data", backup);
+    assert.deepEqual([check.code, /kept build is damaged.*may be removed/.test(check.log)], [1, true]);
+
+    for (const folder of [backup, data]) rmSync(join(folder, "builds.db"));
+    const restore = ["backup", "restore", "--data", data, "--from", backup];
+    assert.match(await refusalOf(t, second, ...restore), /nothing was restored.*--replay-anyway/);
+    await figuresOf(t, second, ...restore, "--replay-anyway");
+    assert.equal(await heldBy(await deposit(await start(t, second, "serve", "--data", data), [], false)), 42);
+  });
 });

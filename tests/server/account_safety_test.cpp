@@ -34,6 +34,7 @@ TEST(PasswordChange, EndsOtherLoginsAndKeepsTheAskers) {
   EXPECT_TRUE(is_refusal(change_password(rig.guest(), "", "battery staple"), "register first"));
   EXPECT_TRUE(is_refusal(change_password(asker, "wrong horse", "battery staple"), "wrong password"));
   EXPECT_TRUE(is_refusal(change_password(asker, "correct horse", "short"), "at least 8"));
+  EXPECT_TRUE(is_refusal(change_password(asker, "correct horse", "\u00e9\u00e9\u00e9\u00e9\ufdfa"), "at least 8"));
   EXPECT_EQ(other.closed_because(), "");
   EXPECT_EQ(change_password(asker, "correct horse", "battery staple")["type"], "done");
   EXPECT_EQ(other.heard("dismissed")["reason"], "logged out");
@@ -200,6 +201,18 @@ TEST(NetworkLimits, GuessesAreLimitedByAccountAndItsOwnerStillGetsIn) {
   EXPECT_EQ(try_token(rig, ada, "203.0.113.2")["type"], "welcome");
   let_pass(rig, 1h);
   EXPECT_EQ(try_password(rig, "192.0.2.99")["type"], "welcome");
+}
+
+TEST(NetworkLimits, AnAddressThatItsOwnerKeepsUsingStaysAmongTheLastFour) {
+  Rig rig;
+  JsonPeer& ada = rig.json("198.51.100.1");
+  ada.create("ada");
+  for (int host = 2; host <= 5; ++host) {
+    EXPECT_EQ(try_token(rig, ada, "198.51.100.1")["type"], "welcome");
+    EXPECT_EQ(try_token(rig, ada, fmt::format("203.0.113.{}", host))["type"], "welcome");
+  }
+  EXPECT_EQ(rig.server->gateway().roster().find(player_in(ada.welcome))->addresses,
+            (std::vector<std::string>{"203.0.113.5", "198.51.100.1", "203.0.113.4", "203.0.113.3"}));
 }
 
 TEST(NetworkLimits, ABanCoversANetworkAndOutlastsARestart) {

@@ -83,8 +83,8 @@ TEST(Names, ScriptsThatNeedJoinersAndMarksWork) {
 TEST(Names, ThoseThatTheServerShowsAreRefused) {
   Rig rig;
   const Player guest = player_in(rig.guest().welcome);
-  std::vector<std::string> names = {"guest 10", "GUEST 7",  "Gu\u0435st 4", "Guest l", "Guest\u00a04",
-                                    "Guest ４", "Computer", "Cornputer 2",  "P1ayer 9"};
+  std::vector<std::string> names = {"guest 10", "GUEST 7",     "Gu\u0435st 4", "Guest l",  "Guest\u00a04", "Guest ４",
+                                    "Computer", "Cornputer 2", "P1ayer 9",     "Guest 4.", "_Guest 4'"};
   for (const Player player : {guest, Player{1}, Player{900}, last_player})
     names.push_back(rig.server->gateway().roster().title_of(player));
   for (const std::string& name : names) EXPECT_TRUE(is_refusal(sign_up_as(rig, name), "the server gives")) << name;

@@ -2,13 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <cstdio>
 
 #include "cli/cluster/commands.h"
 #include "cluster/data_copy.h"
 #include "cluster/local_nats.h"
+#include "fixed/hash.h"
 #include "import/files.h"
+#include "protocol/messages.h"
 #include "server/thread_pool.h"
 #include "store/backup.h"
 
@@ -19,19 +22,21 @@ bool holds_a_cluster(const std::filesystem::path& data) {
 }
 
 std::filesystem::path back_up_cluster(const std::filesystem::path& data, const cluster::NatsOptions& nats,
-                                      const std::filesystem::path& backups, std::string_view label,
-                                      const Games& games) {
+                                      const std::filesystem::path& backups, std::string_view label, const Games& games,
+                                      bool accept_loss) {
   std::optional<cluster::NatsOfFolder> local;
   if (nats.urls.empty()) local.emplace(data / nats_folder_name);
   const std::unique_ptr<Parallel> threads = start_threads(0);
   return make_backup(backups, label, [&](const std::filesystem::path& folder) {
-    copy_from_cluster(local ? local->options() : nats, folder, games, {.parallel = threads.get()});
+    copy_from_cluster(local ? local->options() : nats, folder, games,
+                      {.parallel = threads.get(), .accept_loss = accept_loss});
     if (!data.empty()) copy_missing_databases(data, folder);
   });
 }
 
 Restoration restore_cluster(const std::filesystem::path& data, const std::filesystem::path& from,
-                            std::optional<Tick> tick, const Games& games, Parallel& parallel) {
+                            std::optional<Tick> tick, const Games& games, Parallel& parallel,
+                            const RestoreOptions& options) {
   world_file_in(from);
   const DataDirectory directory(data);
   const std::filesystem::path store = data / nats_folder_name;
@@ -40,9 +45,10 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
   std::error_code ignored;
   remove_all(draft, ignored);
   make_private_folder(draft);
-  const Restoration done = restore(draft / "copy", from, tick, games, parallel);
+  const std::shared_ptr<void> tidy_up(nullptr, [&](void*) { remove_all(draft, ignored); });
+  const Restoration done = restore(draft / "copy", from, tick, games, parallel, options);
   copy_to_cluster(draft / "copy", cluster::NatsOfFolder(draft / nats_folder_name).options(), games,
-                  {.parallel = &parallel});
+                  {.parallel = &parallel, .accept_loss = options.accept_loss});
   remove_all(draft / "copy", ignored);
   const std::filesystem::path replaced = dated_name(data, "replaced");
   rename_durably(draft, replaced);
@@ -51,6 +57,23 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
     throw Refusal(fmt::format("{}: cannot replace it: {}", store.string(), std::generic_category().message(errno)));
   sync_folder(data);
   return {.tick = done.tick, .replaced = replaced, .accounts = done.accounts};
+}
+
+void keep_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
+                              const Games& games) {
+  if (!holds_a_cluster(data)) return;
+  uint64_t rules = 0;
+  for (const Game* game : games) rules = hash_of(rules, protocol::rules_hash(*game));
+  const std::filesystem::path done = data / nats_folder_name / fmt::format("copied-for-{:016x}", rules);
+  if (is_there(done)) return;
+  const DataDirectory stopped(data / nats_folder_name);
+  const std::filesystem::path copy = make_backup(backups, "upgrade", [&](const std::filesystem::path& folder) {
+    auto complaint = complaint_of({"cp", "-a", "--", stopped.path(), folder});
+    if (!complaint) complaint = complaint_of({"sync", "--file-system", "--", folder});
+    if (complaint) throw Refusal(*complaint);
+  });
+  write_file(done, "");
+  spdlog::info("the cluster as it was is kept in {}", copy.string());
 }
 
 }  // namespace myriad::cli

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "cli/backup_schedule.h"
+#include "cli/cluster/cluster_backup.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/data_folder.h"
@@ -15,6 +16,7 @@
 #include "import/hangups.h"
 #include "server/logging.h"
 #include "store/archive.h"
+#include "store/backup.h"
 
 namespace myriad::cli {
 namespace {
@@ -100,6 +102,10 @@ int run_cluster(const ClusterFlags& flags, const Games& games) {
   const DataFolder folder(flags.data, config, flags.world, games, "cluster");
   config.storage.data = folder.path().string();
   (void)flags.frontage.monitor.password();  // Made once, and not by each gateway.
+  if (!folder.path().empty() && (flags.lead.accept_loss || flags.lead.replay_anyway)) {
+    const std::string backups = flags.schedule.over(config.storage).backups;
+    keep_logs_before_upgrade(folder.path(), backups_folder(folder.path(), backups), games);
+  }
   catch_stop_signals();
   HangupWatcher hangups;
   cluster::Supervisor supervisor(store_in(folder.path()));

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -22,10 +23,18 @@ constexpr size_t most_logins_tried = 16;
 
 void keep_token_in(const std::string& file, const std::string& token) {
   const int descriptor = ::open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  const bool written = descriptor >= 0 && ::write(descriptor, token.data(), token.size()) == std::ssize(token);
+  const bool written = descriptor >= 0 && ::fchmod(descriptor, 0600) == 0 &&
+                       ::write(descriptor, token.data(), token.size()) == std::ssize(token);
   const std::string cause = std::generic_category().message(errno);
   if (descriptor >= 0) ::close(descriptor);
   if (!written) throw Refusal(fmt::format("--token-file: cannot write {}: {}", file, cause));
+}
+
+// Before the login, which may make a guest whose only key is that token.
+void expect_writable(const std::string& file) {
+  const std::filesystem::path target = is_there(file) ? file : std::filesystem::absolute(file).parent_path().string();
+  if (::access(target.c_str(), W_OK) != 0)
+    throw Refusal(fmt::format("--token-file: cannot write {}: {}", file, std::generic_category().message(errno)));
 }
 
 // Anything else is refused, since it would be sent to the server and then overwritten.
@@ -68,6 +77,7 @@ Identity::Identity(const IdentityFlags& flags, const std::string& url, Keyboard&
   }
   if (!token_file_.empty()) {
     current_.token = token_kept_in(token_file_);
+    if (by_password || current_.token.empty()) expect_writable(token_file_);
     if (!by_password) login_.token = current_.token;
     return;
   }
