@@ -232,6 +232,6 @@ describe("upgrades", { concurrency: 3 }, () => {
     const restore = ["backup", "restore", "--data", data, "--from", backup];
     assert.match(await refusalOf(t, second, ...restore), /nothing was restored.*--replay-anyway/);
     await figuresOf(t, second, ...restore, "--replay-anyway");
-    assert.equal(await heldBy(await deposit(await start(t, second, "serve", "--data", data), [], false)), 42);
+    assert.equal(await heldIn(t, second, data), 84); // The second edition doubles each deposit.
   });
 });
