@@ -21,7 +21,9 @@ Refusal failure(const std::filesystem::path& path, std::string_view action) {
 }
 
 bool write_all(const File& file, std::string_view bytes) {
-  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() && std::fflush(file.get()) == 0;
+  if (!file) return false;
+  if (bytes.empty()) return true;  // Its data may be null, which fwrite forbids.
+  return std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() && std::fflush(file.get()) == 0;
 }
 
 }  // namespace
