@@ -7,7 +7,25 @@ import { type Sound, Soundscape } from "../../src/ear/soundscape";
 const scale = { near: 1, far: 100 };
 const beatMs = 25;
 
+/**
+ * Chromium can deadlock if an offline render starts while it is loading its HRTF data. A live context shares that data,
+ * and its panner is silent until the data is there.
+ */
+async function loadHrtf() {
+  const context = new AudioContext({ sampleRate: 48_000 });
+  const [tone, analyser] = [new OscillatorNode(context), new AnalyserNode(context)];
+  tone.connect(new PannerNode(context, { panningModel: "HRTF" })).connect(analyser);
+  tone.start();
+  const heard = new Float32Array(analyser.fftSize);
+  while (!heard.some(Boolean)) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    analyser.getFloatTimeDomainData(heard);
+  }
+  return context;
+}
+
 async function render(ms: number, atBeat: (soundscape: Soundscape, now: number) => void) {
+  const live = await loadHrtf();
   const context = new OfflineAudioContext(2, ms * 48, 48_000);
   const soundscape = new Soundscape(context);
   // Everything is scheduled beforehand, on a clock of our own, so that rendering need never be suspended.
@@ -17,6 +35,7 @@ async function render(ms: number, atBeat: (soundscape: Soundscape, now: number) 
     atBeat(soundscape, now);
   }
   const rendered = await context.startRendering();
+  await live.close();
   return [0, 1].map((ear) => Array.from(rendered.getChannelData(ear).slice(150 * 48), (sample) => +sample.toFixed(4)));
 }
 
