@@ -170,6 +170,7 @@ test("a browser without WebGL2 is told so, and plays on", async () => {
   });
   await page.goto(stage.server.url);
   await page.getByText("needs WebGL2").waitFor();
+  await page.waitForFunction(() => window.frontier?.realm.own.length > 0);
   await page.keyboard.press("KeyH");
   expect(await textOf(page, "answers")).toBe("Your hall.");
   expect(stage.errors).toEqual([]);
