@@ -1,6 +1,7 @@
 import { distance } from "@myriad/grid";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { realmOn } from "./every_page";
 import { eventually, joined, openGround, press, quickBalance, statusOf, textOf, unitsOn } from "./harness";
 
 import { useStage } from "./stage";
@@ -170,7 +171,7 @@ test("a browser without WebGL2 is told so, and plays on", async () => {
   });
   await page.goto(stage.server.url);
   await page.getByText("needs WebGL2").waitFor();
-  await page.waitForFunction(() => window.frontier?.realm.own.length > 0);
+  await realmOn(page);
   await page.keyboard.press("KeyH");
   expect(await textOf(page, "answers")).toBe("Your hall.");
   expect(stage.errors).toEqual([]);
