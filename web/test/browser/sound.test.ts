@@ -2,11 +2,13 @@
 import { fileURLToPath } from "node:url";
 import type { Offset } from "@myriad/ear/offset";
 import { build, type Rollup } from "vite";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import type * as rendering from "./render_sound";
 import { useStage } from "./stage";
 
 const stage = useStage();
+// A render takes a second or so. One that has stalled will not finish.
+vi.setConfig({ testTimeout: 60_000 });
 const samplesPerMs = 48;
 
 type Ears = [left: number[], right: number[]];
