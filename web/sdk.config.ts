@@ -35,7 +35,7 @@ export const npmPackage: Plugin = {
     };
     const licences = bundled.map((name) => `myriad.js includes ${name}:\n\n${text(`node_modules/${name}/LICENSE`)}`);
     emit("package.json", JSON.stringify(manifest, null, 2));
-    emit("README.md", text("../docs/pages.md"));
+    emit("README.md", text("../docs/authors/pages.md"));
     emit("LICENSE", [text("../LICENSE"), ...licences].join("\n"));
     emit("myriad-types.mjs", text("bin/myriad-types.mjs"));
     const declared = new Set(["web"]);

@@ -1,5 +1,5 @@
 # myriad_add_game(NAME SOURCES file... BALANCE file PAGE folder [MAP file] [TESTS file...] [UNITY file...] [BASE_PAGE game | VIEW folder])
-# Makes bin/NAME, page/NAME and wasm/ in the build folder. docs/packages.md describes each argument.
+# Makes bin/NAME, page/NAME and wasm/ in the build folder. docs/authors/packages.md describes each argument.
 function(myriad_add_game name)
   cmake_parse_arguments(game "" "BALANCE;PAGE;MAP;BASE_PAGE;VIEW" "SOURCES;UNITY;TESTS" ${ARGN})
   if(game_UNPARSED_ARGUMENTS OR NOT game_SOURCES OR NOT game_BALANCE OR NOT game_PAGE)

@@ -1,5 +1,5 @@
 // A game's client, for any engine or language that can call C. A session connects, logs in, reconnects and simulates
-// on a thread of its own, and the renderer asks it for one frame at a time. docs/clients.md explains it.
+// on a thread of its own, and the renderer asks it for one frame at a time. docs/authors/clients.md explains it.
 //
 // No call waits for the network or the simulation, except that closing joins the thread. Text is UTF-8.
 // NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C.

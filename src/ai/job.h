@@ -1,4 +1,4 @@
-// Which of a game's duties a server may hand to its clients, as jobs. See docs/jobs.md.
+// Which of a game's duties a server may hand to its clients, as jobs. See docs/authors/jobs.md.
 #pragma once
 
 #include <vector>

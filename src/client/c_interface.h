@@ -51,7 +51,7 @@ const MyriadBytes* myriad_client_record(MyriadClient* client, uint32_t player);
 // 32 x 32 `myriad::Tile`s, row by row. They are as last told in and next to the regions shown.
 const MyriadBytes* myriad_client_chunk(MyriadClient* client, int32_t x, int32_t y);
 
-// Jobs, for a client that has sent `help`: see docs/jobs.md.
+// Jobs, for a client that has sent `help`: see docs/authors/jobs.md.
 
 // The work of the oldest job offered. Empty when there are no more.
 const MyriadBytes* myriad_client_next_job(MyriadClient* client);
@@ -59,7 +59,7 @@ const MyriadBytes* myriad_client_next_job(MyriadClient* client);
 // connection that the job came by. Empty, with a failure, if the work cannot be read.
 const MyriadBytes* myriad_job_answer(MyriadClient* client, const char* work, size_t size, bool willing);
 
-// Matches and replays: see docs/matches.md.
+// Matches and replays: see docs/players/matches.md.
 
 // For a spectator or a replay, and otherwise false. With player 0, everything is in sight.
 bool myriad_client_view(MyriadClient* client, uint32_t player);

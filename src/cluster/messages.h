@@ -1,4 +1,4 @@
-// What the roles tell one another. docs/cluster.md follows them through a tick.
+// What the roles tell one another. docs/operators/cluster.md follows them through a tick.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Reads a map in any supported format, which is told from the content. See docs/maps.md.
+// Reads a map in any supported format, which is told from the content. See docs/authors/maps.md.
 #pragma once
 
 #include <cstddef>

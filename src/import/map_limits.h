@@ -1,4 +1,4 @@
-// The most that a map file may ask of us. docs/maps.md lists the same figures.
+// The most that a map file may ask of us. docs/authors/maps.md lists the same figures.
 #pragma once
 
 #include <cstddef>

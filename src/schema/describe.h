@@ -46,7 +46,7 @@ class FieldOptions {
   FieldOptions& at_most(size_t capacity);
   FieldOptions& required();
   FieldOptions& since(uint16_t version);
-  // These two are for stored worlds: see docs/upgrading.md.
+  // These two are for stored worlds: see docs/operators/upgrading.md.
   FieldOptions& renamed_from(std::string_view former);
   FieldOptions& renamed_choice(std::string_view former, std::string_view present);
 
@@ -131,7 +131,7 @@ class Describe {
 
   void name(std::string_view text) { type_.name = text; }
 
-  // These are for stored worlds: see docs/upgrading.md.
+  // These are for stored worlds: see docs/operators/upgrading.md.
   void renamed_from(std::string_view former) { type_.former_names.push_back(former); }
   // Runs at load on each record that a version before this one stored. `Old` describes the fields that it reads.
   template <class Old>
@@ -149,7 +149,7 @@ class Describe {
     convert<Old>(0, function);
   }
 
-  // These are for messages: see docs/rules.md.
+  // These are for messages: see docs/authors/rules.md.
   void frequent() { type_.frequent = true; }
   void reliable() { type_.reliable = true; }
   void secret() { type_.secret = true; }

@@ -1,4 +1,4 @@
-// What an operator may set in the file that `serve --config` names. docs/operating.md explains each.
+// What an operator may set in the file that `serve --config` names. docs/operators/operating.md explains each.
 #pragma once
 
 #include <cstdint>

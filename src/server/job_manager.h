@@ -1,6 +1,6 @@
 // Has the computer players' duties done by helping clients where it can, and by the server where it must. Every job is
 // settled by its deadline, and its commands are checked like any player's. It reads only the regions that each player
-// sees into, so it works on a part of the world. See docs/jobs.md.
+// sees into, so it works on a part of the world. See docs/authors/jobs.md.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // Places form a tree: the world and its inner maps hold entities, and an entity may hold others. These are the messages
-// that change the tree, and the events that say it has changed. See docs/places.md.
+// that change the tree, and the events that say it has changed. See docs/authors/places.md.
 #pragma once
 
 #include <cstdint>

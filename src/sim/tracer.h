@@ -1,5 +1,5 @@
 // Gives every message its cause while a world is replayed. A world that has no tracer keeps none of this, and a tracer
-// changes nothing in the world. See docs/rules.md for what counts as a cause.
+// changes nothing in the world. See docs/authors/rules.md for what counts as a cause.
 #pragma once
 
 #include <map>

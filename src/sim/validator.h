@@ -1,5 +1,5 @@
 // What a field's range cannot say: that an index names something in this world's settings, or that fields agree.
-// A message, a kind or a service may have `void validate(Validator&) const`. See docs/rules.md for when it is called.
+// A message, a kind or a service may have `void validate(Validator&) const`. See docs/authors/rules.md for when it is called.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Holds docs/compatibility.md to what is compiled and to what is kept.
+// Holds docs/authors/compatibility.md to what is compiled and to what is kept.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -30,7 +30,7 @@ std::set<std::string> words_in(const std::string& text, bool only_in_backticks) 
 }
 
 TEST(Promise, EveryNameThatTheManualListsIsCompiled) {
-  const std::string page = source_file("docs/compatibility.md");
+  const std::string page = source_file("docs/authors/compatibility.md");
   const size_t first = page.find("| `myriad/rules.h`");
   const std::set<std::string> listed = words_in(page.substr(first, page.find("`tests/") - first), true);
   const std::set<std::string> compiled = words_in(source_file("tests/compatibility/promised_names.cpp"), false);
@@ -39,7 +39,7 @@ TEST(Promise, EveryNameThatTheManualListsIsCompiled) {
 }
 
 TEST(Promise, TheManualListsEveryPublicHeaderAndEverySample) {
-  const std::string page = source_file("docs/compatibility.md");
+  const std::string page = source_file("docs/authors/compatibility.md");
   for (const char* folder : {"/include/myriad", "/tests/compatibility/samples"}) {
     for (const auto& file : std::filesystem::directory_iterator(MYRIAD_SOURCE_DIR + std::string(folder)))
       EXPECT_NE(page.find(file.path().filename().string() + '`'), std::string::npos) << file;

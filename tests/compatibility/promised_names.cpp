@@ -1,4 +1,4 @@
-// Every name that docs/compatibility.md promises, used as a game would, after only the header that promises it.
+// Every name that docs/authors/compatibility.md promises, used as a game would, after only the header that promises it.
 // It is compiled and linked, and never run. A line may be added here, but changing one breaks somebody's game.
 #include "myriad/rules.h"
 

@@ -99,7 +99,7 @@ async function joinByWire(t, server) {
   return { client, ask, own: () => client.entities().filter(({ owner }) => owner === player) };
 }
 
-test("a client written from docs/wire.md sees its realm and moves a worker", async (t) => {
+test("a client written from docs/authors/wire.md sees its realm and moves a worker", async (t) => {
   const { client, ask, own } = await joinByWire(t, await serve(t));
   const worker = await until("a worker", () => own().find(({ kind }) => kind === "worker"));
   assert.deepEqual([client.game, client.settings.units[0].name, worker.health], ["frontier", "worker", 60n]);

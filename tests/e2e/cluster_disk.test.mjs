@@ -142,7 +142,7 @@ test("an outside NATS must promise to sync, or have its store synced, or be acce
   const password = join(scratchFolder(), "password");
   writeFileSync(password, "\uFEFFsesame\r\n");
   const logInTo = ({ url }) => ["--nats", url, "--nats-user", "myriad", "--nats-password-file", password];
-  const manual = readFileSync(new URL("../../docs/cluster.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/operators/cluster.md", import.meta.url), "utf8");
   const accounts = manual
     .match(/^accounts \{.*?^system_account.*?$/ms)[0]
     .replace(/password: ".*?"/, "password: sesame");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { connect, figures, logIn, myriad, scratchFolder, serve, until } from "./serving.mjs";
 
-test("the exchange in docs/protocol.md moves a worker", async (t) => {
+test("the exchange in docs/authors/protocol.md moves a worker", async (t) => {
   const ada = await connect(await serve(t));
   const welcome = await ada.ask({ type: "login", name: "ada", password: "correct horse", create: true });
   assert.deepEqual([welcome.type, welcome.reply_to], ["welcome", 1]);

@@ -1,4 +1,4 @@
-// docs/tutorial.md, followed to the letter with an installed engine.
+// docs/authors/tutorial.md, followed to the letter with an installed engine.
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,7 +17,7 @@ import {
 } from "./authoring.mjs";
 import { logIn, scratchFolder } from "./serving.mjs";
 
-const tutorial = readFileSync(join(checkout, "docs/tutorial.md"), "utf8");
+const tutorial = readFileSync(join(checkout, "docs/authors/tutorial.md"), "utf8");
 const blocks = (language) =>
   [...tutorial.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
 

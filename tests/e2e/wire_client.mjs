@@ -1,4 +1,4 @@
-// A streamed client of the binary protocol that follows docs/wire.md and uses nothing of the engine, to keep that
+// A streamed client of the binary protocol that follows docs/authors/wire.md and uses nothing of the engine, to keep that
 // page true. Integers are BigInts, and positions are in 256ths of a tile.
 import assert from "node:assert/strict";
 

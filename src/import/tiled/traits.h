@@ -1,4 +1,4 @@
-// What a tile, layer or object means to a game, read from its class and properties. docs/maps.md has the rules.
+// What a tile, layer or object means to a game, read from its class and properties. docs/authors/maps.md has the rules.
 #pragma once
 
 #include <map>

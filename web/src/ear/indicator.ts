@@ -1,4 +1,4 @@
-// The target indicator: a call of two notes that comes from the target. docs/by-ear.md says how to read it.
+// The target indicator: a call of two notes that comes from the target. docs/players/by-ear.md says how to read it.
 import { bearingOf, elevationOf, type Offset, rangeOf, remotenessOf, type Scale } from "./offset";
 import type { Note, Soundscape } from "./soundscape";
 

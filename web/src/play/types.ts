@@ -1,4 +1,4 @@
-// All that an author of a page meets. docs/pages.md explains it.
+// All that an author of a page meets. docs/authors/pages.md explains it.
 
 /** In thousandths of a tile, as commands take it. */
 export type Position = readonly [x: number, y: number];
