@@ -39,14 +39,14 @@ async function meter(port) {
  * @returns {Promise<number[]>}
  */
 async function nextFrame() {
-  const { camera, cast } = window.frontier;
-  const actors = [...cast.actors.values()];
+  const { camera, tracker } = window.frontier;
+  const actors = [...tracker.actors.values()];
   const mean = (/** @type {"x" | "y"} */ axis) =>
     actors.reduce((sum, { latest }) => sum + latest[axis], 0) / actors.length;
   camera.lookAt({ x: mean("x"), y: mean("y") });
   const { render } = window.frontierRenderer.info;
   for (const { frame } = render; render.frame === frame; ) await new Promise((wake) => setTimeout(wake, 20));
-  return [render.calls, render.triangles, cast.actors.size];
+  return [render.calls, render.triangles, tracker.actors.size];
 }
 
 try {
@@ -56,7 +56,7 @@ try {
   const page = await openPage(owner, loaded.url);
   await onPage(page, () =>
     window.drift
-      ? window.drift.situation?.company && window.drift.picture?.renderer.info.render.triangles
+      ? window.drift.world?.company && window.drift.picture?.renderer.info.render.triangles
       : window.frontier?.realm?.own.length && window.frontierRenderer?.info.render.calls,
   );
   await page.waitForLoadState("networkidle");

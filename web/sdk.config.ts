@@ -8,6 +8,13 @@ import type { Plugin } from "vite";
 export const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 const text = (relative: string) => readFileSync(path(relative), "utf8");
 
+/** What a page may import, from the `exports` of package.json. */
+export const sdkExports = Object.entries<string>(JSON.parse(text("package.json")).exports).map(([subpath, source]) => ({
+  subpath,
+  name: posix.join("@myriad/web", subpath),
+  source: path(source),
+}));
+
 const bundled = ["three", "smol-toml"];
 
 function declarationOf(name: string): string {
@@ -30,7 +37,7 @@ export const npmPackage: Plugin = {
       description: "The browser client for Myriad games",
       license: "MIT",
       type: "module",
-      exports: { ".": { types: "./types/web.d.ts", default: "./myriad.js" } },
+      exports: { ".": { types: "./types/index.d.ts", default: "./myriad.js" } },
       bin: { "myriad-types": "myriad-types.mjs" },
     };
     const licences = bundled.map((name) => `myriad.js includes ${name}:\n\n${text(`node_modules/${name}/LICENSE`)}`);
@@ -38,7 +45,7 @@ export const npmPackage: Plugin = {
     emit("README.md", text("../docs/authors/pages.md"));
     emit("LICENSE", [text("../LICENSE"), ...licences].join("\n"));
     emit("myriad-types.mjs", text("bin/myriad-types.mjs"));
-    const declared = new Set(["web"]);
+    const declared = new Set(["index"]);
     for (const name of declared) {
       const declaration = declarationOf(name);
       emit(`types/${name}.d.ts`, declaration);

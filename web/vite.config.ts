@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type Plugin, type UserConfig } from "vite";
-import { npmPackage, path } from "./sdk.config";
+import { npmPackage, path, sdkExports } from "./sdk.config";
 
 // The games' views live outside this package, so what they import is resolved for them.
-export const alias = {
-  "@myriad": path("src"),
-  "three/addons": path("node_modules/three/examples/jsm"),
-  three: path("node_modules/three"),
-  "smol-toml": path("node_modules/smol-toml"),
-};
+export const alias = [
+  ...sdkExports.map(({ name, source }) => ({ find: new RegExp(`^${name}$`), replacement: source })),
+  { find: "three/addons", replacement: path("node_modules/three/examples/jsm") },
+  { find: "three", replacement: path("node_modules/three") },
+  { find: "smol-toml", replacement: path("node_modules/smol-toml") },
+];
 
 const shared = { base: "./", cacheDir: path("node_modules/.vite"), resolve: { alias } };
 const output = (outDir: string) => ({ outDir, emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 1000 });
@@ -28,7 +28,7 @@ const sdk: UserConfig = {
   plugins: [npmPackage],
   build: {
     ...output(path("../build/sdk")),
-    lib: { entry: path("src/web.ts"), formats: ["es"], fileName: () => "myriad.js" },
+    lib: { entry: path("src/index.ts"), formats: ["es"], fileName: () => "myriad.js" },
   },
 };
 

@@ -12,7 +12,7 @@
 
 namespace myriad {
 
-// Twenty-two 32-bit words, in the same order on every target. web/src/snapshot.ts reads them.
+// Twenty-two 32-bit words, in the same order on every target. web/src/net/snapshot.ts reads them.
 struct Sighting {
   enum Flag : uint8_t { in_sight = 1, moved = 2, striking = 4, idle = 8, dying = 16, veiled = 32 };
 

@@ -1,5 +1,5 @@
 // From a player or a region to its entities, and from an entity to its state and its messages.
-import { element, write } from "@myriad/ui/dom";
+import { element, write } from "@myriad/web/ui";
 import type { Cell, Line } from "./line";
 import { nameOfCell } from "./regions";
 import { Table } from "./table";

@@ -1,7 +1,6 @@
 // The operator's page. The password is sent once and not kept, so a lost connection means logging in again.
 import "./monitor.css";
-import { element, write } from "@myriad/ui/dom";
-import { sentence } from "@myriad/ui/words";
+import { element, sentence, write } from "@myriad/web/ui";
 import { Costs } from "./costs";
 import { Inspector } from "./inspector";
 import { type Catalogue, Line } from "./line";

@@ -1,6 +1,5 @@
 // Sends any of the game's commands as a player, or any of its messages to an entity.
-import { element, fill, make, write } from "@myriad/ui/dom";
-import { sentence } from "@myriad/ui/words";
+import { element, fill, make, sentence, write } from "@myriad/web/ui";
 import type { Catalogue, Line } from "./line";
 
 type Sort = "command" | "message";

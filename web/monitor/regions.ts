@@ -1,5 +1,5 @@
 // The map of regions, and the tables that say the same.
-import { element, write } from "@myriad/ui/dom";
+import { element, write } from "@myriad/web/ui";
 import type { Cell, Overview, Region } from "./line";
 import { Table } from "./table";
 

@@ -1,5 +1,5 @@
 // A table whose figures change in place, so that the focus, a selection and a screen reader's place all outlast them.
-import { element, fill, make, write } from "@myriad/ui/dom";
+import { element, fill, make, write } from "@myriad/web/ui";
 
 export interface Row {
   /** The first is the row's heading. */

@@ -1,29 +1,22 @@
 // Drift in a window: it passes what the server says to the presenters, and what the player does to the server.
-import { Connection, type Listener } from "@myriad/connection";
-import type { Message, Update, Welcome } from "@myriad/messages";
-import { Names } from "@myriad/names";
-import { Presenters } from "@myriad/presenter";
-import { Lens } from "@myriad/space/lens";
-import { Rig } from "@myriad/space/rig";
-import { Viewports } from "@myriad/space/viewports";
-import { AccountPanel } from "@myriad/ui/account_panel";
-import { Chat } from "@myriad/ui/chat";
-import { element, write, writeForAWhile } from "@myriad/ui/dom";
-import { Sheet } from "@myriad/ui/sheet";
-import { SpeedNotice } from "@myriad/ui/speed_notice";
-import { sentence } from "@myriad/ui/words";
-import { hotkeys } from "./bindings";
-import { Voice } from "./ear/voice";
-import { type Happening, happeningsIn, Lookout } from "./happenings";
-import { Helm } from "./helm";
+
+import type { Message, Update, Welcome } from "@myriad/web/net";
+import { Connection, type Listener, PlayerNames } from "@myriad/web/net";
+import { AccountPanel, Chat, Presenters, SpeedNotice } from "@myriad/web/shell";
+import { CameraRig, SpaceCamera, Viewports } from "@myriad/web/space";
+import { Dialog, element, sentence, write, writeForAWhile } from "@myriad/web/ui";
+import { AudioPresenter } from "./audio/presenter";
 import { Panels, showNotice } from "./hud/panels";
-import { useKeys } from "./keys";
-import { Picture } from "./look/picture";
-import { useMouse } from "./mouse";
-import { Orders } from "./orders";
+import { hotkeys } from "./input/bindings";
+import { FlightControls } from "./input/flight_controls";
+import { useKeys } from "./input/keys";
+import { useMouse } from "./input/mouse";
+import { Orders } from "./input/orders";
+import { Targeting } from "./input/targeting";
+import { Picture } from "./render/picture";
 import { Screens } from "./screens/screens";
-import { Situation } from "./situation";
-import { Targeting } from "./targeting";
+import { EventDetector, eventsIn, type GameEvent } from "./state/events";
+import { World } from "./state/world";
 
 const announcementMs = 30_000;
 
@@ -33,44 +26,44 @@ export class App implements Listener {
   /** For what the player asked or did: it is both shown and spoken. */
   readonly answer = (text: string) => {
     showNotice(text);
-    if (this.sheet.showing) this.sheet.say("");
+    if (this.dialog.showing) this.dialog.say("");
     this.ear.answer(text);
   };
   private readonly account = new AccountPanel(element("account"), this.connection, "Keep this company");
-  private readonly names = new Names(this.send);
-  private readonly sheet = new Sheet();
+  private readonly names = new PlayerNames(this.send);
+  private readonly dialog = new Dialog();
   private readonly viewports = new Viewports(this.send);
-  private readonly lookout = new Lookout();
-  private readonly presenters = new Presenters<Happening>();
+  private readonly detector = new EventDetector();
+  private readonly presenters = new Presenters<GameEvent>();
   readonly chat = new Chat(this.send);
-  readonly situation = new Situation(this.names);
-  readonly lens = new Lens();
-  readonly rig = new Rig();
-  readonly helm = new Helm(this.situation, this.send);
-  readonly orders = new Orders(this.situation, this.send, this.answer);
-  private readonly voice = new Voice(this.situation);
-  readonly ear = this.voice.ear;
+  readonly world = new World(this.names);
+  readonly camera = new SpaceCamera();
+  readonly rig = new CameraRig();
+  readonly flight = new FlightControls(this.world, this.send);
+  readonly orders = new Orders(this.world, this.send, this.answer);
+  private readonly audio = new AudioPresenter(this.world);
+  readonly ear = this.audio.ear;
   private readonly speed = new SpeedNotice(element("speed"), this.ear);
-  readonly targeting = new Targeting(this.situation, this.send, (text) => this.ear.answer(text));
+  readonly targeting = new Targeting(this.world, this.send, (text) => this.ear.answer(text));
   readonly screens = new Screens(
-    { sheet: this.sheet, situation: this.situation, orders: this.orders },
+    { dialog: this.dialog, world: this.world, orders: this.orders },
     this.ear,
-    this.helm,
+    this.flight,
   );
   picture?: Picture;
   private isLinked = false;
 
   constructor() {
-    const { presenters, situation } = this;
-    presenters.use(new Panels(situation));
-    presenters.use(this.voice);
+    const { presenters, world } = this;
+    presenters.use(new Panels(world));
+    presenters.use(this.audio);
     this.ear.settings.watch(() => this.usePicture(this.ear.settings.values.picture === "on"));
     element("talk").append(this.chat.panel);
     useKeys(this);
-    useMouse(element("helm"), this.helm, this.rig, (pixel) => this.targeting.under(pixel, this.lens));
+    useMouse(element("helm"), this.flight, this.rig, (pixel) => this.targeting.under(pixel, this.camera));
     const draw = () => {
       requestAnimationFrame(draw);
-      if (situation.isKnown) presenters.frame(performance.now());
+      if (world.isKnown) presenters.frame(performance.now());
     };
     requestAnimationFrame(draw);
   }
@@ -78,7 +71,7 @@ export class App implements Listener {
   joined(welcome: Welcome): void {
     write("trouble", "");
     this.speed.clear();
-    this.sheet.say("");
+    this.dialog.say("");
     this.chat.self = welcome.player;
     this.account.joined(welcome.name);
     this.viewports.restart();
@@ -101,55 +94,55 @@ export class App implements Listener {
   trouble(text: string): void {
     this.isLinked = false;
     write("trouble", text);
-    if (this.sheet.showing) this.sheet.say(text);
+    if (this.dialog.showing) this.dialog.say(text);
   }
 
   told(message: Message): void {
     this.hear(message);
-    this.sheet.refresh();
+    this.dialog.refresh();
   }
 
   update(update: Update): void {
-    const { situation, presenters } = this;
+    const { world, presenters } = this;
     const { space, game } = update.status;
     const now = performance.now();
     if (!space) {
       write("trouble", `This is Drift's page, but the server is running ${game}.`);
       return;
     }
-    situation.update(update, space, now);
+    world.update(update, space, now);
     for (const reply of update.replies) this.hear(reply);
-    for (const happening of this.lookout.look(situation)) presenters.notice(happening);
+    for (const event of this.detector.detect(world)) presenters.notice(event);
     presenters.update(now);
     this.steer();
     this.targeting.confirm(now);
-    if (this.isLinked) this.viewports.declare(this.lens, devicePixelRatio, now);
-    this.sheet.refresh();
+    if (this.isLinked) this.viewports.declare(this.camera, devicePixelRatio, now);
+    this.dialog.refresh();
     document.body.classList.remove("blank");
   }
 
   steer(): void {
-    if (this.isLinked && this.situation.ship) this.helm.steer(performance.now());
+    if (this.isLinked && this.world.ship) this.flight.steer(performance.now());
   }
 
   private usePicture(wanted: boolean): void {
-    if (wanted) this.picture ??= Picture.open(this.situation, this.helm, this.lens, this.rig);
+    if (wanted) this.picture ??= Picture.open(this.world, this.flight, this.camera, this.rig);
     if (this.picture) this.presenters.use(this.picture, wanted);
     else if (wanted)
       write("announcement", "This browser has no WebGL2, so there is no picture. Everything else works.");
     element("picture").hidden = !(wanted && this.picture);
-    if (!wanted) this.lens.position.set(0, 0, 0);
+    if (!wanted) this.camera.position.set(0, 0, 0);
   }
 
   private hear(reply: Message): void {
-    const { situation, presenters } = this;
-    situation.hear(reply);
-    if (situation.isKnown) for (const happening of happeningsIn(reply, situation)) presenters.notice(happening);
+    const { world, presenters } = this;
+    world.hear(reply);
+    if (world.isKnown) for (const event of eventsIn(reply, world)) presenters.notice(event);
     switch (reply.type) {
       case "refused":
       case "denied":
-        // The sheet's own alert is spoken.
-        if (this.sheet.showing) this.sheet.say(String(reply.reason));
+        // The dialog's own alert is spoken.
+        if (this.dialog.showing) this.dialog.say(String(reply.reason));
         else this.answer(`${sentence(String(reply.reason))}.`);
         break;
       case "announcement":

@@ -1,37 +1,29 @@
 // Frontier in a window: it passes what the server says to the view, the panels and the menus.
-import { CameraControls } from "@myriad/camera_controls";
-import { Connection, type Listener } from "@myriad/connection";
-import { Ear } from "@myriad/ear/ear";
-import { type Position, spotOf } from "@myriad/grid";
-import { Hotkeys, isForGame } from "@myriad/hotkeys";
-import type { Message, Update, Welcome } from "@myriad/messages";
-import { Names } from "@myriad/names";
-import { Places } from "@myriad/places";
-import { labelsOf } from "@myriad/saved_logins";
-import { AccountPanel } from "@myriad/ui/account_panel";
-import { Chat } from "@myriad/ui/chat";
-import { element, write } from "@myriad/ui/dom";
-import { Sheet } from "@myriad/ui/sheet";
-import { SpeedNotice } from "@myriad/ui/speed_notice";
-import { spaced } from "@myriad/ui/words";
+
+import { Ear } from "@myriad/web/audio";
+import { CameraControls, type Position, spotOf } from "@myriad/web/map";
+import type { Message, Update, Welcome } from "@myriad/web/net";
+import { Connection, type Listener, PlayerNames } from "@myriad/web/net";
+import { AccountPanel, Chat, labelsOf, Router, SpeedNotice } from "@myriad/web/shell";
+import { Dialog, element, Hotkeys, isForGame, spaced, write } from "@myriad/web/ui";
 import type { WebGLRenderer } from "three";
-import { ArtCues } from "./art_cues";
-import { bindings } from "./bindings";
-import { Controls } from "./controls";
-import { Herald } from "./ear/herald";
-import { Keys } from "./ear/keys";
-import { Sounds, surroundingsOf } from "./ear/sounds";
+import { Announcer } from "./audio/announcer";
+import { ArtCues } from "./audio/art_cues";
+import { Sounds, surroundingsOf } from "./audio/sounds";
+import { Menus } from "./dialogs/menus";
+import { packPage } from "./dialogs/pack_page";
+import { chroniclePage, type DialogContext, playersPage } from "./dialogs/realm_pages";
+import { strategyPage } from "./dialogs/strategy_page";
 import { Hud } from "./hud/hud";
 import { announce, notify, passNoticesTo } from "./hud/notices";
-import { packPage } from "./hud/pack_page";
-import { tellOfAffairs, tellOfBelongings } from "./hud/realm_news";
-import { type Court, chroniclePage, playersPage } from "./hud/realm_pages";
-import { strategyPage } from "./hud/strategy_page";
+import { reportAffairs, reportItems } from "./hud/realm_news";
 import { showFigures } from "./hud/top_bar";
-import { Picture } from "./look/picture";
-import { Menus } from "./menus";
-import { Guide, missionVictory } from "./mission/guide";
-import type { View } from "./view";
+import { bindings } from "./input/bindings";
+import { Controls } from "./input/controls";
+import { CursorKeys } from "./input/cursor_keys";
+import { MissionRunner, missionVictory } from "./mission/runner";
+import { Picture } from "./render/picture";
+import type { View } from "./state/view";
 
 const longestFrameMs = 100;
 const noWebGl =
@@ -42,20 +34,20 @@ export class App implements Listener {
   private readonly send = (message: Message) => this.connection.send(message);
   private readonly account = new AccountPanel(element("account"), this.connection);
   private readonly hotkeys = new Hotkeys(bindings);
-  private readonly names = new Names(this.send);
+  private readonly names = new PlayerNames(this.send);
   private readonly chat = new Chat(this.send);
-  private readonly sheet = new Sheet();
-  private readonly places = new Places(this.connection, this.sheet, this.names, {
+  private readonly dialog = new Dialog();
+  private readonly router = new Router(this.connection, this.dialog, this.names, {
     arrive: () => this.arrive(),
     settle: () => this.menus.settle(),
     notify,
   });
-  private readonly court: Court;
+  private readonly context: DialogContext;
   private readonly controls: Controls;
   private readonly hud: Hud;
-  private readonly guide: Guide;
+  private readonly mission: MissionRunner;
   private readonly menus: Menus;
-  private readonly keys: Keys;
+  private readonly keys: CursorKeys;
   private readonly speed: SpeedNotice;
   private picture?: Picture;
 
@@ -63,29 +55,36 @@ export class App implements Listener {
     private readonly view: View,
     private readonly openRenderer: () => WebGLRenderer | undefined,
   ) {
-    const { hotkeys, names, chat, sheet, places } = this;
+    const { hotkeys, names, chat, dialog, router } = this;
     const canvas = element<HTMLCanvasElement>("world");
     const ear = new Ear(surroundingsOf(view));
     this.speed = new SpeedNotice(element("speed"), ear);
     const command = (message: Message) => view.commanding && this.send(message);
-    this.court = { view, names, chat, sheet, room: () => places.room, request: (message) => places.request(message) };
+    this.context = {
+      view,
+      names,
+      chat,
+      dialog,
+      room: () => router.room,
+      request: (message) => router.request(message),
+    };
     this.controls = new Controls(canvas, view, command);
     this.hud = new Hud(view, this.controls, hotkeys, names, command);
-    this.hud.onPack = () => sheet.show(packPage(this.court));
-    this.guide = new Guide(view, this.hud, hotkeys, command);
-    this.menus = new Menus(this.court, places, hotkeys, this.guide, ear, this.connection.help);
-    this.keys = new Keys(view, ear, { controls: this.controls, hud: this.hud, hotkeys });
+    this.hud.onPack = () => dialog.show(packPage(this.context));
+    this.mission = new MissionRunner(view, this.hud, hotkeys, command);
+    this.menus = new Menus(this.context, router, hotkeys, this.mission, ear, this.connection.help);
+    this.keys = new CursorKeys(view, ear, { controls: this.controls, hud: this.hud, hotkeys });
     const greeting = () => `You are in the game. ${hotkeys.spokenNameOf("help")} explains how to play by ear.`;
-    for (const presenter of [this.hud, new Sounds(ear, view), new Herald(ear, view, greeting)])
+    for (const presenter of [this.hud, new Sounds(ear, view), new Announcer(ear, view, greeting)])
       view.presenters.use(presenter);
     passNoticesTo((notice) => view.presenters.notice(notice));
     view.presenters.use(new ArtCues(view, ear));
     ear.settings.watch(() => this.showPicture(ear.settings.values.picture === "on"));
     element("menu").onclick = () => this.menus.showMain();
-    element("players").onclick = () => sheet.show(playersPage(this.court));
+    element("players").onclick = () => dialog.show(playersPage(this.context));
     element("overview").onclick = () => this.showStrategy();
     canvas.addEventListener("wheel", ({ deltaY }) => deltaY > 0 && view.camera.isFarthest && this.showStrategy());
-    element("learn").onclick = () => places.play(this.guide.roomRequest());
+    element("learn").onclick = () => router.play(this.mission.roomRequest());
     for (const id of ["menu", "players", "overview", "learn"])
       element(id).onmousedown = (event) => event.preventDefault();
     addEventListener("keydown", (event) => this.press(event));
@@ -101,8 +100,8 @@ export class App implements Listener {
       const now = performance.now();
       const elapsedMs = Math.min(now - drawnAt, longestFrameMs);
       drawnAt = now;
-      if (!sheet.showing) cameraControls.advance(elapsedMs, !view.cursor.inUse);
-      view.glide(now);
+      if (!dialog.showing) cameraControls.advance(elapsedMs, !view.cursor.inUse);
+      view.interpolate(now);
       view.presenters.frame(now);
     };
     requestAnimationFrame(frame);
@@ -111,10 +110,10 @@ export class App implements Listener {
   joined(welcome: Welcome): void {
     write("trouble", "");
     this.speed.clear();
-    this.sheet.say("");
+    this.dialog.say("");
     this.chat.self = welcome.player;
     this.account.joined(welcome.name);
-    this.places.joined(welcome);
+    this.router.joined(welcome);
     this.send({ type: "block" });
   }
 
@@ -126,7 +125,7 @@ export class App implements Listener {
   trouble(text: string): void {
     write("trouble", text);
     write("readout", "");
-    if (this.sheet.showing) this.sheet.say(text);
+    if (this.dialog.showing) this.dialog.say(text);
   }
 
   told(message: Message): void {
@@ -135,16 +134,16 @@ export class App implements Listener {
   }
 
   update(update: Update): void {
-    const { view, places } = this;
+    const { view, router } = this;
     // One may have been on its way when the player left.
-    if (places.place !== { world: "world", match: "room", replay: "replay" }[update.status.mode]) return;
-    view.commanding = !places.isWatching;
+    if (router.place !== { world: "world", match: "room", replay: "replay" }[update.status.mode]) return;
+    view.commanding = !router.isWatching;
     if (this.connection.login) view.account = labelsOf(this.connection.login);
-    view.update(update, places.room?.code ?? "world", places.watchBar.speed);
+    view.update(update, router.room?.code ?? "world", router.watchBar.speed);
     for (const reply of update.replies) this.hear(reply);
-    if (places.room?.victory === missionVictory && view.commanding) this.guide.update(places.room.code);
+    if (router.room?.victory === missionVictory && view.commanding) this.mission.update(router.room.code);
     view.presenters.update(performance.now());
-    places.watchBar.update(update.status);
+    router.watchBar.update(update.status);
     showFigures(update, view.known);
     this.refresh();
   }
@@ -160,7 +159,7 @@ export class App implements Listener {
 
   /** Only a player may ask for an overview. */
   private showStrategy(): void {
-    if (this.view.commanding) this.sheet.show(strategyPage(this.court, this.send));
+    if (this.view.commanding) this.dialog.show(strategyPage(this.context, this.send));
   }
 
   private putCursorAway(): void {
@@ -170,13 +169,13 @@ export class App implements Listener {
 
   private arrive(): void {
     this.view.leave();
-    this.guide.stop();
+    this.mission.stop();
     write("announcement", "");
-    document.body.dataset.place = this.places.place;
+    document.body.dataset.place = this.router.place;
   }
 
   private refresh(): void {
-    const pauser = this.places.room?.paused_by;
+    const pauser = this.router.room?.paused_by;
     write(
       "paused",
       pauser ? `Paused by ${this.names.of(pauser)}. Press ${this.hotkeys.nameOf("pause")} to resume.` : "",
@@ -184,7 +183,7 @@ export class App implements Listener {
     element("overview").hidden = !this.view.commanding;
     document.body.classList.toggle("blank", !this.view.status);
     if (this.view.status) this.hud.refresh();
-    this.sheet.refresh();
+    this.dialog.refresh();
     // A screen reader keeps most keys for itself, unless the focus is in an application.
     if (this.view.status && document.activeElement === document.body) element("field").focus();
   }
@@ -193,22 +192,22 @@ export class App implements Listener {
     const { realm } = this.view;
     this.view.presenters.notice({ type: "heard", reply });
     const before = realm.affairs;
-    const { known, held } = realm.belongings;
+    const { known, held } = realm.inventory;
     realm.hear(reply);
-    this.places.hear(reply);
+    this.router.hear(reply);
     this.hud.hear(reply);
     const audience = {
-      court: this.court,
+      context: this.context,
       hud: this.hud,
       hotkeys: this.hotkeys,
-      inWorld: this.places.place === "world",
+      inWorld: this.router.place === "world",
     };
     switch (reply.type) {
       case "affairs":
-        if (this.view.commanding && realm.affairs) tellOfAffairs(audience, before, realm.affairs);
+        if (this.view.commanding && realm.affairs) reportAffairs(audience, before, realm.affairs);
         break;
       case "belongings":
-        if (known) tellOfBelongings(audience, held, realm.belongings.held);
+        if (known) reportItems(audience, held, realm.inventory.held);
         break;
       case "offered":
         this.hud.alert(`You are offered a ${reply.kind}: select your hero and open its pack`);
@@ -217,12 +216,12 @@ export class App implements Listener {
         if (reply.to === "0") this.view.travelWith(BigInt(String(reply.what)), spotOf(reply.at as Position));
         break;
       case "barred":
-        this.places.complain(
+        this.router.complain(
           reply.reason === "full" ? "there is no room" : `that cannot go there: ${spaced(String(reply.reason))}`,
         );
         break;
       case "refused":
-        this.places.complain(String(reply.reason));
+        this.router.complain(String(reply.reason));
         break;
       case "announcement":
         announce(String(reply.text));
@@ -234,7 +233,7 @@ export class App implements Listener {
         notify("Your game had drifted from the others', and has been put right");
         break;
       case "chronicle":
-        if (this.view.commanding) this.sheet.show(chroniclePage(this.court, reply));
+        if (this.view.commanding) this.dialog.show(chroniclePage(this.context, reply));
         break;
       case "chat":
         this.chat.hear(reply);
@@ -262,9 +261,9 @@ export class App implements Listener {
     if (action === "help") this.menus.showHelp();
     if (action === "menu" || action === "cancel") this.menus.showMain();
     if (action === "pause") this.menus.togglePause();
-    if (this.places.place === "replay") return;
+    if (this.router.place === "replay") return;
     if (action === "strategy") this.showStrategy();
     if (action === "chat") this.chat.open();
-    if (action === "players") this.sheet.show(playersPage(this.court));
+    if (action === "players") this.dialog.show(playersPage(this.context));
   }
 }

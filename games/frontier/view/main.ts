@@ -1,13 +1,12 @@
-import "@myriad/ui/base.css";
+import "@myriad/web/shell.css";
 import "./hud/hud.css";
 import "./hud/slots.css";
-import "@myriad/ui/chat.css";
-import "@myriad/ui/sheet.css";
-import { openRenderer } from "@myriad/draw/renderer";
-import { element } from "@myriad/ui/dom";
+import "./dialogs/dialogs.css";
+import { openRenderer } from "@myriad/web/draw";
+import { element } from "@myriad/web/ui";
 import type { WebGLRenderer } from "three";
 import { App } from "./app";
-import { View } from "./view";
+import { View } from "./state/view";
 
 declare global {
   interface Window {

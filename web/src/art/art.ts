@@ -2,19 +2,19 @@
 // the page with its cause.
 import { type AnimationClip, CanvasTexture, LoadingManager, type Texture } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import type { Sound } from "../ear/soundscape";
+import type { Sound } from "../audio/mixer";
 import { make } from "../ui/dom";
-import { type Baked, bake } from "./bake";
+import { type BakedModel, bake } from "./bake";
 import { type Entry, type Motion, motions, readManifest } from "./manifest";
-import { buzz, card, placeholderIcon, placeholderModel } from "./stand_ins";
+import { buzz, card, placeholderIcon, placeholderModel } from "./placeholders";
 
 const mostManifestBytes = 2 ** 18;
 const mostFileBytes = 2 ** 25;
 const mostPixelsAcross = 4096;
 const longestSoundSeconds = 30;
 
-export interface Piece extends Pick<Entry, "scale" | "turn" | "shape" | "colour"> {
-  model?: Baked;
+export interface Asset extends Pick<Entry, "scale" | "turn" | "shape" | "colour"> {
+  model?: BakedModel;
   /** A card or a placeholder always faces the camera. */
   drawnAs?: "model" | "card" | "placeholder";
   /** An address for an image. */
@@ -56,7 +56,7 @@ function clipsOf(all: readonly AnimationClip[], names: Entry["animations"]): Par
   return Object.fromEntries(motions.map((motion) => [motion, clipFor(motion)]));
 }
 
-async function loadModel(address: URL, names: Entry["animations"], playsFirst: boolean): Promise<Baked> {
+async function loadModel(address: URL, names: Entry["animations"], playsFirst: boolean): Promise<BakedModel> {
   const bytes = await (await download(address)).arrayBuffer();
   const folder = new URL(".", address).href;
   let lacking = "";
@@ -75,8 +75,8 @@ async function loadModel(address: URL, names: Entry["animations"], playsFirst: b
 }
 
 export class Art {
-  readonly kinds = new Map<string, Piece>();
-  readonly events = new Map<string, Piece>();
+  readonly kinds = new Map<string, Asset>();
+  readonly events = new Map<string, Asset>();
   readonly faults: string[] = [];
   /** How many times each kind has been drawn in each motion, for tests and the browser's console. */
   readonly played: Record<string, Partial<Record<Motion, number>>> = Object.create(null);
@@ -88,12 +88,12 @@ export class Art {
       const read = readManifest(await (await download(base, mostManifestBytes)).text());
       const all = (["kinds", "events"] as const).flatMap((section) =>
         [...read[section]].map(async ([name, entry]) => {
-          this[section].set(name, await this.loadPiece(base, name, entry, section === "events"));
+          this[section].set(name, await this.loadAsset(base, name, entry, section === "events"));
         }),
       );
       await Promise.all(all);
     } catch (error) {
-      this.blame(`${manifest}: ${(error as Error).message}`);
+      this.reportFault(`${manifest}: ${(error as Error).message}`);
     }
   }
 
@@ -102,39 +102,39 @@ export class Art {
     return this.kinds.get(kind)?.sounds.get(event) ?? this.events.get(event)?.sounds.get("");
   }
 
-  private async loadPiece(base: URL, name: string, entry: Entry, isEvent: boolean): Promise<Piece> {
+  private async loadAsset(base: URL, name: string, entry: Entry, isEvent: boolean): Promise<Asset> {
     const attempt = <T>(file: string, load: (address: URL) => Promise<T>) =>
       load(new URL(file.split("/").map(encodeURIComponent).join("/"), base)).catch((error: Error) => {
-        this.blame(`${name}: ${file}: ${error.message}`);
+        this.reportFault(`${name}: ${file}: ${error.message}`);
         return undefined;
       });
     const { scale, turn, shape, colour } = entry;
-    const piece: Piece = { scale, turn, shape, colour, sounds: new Map() };
-    const standIn = (label: string) =>
-      Object.assign(piece, { model: bake(placeholderModel(label)), drawnAs: "placeholder", scale: 1, turn: 0 });
+    const asset: Asset = { scale, turn, shape, colour, sounds: new Map() };
+    const placeholder = (label: string) =>
+      Object.assign(asset, { model: bake(placeholderModel(label)), drawnAs: "placeholder", scale: 1, turn: 0 });
     if (entry.fault) {
-      this.blame(entry.fault);
-      return Object.assign(standIn(name), { icon: placeholderIcon(name) });
+      this.reportFault(entry.fault);
+      return Object.assign(placeholder(name), { icon: placeholderIcon(name) });
     }
     for (const [occasion, file] of Object.entries(entry.sounds))
-      piece.sounds.set(occasion, (await attempt(file, loadSound)) ?? buzz);
-    if (entry.icon) piece.icon = (await attempt(entry.icon, loadImage))?.src ?? placeholderIcon(name);
+      asset.sounds.set(occasion, (await attempt(file, loadSound)) ?? buzz);
+    if (entry.icon) asset.icon = (await attempt(entry.icon, loadImage))?.src ?? placeholderIcon(name);
 
     let texture: Texture | undefined;
     if (entry.texture) {
       const image = await attempt(entry.texture, loadImage);
-      if (!image) return standIn(`${name}: ${entry.texture}`);
+      if (!image) return placeholder(`${name}: ${entry.texture}`);
       texture = Object.assign(new CanvasTexture(image), { flipY: !entry.model });
-      if (!entry.model) return Object.assign(piece, { model: bake(card(texture)), drawnAs: "card" });
+      if (!entry.model) return Object.assign(asset, { model: bake(card(texture)), drawnAs: "card" });
     }
-    if (!entry.model) return piece;
+    if (!entry.model) return asset;
     const model = await attempt(entry.model, (address) => loadModel(address, entry.animations, isEvent));
-    if (!model) return standIn(`${name}: ${entry.model}`);
+    if (!model) return placeholder(`${name}: ${entry.model}`);
     for (const part of model.parts) part.texture = texture ?? part.texture;
-    return Object.assign(piece, { model, drawnAs: "model" });
+    return Object.assign(asset, { model, drawnAs: "model" });
   }
 
-  private blame(fault: string): void {
+  private reportFault(fault: string): void {
     this.faults.push(fault);
     console.warn(`Broken art: ${fault}`);
     if (!this.list) {

@@ -29,19 +29,19 @@ export interface Part {
   team: boolean;
 }
 
-export interface Reel {
+export interface FrameRange {
   first: number;
   /** From the clip's start to its end, both included. */
   frames: number;
   ms: number;
 }
 
-export interface Baked {
+export interface BakedModel {
   parts: Part[];
   vertices: number;
   /** Frame after frame of x, y, z and a packed normal. The first is the model at rest. */
   texels: Float32Array;
-  reels: Partial<Record<Motion, Reel>>;
+  ranges: Partial<Record<Motion, FrameRange>>;
   height: number;
 }
 
@@ -66,7 +66,7 @@ function partOf(mesh: Mesh, firstVertex: number): Part {
 }
 
 /** Throws if the model is empty or over a limit. */
-export function bake(scene: Object3D, clips: Partial<Record<Motion, AnimationClip>> = {}): Baked {
+export function bake(scene: Object3D, clips: Partial<Record<Motion, AnimationClip>> = {}): BakedModel {
   const meshes: Mesh[] = [];
   scene.traverse((node) => node instanceof Mesh && node.geometry.attributes.position && meshes.push(node));
   if (meshes.length > mostParts) throw new Error(`it has ${meshes.length} meshes, over the limit of ${mostParts}`);
@@ -80,14 +80,14 @@ export function bake(scene: Object3D, clips: Partial<Record<Motion, AnimationCli
     return part;
   });
 
-  const reels: Baked["reels"] = {};
+  const ranges: BakedModel["ranges"] = {};
   const allowance = Math.min(mostFramesEach, Math.floor((mostTexels / vertices - 1) / motions.length));
   let frameCount = 1;
   for (const motion of motions) {
     const seconds = clips[motion]?.duration;
     if (seconds === undefined) continue;
     const frames = Math.max(Math.min(Math.ceil(seconds * framesPerSecond) + 1, allowance), 2);
-    reels[motion] = { first: frameCount, frames, ms: Math.max(seconds * 1000, 1) };
+    ranges[motion] = { first: frameCount, frames, ms: Math.max(seconds * 1000, 1) };
     frameCount += frames;
   }
 
@@ -114,13 +114,13 @@ export function bake(scene: Object3D, clips: Partial<Record<Motion, AnimationCli
   keepFrame();
   const mixer = new AnimationMixer(scene);
   for (const motion of motions) {
-    const [clip, reel] = [clips[motion], reels[motion]];
-    if (!clip || !reel) continue;
+    const [clip, range] = [clips[motion], ranges[motion]];
+    if (!clip || !range) continue;
     const action = mixer.clipAction(clip).setLoop(LoopOnce, 1);
     action.clampWhenFinished = true;
-    for (let frame = 0; frame < reel.frames; ++frame) {
+    for (let frame = 0; frame < range.frames; ++frame) {
       action.reset().play();
-      mixer.update((clip.duration * frame) / (reel.frames - 1));
+      mixer.update((clip.duration * frame) / (range.frames - 1));
       keepFrame();
     }
     action.stop();
@@ -128,5 +128,5 @@ export function bake(scene: Object3D, clips: Partial<Record<Motion, AnimationCli
   if (!texels.every(Number.isFinite)) throw new Error("some of its positions are not numbers");
   let height = 0;
   for (let at = 0; at < vertices; ++at) height = Math.max(height, texels[at * 4 + 1]);
-  return { parts, vertices, texels, reels, height };
+  return { parts, vertices, texels, ranges, height };
 }

@@ -1,6 +1,6 @@
 // Reads an art manifest. A fault in one entry spoils that entry alone.
 import { parse } from "smol-toml";
-import { type Colour, rgb } from "../palette";
+import { type Colour, rgb } from "../draw/colours";
 
 export const motions = ["idle", "move", "strike", "die"] as const;
 export const shapeNames = ["figure", "beast", "block", "ball", "plant", "ring"] as const;

@@ -8,7 +8,7 @@ import {
   type Material,
   Mesh,
 } from "three";
-import type { Colour } from "../palette";
+import type { Colour } from "./colours";
 
 /** Each copy gives its shader three vec4s by these names. */
 const attributes = ["place", "tint", "pose"];

@@ -1,8 +1,8 @@
 // The fog of war round the camera as a texture, and the shader code that applies it.
 import { DataTexture, LinearFilter, RGFormat } from "three";
-import { chunkTiles, type Spot } from "../grid";
-import { type Land, seenLevel } from "../land";
-import { rgb } from "../palette";
+import { chunkTiles, type Spot } from "../map/grid";
+import { seenLevel, type TileMap } from "../map/tile_map";
+import { rgb } from "./colours";
 
 /** Nothing farther than this from the scene's origin is drawn. */
 export const fogReachTiles = 128;
@@ -26,23 +26,23 @@ export class Fog {
   readonly texture = new DataTexture(this.texels, side, side, RGFormat);
   private shown = "";
 
-  constructor(private readonly land: Land) {
+  constructor(private readonly tileMap: TileMap) {
     this.texture.magFilter = this.texture.minFilter = LinearFilter;
   }
 
   centreOn(origin: Spot): void {
-    const wanted = `${origin.x} ${origin.y} ${this.land.fogVersion}`;
+    const wanted = `${origin.x} ${origin.y} ${this.tileMap.fogVersion}`;
     if (wanted === this.shown) return;
     this.shown = wanted;
     this.texels.fill(0);
     for (let top = 0; top < side; top += chunkTiles) {
       for (let left = 0; left < side; left += chunkTiles) {
-        const plot = this.land.plot((origin.x - fogReachTiles + left) >> 5, (origin.y - fogReachTiles + top) >> 5);
-        if (!plot?.everGlimpsed) continue;
-        for (let index = 0; index < plot.explored.length; ++index) {
+        const chunk = this.tileMap.chunk((origin.x - fogReachTiles + left) >> 5, (origin.y - fogReachTiles + top) >> 5);
+        if (!chunk?.everGlimpsed) continue;
+        for (let index = 0; index < chunk.explored.length; ++index) {
           const texel = ((top + (index >> 5)) * side + left + (index & 31)) * 2;
-          this.texels[texel] = plot.explored[index];
-          this.texels[texel + 1] = plot.visible[index];
+          this.texels[texel] = chunk.explored[index];
+          this.texels[texel + 1] = chunk.visible[index];
         }
       }
     }

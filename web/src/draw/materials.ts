@@ -1,19 +1,19 @@
 // The shaders that pose, light and shade models. A copy's place ends with its facing, and its tint with a white flash.
 
 import { type IUniform, NotEqualStencilFunc, ReplaceStencilOp, ShaderMaterial } from "three";
-import { sun } from "./facets";
 import { fogShader } from "./fog";
 import { limb } from "./model";
+import { sun } from "./primitives";
 
 export type Uniforms = { fogMap: IUniform; seconds: IUniform<number> };
 
 /** A figure's pose is size, lean, stride and swing. A structure's is size, the height built, and how ghostly it is. */
-export type Sort = "figure" | "structure";
+export type ModelType = "figure" | "structure";
 
 /** The camera looks down, which would leave little of a building but its roof. */
 export const structureStretch = 1.15;
 
-const posing: Record<Sort, string> = {
+const posing: Record<ModelType, string> = {
   figure: /* glsl */ `
     float lean = pose.y, ghostly = 0.0;
     if (abs(part.y) == ${limb.leftLeg}.0) point.x += part.y * pose.z * (0.36 - point.y) * 0.6;
@@ -33,7 +33,7 @@ const posing: Record<Sort, string> = {
     point.y *= ${structureStretch};`,
 };
 
-const vertexShader = (sort: Sort, finish: string) => /* glsl */ `
+const vertexShader = (sort: ModelType, finish: string) => /* glsl */ `
   attribute vec3 paint, part;
   attribute vec4 place, tint, pose;
   uniform float seconds;
@@ -56,7 +56,7 @@ const vertexShader = (sort: Sort, finish: string) => /* glsl */ `
 
 const fragmentShader = "varying vec4 colour; void main() { gl_FragColor = colour; }";
 
-export function modelMaterial(sort: Sort, uniforms: Uniforms): ShaderMaterial {
+export function modelMaterial(sort: ModelType, uniforms: Uniforms): ShaderMaterial {
   const finish = /* glsl */ `
     float light = (0.62 + 0.52 * max(dot(turned(facing, lean), sun), 0.0)) * (0.84 + 0.16 * smoothstep(0.0, 0.5, point.y));
     // A roof is a broad thing, and would glare in a team's full colour.
@@ -68,8 +68,8 @@ export function modelMaterial(sort: Sort, uniforms: Uniforms): ShaderMaterial {
   return new ShaderMaterial({ uniforms, transparent: true, vertexShader: vertexShader(sort, finish), fragmentShader });
 }
 
-/** Lays a model flat, away from the sun. The stencil keeps overlapping facets from darkening a pixel twice. */
-export function shadowMaterial(sort: Sort, uniforms: Uniforms): ShaderMaterial {
+/** Lays a model flat, away from the sun. The stencil keeps overlapping triangles from darkening a pixel twice. */
+export function shadowMaterial(sort: ModelType, uniforms: Uniforms): ShaderMaterial {
   const finish = /* glsl */ `
     point = vec3(point.x, 0.0, point.z) - vec3(sun.x, 0.0, sun.z) / sun.y * max(point.y, 0.0);
     if (ghostly > 0.0) point = vec3(0.0);

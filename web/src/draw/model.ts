@@ -1,8 +1,8 @@
-// What everything that stands on the land is made of: painted facets, of which some move.
+// What everything that stands on the land is made of: painted triangles, of which some move.
 
 import { BufferGeometry, Float32BufferAttribute } from "three";
-import { type Colour, rgb } from "../palette";
-import { type Facet, normalOf } from "./facets";
+import { type Colour, rgb } from "./colours";
+import { normalOf, type Triangle } from "./primitives";
 
 export const paint = {
   skin: rgb(0xe3b48c),
@@ -28,18 +28,18 @@ export const paint = {
 /** How a part moves. The shader knows these numbers. */
 export const limb = { body: 0, leftLeg: 1, rightLeg: -1, swung: 2, thrust: 3, hurled: 4, waving: 5, floating: 6 };
 
-export type Part = [facets: Facet[], paint: Colour | "team", limb?: number];
+export type Part = [triangles: Triangle[], paint: Colour | "team", limb?: number];
 export type Model = Part[];
 
 const glowing = [paint.flame, paint.magic];
 
-export function shapeOf(model: Model): BufferGeometry {
+export function geometryOf(model: Model): BufferGeometry {
   const lists = { position: [] as number[], normal: [] as number[], paint: [] as number[], part: [] as number[] };
-  for (const [facets, colour, moves = limb.body] of model) {
-    for (const facet of facets) {
-      for (const corner of facet) {
+  for (const [triangles, colour, moves = limb.body] of model) {
+    for (const triangle of triangles) {
+      for (const corner of triangle) {
         lists.position.push(...corner);
-        lists.normal.push(...normalOf(...facet));
+        lists.normal.push(...normalOf(...triangle));
         lists.paint.push(...(colour === "team" ? rgb(0) : colour));
         lists.part.push(Number(colour === "team"), moves, Number(colour !== "team" && glowing.includes(colour)));
       }
@@ -50,4 +50,5 @@ export function shapeOf(model: Model): BufferGeometry {
   return shape;
 }
 
-export const heightOf = (model: Model) => Math.max(...model.flatMap(([facets]) => facets.flat().map(([, y]) => y)));
+export const heightOf = (model: Model) =>
+  Math.max(...model.flatMap(([triangles]) => triangles.flat().map(([, y]) => y)));

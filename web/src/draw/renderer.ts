@@ -1,7 +1,7 @@
 // Opens WebGL on a page that has a #trouble line, and keeps the drawing buffer the size of the window.
 import { WebGLRenderer } from "three";
-import { css } from "../palette";
 import { write } from "../ui/dom";
+import { css } from "./colours";
 import { darkness } from "./fog";
 
 const mostPixelRatio = 2;

@@ -1,5 +1,5 @@
 // Trees, boulders and plants. Each is lit beforehand at a few turns, so that planting one is only a copy.
-import { lightOn, turned } from "./facets";
+import { lathe, lightOn } from "./primitives";
 
 const turns = 8;
 
@@ -8,8 +8,10 @@ export type Prop = Float32Array[];
 
 function prop(sides: number, radii: number[], heights: number[]): Prop {
   return Array.from({ length: turns }, (_, turn) => {
-    const facets = turned([0, 0, 0], sides, radii, heights, (turn * 2 * Math.PI) / turns / sides);
-    return Float32Array.from(facets.flatMap((facet) => facet.flatMap((corner) => [...corner, lightOn(...facet)])));
+    const triangles = lathe([0, 0, 0], sides, radii, heights, (turn * 2 * Math.PI) / turns / sides);
+    return Float32Array.from(
+      triangles.flatMap((triangle) => triangle.flatMap((corner) => [...corner, lightOn(...triangle)])),
+    );
   });
 }
 

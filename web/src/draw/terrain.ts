@@ -1,13 +1,13 @@
 // How the land looks. A region is one shape, trees and all, with its light and shade worked into its colours.
 
 import { BufferAttribute, BufferGeometry, type IUniform, ShaderMaterial } from "three";
-import { chunkTiles } from "../grid";
-import { Ground, groundOf, type Land, levelOf, type Plot } from "../land";
-import { type Colour, rgb, scaled } from "../palette";
-import { type Measure, measure, Patch } from "../patch";
-import { isStone, isVoid, type Relief, scatter, soil, wet } from "../relief";
-import { type Corner, lightOn } from "./facets";
+import { chunkTiles } from "../map/grid";
+import { type Heightmap, isStone, isVoid, noiseAt, soil, wet } from "../map/heightmap";
+import { type Measure, measure, PaddedChunk } from "../map/padded_chunk";
+import { type Chunk, Ground, groundOf, levelOf, type TileMap } from "../map/tile_map";
+import { type Colour, rgb, scaled } from "./colours";
 import { fogShader } from "./fog";
+import { lightOn, type Vertex } from "./primitives";
 import { type Prop, scenery } from "./scenery";
 
 const groundColours: Record<number, Colour> = {
@@ -46,38 +46,38 @@ const soilPaints = [0, 1, 2].map((part) =>
 function patchiness(x: number, y: number, size: number): number {
   const [column, row] = [Math.floor(x / size), Math.floor(y / size)];
   const blend = (from: number, to: number, by: number) => from + (to - from) * by * by * (3 - 2 * by);
-  const across = (at: number) => blend(scatter(column, at, size), scatter(column + 1, at, size), x / size - column);
+  const across = (at: number) => blend(noiseAt(column, at, size), noiseAt(column + 1, at, size), x / size - column);
   return 2 * blend(across(row), across(row + 1), y / size - row) - 1;
 }
 
 interface GroundCorner {
-  at: Corner;
+  at: Vertex;
   colour: Colour;
   /** The shore is at a half, and deep water at 1. */
   wetness: number;
 }
 
-// Every region is built in these, and copied out. The most on one tile is two facets of ground and a leafy tree.
+// Every region is built in these, and copied out. The most on one tile is two triangles of ground and a leafy tree.
 const mostCorners = chunkTiles * chunkTiles * (6 + (scenery.trunk[0].length + scenery.crown[0].length) / 4);
 const positions = new Float32Array(mostCorners * 3);
 const paints = new Uint8ClampedArray(mostCorners * 4);
 
 class RegionShape {
   private count = 0;
-  private readonly patch: Patch;
+  private readonly patch: PaddedChunk;
   private readonly left: number;
   private readonly top: number;
 
   constructor(
-    land: Land,
-    private readonly relief: Relief,
-    plot: Plot,
+    tileMap: TileMap,
+    private readonly heightmap: Heightmap,
+    chunk: Chunk,
   ) {
-    this.patch = new Patch(land, plot);
-    this.left = plot.x * chunkTiles;
-    this.top = plot.y * chunkTiles;
+    this.patch = new PaddedChunk(tileMap, chunk);
+    this.left = chunk.x * chunkTiles;
+    this.top = chunk.y * chunkTiles;
     const side = chunkTiles + 1;
-    const corners = Array.from(relief.heightsOf(plot), (height, index) =>
+    const corners = Array.from(heightmap.heightsOf(chunk), (height, index) =>
       this.corner(index % side, Math.floor(index / side), height),
     );
     for (let row = 0; row < chunkTiles; ++row) {
@@ -103,7 +103,7 @@ class RegionShape {
   }
 
   private chance(column: number, row: number, purpose: number): number {
-    return scatter(this.left + column, this.top + row, purpose);
+    return noiseAt(this.left + column, this.top + row, purpose);
   }
 
   private corner(column: number, row: number, height: number): GroundCorner {
@@ -116,7 +116,7 @@ class RegionShape {
     const dryness = 0.09 * patchiness(x, y, 9) + 0.05 * patchiness(x, y, 3);
     const wander = touching(offMap) > 0 ? 0 : 0.4;
     return {
-      at: [column + (scatter(x, y, 4) - 0.5) * wander, height, row + (scatter(x, y, 5) - 0.5) * wander],
+      at: [column + (noiseAt(x, y, 4) - 0.5) * wander, height, row + (noiseAt(x, y, 5) - 0.5) * wander],
       colour: scaled([mean(0) * (1 + dryness), mean(1), mean(2)], shade * (0.9 + height * 0.035 + dryness * 0.4)),
       wetness: 0.42 * touching(wet) + 0.22 * near(wet) + 0.36 * near(water),
     };
@@ -136,7 +136,7 @@ class RegionShape {
     const plant = (prop: Prop, size: number, colour: Colour, light = 1) => {
       const x = column + 0.25 + chance(1) / 2;
       const z = row + 0.25 + chance(2) / 2;
-      const y = this.relief.at(this.left + x, this.top + z);
+      const y = this.heightmap.at(this.left + x, this.top + z);
       const shape = prop[Math.floor(chance(3) * prop.length)];
       for (let at = 0; at < shape.length; at += 4) {
         this.addCorner(
@@ -188,7 +188,8 @@ class RegionShape {
   }
 }
 
-export const regionShape = (land: Land, relief: Relief, plot: Plot) => new RegionShape(land, relief, plot).geometry();
+export const regionShape = (tileMap: TileMap, heightmap: Heightmap, chunk: Chunk) =>
+  new RegionShape(tileMap, heightmap, chunk).geometry();
 
 export function terrainMaterial(uniforms: { fogMap: IUniform; seconds: IUniform }): ShaderMaterial {
   const shared = "varying vec4 surface; varying vec2 spot;";

@@ -1,10 +1,11 @@
 // Draws the regions in view, all in one call. Each one's shape is built when first seen.
 import { BatchedMesh, type BufferGeometry, type Material, Matrix4 } from "three";
-import type { Camera } from "../camera";
-import { chunkKey, chunkTiles, clamp } from "../grid";
-import type { Land, Plot } from "../land";
-import { RegionCache } from "../region_cache";
-import { highestGround } from "../relief";
+import type { Camera } from "../map/camera";
+import { chunkKey, chunkTiles } from "../map/grid";
+import { highestGround } from "../map/heightmap";
+import { RegionCache } from "../map/region_cache";
+import type { Chunk, TileMap } from "../map/tile_map";
+import { clamp } from "../util/math";
 import { fogReachTiles } from "./fog";
 
 // Over twice the 64 regions that can be in view at once.
@@ -29,9 +30,9 @@ export class TerrainLayer {
   private corners = firstCorners;
 
   constructor(
-    private readonly land: Land,
+    private readonly tileMap: TileMap,
     material: Material,
-    private readonly shapeOf: (plot: Plot) => BufferGeometry,
+    private readonly shapeOf: (chunk: Chunk) => BufferGeometry,
   ) {
     // A shape is added before the one that it displaces is dropped.
     this.mesh = new BatchedMesh(mostShapes + 1, this.corners, 0, material);
@@ -42,18 +43,18 @@ export class TerrainLayer {
     const start = performance.now();
     for (const { instance } of this.shown) this.mesh.setVisibleAt(instance, false);
     this.shown.clear();
-    for (const plot of this.plotsInView(camera)) {
-      this.build(plot);
-      const kept = this.cache.view(chunkKey(plot.x, plot.y));
+    for (const chunk of this.chunksInView(camera)) {
+      this.build(chunk);
+      const kept = this.cache.view(chunkKey(chunk.x, chunk.y));
       if (!kept) continue;
-      this.placing.makeTranslation(plot.x * chunkTiles - camera.origin.x, 0, plot.y * chunkTiles - camera.origin.y);
+      this.placing.makeTranslation(chunk.x * chunkTiles - camera.origin.x, 0, chunk.y * chunkTiles - camera.origin.y);
       this.mesh.setMatrixAt(kept.instance, this.placing).setVisibleAt(kept.instance, true);
       this.shown.add(kept);
     }
     this.mesh.visible = this.shown.size > 0;
     // Spare time and room go to what the player's units see elsewhere.
-    for (const plot of this.land.inSight) {
-      if (performance.now() < start + spareMsPerFrame && this.cache.size < mostShapes) this.build(plot);
+    for (const chunk of this.tileMap.inSight) {
+      if (performance.now() < start + spareMsPerFrame && this.cache.size < mostShapes) this.build(chunk);
     }
   }
 
@@ -61,15 +62,15 @@ export class TerrainLayer {
     this.cache.clear();
   }
 
-  private build(plot: Plot): void {
-    const key = chunkKey(plot.x, plot.y);
-    if (this.cache.peek(key)?.version === plot.version) return;
-    const shape = this.shapeOf(plot);
+  private build(chunk: Chunk): void {
+    const key = chunkKey(chunk.x, chunk.y);
+    if (this.cache.peek(key)?.version === chunk.version) return;
+    const shape = this.shapeOf(chunk);
     this.makeRoom(shape.getAttribute("position").count);
     const geometry = this.mesh.addGeometry(shape);
     const instance = this.mesh.addInstance(geometry);
     this.mesh.setVisibleAt(instance, false);
-    this.cache.put(key, { geometry, instance, version: plot.version });
+    this.cache.put(key, { geometry, instance, version: chunk.version });
   }
 
   private makeRoom(corners: number): void {
@@ -82,7 +83,7 @@ export class TerrainLayer {
     this.mesh.setGeometrySize(this.corners, 0);
   }
 
-  private plotsInView(camera: Camera): Plot[] {
+  private chunksInView(camera: Camera): Chunk[] {
     const corners = [...camera.footprint(0), ...camera.footprint(highestGround)];
     const range = (axis: "x" | "y") => {
       const all = corners.map((corner) => corner[axis]);
@@ -91,13 +92,13 @@ export class TerrainLayer {
       return ends.map((end) => clamp(end, origin - fogReachTiles, origin + fogReachTiles - 1) >> 5);
     };
     const [[left, right], [top, bottom]] = [range("x"), range("y")];
-    const plots = [];
+    const loaded = [];
     for (let y = top; y <= bottom; ++y) {
       for (let x = left; x <= right; ++x) {
-        const plot = this.land.plot(x, y);
-        if (plot?.everGlimpsed) plots.push(plot);
+        const chunk = this.tileMap.chunk(x, y);
+        if (chunk?.everGlimpsed) loaded.push(chunk);
       }
     }
-    return plots;
+    return loaded;
   }
 }

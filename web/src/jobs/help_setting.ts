@@ -1,6 +1,6 @@
 // How much of a core the player gives to the server's jobs. It is none until they choose, and the browser remembers.
-import type { Helping } from "../messages";
-import { forGood } from "../storage";
+import type { Helping } from "../net/messages";
+import { localStore } from "../util/storage";
 
 export const capsInPercent: readonly number[] = [0, 5, 10, 25, 50];
 
@@ -10,12 +10,12 @@ export class HelpSetting {
   onchange = (): void => {};
 
   constructor(private readonly apply: (percent: number) => void) {
-    this.assign(Number(forGood.get("help")));
+    this.assign(Number(localStore.get("help")));
   }
 
   set(percent: number): void {
     this.assign(percent);
-    forGood.set("help", String(this.percent));
+    localStore.set("help", String(this.percent));
   }
 
   hear(helping: Helping): void {

@@ -1,7 +1,7 @@
 // Lets the player lend the server some of their processor, and says what comes of it.
-import type { Helping } from "../messages";
+import type { Helping } from "../net/messages";
+import type { Dialog, DialogPage } from "../ui/dialog";
 import { box, button, choice, field, make, write } from "../ui/dom";
-import type { Page, Sheet } from "../ui/sheet";
 import { capsInPercent, type HelpSetting } from "./help_setting";
 
 const stages: Record<Helping["stage"], string> = {
@@ -14,7 +14,7 @@ const stages: Record<Helping["stage"], string> = {
   refused: "You are not helping",
 };
 
-export function helpingPage(sheet: Sheet, setting: HelpSetting): Page {
+export function helpingPage(dialog: Dialog, setting: HelpSetting): DialogPage {
   const label = "Processor time to give";
   const caps = capsInPercent.map((percent) => [percent, percent ? `${percent}% of a core` : "None"] as const);
   const stage = make("p", { role: "status" });
@@ -48,7 +48,7 @@ export function helpingPage(sheet: Sheet, setting: HelpSetting): Page {
       count,
       box(
         "row end",
-        button("Done", () => sheet.back(), "primary"),
+        button("Done", () => dialog.back(), "primary"),
       ),
     ],
   };

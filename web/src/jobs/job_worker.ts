@@ -1,6 +1,6 @@
 // The worker that performs jobs, so that none delays a tick. It has its own instance of the rules, and no connection.
-import { WasmClient } from "../wasm_client";
-import type { Done } from "./desk";
+import { WasmClient } from "../worker/wasm_client";
+import type { JobResult } from "./job_client";
 
 let client: WasmClient;
 
@@ -12,5 +12,5 @@ self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
   }
   const began = performance.now();
   const frame = client.answerJob(data);
-  postMessage({ frame, ms: performance.now() - began } satisfies Done);
+  postMessage({ frame, ms: performance.now() - began } satisfies JobResult);
 };

@@ -1,25 +1,26 @@
 // A whole page for a game in which each player has an avatar on a map: it joins the author's options to the link,
 // the scene and the presenters.
-import { Connection, type Listener } from "../connection";
+
+import { AccountPanel } from "../accounts/account_panel";
 import { openRenderer } from "../draw/renderer";
-import { positionOf, type Spot } from "../grid";
-import { Hotkeys } from "../hotkeys";
-import type { Message, Update, Welcome } from "../messages";
-import { Names } from "../names";
-import { Places } from "../places";
-import { AccountPanel } from "../ui/account_panel";
-import { Chat } from "../ui/chat";
+import { Router } from "../lobby/router";
+import { positionOf, type Spot } from "../map/grid";
+import { Connection, type Listener } from "../net/connection";
+import type { Message, Update, Welcome } from "../net/messages";
+import { PlayerNames } from "../net/player_names";
+import { Chat } from "../shell/chat";
+import { SpeedNotice } from "../shell/speed_notice";
+import { Dialog } from "../ui/dialog";
 import { button, element, make, refill, write, writeForAWhile } from "../ui/dom";
-import { Sheet } from "../ui/sheet";
-import { SpeedNotice } from "../ui/speed_notice";
-import { sentence, sentences } from "../ui/words";
+import { Hotkeys } from "../ui/hotkeys";
+import { sentence, sentences } from "../ui/text";
+import { AudioPresenter } from "./audio";
 import { bindingsWith, Controls } from "./controls";
+import { Descriptions } from "./descriptions";
 import { Menus } from "./menus";
 import { Picture } from "./picture";
 import { Scene } from "./scene";
 import type { Answer, Game, Options, Thing } from "./types";
-import { Voice } from "./voice";
-import { Words } from "./words";
 
 const longestFrameMs = 100;
 const [noticeMs, greetingMs] = [4000, 10_000];
@@ -33,45 +34,45 @@ export class App implements Listener, Game {
   settings: unknown;
   private readonly connection: Connection;
   private readonly scene: Scene;
-  private readonly names = new Names((request) => this.connection.send(request));
+  private readonly names = new PlayerNames((request) => this.connection.send(request));
   private readonly chat = new Chat((request) => this.connection.send(request));
-  private readonly sheet = new Sheet();
+  private readonly dialog = new Dialog();
   private readonly account: AccountPanel;
-  private readonly places: Places;
+  private readonly router: Router;
   private readonly hotkeys: Hotkeys;
-  private readonly words: Words;
-  private readonly voice: Voice;
+  private readonly descriptions: Descriptions;
+  private readonly audio: AudioPresenter;
   private readonly menus: Menus;
   private readonly speed: SpeedNotice;
   private picture?: Picture;
   private statusLine?: string;
 
   constructor(private readonly options: Options) {
-    const { sheet, names } = this;
+    const { dialog, names } = this;
     const scene = new Scene(options);
     this.scene = scene;
     this.connection = new Connection(this, options);
     this.account = new AccountPanel(element("account"), this.connection, "Keep this player");
-    this.places = new Places(this.connection, sheet, names, {
+    this.router = new Router(this.connection, dialog, names, {
       arrive: () => this.arrive(),
       settle: () => this.menus.settle(),
       notify: (text) => this.say(text),
     });
     this.hotkeys = new Hotkeys(bindingsWith(options.actions ?? []));
-    this.words = new Words(scene, names);
-    this.voice = new Voice(scene, this.words);
-    const { places, hotkeys, voice } = this;
-    this.speed = new SpeedNotice(element("speed"), voice.ear);
+    this.descriptions = new Descriptions(scene, names);
+    this.audio = new AudioPresenter(scene, this.descriptions);
+    const { router, hotkeys, audio } = this;
+    this.speed = new SpeedNotice(element("speed"), audio.ear);
     const { help } = this.connection;
-    this.menus = new Menus(options, { scene, sheet, places, hotkeys, voice, help, chat: this.chat.panel });
-    const controls = new Controls(element("world"), scene, hotkeys, voice.ear, this.words, {
+    this.menus = new Menus(options, { scene, dialog, router, hotkeys, audio, help, chat: this.chat.panel });
+    const controls = new Controls(element("world"), scene, hotkeys, audio.ear, this.descriptions, {
       goTo: (spot) => this.goTo(spot),
       run: (action) => this.run(action),
     });
     for (const id of ["menu", "help"]) element(id).onclick = () => this.run(id);
     for (const id of ["menu", "help"]) element(id).onmousedown = (event) => event.preventDefault();
-    scene.presenters.use(voice);
-    voice.ear.settings.watch(() => this.showPicture(voice.ear.settings.values.picture === "on"));
+    scene.presenters.use(audio);
+    audio.ear.settings.watch(() => this.showPicture(audio.ear.settings.values.picture === "on"));
     if (options.art) scene.art.load(options.art);
 
     let drawnAt = 0;
@@ -79,7 +80,7 @@ export class App implements Listener, Game {
       requestAnimationFrame(frame);
       if (!scene.status) return;
       const now = performance.now();
-      scene.cast.moveTo(now);
+      scene.tracker.moveTo(now);
       controls.advance(Math.min(now - drawnAt, longestFrameMs));
       scene.presenters.frame(now);
       drawnAt = now;
@@ -119,13 +120,13 @@ export class App implements Listener, Game {
   async send(command: Message): Promise<Answer> {
     this.scene.presenters.notice({ event: command.type });
     const answer = (await this.connection.ask(command)) as Answer;
-    if (answer.type === "refused") this.places.complain(answer.reason);
+    if (answer.type === "refused") this.router.complain(answer.reason);
     return answer;
   }
 
   say(text: string): void {
     writeForAWhile("notice", sentence(text), noticeMs);
-    this.voice.ear.answer(sentences(text));
+    this.audio.ear.answer(sentences(text));
   }
 
   joined(welcome: Welcome): void {
@@ -133,7 +134,7 @@ export class App implements Listener, Game {
     this.speed.clear();
     this.chat.self = welcome.player;
     this.account.joined(welcome.name);
-    this.places.joined(welcome);
+    this.router.joined(welcome);
     this.connection.send({ type: "block" });
   }
 
@@ -144,28 +145,28 @@ export class App implements Listener, Game {
 
   trouble(text: string): void {
     write("trouble", text);
-    if (this.sheet.showing) this.sheet.say(text);
+    if (this.dialog.showing) this.dialog.say(text);
   }
 
   told(message: Message): void {
     this.hear(message);
-    this.sheet.refresh();
+    this.dialog.refresh();
   }
 
   update(update: Update): void {
-    const { scene, places } = this;
+    const { scene, router } = this;
     if (update.status.space) {
       this.trouble("This page draws games on a map, and this game is in space.");
       return;
     }
     // One may have been on its way when the player left.
-    if (places.place !== placeOfMode[update.status.mode]) return;
+    if (router.place !== placeOfMode[update.status.mode]) return;
     if (!scene.status) this.greet();
     this.settings = update.settings ?? this.settings;
-    scene.update(update, places.watchBar.speed);
+    scene.update(update, router.watchBar.speed);
     for (const reply of update.replies) this.hear(reply);
     scene.presenters.update(performance.now());
-    places.watchBar.update(update.status);
+    router.watchBar.update(update.status);
     this.refresh();
     this.options.tick?.(this);
   }
@@ -175,7 +176,7 @@ export class App implements Listener, Game {
     const text = sentences(about, `${this.hotkeys.spokenNameOf("help")} explains the keys`);
     document.body.classList.remove("blank");
     writeForAWhile("notice", text, greetingMs);
-    this.voice.ear.report({ topic: "greeting", rank: "urgent", text: `${sentences(title)} ${text}` });
+    this.audio.ear.report({ topic: "greeting", rank: "urgent", text: `${sentences(title)} ${text}` });
   }
 
   private arrive(): void {
@@ -186,15 +187,18 @@ export class App implements Listener, Game {
   }
 
   private refresh(): void {
-    const { scene, options, words, hotkeys, me } = this;
+    const { scene, options, descriptions, hotkeys, me } = this;
     const line = (me && options.status?.(me, this)) ?? "";
-    if (line !== (this.statusLine ?? line)) this.voice.ear.report({ topic: "status", rank: "news", text: line });
+    if (line !== (this.statusLine ?? line)) this.audio.ear.report({ topic: "status", rank: "news", text: line });
     this.statusLine = line;
-    write("status", [line, ...(scene.me ? words.figuresOf(scene.me) : [])].filter(Boolean).map(sentence).join(" · "));
-    const about = scene.target && sentence(words.describe(scene.target));
+    write(
+      "status",
+      [line, ...(scene.me ? descriptions.figuresOf(scene.me) : [])].filter(Boolean).map(sentence).join(" · "),
+    );
+    const about = scene.target && sentence(descriptions.describe(scene.target));
     const src = scene.target && scene.art.kinds.get(scene.target.latest.kind)?.icon;
     refill(element("target"), [about, src], () => [src && make("img", { src, alt: "" }), about]);
-    const offered = me && !this.places.isWatching ? (options.actions ?? []) : [];
+    const offered = me && !this.router.isWatching ? (options.actions ?? []) : [];
     const keys = offered.map(({ label }) => hotkeys.nameOf(`do ${label}`));
     refill(element("actions"), keys, () =>
       offered.map(({ label }, nth) =>
@@ -206,9 +210,9 @@ export class App implements Listener, Game {
   }
 
   private hear(reply: Message): void {
-    const { ear } = this.voice;
-    this.places.hear(reply);
-    if (reply.type === "refused") this.places.complain(String(reply.reason));
+    const { ear } = this.audio;
+    this.router.hear(reply);
+    if (reply.type === "refused") this.router.complain(String(reply.reason));
     else if (reply.type === "names") this.names.hear(reply);
     else if (reply.type === "chat") this.chat.hear(reply);
     else if (reply.type === "blocks") this.chat.hearBlocks(reply);
@@ -225,9 +229,9 @@ export class App implements Listener, Game {
 
   private goTo(spot: Spot): void {
     const { me } = this;
-    const command = me && !this.places.isWatching && this.options.goTo?.(positionOf(spot), me, this);
+    const command = me && !this.router.isWatching && this.options.goTo?.(positionOf(spot), me, this);
     if (!command) return;
-    this.scene.me?.intend(spot, performance.now());
+    this.scene.me?.anticipate(spot, performance.now());
     this.send(command);
   }
 
@@ -236,10 +240,10 @@ export class App implements Listener, Game {
     if (action === "menu") this.menus.showMain();
     if (action === "help") this.menus.showHelp();
     if (action === "chat") this.chat.open();
-    if (action === "where") this.voice.ear.answer(sentences(this.words.whereabouts(), this.statusLine));
+    if (action === "where") this.audio.ear.answer(sentences(this.descriptions.whereabouts(), this.statusLine));
     const chosen = this.options.actions?.find(({ label }) => action === `do ${label}`);
     const command =
-      me && !this.places.isWatching && chosen?.command(me, scene.target && scene.thingOf(scene.target), this);
+      me && !this.router.isWatching && chosen?.command(me, scene.target && scene.thingOf(scene.target), this);
     if (command) this.send(command);
   }
 

@@ -1,14 +1,15 @@
 // Turns keys and clicks into the author's commands.
-import { wheelFactor } from "../camera_controls";
-import type { Actor } from "../cast";
-import { Cycle } from "../ear/cycle";
-import type { Ear } from "../ear/ear";
-import { distance, keptWithin, type Spot } from "../grid";
-import { type Binding, type Hotkeys, isForGame } from "../hotkeys";
-import { sentences } from "../ui/words";
+
+import { Cycle } from "../audio/cycle";
+import type { Ear } from "../audio/ear";
+import type { Actor } from "../map/actors";
+import { wheelFactor } from "../map/camera_controls";
+import { distance, keptWithin, type Spot } from "../map/grid";
+import { type Binding, type Hotkeys, isForGame } from "../ui/hotkeys";
+import { sentences } from "../ui/text";
+import type { Descriptions } from "./descriptions";
 import type { Scene } from "./scene";
 import type { Action } from "./types";
-import type { Words } from "./words";
 
 const [strideTiles, msBetweenStrides, lastStrideTiles] = [5, 400, 0.8];
 const panTilesPerMs = 0.02;
@@ -45,7 +46,7 @@ export function bindingsWith(actions: readonly Pick<Action, "label" | "key">[]):
   ];
 }
 
-export interface Doings {
+export interface Actions {
   goTo(spot: Spot): void;
   /** One of the author's actions, or "where", "chat", "help" or "menu". */
   run(action: string): void;
@@ -62,8 +63,8 @@ export class Controls {
     private readonly scene: Scene,
     private readonly hotkeys: Hotkeys,
     private readonly ear: Ear,
-    private readonly words: Words,
-    private readonly doings: Doings,
+    private readonly descriptions: Descriptions,
+    private readonly actions: Actions,
   ) {
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("keyup", ({ code }) => this.held.delete(code) && this.steer());
@@ -99,11 +100,11 @@ export class Controls {
     } else if (action === "next") this.pick(this.things, scene.others(), event.shiftKey);
     else if (action === "next_kind") this.pick(this.kinds, this.nearestOfEachKind(), event.shiftKey);
     else if (action === "approach") this.approach();
-    else if (action === "look") ear.answer(this.words.surroundings());
+    else if (action === "look") ear.answer(this.descriptions.surroundings());
     else if (action === "radar") ear.sweep();
     else if (action === "repeat") ear.repeat(event.shiftKey);
     else if (action === "menu" && scene.target) this.drop();
-    else this.doings.run(action);
+    else this.actions.run(action);
   }
 
   private nearestOfEachKind(): Actor[] {
@@ -114,7 +115,7 @@ export class Controls {
   private pick(cycle: Cycle<Actor>, among: Actor[], backward: boolean): void {
     const step = cycle.step(among, backward, performance.now());
     this.scene.target = step?.thing;
-    const said = step && sentences(this.words.describe(step.thing), `${step.place} of ${step.count}`);
+    const said = step && sentences(this.descriptions.describe(step.thing), `${step.place} of ${step.count}`);
     this.ear.answer(said ?? "Nothing is in sight.");
   }
 
@@ -126,9 +127,9 @@ export class Controls {
 
   private approach(): void {
     const { target } = this.scene;
-    if (target) this.doings.goTo(target.latest);
+    if (target) this.actions.goTo(target.latest);
     const hint = `Nothing is picked. ${this.hotkeys.spokenNameOf("next")} picks the next thing.`;
-    this.ear.answer(target ? `Going to ${this.words.titleOf(target)}.` : hint);
+    this.ear.answer(target ? `Going to ${this.descriptions.titleOf(target)}.` : hint);
   }
 
   /** The other buttons only pick. */
@@ -138,7 +139,7 @@ export class Controls {
     const gap = (actor: Actor) => distance(camera.toScreen(actor, 0.4), pixel) / camera.pixelsPerTile;
     const hit = scene.others().filter((actor) => gap(actor) < Math.max(actor.latest.radius, 0.6));
     scene.target = hit.sort((a, b) => gap(a) - gap(b))[0];
-    if (walking) this.doings.goTo(keptWithin(camera.toGround(pixel), camera.map, 0.5));
+    if (walking) this.actions.goTo(keptWithin(camera.toGround(pixel), camera.map, 0.5));
   }
 
   private steer(): void {
@@ -152,9 +153,9 @@ export class Controls {
   }
 
   private stride(tiles: number): void {
-    const { me, land } = this.scene;
+    const { me, tileMap } = this.scene;
     if (!me || (this.way.x === 0 && this.way.y === 0)) return;
     const goal = { x: me.latest.x + this.way.x * tiles, y: me.latest.y + this.way.y * tiles };
-    this.doings.goTo(keptWithin(goal, land.mapAt(me.latest), 0.5));
+    this.actions.goTo(keptWithin(goal, tileMap.mapAt(me.latest), 0.5));
   }
 }

@@ -1,8 +1,6 @@
 // The elements and styles of a page that `play` makes, so that its HTML need hold nothing but a script.
-import base from "../ui/base.css?inline";
-import chat from "../ui/chat.css?inline";
+import shared from "../shell/shell.css?inline";
 import { make } from "../ui/dom";
-import sheet from "../ui/sheet.css?inline";
 import own from "./play.css?inline";
 
 export function layOut(title: string): void {
@@ -11,7 +9,7 @@ export function layOut(title: string): void {
   document.title ||= title;
   document.documentElement.lang ||= "en";
   // First, so that the author's own styles win.
-  document.head.prepend(make("style", {}, base, chat, sheet, own));
+  document.head.prepend(make("style", {}, shared, own));
   if (!document.querySelector("link[rel~=icon]")) document.head.append(make("link", { rel: "icon", href: "data:," }));
   if (!document.querySelector("meta[name=viewport]"))
     document.head.append(make("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));

@@ -1,28 +1,28 @@
 // The menu and the help of a page that `play` made, and its way through lobby, room and scores.
-import { earPage } from "../ear/settings_page";
-import type { Hotkeys } from "../hotkeys";
+import { earPage } from "../audio/settings_page";
 import type { HelpSetting } from "../jobs/help_setting";
 import { helpingPage } from "../jobs/helping_page";
-import type { Message } from "../messages";
-import type { Places } from "../places";
+import { lobbyPage } from "../lobby/lobby_page";
+import { roomPage } from "../lobby/room_page";
+import type { Router } from "../lobby/router";
+import { scorePage, verdictOf } from "../lobby/score_page";
+import type { Message } from "../net/messages";
+import type { Dialog } from "../ui/dialog";
 import { box, button, type Child, element, make } from "../ui/dom";
-import { keysPage } from "../ui/keys_page";
-import { lobbyPage } from "../ui/lobby_page";
-import { roomPage } from "../ui/room_page";
-import { scorePage, verdictOf } from "../ui/score_page";
-import type { Sheet } from "../ui/sheet";
+import type { Hotkeys } from "../ui/hotkeys";
+import { hotkeysPage } from "../ui/hotkeys_page";
+import type { AudioPresenter } from "./audio";
 import type { Scene } from "./scene";
 import type { Options } from "./types";
-import type { Voice } from "./voice";
 
 const usualTicksPerSecond = 10;
 
-export interface Furniture {
+export interface MenuParts {
   scene: Scene;
-  sheet: Sheet;
-  places: Places;
+  dialog: Dialog;
+  router: Router;
   hotkeys: Hotkeys;
-  voice: Voice;
+  audio: AudioPresenter;
   chat: HTMLElement;
   help: HelpSetting;
 }
@@ -30,55 +30,57 @@ export interface Furniture {
 export class Menus {
   constructor(
     private readonly options: Pick<Options, "title" | "about" | "jobs">,
-    private readonly parts: Furniture,
+    private readonly parts: MenuParts,
   ) {}
 
-  /** Rests the sheet on the page for where the player is. */
+  /** Rests the dialog on the page for where the player is. */
   settle(): void {
-    const { places, sheet, chat, scene, voice } = this.parts;
-    const { room, score } = places;
+    const { router, dialog, chat, scene, audio } = this.parts;
+    const { room, score } = router;
     const ticksPerSecond = scene.status?.ticksPerSecond ?? usualTicksPerSecond;
-    const doors = { listing: () => places.listing, request: (message: Message) => places.request(message) };
+    const options = { listing: () => router.listing, request: (message: Message) => router.request(message) };
     if (room?.stage === "gathering") {
       const victories = Object.fromEntries(
-        (places.listing?.victories ?? []).map((name) => [name, this.options.about ?? ""]),
+        (router.listing?.victories ?? []).map((name) => [name, this.options.about ?? ""]),
       );
-      sheet.settleOn(roomPage({ ...doors, victories, chat, room: () => places.room ?? room, self: () => places.self }));
+      dialog.setHome(
+        roomPage({ ...options, victories, chat, room: () => router.room ?? room, self: () => router.self }),
+      );
       return;
     }
     element("talk").append(chat);
     const heading = () => [this.title(), box("row", this.worldButton(), ...this.preferences())];
-    const watchReplay = (source: string | File) => places.watchReplay(source);
-    sheet.settleOn(
-      places.place === "lobby" ? lobbyPage({ ...doors, ticksPerSecond, heading, watchReplay }) : undefined,
+    const watchReplay = (source: string | File) => router.watchReplay(source);
+    dialog.setHome(
+      router.place === "lobby" ? lobbyPage({ ...options, ticksPerSecond, heading, watchReplay }) : undefined,
     );
     if (!score) return;
     const seat = room?.seat ?? 0;
-    sheet.show(
-      scorePage(score, seat, ticksPerSecond, () => [button("To the lobby", () => places.toLobby(), "primary")]),
+    dialog.show(
+      scorePage(score, seat, ticksPerSecond, () => [button("To the lobby", () => router.toLobby(), "primary")]),
     );
-    voice.ear.answer(verdictOf(score, seat));
+    audio.ear.answer(verdictOf(score, seat));
   }
 
   showMain(): void {
-    const { places, sheet } = this.parts;
-    const inRoom = () => places.room?.stage === "playing" && places.room.seat !== 0;
+    const { router, dialog } = this.parts;
+    const inRoom = () => router.room?.stage === "playing" && router.room.seat !== 0;
     const draw = () => [
       this.title(),
-      button("Back to the game", () => sheet.back(), "primary"),
+      button("Back to the game", () => dialog.back(), "primary"),
       inRoom() &&
-        button(places.room?.paused_by ? "Resume" : "Pause", () =>
-          places.request({ type: "pause", paused: !places.room?.paused_by }),
+        button(router.room?.paused_by ? "Resume" : "Pause", () =>
+          router.request({ type: "pause", paused: !router.room?.paused_by }),
         ),
       ...this.preferences(),
-      places.place !== "world" && this.worldButton(),
-      Boolean(places.listing?.most_seats) && button("Matches and replays", () => places.toLobby()),
+      router.place !== "world" && this.worldButton(),
+      Boolean(router.listing?.most_seats) && button("Matches and replays", () => router.toLobby()),
     ];
-    sheet.show({ name: "menu", state: () => [places.listing?.world, places.room?.paused_by], draw });
+    dialog.show({ name: "menu", state: () => [router.listing?.world, router.room?.paused_by], draw });
   }
 
   showHelp(): void {
-    const { sheet, hotkeys } = this.parts;
+    const { dialog, hotkeys } = this.parts;
     const draw = () => [
       make("h2", {}, `How to play ${this.options.title}`),
       make("p", {}, this.options.about ?? ""),
@@ -96,10 +98,10 @@ export class Menus {
       ),
       box(
         "row end",
-        button("Done", () => sheet.back(), "primary"),
+        button("Done", () => dialog.back(), "primary"),
       ),
     ];
-    sheet.show({ name: "help", state: () => 0, draw });
+    dialog.show({ name: "help", state: () => 0, draw });
   }
 
   private title(): Child {
@@ -107,17 +109,17 @@ export class Menus {
   }
 
   private worldButton(): Child {
-    const { places } = this.parts;
-    return places.listing?.world && button("The persistent world", () => places.toWorld());
+    const { router } = this.parts;
+    return router.listing?.world && button("The persistent world", () => router.toWorld());
   }
 
   private preferences(): Child[] {
-    const { sheet, hotkeys, voice, help } = this.parts;
+    const { dialog, hotkeys, audio, help } = this.parts;
     return [
       button("How to play", () => this.showHelp()),
-      button("Hotkeys", () => sheet.show(keysPage(sheet, hotkeys))),
-      button("Sound and speech", () => sheet.show(earPage(sheet, voice.ear, voice.legend))),
-      this.options.jobs && button("Help the server", () => sheet.show(helpingPage(sheet, help))),
+      button("Hotkeys", () => dialog.show(hotkeysPage(dialog, hotkeys))),
+      button("Sound and speech", () => dialog.show(earPage(dialog, audio.ear, audio.legend))),
+      this.options.jobs && button("Help the server", () => dialog.show(helpingPage(dialog, help))),
       button("Account", () => element("account").click()),
     ];
   }

@@ -2,21 +2,22 @@
 import { Scene as Stage, type WebGLRenderer } from "three";
 import type { ShapeName } from "../art/manifest";
 import { ArtPainter } from "../art/painter";
-import type { Actor } from "../cast";
 import { Batch } from "../draw/batch";
+import { rgb } from "../draw/colours";
 import { Fog } from "../draw/fog";
 import { bars, drawOrder, groundMarks } from "../draw/marks";
 import { modelMaterial } from "../draw/materials";
-import { heightOf, shapeOf } from "../draw/model";
+import { geometryOf, heightOf } from "../draw/model";
 import { regionShape, terrainMaterial } from "../draw/terrain";
 import { TerrainLayer } from "../draw/terrain_layer";
-import { clamp, type Spot } from "../grid";
-import { rgb } from "../palette";
-import type { Presenter } from "../presenter";
+import type { Actor } from "../map/actors";
+import type { Spot } from "../map/grid";
+import type { Presenter } from "../shell/presenter";
+import { clamp } from "../util/math";
+import { numberOf } from "./descriptions";
 import type { Cue, Scene } from "./scene";
 import { shapes } from "./shapes";
 import type { Game } from "./types";
-import { numberOf } from "./words";
 
 const [shadow, white, gold, healthy] = [0x0c1408, 0xffffff, 0xffd24a, 0x9df0b4].map(rgb);
 const wildColours = [0xf2efe8, 0xc98a4b, 0x8d6ec9, 0xe8c547, 0xd9605a, 0x6f7885].map(rgb);
@@ -39,29 +40,31 @@ export class Picture implements Presenter<Cue> {
     private readonly scene: Scene,
     private readonly drawn: Record<string, Game["drawn"][string]>,
   ) {
-    const { land, relief, art } = scene;
-    this.fog = new Fog(land);
+    const { tileMap, heightmap, art } = scene;
+    this.fog = new Fog(tileMap);
     const uniforms = { fogMap: { value: this.fog.texture }, seconds: this.seconds };
     const material = modelMaterial("figure", uniforms);
     for (const [name, model] of Object.entries(shapes)) {
-      const batch = new Batch(shapeOf(model), material, drawOrder.figures);
+      const batch = new Batch(geometryOf(model), material, drawOrder.figures);
       this.figures.set(name, { batch, height: heightOf(model) });
       this.batches.push(batch);
     }
-    this.terrain = new TerrainLayer(land, terrainMaterial(uniforms), (plot) => regionShape(land, relief, plot));
+    this.terrain = new TerrainLayer(tileMap, terrainMaterial(uniforms), (chunk) =>
+      regionShape(tileMap, heightmap, chunk),
+    );
     this.painter = new ArtPainter(art, (spot) => this.footOf(spot));
     this.stage.add(this.terrain.mesh, this.painter.group, ...this.batches.map(({ mesh }) => mesh));
   }
 
   frame(now: number): void {
-    const { camera, cast } = this.scene;
+    const { camera, tracker } = this.scene;
     this.seconds.value = (now / 1000) % (20 * Math.PI);
     this.fog.centreOn(camera.origin);
     this.terrain.show(camera);
-    for (const actor of cast.actors.values()) this.draw(actor, now);
+    for (const actor of tracker.actors.values()) this.draw(actor, now);
     this.painter.commit(now);
     for (const batch of this.batches) batch.commit();
-    this.renderer.render(this.stage, camera.lens);
+    this.renderer.render(this.stage, camera.perspective);
   }
 
   notice({ event, actor }: Cue): void {
@@ -78,17 +81,17 @@ export class Picture implements Presenter<Cue> {
     const { scene, ground } = this;
     const { kind, owner, banner, health, mostHealth, progress } = actor.latest;
     const radius = Math.max(actor.latest.radius, leastRadius);
-    const piece = scene.art.kinds.get(kind);
+    const asset = scene.art.kinds.get(kind);
     const [x, y, z] = this.footOf(actor);
     const team = scene.teams.colourOf(banner || owner);
-    const colour = piece?.colour ?? (banner || owner ? team : wildColours[numberOf(kind) % wildColours.length]);
+    const colour = asset?.colour ?? (banner || owner ? team : wildColours[numberOf(kind) % wildColours.length]);
     const flash = 0.55 * clamp(1 - (now - actor.hurtAt) / flashMs, 0, 1);
-    const shape: ShapeName = piece?.shape ?? (radius > 1 ? "ring" : owner ? "figure" : "ball");
+    const shape: ShapeName = asset?.shape ?? (radius > 1 ? "ring" : owner ? "figure" : "ball");
     let height = this.painter.act(actor, colour, now, flash);
-    this.drawn[kind] = piece?.drawnAs ?? "figure";
+    this.drawn[kind] = asset?.drawnAs ?? "figure";
     const figure = this.figures.get(shape);
     if (height === undefined && figure) {
-      const size = 2 * radius * (piece?.scale ?? 1);
+      const size = 2 * radius * (asset?.scale ?? 1);
       const stride = Math.sin(actor.walked * 5) * actor.gait;
       const swing = Math.sin(Math.PI * clamp((now - actor.struckAt) / swingMs, 0, 1));
       figure.batch.add(x, y, z, actor.facing, colour, flash, size, 0.1 * actor.gait + 0.2 * swing, stride, swing);
@@ -105,7 +108,7 @@ export class Picture implements Presenter<Cue> {
   }
 
   private footOf({ x, y }: Spot): [x: number, y: number, z: number] {
-    const { camera, relief } = this.scene;
-    return [x - camera.origin.x, relief.at(x, y), y - camera.origin.y];
+    const { camera, heightmap } = this.scene;
+    return [x - camera.origin.x, heightmap.at(x, y), y - camera.origin.y];
   }
 }

@@ -1,14 +1,14 @@
-// The world as the player of an avatar knows it. The picture and the voice present it.
+// The world as the player of an avatar knows it. The picture and the audio present it.
 import { Art } from "../art/art";
-import { Camera } from "../camera";
-import { type Actor, Cast } from "../cast";
-import { distance, positionOf, type Spot } from "../grid";
-import { Land } from "../land";
-import { type Status, stepsPerTile, type Update } from "../messages";
-import { Teams } from "../palette";
-import { Presenters } from "../presenter";
-import { Relief } from "../relief";
-import { readSightings } from "../snapshot";
+import { type Actor, ActorTracker } from "../map/actors";
+import { Camera } from "../map/camera";
+import { distance, positionOf, type Spot } from "../map/grid";
+import { Heightmap } from "../map/heightmap";
+import { Teams } from "../map/teams";
+import { TileMap } from "../map/tile_map";
+import { type Status, stepsPerTile, type Update } from "../net/messages";
+import { readSightings } from "../net/snapshot";
+import { Presenters } from "../shell/presenter";
 import type { Options, Thing } from "./types";
 
 const cameraTiles = 34;
@@ -21,12 +21,12 @@ export interface Cue {
 
 export class Scene {
   readonly art = new Art();
-  readonly land = new Land();
-  readonly relief = new Relief(this.land);
-  readonly camera = new Camera(this.land, this.relief, cameraTiles);
+  readonly tileMap = new TileMap();
+  readonly heightmap = new Heightmap(this.tileMap);
+  readonly camera = new Camera(this.tileMap, this.heightmap, cameraTiles);
   readonly teams = new Teams();
   readonly presenters = new Presenters<Cue>();
-  readonly cast = new Cast({
+  readonly tracker = new ActorTracker({
     struck: (actor) => this.presenters.notice({ event: "strike", actor }),
     hurt: (actor) => this.presenters.notice({ event: "hurt", actor }),
     died: (actor) => this.presenters.notice({ event: "die", actor }),
@@ -49,19 +49,19 @@ export class Scene {
 
   update(update: Update, speedPercent: number): void {
     const { status } = update;
-    const { land, cast } = this;
+    const { tileMap, tracker } = this;
     const first = this.status?.player !== status.player;
     const sightings = readSightings(update.entities, status.names);
     const own = sightings.filter(({ owner, dying }) => owner === status.player && !dying);
-    if (first) land.unexplore();
+    if (first) tileMap.unexplore();
     this.status = status;
     this.teams.viewer = status.player;
-    land.take(update);
-    if (status.player === 0) land.revealAll();
-    else land.look(own, status.sightSteps / stepsPerTile);
-    cast.observe(sightings, status.tick, 100_000 / status.ticksPerSecond / speedPercent, performance.now());
+    tileMap.take(update);
+    if (status.player === 0) tileMap.revealAll();
+    else tileMap.look(own, status.sightSteps / stepsPerTile);
+    tracker.observe(sightings, status.tick, 100_000 / status.ticksPerSecond / speedPercent, performance.now());
     const { avatar } = this.options;
-    const mine = status.player === 0 ? [] : cast.ownedBy(status.player);
+    const mine = status.player === 0 ? [] : tracker.ownedBy(status.player);
     this.me = this.again(this.me) ?? mine.find(({ latest }) => !avatar || latest.kind === avatar);
     if (first && this.me?.latest.owner !== status.player) this.me = undefined;
     this.target = this.again(this.target);
@@ -70,14 +70,14 @@ export class Scene {
 
   leave(): void {
     this.status = this.me = this.target = undefined;
-    this.land.forget();
-    this.cast.clear();
+    this.tileMap.forget();
+    this.tracker.clear();
     this.presenters.clear();
   }
 
   /** Everything in sight but the avatar, nearest first. */
   others(): Actor[] {
-    const all = [...this.cast.actors.values()].filter((actor) => actor !== this.me);
+    const all = [...this.tracker.actors.values()].filter((actor) => actor !== this.me);
     return all.sort((a, b) => distance(a.latest, this.here) - distance(b.latest, this.here));
   }
 
@@ -106,6 +106,6 @@ export class Scene {
   }
 
   private again(actor?: Actor): Actor | undefined {
-    return actor && this.cast.actors.get(actor.latest.id);
+    return actor && this.tracker.actors.get(actor.latest.id);
   }
 }

@@ -1,7 +1,7 @@
 // The plain shapes for kinds that have no model. Each faces east, and is made for a radius of one half.
 import type { ShapeName } from "../art/manifest";
-import { ball, block, rod, turned } from "../draw/facets";
 import { limb, type Model, type Part, paint } from "../draw/model";
+import { ball, block, lathe, rod } from "../draw/primitives";
 
 const leg = (x: number, z: number, moves: number): Part => [block([x, 0, z], 0.14, 0.38, 0.14), paint.leather, moves];
 const posts = Array.from({ length: 12 }, (_, nth) => [
@@ -13,7 +13,7 @@ export const shapes: Record<ShapeName, Model> = {
   figure: [
     leg(0, -0.13, limb.leftLeg),
     leg(0, 0.13, limb.rightLeg),
-    [turned([0, 0.34, 0], 6, [0, 0.34, 0.22, 0], [0, 0, 0.6, 0.66]), "team"],
+    [lathe([0, 0.34, 0], 6, [0, 0.34, 0.22, 0], [0, 0, 0.6, 0.66]), "team"],
     [ball([0.03, 1.14, 0], 0.2), paint.skin],
     [rod([0.2, 0.3, 0.33], [0.32, 1.2, 0.33], 0.035), paint.wood, limb.swung],
   ],

@@ -1,6 +1,6 @@
 // Reads the packed bodies of a world in space. Lengths are metres from the followed body, along the world's axes.
 import { Quaternion, Vector3 } from "three";
-import type { Offset } from "../ear/offset";
+import type { Offset } from "../audio/offset";
 
 const bytesEach = 96;
 const flag = { beaming: 1, destroyed: 2, hidden: 4 };
@@ -61,15 +61,15 @@ const turn = new Quaternion();
 const scratch = new Vector3();
 
 /** Moves and turns it as if nothing acted on it. */
-export function coast(body: Body, seconds: number): void {
+export function extrapolate(body: Body, seconds: number): void {
   body.position.addScaledVector(body.velocity, seconds);
   const rate = body.spin.length();
   if (rate > 0)
     body.facing.premultiply(turn.setFromAxisAngle(scratch.copy(body.spin).divideScalar(rate), rate * seconds));
 }
 
-/** A vector of the world, as something with that facing meets it. */
-export function asMetBy(facing: Quaternion, vector: Vector3): Offset {
+/** A vector of the world, along the axes of something with that facing. */
+export function toLocal(facing: Quaternion, vector: Vector3): Offset {
   const { x, y, z } = scratch.copy(vector).applyQuaternion(turn.copy(facing).conjugate());
   return { forward: x, right: -y, up: z };
 }

@@ -11,8 +11,8 @@ import {
   type WebGLRenderer,
 } from "three";
 import { Batch } from "../draw/batch";
-import type { Colour } from "../palette";
-import type { Lens } from "./lens";
+import type { Colour } from "../draw/colours";
+import type { SpaceCamera } from "./camera";
 import { slices } from "./viewports";
 
 /** A camera of three.js looks along -z, with +y up. */
@@ -23,7 +23,7 @@ const toCameraAxes = new Quaternion().setFromRotationMatrix(
 const overlap = 1.001;
 const scratch = new Vector3();
 
-export interface Look {
+export interface Drawable {
   shape: BufferGeometry;
   material: Material;
   order: number;
@@ -40,26 +40,26 @@ export interface Pose {
 export class DepthSlices {
   /** Its shaders are given directions. */
   readonly sky = new Scene();
-  private readonly camera = new PerspectiveCamera();
+  private readonly perspective = new PerspectiveCamera();
   private readonly solid = slices
     .slice(0, -1)
-    .map((slice) => ({ ...slice, scene: new Scene(), batches: new Map<Look, Batch>() }));
+    .map((slice) => ({ ...slice, scene: new Scene(), batches: new Map<Drawable, Batch>() }));
 
-  constructor(readonly lens: Lens) {}
+  constructor(readonly camera: SpaceCamera) {}
 
   /** Lists a copy for the next `render`, in each slice that it reaches into. Nothing of it is beyond `reach`. */
-  add(look: Look, at: Vector3, reach: number, size: number, colour: Colour, alpha: number, pose: Pose): void {
-    const { lens } = this;
-    const { forward, right, up } = lens.offsetOf(at);
-    const corner = Math.hypot(lens.width, lens.height) / 2 / lens.focalLength;
+  add(drawable: Drawable, at: Vector3, reach: number, size: number, colour: Colour, alpha: number, pose: Pose): void {
+    const { camera } = this;
+    const { forward, right, up } = camera.offsetOf(at);
+    const corner = Math.hypot(camera.width, camera.height) / 2 / camera.focalLength;
     if (Math.hypot(right, up) - reach > (forward + reach) * corner) return;
-    const { x, y, z } = scratch.subVectors(at, lens.position);
+    const { x, y, z } = scratch.subVectors(at, camera.position);
     for (const { near, far, scene, batches } of this.solid) {
       if (forward + reach < near || forward - reach > far * overlap) continue;
-      let batch = batches.get(look);
+      let batch = batches.get(drawable);
       if (!batch) {
-        batch = new Batch(look.shape, look.material, look.order);
-        batches.set(look, batch);
+        batch = new Batch(drawable.shape, drawable.material, drawable.order);
+        batches.set(drawable, batch);
         scene.add(batch.mesh);
       }
       batch.add(x, y, z, size, colour, alpha, pose.x, pose.y, pose.z, pose.w);
@@ -68,12 +68,12 @@ export class DepthSlices {
 
   /** Into the renderer's viewport, over what is there. */
   render(renderer: WebGLRenderer): void {
-    const { camera, lens } = this;
-    camera.quaternion.multiplyQuaternions(lens.facing, toCameraAxes);
+    const { perspective, camera } = this;
+    perspective.quaternion.multiplyQuaternions(camera.facing, toCameraAxes);
     const draw = (scene: Scene, near: number, far: number) => {
-      Object.assign(camera, { near, far, fov: lens.degrees, aspect: lens.width / lens.height });
-      camera.updateProjectionMatrix();
-      renderer.render(scene, camera);
+      Object.assign(perspective, { near, far, fov: camera.degrees, aspect: camera.width / camera.height });
+      perspective.updateProjectionMatrix();
+      renderer.render(scene, perspective);
     };
     draw(this.sky, 0.1, 10);
     for (const { near, far, scene, batches } of [...this.solid].reverse()) {

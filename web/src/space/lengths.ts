@@ -1,5 +1,5 @@
 // Lengths from a metre to a solar system, to two or three figures.
-import { number } from "../ui/words";
+import { number } from "../ui/text";
 
 export const metresPerAu = 149_597_870_700;
 

@@ -1,5 +1,5 @@
 // A clock that counts ticks smoothly, though they arrive unevenly and the server may slow them down.
-import { clamp } from "../grid";
+import { clamp } from "../util/math";
 
 /** The share of its error that the clock makes up at each tick. */
 const slew = 0.06;

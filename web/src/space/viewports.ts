@@ -1,8 +1,9 @@
 // Tells the server how the page looks at the world, which decides what it is sent and how often.
-import { clamp } from "../grid";
-import type { Message } from "../messages";
+
+import type { Message } from "../net/messages";
+import { clamp } from "../util/math";
+import type { SpaceCamera } from "./camera";
 import { metresPerAu } from "./lengths";
-import type { Lens } from "./lens";
 
 const edges = [1, 1500, 12_000, 500_000, 200 * metresPerAu];
 
@@ -28,10 +29,10 @@ export class Viewports {
   }
 
   /** Sends only what has changed. */
-  declare(lens: Lens, pixelRatio: number, now: number): void {
-    const lines = clamp(Math.round(lens.height * pixelRatio), fewestLines, mostLines);
-    const { x, y, z } = lens.position.clone().clampLength(0, longestOffset).round();
-    this.offer({ type: "viewports", slices, lines, degrees: lens.degrees }, now);
+  declare(camera: SpaceCamera, pixelRatio: number, now: number): void {
+    const lines = clamp(Math.round(camera.height * pixelRatio), fewestLines, mostLines);
+    const { x, y, z } = camera.position.clone().clampLength(0, longestOffset).round();
+    this.offer({ type: "viewports", slices, lines, degrees: camera.degrees }, now);
     this.offer({ type: "camera", on: "0", offset: { x, y, z } }, now);
   }
 

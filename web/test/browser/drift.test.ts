@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Message } from "@myriad/messages";
-import { slices } from "@myriad/space/viewports";
 import { parse, stringify } from "smol-toml";
 import { expect, test } from "vitest";
+import type { Message } from "../../src/net/messages";
+import { slices } from "../../src/space/viewports";
 import { listen, violations } from "./by_ear";
 import { Account } from "./every_page";
 import { eventually, press, scratchFolder, textOf } from "./harness";
@@ -68,9 +68,7 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
     (await ask({ type: "camera", on, offset: { x, y: 0, z: 0 } })).reason;
   const declare = (declared: typeof slices) => ask({ type: "viewports", slices: declared, lines: 1080, degrees: 60 });
   expect(await camera("0", 30_000)).toContain("the limit is 20000");
-  expect(await camera(await page.evaluate(() => window.drift.situation.station?.id), 0)).toContain(
-    "not a body of yours",
-  );
+  expect(await camera(await page.evaluate(() => window.drift.world.station?.id), 0)).toContain("not a body of yours");
   expect((await declare([slices[0], slices[2]])).reason).toContain("slices[1].near");
   expect((await declare([...slices, ...slices])).reason).toContain("slices");
   expect((await declare(slices)).type).toBe("done");
@@ -78,9 +76,9 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
   await keyboard.press("KeyO");
   await page.getByLabel("Miner 2", { exact: true }).check();
   await press(page, "Mine and haul");
-  await eventually(() => textOf(page, "sheet")).toContain("mining");
+  await eventually(() => textOf(page, "dialog")).toContain("mining");
   await keyboard.press("Escape");
-  const stored = () => page.evaluate(() => window.drift.situation.company.stores[0]?.amount ?? 0);
+  const stored = () => page.evaluate(() => window.drift.world.company.stores[0]?.amount ?? 0);
   const before = await stored();
   await account.open();
   await account.change(() => account.press("Log out"));
@@ -92,7 +90,7 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
     Number((await (await fetch(`${stage.server.url}metrics`)).text()).match(/^myriad_ticks_total (\d+)/m)?.[1]);
   await eventually(ticks).toBeGreaterThan(ticksForTwoLoads);
   await account.change(() => account.enter({ Name: "Ripley", Password: "correct horse" }));
-  await eventually(() => page.evaluate(() => window.drift.situation.company.credits)).toBeGreaterThan(500);
+  await eventually(() => page.evaluate(() => window.drift.world.company.credits)).toBeGreaterThan(500);
   const onReturn = await stored();
   expect(onReturn).toBeGreaterThan(before);
   await eventually(stored).toBeGreaterThan(onReturn);
@@ -146,10 +144,10 @@ test("with no picture, a pilot finds the station, flies to it and docks, by keys
   for (const [key, then] of screens) {
     await keyboard.press(key);
     if (then) await ear.choose(then);
-    await page.locator("#sheet").waitFor();
+    await page.locator("#dialog").waitFor();
     expect(await violations(page), then ?? key).toEqual([]);
     await keyboard.press("Escape");
-    await page.locator("#sheet").waitFor({ state: "hidden" });
+    await page.locator("#dialog").waitFor({ state: "hidden" });
   }
   await ear.choose("Guest");
   expect(await violations(page), "the account").toEqual([]);

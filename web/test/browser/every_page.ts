@@ -32,8 +32,8 @@ export interface Realm {
 export async function realmOn(page: Page): Promise<Realm> {
   const read = () => {
     const { frontier, drift, game } = window;
-    const player = frontier?.status?.player ?? drift?.situation.player ?? game?.player;
-    const own = frontier?.realm.own ?? drift?.situation.fleet ?? game?.things().filter(({ mine }) => mine);
+    const player = frontier?.status?.player ?? drift?.world.player ?? game?.player;
+    const own = frontier?.realm.own ?? drift?.world.fleet ?? game?.things().filter(({ mine }) => mine);
     return player && own.length > 0 && JSON.stringify({ player, own: own.map(({ id }) => String(id)) });
   };
   return JSON.parse(String(await page.waitForFunction(read, undefined, { polling: 50 })));

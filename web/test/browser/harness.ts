@@ -86,7 +86,7 @@ export async function joined(page: Page): Promise<number> {
 /** What the page draws, each with the pixel of its body. */
 export function unitsOn(page: Page) {
   return page.evaluate(() =>
-    [...window.frontier.cast.actors.values()].map(({ latest: { id, kind, owner, x, y, activity } }) => {
+    [...window.frontier.tracker.actors.values()].map(({ latest: { id, kind, owner, x, y, activity } }) => {
       return { id: String(id), kind, owner, x, y, activity, pixel: window.frontier.camera.toScreen({ x, y }, 0.55) };
     }),
   );
@@ -134,10 +134,10 @@ export function quickBalance(realm = {}): string[] {
 /** Pixels on the middle row of a clear square of ground that is in sight, near the middle of the screen. */
 export function openGround(page: Page, width: number) {
   return page.evaluate((side) => {
-    const { land, camera, landmarks } = window.frontier;
+    const { tileMap, camera, landmarks } = window.frontier;
     const isClear = (x: number, y: number) =>
-      (land.tile(x, y) & 15) < 5 &&
-      land.visibility({ x, y }) === 255 &&
+      (tileMap.tile(x, y) & 15) < 5 &&
+      tileMap.visibility({ x, y }) === 255 &&
       landmarks.all().every((fixed) => Math.max(Math.abs(fixed.x - x), Math.abs(fixed.y - y)) > fixed.radius + 1);
     const square = (size: number) =>
       Array.from({ length: size * size }, (_, nth) => [nth % size, Math.floor(nth / size)]);

@@ -89,7 +89,7 @@ describe.each(everyPage)("in $title", ({ flags, keep }) => {
     const tick = () =>
       page.evaluate(
         () =>
-          window.frontier?.status?.tick ?? window.game?.tick ?? Reflect.get(window.drift.situation.around, "last").tick,
+          window.frontier?.status?.tick ?? window.game?.tick ?? Reflect.get(window.drift.world.tracker, "last").tick,
       );
     await eventually(tick).toBeGreaterThan(await tick());
 

@@ -24,7 +24,7 @@ test("a page opts in, votes on jobs beside two native helpers, and keeps playing
   const url = `ws://127.0.0.1:${stage.server.port}/ws`;
   const bots = spawn(myriad, ["bots", "--url", url, "--count", "2", "--seconds", "600", "--jobs"], { stdio: "ignore" });
   onTestFinished(() => void bots.kill());
-  const said = () => eventually(() => page.locator("#sheet [role=status]").textContent());
+  const said = () => eventually(() => page.locator("#dialog [role=status]").textContent());
   const cap = page.getByRole("combobox", { name: "Processor time to give" });
   const openSetting = async () => {
     await page.locator("#menu").click();
@@ -44,7 +44,7 @@ test("a page opts in, votes on jobs beside two native helpers, and keeps playing
   await openSetting();
   await said().toBe("You are helping, and your answers count.");
   await eventually(() => metric("jobs_accepted_total")).toBeGreaterThan(2);
-  await eventually(() => page.locator("#sheet").textContent()).toMatch(/opened: [1-9]/);
+  await eventually(() => page.locator("#dialog").textContent()).toMatch(/opened: [1-9]/);
   expect(await violations(page)).toEqual([]);
   await press(page, "Done");
 

@@ -1,6 +1,7 @@
 // A player who needs no picture, and so costs a test next to nothing.
-import type { Message } from "@myriad/messages";
+
 import type { Page } from "playwright-core";
+import type { Message } from "../../src/net/messages";
 
 /** Asks each in turn, on one connection from a page of the server's, which stays open. Returns their answers. */
 export function playByJson(page: Page, ...requests: Message[]): Promise<Message[]> {

@@ -94,7 +94,7 @@ test("from the lobby, through gathering, building, training and a nature power, 
   await page.mouse.click(360, 220);
   await objective("Destroy the bandits' camp");
   await eventually(async () => {
-    if (await page.locator("#sheet").isVisible()) return textOf(page, "sheet");
+    if (await page.locator("#dialog").isVisible()) return textOf(page, "dialog");
     await attackTheGoldMark(page);
     return "";
   }).toContain("Victory");
@@ -109,7 +109,7 @@ test("a browser and native bots end a match with one hash, and its replay seeks 
   await page.locator('[aria-label="Seed"][value="5"]').waitFor();
   await press(page, "Add a seat");
   await press(page, "Open it");
-  await eventually(() => textOf(page, "sheet")).toContain("3. Open");
+  await eventually(() => textOf(page, "dialog")).toContain("3. Open");
   for (const seat of [2, 3]) {
     await page.getByLabel(`Team of seat ${seat}`).selectOption("1");
     await page.locator(`[aria-label="Team of seat ${seat}"] [value="1"][selected]`).waitFor({ state: "attached" });
@@ -130,7 +130,7 @@ test("a browser and native bots end a match with one hash, and its replay seeks 
   ]);
   bots.catch(() => {});
   onTestFinished(() => void bots.child.kill());
-  await eventually(() => textOf(page, "sheet")).toContain("3. Guest");
+  await eventually(() => textOf(page, "dialog")).toContain("3. Guest");
   await press(page, "Start");
   expect(await joined(page)).toBe(1);
 
@@ -145,7 +145,7 @@ test("a browser and native bots end a match with one hash, and its replay seeks 
   await eventually(() => textOf(page, "paused")).toBe("");
   await page.keyboard.press("KeyM");
   await press(page, "Resign");
-  await eventually(() => textOf(page, "sheet")).toContain("Defeat");
+  await eventually(() => textOf(page, "dialog")).toContain("Defeat");
 
   const report = JSON.parse((await bots).stdout);
   expect(report).toMatchObject({ mismatches: 0, hash: await textOf(page, "hash") });
@@ -177,7 +177,7 @@ test("a browser and native bots end a match with one hash, and its replay seeks 
   await press(page, "Matches and replays");
   const notAReplay = { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("milk, eggs") };
   await page.getByLabel("Replay file").setInputFiles(notAReplay);
-  await eventually(() => textOf(page, "sheet")).toContain("Cannot play notes.txt: ");
+  await eventually(() => textOf(page, "dialog")).toContain("Cannot play notes.txt: ");
   await page.getByLabel("Replay file").setInputFiles(file);
   await page.getByLabel("Speed").selectOption("3200");
   await eventually(async () => (await statusOf(page))?.hash).toBe(report.hash);

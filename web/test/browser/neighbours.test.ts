@@ -1,6 +1,6 @@
-import { distance, type Spot } from "@myriad/grid";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { distance, type Spot } from "../../src/map/grid";
 import { violations } from "./by_ear";
 import { eventually, joined, marchMs, press, quickBalance, statusOf, textOf, unitsOn } from "./harness";
 import { useStage } from "./stage";
@@ -16,7 +16,7 @@ async function edgeOfSight(page: Page, army: Spot[], toward: Spot): Promise<Spot
     .filter((spot) => army.every((unit) => distance(unit, spot) > 8.2))
     .sort((one, other) => distance(one, toward) - distance(other, toward));
   const index = await page.evaluate((all) => {
-    const isOpen = (x: number, y: number) => (window.frontier.land.tile(Math.floor(x), Math.floor(y)) & 15) < 8;
+    const isOpen = (x: number, y: number) => (window.frontier.tileMap.tile(Math.floor(x), Math.floor(y)) & 15) < 8;
     return all.findIndex(({ x, y }) =>
       [-1, 0, 1].every((right) => [-1, 0, 1].every((down) => isOpen(x + right, y + down))),
     );
@@ -97,7 +97,7 @@ test("a friend starts as an ally by an invite link, falls, begins again, and goe
   await press(page, "Matches and replays");
   await press(page, "Play the computer");
   await press(page, "Just watch");
-  await eventually(() => textOf(page, "sheet")).toContain("Watching: Guest");
+  await eventually(() => textOf(page, "dialog")).toContain("Watching: Guest");
   await press(page, "Start");
   const owners = async () => (await unitsOn(page)).flatMap(({ kind, owner }) => (kind === "hall" ? owner : []));
   await eventually(async () => new Set(await owners())).toEqual(new Set([1, 2]));

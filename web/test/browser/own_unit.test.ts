@@ -84,7 +84,7 @@ test("a unit added with TOML and a glTF file is trained, drawn, fights and survi
   await eventually(() => motionsOn(page), marchMs).toEqual(expect.arrayContaining(["idle", "move", "strike"]));
   await eventually(thuds).toBeGreaterThan(0);
   const isHurt = (player: number) =>
-    [...window.frontier.cast.actors.values()].some(
+    [...window.frontier.tracker.actors.values()].some(
       ({ latest }) => latest.owner === player && latest.health < latest.mostHealth,
     );
   await page.waitForFunction(isHurt, Number(rival.player), { polling: 100 });

@@ -1,6 +1,6 @@
-import { distance } from "@myriad/grid";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { distance } from "../../src/map/grid";
 import { realmOn } from "./every_page";
 import { eventually, joined, openGround, press, quickBalance, statusOf, textOf, unitsOn } from "./harness";
 
@@ -99,7 +99,8 @@ test("a reload keeps the player, the map and the hotkeys, and a new world is joi
   const explored = () =>
     page.evaluate(
       () =>
-        window.frontier.land.keepsakes(99).flatMap((plot) => [...plot.explored].filter((level) => level >= 208)).length,
+        window.frontier.tileMap.exploredChunks(99).flatMap((plot) => [...plot.explored].filter((level) => level >= 208))
+          .length,
     );
   const atFirst = await explored();
   await page.keyboard.press("KeyN");

@@ -1,8 +1,8 @@
 // Runs in the page: plays the SDK's sounds into an offline context, and returns what each ear gets.
-import { Indicator } from "../../src/ear/indicator";
-import type { Offset } from "../../src/ear/offset";
-import { sweep } from "../../src/ear/radar";
-import { type Sound, Soundscape } from "../../src/ear/soundscape";
+import { Indicator } from "../../src/audio/indicator";
+import { Mixer, type Sound } from "../../src/audio/mixer";
+import type { Offset } from "../../src/audio/offset";
+import { sweep } from "../../src/audio/radar";
 
 const scale = { near: 1, far: 100 };
 const beatMs = 25;
@@ -24,15 +24,15 @@ async function loadHrtf() {
   return context;
 }
 
-async function render(ms: number, atBeat: (soundscape: Soundscape, now: number) => void) {
+async function render(ms: number, atBeat: (mixer: Mixer, now: number) => void) {
   const live = await loadHrtf();
   const context = new OfflineAudioContext(2, ms * 48, 48_000);
-  const soundscape = new Soundscape(context);
+  const mixer = new Mixer(context);
   // Everything is scheduled beforehand, on a clock of our own, so that rendering need never be suspended.
   for (let now = 0; now < ms - 200; now += beatMs) {
     // The limiter takes a moment to settle.
     Object.defineProperty(context, "currentTime", { value: (now + 150) / 1000, configurable: true });
-    atBeat(soundscape, now);
+    atBeat(mixer, now);
   }
   const rendered = await context.startRendering();
   await live.close();
@@ -41,16 +41,16 @@ async function render(ms: number, atBeat: (soundscape: Soundscape, now: number) 
 
 export function effect(from: Offset) {
   const sound: Sound = [{ wave: "noise", hertz: 1200, ms: 100 }];
-  return render(400, (soundscape, now) => now === 0 && soundscape.play("effects", sound, { from }));
+  return render(400, (mixer, now) => now === 0 && mixer.play("effects", sound, { from }));
 }
 
 export function radar(...offsets: Offset[]) {
   const sound: Sound = [{ wave: "triangle", hertz: 880, ms: 60 }];
   const contacts = offsets.map((offset) => ({ offset, sound, rank: 0 }));
-  return render(2600, (soundscape, now) => now === 0 && sweep(soundscape, contacts, scale));
+  return render(2600, (mixer, now) => now === 0 && sweep(mixer, contacts, scale));
 }
 
 export function indicator(target: Offset) {
   const instrument = new Indicator();
-  return render(1800, (soundscape, now) => instrument.advance(soundscape, target, scale, now));
+  return render(1800, (mixer, now) => instrument.advance(mixer, target, scale, now));
 }

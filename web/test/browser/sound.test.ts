@@ -1,8 +1,8 @@
 // The SDK's sound, rendered offline by Chromium and measured from the samples.
 import { fileURLToPath } from "node:url";
-import type { Offset } from "@myriad/ear/offset";
 import { build, type Rollup } from "vite";
 import { expect, test, vi } from "vitest";
+import type { Offset } from "../../src/audio/offset";
 import type * as rendering from "./render_sound";
 import { useStage } from "./stage";
 

@@ -10,7 +10,7 @@ test("a player reads the strategic map, leaves a steward in charge, and plays a 
   const { page, player } = await stage.visit();
   const overview = () => page.evaluate(() => window.frontier.realm.overview);
   await press(page, "Map");
-  await eventually(() => textOf(page, "sheet")).toContain("Yours5 fighters");
+  await eventually(() => textOf(page, "dialog")).toContain("Yours5 fighters");
   const seen = await overview();
   const owners = seen?.armies.map(({ owner }) => owner);
   expect(owners, "fog hides the computer realms").toEqual([player]);
@@ -23,9 +23,9 @@ test("a player reads the strategic map, leaves a steward in charge, and plays a 
   await press(page, "Menu");
   await press(page, "Your steward");
   await page.getByRole("combobox", { name: "Policy" }).selectOption("grow");
-  await eventually(() => textOf(page, "sheet")).toContain("It expands");
+  await eventually(() => textOf(page, "dialog")).toContain("It expands");
   await press(page, "Hold the place");
-  await eventually(() => textOf(page, "sheet")).toContain("Front 1");
+  await eventually(() => textOf(page, "dialog")).toContain("Front 1");
   expect(await violations(page)).toEqual([]);
   await press(page, "Done");
 
@@ -38,7 +38,7 @@ test("a player reads the strategic map, leaves a steward in charge, and plays a 
   const levels = () => page.evaluate(() => Reflect.get(window.frontier.realm.catalogue.settings, "difficulties"));
   await eventually(levels).toEqual(["normal", "hard"]);
   await press(page, "Map");
-  await eventually(() => textOf(page, "sheet")).toContain("Yours5 fighters");
+  await eventually(() => textOf(page, "dialog")).toContain("Yours5 fighters");
 
   await press(page, "Done");
   await press(page, "Menu");

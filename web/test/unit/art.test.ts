@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { bake, mostVertices } from "@myriad/art/bake";
-import { mostEntries, readManifest } from "@myriad/art/manifest";
 import { BufferAttribute, BufferGeometry, Group, Mesh, MeshStandardMaterial } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { expect, test, vi } from "vitest";
+import { bake, mostVertices } from "../../src/art/bake";
+import { mostEntries, readManifest } from "../../src/art/manifest";
 import { ogreGltf } from "../browser/made_art";
 
 test.each([
@@ -44,14 +44,14 @@ test("baking follows a skeleton through each clip", async () => {
   vi.stubGlobal("ProgressEvent", Event);
   const { scene, animations } = await new GLTFLoader().parseAsync(ogreGltf(), "");
   const [, , strike, die] = animations;
-  const { texels, vertices, reels, height } = bake(scene, { strike, die });
+  const { texels, vertices, ranges, height } = bake(scene, { strike, die });
   const reach = (frame: number, axis: number) =>
     Math.max(...Array.from({ length: vertices }, (_, at) => texels[(frame * vertices + at) * 4 + axis]));
-  if (!reels.strike || !reels.die) throw new Error("a clip was left out");
+  if (!ranges.strike || !ranges.die) throw new Error("a clip was left out");
   expect(height).toBeCloseTo(2);
-  expect(reach(reels.strike.first, 2)).toBeCloseTo(0.45);
-  expect(reach(reels.strike.first + Math.floor(reels.strike.frames / 2), 2)).toBeGreaterThan(1.6);
-  expect(reach(reels.die.first + reels.die.frames - 1, 1)).toBeCloseTo(0.45);
+  expect(reach(ranges.strike.first, 2)).toBeCloseTo(0.45);
+  expect(reach(ranges.strike.first + Math.floor(ranges.strike.frames / 2), 2)).toBeGreaterThan(1.6);
+  expect(reach(ranges.die.first + ranges.die.frames - 1, 1)).toBeCloseTo(0.45);
 });
 
 test("a model that is empty, too large or not made of numbers is refused", () => {

@@ -1,19 +1,19 @@
-import { Hotkeys } from "@myriad/hotkeys";
-import { Ground } from "@myriad/land";
-import { scatter } from "@myriad/relief";
 import { describe, expect, test } from "vitest";
-import { bindings } from "../../../games/frontier/view/bindings";
-import type { BuildingType } from "../../../games/frontier/view/catalogue";
 import { Alerts } from "../../../games/frontier/view/hud/alerts";
-import { figures } from "../../../games/frontier/view/look/figures";
-import { modelOf } from "../../../games/frontier/view/look/models";
-import { structures } from "../../../games/frontier/view/look/structures";
-import { card, type Offer, powers } from "../../../games/frontier/view/offers";
-import { longestWall, objectionToPlot, plan, plotNear, plotsAlong } from "../../../games/frontier/view/placement";
-import { shapeOf } from "../../src/draw/model";
+import { type CardEntry, card, powers } from "../../../games/frontier/view/hud/command_card";
+import { bindings } from "../../../games/frontier/view/input/bindings";
+import { longestWall, objectionToPlot, plan, plotNear, plotsAlong } from "../../../games/frontier/view/input/placement";
+import { figures } from "../../../games/frontier/view/render/figures";
+import { modelOf } from "../../../games/frontier/view/render/models";
+import { structures } from "../../../games/frontier/view/render/structures";
+import type { BuildingType } from "../../../games/frontier/view/state/catalogue";
+import { geometryOf } from "../../src/draw/model";
+import { noiseAt } from "../../src/map/heightmap";
+import { Ground } from "../../src/map/tile_map";
+import { Hotkeys } from "../../src/ui/hotkeys";
 import { foe, me, realmWith, shippedSettings, thing } from "./realms";
 
-const objections = (offers: (Offer | undefined)[]) =>
+const objections = (offers: (CardEntry | undefined)[]) =>
   Object.fromEntries(offers.flatMap((offer) => (offer ? [[offer.name, offer.objection]] : [])));
 
 describe("the command card", () => {
@@ -34,8 +34,8 @@ describe("the command card", () => {
       type: "works",
       buildings: [{ building: String(busy.id), queue: ["archer"], done_at: 125, rally: [] }],
     });
-    const deed = card(realm, [busy, free], 0)[0]?.deed;
-    expect(typeof deed === "function" && deed(false)).toEqual([
+    const effect = card(realm, [busy, free], 0)[0]?.effect;
+    expect(typeof effect === "function" && effect(false)).toEqual([
       { type: "train", building: String(free.id), kind: "soldier" },
     ]);
     realm.hear({ type: "treasury", ...realm.treasury, supply: 13 });
@@ -90,11 +90,11 @@ test("every shipped kind has a model of its own, and every model is well formed"
     modelOf(catalogue, name),
   );
   expect(new Set(models).size).toBe(models.length);
-  for (const model of models) expect(shapeOf(model).attributes.normal.array.every(Number.isFinite)).toBe(true);
+  for (const model of models) expect(geometryOf(model).attributes.normal.array.every(Number.isFinite)).toBe(true);
 });
 
 describe("placement", () => {
-  const land = {
+  const tileMap = {
     height: 100,
     tile: (x: number) => (x === 20 ? Ground.ice : x === 25 ? Ground.flood : Ground.mud),
     visibility: ({ x }: { x: number }) => (x < 60 ? 255 : 0),
@@ -119,15 +119,15 @@ describe("placement", () => {
     [42, ""],
     [60, "cannot see"],
   ])("a house at %i: %s", (x, expected) => {
-    const objection = objectionToPlot({ x, y: 0, width: 2 }, { land, fixed, realm: realmWith([]) });
+    const objection = objectionToPlot({ x, y: 0, width: 2 }, { tileMap, fixed, realm: realmWith([]) });
     expect(objection).toMatch(expected || /^$/);
   });
 
   test("a dragged wall reaches its end without a diagonal gap", () => {
     for (let trial = 0; trial < 300; ++trial) {
       const [from, to] = [0, 2].map((part) => ({
-        x: scatter(trial, part, 0) * 15,
-        y: scatter(trial, part + 1, 0) * 15,
+        x: noiseAt(trial, part, 0) * 15,
+        y: noiseAt(trial, part + 1, 0) * 15,
       }));
       const plots = plotsAlong(from, to, 1);
       const steps = plots.slice(1).map(({ x, y }, at) => Math.abs(x - plots[at].x) + Math.abs(y - plots[at].y));
@@ -140,7 +140,7 @@ describe("placement", () => {
   test("a wall stops where the wood does, and a blocked piece costs nothing", () => {
     const realm = realmWith([], { food: 0, wood: 12, gold: 0 });
     const wall = realm.catalogue.building("wall") as BuildingType;
-    const plots = plan(wall, { x: 22.5, y: 0 }, { x: 19.5, y: 0 }, { land, fixed, realm });
+    const plots = plan(wall, { x: 22.5, y: 0 }, { x: 19.5, y: 0 }, { tileMap, fixed, realm });
     expect(plots.map(({ objection }) => objection)).toEqual([
       "",
       "The ground there is not clear",
@@ -151,14 +151,14 @@ describe("placement", () => {
 });
 
 describe("hotkeys", () => {
-  const shelf = (kept: unknown) => ({
+  const store = (kept: unknown) => ({
     parsed: () => kept,
     set: (_: string, json: string) => Object.assign(kept ?? {}, JSON.parse(json)),
   });
   const codes = (hotkeys: Hotkeys) => new Set(bindings.map(([action]) => hotkeys.codeOf(action)));
 
   test("a taken key is swapped, and the choice is remembered", () => {
-    const kept = shelf({});
+    const kept = store({});
     expect(new Hotkeys(bindings, kept).rebind("army", "KeyQ")).toBe(true);
     const later = new Hotkeys(bindings, kept);
     expect([later.actionOf("KeyQ"), later.actionOf("Comma")]).toEqual(["army", "card_0"]);
@@ -167,7 +167,7 @@ describe("hotkeys", () => {
 
   test.each([null, 5, "abc", { army: 7, gone: "KeyQ", hall: "ShiftLeft" }, { army: "KeyN", hall: "KeyN" }])(
     "every action has a key of its own after reading %j",
-    (kept) => expect(codes(new Hotkeys(bindings, shelf(kept))).size).toBe(bindings.length),
+    (kept) => expect(codes(new Hotkeys(bindings, store(kept))).size).toBe(bindings.length),
   );
 });
 

@@ -1,11 +1,11 @@
-import { leadOf } from "@myriad/space/bodies";
-import { metresPerAu } from "@myriad/space/lengths";
-import { Lens } from "@myriad/space/lens";
-import { Rig } from "@myriad/space/rig";
-import { TickClock } from "@myriad/space/tick_clock";
-import { Viewports } from "@myriad/space/viewports";
 import { Quaternion, Vector3 } from "three";
 import { expect, test } from "vitest";
+import { leadOf } from "../../src/space/bodies";
+import { SpaceCamera } from "../../src/space/camera";
+import { CameraRig } from "../../src/space/camera_rig";
+import { metresPerAu } from "../../src/space/lengths";
+import { TickClock } from "../../src/space/tick_clock";
+import { Viewports } from "../../src/space/viewports";
 
 test("ticks that arrive up to 25 ms late move the picture at an even pace", () => {
   const clock = new TickClock();
@@ -29,18 +29,18 @@ test("a shot at the lead arrives when its target does", () => {
 });
 
 test("zoomed out to the whole system, the ship stays in the middle and the server is told of a camera that it allows", () => {
-  const [lens, rig] = [Object.assign(new Lens(), { width: 800, height: 600 }), new Rig()];
+  const [camera, rig] = [Object.assign(new SpaceCamera(), { width: 800, height: 600 }), new CameraRig()];
   const offsets: number[] = [];
   const viewports = new Viewports(
     ({ offset }) => offset && offsets.push(new Vector3().copy(offset as Vector3).length()),
   );
   for (let ms = 0; ms < 5000; ms += 10) {
     if (ms % 100 === 0) rig.zoomBy(1);
-    rig.carry(lens, new Quaternion(), 10, 0.01);
-    viewports.declare(lens, 1, ms);
+    rig.follow(camera, new Quaternion(), 10, 0.01);
+    viewports.declare(camera, 1, ms);
   }
-  expect(lens.position.length()).toBeGreaterThan(50 * metresPerAu);
-  expect(lens.pixelOf(new Vector3())).toEqual({ x: expect.closeTo(400), y: expect.closeTo(300) });
+  expect(camera.position.length()).toBeGreaterThan(50 * metresPerAu);
+  expect(camera.pixelOf(new Vector3())).toEqual({ x: expect.closeTo(400), y: expect.closeTo(300) });
   expect(Math.max(...offsets)).toBeGreaterThan(19_000);
   expect(Math.max(...offsets)).toBeLessThanOrEqual(20_000);
   expect(offsets.length).toBeLessThanOrEqual(100);

@@ -1,10 +1,10 @@
-import { Cycle } from "@myriad/ear/cycle";
-import { type Manner, Narrator } from "@myriad/ear/narrator";
-import { compassWords, steeringWords } from "@myriad/ear/offset";
-import { EarSettings } from "@myriad/ear/settings";
 import { expect, test } from "vitest";
+import { Cycle } from "../../src/audio/cycle";
+import { Narrator, type SpeechSettings } from "../../src/audio/narrator";
+import { compassWords, steeringWords } from "../../src/audio/offset";
+import { EarSettings } from "../../src/audio/settings";
 
-function narratorWith(leastRank: Manner["leastRank"] = "detail") {
+function narratorWith(leastRank: SpeechSettings["leastRank"] = "detail") {
   const said: string[] = [];
   const narrator = new Narrator(
     (text) => said.push(text),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bindings } from "../../../games/frontier/view/bindings";
+import { bindings } from "../../../games/frontier/view/input/bindings";
 
 import { Progress } from "../../../games/frontier/view/mission/progress";
 import { parseScript } from "../../../games/frontier/view/mission/script";

@@ -1,11 +1,11 @@
-import { Land } from "@myriad/land";
-import type { Message } from "@myriad/messages";
-import type { Sighting } from "@myriad/snapshot";
 import { expect, test } from "vitest";
-import { type Aim, type Intent, order } from "../../../games/frontier/view/orders";
+import { type Aim, type Intent, order } from "../../../games/frontier/view/input/orders";
+import { TileMap } from "../../src/map/tile_map";
+import type { Message } from "../../src/net/messages";
+import type { Sighting } from "../../src/net/snapshot";
 import { ally, foe, me, realmWith, thing } from "./realms";
 
-const world = { realm: realmWith([]), land: Object.assign(new Land(), { width: 100, height: 100 }) };
+const world = { realm: realmWith([]), tileMap: Object.assign(new TileMap(), { width: 100, height: 100 }) };
 const spot = { x: 10.5, y: 20.25 };
 const [worker, soldier] = [thing("worker", me), thing("soldier", me)];
 const give = (intent: Intent, selected: Sighting[], aim: Partial<Aim> = {}, queue = false) =>

@@ -1,10 +1,10 @@
 // A realm under the shipped balance, and things to put in it.
 
 import { readFileSync } from "node:fs";
-import type { Status } from "@myriad/messages";
-import type { Sighting } from "@myriad/snapshot";
 import { parse } from "smol-toml";
-import { Realm } from "../../../games/frontier/view/realm";
+import { Realm } from "../../../games/frontier/view/state/realm";
+import type { Status } from "../../src/net/messages";
+import type { Sighting } from "../../src/net/snapshot";
 
 export const shipped = (file: string) =>
   readFileSync(new URL(`../../../games/frontier/${file}`, import.meta.url), "utf8");
@@ -15,7 +15,7 @@ export const [me, ally, foe] = [7, 8, 9];
 export function shippedSettings() {
   type Entry = { cost?: object };
   const file = parse(shipped("balance.toml")) as unknown as Record<string, Entry[]>;
-  const blanks = { ticks: 0, needs: "", abilities: [], damage: 0, range: 0, mana: 0, level: 1, land: "none" };
+  const blanks = { ticks: 0, needs: "", abilities: [], damage: 0, range: 0, mana: 0, level: 1, tileMap: "none" };
   const whole = (list: Entry[], more = {}) =>
     list.map((entry) => ({ ...blanks, ...more, ...entry, cost: { food: 0, wood: 0, gold: 0, ...entry.cost } }));
   const lists = ["buildings", "deposits", "upgrades", "spells"].map((name) => [name, whole(file[name])]);

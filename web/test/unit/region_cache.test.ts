@@ -1,5 +1,5 @@
-import { RegionCache } from "@myriad/region_cache";
 import { expect, test } from "vitest";
+import { RegionCache } from "../../src/map/region_cache";
 
 function cacheOf(capacity: number, keys: number[]) {
   const disposed: string[] = [];

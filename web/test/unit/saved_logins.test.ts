@@ -16,7 +16,7 @@ async function openWindow(stored: Record<string, string>, address = server) {
   vi.stubGlobal("localStorage", storageOver(stored));
   vi.stubGlobal("sessionStorage", storageOver({}));
   vi.stubGlobal("document", { title: "Frontier" });
-  return new (await import("@myriad/saved_logins")).SavedLogins(address);
+  return new (await import("../../src/accounts/saved_logins")).SavedLogins(address);
 }
 
 const sample = (): Record<string, string> =>

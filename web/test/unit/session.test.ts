@@ -1,12 +1,12 @@
-import type { LinkEvent, Message, Status } from "@myriad/messages";
-import { type Client, Session } from "@myriad/session";
-import { framedSize, Traffic } from "@myriad/traffic";
 import { expect, test } from "vitest";
+import type { Message, Status, WorkerEvent } from "../../src/net/messages";
+import { type Client, Session } from "../../src/worker/session";
+import { framedSize, TrafficMeter } from "../../src/worker/traffic_meter";
 
 /** A session whose frames are JSON: a reply, or null for a tick. */
 function start(token = "") {
   const requests: Message[] = [];
-  const events: LinkEvent[] = [];
+  const events: WorkerEvent[] = [];
   const world = { tick: 0, groundRevision: 0, known: [[0, 0]] } as unknown as Status;
   const ground = { atOrigin: 0 };
   const replies: Message[] = [];
@@ -49,8 +49,8 @@ test("a page that sleeps for ten minutes wakes to the newest tick, with no backl
     hear({ type: "unreachable" });
     hear(null);
   }
-  session.feed.pageReady();
-  session.feed.pageReady();
+  session.updates.pageReady();
+  session.updates.pageReady();
   expect(updates().map(({ status }) => status.tick)).toEqual([1, 6000]);
   expect(updates()[1].replies).toHaveLength(64);
   expect(updates()[1].replies[0], "a briefing is sent once, so a flood must not push it out").toEqual({
@@ -62,7 +62,7 @@ test("a reply while time stands still is told at once, and an answer finds its q
   const { session, hear, events, updates } = start();
   hear(welcome(1));
   hear(null);
-  session.feed.pageReady();
+  session.updates.pageReady();
   session.command({ type: "pause" }, 40);
   hear({ type: "denied" });
   hear({ type: "done", reply_to: 2 });
@@ -77,7 +77,7 @@ test("ground is sent when it is first held, and again only where it changed", ()
   const { session, hear, updates, world, ground } = start();
   hear(welcome(1));
   const nextChunks = () => {
-    session.feed.pageReady();
+    session.updates.pageReady();
     hear(null);
     return updates().at(-1)?.chunks;
   };
@@ -119,7 +119,7 @@ test("a stale client says so, and does not try as a guest", () => {
 
 test("traffic counts WebSocket framing, and forgets a burst after five seconds", () => {
   expect([125, 126, 65535, 65536].map(framedSize)).toEqual([127, 130, 65539, 65546]);
-  const traffic = new Traffic(0);
+  const traffic = new TrafficMeter(0);
   traffic.count(50_000, 0);
   for (let now = 100; now <= 6000; now += 100) traffic.count(1, now);
   expect(traffic.bytesPerSecond(6000)).toBe(30);

@@ -1,72 +1,72 @@
-import { Camera } from "@myriad/camera";
-import { Cast } from "@myriad/cast";
-import { indexInPlot, Land, seenLevel } from "@myriad/land";
-import { Landmarks } from "@myriad/landmarks";
-import type { Status } from "@myriad/messages";
-import { Relief } from "@myriad/relief";
-import type { Sighting } from "@myriad/snapshot";
 import { expect, test, vi } from "vitest";
+import { ActorTracker } from "../../src/map/actors";
+import { Camera } from "../../src/map/camera";
+import { Heightmap } from "../../src/map/heightmap";
+import { Landmarks } from "../../src/map/landmarks";
+import { indexInChunk, seenLevel, TileMap } from "../../src/map/tile_map";
+import type { Status } from "../../src/net/messages";
+import type { Sighting } from "../../src/net/snapshot";
 
 const farTile = 2 ** 20 - 64;
 
 /** Two regions of raised grass, side by side in the far corner of the largest map. */
-function farLand(): Land {
-  const land = new Land();
+function farLand(): TileMap {
+  const tileMap = new TileMap();
   const tiles = new Uint8Array(1024).fill(5 << 4);
   const chunks = [0, 1].map((column) => ({ x: farTile / 32 + column, y: farTile / 32, tiles }));
-  land.take({ status: { width: 2 ** 20, height: 2 ** 20, known: [] } as unknown as Status, chunks });
-  return land;
+  tileMap.take({ status: { width: 2 ** 20, height: 2 ** 20, known: [] } as unknown as Status, chunks });
+  return tileMap;
 }
 
 const at = (x: number, more: Partial<Sighting> = {}) => ({ id: 1n, x, y: 0, inSight: true, ...more }) as Sighting;
 
 test("ground is unexplored, then visible, then remembered, across a region's edge", () => {
-  const land = farLand();
+  const tileMap = farLand();
   const fogAt = (x: number) => {
-    const plot = land.plot((farTile + x) >> 5, farTile >> 5);
-    if (plot?.visible[indexInPlot(x, 16)]) return "visible";
-    return (plot?.explored[indexInPlot(x, 16)] ?? 0) >= seenLevel ? "remembered" : "unexplored";
+    const chunk = tileMap.chunk((farTile + x) >> 5, farTile >> 5);
+    if (chunk?.visible[indexInChunk(x, 16)]) return "visible";
+    return (chunk?.explored[indexInChunk(x, 16)] ?? 0) >= seenLevel ? "remembered" : "unexplored";
   };
-  land.look([{ x: farTile + 28.5, y: farTile + 16.5 }], 9);
+  tileMap.look([{ x: farTile + 28.5, y: farTile + 16.5 }], 9);
   expect([37, 39].map(fogAt)).toEqual(["visible", "unexplored"]);
-  land.look([{ x: farTile + 5.5, y: farTile + 16.5 }], 9);
+  tileMap.look([{ x: farTile + 5.5, y: farTile + 16.5 }], 9);
   expect([5, 37, 39].map(fogAt)).toEqual(["visible", "remembered", "unexplored"]);
 });
 
 test("a click finds the ground that is drawn under it, a million tiles out", () => {
-  const land = farLand();
-  const camera = new Camera(land, new Relief(land));
+  const tileMap = farLand();
+  const camera = new Camera(tileMap, new Heightmap(tileMap));
   camera.resize(800, 600);
   camera.lookAt({ x: farTile + 30, y: farTile + 16 });
   const spot = { x: farTile + 35.25, y: farTile + 11.5 };
   const found = camera.toGround(camera.toScreen(spot));
   expect(Math.hypot(found.x - spot.x, found.y - spot.y)).toBeLessThan(0.1);
-  expect(camera.lens.position.length()).toBeLessThan(100);
+  expect(camera.perspective.position.length()).toBeLessThan(100);
 });
 
-test("an entity glides between ticks, but appears in place after a gap or a spell out of sight", () => {
-  const cast = new Cast({ struck() {}, hurt() {}, died() {} });
+test("an entity is interpolated between ticks, but appears in place after a gap or a spell out of sight", () => {
+  const tracker = new ActorTracker({ struck() {}, hurt() {}, died() {} });
   const shownAt = (now: number) => {
-    cast.moveTo(now);
-    return cast.actors.get(1n)?.x;
+    tracker.moveTo(now);
+    return tracker.actors.get(1n)?.x;
   };
-  cast.observe([at(0)], 1, 100, 0);
-  cast.observe([at(1)], 2, 100, 100);
+  tracker.observe([at(0)], 1, 100, 0);
+  tracker.observe([at(1)], 2, 100, 100);
   expect([100, 165, 900].map(shownAt)).toEqual([0, 0.5, 1]);
-  cast.observe([at(2, { inSight: false })], 3, 100, 1000);
+  tracker.observe([at(2, { inSight: false })], 3, 100, 1000);
   expect(shownAt(1000)).toBeUndefined();
-  cast.observe([at(3)], 4, 100, 1100);
+  tracker.observe([at(3)], 4, 100, 1100);
   expect(shownAt(1100)).toBe(3);
-  cast.observe([at(80)], 600, 100, 1200);
+  tracker.observe([at(80)], 600, 100, 1200);
   expect(shownAt(1200)).toBe(80);
 });
 
 test("only a death in sight is shown, and only once", () => {
   const died = vi.fn();
-  const cast = new Cast({ struck() {}, hurt() {}, died });
-  cast.observe([at(0), at(5, { id: 2n })], 1, 100, 0);
+  const tracker = new ActorTracker({ struck() {}, hurt() {}, died });
+  tracker.observe([at(0), at(5, { id: 2n })], 1, 100, 0);
   for (const tick of [2, 3]) {
-    cast.observe([at(0, { dying: true }), at(5, { id: 2n, dying: true, inSight: false })], tick, 100, tick * 100);
+    tracker.observe([at(0, { dying: true }), at(5, { id: 2n, dying: true, inSight: false })], tick, 100, tick * 100);
   }
   expect(died.mock.calls.map(([actor]) => actor.latest.id)).toEqual([1n]);
 });
@@ -85,10 +85,10 @@ test("a landmark is remembered as it was last seen, until its place is seen agai
 });
 
 test("what was explored can be carried to a new page, and is not visible there", () => {
-  const [land, later] = [farLand(), new Land()];
+  const [tileMap, later] = [farLand(), new TileMap()];
   const spot = { x: farTile + 28.5, y: farTile + 16.5 };
-  land.look([spot], 9);
-  later.recall(structuredClone(land.keepsakes(10)));
+  tileMap.look([spot], 9);
+  later.restore(structuredClone(tileMap.exploredChunks(10)));
   expect([later.isExplored(spot), later.visibility(spot), later.tile(spot.x, spot.y)]).toEqual([true, 0, 5 << 4]);
   expect(later.isExplored({ ...spot, x: spot.x + 12 })).toBe(false);
 });

@@ -1,15 +1,15 @@
-import type { Camera } from "@myriad/camera";
-import { TerrainLayer } from "@myriad/draw/terrain_layer";
-import { chunkTiles } from "@myriad/grid";
-import type { Land } from "@myriad/land";
 import { BufferAttribute, BufferGeometry, Material } from "three";
 import { expect, test } from "vitest";
+import { TerrainLayer } from "../../src/draw/terrain_layer";
+import type { Camera } from "../../src/map/camera";
+import { chunkTiles } from "../../src/map/grid";
+import type { TileMap } from "../../src/map/tile_map";
 
 test("over a long journey with edits, the one batch shows each region's own shape and its room levels off", () => {
   let version = 0;
-  const land = { plot: (x: number, y: number) => ({ x, y, version, everGlimpsed: true }), inSight: [] };
-  const layer = new TerrainLayer(land as unknown as Land, new Material(), (plot) => {
-    const corners = new Float32Array(3 * (3000 + (plot.x % 7) * 300)).fill(plot.x + 1000 * plot.version);
+  const tileMap = { chunk: (x: number, y: number) => ({ x, y, version, everGlimpsed: true }), inSight: [] };
+  const layer = new TerrainLayer(tileMap as unknown as TileMap, new Material(), (chunk) => {
+    const corners = new Float32Array(3 * (3000 + (chunk.x % 7) * 300)).fill(chunk.x + 1000 * chunk.version);
     return new BufferGeometry().setAttribute("position", new BufferAttribute(corners, 3));
   });
   const { mesh } = layer;

@@ -1,13 +1,25 @@
 // The presenter that keeps the panels: the ship, the target, the credits, a hint and the latest news.
-import { clamp } from "@myriad/grid";
-import type { Presenter } from "@myriad/presenter";
-import { writtenLength } from "@myriad/space/lengths";
-import { box, type Child, element, faint, make, refill, write, writeForAWhile } from "@myriad/ui/dom";
-import { counted, number, titled } from "@myriad/ui/words";
-import { type Action, keyFor } from "../bindings";
-import { dutyWords } from "../briefing";
-import type { Happening } from "../happenings";
-import type { Situation } from "../situation";
+
+import type { Presenter } from "@myriad/web/shell";
+import { writtenLength } from "@myriad/web/space";
+import {
+  box,
+  type Child,
+  counted,
+  element,
+  faint,
+  make,
+  number,
+  refill,
+  titled,
+  write,
+  writeForAWhile,
+} from "@myriad/web/ui";
+import { clamp } from "@myriad/web/util";
+import { type Action, keyFor } from "../input/bindings";
+import { dutyWords } from "../state/briefing";
+import type { GameEvent } from "../state/events";
+import type { World } from "../state/world";
 
 const refreshMs = 100;
 const noticeMs = 5000;
@@ -34,15 +46,15 @@ function fillPanel(id: string, title: string, lines: string[], gauges: Gauge[]):
 
 export const showNotice = (text: string) => writeForAWhile("notice", text, noticeMs);
 
-export class Panels implements Presenter<Happening> {
+export class Panels implements Presenter<GameEvent> {
   private refreshedAt = 0;
 
-  constructor(private readonly situation: Situation) {}
+  constructor(private readonly world: World) {}
 
   update(now: number): void {
     if (now < this.refreshedAt + refreshMs) return;
     this.refreshedAt = now;
-    write("credits", counted(this.situation.company.credits, "credit"));
+    write("credits", counted(this.world.company.credits, "credit"));
     this.showShip();
     this.showTarget();
     const hints = this.hints().map(([actions, text]) => [actions.map(keyFor).join(" "), text]);
@@ -51,17 +63,17 @@ export class Panels implements Presenter<Happening> {
     );
   }
 
-  notice(happening: Happening): void {
-    if (happening.kind === "news" && happening.rank !== "detail") showNotice(happening.text);
+  notice(event: GameEvent): void {
+    if (event.kind === "news" && event.rank !== "detail") showNotice(event.text);
   }
 
   private showShip(): void {
-    const { me, hull, ship, cargo, autopilot, whereabouts, around } = this.situation;
+    const { me, hull, ship, cargo, autopilot, whereabouts, tracker } = this.world;
     if (!me || !hull) {
       fillPanel("ship", "No ship", [], []);
       return;
     }
-    const speed = Math.round(around.velocity.length());
+    const speed = Math.round(tracker.velocity.length());
     const mode = autopilot
       ? `Autopilot: ${dutyWords(autopilot)}`
       : `Flight assist ${ship?.controls.assist ? "on" : "off"}`;
@@ -75,48 +87,43 @@ export class Panels implements Presenter<Happening> {
           ship?.phase === "cruising" ? "cruise" : `${writtenLength(speed)}/s`,
           ship?.phase === "cruising" ? 1 : speed / hull.speed,
         ],
-        hullGauge(this.situation.health),
+        hullGauge(this.world.health),
         ["Cargo", `${cargo} / ${hull.hold}`, cargo / hull.hold, "cargo"],
       ],
     );
   }
 
   private showTarget(): void {
-    const { situation } = this;
-    const { target } = situation;
+    const { world } = this;
+    const { target } = world;
     element("target").hidden = !target;
     if (!target) return;
-    const closing = Math.round(situation.closingOn(target));
-    const range = `${writtenLength(situation.gapTo(target))}, ${closing < 0 ? "opening" : "closing"} at ${number(Math.abs(closing))} m/s`;
-    fillPanel(
-      "target-facts",
-      situation.nameOf(target),
-      [range],
-      situation.isShip(target) ? [hullGauge(target.health)] : [],
-    );
+    const closing = Math.round(world.closingOn(target));
+    const range = `${writtenLength(world.gapTo(target))}, ${closing < 0 ? "opening" : "closing"} at ${number(Math.abs(closing))} m/s`;
+    fillPanel("target-facts", world.nameOf(target), [range], world.isShip(target) ? [hullGauge(target.health)] : []);
   }
 
   private hints(): [Action[], string][] {
-    const { situation } = this;
-    const { target, me } = situation;
-    const sort = target && situation.sortOf(target);
+    const { world } = this;
+    const { target, me } = world;
+    const type = target && world.typeOf(target);
     const isFlying = me?.hidden === false;
-    const isFoe = isFlying && (sort === "hostile" || sort === "neutral");
+    const isFoe = isFlying && (type === "hostile" || type === "neutral");
     const hints: [applies: unknown, Action[], string][] = [
-      [situation.isDocked, ["station"], "trade and buy ships"],
-      [situation.isDocked, ["dock"], "undock"],
+      [world.isDocked, ["station"], "trade and buy ships"],
+      [world.isDocked, ["dock"], "undock"],
       [isFlying && !target, ["forward", "left", "backward", "right"], "thrust"],
       [isFlying && !target, ["nose_left", "nose_up", "nose_down", "nose_right"], "or drag to turn"],
       [isFlying && !target, ["next_hostile", "next_rock", "next_station"], "hostile, rock, station"],
       [isFlying && target, ["face"], "turn to the target"],
       [isFoe, ["fire"], "fire"],
-      [isFlying && sort === "rock", ["mine"], "mining laser"],
-      [isFlying && situation.isInDockingRange, ["dock"], "dock"],
+      [isFlying && type === "rock", ["mine"], "mining laser"],
+      [isFlying && world.isInDockingRange, ["dock"], "dock"],
       [isFlying && target, ["approach"], "approach by autopilot"],
       [isFoe, ["engage"], "attack by autopilot"],
-      [isFlying && sort === "rock", ["engage"], "mine by autopilot"],
-      [isFlying && sort === "station", ["engage"], "dock by autopilot"],
-      [isFlying && sort === "crate", ["engage"], "salvage by autopilot"],
+      [isFlying && type === "rock", ["engage"], "mine by autopilot"],
+      [isFlying && type === "station", ["engage"], "dock by autopilot"],
+      [isFlying && type === "crate", ["engage"], "salvage by autopilot"],
       [true, ["help"], "help"],
     ];
     return hints.filter(([applies]) => applies).map(([, actions, text]) => [actions, text]);

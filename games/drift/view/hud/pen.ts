@@ -1,6 +1,6 @@
 // Lines and labels on the overlay, in CSS pixels.
-import { type Colour, css } from "@myriad/palette";
-import type { Pixel } from "@myriad/space/lens";
+import { type Colour, css } from "@myriad/web/draw";
+import type { Pixel } from "@myriad/web/space";
 
 export class Pen {
   constructor(readonly context: CanvasRenderingContext2D) {}

@@ -1,8 +1,8 @@
 // The system from above. Bearings from the star are true; orbits are evenly spaced, since true ones would not fit.
-import { css } from "@myriad/palette";
-import { titled } from "@myriad/ui/words";
-import { appearanceOf } from "../look/globes";
-import type { Situation } from "../situation";
+import { css } from "@myriad/web/draw";
+import { titled } from "@myriad/web/ui";
+import { appearanceOf } from "../render/globes";
+import type { World } from "../state/world";
 
 const [innermost, outermost] = [22, 82];
 const lineHeight = 5;
@@ -14,9 +14,9 @@ function shape(tag: string, attributes: Record<string, string | number>, ...chil
   return made;
 }
 
-export function chart(situation: Situation, travel: (site: number) => void): SVGElement {
-  const { celestials, sites } = situation.settings;
-  const { sky } = situation.around;
+export function chart(world: World, travel: (site: number) => void): SVGElement {
+  const { celestials, sites } = world.settings;
+  const { sky } = world.tracker;
   const isStar = (nth: number) => !celestials[celestials[nth].parent];
   const planetOf = (nth: number): number =>
     isStar(nth) || isStar(celestials[nth].parent) ? nth : planetOf(celestials[nth].parent);
@@ -34,11 +34,11 @@ export function chart(situation: Situation, travel: (site: number) => void): SVG
     const labels = [...sites.keys()]
       .filter((site) => planetOf(sites[site].celestial) === planet)
       .map((site, nth) => {
-        const label = caption(nth + 1, titled(sites[site].name), site === situation.siteIndex ? "site here" : "site");
+        const label = caption(nth + 1, titled(sites[site].name), site === world.siteIndex ? "site here" : "site");
         label.onclick = () => travel(site);
         return label;
       });
-    const fill = css(appearanceOf(celestials[planet], planet, planet === situation.homeWorld).colour);
+    const fill = css(appearanceOf(celestials[planet], planet, planet === world.homeWorld).colour);
     return [
       shape("circle", { r, class: "orbit" }),
       shape("circle", { cx: x, cy: y, r: kind === "site" ? 1 : 2.6, fill }),

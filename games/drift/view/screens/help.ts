@@ -1,11 +1,10 @@
 // How to play, the keys, and the way to the settings.
-import type { Ear } from "@myriad/ear/ear";
-import { earPage } from "@myriad/ear/settings_page";
-import { box, button, make } from "@myriad/ui/dom";
-import { keysPage } from "@myriad/ui/keys_page";
-import type { Page, Sheet } from "@myriad/ui/sheet";
-import { hotkeys } from "../bindings";
-import { legend } from "../ear/sounds";
+import type { Ear } from "@myriad/web/audio";
+import { earPage } from "@myriad/web/audio";
+import type { Dialog, DialogPage } from "@myriad/web/ui";
+import { box, button, hotkeysPage, make } from "@myriad/web/ui";
+import { legend } from "../audio/sounds";
+import { hotkeys } from "../input/bindings";
 import { footer } from "./parts";
 
 const advice = [
@@ -13,7 +12,7 @@ const advice = [
   "Drag with the left button to turn, click to target, hold the right button to fire, and use the wheel to zoom. Shift makes thrust and turns gentle, and steps backward through targets. Any steering ends the autopilot.",
 ];
 
-export function helpPage(sheet: Sheet, ear: Ear): Page {
+export function helpPage(dialog: Dialog, ear: Ear): DialogPage {
   const row = (action: string, label: string) =>
     box("row", make("span", {}, `${label} `), make("kbd", {}, hotkeys.spokenNameOf(action)));
   return {
@@ -24,9 +23,9 @@ export function helpPage(sheet: Sheet, ear: Ear): Page {
       ...advice.map((text) => make("p", {}, text)),
       box("keys", ...hotkeys.bindings.map(([action, label]) => row(action, label))),
       footer(
-        sheet,
-        button("Sound and speech", () => sheet.show(earPage(sheet, ear, legend))),
-        button("Change keys", () => sheet.show(keysPage(sheet, hotkeys))),
+        dialog,
+        button("Sound and speech", () => dialog.show(earPage(dialog, ear, legend))),
+        button("Change keys", () => dialog.show(hotkeysPage(dialog, hotkeys))),
       ),
     ],
   };

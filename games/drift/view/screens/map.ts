@@ -1,21 +1,20 @@
 // The system map, from which to travel.
-import { writtenLength } from "@myriad/space/lengths";
-import { box, make } from "@myriad/ui/dom";
-import type { Page } from "@myriad/ui/sheet";
-import { counted } from "@myriad/ui/words";
-import type { Site } from "../settings";
+import { writtenLength } from "@myriad/web/space";
+import type { DialogPage } from "@myriad/web/ui";
+import { box, counted, make } from "@myriad/web/ui";
+import type { Site } from "../state/settings";
 import { chart } from "./chart";
-import { type Desk, deed, footer, table } from "./parts";
+import { footer, rowButton, type ScreenContext, table } from "./parts";
 
-export function mapPage({ sheet, situation, orders }: Desk): Page {
+export function mapPage({ dialog, world, orders }: ScreenContext): DialogPage {
   const travel = (site: number) => {
-    sheet.back();
+    dialog.back();
     orders.travel(site);
   };
-  const { goods } = situation.settings;
-  const shipsAt = (nth: number) => situation.fleet.filter(({ site }) => site === nth).length;
+  const { goods } = world.settings;
+  const shipsAt = (nth: number) => world.fleet.filter(({ site }) => site === nth).length;
   const row = (site: Site, nth: number) => {
-    const isHere = nth === situation.siteIndex;
+    const isHere = nth === world.siteIndex;
     const features = [
       site.station && "station",
       goods[site.makes] && `makes ${goods[site.makes].name}`,
@@ -26,21 +25,21 @@ export function mapPage({ sheet, situation, orders }: Desk): Page {
     return [
       site.name,
       features.filter(Boolean).join(", "),
-      isHere ? "Here" : writtenLength(situation.around.sky[site.celestial].length()),
-      !isHere && deed("Travel", `to ${site.name}`, () => travel(nth)),
+      isHere ? "Here" : writtenLength(world.tracker.sky[site.celestial].length()),
+      !isHere && rowButton("Travel", `to ${site.name}`, () => travel(nth)),
     ];
   };
   return {
     name: "system map",
-    state: () => [situation.siteIndex, situation.fleet.map(({ site }) => site)],
+    state: () => [world.siteIndex, world.fleet.map(({ site }) => site)],
     draw: () => [
       make("h2", {}, "System map"),
       box(
         "chart",
-        chart(situation, travel),
-        table("Sites", ["Site", "Has", "Distance", "Go"], situation.settings.sites.map(row)),
+        chart(world, travel),
+        table("Sites", ["Site", "Has", "Distance", "Go"], world.settings.sites.map(row)),
       ),
-      footer(sheet),
+      footer(dialog),
     ],
   };
 }

@@ -1,12 +1,13 @@
 // What the screens are put together from.
-import { box, button, type Child, make, write } from "@myriad/ui/dom";
-import type { Sheet } from "@myriad/ui/sheet";
-import type { Orders } from "../orders";
-import type { Situation } from "../situation";
 
-export interface Desk {
-  sheet: Sheet;
-  situation: Situation;
+import type { Dialog } from "@myriad/web/ui";
+import { box, button, type Child, make, write } from "@myriad/web/ui";
+import type { Orders } from "../input/orders";
+import type { World } from "../state/world";
+
+export interface ScreenContext {
+  dialog: Dialog;
+  world: World;
   orders: Orders;
 }
 
@@ -18,20 +19,20 @@ export function table(label: string, columns: string[], rows: Child[][]): HTMLEl
   return make("table", { ariaLabel: label }, make("thead", {}, head), make("tbody", {}, ...rows.map(row)));
 }
 
-/** A button in a table, which must say by itself what it acts on. The sheet keeps the focus by that name, too. */
-export function deed(label: string, subject: string, act: () => void): HTMLButtonElement {
+/** A button in a table, which must say by itself what it acts on. The dialog keeps the focus by that name, too. */
+export function rowButton(label: string, subject: string, act: () => void): HTMLButtonElement {
   return Object.assign(button(label, act), { ariaLabel: `${label} ${subject}` });
 }
 
-export const footer = (sheet: Sheet, ...others: Child[]) =>
+export const footer = (dialog: Dialog, ...others: Child[]) =>
   box(
     "row end",
     ...others,
-    button("Close", () => sheet.back(), "primary"),
+    button("Close", () => dialog.back(), "primary"),
   );
 
-/** Figures that are rewritten where they stand, so that a click, an open list or a reader's place outlasts them. */
-export class Figures {
+/** Texts that are rewritten in place, so that a click, an open list or a reader's place outlasts them. */
+export class LiveText {
   private readonly shown = new Map<HTMLElement, () => string>();
 
   live(read: () => string): HTMLElement {

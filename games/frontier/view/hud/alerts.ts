@@ -1,5 +1,5 @@
 // Things that happened somewhere, which the player may want to go and see.
-import { distance, type Spot } from "@myriad/grid";
+import { distance, type Spot } from "@myriad/web/map";
 
 const lastsMs = 12_000;
 const mostShown = 5;

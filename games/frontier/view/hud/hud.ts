@@ -1,23 +1,21 @@
 // The panels round the edge of the screen, and the keys that work them.
-import type { Actor } from "@myriad/cast";
-import { mapColour } from "@myriad/draw/terrain";
-import { type Position, type Spot, spotOf } from "@myriad/grid";
-import type { Hotkeys } from "@myriad/hotkeys";
-import { type Message, stepsPerTile } from "@myriad/messages";
-import { Minimap } from "@myriad/minimap";
-import type { Names } from "@myriad/names";
-import { rgb } from "@myriad/palette";
-import type { Presenter } from "@myriad/presenter";
-import { button, element, refill, write } from "@myriad/ui/dom";
-import { spaced, titled } from "@myriad/ui/words";
-import type { Controls } from "../controls";
-import type { Happening } from "../happening";
-import { card, type Offer, powers } from "../offers";
-import type { Intent } from "../orders";
-import type { View } from "../view";
+
+import { mapColour, rgb } from "@myriad/web/draw";
+import type { Actor } from "@myriad/web/map";
+import { Minimap, type Position, type Spot, spotOf } from "@myriad/web/map";
+import type { PlayerNames } from "@myriad/web/net";
+import { type Message, stepsPerTile } from "@myriad/web/net";
+import type { Presenter } from "@myriad/web/shell";
+import type { Hotkeys } from "@myriad/web/ui";
+import { button, element, refill, spaced, titled, write } from "@myriad/web/ui";
+import type { Controls } from "../input/controls";
+import type { Intent } from "../input/orders";
+import type { GameEvent } from "../state/events";
+import type { View } from "../state/view";
 import { Alerts } from "./alerts";
+import { CardGrid } from "./card_grid";
+import { type CardEntry, card, powers } from "./command_card";
 import { notify } from "./notices";
-import { OfferGrid } from "./offer_grid";
 import { SelectionPanel } from "./selection_panel";
 import { Shortcuts } from "./shortcuts";
 import { countdownOf, showTreasury } from "./top_bar";
@@ -38,39 +36,39 @@ const hints: Record<Intent["verb"], string> = {
   invoke: "anywhere in sight",
 };
 
-export class Hud implements Presenter<Happening> {
+export class Hud implements Presenter<GameEvent> {
   private readonly alerts = new Alerts();
   private readonly minimap: Minimap;
-  private readonly card: OfferGrid;
-  private readonly powers: OfferGrid;
+  private readonly card: CardGrid;
+  private readonly powers: CardGrid;
   private readonly panel: SelectionPanel;
   private readonly shortcuts: Shortcuts;
   private framed = false;
   private page = 0;
   private selected = "";
   private firstSelected?: bigint;
-  /** Of a grave offer, since the selection last changed. */
+  /** Of an entry that needs confirming, since the selection last changed. */
   private warned = false;
-  /** The name of an offer that the mission wants pressed. */
-  urged?: string;
+  /** The name of a card entry that the mission wants pressed. */
+  highlighted?: string;
   onPack = () => {};
 
   constructor(
     private readonly view: View,
     private readonly controls: Controls,
     private readonly hotkeys: Hotkeys,
-    names: Names,
+    names: PlayerNames,
     private readonly send: (command: Message) => void,
   ) {
-    const { land, camera, realm } = view;
-    const take = (offer: Offer | undefined, shift: boolean) =>
-      offer ? this.take(offer, shift) : view.tell("No command on that key");
-    this.card = new OfferGrid(element("card"), "card", { realm, hotkeys, controls }, take);
-    this.powers = new OfferGrid(element("powers"), "power", { realm, hotkeys, controls }, take);
+    const { tileMap, camera, realm } = view;
+    const take = (entry: CardEntry | undefined, shift: boolean) =>
+      entry ? this.take(entry, shift) : view.tell("No command on that key");
+    this.card = new CardGrid(element("card"), "card", { realm, hotkeys, controls }, take);
+    this.powers = new CardGrid(element("powers"), "power", { realm, hotkeys, controls }, take);
     this.panel = new SelectionPanel(view, names, send);
     this.shortcuts = new Shortcuts(view, hotkeys);
     this.minimap = new Minimap(element("minimap"), {
-      land,
+      tileMap,
       camera,
       colourOf: mapColour,
       press: controls.press.bind(controls),
@@ -99,12 +97,12 @@ export class Hud implements Presenter<Happening> {
   }
 
   /** Of the card and then the powers, each with the action of its hotkey. */
-  offers(): { action: string; offer: Offer }[] {
-    return [...this.card.offered(), ...this.powers.offered()];
+  entries(): { action: string; entry: CardEntry }[] {
+    return [...this.card.listed(), ...this.powers.listed()];
   }
 
-  notice(happening: Happening): void {
-    if (happening.type === "hurt") this.noteHurt(happening.actor);
+  notice(event: GameEvent): void {
+    if (event.type === "hurt") this.noteHurt(event.actor);
   }
 
   hear(reply: Message): void {
@@ -144,8 +142,8 @@ export class Hud implements Presenter<Happening> {
       if (controls.intent.verb !== "invoke") controls.aim();
     }
     document.body.classList.toggle("watching", !view.commanding);
-    this.card.show(view.commanding ? card(view.realm, own, this.page) : [], this.urged);
-    this.powers.show(view.commanding ? powers(view.realm) : [], this.urged);
+    this.card.show(view.commanding ? card(view.realm, own, this.page) : [], this.highlighted);
+    this.powers.show(view.commanding ? powers(view.realm) : [], this.highlighted);
     this.panel.show();
     this.shortcuts.show();
     showTreasury(view.realm);
@@ -178,25 +176,25 @@ export class Hud implements Presenter<Happening> {
     return `Choose ${hints[verb]}, then press ${key("act")}${verb === "build" ? `. ${key("places")} finds a plot` : ""}`;
   }
 
-  private take({ objection, deed, grave, label }: Offer, shift: boolean): void {
+  private take({ objection, effect, needsConfirming, label }: CardEntry, shift: boolean): void {
     const warned = this.warned;
     this.warned = false;
     if (objection) {
       notify(`${label}: ${objection.toLowerCase()}`);
-    } else if (deed === "more") {
+    } else if (effect === "more") {
       ++this.page;
       this.view.tell("Next page of commands");
-    } else if (deed === "pack") {
+    } else if (effect === "pack") {
       this.onPack();
-    } else if (typeof deed === "object") {
-      this.controls.aim(deed);
+    } else if (typeof effect === "object") {
+      this.controls.aim(effect);
       this.view.tell(`${label}. ${this.hint()}`);
-    } else if (grave && !warned) {
+    } else if (needsConfirming && !warned) {
       this.warned = true;
       notify(`Press again to ${label.toLowerCase()}`);
     } else {
       this.controls.aim();
-      const commands = deed(shift);
+      const commands = effect(shift);
       for (const command of commands) this.send(command);
       this.view.tell(commands[0]?.type === "train" ? `${label} queued` : label);
     }

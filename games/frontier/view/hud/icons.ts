@@ -1,8 +1,8 @@
 // The picture for a name: a portrait of its model, or else a few strokes on a 24 x 24 grid.
-import { make } from "@myriad/ui/dom";
-import { modelOf } from "../look/models";
-import { portraitOf } from "../look/portraits";
-import type { Realm } from "../realm";
+import { make } from "@myriad/web/ui";
+import { modelOf } from "../render/models";
+import { portraitOf } from "../render/portraits";
+import type { Realm } from "../state/realm";
 
 const [steel, gold, green, blue, red, brown] = ["#d7e0ea", "#ffcf4d", "#8fe3a5", "#8fcbff", "#ff8a5c", "#cf9d62"];
 const sword = "M5 19 19 5V9M19 5H15M6 13l5 5M4 20l1-1";

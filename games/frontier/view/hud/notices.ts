@@ -1,9 +1,8 @@
 // Short words in the middle of the screen.
-import { writeForAWhile } from "@myriad/ui/dom";
-import { sentence } from "@myriad/ui/words";
-import type { Happening } from "../happening";
+import { sentence, writeForAWhile } from "@myriad/web/ui";
+import type { GameEvent } from "../state/events";
 
-let passOn = (_: Happening) => {};
+let passOn = (_: GameEvent) => {};
 
 export function passNoticesTo(listener: typeof passOn): void {
   passOn = listener;

@@ -1,25 +1,25 @@
 // Tells the player what has changed between one briefing and the next.
-import { spotOf } from "@myriad/grid";
-import type { Hotkeys } from "@myriad/hotkeys";
-import { titled } from "@myriad/ui/words";
-import { type Held, itemNews } from "../belongings";
-import { isItem } from "../catalogue";
-import type { Affairs } from "../realm";
+import { spotOf } from "@myriad/web/map";
+import type { Hotkeys } from "@myriad/web/ui";
+import { titled } from "@myriad/web/ui";
+import { type DialogContext, defeatPage } from "../dialogs/realm_pages";
+import { isItem } from "../state/catalogue";
+import { type Held, itemNews } from "../state/inventory";
+import type { Affairs } from "../state/realm";
 import type { Hud } from "./hud";
 import { announce, notify } from "./notices";
-import { type Court, defeatPage } from "./realm_pages";
 
 const mostItemsNamed = 4;
 
-interface Audience {
-  court: Court;
+interface NewsContext {
+  context: DialogContext;
   hud: Hud;
   hotkeys: Hotkeys;
   inWorld: boolean;
 }
 
-export function tellOfBelongings(
-  { court: { view }, hud }: Audience,
+export function reportItems(
+  { context: { view }, hud }: NewsContext,
   before: readonly Held[],
   now: readonly Held[],
 ): void {
@@ -27,21 +27,21 @@ export function tellOfBelongings(
   const news = itemNews(had, has);
   if (news.length > 0) notify(news.slice(0, mostItemsNamed).join(", "));
   for (const unit of now.filter(({ id, kind }) => !isItem(kind) && before.every((old) => old.id !== id)))
-    hud.alert(`${titled(unit.kind)} sheltered`, view.cast.actors.get(BigInt(unit.in))?.latest);
+    hud.alert(`${titled(unit.kind)} sheltered`, view.tracker.actors.get(BigInt(unit.in))?.latest);
 }
 
-export function tellOfAffairs(
-  { court, hud, hotkeys, inWorld }: Audience,
+export function reportAffairs(
+  { context, hud, hotkeys, inWorld }: NewsContext,
   before: Affairs | undefined,
   now: Affairs,
 ): void {
-  const { view, sheet } = court;
+  const { view, dialog } = context;
   if (now.defeated && !before?.defeated) {
-    if (inWorld) sheet.show(defeatPage(court));
+    if (inWorld) dialog.show(defeatPage(context));
     else announce("You are out of this match.");
   }
   if (before?.defeated && !now.defeated) {
-    sheet.back();
+    dialog.back();
     view.lookAt([spotOf(now.home)]);
   }
   if (!inWorld) return;

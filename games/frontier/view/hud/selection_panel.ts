@@ -1,15 +1,26 @@
 // Tells of what is selected: one thing in full, or many by their kinds.
-import type { Actor } from "@myriad/cast";
-import type { Message } from "@myriad/messages";
-import type { Names } from "@myriad/names";
-import type { Sighting } from "@myriad/snapshot";
-import { box, button, type Child, element, faint, make, refill, write } from "@myriad/ui/dom";
-import { counted, number, sentence, spaced, titled } from "@myriad/ui/words";
-import { caveExit, caveMouth, heroOf, holyGroundTiles, holySite, isItem, items, resources } from "../catalogue";
-import { activities, describeBuilding, foesOf } from "../descriptions";
-import { contentsOf } from "../ear/words";
-import type { View } from "../view";
+import type { Actor } from "@myriad/web/map";
+import type { Message, PlayerNames, Sighting } from "@myriad/web/net";
+import {
+  box,
+  button,
+  type Child,
+  counted,
+  element,
+  faint,
+  make,
+  number,
+  refill,
+  sentence,
+  spaced,
+  titled,
+  write,
+} from "@myriad/web/ui";
+import { contentsOf } from "../audio/descriptions";
+import { caveExit, caveMouth, heroOf, holyGroundTiles, holySite, isItem, items, resources } from "../state/catalogue";
+import type { View } from "../state/view";
 import { picture } from "./icons";
+import { activities, describeBuilding, foesOf } from "./tooltips";
 
 type Meter = [sort: string, share: number, text: string];
 
@@ -22,7 +33,7 @@ function meter([sort, share, text]: Meter): HTMLElement {
 export class SelectionPanel {
   constructor(
     private readonly view: View,
-    private readonly names: Names,
+    private readonly names: PlayerNames,
     private readonly send: (command: Message) => void,
   ) {}
 

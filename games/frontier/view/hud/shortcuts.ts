@@ -1,12 +1,11 @@
 // Quick ways to a part of one's realm: idle workers, the army, halls, heroes and the numbered groups.
-import type { Actor } from "@myriad/cast";
-import type { Hotkeys } from "@myriad/hotkeys";
-import type { Sighting } from "@myriad/snapshot";
-import { button, element, make, refill } from "@myriad/ui/dom";
-import { spaced } from "@myriad/ui/words";
-import { groupNumbers } from "../bindings";
-import { describeMany, kindsOf, tally } from "../ear/words";
-import type { View } from "../view";
+import type { Actor } from "@myriad/web/map";
+import type { Sighting } from "@myriad/web/net";
+import type { Hotkeys } from "@myriad/web/ui";
+import { button, element, make, refill, spaced } from "@myriad/web/ui";
+import { describeMany, kindsOf, tally } from "../audio/descriptions";
+import { groupNumbers } from "../input/bindings";
+import type { View } from "../state/view";
 import { picture } from "./icons";
 
 const doubleTapMs = 450;
@@ -78,7 +77,7 @@ export class Shortcuts {
   }
 
   private membersOf(action: string): Actor[] | undefined {
-    const { cast, realm, selection } = this.view;
+    const { tracker, realm, selection } = this.view;
     const { catalogue } = realm;
     if (action.startsWith("group_")) return selection.group(Number(action.at(-1)));
     const filters: Record<string, (own: Sighting) => boolean> = {
@@ -90,6 +89,6 @@ export class Shortcuts {
     if (!filters[action]) return undefined;
     // The client lists entities by region, so their order changes as they walk.
     const members = realm.own.filter(filters[action]).sort((a, b) => (a.id < b.id ? -1 : 1));
-    return members.flatMap(({ id }) => cast.actors.get(id) ?? []);
+    return members.flatMap(({ id }) => tracker.actors.get(id) ?? []);
   }
 }

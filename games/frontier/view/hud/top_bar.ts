@@ -1,9 +1,8 @@
 // The realm's goods and supply, what is counting down, and the link's figures.
-import type { Update } from "@myriad/messages";
-import { element, make, refill, write } from "@myriad/ui/dom";
-import { clock, counted, number, titled } from "@myriad/ui/words";
-import { resources } from "../catalogue";
-import type { Realm } from "../realm";
+import type { Update } from "@myriad/web/net";
+import { clock, counted, element, make, number, refill, titled, write } from "@myriad/web/ui";
+import { resources } from "../state/catalogue";
+import type { Realm } from "../state/realm";
 import { glyph } from "./icons";
 
 export function showTreasury({ treasury, own }: Realm): void {

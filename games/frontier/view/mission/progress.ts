@@ -1,7 +1,7 @@
 // How far the player has come in a mission, and which of its triggers are due.
-import type { Sighting } from "@myriad/snapshot";
-import { ticksPerSecond } from "../catalogue";
-import type { Realm } from "../realm";
+import type { Sighting } from "@myriad/web/net";
+import { ticksPerSecond } from "../state/catalogue";
+import type { Realm } from "../state/realm";
 import type { Condition, Objective, Script, Trigger } from "./script";
 
 /** Plain data, so that it can outlast a reload. */

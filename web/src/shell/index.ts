@@ -1,0 +1,11 @@
+export { AccountPanel } from "../accounts/account_panel";
+export { labelsOf } from "../accounts/saved_logins";
+export { HelpSetting } from "../jobs/help_setting";
+export { helpingPage } from "../jobs/helping_page";
+export { lobbyPage } from "../lobby/lobby_page";
+export { roomPage } from "../lobby/room_page";
+export { Router } from "../lobby/router";
+export { scorePage, verdictOf } from "../lobby/score_page";
+export { Chat } from "./chat";
+export { type Presenter, Presenters } from "./presenter";
+export { SpeedNotice } from "./speed_notice";

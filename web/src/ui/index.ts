@@ -1,0 +1,21 @@
+export { Dialog, type DialogPage } from "./dialog";
+export {
+  box,
+  button,
+  type Child,
+  choice,
+  element,
+  entry,
+  faint,
+  field,
+  fill,
+  make,
+  type Option,
+  refill,
+  shareable,
+  write,
+  writeForAWhile,
+} from "./dom";
+export { type Binding, Hotkeys, isForGame } from "./hotkeys";
+export { hotkeysPage } from "./hotkeys_page";
+export { clock, counted, number, sentence, sentences, spaced, titled } from "./text";

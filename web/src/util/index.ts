@@ -1,0 +1,2 @@
+export { clamp } from "./math";
+export { localStore, sessionStore } from "./storage";
