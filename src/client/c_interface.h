@@ -59,7 +59,7 @@ const MyriadBytes* myriad_client_next_job(MyriadClient* client);
 // connection that the job came by. Empty, with a failure, if the work cannot be read.
 const MyriadBytes* myriad_job_answer(MyriadClient* client, const char* work, size_t size, bool willing);
 
-// Matches and replays: see docs/players/matches.md.
+// Matches and replays: see docs/authors/matches.md.
 
 // For a spectator or a replay, and otherwise false. With player 0, everything is in sight.
 bool myriad_client_view(MyriadClient* client, uint32_t player);

@@ -1,4 +1,4 @@
-// The requests and replies of the lobby and its rooms. docs/players/matches.md explains each.
+// The requests and replies of the lobby and its rooms. docs/authors/matches.md explains each.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The lobby's replies, as docs/players/matches.md gives them.
+// The lobby's replies, as docs/authors/matches.md gives them.
 
 export interface SeatPlan {
   team: number;
