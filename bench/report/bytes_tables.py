@@ -1,68 +1,73 @@
 """The sections about what a client is sent."""
 
-from .parts import Plot, Report, Section, Table, at_least, at_most, cases_with, judged, number, times
+from .parts import MEASURES, Plot, Report, Section, Table, cases_with, number, percent, times
+
+CAUSES = ("messages", "entries", "corrections", "streamed")
+
+
+def against_peers(title: str, bars: list[tuple[str, float]]) -> Section:
+    """The first bar is ours."""
+    (_, ours), *peers = bars
+    rows = [[name, number(peer), times(peer / ours)] for name, peer in peers]
+    return [Table((title, "B/s", "Relative to Myriad"), [["Myriad", number(ours), ""], *rows]), Plot(title, bars)]
 
 
 def bandwidth(report: Report) -> Section:
+    small, *large = report["cases"]
+    ours = report["ours"]
+    bars = [
+        ("Myriad", ours),
+        ("@colyseus/schema, orders and health only", report["peer"]),
+        ("@colyseus/schema, with positions", report["peer_with_positions"]),
+    ]
+    causes = ", ".join(f"{cause} {number(small[f'{cause}_bytes_s'])}" for cause in CAUSES)
     battles = [
         [
             case["name"],
             *(number(case[figure]) for figure in ("units_known", "mean_client_bytes_s", "busiest_client_bytes_s")),
-            ", ".join(number(case[f"{cause}_bytes_s"]) for cause in ("messages", "entries", "corrections", "streamed")),
+            *(number(case[f"{cause}_bytes_s"]) for cause in CAUSES),
             f"{number(case['backfills'])}, by {number(case['last_backfilled_s'])} s" if case["backfills"] else "",
-            at_most(case["mean_client_bytes_s"], 350 if place == 0 else 3000),
         ]
-        for place, case in enumerate(report["cases"])
+        for case in large
     ]
-    peers = [
-        ("@colyseus/schema, orders and health only", report["peer"], 10),
-        ("@colyseus/schema, with positions", report["peer_with_positions"], 50),
-    ]
-    ours = report["ours"]
+    heads = ("Battle", "Units known", "Mean B/s", "Busiest B/s", *map(str.capitalize, CAUSES), "Backfills finished")
     return [
-        Table(
-            (
-                "battle",
-                "units known",
-                "B/s, mean",
-                "busiest",
-                "messages, entries, corrections, streamed",
-                "backfills ended",
-                "target",
-            ),
-            battles,
-        ),
-        Table(
-            (f"the first client's view, {number(ours)} B/s of ours", "B/s", "against ours", "target"),
-            [[name, number(peer), times(peer / ours), at_least(peer / ours, least)] for name, peer, least in peers],
-        ),
-        Plot("Bytes a second to one client in a battle of 1,000", [("Myriad", ours), *(peer[:2] for peer in peers)]),
+        *against_peers("Bytes per second to one client in a battle of 1,000 units", bars),
+        f"The busiest of the ten clients receives {percent(small['busiest_client_bytes_s'] / ours - 1)} more than this "
+        f"one. On average, a client knows {number(small['units_known'])} units, and its B/s by cause are: {causes}.",
+        Table(heads, battles),
     ]
 
 
 def bots(report: Report) -> Section:
+    """What open fog costs is given once, by `bandwidth`."""
+    strict = report["strict"]
     rows = [
-        [
-            f"`--fog {fog}`",
-            number(run["units_known_mean"]),
-            number(run["bytes_per_client_second"]),
-            f"{number(run['mismatches'])} of {number(run['checksums'])}",
-            judged("none fail", run["mismatches"] == 0),
-        ]
-        for fog, run in report.items()
+        ["Bandwidth per client, with strict fog", f"{number(strict['bytes_per_client_second'])} B/s"],
+        ["Units known per client, with strict fog", number(strict["units_known_mean"])],
+        *(
+            [f"Checksums that failed, with {fog} fog", f"{number(run['mismatches'])} of {number(run['checksums'])}"]
+            for fog, run in report.items()
+        ),
     ]
-    return [Table(("server", "units known", "B/s a client", "checksums that failed", "target"), rows)]
+    return [Table(MEASURES, rows)]
 
 
 def lockstep(report: Report) -> Section:
-    figures = ("players", "entities_mean", "ours", "peer", "busiest_upload_bytes_s", "opening_bytes")
-    heads = ("players", "entities", "B/s down", "with units named by id", "B/s up", "bytes of the opening")
-    return [Table(heads, [[number(report[figure]) for figure in figures]])]
+    rows = [
+        ["Players", number(report["players"])],
+        ["Entities", number(report["entities_mean"])],
+        ["Download", f"{number(report['ours'])} B/s"],
+        ["Download, with a plain relay", f"{number(report['peer'])} B/s"],
+        ["Upload", f"{number(report['busiest_upload_bytes_s'])} B/s"],
+        ["Initial download", f"{number(report['opening_bytes'])} bytes"],
+    ]
+    return [Table(MEASURES, rows)]
 
 
 def stream(report: Report) -> Section:
     def pair(case: Report, first: str, second: str) -> str:
-        return f"{number(case[first])}, {number(case[second])}"
+        return f"{number(case[first])} / {number(case[second])}"
 
     viewers = [
         [
@@ -84,26 +89,21 @@ def stream(report: Report) -> Section:
         ]
         for case in cases_with(report, "updates_s")
     ]
-    peers = [
+    bars = [
+        ("Myriad", report["ours"]),
+        ("@colyseus/schema, at the slices' update rates", report["peer_at_slice_rates"]),
         ("@colyseus/schema, on every tick", report["peer"]),
-        ("@colyseus/schema, at our slices' rates", report["peer_at_slice_rates"]),
     ]
+    heads = (
+        "Case",
+        "Objects / ships",
+        "B/s per viewer",
+        "p99 error, px: all / ships",
+        "Age, s: mean / p99",
+        "Tick, ms: mean / p99",
+    )
     return [
-        Table(
-            (
-                "case",
-                "objects, ships",
-                "B/s each",
-                "error at the 99th: all, ships",
-                "age, s: mean, 99th",
-                "tick, ms: mean, 99th",
-            ),
-            viewers,
-        ),
-        Table(
-            ("the one viewer's objects", "B/s", "against ours"),
-            [[name, number(peer), times(peer / report["ours"])] for name, peer in peers],
-        ),
-        Plot("Bytes a second to one camera in space", [("Myriad", report["ours"]), *peers]),
-        Table(("distance", "objects", "updates a second: ceiling, measured", "error: mean, 99th"), slices),
+        Table(heads, viewers),
+        *against_peers("Bytes per second to the single viewer", bars),
+        Table(("Depth slice", "Objects", "Updates per second: limit / measured", "Error, px: mean / p99"), slices),
     ]

@@ -32,8 +32,7 @@ def with_block(file: Path, name: str, block: str) -> None:
     file.write_text(text, "utf-8")
 
 
-def write_section(folder: Path, name: str, result: Result) -> str:
-    """Returns what it wrote."""
+def write_section(folder: Path, name: str, result: Result) -> None:
     try:
         section = SECTIONS[name](result["report"])
     except KeyError as figure:
@@ -49,10 +48,10 @@ def write_section(folder: Path, name: str, result: Result) -> str:
         else:
             paragraphs.append(part)
     shared = ", while other programs were busy" if result["shared"] else ""
-    paragraphs.append(f"*Measured on {result['date']}, in {result['seconds']} s{shared}: {result['machine']}.*")
-    block = "\n\n".join(paragraphs)
-    with_block(folder / PERFORMANCE, name, block)
-    return block
+    paragraphs.append(
+        f"*Measured on {result['date']}{shared}: {result['machine']}. The run took {result['seconds']} s.*"
+    )
+    with_block(folder / PERFORMANCE, name, "\n\n".join(paragraphs))
 
 
 def write_headlines(folder: Path, results: dict[str, Result]) -> None:
@@ -64,4 +63,4 @@ def write_headlines(folder: Path, results: dict[str, Result]) -> None:
             lines.append(line_of([label, *cells(results[name]["report"])]))
         else:
             lines += [line for line in old_lines if line.startswith(line_of([label]))]
-    with_block(folder / README, "headlines", table_of(("", "Myriad", "peer"), lines))
+    with_block(folder / README, "headlines", table_of(("Measurement", "Myriad", "Compared with"), lines))

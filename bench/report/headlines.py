@@ -1,4 +1,7 @@
-"""The README's figures: for each row, its benchmark and the two cells that it makes of the report."""
+"""The README's figures: for each row, its benchmark and the two cells that it makes of the report.
+
+A peer that was measured in several set-ups is quoted in the one that is closest to ours and best for it.
+"""
 
 from collections.abc import Callable
 
@@ -6,38 +9,42 @@ from .parts import Report, number, times
 
 Cells = Callable[[Report], tuple[str, str]]
 
-
-def strict_fog(report: Report) -> tuple[str, str]:
-    strict, opened = (report[fog]["bytes_per_client_second"] for fog in ("strict", "open"))
-    return f"{number(strict)} B/s, {times(strict / opened)} as many as with open fog", ""
-
-
 HEADLINES: dict[str, tuple[str, Cells]] = {
-    "bytes to each client in a 1,000-unit battle, with fog enforced (the default)": ("bots", strict_fog),
-    "the same battle with `--fog open`": (
+    "Bandwidth per client in a 1,000-unit battle, with fog of war enforced (the default)": (
+        "bots",
+        lambda report: (f"{number(report['strict']['bytes_per_client_second'])} B/s", ""),
+    ),
+    "The same battle with `--fog open`": (
         "bandwidth",
         lambda report: (
             f"{number(report['ours'])} B/s",
-            f"{times(report['ratio'])} as many with @colyseus/schema, {times(report['ratio_with_positions'])} with positions",
+            f"@colyseus/schema, syncing only orders and health, sends {times(report['ratio'])} as much",
         ),
     ),
-    "bytes to a camera in a battle in space": (
+    "Bandwidth per client in a space battle": (
         "stream",
         lambda report: (
-            f"{number(report['ours'] / 1e3)} KB/s",
-            f"{times(report['ratio'])} as many with @colyseus/schema",
+            f"{number(report['ours'])} B/s",
+            "@colyseus/schema, updating distant objects less often, sends "
+            f"{times(report['peer_at_slice_rates'] / report['ours'])} as much",
         ),
     ),
-    "one unit's step": (
+    "Simulating one unit for one tick, in a world of 10,000": (
         "tick",
         lambda report: (
             f"{number(report['ours_ns_per_unit'])} ns",
-            f"DetourCrowd takes {times(report['ratio'])} as long",
+            f"DetourCrowd, with separation only, takes {times(report['ratio_separation_only'])} as long",
         ),
     ),
-    "a tick of a million marching units, on two cores": ("scale", lambda report: (f"{number(report['ours'])} ms", "")),
-    "finding a route": (
+    "One tick of a million marching units, on two cores": (
+        "scale",
+        lambda report: (f"{number(report['ours'])} ms", ""),
+    ),
+    "Finding a path": (
         "path",
-        lambda report: (f"{number(1e6 / report['ours'])} µs", f"Detour takes {times(report['ratio'])} as long"),
+        lambda report: (
+            f"{number(1e6 / report['ours'])} µs",
+            f"Detour, on its usual simplified navmesh, takes {times(report['ratio_to_rough_mesh'])} as long",
+        ),
     ),
 }

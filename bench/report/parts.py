@@ -1,4 +1,4 @@
-"""What a benchmark's section is made of, and how its numbers and targets are worded."""
+"""What a benchmark's section is made of, and how its numbers are worded."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,8 +6,6 @@ from typing import Any
 
 # A benchmark's JSON object, or one of its cases.
 Report = dict[str, Any]
-
-MISSED = "**missed**"
 
 
 @dataclass
@@ -24,7 +22,7 @@ class Plot:
 
 Section = list[Table | Plot | str]
 
-MEASURES = ("measure", "ours", "target")
+MEASURES = ("Measurement", "Result")
 
 
 def number(value: float) -> str:
@@ -38,23 +36,6 @@ def times(value: float) -> str:
 
 def percent(share: float) -> str:
     return f"{number(100 * share)}%"
-
-
-def judged(target: str, met: bool) -> str:
-    return target if met else f"{target}, {MISSED}"
-
-
-def at_most(value: float, limit: float, unit: str = "") -> str:
-    return judged(f"at most {number(limit)} {unit}".strip(), value <= limit)
-
-
-def at_least(value: float, limit: float, unit: str = "") -> str:
-    return judged(f"at least {number(limit)} {unit}".strip(), value >= limit)
-
-
-def holds_rate(ticks_per_second: float, rate: int) -> str:
-    """A paced server never runs ahead, so one that keeps up measures a hair under its rate."""
-    return judged(str(rate), ticks_per_second >= 0.995 * rate)
 
 
 def cases_with(report: Report, figure: str) -> list[Report]:
