@@ -1,5 +1,5 @@
 // The page's module: the client's C interface, with the games linked in.
-#include "client/c_interface.h"
+#include "client/capi/c_interface.h"
 #include "games.h"
 
 MyriadClient* MYRIAD_EXPORT(myriad_client_open)() { return myriad::open_client(myriad::all_games()); }

@@ -1,10 +1,10 @@
 // The module behind `myriad sim --wasm`: it loads one world, ticks it, and reports on it. run_sim.mjs drives it.
 #include <optional>
 
-#include "client/c_interface.h"
+#include "client/capi/c_interface.h"
 #include "games.h"
-#include "sim/partitions.h"
-#include "sim/save.h"
+#include "sim/save/save.h"
+#include "sim/tick/partitions.h"
 
 namespace {
 
@@ -35,7 +35,7 @@ void MYRIAD_EXPORT(myriad_sim_advance)() { world->advance_scripted(); }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_sim_save)() { return lend(myriad::save_world(world->survey())); }
 
-// Numbers with spaces between them, in the order that src/cli/wasm_sim.cpp reads.
+// Numbers with spaces between them, in the order that src/cli/tools/wasm_sim.cpp reads.
 const MyriadBytes* MYRIAD_EXPORT(myriad_sim_figures)() {
   const myriad::Survey survey = world->survey();
   const myriad::Census census = survey.census();

@@ -7,15 +7,15 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "base/files.h"
+#include "base/refusal.h"
+#include "base/text.h"
 #include "client/client.h"
-#include "frontier/rules/unit.h"
-#include "import/files.h"
-#include "import/refusal.h"
-#include "import/text.h"
+#include "frontier/rules/units/unit.h"
 #include "node_peer.h"
-#include "protocol/frames.h"
+#include "protocol/session/frames.h"
 #include "server/worker.h"
-#include "sim/referee.h"
+#include "sim/game/referee.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -77,7 +77,7 @@ class Battle {
             {"first_client_bytes_s", static_cast<double>(bytes_.front()) / seconds},
             {"busiest_client_bytes_s", static_cast<double>(std::ranges::max(bytes_)) / seconds},
             {"units_known", each_a_second(known) / second},
-            {"messages_bytes_s", rate(totals.segment_bits.letters, warm.segment_bits.letters)},
+            {"messages_bytes_s", rate(totals.segment_bits.far_messages, warm.segment_bits.far_messages)},
             {"corrections_bytes_s", rate(totals.segment_bits.corrections, warm.segment_bits.corrections)},
             {"entries_bytes_s", rate(totals.segment_bits.arrivals, warm.segment_bits.arrivals)},
             {"views_bytes_s", rate(totals.view_bits, warm.view_bits)},

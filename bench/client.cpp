@@ -6,11 +6,11 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "base/files.h"
+#include "base/process.h"
+#include "base/refusal.h"
+#include "base/temporary_folder.h"
 #include "client/client.h"
-#include "import/files.h"
-#include "import/process.h"
-#include "import/refusal.h"
-#include "import/temporary_folder.h"
 #include "server/worker.h"
 #include "workloads.h"
 

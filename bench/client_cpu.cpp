@@ -5,12 +5,12 @@
 #include <unordered_map>
 
 #include "../tests/support/fake_network.h"
+#include "base/logging.h"
 #include "client/client.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/units/unit.h"
 #include "frontier/scenarios/scenarios.h"
 #include "node_peer.h"
-#include "server/gateway.h"
-#include "server/logging.h"
+#include "server/gateway/gateway.h"
 #include "workloads.h"
 
 namespace myriad::bench {

@@ -1,9 +1,9 @@
 // The whole server, holding a `settled` world in which half of the armies have a player connected.
+#include "base/logging.h"
 #include "cli/figures.h"
 #include "frontier/scenarios/scenarios.h"
 #include "machine_use.h"
 #include "served_world.h"
-#include "server/logging.h"
 #include "workloads.h"
 
 namespace myriad::bench {

@@ -12,9 +12,9 @@
 #include <thread>
 #include <unordered_map>
 
+#include "base/refusal.h"
 #include "cli/figures.h"
 #include "client/client.h"
-#include "import/refusal.h"
 #include "net/web_server.h"
 #include "workloads.h"
 

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/survey.h"
+#include "sim/query/survey.h"
 
 namespace myriad::bench {
 

@@ -3,12 +3,12 @@
 
 #include <cmath>
 
-#include "cluster/cargo.h"
-#include "cluster/local_run.h"
-#include "import/process.h"
-#include "server/logging.h"
+#include "base/logging.h"
+#include "base/process.h"
+#include "cluster/process/local_run.h"
+#include "cluster/transport/world_parts.h"
 #include "server/thread_pool.h"
-#include "sim/save.h"
+#include "sim/save/save.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -57,7 +57,7 @@ struct Steady {
     for (const TimedReport& timed : half.subspan(1)) add_to(trade, timed.report.trade);
   }
   double per_tick(uint64_t total) const { return static_cast<double>(total) / ticks; }
-  double border_bytes() const { return per_tick(trade.border_bytes + trade.traveller_bytes); }
+  double border_bytes() const { return per_tick(trade.border_bytes + trade.crossing_bytes); }
 
   double ticks = 0;
   double ms = 0;
@@ -137,7 +137,7 @@ Report cluster_of_workers(const Options& options) {
     report.cases.push_back({fmt::format("{} units on two workers", size),
                             {{"ms_per_tick", steady.ms},
                              {"border_bytes_per_tick", steady.border_bytes()},
-                             {"letter_bytes_per_tick", steady.per_tick(steady.trade.letter_bytes)},
+                             {"letter_bytes_per_tick", steady.per_tick(steady.trade.far_message_bytes)},
                              {"loan_bytes_per_tick", steady.per_tick(steady.trade.loan_bytes)}}});
   }
   // A half if it grows with the border, and one if with the area.

@@ -1,7 +1,7 @@
 // Seeded matches between the levels. Each seed is played twice, with the sides swapped; half are on real maps, if there
 // are any. A match that is undecided after half an hour is nobody's win.
 #include "../tests/support/duels.h"
-#include "import/rule_file.h"
+#include "base/toml_file.h"
 #include "route_maps.h"
 #include "strategy.h"
 

@@ -1,7 +1,7 @@
 // A day of the default persistent world, with nobody connected, at full speed.
 #include <fmt/core.h>
 
-#include "frontier/rules/ledger.h"
+#include "frontier/rules/economy/ledger.h"
 #include "machine_use.h"
 #include "strategy.h"
 #include "workloads.h"

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "import/refusal.h"
+#include "base/refusal.h"
 
 namespace myriad::bench {
 namespace {

@@ -4,13 +4,13 @@
 #include <stdexcept>
 
 #include "../tests/support/fake_network.h"
+#include "base/logging.h"
 #include "client/client.h"
 #include "client/job_runner.h"
 #include "frontier/rules/settings.h"
-#include "protocol/frames.h"
-#include "server/gateway.h"
-#include "server/logging.h"
-#include "sim/referee.h"
+#include "protocol/session/frames.h"
+#include "server/gateway/gateway.h"
+#include "sim/game/referee.h"
 #include "timed_network.h"
 #include "workloads.h"
 
@@ -24,7 +24,7 @@ std::unique_ptr<World> world_of_neutral_realms(Player realms, std::optional<int6
   Charter charter = usual->charter();
   charter.seats.scripted = realms;
   auto world = std::make_unique<World>(usual->game(), std::move(charter), usual->terrain());
-  for (const Region* region : Survey(*usual).regions()) world->put_region(region->key, region->parcels());
+  for (const Region* region : Survey(*usual).regions()) world->put_region(region->key, region->entity_copies());
   world->restore(usual->backstage(), 0);
   return world;
 }
@@ -66,12 +66,12 @@ class HelpedServer {
         gateway_(network_, clock_, sequencer_, worker_, metrics_, {.jobs = limits, .job_seed = 1}, {}) {
     for (size_t nth = 0; nth < helping_clients; ++nth) {
       Peer& peer = peers_.emplace_back(Peer{network_.open(protocol::binary_subprotocol)});
-      Roster& roster = gateway_.roster();
-      Account account = *roster.enrol("helper " + std::to_string(nth), "", SIZE_MAX);
+      AccountRegistry& registry = gateway_.registry();
+      Account account = *registry.enrol("helper " + std::to_string(nth), "", SIZE_MAX);
       account.standing = full_standing;
-      roster.update(account);
+      registry.update(account);
       const Player player = account.player;
-      peer.client.log_in({.token = roster.issue_token(player)});
+      peer.client.log_in({.token = registry.issue_token(player)});
       peer.client.request(Value::of(protocol::Help{}));
       twin_worker_.add_viewer(peer.connection, player);
     }

@@ -2,9 +2,9 @@
 // counted with its WebSocket framing. The baseline relays the same commands as they were sent, naming units by id.
 #include <stdexcept>
 
+#include "base/logging.h"
 #include "client/client.h"
-#include "protocol/frames.h"
-#include "server/logging.h"
+#include "protocol/session/frames.h"
 #include "server/server.h"
 #include "workloads.h"
 

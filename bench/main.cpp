@@ -1,10 +1,10 @@
 // The program behind `myriad bench`. It stands apart so that only it links the peers.
 #include <fmt/core.h>
 
+#include "base/refusal.h"
 #include "benchmark.h"
 #include "cli/command.h"
 #include "fixed.h"
-#include "import/refusal.h"
 #include "navigation.h"
 #include "reload.h"
 #include "space.h"

@@ -7,9 +7,9 @@
 
 #include <array>
 
-#include "import/files.h"
-#include "import/refusal.h"
-#include "import/text.h"
+#include "base/files.h"
+#include "base/refusal.h"
+#include "base/text.h"
 
 namespace myriad::bench {
 

@@ -2,9 +2,9 @@
 // their formations all want the same tiles. Two sides walk into each other, and fight once they are there.
 #include <stdexcept>
 
-#include "frontier/rules/commands.h"
-#include "frontier/rules/unit.h"
-#include "sim/referee.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/units/unit.h"
+#include "sim/game/referee.h"
 #include "workloads.h"
 
 namespace myriad::bench {

@@ -2,16 +2,16 @@
 // under stewards. Each realm is first grown by its steward from a newcomer's start.
 #include <sqlite3.h>
 
+#include "base/logging.h"
+#include "base/refusal.h"
 #include "cli/figures.h"
 #include "frontier/ai/scene.h"
-#include "frontier/rules/ledger.h"
-#include "frontier/rules/realm_commands.h"
-#include "import/refusal.h"
+#include "frontier/rules/commands/realm_commands.h"
+#include "frontier/rules/economy/ledger.h"
 #include "machine_use.h"
 #include "realm_fronts.h"
 #include "realm_player.h"
 #include "served_world.h"
-#include "server/logging.h"
 #include "server/thread_pool.h"
 #include "strategy.h"
 #include "workloads.h"
@@ -38,11 +38,11 @@ struct Members {
 Members enrol_members(const World& world, const DataFolder& data, size_t count) {
   std::filesystem::create_directories(data.path);
   const SteadyClock clock;
-  Roster roster(world, clock, {}, data.accounts());
+  AccountRegistry registry(world, clock, {}, data.accounts());
   Members members;
   for (size_t nth = 0; nth < count; ++nth) {
-    members.players.push_back(roster.enrol({}, {}, count)->player);
-    if (nth % 5 == 0) members.tokens.push_back(roster.issue_token(members.players.back()));
+    members.players.push_back(registry.enrol({}, {}, count)->player);
+    if (nth % 5 == 0) members.tokens.push_back(registry.issue_token(members.players.back()));
   }
   return members;
 }

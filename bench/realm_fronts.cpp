@@ -1,10 +1,10 @@
 #include "realm_fronts.h"
 
-#include "frontier/rules/commands.h"
+#include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/homes.h"
-#include "frontier/rules/item.h"
-#include "frontier/rules/unit.h"
-#include "sim/referee.h"
+#include "frontier/rules/items/item.h"
+#include "frontier/rules/units/unit.h"
+#include "sim/game/referee.h"
 #include "workloads.h"
 
 namespace myriad::bench {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "frontier/rules/stewardship.h"
-#include "sim/survey.h"
+#include "frontier/rules/economy/stewardship.h"
+#include "sim/query/survey.h"
 
 namespace myriad::bench {
 

@@ -4,7 +4,7 @@
 
 #include "frontier/ai/duties.h"
 #include "frontier/ai/overview.h"
-#include "frontier/rules/building.h"
+#include "frontier/rules/economy/building.h"
 
 namespace myriad::bench {
 namespace {

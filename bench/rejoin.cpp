@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include "client/client.h"
-#include "client/replay_player.h"
-#include "server/match.h"
+#include "client/replica/replay_player.h"
+#include "server/match/match.h"
 #include "workloads.h"
 
 namespace myriad::bench {

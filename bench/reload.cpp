@@ -11,8 +11,8 @@
 #include <sstream>
 #include <thread>
 
-#include "import/process.h"
-#include "import/refusal.h"
+#include "base/process.h"
+#include "base/refusal.h"
 
 namespace myriad::bench {
 namespace {

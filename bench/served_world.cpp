@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/refusal.h"
 #include "cli/figures.h"
 #include "frontier/frontier.h"
-#include "import/refusal.h"
 #include "server/thread_pool.h"
 
 namespace myriad::bench {
@@ -47,13 +47,13 @@ ServedWorld::Measured ServedWorld::measure(Tick ticks) {
   std::vector<double> cpu_ms;
   double checkpoints = 0;
   for (Tick nth = 0; nth < ticks; ++nth) {
-    const Tick checkpointed = store_.scribe().checkpointed_at();
+    const Tick checkpointed = store_.writer().checkpointed_at();
     const double busy_before = clock_ms(CLOCK_MONOTONIC) - network_.waited_ms();
     const double cpu_before = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
     tick();
     busy_ms.push_back(clock_ms(CLOCK_MONOTONIC) - network_.waited_ms() - busy_before);
     cpu_ms.push_back(clock_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_before);
-    checkpoints += store_.scribe().checkpointed_at() != checkpointed ? 1 : 0;
+    checkpoints += store_.writer().checkpointed_at() != checkpointed ? 1 : 0;
   }
   const double seconds = (clock_ms(CLOCK_MONOTONIC) - start_ms) / 1e3;
   crowd_.board().phase = LoadGenerator::Phase::lingering;
@@ -71,12 +71,12 @@ ServedWorld::Measured ServedWorld::measure(Tick ticks) {
 }
 
 void ServedWorld::run_to_checkpoint() {
-  for (const Tick before = store_.scribe().checkpointed_at(); store_.scribe().checkpointed_at() == before;) tick();
+  for (const Tick before = store_.writer().checkpointed_at(); store_.writer().checkpointed_at() == before;) tick();
 }
 
 const LoadGenerator::Tally& ServedWorld::dismiss() {
   crowd_.board().phase = LoadGenerator::Phase::over;
-  while (tick() || server_.gateway().roster().players_online() != 0) {
+  while (tick() || server_.gateway().registry().players_online() != 0) {
   }
   const LoadGenerator::Tally& tally = crowd_.board().tally;
   if (tally.mismatches != 0 || tally.unanswered != 0)

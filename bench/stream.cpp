@@ -2,14 +2,14 @@
 #include <fmt/core.h>
 
 #include "../tests/support/sight_gauge.h"
+#include "base/refusal.h"
 #include "cli/figures.h"
 #include "client/client.h"
 #include "drift/rules/messages.h"
-#include "import/refusal.h"
 #include "node_peer.h"
 #include "server/thread_pool.h"
 #include "server/worker.h"
-#include "sim/space_sight.h"
+#include "sim/space/sight.h"
 #include "space.h"
 #include "timed_network.h"
 
@@ -160,8 +160,8 @@ Figures crowded_sky(Parallel& threads) {
   const auto world = swarm_of(50'000);
   world->run_on(threads);
   for (const Region* region : world->regions().all()) {
-    std::vector<Parcel> bodies = region->parcels();
-    for (Parcel& body : bodies) {
+    std::vector<EntityCopy> bodies = region->entity_copies();
+    for (EntityCopy& body : bodies) {
       int32_t& radius = static_cast<RigidBody*>(state_of(body.head()))->radius;
       radius = std::min(4 * radius, largest_body);
     }

@@ -1,7 +1,7 @@
 // "The weakest rich area near here", with no limit of distance, in a `settled` world and in one 100 times larger. Both
 // are strewn with deposits alike.
 #include "frontier/ai/gauge.h"
-#include "frontier/rules/deposit.h"
+#include "frontier/rules/economy/deposit.h"
 #include "strategy.h"
 #include "workloads.h"
 

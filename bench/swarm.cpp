@@ -5,12 +5,12 @@
 #include <atomic>
 #include <thread>
 
+#include "base/logging.h"
+#include "base/refusal.h"
 #include "cli/figures.h"
 #include "client/client.h"
-#include "import/refusal.h"
 #include "net/web_server.h"
-#include "protocol/frames.h"
-#include "server/logging.h"
+#include "protocol/session/frames.h"
 #include "server/server.h"
 #include "server/thread_pool.h"
 #include "space.h"

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "detour_mesh.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/units/unit.h"
 #include "hot_state.h"
 #include "workloads.h"
 

@@ -8,7 +8,7 @@
 #include "benchmark.h"
 #include "cli/world_flags.h"
 #include "frontier/frontier.h"
-#include "sim/script.h"
+#include "sim/game/script.h"
 
 namespace myriad::bench {
 
@@ -16,7 +16,7 @@ inline std::unique_ptr<World> workload(const std::string& scenario, int64_t unit
   return cli::WorldFlags{.scenario = scenario, .units = units, .seed = seed}.create({&frontier::game()});
 }
 
-inline Input input_for(Id to, const Envelope& envelope) { return {envelope, {to}}; }
+inline Input input_for(Id to, const PendingMessage& envelope) { return {envelope, {to}}; }
 
 inline void play(World& world, int ticks) {
   for (int tick = 0; tick < ticks; ++tick) world.advance(scripted_inputs(Survey(world)));

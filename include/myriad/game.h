@@ -2,10 +2,10 @@
 #pragma once
 
 #include "myriad/service.h"
-#include "sim/avatar.h"
-#include "sim/genesis.h"
-#include "sim/referee.h"
-#include "sim/script.h"
+#include "sim/game/avatar.h"
+#include "sim/game/genesis.h"
+#include "sim/game/referee.h"
+#include "sim/game/script.h"
 
 // The one function that a game made by `myriad new` defines. The engine gives it its name and its TOML file.
 void define_game(myriad::Game& game);

@@ -6,5 +6,5 @@
 #include "fixed/random.h"
 #include "nav/footprint.h"
 #include "schema/describe.h"
-#include "sim/arrival.h"
-#include "sim/turn.h"
+#include "sim/game/turn.h"
+#include "sim/places/arrival.h"

@@ -2,4 +2,4 @@
 #pragma once
 
 #include "myriad/rules.h"
-#include "sim/service_turn.h"
+#include "sim/game/service_turn.h"

@@ -2,4 +2,4 @@
 #pragma once
 
 #include "myriad/rules.h"
-#include "sim/space_physics.h"
+#include "sim/space/physics.h"

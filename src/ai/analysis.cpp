@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/region.h"
+#include "sim/storage/region.h"
 
 namespace myriad {
 namespace {

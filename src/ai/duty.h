@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/script.h"
+#include "sim/game/script.h"
 
 namespace myriad {
 

@@ -54,10 +54,10 @@ void JobScene::copy_region(const Survey& survey, const RegionKey& key) {
   }
 }
 
-void JobScene::add(Part bare, std::span<const Parcel> entities) {
+void JobScene::add(Part bare, std::span<const EntityCopy> entities) {
   Part& part = parts_.emplace_back(std::move(bare));
   part.counts.resize(game_->kinds.size());
-  for (const Parcel& entity : entities) {
+  for (const EntityCopy& entity : entities) {
     ++part.counts[entity.kind()];
     const auto* row = reinterpret_cast<const std::byte*>(&entity.head());
     part.rows.insert(part.rows.end(), row, row + game_->kinds[entity.kind()].stride);
@@ -75,11 +75,11 @@ void JobScene::each_living(const Part& part, Visit visit) const {
   }
 }
 
-std::vector<Parcel> JobScene::entities(const Part& part) const {
-  std::vector<Parcel> parcels;
-  each_living(part,
-              [&](size_t kind, const Head& head) { parcels.emplace_back(kind, game_->kinds[kind].stride, head); });
-  return parcels;
+std::vector<EntityCopy> JobScene::entities(const Part& part) const {
+  std::vector<EntityCopy> entity_copies;
+  each_living(
+      part, [&](size_t kind, const Head& head) { entity_copies.emplace_back(kind, game_->kinds[kind].stride, head); });
+  return entity_copies;
 }
 
 uint32_t JobScene::checksum() const {

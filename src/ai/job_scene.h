@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/survey.h"
+#include "sim/query/survey.h"
 
 namespace myriad {
 
@@ -34,7 +34,7 @@ class JobScene {
 
   void copy_region(const Survey& survey, const RegionKey& key);
   // The entities are in order of kind.
-  void add(Part bare, std::span<const Parcel> entities);
+  void add(Part bare, std::span<const EntityCopy> entities);
 
   const Game& game() const { return *game_; }
   const Charter& charter() const { return charter_; }
@@ -42,7 +42,7 @@ class JobScene {
   Tick tick() const { return tick_; }
   const std::vector<Part>& parts() const { return parts_; }
   // The living.
-  std::vector<Parcel> entities(const Part& part) const;
+  std::vector<EntityCopy> entities(const Part& part) const;
   // Quick, and so not of everything: who is where, what is blocked, and the records.
   uint32_t checksum() const;
 

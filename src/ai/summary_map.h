@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "ai/armies.h"
-#include "sim/survey.h"
+#include "sim/query/survey.h"
 
 namespace myriad {
 

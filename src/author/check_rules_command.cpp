@@ -6,7 +6,7 @@
 #include "author/commands.h"
 #include "author/project.h"
 #include "author/rule_checks.h"
-#include "import/process.h"
+#include "base/process.h"
 #include "schema/json.h"
 
 namespace myriad::author {

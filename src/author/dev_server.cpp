@@ -6,9 +6,9 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "import/files.h"
+#include "base/files.h"
 #include "schema/json.h"
-#include "store/archive.h"
+#include "store/world_database.h"
 
 namespace myriad::author {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "author/project.h"
-#include "import/process.h"
+#include "base/process.h"
 
 namespace myriad::author {
 

@@ -4,10 +4,10 @@
 
 #include "author/commands.h"
 #include "author/project.h"
-#include "import/files.h"
-#include "import/process.h"
-#include "import/refusal.h"
-#include "import/text.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/refusal.h"
+#include "base/text.h"
 
 namespace myriad::author {
 namespace {

@@ -2,11 +2,11 @@
 
 #include "author/commands.h"
 #include "author/project.h"
+#include "base/process.h"
+#include "base/refusal.h"
 #include "cli/world_flags.h"
 #include "import/map_copy.h"
-#include "import/process.h"
-#include "import/refusal.h"
-#include "store/archive.h"
+#include "store/world_database.h"
 
 namespace myriad::author {
 namespace {
@@ -16,7 +16,7 @@ std::filesystem::path map_of(const Project& project) {
   const std::filesystem::path link = cli::own_map_link(project.build_folder(), project.name());
   if (is_symlink(link)) return read_symlink(link);
   const std::filesystem::path world = project.root() / dev_data_folder / world_file_name;
-  return exists(world) ? Archive(world, Database::Mode::read).origin()["--map"] : "";
+  return exists(world) ? WorldDatabase(world, Database::Mode::read).origin()["--map"] : "";
 }
 
 void add_map(const Project& project, const std::filesystem::path& bundle) {

@@ -5,10 +5,10 @@
 
 #include "author/rule_checks.h"
 #include "client/client.h"
-#include "delivery/delivery.h"
 #include "fixed/random.h"
+#include "replication/predicted/delivery.h"
 #include "schema/inspect.h"
-#include "sim/script.h"
+#include "sim/game/script.h"
 
 namespace myriad::author {
 namespace {
@@ -32,27 +32,27 @@ std::vector<RegionKey> random_view(const World& world, Random& random) {
   return view;
 }
 
-bool same_public_note(const Note& a, const Note& b) {
+bool same_public_note(const NearMessage& a, const NearMessage& b) {
   return a.to == b.to && a.due == b.due && a.at == b.at && &a.body.type() == &b.body.type() &&
          same_value(a.body.type(), a.body.data(), b.body.data(), Sight::public_only);
 }
 
-std::optional<std::string> differing_field(const Type& type, const Parcel& truth, const Parcel& copy) {
+std::optional<std::string> differing_field(const Type& type, const EntityCopy& truth, const EntityCopy& copy) {
   if (auto field = first_difference(type, state_of(truth.head()), state_of(copy.head()), Sight::public_only))
     return field;
   if (auto field = first_difference(type_of<Head>(), &truth.head(), &copy.head())) return "head." + *field;
-  if (!std::ranges::equal(truth.notes, copy.notes, same_public_note)) return "messages";
+  if (!std::ranges::equal(truth.near_messages, copy.near_messages, same_public_note)) return "messages";
   return std::nullopt;
 }
 
 std::optional<Breach> mispredicted(const World& world, const World& replica, const RegionKey& key) {
-  const auto parcels = [&](const World& of) {
+  const auto entity_copies = [&](const World& of) {
     const Region* region = of.regions().find(key);
-    return region == nullptr ? std::vector<Parcel>() : region->parcels();
+    return region == nullptr ? std::vector<EntityCopy>() : region->entity_copies();
   };
-  const std::vector<Parcel> truths = parcels(world);
-  const std::vector<Parcel> copies = parcels(replica);
-  const auto breach = [&](const Parcel& entity, std::string field) {
+  const std::vector<EntityCopy> truths = entity_copies(world);
+  const std::vector<EntityCopy> copies = entity_copies(replica);
+  const auto breach = [&](const EntityCopy& entity, std::string field) {
     return Breach{
         std::string(world.game().kinds[entity.kind()].type->name), std::move(field),
         fmt::format("on tick {}, a client that knows region {},{} and not all its neighbours has entity {} wrong",

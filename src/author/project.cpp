@@ -5,9 +5,9 @@
 #include <sstream>
 #include <utility>
 
-#include "import/files.h"
-#include "import/process.h"
-#include "import/refusal.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/refusal.h"
 
 namespace myriad::author {
 namespace {

@@ -4,14 +4,14 @@
 
 #include <array>
 
-#include "cli/wasm_sim.h"
-#include "client/desync.h"
-#include "import/refusal.h"
+#include "base/refusal.h"
+#include "cli/tools/wasm_sim.h"
+#include "client/replica/desync.h"
 #include "schema/inspect.h"
 #include "server/thread_pool.h"
-#include "sim/partitions.h"
-#include "sim/save.h"
-#include "sim/script.h"
+#include "sim/game/script.h"
+#include "sim/save/save.h"
+#include "sim/tick/partitions.h"
 
 namespace myriad::author {
 namespace {
@@ -83,13 +83,14 @@ std::optional<Breach> out_of_bounds(const World& world) {
     Survey::each_in(*region,
                     [&](Found found) { inspect(*world.game().kinds[found.kind].type, state_of(*found.head)); });
     for (const Table& table : region->tables) {
-      for (const Note& note : table.notes) inspect(note.body.type(), note.body.data());
+      for (const NearMessage& near_message : table.near_messages)
+        inspect(near_message.body.type(), near_message.body.data());
     }
   }
   for (const auto& [id, state] : world.backstage().services)
     inspect(*world.game().services[service_of(id)].type, state.get());
-  for (const auto& due : world.backstage().letters) {
-    for (const Letter& letter : due.second) inspect(letter.body.type(), letter.body.data());
+  for (const auto& due : world.backstage().far_messages) {
+    for (const FarMessage& far_message : due.second) inspect(far_message.body.type(), far_message.body.data());
   }
   return breach;
 }

@@ -11,7 +11,7 @@
 #include <thread>
 #include <utility>
 
-#include "import/refusal.h"
+#include "base/refusal.h"
 
 namespace myriad::author {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "import/refusal.h"
-#include "import/rule_file.h"
+#include "base/refusal.h"
+#include "base/toml_file.h"
 #include "myriad/testing.h"
 #include "schema/inspect.h"
 
@@ -27,10 +27,10 @@ Id TestWorld::add(Value state, Point at, Player owner) {
   const Game& game = world_->game();
   if (!game.body(state).kind) throw Refusal(fmt::format("{} is not a kind of entity", state.type().name));
   const Id id = derive_id(Id{UINT32_MAX}, 0, births_++);
-  Parcel born = newborn(game, id, {.body = std::move(state), .at = at, .owner = owner});
+  EntityCopy born = newborn(game, id, {.body = std::move(state), .at = at, .owner = owner});
   const RegionKey home = game.home_of(born.kind(), born.head());
   const Region* region = world_->regions().find(home);
-  std::vector<Parcel> entities = region != nullptr ? region->parcels() : std::vector<Parcel>();
+  std::vector<EntityCopy> entities = region != nullptr ? region->entity_copies() : std::vector<EntityCopy>();
   entities.push_back(std::move(born));
   world_->put_region(home, std::move(entities));
   return id;

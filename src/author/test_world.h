@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/avatar.h"
+#include "sim/game/avatar.h"
 
 namespace myriad {
 

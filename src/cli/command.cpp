@@ -6,8 +6,8 @@
 #include <charconv>
 #include <type_traits>
 
-#include "import/paths.h"
-#include "import/refusal.h"
+#include "base/paths.h"
+#include "base/refusal.h"
 
 namespace myriad::cli {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "import/files.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "base/toml_file.h"
 #include "import/map_file.h"
-#include "import/process.h"
-#include "import/rule_file.h"
-#include "import/text.h"
 #include "server/thread_pool.h"
-#include "sim/genesis.h"
+#include "sim/game/genesis.h"
 
 namespace myriad::cli {
 

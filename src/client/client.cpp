@@ -1,8 +1,8 @@
 #include "client/client.h"
 
-#include "protocol/frames.h"
-#include "protocol/job_messages.h"
-#include "sim/state_codec.h"
+#include "protocol/jobs/messages.h"
+#include "protocol/session/frames.h"
+#include "sim/save/state_codec.h"
 
 namespace myriad {
 

@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "ai/job_scene.h"
-#include "client/match_copy.h"
-#include "client/replica.h"
-#include "client/space_replica.h"
-#include "protocol/backfill.h"
-#include "protocol/briefer.h"
-#include "protocol/messages.h"
+#include "client/replica/match_replica.h"
+#include "client/replica/replica.h"
+#include "client/replica/space_replica.h"
+#include "protocol/session/messages.h"
+#include "protocol/world/backfill.h"
+#include "protocol/world/briefing_sender.h"
 
 namespace myriad {
 
@@ -121,9 +121,9 @@ class Client {
   uint64_t watched_epoch_ = 0;
   protocol::Place place_ = protocol::Place::world;
   Value room_;
-  std::unique_ptr<MatchCopy> match_;
+  std::unique_ptr<MatchReplica> match_;
   Player watched_ = 0;
-  protocol::Briefer briefer_;
+  protocol::BriefingSender briefing_sender_;
   std::map<uint64_t, Tick> sent_on_;  // For the latest requests in a match, by id.
   Tick input_delay_ticks_ = 0;
   Player player_ = 0;

@@ -1,6 +1,6 @@
 // The replica that is being backfilled, while the one in use goes on.
 #include "client/client.h"
-#include "protocol/frames.h"
+#include "protocol/session/frames.h"
 
 namespace myriad {
 

@@ -1,7 +1,7 @@
 // Offers of jobs.
 #include "client/client.h"
 #include "client/job_runner.h"
-#include "protocol/job_frames.h"
+#include "protocol/jobs/frames.h"
 
 namespace myriad {
 

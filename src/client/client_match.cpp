@@ -1,6 +1,6 @@
 // A client in the lobby, in a room and in a match.
 #include "client/client.h"
-#include "protocol/frames.h"
+#include "protocol/session/frames.h"
 
 namespace myriad {
 
@@ -17,7 +17,7 @@ Player Client::viewer() const {
 bool Client::view(Player seat) {
   if (room() == nullptr || room()->seat != 0) return false;
   watched_ = seat;
-  if (match_) tell(briefer_.afresh(match_->world(), seat));
+  if (match_) tell(briefing_sender_.afresh(match_->world(), seat));
   return true;
 }
 
@@ -35,7 +35,7 @@ void Client::follow_place(const Value& reply) {
       match_.reset();
       watched_ = 0;
     } else if (room()->seat != state->seat) {
-      briefer_ = {};
+      briefing_sender_ = {};
     }
     place_ = protocol::Place::room;
     room_ = reply;
@@ -53,21 +53,21 @@ void Client::open_match(BitReader& in) {
   std::unique_ptr<World> world = protocol::read_snapshot(in, games_, control);
   if (!world) return;
   game_ = &world->game();
-  match_ = std::make_unique<MatchCopy>(std::move(world), std::move(control));
+  match_ = std::make_unique<MatchReplica>(std::move(world), std::move(control));
   successor_.reset();
   ++epoch_;
-  tell(briefer_.afresh(match_->world(), viewer()));
+  tell(briefing_sender_.afresh(match_->world(), viewer()));
 }
 
 void Client::advance_match(BitReader& in) {
   if (!match_) return in.fail("a round came before the snapshot");
-  MatchCopy::Stepped stepped = match_->advance(in);
+  MatchReplica::Stepped stepped = match_->advance(in);
   if (!in.ok()) return;
   ++totals_.ticks;
   ++totals_.checksums;
   if (stepped.newly_differs) ++totals_.mismatches;
   for (Value& body : stepped.to_send) outgoing_.push_back(protocol::request_frame(game_, {0, std::move(body)}));
-  tell(briefer_.after_tick(match_->world(), viewer()));
+  tell(briefing_sender_.after_tick(match_->world(), viewer()));
 }
 
 }  // namespace myriad

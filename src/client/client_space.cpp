@@ -1,6 +1,6 @@
 // The client's part in a game in space.
 #include "client/client.h"
-#include "protocol/frames.h"
+#include "protocol/session/frames.h"
 
 namespace myriad {
 
@@ -29,7 +29,7 @@ void Client::watch_own() {
 
 std::unique_ptr<World> Client::followed_alone() const {
   auto alone = std::make_unique<World>(*game_, space_->charter(), Terrain(), space_->tick());
-  if (std::optional<Parcel> followed = space_->pilot().confirmed()) {
+  if (std::optional<EntityCopy> followed = space_->pilot().confirmed()) {
     followed->head().owner = player_;
     alone->put_region(game_->home_of(followed->kind(), followed->head()), {*followed});
   }

@@ -1,8 +1,8 @@
 #include "client/job_runner.h"
 
-#include "protocol/frames.h"
-#include "protocol/job_frames.h"
-#include "protocol/job_messages.h"
+#include "protocol/jobs/frames.h"
+#include "protocol/jobs/messages.h"
+#include "protocol/session/frames.h"
 
 namespace myriad {
 namespace {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/region_key.h"
+#include "sim/storage/region_key.h"
 
 namespace myriad::cluster {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "import/refusal.h"
-#include "import/text.h"
-#include "protocol/messages.h"
+#include "base/refusal.h"
+#include "base/text.h"
+#include "protocol/session/messages.h"
 
 namespace myriad::cluster {
 
@@ -23,8 +23,8 @@ void Gauges::add(const Trade& trade) {
     add(name + "_total", static_cast<double>(amount));
   };
   count("border_bytes", trade.border_bytes);
-  count("traveller_bytes", trade.traveller_bytes);
-  count("letter_bytes", trade.letter_bytes);
+  count("traveller_bytes", trade.crossing_bytes);
+  count("letter_bytes", trade.far_message_bytes);
   count("loan_bytes", trade.loan_bytes);
   count("handover_bytes", trade.handover_bytes);
   count("feed_bytes", trade.feed_bytes);
@@ -53,7 +53,7 @@ std::string Gauges::text() const {
   return text;
 }
 
-Hello hello_from(const Host& host, bool is_worker) {
+Hello hello_from(const RoleContext& host, bool is_worker) {
   Hello hello = {.is_worker = is_worker};
   for (const Game* game : host.games) hello.rules.push_back(protocol::rules_hash(*game));
   return hello;

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <span>
 
-#include "cluster/post.h"
+#include "cluster/transport/messenger.h"
 #include "sim/world.h"
 
 namespace myriad::cluster {
@@ -31,7 +31,7 @@ class Gauges {
   std::map<std::string, double> values_;
 };
 
-struct Host {
+struct RoleContext {
   Link& link;
   const Clock& clock;
   std::span<const Game* const> games;
@@ -43,7 +43,7 @@ struct Host {
   Clock::Time patience = std::chrono::seconds(2);
 };
 
-Hello hello_from(const Host& host, bool is_worker);
+Hello hello_from(const RoleContext& host, bool is_worker);
 // Throws a Refusal unless this process has the very rules that the coordinator runs.
 const Game& game_of(const Beacon& beacon, std::span<const Game* const> games);
 

@@ -5,14 +5,14 @@
 #include <optional>
 #include <thread>
 
-#include "embed/link.h"
+#include "embed/session_thread.h"
 
 struct MyriadSession {
-  myriad::embed::Handover handover;
+  myriad::embed::SharedState shared;
 
   // What the caller has been lent.
   std::optional<std::string> message;
-  myriad::embed::Handover::Latest latest;
+  myriad::embed::SharedState::Latest latest;
   std::vector<MyriadEntity> entities;
   std::vector<const char*> names;
   MyriadFrame frame = {};
@@ -25,22 +25,22 @@ namespace {
 
 constexpr size_t most_request_bytes = size_t{256} * 1024;
 
-void end(Handover& handover, const std::string& reason) {
-  handover.put_state(MYRIAD_ENDED, reason);
-  while (const auto request = handover.take_request()) refuse(handover, request->number, reason);
+void end(SharedState& shared, const std::string& reason) {
+  shared.put_state(MYRIAD_ENDED, reason);
+  while (const auto request = shared.take_request()) refuse(shared, request->number, reason);
 }
 
 void run(const std::stop_token& stop, const std::vector<const Game*>& games, const Destination& destination,
-         Handover& handover) {
-  std::optional<Link> link;
+         SharedState& shared) {
+  std::optional<SessionThread> link;
   try {
-    link.emplace(games, destination, handover);
+    link.emplace(games, destination, shared);
     while (!stop.stop_requested()) link->run_once();
     // So that a last command, given just before closing, is sent.
     link->run_once();
   } catch (const std::exception& fault) {
     if (link) link->abandon(fault.what());
-    end(handover, fault.what());
+    end(shared, fault.what());
   }
 }
 
@@ -56,9 +56,9 @@ MyriadSession* open_session(std::vector<const Game*> games, uint32_t abi, const 
   try {
     session->thread = std::jthread(run, std::move(games),
                                    Destination{text_or(url, ""), text_or(login, "{}"), text_or(authority_file, "")},
-                                   std::ref(session->handover));
+                                   std::ref(session->shared));
   } catch (const std::exception& fault) {
-    end(session->handover, fault.what());
+    end(session->shared, fault.what());
   }
   return session.release();
 }
@@ -72,16 +72,16 @@ void myriad_session_close(MyriadSession* session) { delete session; }
 uint32_t myriad_session_send(MyriadSession* session, const char* request) {
   using myriad::embed::most_request_bytes;
   if (request == nullptr || ::strnlen(request, most_request_bytes + 1) > most_request_bytes) return 0;
-  return session->handover.put_request(request);
+  return session->shared.put_request(request);
 }
 
 const char* myriad_session_next_message(MyriadSession* session) {
-  session->message = session->handover.take_message();
+  session->message = session->shared.take_message();
   return session->message ? session->message->c_str() : nullptr;
 }
 
 const MyriadFrame* myriad_session_frame(MyriadSession* session) {
-  session->latest = session->handover.latest();
+  session->latest = session->shared.latest();
   const myriad::embed::Scene& scene = *session->latest.scene;
   const myriad::embed::Time now = std::chrono::steady_clock::now();
   session->entities.resize(scene.entities.size());

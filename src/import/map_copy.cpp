@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "import/files.h"
+#include "base/files.h"
+#include "base/refusal.h"
 #include "import/map_file.h"
 #include "import/map_limits.h"
-#include "import/refusal.h"
 
 namespace myriad {
 namespace fs = std::filesystem;

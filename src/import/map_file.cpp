@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "import/files.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "import/map_limits.h"
 #include "import/moving_ai.h"
-#include "import/text.h"
 #include "import/tiled/reader.h"
 
 namespace myriad {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "ai/analysis.h"
-#include "import/refusal.h"
+#include "base/refusal.h"
 
 namespace myriad {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "import/map_limits.h"
-#include "import/text.h"
 
 namespace myriad {
 namespace {

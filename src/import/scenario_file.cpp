@@ -6,9 +6,9 @@
 #include <cmath>
 #include <span>
 
-#include "import/files.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "import/map_limits.h"
-#include "import/text.h"
 
 namespace myriad {
 namespace {

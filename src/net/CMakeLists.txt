@@ -3,7 +3,7 @@ find_package(OpenSSL REQUIRED GLOBAL)
 find_package(Threads REQUIRED GLOBAL)
 find_library(ENET_LIBRARY enet REQUIRED)
 find_library(SODIUM_LIBRARY sodium REQUIRED)
-myriad_layer(net USES myriad_import OpenSSL::SSL Threads::Threads)
+myriad_layer(net USES myriad_base OpenSSL::SSL Threads::Threads)
 target_link_libraries(myriad_net PRIVATE Boost::headers ${ENET_LIBRARY} ${SODIUM_LIBRARY})
 target_compile_definitions(myriad_net PRIVATE BOOST_ASIO_NO_DEPRECATED)
 # Asio's fences are invisible to ThreadSanitizer, and g++ warns of it; its locks give the same ordering.

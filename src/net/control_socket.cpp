@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "import/refusal.h"
+#include "base/refusal.h"
 
 namespace myriad::net {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-#include "net/address_limits.h"
+#include "net/address/address_limits.h"
 #include "net/network.h"
 
 namespace myriad::net {

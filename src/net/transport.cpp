@@ -11,10 +11,10 @@
 #include <optional>
 #include <vector>
 
-#include "import/files.h"
-#include "import/hangups.h"
-#include "import/refusal.h"
-#include "net/address.h"
+#include "base/files.h"
+#include "base/hangups.h"
+#include "base/refusal.h"
+#include "net/address/address.h"
 #include "net/socket_pool.h"
 #include "net/throttled_log.h"
 

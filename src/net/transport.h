@@ -13,8 +13,8 @@
 #include <string_view>
 #include <utility>
 
+#include "net/http/url.h"
 #include "net/mailbox.h"
-#include "net/url.h"
 #include "net/web_server.h"
 
 namespace boost::asio {

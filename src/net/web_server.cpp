@@ -1,7 +1,8 @@
 // Beast is slow to compile, so all that needs it is in the headers of net/websockets, which only this file includes.
 #include "net/web_server.h"
 
-#include "import/refusal.h"
+#include "base/refusal.h"
+#include "base/text.h"
 #include "net/websockets/accepted_session.h"
 #include "net/websockets/dialled_session.h"
 #include "net/websockets/threaded_network.h"
@@ -19,11 +20,11 @@ class Server final : public ThreadedNetwork<WebServer, UdpServer> {
       : ThreadedNetwork(options),
         listener_(hub_.io, options,
                   [this, most = options.most_connections](auto transport, auto meter, std::string address) {
-                    AcceptedSession::Setting setting{reception_, forwarders_, most};
+                    AcceptedSession::Setting setting{router_, forwarders_, most};
                     std::make_shared<AcceptedSession>(hub_, std::move(transport), std::move(meter), setting)
                         ->start(std::move(address), listener_.port());
                   }),
-        reception_(options) {
+        router_(options) {
     hub_.on_patrol = [this] { listener_.tend(); };
     if (options.udp) udp_ = start_udp_server(hub_.mailbox, options, listener_.port());
     start();
@@ -39,15 +40,15 @@ class Server final : public ThreadedNetwork<WebServer, UdpServer> {
 
   Result<Pass> issue_pass(const PassHolder& holder) override {
     if (!udp_) return Network::issue_pass(holder);
-    auto admitted = reception_.admit_connection(holder.address, holder.direct_loopback);
+    auto admitted = router_.admit_connection(holder.address, holder.direct_loopback);
     if (const auto* refusal = std::get_if<Response>(&admitted))
       return myriad::Error{refusal->body->substr(0, refusal->body->find('\n'))};
-    return udp_->issue_pass(holder, std::get<Seat>(std::move(admitted)));
+    return udp_->issue_pass(holder, std::get<ConnectionSlot>(std::move(admitted)));
   }
 
  private:
   Listener listener_;
-  Reception reception_;
+  RequestRouter router_;
   Forwarders forwarders_;
 };
 

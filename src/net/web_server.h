@@ -66,7 +66,7 @@ struct WebServerOptions {
   // WebSockets, UDP connections and unused passes. Sockets of any kind are limited to twice these, plus a few, and by
   // the limit on open files.
   size_t most_connections = 20000;
-  // These two are for each address, as net/address_limits.h counts them.
+  // These two are for each address, as net/address/address_limits.h counts them.
   size_t most_connections_per_address = 64;
   size_t download_bytes_per_second = size_t{8} * 1024 * 1024;
   bool exempt_loopback = true;  // Direct loopback clients, from both.

@@ -1,2 +1,2 @@
 myriad_layer(protocol CORE USES myriad_ai)
-myriad_compile_alone(json_frames.cpp)
+myriad_compile_alone(session/json_frames.cpp)

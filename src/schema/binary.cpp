@@ -57,30 +57,30 @@ void write_position(BitWriter& out, Point point, Point base, Point anchor) {
   write_point(out, point, out.flag(spread(base) < spread(anchor)) ? base : anchor);
 }
 
-Topic item_topic(Topic list, size_t index) { return subtopic(list, std::min<size_t>(index, 2)); }
-Topic group_topic(Topic record, size_t first) { return subtopic(record, 3 * first); }
-Topic change_topic(Topic record, size_t field) { return subtopic(record, 3 * field + 1); }
-Topic field_topic(Topic record, size_t field) { return subtopic(record, 3 * field + 2); }
+BitContext item_topic(BitContext list, size_t index) { return subtopic(list, std::min<size_t>(index, 2)); }
+BitContext group_topic(BitContext record, size_t first) { return subtopic(record, 3 * first); }
+BitContext change_topic(BitContext record, size_t field) { return subtopic(record, 3 * field + 1); }
+BitContext field_topic(BitContext record, size_t field) { return subtopic(record, 3 * field + 2); }
 
 // Each item's base is the one before it.
 void write_list(BitWriter& out, const Type& type, const void* list, Coding& coding) {
   const size_t count = std::min(type.count(list), type.capacity);
-  const Topic topic = out.topic();
+  const BitContext context = out.context();
   out.number(count, 1);
   for (size_t i = 0; i < count; ++i) {
-    out.about(item_topic(topic, i));
+    out.about(item_topic(context, i));
     write_value(out, *type.element, type.item(list, i), i == 0 ? type.element->blank : type.item(list, i - 1), coding);
   }
 }
 
 void read_list(BitReader& in, const Type& type, void* list, Coding& coding) {
-  const Topic topic = in.topic();
+  const BitContext context = in.context();
   const size_t count = in.count(type.capacity, 1);
   auto* item = static_cast<std::byte*>(type.resize(list, count));
   const void* base = type.element->blank;
   for (size_t i = 0; i < count && in.ok(); ++i, base = item, item += type.element->size) {
     assign_value(*type.element, item, base);
-    in.about(item_topic(topic, i));
+    in.about(item_topic(context, i));
     read_value(in, *type.element, item, coding);
   }
 }
@@ -91,7 +91,7 @@ constexpr size_t fields_per_group = 8;
 // Secrecy applies to a record's own fields, and not again inside them.
 void write_fields(BitWriter& out, const Type& type, const void* value, const void* base, Coding& coding) {
   const Sight sight = std::exchange(coding.sight, Sight::everything);
-  const Topic topic = out.topic();
+  const BitContext context = out.context();
   for (size_t first = 0; first < type.fields.size(); first += fields_per_group) {
     const auto group = std::span(type.fields).subspan(first, std::min(fields_per_group, type.fields.size() - first));
     std::bitset<fields_per_group> differs;
@@ -99,15 +99,15 @@ void write_fields(BitWriter& out, const Type& type, const void* value, const voi
       differs[i] = group[i].seen_with(sight) && !same_value(group[i].type, group[i].in(value), group[i].in(base));
     }
     if (type.fields.size() > fields_per_group) {
-      out.about(group_topic(topic, first));
+      out.about(group_topic(context, first));
       if (!out.flag(differs.any())) continue;
     }
     for (size_t i = 0; i < group.size(); ++i) {
       if (!group[i].seen_with(sight)) continue;
-      out.about(change_topic(topic, first + i));
+      out.about(change_topic(context, first + i));
       // For a boolean, that it differs says everything.
       if (!out.flag(differs[i]) || group[i].type.form == Form::boolean) continue;
-      out.about(field_topic(topic, first + i));
+      out.about(field_topic(context, first + i));
       write_value(out, group[i].type, group[i].in(value), group[i].in(base), coding);
     }
   }
@@ -116,21 +116,21 @@ void write_fields(BitWriter& out, const Type& type, const void* value, const voi
 
 void read_fields(BitReader& in, const Type& type, void* value, Coding& coding) {
   const Sight sight = std::exchange(coding.sight, Sight::everything);
-  const Topic topic = in.topic();
+  const BitContext context = in.context();
   bool group_differs = true;
   for (size_t index = 0; index < type.fields.size(); ++index) {
     if (index % fields_per_group == 0 && type.fields.size() > fields_per_group) {
-      in.about(group_topic(topic, index));
+      in.about(group_topic(context, index));
       group_differs = in.flag();
     }
     const Field& field = type.fields[index];
     if (!group_differs || !field.seen_with(sight)) continue;
-    in.about(change_topic(topic, index));
+    in.about(change_topic(context, index));
     if (!in.flag()) continue;
     if (field.type.form == Form::boolean) {
       store_integer(field.type, field.in(value), 1 - load_integer(field.type, field.in(value)));
     } else {
-      in.about(field_topic(topic, index));
+      in.about(field_topic(context, index));
       read_value(in, field.type, field.in(value), coding);
     }
   }
@@ -190,19 +190,19 @@ void write_point(BitWriter& out, Point point, Point from) {
   const uint64_t y = zigzag(int64_t{point.y >> shift} - (from.y >> shift));
   const int width = static_cast<int>(std::bit_width(x | y));
   out.number(static_cast<uint64_t>(width), 3);
-  const Topic topic = out.topic();
-  out.about(subtopic(topic, 2 * static_cast<size_t>(width)));
+  const BitContext context = out.context();
+  out.about(subtopic(context, 2 * static_cast<size_t>(width)));
   out.bits(x, width);
-  out.about(subtopic(topic, 2 * static_cast<size_t>(width) + 1));
+  out.about(subtopic(context, 2 * static_cast<size_t>(width) + 1));
   out.bits(y, width);
 }
 
 Point read_point(BitReader& in, Point from) {
   const int shift = in.flag() ? coarse_shift : 0;
   const int width = static_cast<int>(in.number_up_to(33, 3));
-  const Topic topic = in.topic();
+  const BitContext context = in.context();
   const auto coordinate = [&](int32_t origin, size_t axis) {
-    in.about(subtopic(topic, 2 * static_cast<size_t>(width) + axis));
+    in.about(subtopic(context, 2 * static_cast<size_t>(width) + axis));
     const int64_t steps = (unzigzag(in.bits(width)) + (origin >> shift)) * (1 << shift);
     if (steps < -farthest_coordinate || steps > farthest_coordinate) in.fail("a position is outside any world");
     return in.ok() ? static_cast<int32_t>(steps) : 0;

@@ -54,7 +54,7 @@ void BitWriter::text(std::string_view value) {
 
 void BitWriter::append(const BitWriter& other) {
   if (marking_) {
-    for (const auto [at, topic] : other.marks_) mark({size_bits() + at, topic});
+    for (const auto [at, context] : other.marks_) mark({size_bits() + at, context});
   }
   for (size_t at = 0; at < other.bytes_.size(); at += 8) {
     uint64_t word = 0;
@@ -78,7 +78,7 @@ uint64_t BitReader::bits(int count) {
     fail("it is cut short");
     return 0;
   }
-  if (source_ != nullptr) return source_->take(topic_, std::exchange(begins_, false), count);
+  if (source_ != nullptr) return source_->take(context_, std::exchange(begins_, false), count);
   const size_t first = position_ / 8;
   const int skip = static_cast<int>(position_ % 8);
   uint64_t word = 0;

@@ -14,11 +14,11 @@ constexpr uint64_t zigzag(int64_t value) {
 }
 constexpr int64_t unzigzag(uint64_t value) { return static_cast<int64_t>((value >> 1U) ^ (0 - (value & 1U))); }
 
-// Tells apart the places in a format, such as a field of a record in a message. Only squeeze.h makes use of it.
+// Tells apart the places in a format, such as a field of a record in a message. Only compress.h makes use of it.
 // A reader must know it from the bits before, and from nothing else.
-using Topic = uint32_t;
+using BitContext = uint32_t;
 
-constexpr Topic subtopic(Topic parent, size_t part) {
+constexpr BitContext subtopic(BitContext parent, size_t part) {
   const uint32_t mixed = (parent * 0x2F0B4C47U + static_cast<uint32_t>(part) + 1) * 0x9E3779B1U;
   return mixed ^ mixed >> 15U;
 }
@@ -27,18 +27,18 @@ class BitWriter {
  public:
   struct Mark {
     size_t at = 0;
-    Topic topic = 0;
+    BitContext context = 0;
   };
 
   // One that keeps what its bits are about.
   static BitWriter marking();
 
   // For the bits from here on.
-  void about(Topic topic) {
-    topic_ = topic;
-    if (marking_) mark({size_bits(), topic});
+  void about(BitContext context) {
+    context_ = context;
+    if (marking_) mark({size_bits(), context});
   }
-  Topic topic() const { return topic_; }
+  BitContext context() const { return context_; }
 
   // The low `count` bits of the value, 0 to 64 of them.
   void bits(uint64_t value, int count);
@@ -46,8 +46,8 @@ class BitWriter {
     bits(value ? 1 : 0, 1);
     return value;
   }
-  bool flag_about(Topic topic, bool value) {
-    about(topic);
+  bool flag_about(BitContext context, bool value) {
+    about(context);
     return flag(value);
   }
   // Any number, shorter when small: under 2^order takes order + 1 bits, and each doubling two more.
@@ -74,7 +74,7 @@ class BitWriter {
   uint64_t pending_ = 0;
   int pending_count_ = 0;
   bool marking_ = false;
-  Topic topic_ = 0;
+  BitContext context_ = 0;
   std::vector<Mark> marks_;
 };
 
@@ -82,7 +82,7 @@ class BitWriter {
 class BitSource {
  public:
   virtual ~BitSource() = default;
-  virtual uint64_t take(Topic topic, bool begins, int count) = 0;
+  virtual uint64_t take(BitContext context, bool begins, int count) = 0;
   virtual size_t most_bits_left() const = 0;
 };
 
@@ -92,16 +92,16 @@ class BitReader {
   explicit BitReader(BitSource& source) : source_(&source) {}
 
   // As the writer's, and at the same places.
-  void about(Topic topic) {
-    topic_ = topic;
+  void about(BitContext context) {
+    context_ = context;
     begins_ = true;
   }
-  Topic topic() const { return topic_; }
+  BitContext context() const { return context_; }
 
   uint64_t bits(int count);
   bool flag() { return bits(1) != 0; }
-  bool flag_about(Topic topic) {
-    about(topic);
+  bool flag_about(BitContext context) {
+    about(context);
     return flag();
   }
   uint64_t number(int order = 0);
@@ -130,7 +130,7 @@ class BitReader {
   size_t position_ = 0;
   std::string error_;
   BitSource* source_ = nullptr;
-  Topic topic_ = 0;
+  BitContext context_ = 0;
   bool begins_ = false;
 };
 

@@ -1,6 +1,6 @@
 #include "server/config.h"
 
-#include "sim/referee.h"
+#include "sim/game/referee.h"
 
 namespace myriad {
 
@@ -92,11 +92,6 @@ void StorageConfig::describe(Describe<StorageConfig>& storage) {
   storage.field("backups_kept", &StorageConfig::backups_kept).range(1, most_backups);
   storage.field("daily_backups_kept", &StorageConfig::daily_backups_kept).range(0, most_backups);
   storage.field("weekly_backups_kept", &StorageConfig::weekly_backups_kept).range(0, most_backups);
-}
-
-void LogConfig::describe(Describe<LogConfig>& log) {
-  log.field("format", &LogConfig::format).choices({"text", "json"});
-  log.field("level", &LogConfig::level).choices({"debug", "info", "warning", "error"});
 }
 
 void Config::describe(Describe<Config>& config) {

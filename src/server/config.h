@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "delivery/stream_rates.h"
+#include "base/logging.h"
+#include "replication/space/stream_rates.h"
 #include "schema/describe.h"
 
 namespace myriad {
@@ -118,16 +119,6 @@ struct StorageConfig {
   uint32_t weekly_backups_kept = 4;
 
   static void describe(Describe<StorageConfig>& storage);
-};
-
-enum class LogFormat : uint8_t { text, json };
-enum class LogLevel : uint8_t { debug, info, warning, error };
-
-struct LogConfig {
-  LogFormat format = LogFormat::text;
-  LogLevel level = LogLevel::info;
-
-  static void describe(Describe<LogConfig>& log);
 };
 
 struct Config {

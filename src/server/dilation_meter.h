@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "server/clock.h"
+#include "base/clock.h"
 
 namespace myriad {
 

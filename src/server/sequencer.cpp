@@ -18,7 +18,7 @@ Tick Sequencer::submit(std::vector<Input> inputs, std::optional<Receipt> receipt
 
 void Sequencer::seal() {
   for (Input& input : open_.inputs) input.due = open_.tick;
-  std::vector<Mark> marks;
+  std::vector<AppliedRequest> marks;
   for (const Receipt& receipt : open_.receipts) {
     if (receipt.client != 0) marks.push_back({receipt.player, receipt.client, receipt.request, open_.tick});
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "net/network.h"
-#include "store/journal.h"
+#include "store/journal/journal.h"
 
 namespace myriad {
 

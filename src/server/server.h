@@ -2,7 +2,7 @@
 // no tick is ever skipped.
 #pragma once
 
-#include "server/gateway.h"
+#include "server/gateway/gateway.h"
 
 namespace myriad {
 

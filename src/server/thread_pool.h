@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "sim/parallel.h"
+#include "sim/tick/parallel.h"
 
 namespace myriad {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "protocol/messages.h"
+#include "protocol/session/messages.h"
 
 namespace myriad {
 

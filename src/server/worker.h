@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "delivery/delivery.h"
-#include "delivery/interest.h"
-#include "delivery/space_delivery.h"
-#include "server/phase_times.h"
+#include "replication/interest/interest.h"
+#include "replication/predicted/delivery.h"
+#include "replication/space/space_delivery.h"
+#include "server/monitor/phase_times.h"
 
 namespace myriad {
 

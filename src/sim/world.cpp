@@ -1,7 +1,7 @@
 // A world's upkeep between ticks. The tick itself is in world_step.cpp and world_commit.cpp.
 #include "sim/world.h"
 
-#include "sim/world_lane.h"
+#include "sim/tick/world_lane.h"
 
 namespace myriad {
 
@@ -55,7 +55,7 @@ void World::limit_to(Share share) {
   });
 }
 
-void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
+void World::put_region(const RegionKey& key, std::vector<EntityCopy> entities) {
   ++revision_;
   changed_.clear();
   if (Region* old = regions_.find(key)) {
@@ -64,7 +64,7 @@ void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
   }
   if (!entities.empty()) {
     Region& region = region_at(key);
-    for (const Parcel& entity : entities) regions_.enrol(region, entity.head().id, entity.head().owner);
+    for (const EntityCopy& entity : entities) regions_.enrol(region, entity.head().id, entity.head().owner);
     region.arrivals = std::move(entities);
     SpareRoom none;
     region.commit(none);
@@ -74,7 +74,7 @@ void World::put_region(const RegionKey& key, std::vector<Parcel> entities) {
   schedule_around(key);
 }
 
-void World::put_strip(const RegionKey& key, std::vector<Parcel> entities, const Bounds& bounds) {
+void World::put_strip(const RegionKey& key, std::vector<EntityCopy> entities, const Bounds& bounds) {
   put_region(key, std::move(entities));
   if (Region* copy = regions_.find(key)) copy->bounds = bounds;
 }
@@ -155,7 +155,7 @@ void World::report(Incident incident) const {
   if (!has_report_.exchange(true)) report_ = std::move(incident);
 }
 
-void World::post(Letter letter) { backstage_.letters[letter.due].push_back(std::move(letter)); }
+void World::post(FarMessage far_message) { backstage_.far_messages[far_message.due].push_back(std::move(far_message)); }
 
 void World::restore(Backstage backstage, uint64_t deaths) {
   backstage_ = std::move(backstage);

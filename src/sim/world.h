@@ -12,11 +12,11 @@
 #include <vector>
 
 #include "nav/navigator.h"
-#include "sim/game.h"
-#include "sim/mail_filter.h"
-#include "sim/parallel.h"
-#include "sim/region_map.h"
-#include "sim/region_stepper.h"
+#include "sim/game/game.h"
+#include "sim/mail/mail_filter.h"
+#include "sim/storage/region_map.h"
+#include "sim/tick/parallel.h"
+#include "sim/tick/region_stepper.h"
 
 namespace myriad {
 
@@ -78,8 +78,8 @@ class World {
   // partitions. Until then the previous tick still shows in every region that is watched, and in all of a partition.
   void step(std::vector<Input> inputs);
   std::span<Region* const> stepped_regions() const { return stepping_; }
-  std::span<const Letter> letters_landed() const { return landing_; }
-  // Travellers bound for regions outside this world's share are dropped at the commit.
+  std::span<const FarMessage> far_messages_landed() const { return landing_; }
+  // Crossings bound for regions outside this world's share are dropped at the commit.
   StepOutput& produced() { return produced_; }
   const StepOutput& produced() const { return produced_; }
   void commit();
@@ -102,16 +102,16 @@ class World {
   void work_with(Peers& peers) { peers_ = &peers; }
   bool owns(const RegionKey& key) const { return !share_.region || share_.region(key); }
   // Replaces a region's entities, which must all be inside it. Outside the share it becomes a read-only border copy.
-  void put_region(const RegionKey& key, std::vector<Parcel> entities);
+  void put_region(const RegionKey& key, std::vector<EntityCopy> entities);
   // A border copy of only those entities that its neighbours can reach, with the bounds of them all.
-  void put_strip(const RegionKey& key, std::vector<Parcel> entities, const Bounds& bounds);
+  void put_strip(const RegionKey& key, std::vector<EntityCopy> entities, const Bounds& bounds);
   // Not for a record or the atlas. Null drops it.
   void put_service(Id id, std::shared_ptr<void> state);
   void put_chunk(ChunkKey key, const Chunk& chunk);
   void forget_chunk(ChunkKey key);
   void put_atlas(Atlas atlas);
   // It must be due on a later tick.
-  void post(Letter letter);
+  void post(FarMessage far_message);
   // Null for a blank.
   void put_record(Player player, const void* record);
   // The next step uses these, in order of kind and rank, instead of running those entities' rules.
@@ -119,9 +119,9 @@ class World {
   // Each step keeps evidence of the entities in this region that have any of these witnesses.
   void watch(const RegionKey& key, RegionMask unknown_to_a_viewer);
 
-  // The state that is in no region. Every partition holds all the letters, and all the published records.
+  // The state that is in no region. Every partition holds all the far messages, and all the published records.
   struct Backstage {
-    std::map<Tick, std::vector<Letter>> letters;
+    std::map<Tick, std::vector<FarMessage>> far_messages;
     std::map<Id, std::shared_ptr<void>> services;
   };
   const Backstage& backstage() const { return backstage_; }
@@ -141,7 +141,7 @@ class World {
   void schedule_around(const RegionKey& key);
   void schedule_alarm(const Region& region);
   void note_ground_change(ChunkKey key);
-  void land_letters(std::vector<Input> inputs);
+  void land_far_messages(std::vector<Input> inputs);
   void arbitrate();
   void lay_ground(const GroundLaid& laid);
   void edit_ground(const GroundEdit& edit);
@@ -152,7 +152,7 @@ class World {
   static void finish_reading(Region& region, SpareRoom& spare);
   void step_interior_then_border();
   void step_service(ServiceWork& work, Lane& lane);
-  void admit_travellers();
+  void admit_crossings();
   void commit_region(Region& region, Lane& lane) const;
   void rouse_neighbours(Lane& lane) const;
 
@@ -181,7 +181,7 @@ class World {
 
   std::vector<Region*> stepping_;
   std::vector<const Region*> changed_;
-  std::vector<Letter> landing_;
+  std::vector<FarMessage> landing_;
   std::vector<Relocation> relocations_;
   std::vector<ServiceWork> service_work_;
   StepOutput produced_;

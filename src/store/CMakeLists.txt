@@ -1,6 +1,5 @@
 find_package(SQLite3 REQUIRED GLOBAL)
-find_package(spdlog REQUIRED GLOBAL)
 find_package(Threads REQUIRED GLOBAL)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
-myriad_layer(store USES myriad_protocol myriad_import spdlog::spdlog SQLite::SQLite3 Threads::Threads)
+myriad_layer(store USES myriad_protocol myriad_base SQLite::SQLite3 Threads::Threads)
 target_link_libraries(myriad_store PRIVATE ${ZSTD_LIBRARY})

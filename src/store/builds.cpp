@@ -8,9 +8,9 @@
 #include <array>
 #include <system_error>
 
+#include "base/files.h"
 #include "fixed/hash.h"
-#include "import/files.h"
-#include "store/archive.h"
+#include "store/world_database.h"
 
 namespace myriad {
 namespace {
@@ -89,7 +89,7 @@ void Builds::keep(uint64_t rules, Part part, std::span<const std::filesystem::pa
     database_.run("INSERT INTO builds VALUES(?, ?, ?, ?)", rules, number, place, stamps[place]);
     if (database_.integer("SELECT count(*) FROM files WHERE stamp = ?", stamps[place]) != 0) continue;
     database_.run("INSERT INTO files VALUES(?, ?)", stamps[place],
-                  as_blob(Archive::pack(read_file(files[place], most_build_file_bytes))));
+                  as_blob(WorldDatabase::pack(read_file(files[place], most_build_file_bytes))));
   }
   drop_unused_files();
   transaction.commit();
@@ -124,7 +124,7 @@ void Builds::drop_unused_files() { database_.run("DELETE FROM files WHERE stamp 
 void Builds::check() {
   if (!has_tables_) return;
   for (Statement row = database_.query("SELECT bytes FROM files"); row.next();) {
-    if (!Archive::unpack(row.text(0))) throw Refusal(database_.file().string() + ": a kept build is damaged");
+    if (!WorldDatabase::unpack(row.text(0))) throw Refusal(database_.file().string() + ": a kept build is damaged");
   }
 }
 
@@ -143,7 +143,7 @@ std::vector<std::string> Builds::files_of(uint64_t rules, Part part) {
       "SELECT (SELECT bytes FROM files WHERE stamp = file) FROM builds WHERE rules = ? AND part = ? ORDER BY place",
       rules, static_cast<int>(part));
   while (row.next()) {
-    std::optional<std::string> bytes = Archive::unpack(row.text(0));
+    std::optional<std::string> bytes = WorldDatabase::unpack(row.text(0));
     if (!bytes)
       throw Refusal(fmt::format("{}: the build of rules {:016x} is damaged", database_.file().string(), rules));
     files.push_back(std::move(*bytes));

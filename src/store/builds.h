@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "import/refusal.h"
-#include "import/sandbox.h"
+#include "base/refusal.h"
+#include "base/sandbox.h"
 #include "store/sqlite.h"
 
 namespace myriad {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "store/acting_owner.h"
-#include "store/file_lock.h"
+#include "base/acting_owner.h"
+#include "base/file_lock.h"
 
 namespace myriad {
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "import/refusal.h"
+#include "base/refusal.h"
 
 struct sqlite3;
 struct sqlite3_stmt;

@@ -2,9 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
-#include "protocol/messages.h"
-#include "store/backup.h"
-#include "store/foreign_journal.h"
+#include "protocol/session/messages.h"
+#include "store/backup/backup.h"
+#include "store/journal/foreign_journal.h"
 
 namespace myriad {
 namespace {
@@ -26,17 +26,17 @@ WorldStore::WorldStore(const std::filesystem::path& directory, std::span<const G
     resume(manifests.back(), games);
   }
   recovered_marks_ = marks_.all();
-  if (options_.own_thread) scribe_->start();
+  if (options_.own_thread) writer_->start();
 }
 
-void WorldStore::hire_scribe(Inventory inventory, Tick durable) {
+void WorldStore::start_writer(Inventory inventory, Tick durable) {
   const auto second = static_cast<Tick>(world_->game().ticks_per_second);
   options_.checkpoint_ticks = options_.checkpoint_ticks.value_or(options_.checkpoint_period.count() * second);
   world_->run_on(*options_.parallel);
   // Whatever a checkpoint that was cut short left behind.
   archive_.cut_after(inventory.manifest, durable);
   capture_.emplace(*world_);
-  scribe_.emplace(archive_, world_->game(), std::move(inventory), durable,
+  writer_.emplace(archive_, world_->game(), std::move(inventory), durable,
                   options_.rewind_ticks.value_or(options_.rewind_window.count() * second), options_.slice_bytes);
 }
 
@@ -44,7 +44,7 @@ void WorldStore::begin(NewWorld made) {
   world_ = std::move(made.world);
   origin_ = std::move(made.origin);
   marks_.add(made.marks);
-  hire_scribe({}, world_->tick());
+  start_writer({}, world_->tick());
   archive_.put_origin(origin_);
   archive_.put_rules(rules_of(world_->game()));
   save_now(whole_snapshot(*world_));
@@ -58,7 +58,7 @@ void WorldStore::resume(const Manifest& latest, std::span<const Game* const> gam
   if (protocol::rules_hash(loaded.world->game()) != latest.rules) return upgrade(std::move(loaded), last);
   world_ = std::move(loaded.world);
   marks_.add(loaded.marks);
-  hire_scribe(std::move(loaded.inventory), last);
+  start_writer(std::move(loaded.inventory), last);
   recover_through(last);
 }
 
@@ -79,7 +79,7 @@ void WorldStore::upgrade(LoadedCheckpoint loaded, Tick last) {
   log_migration(loaded);
   world_ = std::move(loaded.world);
   marks_.add(loaded.marks);
-  hire_scribe(std::move(loaded.inventory), tick);
+  start_writer(std::move(loaded.inventory), tick);
   archive_.put_rules(rules_of(world_->game()));
   save_now(loaded.migrated || replayed ? whole_snapshot(*world_) : capture_->finish(*world_));
 }
@@ -106,28 +106,28 @@ void WorldStore::recover_through(Tick last) {
 
 void WorldStore::save_now(WorldSnapshot snapshot) {
   snapshot.marks = marks_.all();
-  scribe_->add_checkpoint(std::move(snapshot));
-  scribe_->drain();
+  writer_->add_checkpoint(std::move(snapshot));
+  writer_->drain();
 }
 
-void WorldStore::append(Tick tick, std::span<const Input> inputs, std::span<const Mark> marks) {
+void WorldStore::append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> marks) {
   marks_.add(marks);
-  scribe_->add_entry(tick, write_entry(world_->game(), tick, inputs, marks));
+  writer_->add_entry(tick, write_entry(world_->game(), tick, inputs, marks));
 }
 
 void WorldStore::applied(const World& world) {
-  if (scribe_->checkpoint_pending() || world.tick() - scribe_->checkpointed_at() < *options_.checkpoint_ticks) return;
+  if (writer_->checkpoint_pending() || world.tick() - writer_->checkpointed_at() < *options_.checkpoint_ticks) return;
   if (std::optional<WorldSnapshot> snapshot = capture_->advance(world, options_.capture_bytes_per_tick)) {
     snapshot->marks = marks_.all();
-    scribe_->add_checkpoint(std::move(*snapshot));
+    writer_->add_checkpoint(std::move(*snapshot));
   }
 }
 
 void WorldStore::close() {
-  scribe_->stop();
-  scribe_->drain();
-  replay(archive_, *world_, scribe_->durable_through(), marks_);
-  if (world_->tick() != scribe_->checkpointed_at()) save_now(capture_->finish(*world_));
+  writer_->stop();
+  writer_->drain();
+  replay(archive_, *world_, writer_->durable_through(), marks_);
+  if (world_->tick() != writer_->checkpointed_at()) save_now(capture_->finish(*world_));
 }
 
 }  // namespace myriad

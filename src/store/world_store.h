@@ -9,8 +9,8 @@
 #include <string>
 
 #include "store/data_directory.h"
-#include "store/replay.h"
-#include "store/scribe.h"
+#include "store/journal/roll_forward.h"
+#include "store/store_writer.h"
 
 namespace myriad {
 
@@ -31,13 +31,13 @@ struct StoreOptions {
   size_t slice_bytes = size_t{1} << 20U;
   size_t capture_bytes_per_tick = size_t{4} << 20U;
   std::chrono::milliseconds longest_tick = longest_rehearsal;
-  bool own_thread = true;  // Otherwise nothing is written until `scribe().work()` is called.
+  bool own_thread = true;  // Otherwise nothing is written until `writer().work()` is called.
 };
 
 struct NewWorld {
   std::unique_ptr<World> world;
   std::map<std::string, std::string> origin;
-  std::vector<Mark> marks = {};  // If it has run elsewhere.
+  std::vector<AppliedRequest> marks = {};  // If it has run elsewhere.
 };
 
 class WorldStore : public Journal {
@@ -50,12 +50,12 @@ class WorldStore : public Journal {
   World& world() { return *world_; }
   bool resumed() const { return resumed_; }
   const std::map<std::string, std::string>& origin() const { return origin_; }
-  Scribe& scribe() { return *scribe_; }
+  StoreWriter& writer() { return *writer_; }
 
-  void append(Tick tick, std::span<const Input> inputs, std::span<const Mark> marks) override;
-  Tick durable_through() const override { return scribe_->durable_through(); }
+  void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> marks) override;
+  Tick durable_through() const override { return writer_->durable_through(); }
   void applied(const World& world) override;
-  std::vector<Mark> recovered_marks() const override { return recovered_marks_; }
+  std::vector<AppliedRequest> recovered_marks() const override { return recovered_marks_; }
 
   // Runs any tick that was appended but not yet applied, and ends with a checkpoint. Without this, the next start
   // replays the journal. Throws a Refusal if the disk fails.
@@ -65,20 +65,20 @@ class WorldStore : public Journal {
   void begin(NewWorld made);
   void resume(const Manifest& latest, std::span<const Game* const> games);
   void upgrade(LoadedCheckpoint loaded, Tick last);
-  void hire_scribe(Inventory inventory, Tick durable);
+  void start_writer(Inventory inventory, Tick durable);
   void recover_through(Tick last);
   void save_now(WorldSnapshot snapshot);
 
   StoreOptions options_;
   DataDirectory directory_;
-  Archive archive_;
+  WorldDatabase archive_;
   std::unique_ptr<World> world_;
   bool resumed_ = false;
   std::map<std::string, std::string> origin_;
-  RecentMarks marks_;
-  std::vector<Mark> recovered_marks_;
+  RecentRequests marks_;
+  std::vector<AppliedRequest> recovered_marks_;
   std::optional<Capture> capture_;
-  std::optional<Scribe> scribe_;
+  std::optional<StoreWriter> writer_;
 };
 
 }  // namespace myriad

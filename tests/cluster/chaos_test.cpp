@@ -6,7 +6,7 @@
 #include "cluster/meadow.h"
 #include "drift/drift.h"
 #include "frontier/frontier.h"
-#include "frontier/rules/commands.h"
+#include "frontier/rules/commands/unit_commands.h"
 #include "support/seeds.h"
 
 namespace myriad::cluster {
@@ -165,8 +165,8 @@ class Chaos {
     std::map<std::pair<int32_t, int32_t>, int> landings;
     Tick tick = 0;
     FakeLogs everything = cluster_.site.logs.untrimmed();
-    Logbook logbook(everything, [] {});
-    for (Stored stored; (stored = logbook.first_after(logs::journal, stored.at)).ok();) {
+    DurableLog durable_log(everything, [] {});
+    for (Stored stored; (stored = durable_log.first_after(logs::journal, stored.at)).ok();) {
       for (const Input& input : entry_from(game_, ++tick, stored.bytes).inputs) {
         const auto field = std::ranges::find(input.body.type().fields, "goal", &Field::name);
         if (field == input.body.type().fields.end()) continue;

@@ -2,10 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include "cluster/gateway_role.h"
-#include "cluster/worker_role.h"
-#include "import/rule_file.h"
-#include "sim/genesis.h"
+#include "base/toml_file.h"
+#include "cluster/gateway/gateway_role.h"
+#include "cluster/worker/worker_role.h"
+#include "sim/game/genesis.h"
 
 namespace myriad::cluster {
 
@@ -33,14 +33,15 @@ FakeCluster::FakeCluster(const Game& played, std::function<std::unique_ptr<World
 }
 
 FakeProcess& FakeCluster::add_coordinator() {
-  coordinators.push_back(&site.start({game}, [given = options](const Host& host) { run_coordinator(host, given); }));
+  coordinators.push_back(
+      &site.start({game}, [given = options](const RoleContext& host) { run_coordinator(host, given); }));
   return *everyone.emplace_back(coordinators.back());
 }
 
 FakeProcess& FakeCluster::add_worker() {
   const auto effort = [](const World& world) { return Time(20 * world.turns_taken()); };
   workers.push_back(
-      &site.start({game}, [effort](const Host& host) { run_worker(host, {Parallel::serial(), effort}); }));
+      &site.start({game}, [effort](const RoleContext& host) { run_worker(host, {Parallel::serial(), effort}); }));
   return *everyone.emplace_back(workers.back());
 }
 
@@ -55,7 +56,8 @@ FakeGateway& FakeCluster::add_gateway() {
     return [admin] { admin->deliver(); };
   };
   const GatewayRole role = {gateway.network, gateway.metrics, Parallel::serial(), gateway_options, staff, 100ms};
-  gateway.process = everyone.emplace_back(&site.start({game}, [role](const Host& host) { run_gateway(host, role); }));
+  gateway.process =
+      everyone.emplace_back(&site.start({game}, [role](const RoleContext& host) { run_gateway(host, role); }));
   return gateway;
 }
 
@@ -136,8 +138,8 @@ bool FakeCluster::stop_coordinators() {
 
 WholeWorld FakeCluster::replay() {
   FakeLogs everything = site.logs.untrimmed();
-  Logbook logbook(everything, [] {});
-  return gather_world(logbook, {&game, 1}, Start::first_checkpoint, Parallel::serial());
+  DurableLog durable_log(everything, [] {});
+  return gather_world(durable_log, {&game, 1}, Start::first_checkpoint, Parallel::serial());
 }
 
 double FakeCluster::total_of(const std::string& gauge) const {

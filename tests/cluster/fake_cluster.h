@@ -4,10 +4,10 @@
 #include <gtest/gtest.h>
 
 #include "client/client.h"
-#include "cluster/conversion.h"
-#include "cluster/coordinator.h"
+#include "cluster/coordinator/coordinator.h"
 #include "cluster/fake_site.h"
-#include "server/admin.h"
+#include "cluster/log/conversion.h"
+#include "server/admin/admin.h"
 #include "support/fake_network.h"
 
 namespace myriad::cluster {

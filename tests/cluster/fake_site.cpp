@@ -38,7 +38,7 @@ FakeLogs FakeLogs::untrimmed() const {
   return everything;
 }
 
-FakeProcess::FakeProcess(FakeSite& site, std::vector<const Game*> games, std::function<void(const Host&)> role)
+FakeProcess::FakeProcess(FakeSite& site, std::vector<const Game*> games, std::function<void(const RoleContext&)> role)
     : site_(site), games_(std::move(games)), wake_at_(site.now_), thread_([this, run = std::move(role)] {
         baton_.acquire();
         try {
@@ -131,7 +131,7 @@ void FakeProcess::drop_before(std::string_view log, Position position) {
   });
 }
 
-FakeProcess& FakeSite::start(std::vector<const Game*> games, std::function<void(const Host&)> role) {
+FakeProcess& FakeSite::start(std::vector<const Game*> games, std::function<void(const RoleContext&)> role) {
   return processes_.emplace_back(*this, std::move(games), std::move(role));
 }
 

@@ -49,7 +49,7 @@ class FakeSite;
 
 class FakeProcess : private Link, private Clock {
  public:
-  FakeProcess(FakeSite& site, std::vector<const Game*> games, std::function<void(const Host&)> role);
+  FakeProcess(FakeSite& site, std::vector<const Game*> games, std::function<void(const RoleContext&)> role);
 
   void kill();
   bool has_ended() const { return ended_; }
@@ -95,7 +95,7 @@ class FakeSite {
   FakeSite& operator=(const FakeSite&) = delete;
   ~FakeSite() { kill_all(); }
 
-  FakeProcess& start(std::vector<const Game*> games, std::function<void(const Host&)> role);
+  FakeProcess& start(std::vector<const Game*> games, std::function<void(const RoleContext&)> role);
   void run_for(Time length);
   void kill_all();
   Time now() const { return now_; }

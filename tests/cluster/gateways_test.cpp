@@ -2,10 +2,10 @@
 #include "client/job_runner.h"
 #include "cluster/fake_cluster.h"
 #include "frontier/frontier.h"
-#include "frontier/rules/commands.h"
-#include "frontier/rules/unit.h"
-#include "protocol/chat.h"
-#include "protocol/job_messages.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/units/unit.h"
+#include "protocol/jobs/messages.h"
+#include "protocol/session/chat.h"
 
 namespace myriad::cluster {
 namespace {

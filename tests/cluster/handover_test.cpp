@@ -2,7 +2,7 @@
 #include "cluster/fake_cluster.h"
 #include "drift/drift.h"
 #include "frontier/frontier.h"
-#include "sim/script.h"
+#include "sim/game/script.h"
 #include "store/couriers.h"
 #include "support/crates.h"
 #include "support/critters.h"

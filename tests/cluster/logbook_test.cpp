@@ -1,5 +1,5 @@
 // Writes that race for one place in a log, where the link lets them all in.
-#include "cluster/logbook.h"
+#include "cluster/log/durable_log.h"
 
 #include <gtest/gtest.h>
 
@@ -24,15 +24,17 @@ class RacingLogs : public FakeLogs {
 
 class LogRaces : public ::testing::Test {
  protected:
-  Position write(std::string_view text, Position after) { return logbook.append_after("log", text, after).value_or(0); }
+  Position write(std::string_view text, Position after) {
+    return durable_log.append_after("log", text, after).value_or(0);
+  }
   std::string all() {
     std::string texts;
-    for (Stored entry; (entry = logbook.first_after("log", entry.at)).ok();) texts += entry.bytes;
+    for (Stored entry; (entry = durable_log.first_after("log", entry.at)).ok();) texts += entry.bytes;
     return texts;
   }
 
   RacingLogs link;
-  Logbook logbook{link, [] {}};
+  DurableLog durable_log{link, [] {}};
 };
 
 TEST_F(LogRaces, TheLoserIsToldAndNobodyReadsItsEntry) {
@@ -41,16 +43,16 @@ TEST_F(LogRaces, TheLoserIsToldAndNobodyReadsItsEntry) {
   link.meanwhile = [&] { won = write("b", first); };
   EXPECT_EQ(write("x", first), 0U);
   EXPECT_EQ(link.entries["log"].size(), 3U);
-  EXPECT_EQ(logbook.last("log").at, won);
+  EXPECT_EQ(durable_log.last("log").at, won);
   EXPECT_NE(write("c", won), 0U);
   EXPECT_EQ(all(), "abc");
-  EXPECT_EQ(logbook.last("log").bytes, "c");
+  EXPECT_EQ(durable_log.last("log").bytes, "c");
 }
 
 TEST_F(LogRaces, ALateFounderChangesNothingEvenOnceTheStartIsDropped) {
-  link.meanwhile = [&] { logbook.drop_before("log", write("c", write("b", write("a", 0)))); };
+  link.meanwhile = [&] { durable_log.drop_before("log", write("c", write("b", write("a", 0)))); };
   EXPECT_EQ(write("x", 0), 0U);
-  EXPECT_EQ(logbook.last("log").bytes, "c");
+  EXPECT_EQ(durable_log.last("log").bytes, "c");
   EXPECT_EQ(all(), "c");
 }
 

@@ -1,10 +1,10 @@
 // What a restart, or another gateway, knows of a client's commands.
-#include "store/marks.h"
+#include "store/journal/applied_requests.h"
 
 #include <gtest/gtest.h>
 
 #include "fixed/random.h"
-#include "server/command_history.h"
+#include "server/gateway/command_history.h"
 
 namespace myriad {
 namespace {
@@ -12,12 +12,13 @@ namespace {
 TEST(Marks, EveryCommandThatMayBeUnansweredKeepsItsFateThroughCheckpoints) {
   for (uint64_t seed = 1; seed <= 20; ++seed) {
     Random random(seed);
-    RecentMarks marks;
+    RecentRequests marks;
     std::vector<std::pair<uint64_t, bool>> sent;
     for (uint64_t request = 0; sent.size() < 200;) {
       request += 1 + (random.chance(1, 4) ? uint64_t{1} << random.below(50) : 0);
       sent.emplace_back(request, seed == 1 || random.chance(2, 3));
-      if (sent.back().second) marks.add(std::array{Mark{1, 5, request, sent.size()}, Mark{1, 6, sent.size(), 1}});
+      if (sent.back().second)
+        marks.add(std::array{AppliedRequest{1, 5, request, sent.size()}, AppliedRequest{1, 6, sent.size(), 1}});
       if (!random.chance(1, 10)) continue;
 
       BitWriter out;
@@ -25,7 +26,7 @@ TEST(Marks, EveryCommandThatMayBeUnansweredKeepsItsFateThroughCheckpoints) {
       out.bits(0xFF, 8);
       const std::string bytes = out.take();
       BitReader in(bytes);
-      const std::vector<Mark> recovered = read_marks(in);
+      const std::vector<AppliedRequest> recovered = read_marks(in);
       ASSERT_EQ(in.bits(8), 0xFFU);
       ASSERT_TRUE(in.finish());
       marks = {};

@@ -1,8 +1,8 @@
 // The critters, with players: a game that uses every law and costs almost nothing to run.
 #pragma once
 
-#include "sim/referee.h"
-#include "sim/script.h"
+#include "sim/game/referee.h"
+#include "sim/game/script.h"
 #include "support/critters.h"
 
 namespace myriad::cluster {

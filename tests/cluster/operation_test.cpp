@@ -1,7 +1,7 @@
 // Rules that differ, upgrades, and what the logs hold.
-#include "cluster/chunks.h"
+#include "base/refusal.h"
 #include "cluster/fake_cluster.h"
-#include "import/refusal.h"
+#include "cluster/transport/chunks.h"
 #include "store/couriers.h"
 
 namespace myriad::cluster {
@@ -49,10 +49,10 @@ TEST_F(ClusterOperation, EveryRoleIsUpgradedAtOneCheckpoint) {
 TEST_F(ClusterOperation, AStopEndsWithACheckpointThoughItsLastTickStalls) {
   cluster.workers[1]->kill();
   ASSERT_TRUE(cluster.stop_coordinators());
-  Logbook logbook(cluster.site.logs, [] {});
-  const Manifest last = Manifest::read(logbook.last(logs::manifests).bytes);
+  DurableLog durable_log(cluster.site.logs, [] {});
+  const Manifest last = Manifest::read(durable_log.last(logs::manifests).bytes);
   EXPECT_GT(last.tick, 30U);
-  EXPECT_EQ(last.journal_at, logbook.last(logs::journal).at);
+  EXPECT_EQ(last.journal_at, durable_log.last(logs::journal).at);
 }
 
 TEST_F(ClusterOperation, NewRulesNeverReplayAnOldJournal) {
@@ -75,10 +75,10 @@ TEST_F(ClusterOperation, ACoordinatorThatReturnsLateChangesNothing) {
 
 TEST_F(ClusterOperation, OnlyTheLastTwoCheckpointsAndWhatFollowsAreKept) {
   ASSERT_TRUE(cluster.run_to(250));
-  Logbook logbook(cluster.site.logs, [] {});
-  const WholeWorld kept = gather_world(logbook, {&cluster.game, 1}, Start::first_checkpoint, Parallel::serial());
+  DurableLog durable_log(cluster.site.logs, [] {});
+  const WholeWorld kept = gather_world(durable_log, {&cluster.game, 1}, Start::first_checkpoint, Parallel::serial());
   EXPECT_EQ(kept.checkpoints_matched, 2U);
-  EXPECT_GT(checkpoints_since_upgrade(logbook).front().tick, 0U);
+  EXPECT_GT(checkpoints_since_upgrade(durable_log).front().tick, 0U);
   EXPECT_EQ(Survey(*kept.world).hash(), Survey(*cluster.replay().world).hash());
 }
 
@@ -92,8 +92,8 @@ TEST_F(ClusterOperation, ACopyThatLosesItsJournalMidwayDoesNotComeOutShort) {
     }
   } kept;
   static_cast<FakeLogs&>(kept) = cluster.site.logs;
-  Logbook logbook(kept, [] {});
-  EXPECT_THROW(gather_world(logbook, {&cluster.game, 1}, Start::last_checkpoint, Parallel::serial()), Overtaken);
+  DurableLog durable_log(kept, [] {});
+  EXPECT_THROW(gather_world(durable_log, {&cluster.game, 1}, Start::last_checkpoint, Parallel::serial()), Overtaken);
 }
 
 TEST(ClusterLogs, ALaterFormatIsRefused) {
@@ -105,16 +105,16 @@ TEST(ClusterLogs, ALaterFormatIsRefused) {
 
 TEST(ClusterLogs, AccountsOutlastTheTrimmingOfTheirLog) {
   FakeLogs logs;
-  Logbook logbook(logs, [] {});
-  AccountSheet sheet;
+  DurableLog durable_log(logs, [] {});
+  AccountState sheet;
   for (Player player = 1; player <= 3000; ++player) {
     const AccountEntry entry = {.serial = player,
                                 .changes = {Account{player, "p" + std::to_string(player), std::string(300, 'h')}}};
-    sheet.apply(entry, logbook.append(logs::account_changes, entry.write()));
-    if (sheet.is_due_for_saving()) sheet.save(logbook);
+    sheet.apply(entry, durable_log.append(logs::account_changes, entry.write()));
+    if (sheet.is_due_for_saving()) sheet.save(durable_log);
   }
-  EXPECT_GT(AccountEntry::read(logbook.first_after(logs::account_changes, 0).bytes).serial, 1000U);
-  const AccountRecords records = AccountSheet::load(logbook).records();
+  EXPECT_GT(AccountEntry::read(durable_log.first_after(logs::account_changes, 0).bytes).serial, 1000U);
+  const AccountRecords records = AccountState::load(durable_log).records();
   ASSERT_EQ(records.accounts.size(), 3000U);
   EXPECT_EQ(records.accounts[41].name, "p42");
 }

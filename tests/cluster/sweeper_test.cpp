@@ -1,4 +1,4 @@
-#include "cluster/sweeper.h"
+#include "cluster/log/sweeper.h"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
+#include "base/toml_file.h"
 #include "frontier/ai/duties.h"
 #include "frontier/ai/founder.h"
 #include "frontier/ai/overview.h"
-#include "import/rule_file.h"
 #include "schema/inspect.h"
-#include "sim/save.h"
+#include "sim/save/save.h"
 #include "support/duels.h"
 #include "support/realm_worlds.h"
 
@@ -60,9 +60,9 @@ TEST(Commanders, TheyUseEveryPartOfTheGameAndWhatTheyCannotSeeChangesNothing) {
     const std::unique_ptr<World> copy = std::move(*load_world(games, save_world(survey)));
     copy->limit_to({{}, [](Player player) { return player == 1; }});
     for (const Region* region : survey.regions()) {
-      std::vector<Parcel> seen = region->parcels();
+      std::vector<EntityCopy> seen = region->entity_copies();
       hidden += std::erase_if(
-          seen, [&](const Parcel& one) { return one.head().gone || !survey.sees(1, survey.find(one.head().id)); });
+          seen, [&](const EntityCopy& one) { return one.head().gone || !survey.sees(1, survey.find(one.head().id)); });
       copy->put_region(region->key, std::move(seen));
     }
     ASSERT_EQ(hashes_of(Script(Survey(*copy), 1).run()), hashes_of(commands)) << "tick " << duel.world->tick();
@@ -93,7 +93,7 @@ class LivingWorld : public ::testing::Test {
     for (; ticks > 0; --ticks) world->advance(scripted_inputs(survey, [](Player player) { return player != 1; }));
   }
   void post(std::vector<Id> to, Value body, Point at = {}) {
-    const Envelope envelope = {.body = std::move(body), .at = at, .owner = 1};
+    const PendingMessage envelope = {.body = std::move(body), .at = at, .owner = 1};
     world->advance({{envelope, std::move(to)}});
   }
   // The first realm's units, and these.

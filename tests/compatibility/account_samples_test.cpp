@@ -1,10 +1,10 @@
 // The formats of accounts that hold networks and uptime. samples_test.cpp opens the earlier ones.
 #include <gtest/gtest.h>
 
-#include "cluster/account_sheet.h"
-#include "import/files.h"
-#include "import/temporary_folder.h"
-#include "store/account_file.h"
+#include "base/files.h"
+#include "base/temporary_folder.h"
+#include "cluster/gateway/account_state.h"
+#include "store/accounts/account_file.h"
 #include "store/sqlite.h"
 
 namespace myriad::testing {
@@ -72,7 +72,7 @@ TEST(AccountSamples, AFileOfFormatThreeIsReadAsItIsAndMigratedToHoldTheRest) {
 
 TEST(AccountSamples, AClustersEntryOfFormatTwoOpensAndALaterOneIsRefused) {
   std::string bytes = read_file(account_samples / "accounts-2.entry", 4096);
-  cluster::AccountSheet sheet;
+  cluster::AccountState sheet;
   sheet.apply(cluster::AccountEntry::read(bytes), 1);
   expect_networks(sheet.records());
   bytes[0] = 99;

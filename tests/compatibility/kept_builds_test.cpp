@@ -1,12 +1,12 @@
 // A kept build cannot be changed, so every later release must find it, and ask it in the words that it knows.
 #include <gtest/gtest.h>
 
+#include "base/files.h"
+#include "base/temporary_folder.h"
 #include "cluster/fake_site.h"
-#include "cluster/kept_build.h"
-#include "import/files.h"
-#include "import/temporary_folder.h"
+#include "cluster/log/kept_build.h"
 #include "store/builds.h"
-#include "store/foreign_journal.h"
+#include "store/journal/foreign_journal.h"
 
 namespace myriad::testing {
 namespace {
@@ -26,7 +26,7 @@ std::array<std::filesystem::path, 2> small_build_in(const std::filesystem::path&
 std::string request_for_the_couriers() {
   const TemporaryFolder folder;
   copy_file(std::filesystem::path(MYRIAD_SOURCE_DIR "/tests/store/couriers-1.db"), folder.path() / world_file_name);
-  Archive archive(folder.path() / world_file_name, Database::Mode::read);
+  WorldDatabase archive(folder.path() / world_file_name, Database::Mode::read);
   return ForeignJournal::in(archive, archive.manifests().front(), archive.last_journaled()).request().write();
 }
 
@@ -46,9 +46,9 @@ TEST(KeptSamples, DISABLED_WriteTheMissingSamples) {
        read_file(folder.path() / builds_file_name, 1U << 20U));
   keep("couriers-" + std::to_string(helper_format_version) + ".request", request_for_the_couriers());
   cluster::FakeLogs logs;
-  cluster::Logbook logbook(logs, [] {});
-  cluster::keep_build(logbook, kept_rules, cluster::PackedBuild::of(files), [] {});
-  keep("cluster-" + std::to_string(builds_format_version) + ".build", logbook.last("builds").bytes);
+  cluster::DurableLog durable_log(logs, [] {});
+  cluster::keep_build(durable_log, kept_rules, cluster::PackedBuild::of(files), [] {});
+  keep("cluster-" + std::to_string(builds_format_version) + ".build", durable_log.last("builds").bytes);
 }
 
 TEST(KeptSamples, BuildsOfFormatOneAreFound) {
@@ -62,11 +62,11 @@ TEST(KeptSamples, BuildsOfFormatOneAreFound) {
 TEST(KeptSamples, AClustersBuildOfFormatOneIsFound) {
   const TemporaryFolder folder;
   cluster::FakeLogs logs;
-  cluster::Logbook logbook(logs, [] {});
+  cluster::DurableLog durable_log(logs, [] {});
   for (const std::string& file : cluster::PackedBuild::of(small_build_in(folder.path())).files)
-    logbook.append("build-pieces", file);
-  logbook.append("builds", read_file(kept_sample("cluster-1.build"), 1U << 20U));
-  const auto build = cluster::read_build(logbook, kept_rules, [] {});
+    durable_log.append("build-pieces", file);
+  durable_log.append("builds", read_file(kept_sample("cluster-1.build"), 1U << 20U));
+  const auto build = cluster::read_build(durable_log, kept_rules, [] {});
   ASSERT_TRUE(build);
   EXPECT_EQ(build->unpack().libraries, std::vector<std::string>{"a library"});
 }

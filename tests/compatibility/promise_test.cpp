@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <set>
 
-#include "import/files.h"
+#include "base/files.h"
 
 namespace myriad::testing {
 namespace {

@@ -1,22 +1,22 @@
 // What a release has stored must open in every later one. tests/store does the same for a save and for world.db.
 #include <gtest/gtest.h>
 
-#include "client/desync.h"
-#include "client/replay_player.h"
-#include "cluster/conversion.h"
+#include "base/files.h"
+#include "base/temporary_folder.h"
+#include "base/toml_file.h"
+#include "client/replica/desync.h"
+#include "client/replica/replay_player.h"
 #include "cluster/fake_site.h"
+#include "cluster/log/conversion.h"
 #include "drift/drift.h"
 #include "frontier/frontier.h"
-#include "import/files.h"
-#include "import/rule_file.h"
-#include "import/temporary_folder.h"
 #include "server/config.h"
-#include "sim/genesis.h"
-#include "sim/save.h"
-#include "sim/script.h"
-#include "store/account_file.h"
+#include "sim/game/genesis.h"
+#include "sim/game/script.h"
+#include "sim/save/save.h"
+#include "store/accounts/account_file.h"
 #include "store/couriers.h"
-#include "store/recorder.h"
+#include "store/replay/recorder.h"
 #include "store/sqlite.h"
 #include "store/world_store.h"
 
@@ -99,9 +99,9 @@ std::string desync_report() {
   return protocol::write_recording(report);
 }
 
-std::vector<Mark> sampled_marks() {
-  RecentMarks marks;
-  marks.add(std::array{Mark{9, 77, 3, 19}, Mark{9, 77, 5, 20}});
+std::vector<AppliedRequest> sampled_marks() {
+  RecentRequests marks;
+  marks.add(std::array{AppliedRequest{9, 77, 3, 19}, AppliedRequest{9, 77, 5, 20}});
   return marks.all();
 }
 
@@ -116,8 +116,8 @@ std::string cluster_logs() {
   cluster::WholeWorld whole = {couriers::make_world(), sampled_marks(), sampled_accounts()};
   for (Tick tick = 1; tick <= sampled_tick; ++tick) whole.world->advance(couriers::inputs_for(tick));
   cluster::FakeLogs logs;
-  cluster::Logbook logbook(logs, [] {});
-  cluster::install_world(logbook, whole);
+  cluster::DurableLog durable_log(logs, [] {});
+  cluster::install_world(durable_log, whole);
   std::vector<LogEntry> entries;
   for (const auto& [log, kept] : logs.entries) {
     for (const auto& [at, bytes] : kept) entries.push_back({log, at, bytes});
@@ -161,7 +161,7 @@ TEST(Samples, AReplayOfFormatOneShowsItsScoreAndItsKeyframes) {
   (*player)->seek(sampled_tick);
   EXPECT_EQ(couriers::coins_in((*player)->world()), sampled_coins);
 
-  const auto astray = load_world(games, report->dissent.value_or(protocol::Dissent()).save);
+  const auto astray = load_world(games, report->dissent.value_or(protocol::Divergence()).save);
   ASSERT_TRUE(astray) << astray.error();
   EXPECT_EQ(differences_between((*player)->world(), **astray).at(0).field, "coins");
 }
@@ -170,8 +170,8 @@ TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {
   cluster::FakeLogs logs;
   for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample("cluster-1.logs")))
     logs.entries[entry.log][entry.at] = entry.bytes;
-  cluster::Logbook logbook(logs, [] {});
-  const cluster::WholeWorld whole = cluster::gather_world(logbook, std::array{&couriers::game()},
+  cluster::DurableLog durable_log(logs, [] {});
+  const cluster::WholeWorld whole = cluster::gather_world(durable_log, std::array{&couriers::game()},
                                                           cluster::Start::last_checkpoint, Parallel::serial());
   EXPECT_EQ(whole.world->tick(), sampled_tick);
   EXPECT_EQ(couriers::coins_in(*whole.world), sampled_coins);
@@ -186,10 +186,10 @@ TEST(Samples, AWorldAndAManifestOfFormatTwoKnowWhichCommandsWereApplied) {
   cluster::FakeLogs logs;
   for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample("cluster-manifest-2.logs")))
     logs.entries[entry.log][entry.at] = entry.bytes;
-  cluster::Logbook logbook(logs, [] {});
-  for (const Mark& mark :
+  cluster::DurableLog durable_log(logs, [] {});
+  for (const AppliedRequest& mark :
        {WorldStore(folder.path(), games, {}).recovered_marks().at(0),
-        gather_world(logbook, games, cluster::Start::last_checkpoint, Parallel::serial()).marks.at(0)}) {
+        gather_world(durable_log, games, cluster::Start::last_checkpoint, Parallel::serial()).marks.at(0)}) {
     for (uint64_t request = 1; request <= 6; ++request)
       EXPECT_EQ(is_applied(mark, request), request == 3 || request == 5);
   }

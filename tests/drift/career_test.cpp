@@ -1,4 +1,4 @@
-#include "sim/save.h"
+#include "sim/save/save.h"
 #include "support/drift_career.h"
 
 namespace myriad::testing {

@@ -1,4 +1,4 @@
-#include "sim/subtree.h"
+#include "sim/places/subtree.h"
 #include "support/drift_worlds.h"
 
 namespace myriad::testing {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "sim/partitions.h"
-#include "sim/save.h"
+#include "sim/save/save.h"
+#include "sim/tick/partitions.h"
 #include "support/drift_worlds.h"
 
 namespace myriad::testing {

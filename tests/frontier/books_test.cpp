@@ -1,6 +1,6 @@
 // A ledger stays right through a change of balance, and through what is imported or removed.
-#include "frontier/rules/combat.h"
-#include "sim/subtree.h"
+#include "frontier/rules/units/combat.h"
+#include "sim/places/subtree.h"
 #include "support/realm_worlds.h"
 #include "watching.h"
 

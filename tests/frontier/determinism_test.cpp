@@ -1,5 +1,5 @@
-#include "sim/partitions.h"
-#include "sim/save.h"
+#include "sim/save/save.h"
+#include "sim/tick/partitions.h"
 #include "support/realm_worlds.h"
 #include "watching.h"
 

@@ -19,12 +19,13 @@ int64_t goods_in(const World& world) {
       if (const auto* unit = survey.find<Unit>(found.head->id)) total += unit->state.errand.load;
     });
     for (const Table& table : region->tables) {
-      for (const Note& note : table.notes) total += note.body.as<Load>() != nullptr ? note.body.as<Load>()->amount : 0;
+      for (const NearMessage& note : table.near_messages)
+        total += note.body.as<Load>() != nullptr ? note.body.as<Load>()->amount : 0;
     }
   }
-  for (const auto& due : world.backstage().letters) {
-    for (const Letter& letter : due.second)
-      total += letter.body.as<Load>() != nullptr ? letter.body.as<Load>()->amount : 0;
+  for (const auto& due : world.backstage().far_messages) {
+    for (const FarMessage& far_message : due.second)
+      total += far_message.body.as<Load>() != nullptr ? far_message.body.as<Load>()->amount : 0;
   }
   for (Player player = 1; survey.service<Ledger>(player) != nullptr; ++player) {
     for (const Resource resource : resources) total += survey.service<Ledger>(player)->goods[resource];
@@ -239,10 +240,10 @@ TEST(Production, LedgersAgreeWithTheWorldAfterRandomPlay) {
     const Survey survey(realms.world);
     // With nothing in the post, no building's news is still on its way.
     ASSERT_TRUE(realms.run_until(400, [&] {
-      return std::ranges::none_of(realms.world.backstage().letters, [](const auto& due) {
-        return std::ranges::any_of(due.second, [](const Letter& letter) {
-          return letter.body.as<Razed>() != nullptr || letter.body.as<Stands>() != nullptr ||
-                 letter.body.as<Building>() != nullptr;
+      return std::ranges::none_of(realms.world.backstage().far_messages, [](const auto& due) {
+        return std::ranges::any_of(due.second, [](const FarMessage& far_message) {
+          return far_message.body.as<Razed>() != nullptr || far_message.body.as<Stands>() != nullptr ||
+                 far_message.body.as<Building>() != nullptr;
         });
       });
     }));

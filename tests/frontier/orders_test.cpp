@@ -1,4 +1,4 @@
-#include "frontier/rules/planner.h"
+#include "frontier/rules/planning/planner.h"
 #include "watching.h"
 
 namespace myriad::testing {

@@ -1,4 +1,4 @@
-#include "sim/tracer.h"
+#include "sim/tick/tracer.h"
 #include "support/frontier_worlds.h"
 
 namespace myriad::testing {

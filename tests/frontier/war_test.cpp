@@ -1,6 +1,6 @@
 #include <gtest/gtest-spi.h>
 
-#include "sim/script.h"
+#include "sim/game/script.h"
 #include "support/realm_worlds.h"
 #include "terrain/map_builder.h"
 #include "watching.h"

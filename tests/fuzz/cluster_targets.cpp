@@ -1,11 +1,11 @@
 // What a cluster's roles send one another, and what they read from their logs.
-#include "cluster/account_sheet.h"
-#include "cluster/borrower.h"
-#include "cluster/checkpoints.h"
-#include "cluster/chunks.h"
-#include "cluster/coverage.h"
-#include "cluster/messages.h"
-#include "sim/script.h"
+#include "cluster/gateway/account_state.h"
+#include "cluster/gateway/coverage.h"
+#include "cluster/log/checkpoints.h"
+#include "cluster/transport/chunks.h"
+#include "cluster/transport/messages.h"
+#include "cluster/worker/remote_survey.h"
+#include "sim/game/script.h"
 #include "support/frontier_worlds.h"
 #include "targets.h"
 
@@ -49,19 +49,19 @@ const World& front() {
 std::vector<std::string> cargo_seeds() {
   const Region& region = *Survey(front()).regions().front();
   const Value edit = Value::of(GroundEdit{{100, 100, 3, 3}, true});
-  cluster::CargoWriter out(front().game(), front().tick());
+  cluster::WorldPartWriter out(front().game(), front().tick());
   out.add_region(region);
   out.end();
-  out.add_strip(*Survey(front()).regions().back(), Survey(front()).regions().back()->parcels());
+  out.add_strip(*Survey(front()).regions().back(), Survey(front()).regions().back()->entity_copies());
   out.end();
   const auto& [id, state] = *front().backstage().services.begin();
   out.add_service(id, state.get());
   out.end();
-  out.add_traveller({region.parcels().front(), own_region, Id{9}});
+  out.add_crossing({region.entity_copies().front(), own_region, Id{9}});
   out.end();
   Verdicts verdicts;
   verdicts.relocations = {{Id{3}, Id{9}, {5, 5}, 1}};
-  verdicts.letters = {{{.due = front().tick() + 1, .body = edit}, {Id{5}}}};
+  verdicts.far_messages = {{{.due = front().tick() + 1, .body = edit}, {Id{5}}}};
   verdicts.notices = {{1, edit}};
   out.verdicts(verdicts);
   return {out.bits.take()};
@@ -69,13 +69,13 @@ std::vector<std::string> cargo_seeds() {
 
 bool unload_cargo(const std::string& bytes) {
   const std::unique_ptr<World> world = cluster::without_regions(front(), {});
-  cluster::CargoReader in(world->game(), world->tick(), bytes);
-  std::vector<Traveller> travellers;
-  cluster::CargoReader::Landmarks landmarks;
+  cluster::WorldPartReader in(world->game(), world->tick(), bytes);
+  std::vector<BorderCrossing> crossings;
+  cluster::WorldPartReader::Landmarks landmarks;
   in.regions(*world);
   in.strips(*world);
   in.services(*world);
-  in.travellers(travellers);
+  in.crossings(crossings);
   in.verdicts(landmarks);
   cluster::finish(in.bits);
   (void)Survey(*world).hash();
@@ -100,7 +100,7 @@ std::vector<std::string> account_seeds() {
 }
 
 bool apply_accounts(const std::string& bytes) {
-  cluster::AccountSheet().apply(cluster::AccountEntry::read(bytes), 1);
+  cluster::AccountState().apply(cluster::AccountEntry::read(bytes), 1);
   return true;
 }
 

@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "import/refusal.h"
+#include "base/refusal.h"
 #include "mutator.h"
 #include "targets.h"
 

@@ -1,10 +1,10 @@
 // What a job brings in: an offer to a helper, its work for another thread, and a helper's answer.
 #include "client/job_runner.h"
-#include "protocol/frames.h"
-#include "protocol/job_frames.h"
+#include "protocol/jobs/frames.h"
+#include "protocol/session/frames.h"
 #include "server/herds.h"
-#include "sim/referee.h"
-#include "sim/script.h"
+#include "sim/game/referee.h"
+#include "sim/game/script.h"
 #include "targets.h"
 
 namespace myriad::testing {

@@ -1,14 +1,14 @@
 // What a match brings in: a lobby's requests, a server's rounds, and the files of replays and desync reports.
-#include "client/desync.h"
-#include "client/replay_player.h"
-#include "import/rule_file.h"
-#include "protocol/frames.h"
+#include "base/toml_file.h"
+#include "client/replica/desync.h"
+#include "client/replica/replay_player.h"
+#include "protocol/session/frames.h"
 
-#include "server/logging.h"
-#include "server/names.h"
+#include "base/logging.h"
+#include "server/accounts/names.h"
 #include "server/server.h"
-#include "sim/save.h"
-#include "sim/script.h"
+#include "sim/game/script.h"
+#include "sim/save/save.h"
 #include "support/fake_network.h"
 #include "support/frontier_worlds.h"
 #include "targets.h"
@@ -59,7 +59,7 @@ bool play_repaired(const std::string& body) {
   }
   const std::array games = {&frontier::game()};
   if (auto& dissent = recording->dissent) {
-    dissent->save = sample.dissent.value_or(protocol::Dissent()).save;
+    dissent->save = sample.dissent.value_or(protocol::Divergence()).save;
     (void)differences_in(games, *recording);
   }
   const auto player = ReplayPlayer::open(games, std::move(*recording));
@@ -68,7 +68,7 @@ bool play_repaired(const std::string& body) {
 }
 
 std::vector<std::string> round_seeds() {
-  Letter edit;
+  FarMessage edit;
   edit.body = Value::of(GroundEdit{{100, 100, 3, 3}, true});
   edit.to = {Id{5}};
   return {std::ranges::max(sample_report().rounds, {}, &std::string::size), sample_report().rounds.at(14),

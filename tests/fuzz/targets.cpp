@@ -2,25 +2,25 @@
 
 #include <algorithm>
 
+#include "base/toml_file.h"
 #include "client/client.h"
-#include "client/snapshot.h"
+#include "client/view/snapshot.h"
 #include "import/map_samples.h"
-#include "import/rule_file.h"
 #include "import/scenario_file.h"
-#include "net/address.h"
-#include "net/header_text.h"
-#include "net/reception.h"
-#include "net/url.h"
-#include "protocol/frames.h"
-#include "protocol/json_frames.h"
-#include "server/admin_messages.h"
+#include "net/address/address.h"
+#include "net/http/header_text.h"
+#include "net/http/request_router.h"
+#include "net/http/url.h"
+#include "protocol/session/frames.h"
+#include "protocol/session/json_frames.h"
+#include "server/accounts/names.h"
+#include "server/admin/admin_messages.h"
 #include "server/config.h"
-#include "server/names.h"
 #include "server/worker.h"
-#include "sim/referee.h"
-#include "sim/save.h"
-#include "sim/script.h"
-#include "store/entry.h"
+#include "sim/game/referee.h"
+#include "sim/game/script.h"
+#include "sim/save/save.h"
+#include "store/journal/entry.h"
 #include "support/frontier_worlds.h"
 
 namespace myriad::testing {
@@ -153,7 +153,7 @@ Inputs journal_seeds() {
   std::vector<Input> inputs;
   for (; inputs.empty(); world->advance()) inputs = scripted_inputs(Survey(*world));
   for (Input& input : inputs) input.due = journaled_tick;
-  const std::array marks = {Mark{.player = 1, .client = 7, .request = 300, .tick = journaled_tick}};
+  const std::array marks = {AppliedRequest{.player = 1, .client = 7, .request = 300, .tick = journaled_tick}};
   return {write_entry(world->game(), journaled_tick, inputs, marks)};
 }
 
@@ -206,15 +206,15 @@ bool answer_headers(const std::string& text) {
   std::vector<std::string> lines;
   for (const std::string_view line : net::split_list(text, '\n')) lines.emplace_back(line);
   lines.resize(7);
-  net::Reception reception({.subprotocols = {"myriad.json"},
-                            .page_directory = MYRIAD_SOURCE_DIR "/docs",
-                            .allowed_origins = {"https://play.example"},
-                            .trusted_proxies = {"10.0.0.1"}});
+  net::RequestRouter router({.subprotocols = {"myriad.json"},
+                             .page_directory = MYRIAD_SOURCE_DIR "/docs",
+                             .allowed_origins = {"https://play.example"},
+                             .trusted_proxies = {"10.0.0.1"}});
   const auto answer =
-      reception.answer({"GET", lines[0], true, lines[1], lines[2], lines[3], lines[4], true, lines[5], lines[6]},
-                       {.address = "10.0.0.1"});
+      router.answer({"GET", lines[0], true, lines[1], lines[2], lines[3], lines[4], true, lines[5], lines[6]},
+                    {.address = "10.0.0.1"});
   if (const auto* response = std::get_if<net::Response>(&answer)) return response->status < 400;
-  const std::string& address = std::get<net::Welcome>(answer).address;
+  const std::string& address = std::get<net::Upgrade>(answer).address;
   EXPECT_EQ(net::canonical_address(address), address);
   return true;
 }
@@ -249,7 +249,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
        [](const std::string& text) { return !net::parse_url(text).host.empty(); }},
       {"headers", 5000,
        just({"/ws\ngame.test\nhttps://play.example\nchat, myriad.json\n[2001:db8::1]:80, 192.0.2.1, 10.0.0.1",
-             "/m%61ps.md\ngame.test\nnull\nnone\n::1\nbr, gzip;q=0.5\nW/\"12\""}),
+             "/%61rchitecture.md\ngame.test\nnull\nnone\n::1\nbr, gzip;q=0.5\nW/\"12\""}),
        answer_headers},
       {"name", 5000, just({"Zoë O'Neil", "李雷 2"}), [](const std::string& text) { return !fault_in_name(text); }},
       {"admin_request", 3000,

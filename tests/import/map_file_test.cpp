@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "import/files.h"
+#include "base/files.h"
 #include "import/map_limits.h"
 #include "import/map_picture.h"
 #include "import/map_samples.h"

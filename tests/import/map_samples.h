@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
+#include "base/refusal.h"
 #include "import/map_file.h"
-#include "import/refusal.h"
 
 namespace myriad::testing {
 

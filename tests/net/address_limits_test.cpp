@@ -1,4 +1,4 @@
-#include "net/address_limits.h"
+#include "net/address/address_limits.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "import/files.h"
+#include "base/files.h"
 #include "net/sockets.h"
 
 namespace myriad::net {

@@ -1,7 +1,7 @@
 // Who the server takes a client to be, and what it shows them.
 #include <random>
 
-#include "net/proxy_header.h"
+#include "net/address/proxy_header.h"
 #include "net/sockets.h"
 
 namespace myriad::net {

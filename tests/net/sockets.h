@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-#include "import/refusal.h"
+#include "base/refusal.h"
 #include "net/web_server.h"
 
 namespace myriad::net {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <random>
 
-#include "net/datagram_seal.h"
-#include "net/enet_datagram.h"
 #include "net/sockets.h"
+#include "net/udp/datagram_seal.h"
+#include "net/udp/enet_datagram.h"
 #include "net/udp_relay.h"
 
 namespace myriad::net {

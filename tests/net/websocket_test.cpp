@@ -2,8 +2,8 @@
 
 #include <thread>
 
+#include "net/http/url.h"
 #include "net/sockets.h"
-#include "net/url.h"
 
 namespace myriad::net {
 namespace {

@@ -8,9 +8,9 @@
 #include "drift/rules/messages.h"
 #include "playground.h"
 #include "schema/inspect.h"
-#include "sim/referee.h"
-#include "sim/save.h"
-#include "sim/script.h"
+#include "sim/game/referee.h"
+#include "sim/game/script.h"
+#include "sim/save/save.h"
 #include "support/seeds.h"
 
 namespace myriad::testing {

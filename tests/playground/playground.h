@@ -1,10 +1,10 @@
 // A served world with a few players, and the monitor's playground on it.
 #pragma once
 
-#include "import/refusal.h"
-#include "server/monitor_playground.h"
+#include "base/refusal.h"
+#include "server/monitor/playground.h"
 #include "server/rig.h"
-#include "sim/survey.h"
+#include "sim/query/survey.h"
 
 namespace myriad::testing {
 

@@ -1,6 +1,6 @@
 #include "drift/drift.h"
 #include "drift/rules/company.h"
-#include "frontier/rules/ledger.h"
+#include "frontier/rules/economy/ledger.h"
 #include "playground.h"
 
 namespace myriad::testing {

@@ -22,7 +22,7 @@ Json change_password(JsonPeer& peer, const std::string& from, const std::string&
 
 void let_pass(Rig& rig, Clock::Time time) {
   rig.tick(1, time);
-  rig.run_until([&] { return !rig.server->gateway().roster().is_writing(); });
+  rig.run_until([&] { return !rig.server->gateway().registry().is_writing(); });
 }
 
 TEST(PasswordChange, EndsOtherLoginsAndKeepsTheAskers) {
@@ -51,7 +51,7 @@ TEST(PasswordChange, CannotBeOutlivedByAConnectionWhoseTokenWasDropped) {
   JsonPeer& thief = rig.json();
   thief.create("ada");
   let_pass(rig, 2s);
-  for (size_t nth = 0; nth < Roster::most_tokens_per_player; ++nth) {
+  for (size_t nth = 0; nth < AccountRegistry::most_tokens_per_player; ++nth) {
     try_password(rig, "");
     rig.json_peers.back().hang_up();
   }
@@ -113,23 +113,23 @@ TEST(Renumbering, AnAccountFromAServerOfMatchesNeverOwnsAComputersRealm) {
     std::string token;
     {
       const World vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
-      Roster roster(vacant, rig.clock, {}, rig.options.accounts_file);
-      token = roster.issue_token(roster.enrol("ada", "a hash", 100)->player);
-      for (Player nth = 0; nth < seats; ++nth) roster.enrol(fmt::format("bob {}", nth), "a hash", 100);
-      Account last = *roster.find(seats + 1);
+      AccountRegistry registry(vacant, rig.clock, {}, rig.options.accounts_file);
+      token = registry.issue_token(registry.enrol("ada", "a hash", 100)->player);
+      for (Player nth = 0; nth < seats; ++nth) registry.enrol(fmt::format("bob {}", nth), "a hash", 100);
+      Account last = *registry.find(seats + 1);
       last.blocked = {1};
-      roster.update(last);
+      registry.update(last);
     }
     const size_t realm = rig.owned_by(1);
     for (int starts = 0; starts < 2; ++starts) {
       rig.restart();
-      const Roster& roster = rig.server->gateway().roster();
-      EXPECT_EQ(roster.accounts().begin()->first, seats + 1);
-      EXPECT_EQ(roster.accounts().size(), seats + 1);
-      EXPECT_EQ(roster.named("ada")->player, seats + 2);
-      EXPECT_EQ(roster.find(seats + 1)->blocked, std::vector<Player>{seats + 2});
-      EXPECT_EQ(roster.audit_log().size(), seats);
-      EXPECT_EQ(roster.title_of(1), "Computer 1");
+      const AccountRegistry& registry = rig.server->gateway().registry();
+      EXPECT_EQ(registry.accounts().begin()->first, seats + 1);
+      EXPECT_EQ(registry.accounts().size(), seats + 1);
+      EXPECT_EQ(registry.named("ada")->player, seats + 2);
+      EXPECT_EQ(registry.find(seats + 1)->blocked, std::vector<Player>{seats + 2});
+      EXPECT_EQ(registry.audit_log().size(), seats);
+      EXPECT_EQ(registry.title_of(1), "Computer 1");
     }
     EXPECT_EQ(rig.owned_by(1), realm);
     JsonPeer& ada = rig.json();
@@ -144,7 +144,7 @@ TEST(Renumbering, AFolderThatHasHadAWorldGivesOutNoneOfItsNumbers) {
   const Player seats = rig.world->charter().seats.scripted;
   rig.server.reset();
   const World vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
-  EXPECT_EQ(Roster(vacant, rig.clock, {}, rig.options.accounts_file).enrol("", "", 100)->player, seats + 1);
+  EXPECT_EQ(AccountRegistry(vacant, rig.clock, {}, rig.options.accounts_file).enrol("", "", 100)->player, seats + 1);
 }
 
 TEST(NetworkLimits, NoAddressOrPrefixFillsTheAccountsHoweverLongItTakes) {
@@ -211,7 +211,7 @@ TEST(NetworkLimits, AnAddressThatItsOwnerKeepsUsingStaysAmongTheLastFour) {
     EXPECT_EQ(try_token(rig, ada, "198.51.100.1")["type"], "welcome");
     EXPECT_EQ(try_token(rig, ada, fmt::format("203.0.113.{}", host))["type"], "welcome");
   }
-  EXPECT_EQ(rig.server->gateway().roster().find(player_in(ada.welcome))->addresses,
+  EXPECT_EQ(rig.server->gateway().registry().find(player_in(ada.welcome))->addresses,
             (std::vector<std::string>{"203.0.113.5", "198.51.100.1", "203.0.113.4", "203.0.113.3"}));
 }
 

@@ -1,5 +1,5 @@
 #include "rig.h"
-#include "sim/survey.h"
+#include "sim/query/survey.h"
 
 namespace myriad::testing {
 namespace {

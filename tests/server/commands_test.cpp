@@ -1,10 +1,10 @@
-#include "frontier/rules/commands.h"
 #include "frontier/frontier.h"
-#include "frontier/rules/combat.h"
-#include "protocol/frames.h"
-#include "protocol/json_frames.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/units/combat.h"
+#include "protocol/session/frames.h"
+#include "protocol/session/json_frames.h"
 #include "rig.h"
-#include "sim/survey.h"
+#include "sim/query/survey.h"
 
 namespace myriad::testing {
 namespace {
@@ -14,7 +14,7 @@ Json stop_order(const Json& units) { return {{"type", "stop"}, {"units", units}}
 Value stop_command(const BitsPeer& peer) { return Value::of(frontier::Stop{{peer.units()}}); }
 
 size_t marks_of(const Rig& rig, uint64_t request) {
-  return static_cast<size_t>(std::ranges::count(rig.journal.marks, request, &Mark::request));
+  return static_cast<size_t>(std::ranges::count(rig.journal.marks, request, &AppliedRequest::request));
 }
 
 TEST(Commands, AreAcknowledgedAndShownOnlyOnceDurable) {
@@ -65,10 +65,10 @@ TEST(Commands, InJsonAHeroTakesAnItemAndGoesIntoACave) {
   const Point home = Survey(*rig.world).find(Id{std::stoull(ada.units().at(0).get<std::string>())}).head->at;
   const auto grant = [&](const std::string& kind, Player owner) {
     const Id id = derive_id(Id{owner}, rig.world->tick(), 0);
-    std::vector<Parcel> parcels = rig.world->regions().find(region_of(home))->parcels();
+    std::vector<EntityCopy> entity_copies = rig.world->regions().find(region_of(home))->entity_copies();
     const Value state = rig.game.make(rig.world->charter().settings, kind, home);
-    parcels.push_back(newborn(rig.game, id, {.body = state, .at = home, .owner = owner}));
-    rig.world->put_region(region_of(home), std::move(parcels));
+    entity_copies.push_back(newborn(rig.game, id, {.body = state, .at = home, .owner = owner}));
+    rig.world->put_region(region_of(home), std::move(entity_copies));
     rig.tick();
     return std::to_string(raw(id));
   };
@@ -248,7 +248,7 @@ TEST(Resending, ARefusalIsRepeatedAndTheOldConnectionIsClosed) {
 }
 
 TEST(Resending, ACommandIsCalledAcceptedOnlyIfItIsKnownToHaveBeenApplied) {
-  CommandHistory history(std::array{Mark{1, 5, 10, 1}});
+  CommandHistory history(std::array{AppliedRequest{1, 5, 10, 1}});
   for (const uint64_t request : {14, 12, 14, 200}) history.note({1, 5, request, 2});
   for (uint64_t request = 1; request <= 200; ++request) {
     EXPECT_EQ(history.recall(1, 5, request).as<protocol::Refused>() == nullptr,

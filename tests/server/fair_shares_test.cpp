@@ -1,7 +1,7 @@
 // One address, or one network, cannot use up what all players share.
 #include <fmt/core.h>
 
-#include "import/files.h"
+#include "base/files.h"
 #include "match_rig.h"
 
 namespace myriad::testing {
@@ -30,7 +30,7 @@ std::string start_and_leave(Rig& rig, JsonPeer& host) {
   return ask_to(host, "list_rooms")["replays"][0]["name"];
 }
 
-std::map<std::string, size_t> count_by_source(Shelf& shelf) {
+std::map<std::string, size_t> count_by_source(RecordingStore& shelf) {
   std::map<std::string, size_t> counts;
   shelf.browse([&](const std::string& /*name*/, const protocol::Heading& /*heading*/, const std::string& source) {
     ++counts[source];
@@ -131,13 +131,13 @@ TEST(FairShares, OneSourcePushesOutOnlyItsShareOfAShelfEvenAcrossRestarts) {
   const uint64_t room_for_16 = protocol::write_recording(recording).size() * 16;
   int made = 0;
   const auto add = [&](int count, const std::function<std::string()>& source) {
-    Shelf shelf(folder.path, ".replay", room_for_16);
+    RecordingStore shelf(folder.path, ".replay", room_for_16);
     for (; count > 0; --count) shelf.put(std::to_string(++made), recording, source());
   };
   add(16, [&] { return fmt::format("198.51.100.{}", made); });
   for (int restart = 0; restart < 3; ++restart) add(20, [] { return "192.0.2.1"; });
   {
-    Shelf shelf(folder.path, ".replay", room_for_16);
+    RecordingStore shelf(folder.path, ".replay", room_for_16);
     EXPECT_EQ(count_by_source(shelf)["192.0.2.1"], 2U);
     EXPECT_EQ(count_by_source(shelf).size(), 15U);
     EXPECT_NE(shelf.fetch(std::to_string(made) + ".replay"), nullptr);
@@ -152,7 +152,7 @@ TEST(FairShares, ASourceFileOfVersionOneIsReadAndAnyOtherIsPassedOver) {
     write_file(folder.path / fmt::format("{}.replay.source", name), text);
   }
   write_file(folder.path / "removed.replay.source", "1 192.0.2.1\n");
-  Shelf shelf(folder.path, ".replay", 1000);
+  RecordingStore shelf(folder.path, ".replay", 1000);
   EXPECT_EQ(count_by_source(shelf), (std::map<std::string, size_t>{{"", 2}, {"2001:db8::/48", 1}}));
   EXPECT_FALSE(exists(folder.path / "removed.replay.source"));
 }

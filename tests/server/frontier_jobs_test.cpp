@@ -3,17 +3,17 @@
 #include <set>
 
 #include "client/job_runner.h"
-#include "protocol/job_frames.h"
-#include "protocol/job_messages.h"
+#include "protocol/jobs/frames.h"
+#include "protocol/jobs/messages.h"
 #include "rig.h"
 
 namespace myriad::testing {
 namespace {
 
 BitsPeer& registered_peer(Rig& rig) {
-  Roster& roster = rig.server->gateway().roster();
-  const Player player = roster.enrol("helper " + std::to_string(rig.bits_peers.size()), "", SIZE_MAX)->player;
-  return rig.bits(0, {.token = roster.issue_token(player)});
+  AccountRegistry& registry = rig.server->gateway().registry();
+  const Player player = registry.enrol("helper " + std::to_string(rig.bits_peers.size()), "", SIZE_MAX)->player;
+  return rig.bits(0, {.token = registry.issue_token(player)});
 }
 
 TEST(FrontierJobs, HelpersGiveWhatTheServerWouldHaveForEveryDutyThatGoesOut) {

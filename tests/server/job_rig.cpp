@@ -1,7 +1,7 @@
 #include "job_rig.h"
 
-#include "protocol/frames.h"
-#include "protocol/job_frames.h"
+#include "protocol/jobs/frames.h"
+#include "protocol/session/frames.h"
 
 namespace myriad::testing {
 namespace {
@@ -59,11 +59,11 @@ JobHelper& JobRig::enlist(Conduct conduct, int32_t standing, const std::string& 
   BitsPeer& peer = bits_peers.emplace_back(BitsPeer{*this, Client({&game})});
   peer.connection = network.open(protocol::binary_subprotocol, address);
   // With a token, so that no thread's timing decides the tick on which it joins.
-  Roster& roster = server->gateway().roster();
-  Account account = *roster.enrol("helper " + std::to_string(helpers.size()), "", SIZE_MAX);
+  AccountRegistry& registry = server->gateway().registry();
+  Account account = *registry.enrol("helper " + std::to_string(helpers.size()), "", SIZE_MAX);
   account.standing = standing;
-  roster.update(account);
-  peer.client.log_in({.token = roster.issue_token(account.player)});
+  registry.update(account);
+  peer.client.log_in({.token = registry.issue_token(account.player)});
   peer.client.request(Value::of(protocol::Help{}));
   return helpers.emplace_back(JobHelper{peer, conduct});
 }
@@ -73,7 +73,7 @@ void JobRig::enlist_many(size_t count, Conduct conduct) {
 }
 
 int32_t JobRig::standing_of(const JobHelper& helper) const {
-  return server->gateway().roster().find(helper.peer.client.player())->standing;
+  return server->gateway().registry().find(helper.peer.client.player())->standing;
 }
 
 void JobRig::give_beast(Player owner, Point at) {

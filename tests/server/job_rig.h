@@ -6,7 +6,7 @@
 
 #include "client/job_runner.h"
 #include "herds.h"
-#include "protocol/job_messages.h"
+#include "protocol/jobs/messages.h"
 #include "rig.h"
 
 namespace myriad::testing {

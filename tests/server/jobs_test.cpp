@@ -1,6 +1,6 @@
 // Who is given which jobs, and what is sent with them.
 #include "job_rig.h"
-#include "protocol/job_frames.h"
+#include "protocol/jobs/frames.h"
 #include "store/sqlite.h"
 
 namespace myriad::testing {

@@ -1,7 +1,7 @@
 #include <numeric>
 
-#include "frontier/rules/commands.h"
-#include "frontier/rules/planner.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/planning/planner.h"
 #include "rig.h"
 
 namespace myriad::testing {

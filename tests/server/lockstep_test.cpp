@@ -1,8 +1,8 @@
-#include "client/desync.h"
-#include "frontier/rules/commands.h"
-#include "frontier/rules/unit.h"
+#include "client/replica/desync.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/units/unit.h"
 #include "match_rig.h"
-#include "protocol/orders.h"
+#include "protocol/world/orders.h"
 
 namespace myriad::testing {
 namespace {
@@ -13,14 +13,14 @@ Tick tick_at(const BitsPeer& peer) { return peer.client.world()->tick(); }
 Id plant_fault(const BitsPeer& peer) {
   auto& world = const_cast<World&>(*peer.client.world());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
   const Region& region = *Survey(world).regions_held_by(1).front();
-  std::vector<Parcel> parcels = region.parcels();
-  const auto victim = std::ranges::find_if(parcels, [](const Parcel& parcel) {
-    return parcel.kind() == detail::number_of<frontier::Unit> && !parcel.head().gone &&
-           static_cast<const Entity<frontier::Unit>&>(parcel.head()).state.health > 30;
+  std::vector<EntityCopy> entity_copies = region.entity_copies();
+  const auto victim = std::ranges::find_if(entity_copies, [](const EntityCopy& entity_copy) {
+    return entity_copy.kind() == detail::number_of<frontier::Unit> && !entity_copy.head().gone &&
+           static_cast<const Entity<frontier::Unit>&>(entity_copy.head()).state.health > 30;
   });
   --static_cast<Entity<frontier::Unit>&>(victim->head()).state.health;
   const Id id = victim->head().id;
-  world.put_region(RegionKey(region.key), std::move(parcels));
+  world.put_region(RegionKey(region.key), std::move(entity_copies));
   return id;
 }
 

@@ -1,9 +1,9 @@
 #include "match_rig.h"
 
-#include "frontier/rules/commands.h"
-#include "frontier/rules/unit.h"
-#include "protocol/json_frames.h"
-#include "sim/script.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/units/unit.h"
+#include "protocol/session/json_frames.h"
+#include "sim/game/script.h"
 
 namespace myriad::testing {
 namespace {
@@ -71,7 +71,7 @@ void MatchRig::play(int ticks) {
   }
 }
 
-protocol::Recording MatchRig::recording(Shelf& shelf, const std::string& name) {
+protocol::Recording MatchRig::recording(RecordingStore& shelf, const std::string& name) {
   std::string chosen = name;
   shelf.browse([&](const std::string& newest, const protocol::Heading& /*heading*/, const std::string& /*source*/) {
     if (chosen.empty()) chosen = newest;

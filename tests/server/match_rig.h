@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rig.h"
-#include "store/shelf.h"
+#include "store/replay/recording_store.h"
 
 namespace myriad::testing {
 
@@ -11,8 +11,8 @@ inline Tick deciding_tick = UINT64_MAX;
 const Game& skirmish();
 
 struct Shelves {
-  Shelf replays{{}, ".replay", UINT32_MAX};
-  Shelf desyncs{{}, ".desync", UINT32_MAX};
+  RecordingStore replays{{}, ".replay", UINT32_MAX};
+  RecordingStore desyncs{{}, ".desync", UINT32_MAX};
 };
 
 struct MatchRig : Shelves, Rig {
@@ -25,7 +25,7 @@ struct MatchRig : Shelves, Rig {
   std::vector<BitsPeer*> start_match(size_t people, size_t seats = 0);
   // Everyone who is awake and seated gives the script's orders.
   void play(int ticks);
-  protocol::Recording recording(Shelf& shelf, const std::string& name = "");
+  protocol::Recording recording(RecordingStore& shelf, const std::string& name = "");
 };
 
 // All of the viewer's units.

@@ -1,4 +1,4 @@
-#include "server/monitor.h"
+#include "server/monitor/monitor.h"
 
 #include "rig.h"
 

@@ -1,8 +1,8 @@
 #include <fstream>
 
-#include "client/c_interface.h"
-#include "client/replay_player.h"
-#include "client/snapshot.h"
+#include "client/capi/c_interface.h"
+#include "client/replica/replay_player.h"
+#include "client/view/snapshot.h"
 #include "match_rig.h"
 
 namespace myriad::testing {
@@ -150,17 +150,17 @@ TEST(Replay, ARecorderStopsAtItsLimitWithATrueRecord) {
   EXPECT_TRUE(player_of(recorder.recording())->verify());
 }
 
-TEST(Shelf, KeepsTheNewestWithinItsSizeAndFindsThemAgain) {
+TEST(RecordingStore, KeepsTheNewestWithinItsSizeAndFindsThemAgain) {
   const ScratchFolder folder;
   const std::string file = protocol::write_recording(recorded_match().recording);
   std::ofstream(folder.path / "notes.txt") << "the operator's";
   {
-    Shelf shelf(folder.path, ".replay", file.size() * 5 / 2);
+    RecordingStore shelf(folder.path, ".replay", file.size() * 5 / 2);
     for (const char* stem : {"a", "b", "c", "d"}) shelf.put(stem, recorded_match().recording);
     EXPECT_EQ(*shelf.fetch("d.replay"), file) << "written yet or not";
   }
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path), {}), 3);
-  Shelf shelf(folder.path, ".replay", file.size() * 5 / 2);
+  RecordingStore shelf(folder.path, ".replay", file.size() * 5 / 2);
   EXPECT_EQ(*shelf.fetch("c.replay"), file);
   for (const char* name : {"b.replay", "notes.txt", "./c.replay"}) EXPECT_EQ(shelf.fetch(name), nullptr);
   shelf.browse([](const std::string& /*name*/, const protocol::Heading& heading, const std::string& /*source*/) {

@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <thread>
 
-#include "import/rule_file.h"
-#include "server/logging.h"
-#include "sim/genesis.h"
-#include "sim/survey.h"
+#include "base/logging.h"
+#include "base/toml_file.h"
+#include "sim/game/genesis.h"
+#include "sim/query/survey.h"
 
 namespace myriad::testing {
 
@@ -158,7 +158,7 @@ void Rig::run_until(const std::function<bool()>& done) {
   while (!done()) {
     if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("the server never did it");
     Gateway& gateway = server->gateway();
-    const bool busy = gateway.hasher().waiting() != 0 || gateway.roster().is_writing();
+    const bool busy = gateway.hasher().waiting() != 0 || gateway.registry().is_writing();
     if (busy) std::this_thread::sleep_for(std::chrono::microseconds(200));
     tick(1, std::chrono::milliseconds(busy ? 0 : 100));
   }

@@ -15,7 +15,7 @@
 #include "client/client.h"
 #include "frontier/frontier.h"
 #include "schema/json.h"
-#include "server/admin.h"
+#include "server/admin/admin.h"
 #include "server/server.h"
 #include "support/fake_network.h"
 
@@ -23,17 +23,17 @@ namespace myriad::testing {
 
 class HeldJournal : public Journal {
  public:
-  void append(Tick tick, std::span<const Input> inputs, std::span<const Mark> new_marks) override {
+  void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> new_marks) override {
     if (reader) reader(inputs);
     last = tick;
     marks.insert(marks.end(), new_marks.begin(), new_marks.end());
   }
   Tick durable_through() const override { return stalled ? last - 1 : last; }
-  std::vector<Mark> recovered_marks() const override { return marks; }
+  std::vector<AppliedRequest> recovered_marks() const override { return marks; }
 
   bool stalled = false;
   Tick last = 0;
-  std::vector<Mark> marks;
+  std::vector<AppliedRequest> marks;
   std::function<void(std::span<const Input>)> reader;
 };
 

@@ -3,10 +3,10 @@
 
 #include <thread>
 
-#include "client/c_handle.h"
-#include "embed/handover.h"
+#include "client/capi/c_handle.h"
+#include "embed/shared_state.h"
 #include "net/web_server.h"
-#include "protocol/json_frames.h"
+#include "protocol/session/json_frames.h"
 #include "rig.h"
 
 namespace myriad::testing {
@@ -158,13 +158,13 @@ TEST_F(Sessions, WhatCannotSucceedEndsTheSessionWithItsCause) {
   }
 }
 
-TEST(Handover, BothQueuesAreBounded) {
-  embed::Handover handover;
-  for (size_t nth = 1; nth <= embed::Handover::most_requests; ++nth) EXPECT_EQ(handover.put_request(""), nth);
-  EXPECT_EQ(handover.put_request(""), 0U);
-  for (size_t nth = 0; nth < embed::Handover::most_messages + 2; ++nth) handover.put_message(std::to_string(nth));
-  EXPECT_EQ(handover.latest().messages_dropped, 2U);
-  EXPECT_EQ(handover.take_message(), "2");
+TEST(SharedState, BothQueuesAreBounded) {
+  embed::SharedState shared;
+  for (size_t nth = 1; nth <= embed::SharedState::most_requests; ++nth) EXPECT_EQ(shared.put_request(""), nth);
+  EXPECT_EQ(shared.put_request(""), 0U);
+  for (size_t nth = 0; nth < embed::SharedState::most_messages + 2; ++nth) shared.put_message(std::to_string(nth));
+  EXPECT_EQ(shared.latest().messages_dropped, 2U);
+  EXPECT_EQ(shared.take_message(), "2");
 }
 
 TEST(Scenes, AMovingUnitGlidesThroughATickAndStopsWhereTheClientHasIt) {

@@ -1,7 +1,7 @@
 // The other tests run on balances of their own. These hold the one that Frontier ships to what its manual says.
-#include "import/refusal.h"
-#include "import/rule_file.h"
-#include "sim/script.h"
+#include "base/refusal.h"
+#include "base/toml_file.h"
+#include "sim/game/script.h"
 #include "support/realm_worlds.h"
 
 namespace myriad::testing {

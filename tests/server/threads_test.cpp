@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "sim/script.h"
+#include "sim/game/script.h"
 #include "support/frontier_worlds.h"
 
 namespace myriad::testing {

@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
-#include "sim/arrival.h"
-#include "sim/referee.h"
-#include "sim/save.h"
-#include "sim/service_turn.h"
-#include "sim/settings_check.h"
-#include "sim/turn.h"
+#include "sim/game/referee.h"
+#include "sim/game/service_turn.h"
+#include "sim/game/turn.h"
+#include "sim/places/arrival.h"
+#include "sim/save/save.h"
+#include "sim/save/settings_check.h"
 
 namespace myriad::shop {
 namespace {

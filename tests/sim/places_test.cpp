@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "sim/save.h"
-#include "sim/subtree.h"
+#include "sim/places/subtree.h"
+#include "sim/save/save.h"
 #include "support/crates.h"
 
 namespace myriad::testing {

@@ -52,7 +52,7 @@ inline std::map<Id, RegionMask> witnesses_of_a_tick(World& world) {
   std::map<Id, RegionMask> witnesses;
   for (const Region* region : world.stepped_regions()) {
     for (const Outcome& outcome : region->evidence)
-      witnesses[outcome.parcel.head().id] = outcome.witnesses & ~own_region;
+      witnesses[outcome.entity_copy.head().id] = outcome.witnesses & ~own_region;
   }
   world.commit();
   return witnesses;

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "sim/save.h"
+#include "sim/save/save.h"
 #include "support/crates.h"
 
 namespace myriad::testing {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "sim/chunk_codec.h"
-#include "sim/partitions.h"
-#include "sim/save.h"
+#include "sim/save/chunk_codec.h"
+#include "sim/save/save.h"
+#include "sim/tick/partitions.h"
 #include "support/critters.h"
 #include "support/seeds.h"
 

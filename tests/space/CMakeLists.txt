@@ -1,1 +1,1 @@
-myriad_tests(space myriad_delivery myriad_client myriad_drift)
+myriad_tests(space myriad_replication myriad_client myriad_drift)

@@ -2,10 +2,10 @@
 #include <map>
 
 #include "client/client.h"
-#include "client/space_scene.h"
-#include "delivery/space_delivery.h"
-#include "protocol/frames.h"
-#include "sim/space_sight.h"
+#include "client/view/space_scene.h"
+#include "protocol/session/frames.h"
+#include "replication/space/space_delivery.h"
+#include "sim/space/sight.h"
 #include "support/drift_career.h"
 #include "support/sight_gauge.h"
 
@@ -80,7 +80,7 @@ class Watcher {
 
   void serve(const std::string& frame, std::vector<Input>& inputs) {
     const protocol::Request request = *protocol::read_request_frame(world.game(), frame);
-    if (const auto* heard = request.body.as<protocol::Heard>()) return delivery.find(1)->hear(*heard);
+    if (const auto* heard = request.body.as<protocol::Ack>()) return delivery.find(1)->hear(*heard);
     if (request.body.as<protocol::Resend>() != nullptr) return delivery.resend(1);
     const std::vector<Input> checked = *check_command(Survey(world), player_, request.body);
     inputs.insert(inputs.end(), checked.begin(), checked.end());

@@ -1,9 +1,9 @@
-#include "store/backup_rotation.h"
+#include "store/backup/backup_rotation.h"
 
 #include <fmt/core.h>
 
-#include "import/files.h"
-#include "store/backup.h"
+#include "base/files.h"
+#include "store/backup/backup.h"
 #include "store/kept_world.h"
 
 namespace myriad {

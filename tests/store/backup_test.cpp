@@ -1,12 +1,12 @@
-#include "store/backup.h"
+#include "store/backup/backup.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "import/files.h"
-#include "store/account_file.h"
+#include "base/files.h"
+#include "store/accounts/account_file.h"
+#include "store/backup/restore.h"
 #include "store/kept_world.h"
-#include "store/restore.h"
 
 namespace myriad {
 namespace {

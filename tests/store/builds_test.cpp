@@ -1,9 +1,9 @@
 #include "store/builds.h"
 
-#include "import/files.h"
-#include "store/backup.h"
+#include "base/files.h"
+#include "store/backup/backup.h"
+#include "store/backup/restore.h"
 #include "store/kept_world.h"
-#include "store/restore.h"
 
 namespace myriad {
 namespace {

@@ -1,10 +1,10 @@
-// Renames and conversion functions, on a world of couriers with sleepers, banks and letters on their way.
+// Renames and conversion functions, on a world of couriers with sleepers, banks and far messages on their way.
 #include <gtest/gtest.h>
 
-#include "sim/migration.h"
-#include "sim/save.h"
-#include "sim/service_turn.h"
-#include "sim/turn.h"
+#include "sim/game/service_turn.h"
+#include "sim/game/turn.h"
+#include "sim/save/migration.h"
+#include "sim/save/save.h"
 #include "store/couriers.h"
 
 namespace myriad {
@@ -121,8 +121,9 @@ int64_t pence_in(const World& world) {
   for (const auto& [id, state] : world.backstage().services) {
     for (const Payment& payment : static_cast<const Treasury*>(state.get())->payments) pence += payment.pence;
   }
-  for (const auto& [due, letters] : world.backstage().letters) {
-    for (const Letter& letter : letters) pence += letter.body.as<Payment>()->pence * std::ssize(letter.to);
+  for (const auto& [due, far_messages] : world.backstage().far_messages) {
+    for (const FarMessage& far_message : far_messages)
+      pence += far_message.body.as<Payment>()->pence * std::ssize(far_message.to);
   }
   return pence;
 }
@@ -143,8 +144,8 @@ class AuthorsConversion : public ::testing::Test {
   MigrationReport report;
 };
 
-TEST_F(AuthorsConversion, EntitiesServicesAndLettersKeepEveryValue) {
-  ASSERT_FALSE(before->backstage().letters.empty());
+TEST_F(AuthorsConversion, EntitiesServicesAndFarMessagesKeepEveryValue) {
+  ASSERT_FALSE(before->backstage().far_messages.empty());
   ASSERT_FALSE(before->backstage().services.empty());
   const Game game = decimal::game(2);
   const auto world = migrated(*before, game);

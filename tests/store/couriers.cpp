@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "sim/genesis.h"
-#include "sim/service_turn.h"
-#include "sim/turn.h"
+#include "sim/game/genesis.h"
+#include "sim/game/service_turn.h"
+#include "sim/game/turn.h"
 
 namespace myriad::couriers {
 namespace {
@@ -129,8 +129,8 @@ int64_t coins_in(const World& world) {
   for (const auto& service : world.backstage().services) {
     for (const Coins& coins : static_cast<const Bank*>(service.second.get())->deposits) total += coins.count;
   }
-  for (const auto& due : world.backstage().letters) {
-    for (const Letter& letter : due.second) total += letter.body.as<Coins>()->count;
+  for (const auto& due : world.backstage().far_messages) {
+    for (const FarMessage& far_message : due.second) total += far_message.body.as<Coins>()->count;
   }
   return total;
 }

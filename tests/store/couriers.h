@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "sim/game.h"
-#include "sim/survey.h"
+#include "sim/game/game.h"
+#include "sim/query/survey.h"
 
 namespace myriad::couriers {
 

@@ -1,4 +1,4 @@
-#include "store/crash.h"
+#include "store/journal/crash.h"
 
 #include "store/kept_world.h"
 
@@ -28,7 +28,7 @@ class CrashingRule : public KeptWorld {
     play_to(11);
     play_tick(std::move(on_tick_12));
     append(curses);
-    store->scribe().drain();
+    store->writer().drain();
     store.reset();
   }
 };

@@ -115,26 +115,26 @@ TEST_F(DiskFaults, AFullDiskInMidCheckpointPausesTheWorldUntilThereIsRoom) {
   options.slice_bytes = 1;
   new_disk();
   open();
-  while (!store->scribe().checkpoint_pending()) play_to(store->world().tick() + 1);
+  while (!store->writer().checkpoint_pending()) play_to(store->world().tick() + 1);
   play_to(store->world().tick() + 2);
-  ASSERT_TRUE(store->scribe().checkpoint_pending());
+  ASSERT_TRUE(store->writer().checkpoint_pending());
   const Tick paused_at = store->world().tick();
 
   disk->full = true;
-  EXPECT_FALSE(store->scribe().work());
+  EXPECT_FALSE(store->writer().work());
   std::vector<Input> inputs = couriers::inputs_for(paused_at + 1);
   append(inputs);
-  for (int attempt = 0; attempt < 3; ++attempt) EXPECT_FALSE(store->scribe().work());
+  for (int attempt = 0; attempt < 3; ++attempt) EXPECT_FALSE(store->writer().work());
   EXPECT_EQ(store->durable_through(), paused_at);
-  EXPECT_SAYS(store->scribe().trouble(), "world.db: the disk is full");
+  EXPECT_SAYS(store->writer().trouble(), "world.db: the disk is full");
   EXPECT_SAYS(log.str(), fmt::format("paused at tick {}", paused_at));
-  EXPECT_EQ(store->scribe().checkpointed_at(), 0U);
+  EXPECT_EQ(store->writer().checkpointed_at(), 0U);
 
   disk->full = false;
-  store->scribe().drain();
-  EXPECT_EQ(store->scribe().trouble(), "");
+  store->writer().drain();
+  EXPECT_EQ(store->writer().trouble(), "");
   EXPECT_EQ(store->durable_through(), paused_at + 1);
-  EXPECT_GT(store->scribe().checkpointed_at(), 0U);
+  EXPECT_GT(store->writer().checkpointed_at(), 0U);
   EXPECT_SAYS(log.str(), "saving works again");
   EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(paused_at + 1));
 }

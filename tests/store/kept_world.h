@@ -68,7 +68,7 @@ class KeptWorld : public ::testing::Test {
   void append(std::vector<Input>& inputs) {
     const Tick tick = store->world().tick() + 1;
     for (Input& input : inputs) input.due = tick;
-    const std::array marks = {Mark{.player = 1, .client = 7, .request = tick, .tick = tick}};
+    const std::array marks = {AppliedRequest{.player = 1, .client = 7, .request = tick, .tick = tick}};
     store->append(tick, inputs, marks);
   }
 
@@ -79,12 +79,12 @@ class KeptWorld : public ::testing::Test {
     if (store->durable_through() == world.tick()) append(inputs);
     const auto durable = [&] { return store->durable_through() > world.tick(); };
     if (options.own_thread) wait_until(durable);
-    for (int attempt = 0; attempt < 4 && !durable(); ++attempt) store->scribe().work();
+    for (int attempt = 0; attempt < 4 && !durable(); ++attempt) store->writer().work();
     if (!durable()) return false;
     acknowledged = world.tick() + 1;
     world.advance(std::move(inputs));
     store->applied(world);
-    if (!options.own_thread) store->scribe().work();
+    if (!options.own_thread) store->writer().work();
     return true;
   }
 

@@ -1,11 +1,11 @@
-#include "sim/migration.h"
+#include "sim/save/migration.h"
 
-#include "import/files.h"
-#include "sim/save.h"
-#include "sim/service_turn.h"
-#include "sim/turn.h"
+#include "base/files.h"
+#include "sim/game/service_turn.h"
+#include "sim/game/turn.h"
+#include "sim/save/save.h"
+#include "store/backup/restore.h"
 #include "store/kept_world.h"
-#include "store/restore.h"
 
 namespace myriad {
 namespace {
@@ -145,7 +145,7 @@ void expect_carried_over(World& world) {
     ASSERT_EQ(is->state.receipts.size(), 2U);
     EXPECT_EQ(is->state.receipts[1], was.state.receipts[1]);
   }
-  // The letters that were on their way land, at entities and at banks that have another number now.
+  // The far messages that were on their way land, at entities and at banks that have another number now.
   world.advance();
   world.advance();
   int64_t coins = 0;

@@ -1,4 +1,4 @@
-#include "import/files.h"
+#include "base/files.h"
 #include "store/kept_world.h"
 
 namespace myriad {
@@ -46,7 +46,7 @@ TEST_F(Store, ItsOwnThreadKeepsUpWithTheWorld) {
   options.own_thread = true;
   open();
   play_to(40);
-  wait_until([&] { return store->scribe().checkpointed_at() > 0; });
+  wait_until([&] { return store->writer().checkpointed_at() > 0; });
   EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(40));
 }
 
@@ -69,7 +69,7 @@ TEST_F(Store, ACaptureSpreadOverTicksIsStillOfOneTick) {
   open();
   // The milestones chime again, and so change after they have been copied.
   play_to(80);
-  store->scribe().drain();
+  store->writer().drain();
   EXPECT_GT(ask("SELECT min(tick) FROM checkpoints WHERE tick > 0"), 17);
   while (twin->tick() < 80) twin->advance(couriers::inputs_for(twin->tick() + 1));
   EXPECT_EQ(hash_of_world(open()), hash_of_world(*twin));
@@ -80,7 +80,7 @@ TEST_F(Store, PruningBoundsTheFileAndKeepsTheWindow) {
   options.slice_bytes = size_t{1} << 20U;
   open();
   play_to(300);
-  store->scribe().drain();
+  store->writer().drain();
   const int64_t oldest = ask("SELECT min(tick) FROM checkpoints");
   EXPECT_LE(oldest, 280);
   EXPECT_GT(oldest, 260);
@@ -92,16 +92,16 @@ TEST_F(Store, PruningBoundsTheFileAndKeepsTheWindow) {
 TEST_F(Store, KeepsTheLatestMarkOfEachPlayersLatestClients) {
   open();
   for (Tick tick = 1; tick <= 20; ++tick) {
-    const std::array marks = {Mark{1, tick, 5, tick}, Mark{2, UINT64_MAX, tick, tick}};
+    const std::array marks = {AppliedRequest{1, tick, 5, tick}, AppliedRequest{2, UINT64_MAX, tick, tick}};
     store->append(tick, {}, marks);
-    store->scribe().drain();
+    store->writer().drain();
     store->world().advance();
     if (tick == 17) store->applied(store->world());
   }
   open();
-  const std::vector<Mark> marks = store->recovered_marks();
-  ASSERT_EQ(marks.size(), RecentMarks::clients_per_player + 1);
-  EXPECT_EQ(marks.front().client, 21 - RecentMarks::clients_per_player);
+  const std::vector<AppliedRequest> marks = store->recovered_marks();
+  ASSERT_EQ(marks.size(), RecentRequests::clients_per_player + 1);
+  EXPECT_EQ(marks.front().client, 21 - RecentRequests::clients_per_player);
   EXPECT_EQ(marks.back().client, UINT64_MAX);
   EXPECT_EQ(marks.back().request, 20U);
 }

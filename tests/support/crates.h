@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "sim/partitions.h"
-#include "sim/referee.h"
+#include "sim/game/referee.h"
+#include "sim/tick/partitions.h"
 #include "support/critters.h"
 
 namespace myriad::testing {

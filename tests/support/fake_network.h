@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/clock.h"
 #include "net/network.h"
-#include "server/clock.h"
 
 namespace myriad::testing {
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "frontier/frontier.h"
-#include "frontier/rules/commands.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/units/unit.h"
 #include "schema/inspect.h"
 
 namespace myriad::testing {

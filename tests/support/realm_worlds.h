@@ -1,12 +1,12 @@
 // Frontier with its economy, on a small, quick balance that has one of everything.
 #pragma once
 
-#include "frontier/rules/building.h"
-#include "frontier/rules/deposit.h"
-#include "frontier/rules/holy_site.h"
-#include "frontier/rules/ledger.h"
-#include "frontier/rules/realm_commands.h"
-#include "frontier/rules/spell.h"
+#include "frontier/rules/commands/realm_commands.h"
+#include "frontier/rules/economy/building.h"
+#include "frontier/rules/economy/deposit.h"
+#include "frontier/rules/economy/holy_site.h"
+#include "frontier/rules/economy/ledger.h"
+#include "frontier/rules/units/spell.h"
 #include "support/frontier_worlds.h"
 
 namespace myriad::testing {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "frontier/ai/counsel.h"
-#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/commands/realm_commands.h"
 
 namespace myriad::testing {
 

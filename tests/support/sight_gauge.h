@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
-#include "client/space_replica.h"
-#include "sim/survey.h"
+#include "client/replica/space_replica.h"
+#include "sim/query/survey.h"
 
 namespace myriad::testing {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fixed/random.h"
-#include "sim/scan.h"
+#include "sim/query/scan.h"
 
 namespace myriad {
 namespace {

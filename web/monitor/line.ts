@@ -1,4 +1,4 @@
-// The monitor's connection, and what src/server/monitor.cpp answers on it.
+// The monitor's connection, and what src/server/monitor/monitor.cpp answers on it.
 
 export type Cell = [x: number, y: number, z: number];
 

@@ -8,7 +8,7 @@ namespace {
 constexpr uint32_t ticks_between_stocktakes = seconds(10);
 constexpr int32_t glut = 2000;
 
-size_t shelf_of(uint8_t site, uint8_t good) { return site * most_goods + good; }
+size_t recordings_of(uint8_t site, uint8_t good) { return site * most_goods + good; }
 
 // From one and a half times the good's price with none in stock, to half of it in a glut.
 int32_t price_at(const Good& good, int32_t stock) {
@@ -21,7 +21,7 @@ void take_in(Exchange& exchange, ServiceTurn& turn, const Sell& sale) {
   int32_t left = sale.amount;
   for (; left > 0 && exchange.stock(settings, sale.site, sale.good) < glut; --left) {
     credits += exchange.offers(settings, sale.site, sale.good);
-    ++exchange.surpluses[shelf_of(sale.site, sale.good)];
+    ++exchange.surpluses[recordings_of(sale.site, sale.good)];
   }
   turn.send_far({service_id<Company>(sale.seller)},
                 Paid{credits + int64_t{left} * exchange.offers(settings, sale.site, sale.good)});
@@ -36,7 +36,7 @@ void give_out(Exchange& exchange, ServiceTurn& turn, Id buyer, const Buy& purcha
     const int32_t price = exchange.asks(settings, purchase.site, purchase.good);
     if (price > change) break;
     change -= price;
-    --exchange.surpluses[shelf_of(purchase.site, purchase.good)];
+    --exchange.surpluses[recordings_of(purchase.site, purchase.good)];
   }
   turn.send_far({purchase.ship}, bought);
   turn.send_far({buyer}, Paid{change});
@@ -58,7 +58,7 @@ const Exchange& Exchange::in(const Survey& survey) {
 int32_t Exchange::stock(const Settings& settings, uint8_t site, uint8_t good) const {
   const Site& place = settings.sites[site];
   const int32_t usual = good == place.makes ? glut * 9 / 10 : good == place.needs ? glut / 10 : glut / 2;
-  return std::max(usual + (surpluses.empty() ? 0 : surpluses[shelf_of(site, good)]), 0);
+  return std::max(usual + (surpluses.empty() ? 0 : surpluses[recordings_of(site, good)]), 0);
 }
 
 int32_t Exchange::asks(const Settings& settings, uint8_t site, uint8_t good) const {

@@ -72,7 +72,7 @@ class ShipTurn {
   const Sky& sky_;
   const Hull& hull_;
   Effort effort_;
-  std::vector<Stored> overflow_;  // Merged, since a ship may send only so many letters.
+  std::vector<Stored> overflow_;  // Merged, since a ship may send only so many far messages.
   Player killer_ = 0;
   const Mail* cause_ = nullptr;
 };

@@ -1,8 +1,8 @@
 #include "frontier/ai/chores.h"
 
 #include "frontier/ai/counsel.h"
-#include "frontier/rules/item_commands.h"
-#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/commands/item_commands.h"
+#include "frontier/rules/commands/realm_commands.h"
 
 namespace frontier {
 namespace {

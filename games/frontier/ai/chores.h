@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "frontier/rules/ledger.h"
+#include "frontier/rules/economy/ledger.h"
 
 namespace frontier {
 

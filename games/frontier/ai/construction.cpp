@@ -1,6 +1,6 @@
 // What to build next, and where.
 #include "frontier/ai/counsel.h"
-#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/commands/realm_commands.h"
 
 namespace frontier {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "frontier/ai/dossier.h"
 #include "frontier/ai/scene.h"
-#include "frontier/rules/commands.h"
+#include "frontier/rules/commands/unit_commands.h"
 
 namespace frontier {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "frontier/ai/mind.h"
-#include "frontier/rules/ledger.h"
+#include "frontier/rules/economy/ledger.h"
 
 namespace frontier {
 

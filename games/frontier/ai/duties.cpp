@@ -3,7 +3,7 @@
 #include "frontier/ai/chores.h"
 #include "frontier/ai/counsel.h"
 #include "frontier/ai/settlement.h"
-#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/commands/realm_commands.h"
 
 namespace frontier {
 namespace {

@@ -1,10 +1,10 @@
 #include "frontier/ai/founder.h"
 
-#include "frontier/rules/building.h"
-#include "frontier/rules/deposit.h"
+#include "frontier/rules/economy/building.h"
+#include "frontier/rules/economy/deposit.h"
+#include "frontier/rules/economy/ledger.h"
 #include "frontier/rules/homes.h"
-#include "frontier/rules/ledger.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/units/unit.h"
 
 namespace frontier {
 namespace {

@@ -1,6 +1,6 @@
 #include "frontier/ai/gauge.h"
 
-#include "frontier/rules/deposit.h"
+#include "frontier/rules/economy/deposit.h"
 
 namespace frontier {
 namespace {

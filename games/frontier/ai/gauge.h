@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "frontier/rules/building.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/economy/building.h"
+#include "frontier/rules/units/unit.h"
 #include "myriad/ai.h"
 
 namespace frontier {

@@ -2,8 +2,8 @@
 
 #include "frontier/ai/duties.h"
 #include "frontier/ai/founder.h"
-#include "frontier/rules/commands.h"
-#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/commands/realm_commands.h"
+#include "frontier/rules/commands/unit_commands.h"
 
 namespace frontier {
 namespace {

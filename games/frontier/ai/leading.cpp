@@ -1,7 +1,7 @@
 // Where each army goes. An army is whoever stands together, and its orders say what it was doing, so none is
 // remembered.
 #include "frontier/ai/counsel.h"
-#include "frontier/rules/holy_site.h"
+#include "frontier/rules/economy/holy_site.h"
 
 namespace frontier {
 namespace {

@@ -1,6 +1,6 @@
 // When to use the realm's powers and its heroes' abilities.
 #include "frontier/ai/counsel.h"
-#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/commands/realm_commands.h"
 
 namespace frontier {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "frontier/ai/scene.h"
-#include "frontier/rules/realm.h"
+#include "frontier/rules/economy/realm.h"
 
 namespace frontier {
 namespace {

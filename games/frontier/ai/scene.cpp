@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "frontier/rules/combat.h"
-#include "frontier/rules/holy_site.h"
+#include "frontier/rules/economy/holy_site.h"
+#include "frontier/rules/units/combat.h"
 
 namespace frontier {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "frontier/ai/gauge.h"
 #include "frontier/ai/mind.h"
-#include "frontier/rules/deposit.h"
+#include "frontier/rules/economy/deposit.h"
 
 namespace frontier {
 

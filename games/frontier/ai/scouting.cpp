@@ -1,6 +1,6 @@
 // One fighter goes the rounds of the land, and takes the holy sites that nobody guards.
 #include "frontier/ai/counsel.h"
-#include "frontier/rules/holy_site.h"
+#include "frontier/rules/economy/holy_site.h"
 #include "frontier/rules/victory.h"
 
 namespace frontier {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontier/rules/plot.h"
+#include "frontier/rules/economy/plot.h"
 
 namespace frontier {
 namespace {

@@ -1,6 +1,6 @@
 // What each building trains or studies next.
 #include "frontier/ai/counsel.h"
-#include "frontier/rules/realm_commands.h"
+#include "frontier/rules/commands/realm_commands.h"
 
 namespace frontier {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontier/rules/constants.h"
-#include "frontier/rules/goods.h"
+#include "frontier/rules/economy/goods.h"
 
 namespace frontier {
 

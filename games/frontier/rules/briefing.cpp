@@ -1,7 +1,7 @@
 #include "frontier/rules/briefing.h"
 
-#include "frontier/rules/item.h"
-#include "frontier/rules/ledger.h"
+#include "frontier/rules/economy/ledger.h"
+#include "frontier/rules/items/item.h"
 #include "frontier/rules/victory.h"
 
 namespace frontier {

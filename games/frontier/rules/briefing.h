@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "frontier/rules/realm.h"
+#include "frontier/rules/economy/realm.h"
+#include "frontier/rules/economy/stewardship.h"
 #include "frontier/rules/settings.h"
-#include "frontier/rules/stewardship.h"
 #include "myriad/game.h"
 
 namespace frontier {

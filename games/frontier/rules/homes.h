@@ -8,7 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "frontier/rules/plot.h"
+#include "frontier/rules/economy/plot.h"
 #include "frontier/rules/settings.h"
 #include "myriad/service.h"
 

@@ -1,6 +1,6 @@
 #include "frontier/rules/victory.h"
 
-#include "frontier/rules/ledger.h"
+#include "frontier/rules/economy/ledger.h"
 
 namespace frontier {
 namespace {

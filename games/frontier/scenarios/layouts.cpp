@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "frontier/rules/homes.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/units/unit.h"
 #include "frontier/scenarios/layout.h"
 #include "frontier/scenarios/scenarios.h"
 

@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <charconv>
 
-#include "frontier/rules/cave.h"
-#include "frontier/rules/deposit.h"
-#include "frontier/rules/holy_site.h"
+#include "frontier/rules/economy/deposit.h"
+#include "frontier/rules/economy/holy_site.h"
+#include "frontier/rules/economy/ledger.h"
 #include "frontier/rules/homes.h"
-#include "frontier/rules/ledger.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/items/cave.h"
+#include "frontier/rules/units/unit.h"
 #include "frontier/scenarios/layout.h"
 
 namespace frontier {

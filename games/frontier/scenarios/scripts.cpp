@@ -2,8 +2,8 @@
 #include <array>
 
 #include "frontier/ai/duties.h"
-#include "frontier/rules/commands.h"
-#include "frontier/rules/unit.h"
+#include "frontier/rules/commands/unit_commands.h"
+#include "frontier/rules/units/unit.h"
 #include "frontier/scenarios/scenarios.h"
 
 namespace frontier {

@@ -6,14 +6,14 @@
 
 #include <cstdio>
 
+#include "base/files.h"
 #include "cli/cluster/commands.h"
-#include "cluster/data_copy.h"
-#include "cluster/local_nats.h"
+#include "cluster/log/data_copy.h"
+#include "cluster/process/local_nats.h"
 #include "fixed/hash.h"
-#include "import/files.h"
-#include "protocol/messages.h"
+#include "protocol/session/messages.h"
 #include "server/thread_pool.h"
-#include "store/backup.h"
+#include "store/backup/backup.h"
 
 namespace myriad::cli {
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "cli/world_flags.h"
-#include "cluster/nats_link.h"
-#include "store/restore.h"
+#include "cluster/transport/nats_link.h"
+#include "store/backup/restore.h"
 
 namespace myriad::cli {
 

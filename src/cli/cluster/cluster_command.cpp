@@ -4,19 +4,19 @@
 #include <csignal>
 #include <cstdio>
 
-#include "cli/backup_schedule.h"
+#include "base/hangups.h"
+#include "base/logging.h"
 #include "cli/cluster/cluster_backup.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
-#include "cli/data_folder.h"
 #include "cli/figures.h"
-#include "cli/frontage.h"
-#include "cluster/local_run.h"
-#include "cluster/supervisor.h"
-#include "import/hangups.h"
-#include "server/logging.h"
-#include "store/archive.h"
-#include "store/backup.h"
+#include "cli/serve/backup_schedule.h"
+#include "cli/serve/data_folder.h"
+#include "cli/serve/front_end.h"
+#include "cluster/process/local_run.h"
+#include "cluster/process/supervisor.h"
+#include "store/backup/backup.h"
+#include "store/world_database.h"
 
 namespace myriad::cli {
 namespace {
@@ -25,7 +25,7 @@ constexpr int64_t most_of_a_role = 16;
 
 struct ClusterFlags {
   WorldFlags world;
-  FrontageFlags frontage;
+  FrontEndFlags front_end;
   LeadFlags lead;
   DataFlags data;
   ScheduleFlags schedule;
@@ -61,10 +61,10 @@ void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config
 
   const auto nth_port = [](uint16_t first, int64_t nth) { return first == 0 ? 0 : first + nth; };
   for (int64_t nth = 0; nth < flags.gateways; ++nth) {
-    ConfigFlags& own = flags.frontage.config;
+    ConfigFlags& own = flags.front_end.config;
     own.port = nth_port(config.network.port, nth);
     if (config.network.udp) own.udp_port = nth_port(config.network.udp_port, nth);
-    std::vector<std::string> words = words_for(flags.frontage.declare());
+    std::vector<std::string> words = words_for(flags.front_end.declare());
     words.insert(words.end(), {"--unannounced", threads});
     if (!config.storage.data.empty())
       words.push_back("--data=" + config.storage.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
@@ -97,11 +97,11 @@ void pass_hangup_to_gateways(cluster::Supervisor& supervisor) {
 }
 
 int run_cluster(const ClusterFlags& flags, const Games& games) {
-  Config config = flags.frontage.config.load();
+  Config config = flags.front_end.config.load();
   start_logging(config.log);
   const DataFolder folder(flags.data, config, flags.world, games, "cluster");
   config.storage.data = folder.path().string();
-  (void)flags.frontage.monitor.password();  // Made once, and not by each gateway.
+  (void)flags.front_end.monitor.password();  // Made once, and not by each gateway.
   if (!folder.path().empty() && (flags.lead.accept_loss || flags.lead.replay_anyway)) {
     const std::string backups = flags.schedule.over(config.storage).backups;
     keep_logs_before_upgrade(folder.path(), backups_folder(folder.path(), backups), games);
@@ -135,7 +135,7 @@ Command cluster_command(const Games& games) {
                            flags->data.declare(),
                            flags->schedule.declare(),
                            flags->world.declare(games),
-                           flags->frontage.declare(),
+                           flags->front_end.declare(),
                            flags->lead.declare()}),
           .run = [flags, games] { return run_cluster(*flags, games); }};
 }

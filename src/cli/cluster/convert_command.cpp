@@ -1,15 +1,15 @@
 // Copies a world and its accounts between a single server's files and a cluster's logs. The source is left as it is.
 #include <fmt/core.h>
 
+#include "base/logging.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/figures.h"
-#include "cli/saved_world.h"
-#include "cluster/data_copy.h"
-#include "cluster/local_nats.h"
-#include "server/logging.h"
+#include "cli/tools/saved_world.h"
+#include "cluster/log/data_copy.h"
+#include "cluster/process/local_nats.h"
 #include "server/thread_pool.h"
-#include "store/archive.h"
+#include "store/world_database.h"
 
 namespace myriad::cli {
 namespace {

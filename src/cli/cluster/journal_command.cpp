@@ -1,12 +1,12 @@
 // Prints the inputs that a cluster's journal still holds.
-#include "cli/backup_command.h"
+#include "base/logging.h"
+#include "base/refusal.h"
+#include "cli/admin/backup_command.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
-#include "cluster/checkpoints.h"
-#include "cluster/premises.h"
-#include "import/refusal.h"
-#include "protocol/messages.h"
-#include "server/logging.h"
+#include "cluster/log/checkpoints.h"
+#include "cluster/process/role_environment.h"
+#include "protocol/session/messages.h"
 
 namespace myriad::cli {
 namespace {
@@ -15,11 +15,11 @@ int print_cluster_journal(cluster::NatsOptions nats, const Games& games) {
   nats.only_reads = true;
   start_logging({.level = LogLevel::warning});
   const std::unique_ptr<cluster::Link> link = connect_to_nats(nats);
-  cluster::Logbook logbook = cluster::impatient_logbook(*link);
-  const cluster::Manifest first = cluster::checkpoints_since_upgrade(logbook).front();
+  cluster::DurableLog durable_log = cluster::impatient_log(*link);
+  const cluster::Manifest first = cluster::checkpoints_since_upgrade(durable_log).front();
   const Game& game = first.game_among(games);
   if (first.rules != protocol::rules_hash(game)) throw Refusal("only the build that wrote the journal can read it");
-  read_journal(logbook, first,
+  read_journal(durable_log, first,
                [&](Tick tick, const std::string& entry) { print_entry(cluster::entry_from(game, tick, entry)); });
   return 0;
 }

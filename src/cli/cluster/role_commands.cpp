@@ -1,17 +1,17 @@
 // Each role as a process of its own.
 #include <spdlog/spdlog.h>
 
-#include "cli/backup_schedule.h"
+#include "base/logging.h"
+#include "base/refusal.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
-#include "cli/frontage.h"
-#include "cluster/gateway_role.h"
-#include "cluster/notifier.h"
-#include "cluster/premises.h"
-#include "cluster/worker_role.h"
-#include "import/refusal.h"
-#include "server/admin_desk.h"
-#include "server/logging.h"
+#include "cli/serve/backup_schedule.h"
+#include "cli/serve/front_end.h"
+#include "cluster/gateway/gateway_role.h"
+#include "cluster/process/notifier.h"
+#include "cluster/process/role_environment.h"
+#include "cluster/worker/worker_role.h"
+#include "server/admin/admin_socket.h"
 #include "server/thread_pool.h"
 #include "store/data_directory.h"
 
@@ -47,18 +47,18 @@ Flag threads_flag(int64_t& threads) {
 }
 
 int run_backstage(const BackstageFlags& flags, const Games& games,
-                  const std::function<void(const cluster::Host&)>& role) {
+                  const std::function<void(const cluster::RoleContext&)>& role) {
   start_logging({flags.log_format == "json" ? LogFormat::json : LogFormat::text,
                  flags.quiet ? LogLevel::warning : LogLevel::info});
   cluster::Notifier notifier;
-  cluster::Premises premises(flags.nats, games, [&] {
+  cluster::RoleEnvironment environment(flags.nats, games, [&] {
     notifier.promise(longest_silence);
     return is_asked_to_stop();
   });
   std::unique_ptr<net::WebServer> web;
   if (flags.metrics_port) {
     const auto metrics = [&] {
-      return net::Reply{.content_type = "text/plain; version=0.0.4", .body = premises.gauges.text()};
+      return net::Reply{.content_type = "text/plain; version=0.0.4", .body = environment.gauges.text()};
     };
     web = net::start_web_server({.host = flags.metrics_host,
                                  .port = static_cast<uint16_t>(*flags.metrics_port),
@@ -69,13 +69,13 @@ int run_backstage(const BackstageFlags& flags, const Games& games,
   }
   catch_stop_signals();
   notifier.ready("connected");
-  role(premises.host);
+  role(environment.host);
   return 0;
 }
 
 struct GatewayFlags {
   cluster::NatsOptions nats;
-  FrontageFlags frontage;
+  FrontEndFlags front_end;
   ScheduleFlags schedule;
   std::string data;
   int64_t threads = 0;
@@ -84,20 +84,20 @@ struct GatewayFlags {
 };
 
 int run_gateway(const GatewayFlags& flags, const Games& games) {
-  if (flags.frontage.only_matches()) throw Refusal("--delivery lockstep: matches alone need no cluster; use serve");
-  const Config config = flags.frontage.config.load();
+  if (flags.front_end.only_matches()) throw Refusal("--delivery lockstep: matches alone need no cluster; use serve");
+  const Config config = flags.front_end.config.load();
   start_logging(config.log);
   std::optional<DataDirectory> lock;
   if (!flags.data.empty()) lock.emplace(flags.data);
   cluster::Notifier notifier;
   bool serving = false;
-  cluster::Premises premises(flags.nats, games, [&] {
+  cluster::RoleEnvironment environment(flags.nats, games, [&] {
     notifier.promise(serving ? longest_silence_while_serving : longest_silence);
     return is_asked_to_stop();
   });
   catch_stop_signals();
   spdlog::info("waiting for a coordinator");
-  const Game* game = cluster::await_game(premises.host);
+  const Game* game = cluster::await_game(environment.host);
   if (game == nullptr) return 0;
 
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.threads));
@@ -106,26 +106,27 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
   storage.data = flags.data;
   cluster::NatsOptions source = flags.nats;
   const BackupSchedule schedule(storage, words_for(declare_nats(source)));
-  Frontage frontage(flags.frontage,
-                    {.config = config, .game = *game, .world_flags = no_world, .data = flags.data, .more_metrics = [&] {
-                       return premises.gauges.text() + schedule.metrics();
-                     }});
+  FrontEnd front_end(
+      flags.front_end,
+      {.config = config, .game = *game, .world_flags = no_world, .data = flags.data, .more_metrics = [&] {
+         return environment.gauges.text() + schedule.metrics();
+       }});
   bool announced = false;
   const auto staff = [&](Server& server, std::function<std::vector<RegionLoad>()> map) -> std::function<void()> {
     if (!std::exchange(announced, true)) {
-      if (!flags.unannounced) frontage.announce(flags.json);
-      notifier.ready(frontage.url());
+      if (!flags.unannounced) front_end.announce(flags.json);
+      notifier.ready(front_end.url());
     }
-    frontage.monitor.map_regions = std::move(map);
+    front_end.monitor.map_regions = std::move(map);
     serving = true;
     const std::shared_ptr<void> on_duty(nullptr, [&](void*) { serving = false; });
-    const auto desk = flags.data.empty() ? nullptr : std::make_shared<AdminDesk>(server.gateway(), flags.data);
+    const auto desk = flags.data.empty() ? nullptr : std::make_shared<AdminSocket>(server.gateway(), flags.data);
     return [&, on_duty, desk] {
-      frontage.monitor.attend(server);
+      front_end.monitor.attend(server);
       if (desk) desk->attend();
     };
   };
-  cluster::run_gateway(premises.host, {frontage.monitor, frontage.metrics, *threads, frontage.options, staff});
+  cluster::run_gateway(environment.host, {front_end.monitor, front_end.metrics, *threads, front_end.options, staff});
   return 0;
 }
 
@@ -139,7 +140,7 @@ Command coordinator_command(const Games& games) {
     int64_t workers = 1;
   };
   auto flags = std::make_shared<Flags>();
-  const auto lead = [flags, games](const cluster::Host& host) {
+  const auto lead = [flags, games](const cluster::RoleContext& host) {
     cluster::CoordinatorOptions options = flags->lead.options();
     options.create = [&] { return flags->world.create(games); };
     options.game = flags->world.game;
@@ -161,7 +162,7 @@ Command worker_command(const Games& games) {
     int64_t threads = 0;
   };
   auto flags = std::make_shared<Flags>();
-  const auto work = [flags](const cluster::Host& host) {
+  const auto work = [flags](const cluster::RoleContext& host) {
     const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags->threads));
     const auto effort = [&](const World&) {
       return cluster::processor_time() / static_cast<int64_t>(threads->lanes());
@@ -180,7 +181,7 @@ Command gateway_command(const Games& games) {
           .help = "Serve a cluster's world to players",
           .flags = joined(
               {declare_nats(flags->nats),
-               flags->frontage.declare(),
+               flags->front_end.declare(),
                flags->schedule.declare(),
                {{.name = "--data",
                  .help = "A folder for the admin socket, replays and backups",

@@ -1,6 +1,6 @@
 #include "cli/cluster/role_flags.h"
 
-#include "cli/saved_world.h"
+#include "cli/tools/saved_world.h"
 
 namespace myriad::cli {
 namespace {

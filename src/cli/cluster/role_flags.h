@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/world_flags.h"
-#include "cluster/coordinator.h"
-#include "cluster/nats_link.h"
+#include "cluster/coordinator/coordinator.h"
+#include "cluster/transport/nats_link.h"
 
 namespace myriad::cli {
 

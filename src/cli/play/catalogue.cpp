@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "import/text.h"
+#include "base/text.h"
 
 namespace myriad::cli {
 

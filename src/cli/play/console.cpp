@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/play/typed_request.h"
-#include "import/text.h"
-#include "server/unicode.h"
+#include "server/accounts/unicode.h"
 
 namespace myriad::cli {
 namespace {

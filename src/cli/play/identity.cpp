@@ -9,11 +9,11 @@
 #include <system_error>
 #include <utility>
 
+#include "base/files.h"
+#include "base/text.h"
 #include "cli/play/wording.h"
-#include "import/files.h"
-#include "import/text.h"
-#include "server/names.h"
-#include "server/unicode.h"
+#include "server/accounts/names.h"
+#include "server/accounts/unicode.h"
 
 namespace myriad::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "cli/play/saved_logins.h"
 #include "cli/play/terminal.h"
-#include "protocol/messages.h"
+#include "protocol/session/messages.h"
 
 namespace myriad::cli {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "cli/play/catalogue.h"
-#include "cli/play/happenings.h"
+#include "cli/play/event_digest.h"
 #include "cli/play/record_words.h"
-#include "import/text.h"
 
 namespace myriad::cli {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/text.h"
 #include "cli/play/terminal.h"
-#include "import/files.h"
-#include "import/paths.h"
-#include "import/text.h"
-#include "server/secrets.h"
+#include "server/accounts/secrets.h"
 #include "store/data_directory.h"
 
 namespace myriad::cli {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "import/text.h"
-#include "server/unicode.h"
+#include "base/text.h"
+#include "server/accounts/unicode.h"
 
 namespace myriad::cli {
 namespace {

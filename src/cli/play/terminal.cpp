@@ -10,8 +10,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "import/text.h"
-#include "net/header_text.h"
+#include "base/text.h"
 
 namespace myriad::cli {
 namespace {
@@ -21,7 +20,7 @@ constexpr size_t most_utf16_script_bytes = size_t{16} << 20U;
 }  // namespace
 
 std::string inert_text(std::string_view text) {
-  std::string clean = net::printable(text, longest_typed_line);
+  std::string clean = printable(text, longest_typed_line);
   // U+2028 to U+202E and U+2066 to U+2069: separators of lines, and changes of direction.
   for (size_t at = 0; (at = clean.find('\xe2', at)) != std::string::npos; ++at) {
     const uint32_t low =

@@ -2,9 +2,9 @@
 
 #include <random>
 
+#include "base/refusal.h"
 #include "cli/play/console.h"
-#include "client/perception.h"
-#include "import/refusal.h"
+#include "client/view/perception.h"
 #include "net/web_server.h"
 
 namespace myriad::cli {

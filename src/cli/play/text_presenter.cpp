@@ -35,7 +35,7 @@ std::string score_in_words(const protocol::SeatScore& seat) {
 }  // namespace
 
 void TextPresenter::update(const Scene& scene) {
-  happenings_.watch(around_, scene);
+  digest_.watch(around_, scene);
   around_.update(scene);
   if (have_passed(seconds_between_reports, reported_at_)) report();
   if (have_passed(seconds_between_reports, notices_counted_at_)) {
@@ -51,7 +51,7 @@ bool TextPresenter::have_passed(Tick seconds, Tick since) const {
 
 void TextPresenter::report() {
   const Scene& scene = around_.scene();
-  Phrases lines = happenings_.take_report(around_);
+  Phrases lines = digest_.take_report(around_);
   if (lines.empty() && have_passed(seconds_between_briefings, briefed_at_)) {
     briefed_at_ = scene.tick;
     for (Part& part : briefing_) {
@@ -68,7 +68,7 @@ void TextPresenter::report() {
 
 Phrases TextPresenter::news() {
   const Scene& scene = around_.scene();
-  if (Phrases lines = happenings_.take_report(around_); !lines.empty()) {
+  if (Phrases lines = digest_.take_report(around_); !lines.empty()) {
     last_report_ = std::move(lines);
     reported_at_ = scene.tick;
   }
@@ -175,7 +175,7 @@ void TextPresenter::tell_of_lobby(const protocol::Listing& listing) {
 
 void TextPresenter::clear() {
   around_.leave();
-  happenings_ = {};
+  digest_ = {};
   briefing_.clear();
   last_report_.clear();
   reported_at_ = briefed_at_ = notices_counted_at_ = 0;

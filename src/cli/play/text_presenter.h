@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/play/happenings.h"
+#include "cli/play/event_digest.h"
 
 namespace myriad::cli {
 
@@ -40,7 +40,7 @@ class TextPresenter final : public Presenter {
 
   std::function<void(const std::string&)> say_;
   Surroundings around_;
-  Happenings happenings_;
+  EventDigest digest_;
   std::vector<Part> briefing_;
   std::map<std::string, size_t> notices_held_;
   size_t notices_said_ = 0;

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.h"
 #include "cli/play/catalogue.h"
-#include "import/text.h"
 #include "schema/inspect.h"
 
 namespace myriad::cli {

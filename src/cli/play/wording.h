@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "client/presenter.h"
+#include "client/view/presenter.h"
 
 namespace myriad::cli {
 

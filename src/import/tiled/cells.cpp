@@ -11,7 +11,7 @@
 #include <bit>
 #include <cstring>
 
-#include "import/text.h"
+#include "base/text.h"
 
 namespace myriad::tiled {
 namespace {

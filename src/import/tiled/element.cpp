@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "import/map_limits.h"
-#include "import/text.h"
 
 namespace myriad::tiled {
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "import/refusal.h"
+#include "base/refusal.h"
 
 namespace myriad::tiled {
 

@@ -3,8 +3,8 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "import/map_limits.h"
-#include "import/text.h"
 #include "import/tiled/cells.h"
 #include "import/tiled/element.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "import/text.h"
+#include "base/text.h"
 #include "import/tiled/cells.h"
 
 namespace myriad::tiled {

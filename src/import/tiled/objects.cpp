@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "import/text.h"
+#include "base/text.h"
 #include "import/tiled/cells.h"
 
 namespace myriad::tiled {

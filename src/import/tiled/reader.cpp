@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "import/text.h"
+#include "base/text.h"
 #include "import/tiled/cells.h"
 #include "import/tiled/objects.h"
 

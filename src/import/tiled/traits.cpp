@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "import/text.h"
+#include "base/text.h"
 
 namespace myriad::tiled {
 namespace {

@@ -1,13 +1,13 @@
-// The server's side: answers HTTP requests until one of them is a welcome upgrade.
+// The server's side: answers HTTP requests until one of them is a upgrade upgrade.
 #pragma once
 
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/read.hpp>
 
-#include "net/forwarders.h"
-#include "net/proxy_header.h"
-#include "net/reception.h"
-#include "net/udp.h"
+#include "net/address/forwarders.h"
+#include "net/address/proxy_header.h"
+#include "net/http/request_router.h"
+#include "net/udp/udp.h"
 #include "net/websockets/session.h"
 
 namespace myriad::net::websockets {
@@ -56,7 +56,7 @@ inline std::string head_of(const Response& response, bool keep_alive) {
 class AcceptedSession final : public Session {
  public:
   struct Setting {
-    Reception& reception;
+    RequestRouter& router;
     Forwarders& forwarders;
     size_t most_connections;
   };
@@ -72,8 +72,8 @@ class AcceptedSession final : public Session {
     };
     hub_.sessions[connection_] = shared_from_this();
     if (!is_admitted()) return;
-    setting_.reception.trusts(peer_.address) ? await_proxy_header() : open();
-    if (const auto displaced = setting_.reception.displace_socket()) {
+    setting_.router.trusts(peer_.address) ? await_proxy_header() : open();
+    if (const auto displaced = setting_.router.displace_socket()) {
       std::static_pointer_cast<AcceptedSession>(hub_.sessions.at(*displaced))
           ->turn_away(plain_response(503, "The server has too many sockets open; try again shortly."));
     }
@@ -82,10 +82,10 @@ class AcceptedSession final : public Session {
  private:
   using Parser = http::request_parser<http::empty_body>;
 
-  void release() override { setting_.reception.release_socket(connection_); }
+  void release() override { setting_.router.release_socket(connection_); }
 
   bool is_admitted() {
-    const std::optional<Response> refusal = setting_.reception.admit_socket(peer_);
+    const std::optional<Response> refusal = setting_.router.admit_socket(peer_);
     if (refusal) turn_away(*refusal);
     return !refusal;
   }
@@ -108,7 +108,7 @@ class AcceptedSession final : public Session {
         read_proxy_header({static_cast<const char*>(buffer_.data().data()), buffer_.size() + bytes});
     if (header.state == ProxyHeader::State::absent) return open();
     if (header.state == ProxyHeader::State::malformed) {
-      setting_.reception.log().warn("a proxy sent a malformed PROXY header", peer_.address);
+      setting_.router.log().warn("a proxy sent a malformed PROXY header", peer_.address);
       return turn_away(plain_response(400, "The PROXY header is malformed."));
     }
     if (header.state == ProxyHeader::State::partial) {
@@ -140,8 +140,8 @@ class AcceptedSession final : public Session {
                               } else if (error == http::error::header_limit) {
                                 refuse(431, fmt::format("The headers exceed {} bytes.", most_header_bytes));
                               } else if (read_proxy_header(buffered()).state == ProxyHeader::State::whole) {
-                                setting_.reception.log().warn("a PROXY header came from an untrusted address",
-                                                              peer_.address);
+                                setting_.router.log().warn("a PROXY header came from an untrusted address",
+                                                           peer_.address);
                                 refuse(400, "Only a trusted proxy may send a PROXY header.");
                               } else if (buffer_.size() != 0) {
                                 refuse(400, "This is not an HTTP request: " + error.message());
@@ -153,7 +153,7 @@ class AcceptedSession final : public Session {
 
   void answer() {
     const Request request = summarize(parser_->get());
-    auto verdict = setting_.reception.answer(request, peer_);
+    auto verdict = setting_.router.answer(request, peer_);
     if (auto* response = std::get_if<Response>(&verdict)) {
       // A body is never read, so nothing after it can be.
       const bool reusable = parser_->keep_alive() && parser_->is_done() && !request.upgrade;
@@ -161,7 +161,7 @@ class AcceptedSession final : public Session {
     } else if (hub_.mailbox.unpolled_closings() >= setting_.most_connections) {
       refuse(503, "The server is too busy to take a connection.");
     } else {
-      welcome_ = std::get<Welcome>(std::move(verdict));
+      welcome_ = std::get<Upgrade>(std::move(verdict));
       upgrade();
     }
   }
@@ -211,7 +211,7 @@ class AcceptedSession final : public Session {
   Setting setting_;
   Peer peer_;
   std::optional<bool> from_forwarder_;
-  Welcome welcome_;
+  Upgrade welcome_;
   beast::flat_buffer buffer_;
   std::unique_ptr<Parser> parser_;
   std::string head_;

@@ -1,7 +1,8 @@
 // The client's side: connects, and asks for the upgrade.
 #pragma once
 
-#include "net/url.h"
+#include "base/text.h"
+#include "net/http/url.h"
 #include "net/websockets/session.h"
 
 namespace myriad::net::websockets {

@@ -7,7 +7,7 @@
 #include <list>
 #include <unordered_map>
 
-#include "net/header_text.h"
+#include "base/text.h"
 #include "net/mailbox.h"
 #include "net/web_server.h"
 #include "net/websockets/stream.h"

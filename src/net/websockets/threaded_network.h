@@ -5,7 +5,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <thread>
 
-#include "net/udp.h"
+#include "net/udp/udp.h"
 #include "net/websockets/session.h"
 
 namespace myriad::net::websockets {

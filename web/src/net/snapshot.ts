@@ -1,4 +1,4 @@
-// Reads the packed entities of src/client/snapshot.h.
+// Reads the packed entities of src/client/view/snapshot.h.
 import { stepsPerTile } from "./messages";
 
 const wordsEach = 22;

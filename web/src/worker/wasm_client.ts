@@ -1,4 +1,4 @@
-// The C++ client, through src/client/c_interface.h. It lasts across connections, to resend what was not answered.
+// The C++ client, through src/client/capi/c_interface.h. It lasts across connections, to resend what was not answered.
 import type { Message, Status } from "../net/messages";
 
 interface Exports {

@@ -6,7 +6,7 @@ import { whereIs } from "../audio/descriptions";
 import type { Stewardship } from "../state/realm";
 import { type DialogContext, done } from "./realm_pages";
 
-// As in games/frontier/rules/stewardship.h.
+// As in games/frontier/rules/economy/stewardship.h.
 const mostFronts = 5;
 const policies = {
   none: "Nobody gives orders. Workers go on gathering until their deposits are spent.",

@@ -29,7 +29,7 @@ export interface Preview {
 
 type Unit = Pick<Sighting, "id" | "x" | "y">;
 
-// As in games/frontier/rules/commands.h, less a little for rounding.
+// As in games/frontier/rules/commands/unit_commands.h, less a little for rounding.
 const farthestEscortTiles = 4.95;
 const mostUnitsPerCommand = 4096;
 // Each place in an escort takes a command, and a server limits how fast those come.

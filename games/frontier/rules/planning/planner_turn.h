@@ -1,0 +1,48 @@
+// One tick of a planner. Its parts are in planning_orders.cpp and planning_reports.cpp.
+#pragma once
+
+#include <vector>
+
+#include "frontier/rules/planning/planner.h"
+
+namespace frontier {
+
+class PlannerTurn {
+ public:
+  PlannerTurn(ServiceTurn& turn, Planner& planner) : turn_(turn), planner_(planner) {}
+
+  void run();
+
+ private:
+  struct Batch {
+    Leg leg;
+    std::vector<Id> to;
+  };
+
+  bool can_afford_a_search() const { return planner_.debt < most_planner_credit; }
+  void spend(uint32_t work);
+  uint16_t next_journey_number();
+  bool clear_line(Point from, Point to, int32_t size);
+  // The player is told when there is no way, unless the goal is a site, which is only to be got near.
+  Journey& search(Point from, Point to, uint8_t size, bool to_a_site);
+  static void start_on(const Journey& journey, Leg& leg);
+
+  void direct(const Directive& directive);
+  void release(const std::vector<Member>& members);
+  void enqueue(const Directive& directive);
+  void route(const Party& party);
+
+  void receive(Id unit, const Report& report);
+  void locate(Id leader, Point at);
+  void wait_in_line(const WaitingReport& waiting);
+  bool continue_journey(Id unit, const Report& report);
+  void answer(Id unit, const Report& report);
+  bool take_next_order(Id unit, const Report& report, Leg& leg);
+  void send_with_others(Id unit, const Leg& leg);
+
+  ServiceTurn& turn_;
+  Planner& planner_;
+  std::vector<Batch> batches_;
+};
+
+}  // namespace frontier

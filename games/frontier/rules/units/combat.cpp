@@ -1,0 +1,64 @@
+#include "frontier/rules/units/combat.h"
+
+#include "frontier/rules/economy/building.h"
+
+namespace frontier {
+namespace {
+
+constexpr int32_t longest_flight = 15;
+constexpr int32_t rots_to_ruin = 16;
+constexpr int32_t health_per_experience = 10;
+
+}  // namespace
+
+void Strike::describe(Describe<Strike>& strike) {
+  strike.name("strike");
+  strike.server_only();
+  strike.field("damage", &Strike::damage).range(0, most_health);
+  strike.field("flight", &Strike::flight).range(0, longest_flight);
+}
+
+void Slain::describe(Describe<Slain>& slain) {
+  slain.name("slain");
+  slain.server_only();
+  slain.field("experience", &Slain::experience).range(0, most_health);
+}
+
+void strike(Turn& turn, const Head& target, int32_t damage, int32_t shot_speed) {
+  const int32_t flight = shot_speed == 0 ? 0 : distance(turn.self().at, target.at) / shot_speed;
+  turn.send(target, Strike{static_cast<uint16_t>(std::min(damage, most_health)),
+                           static_cast<uint8_t>(std::min(flight, longest_flight))});
+}
+
+int32_t harm_from(Turn& turn, const Mail& mail, int32_t armour, int32_t full_health, bool& rotting) {
+  if (const auto* blow = mail.as<Strike>()) {
+    if (blow->flight > 0) turn.because(mail);
+    // Under more arrows than it has timers for, the rest hit at once.
+    if (blow->flight > 0 && turn.remind(blow->flight, Strike{blow->damage})) return 0;
+    return blow->damage == 0 ? 0 : std::max(blow->damage - armour, 1);
+  }
+  if (mail.as<Rot>() == nullptr) return 0;
+  rotting = false;
+  return own_realm(turn).abandoned ? (full_health + rots_to_ruin - 1) / rots_to_ruin : 0;
+}
+
+void keep_rotting(Turn& turn, bool& rotting) {
+  if (should_start_rotting(turn, rotting))
+    rotting = turn.remind(static_cast<uint32_t>(turn.settings<Settings>().realm.rot_ticks), Rot{});
+}
+
+Player fall(Turn& turn, int32_t full_health) {
+  turn.die();
+  const auto& settings = turn.settings<Settings>();
+  const Area near = around(reach).of_strangers();
+  const auto* hero = turn.nearest<Unit>(near, [&](const Entity<Unit>& other) {
+    return settings.types[other.state.type].role == Role::hero && is_hostile(turn, other);
+  });
+  if (hero != nullptr) turn.send(*hero, Slain{static_cast<uint16_t>(full_health / health_per_experience)});
+  const auto hostile = [&](const Head& other) { return is_hostile(turn, other); };
+  const Head* enemy = turn.nearest<Unit>(near, hostile);
+  if (enemy == nullptr) enemy = turn.nearest<Building>(near, hostile);
+  return enemy == nullptr ? 0 : enemy->owner;
+}
+
+}  // namespace frontier

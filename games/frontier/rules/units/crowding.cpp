@@ -1,0 +1,135 @@
+// How units push one another, and the step that comes of a heading and those pushes.
+#include "frontier/rules/units/unit_turn.h"
+
+namespace frontier {
+namespace {
+
+// Units at rest put up with this much overlap, which is what lets a crowd come to a dead stop.
+constexpr int32_t resting_overlap = steps_per_tile / 16;
+constexpr int32_t least_shove = 3;
+constexpr int32_t escape_tiles = 6;
+constexpr int32_t meeting_distance = tiles(8);
+
+Point to_the_right(Point direction) { return {-direction.y, direction.x}; }
+
+// Opposite for the two of a pair, so that units on one spot part.
+Point parting_direction(Id self, Id other) {
+  const uint64_t bits = scramble(raw(self) ^ raw(other));
+  const Point direction = {static_cast<int32_t>(bits & 15U) * 2 - 15, static_cast<int32_t>(bits >> 4U & 15U) * 2 - 15};
+  return self < other ? direction : -direction;
+}
+
+// Square to `heading`, on the side that `away` is already on; to the right when that is a near thing.
+Point aside(Point heading, Point away, int32_t steps) {
+  const bool left = cross(heading, away) * 8 < -std::abs(dot(heading, away));
+  return with_length(left ? -to_the_right(heading) : to_the_right(heading), steps);
+}
+
+// Whether two were sent to one spot by different orders, whose formations take no account of each other.
+bool are_rivals(const Unit& unit, const Unit& other) {
+  if (other.goal != unit.goal) return false;
+  return other.journey == 0 || (other.journey != unit.journey && !other.errand.rerouted && !unit.errand.rerouted);
+}
+
+}  // namespace
+
+bool is_jostled(View& view, const UnitType& type) {
+  const auto& settings = view.settings<Settings>();
+  return view.any<Unit>(around(type.radius + settings.largest_radius), [&](const Entity<Unit>& other) {
+    return !other.idle && within(other.at, view.self().at, type.radius + settings.types[other.state.type].radius);
+  });
+}
+
+[[gnu::flatten]] Pressure UnitTurn::feel_neighbours() {
+  const Point heading = unit_.heading();
+  const bool walking = unit_.walking();
+  const bool gathering = unit_.order == Order::gather;
+  const Player owner = turn_.self().owner;
+  return turn_.sum<Unit>(around(type_.radius + settings_.largest_radius), [&](const Entity<Unit>& other) -> Pressure {
+    const int32_t touching = type_.radius + settings_.types[other.state.type].radius;
+    Point away = at_ - other.at;
+    const auto apart_squared = static_cast<int32_t>(length_squared(away));
+    if (apart_squared >= touching * touching) return {};
+    // A gatherer on its way passes through others, so that no mine or depot can jam.
+    if ((gathering || other.state.order == Order::gather) && (walking || other.state.walking())) return {};
+    if (apart_squared == 0) away = parting_direction(turn_.self().id, other.id);
+    // Right at first touch and half the true overlap at the deepest, for a division instead of a root.
+    const int32_t overlap = (touching * touching - apart_squared) / (2 * touching) + 1;
+    const bool yields = other.owner == owner && !other.state.engaged;
+
+    if (!walking) {
+      if (other.state.walking() && other.owner == owner && !unit_.engaged) {
+        return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
+      }
+      if (other.state.walking() || overlap <= resting_overlap) return {};
+      return {.push = with_length(away, (overlap - resting_overlap) / 2 + least_shove),
+              .crushing = static_cast<int16_t>(apart_squared * 5 < touching * touching * 3 ? 1 : 0)};
+    }
+    const bool ahead = dot(heading, away) < 0;
+    if (!other.state.walking()) {
+      const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
+      const auto forestalled = static_cast<int16_t>(are_rivals(unit_, other.state) && other.state.way.empty() ? 1 : 0);
+      if (!ahead) return {.push = push, .forestalled = forestalled};
+      if (!yields && unit_.foe != Id::none) {
+        // Each attacker always goes round the same way, or it would rock in the notch between two that are fighting.
+        const int32_t side = raw(turn_.self().id) % 2 == 0 ? 1 : -1;
+        return {push + with_length(to_the_right(heading) * side, type_.speed), 1, 1};
+      }
+      return {.push = push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4),
+              .resting_ahead = 1,
+              .forestalled = forestalled};
+    }
+    const Point push = with_length(away, overlap * 3 / 4);
+    if (dot(heading, other.state.heading()) < 0 && ahead) {
+      const bool met_there = are_rivals(unit_, other.state) && within(at_, unit_.goal, meeting_distance);
+      return {.push = push + aside(heading, away, type_.speed / 2),
+              .forestalled = static_cast<int16_t>(met_there ? 1 : 0)};
+    }
+    // A brush from the side is no reason to slow down. Both are tested, since neither can be predicted.
+    const int queued = static_cast<int>(overlap > resting_overlap) &
+                       static_cast<int>(-dot(heading, away) > std::abs(cross(heading, away)));
+    return {push, static_cast<int16_t>(queued)};
+  });
+}
+
+// The longer a unit is shoved about at rest, the more it takes, and in the end only a walker will do. Otherwise one
+// that is wedged between two others, or a crowd in too small a pocket, would rock for ever.
+bool UnitTurn::gives_way(const Pressure& pressure, Point shove) {
+  if (unit_.order != Order::none) return length_squared(shove) >= square(least_shove);
+  if (pressure.walkers > 0) unit_.stalled = 0;
+  const bool crushed = pressure.crushing > 0;
+  if ((!crushed && within(shove, {}, type_.speed / 4)) || turn_.tick() % 4 == 0) add_stall(1);
+  return unit_.stalled < most_stalled &&
+         length_squared(shove) >= square(least_shove + (crushed ? 0 : unit_.stalled / 4));
+}
+
+[[gnu::flatten]] bool UnitTurn::move(const Pressure& pressure) {
+  const GroundWindow& ground = turn_.ground();
+  const Point heading = unit_.heading();
+  Point step = heading;
+  if (pressure != Pressure{}) {
+    if (pressure.queue_ahead > 0) step = step / (pressure.queue_ahead + 1);
+    step = at_most(step + at_most(pressure.push, type_.speed * 3 / 2), type_.speed * 9 / 8);
+    if (!unit_.walking() && !gives_way(pressure, step)) step = {};
+  }
+  Point to = ground.slide(at_, step, half_);
+  if (to != at_ + step || to == at_) {
+    if (!ground.fits(at_, half_)) {
+      // Something was built on it, or the water came.
+      to = at_ + at_most(ground.nearest_fit(at_, half_, escape_tiles) - at_, longest_step - 1);
+      if (to == at_) drown();
+    } else if (!unit_.walking() && within(to, at_, least_shove - 1)) {
+      to = at_;
+    }
+    unit_.think_in = std::min<uint8_t>(unit_.think_in, 2);
+  }
+  if (unit_.walking()) {
+    const bool held_up = dot(to - at_, heading) * 4 < length_squared(heading);
+    add_stall(held_up ? 2 : -1);
+  }
+  if (to == at_) return false;
+  turn_.move_to(to);
+  return true;
+}
+
+}  // namespace frontier

@@ -1,0 +1,75 @@
+#include "cluster/coordinator/coordinator.h"
+
+#include <spdlog/spdlog.h>
+
+#include "base/refusal.h"
+#include "cluster/coordinator/coordinator_epoch.h"
+#include "cluster/log/upgrade.h"
+
+namespace myriad::cluster {
+namespace {
+
+constexpr int most_doublings_of_patience = 6;
+
+void found_if_need_be(DurableLog& durable_log, const CoordinatorOptions& options) {
+  const bool has_run = durable_log.last(logs::journal).ok();
+  if (durable_log.last(logs::manifests).ok()) return;
+  if (has_run) throw Refusal("the cluster has a journal but no checkpoint; restore a copy under another --world");
+  if (!options.create) throw Refusal("the cluster has no world");
+  const std::unique_ptr<World> world = options.create();
+  if (found_world(durable_log, *world))
+    spdlog::info("made a new world of {} at tick {}", world->game().name, world->tick());
+}
+
+// Returns when the world has been stopped.
+void lead(const RoleContext& host, const CoordinatorOptions& options, Membership& membership, size_t& least_workers) {
+  Tick furthest = 0;
+  bool is_last_try = false;
+  for (int doublings = 0;; least_workers = 1) {
+    CoordinatorEpoch coordinator_epoch(host, options, membership, host.patience * (1 << doublings));
+    try {
+      return coordinator_epoch.run(least_workers);
+    } catch (const Stalled& cause) {
+      spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
+    } catch (const Overtaken& cause) {
+      spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
+      membership.attend(heartbeat);
+    }
+    if (is_last_try) throw GivenUp();
+    is_last_try = host.asked_to_stop();
+    // A tick that always takes too long must get through in the end.
+    doublings = coordinator_epoch.tick() > furthest ? 0 : std::min(doublings + 1, most_doublings_of_patience);
+    furthest = std::max(furthest, coordinator_epoch.tick());
+  }
+}
+
+}  // namespace
+
+void run_coordinator(const RoleContext& host, const CoordinatorOptions& options) {
+  Membership membership(host);
+  const std::string name = name_of(membership.post.self());
+  try {
+    found_if_need_be(membership.durable_log, options);
+    const Clock::Time started_at = host.clock.now();
+    while (membership.take_lease()) {
+      spdlog::info("coordinator {} is leading", name);
+      // One that takes over from another has workers to hand, or has lost some.
+      size_t least_workers = host.clock.now() - started_at < host.patience / 2 ? options.first_workers : 1;
+      try {
+        bring_under_own_rules(membership, host.games, options);
+        lead(host, options, membership, least_workers);
+        membership.end_epoch();
+        return membership.release_lease();
+      } catch (const Deposed&) {
+        spdlog::warn("coordinator {} has lost the lease, and stands by", name);
+      } catch (const Refusal&) {
+        membership.release_lease();
+        throw;
+      }
+    }
+  } catch (const GivenUp&) {
+    spdlog::warn("coordinator {} stops without a last checkpoint; the journal has every tick", name);
+  }
+}
+
+}  // namespace myriad::cluster

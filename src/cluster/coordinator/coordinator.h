@@ -1,0 +1,40 @@
+// A coordinator: whichever holds the lease puts the inputs in order, journals them, and says who steps what.
+#pragma once
+
+#include "cluster/coordinator/balancer.h"
+#include "cluster/role.h"
+#include "sim/world.h"
+
+namespace myriad::cluster {
+
+struct TickReport {
+  Tick tick = 0;
+  std::map<Member, Clock::Time> loads;
+  Trade trade;
+  std::optional<Audit> audit;  // With each checkpoint.
+};
+
+struct CoordinatorOptions {
+  // If the cluster has no world yet.
+  std::function<std::unique_ptr<World>()> create;
+  std::string game;          // If given, a world of another is refused.
+  size_t first_workers = 1;  // How many to wait for at the start. After a failure, one will do.
+  bool paced = true;         // Otherwise ticks run as fast as they can.
+  std::optional<Tick> last_tick;
+  std::optional<Tick> checkpoint_ticks;  // Ten seconds' worth by default.
+  bool keep_journal = false;             // And every checkpoint.
+  bool upgrade = false;                  // Takes on a world that other rules left.
+  bool accept_loss = false;              // These two are as in StoreOptions.
+  bool replay_anyway = false;
+  bool keep_build = false;  // This process's, so that a later one can replay the journal.
+  BalanceRules balance;
+  // For benchmarks and tests. It may change the inputs of the computer players.
+  std::function<void(Tick, std::map<Player, std::vector<Input>>&)> amend;
+  std::function<void(const TickReport&)> on_tick;
+};
+
+// Returns once it has been asked to stop or has run the last tick, with a checkpoint if it was leading.
+// Throws a Refusal if the world is not one that it can run.
+void run_coordinator(const RoleContext& host, const CoordinatorOptions& options);
+
+}  // namespace myriad::cluster

@@ -1,0 +1,71 @@
+// One epoch, as its coordinator runs it: from the last checkpoint, through the journal, and on until something fails.
+// Its checkpoints are in reign_checkpoints.cpp.
+#pragma once
+
+#include "cluster/coordinator/coordinator.h"
+#include "cluster/coordinator/gateway_intake.h"
+#include "cluster/log/checkpoints.h"
+
+namespace myriad::cluster {
+
+class Stalled : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class CoordinatorEpoch {
+ public:
+  CoordinatorEpoch(const RoleContext& host, const CoordinatorOptions& options, Membership& membership,
+                   Clock::Time patience)
+      : host_(host), options_(options), membership_(membership), patience_(patience) {}
+
+  // Returns when the world is to stop. Throws Stalled, Overtaken, and what the membership throws.
+  void run(size_t least_workers);
+  // The last that every worker finished.
+  Tick tick() const { return finished_; }
+
+ private:
+  struct Checkpoint {
+    Manifest manifest;
+    std::vector<Member> workers;
+    std::vector<std::optional<Part>> parts;
+    uint64_t steps = 0;
+    Clock::Time stepped_at{};
+  };
+
+  std::vector<std::string> read_world();
+  std::vector<Member> available_workers() const;
+  std::vector<Member> gather_workers(size_t least);
+  void run_tick(bool is_last);
+  void carry_out(Plan plan);
+  void await_reports(const std::vector<Member>& workers, bool is_heavy);
+  uint64_t steps_of(const std::vector<Member>& workers) const;
+
+  // reign_checkpoints.cpp
+  bool is_checkpoint_due() const;
+  void begin_checkpoint(const Audit& audit);
+  void tend_checkpoint();
+  void finish_checkpoint();
+
+  const RoleContext& host_;
+  const CoordinatorOptions& options_;
+  Membership& membership_;
+  Clock::Time patience_;
+  // Of late. A tick that begins a checkpoint or moves regions takes longer than others.
+  Clock::Time slowest_tick_{};
+  Clock::Time slowest_heavy_tick_{};
+  const Game* game_ = nullptr;
+  Moment now_;
+  Tick finished_ = 0;
+  Manifest manifest_;
+  Position manifest_at_ = 0;
+  Position journal_at_ = 0;
+  RecentRequests marks_;
+  std::optional<Balancer> balancer_;
+  std::optional<GatewayIntake> intake_;
+  std::vector<Member> workers_;
+  std::map<Player, std::vector<Input>> scripted_;
+  std::optional<Checkpoint> checkpoint_;
+};
+
+}  // namespace myriad::cluster

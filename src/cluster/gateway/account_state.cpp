@@ -1,0 +1,170 @@
+#include "cluster/gateway/account_state.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "cluster/transport/wire.h"
+
+namespace myriad::cluster {
+namespace {
+
+constexpr size_t fewest_entries_between_sheets = 1024;
+
+template <class Change>
+auto fields_of(Change& change) {
+  using Plain = std::remove_const_t<Change>;
+  if constexpr (std::is_same_v<Plain, Account>) {
+    return std::tie(change.player, change.name, change.password_hash, change.muted, change.banned, change.ban_reason,
+                    change.blocked, change.standing);
+  } else if constexpr (std::is_same_v<Plain, Token>) {
+    return std::tie(change.digest, change.player, change.expires_at);
+  } else if constexpr (std::is_same_v<Plain, AuditEntry>) {
+    return std::tie(change.at, change.action);
+  } else if constexpr (std::is_same_v<Plain, NetworkBan>) {
+    return std::tie(change.range, change.reason);
+  } else if constexpr (std::is_same_v<Plain, NetworkUnbanned>) {
+    return std::tie(change.range);
+  } else if constexpr (std::is_same_v<Plain, UptimeReached>) {
+    return std::tie(change.seconds);
+  } else if constexpr (requires { change.digest; }) {
+    return std::tie(change.digest);
+  } else {
+    return std::tie(change.player);
+  }
+}
+
+// They follow the others.
+template <class Change>
+auto fields_since_format_2(Change& change) {
+  using Plain = std::remove_const_t<Change>;
+  if constexpr (std::is_same_v<Plain, Account>) {
+    return std::tie(change.origin, change.addresses, change.former_player);
+  } else if constexpr (std::is_same_v<Plain, Token>) {
+    return std::tie(change.uptime_when_used);
+  } else {
+    return std::tie();
+  }
+}
+
+template <size_t Index = 0>
+AccountChange get_change(BitReader& in, size_t index, uint64_t format) {
+  if constexpr (Index + 1 < std::variant_size_v<AccountChange>) {
+    if (index != Index) return get_change<Index + 1>(in, index, format);
+  }
+  std::variant_alternative_t<Index, AccountChange> change;
+  const auto get_each = [&](auto&... field) { ((field = get<std::remove_reference_t<decltype(field)>>(in)), ...); };
+  std::apply(get_each, fields_of(change));
+  if (format >= 2) std::apply(get_each, fields_since_format_2(change));
+  return change;
+}
+
+}  // namespace
+
+std::string AccountEntry::write() const {
+  BitWriter out;
+  out.bits(account_entry_format_version, 32);
+  put(out, serial);
+  put(out, author);
+  put(out, covers);
+  out.number(changes.size());
+  for (const AccountChange& change : changes) {
+    out.number(change.index());
+    std::visit(
+        [&](const auto& plain) {
+          std::apply([&](const auto&... field) { (put(out, field), ...); },
+                     std::tuple_cat(fields_of(plain), fields_since_format_2(plain)));
+        },
+        change);
+  }
+  return out.take();
+}
+
+AccountEntry AccountEntry::read(std::string_view bytes) {
+  BitReader in(bytes);
+  const uint64_t format = in.bits(32);
+  if (format == 0) throw Garbled("an entry of accounts has no format");
+  if (format > account_entry_format_version) {
+    throw Refusal(fmt::format("the cluster's accounts are in format {}, but this build reads up to {}; use a newer one",
+                              format, account_entry_format_version));
+  }
+  AccountEntry entry = {get<uint64_t>(in), get<uint32_t>(in), get<Position>(in)};
+  for (size_t count = in.count(); count > 0 && in.ok(); --count)
+    entry.changes.push_back(get_change(in, in.number_up_to(std::variant_size_v<AccountChange> - 1), format));
+  finish(in);
+  return entry;
+}
+
+std::vector<AccountChange> changes_making(const AccountRecords& records) {
+  std::vector<AccountChange> changes = {NumberTaken{records.last_player}, UptimeReached{records.uptime}};
+  changes.insert(changes.end(), records.network_bans.begin(), records.network_bans.end());
+  changes.insert(changes.end(), records.accounts.begin(), records.accounts.end());
+  changes.insert(changes.end(), records.tokens.begin(), records.tokens.end());
+  changes.insert(changes.end(), records.audit_log.begin(), records.audit_log.end());
+  for (const std::string& digest : records.invites) changes.emplace_back(InviteIssued{digest});
+  return changes;
+}
+
+AccountState AccountState::load(DurableLog& durable_log) {
+  for (Position sheet_at = 0;;) {
+    AccountState sheet;
+    const Stored saved = durable_log.last(logs::account_sheets);
+    if (saved.ok()) {
+      const AccountEntry whole = AccountEntry::read(saved.bytes);
+      sheet.apply(whole, whole.covers);
+    }
+    for (;;) {
+      const Stored next = durable_log.first_after(logs::account_changes, sheet.position_);
+      if (!next.ok()) return sheet;
+      const AccountEntry entry = AccountEntry::read(next.bytes);
+      if (entry.serial != sheet.serial_ + 1) break;
+      sheet.apply(entry, next.at);
+    }
+    if (std::exchange(sheet_at, saved.at + 1) == saved.at + 1) throw Garbled("part of the accounts' log is missing");
+  }
+}
+
+void AccountState::apply(const AccountEntry& entry, Position at) {
+  serial_ = entry.serial;
+  position_ = at;
+  for (const AccountChange& change : entry.changes) {
+    if (const auto* account = std::get_if<Account>(&change)) accounts_[account->player] = *account;
+    if (const auto* token = std::get_if<Token>(&change)) tokens_[token->digest] = *token;
+    if (const auto* action = std::get_if<AuditEntry>(&change)) audit_log_.push_back(*action);
+    if (const auto* issued = std::get_if<InviteIssued>(&change)) invites_.insert(issued->digest);
+    if (const auto* spent = std::get_if<InviteSpent>(&change)) invites_.erase(spent->digest);
+    if (const auto* erased = std::get_if<TokenErased>(&change)) tokens_.erase(erased->digest);
+    if (const auto* erased = std::get_if<AccountErased>(&change)) accounts_.erase(erased->player);
+    if (const auto* taken = std::get_if<NumberTaken>(&change)) last_player_ = std::max(last_player_, taken->player);
+    if (const auto* ban = std::get_if<NetworkBan>(&change)) ban_reasons_[ban->range] = ban->reason;
+    if (const auto* lifted = std::get_if<NetworkUnbanned>(&change)) ban_reasons_.erase(lifted->range);
+    if (const auto* reached = std::get_if<UptimeReached>(&change)) uptime_ = std::max(uptime_, reached->seconds);
+  }
+  while (audit_log_.size() > AccountStore::audit_entries_read) audit_log_.pop_front();
+}
+
+bool AccountState::is_due_for_saving() const {
+  return serial_ % std::bit_ceil(std::max(fewest_entries_between_sheets, accounts_.size() / 4)) == 0;
+}
+
+void AccountState::save(DurableLog& durable_log) const {
+  const Stored before = durable_log.last(logs::account_sheets);
+  const Position covered = before.ok() ? AccountEntry::read(before.bytes).covers : 0;
+  const AccountEntry whole = {.serial = serial_, .covers = position_, .changes = changes_making(records())};
+  if (covered > position_ || !durable_log.append_after(logs::account_sheets, whole.write(), before.at)) return;
+  durable_log.drop_before(logs::account_changes, covered);
+  durable_log.drop_before(logs::account_sheets, covered);
+}
+
+AccountRecords AccountState::records() const {
+  AccountRecords records = {.last_player = last_player_,
+                            .invites = {invites_.begin(), invites_.end()},
+                            .audit_log = {audit_log_.begin(), audit_log_.end()},
+                            .uptime = uptime_};
+  for (const auto& [range, reason] : ban_reasons_) records.network_bans.push_back({range, reason});
+  for (const auto& entry : accounts_) records.accounts.push_back(entry.second);
+  for (const auto& entry : tokens_) records.tokens.push_back(entry.second);
+  return records;
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,58 @@
+// All the accounts of a cluster as of one entry in their log, and the form in which changes to them are stored.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <span>
+
+#include "cluster/log/durable_log.h"
+#include "store/accounts/account_store.h"
+
+namespace myriad::cluster {
+
+inline constexpr uint32_t account_entry_format_version = 2;
+
+struct AccountEntry {
+  uint64_t serial = 0;  // One more than the last, so that a reader can tell when it has missed some.
+  uint32_t author = 0;
+  Position covers = 0;  // In a sheet, the position of the entry of that serial.
+  std::vector<AccountChange> changes;
+
+  std::string write() const;
+  // Throws Garbled, or a Refusal if it is of a later format.
+  static AccountEntry read(std::string_view bytes);
+};
+
+// What would make these records from none.
+std::vector<AccountChange> changes_making(const AccountRecords& records);
+
+class AccountState {
+ public:
+  // The latest that was written, and every change since.
+  static AccountState load(DurableLog& durable_log);
+
+  void apply(const AccountEntry& entry, Position at);
+  // Writes it whole, and drops what only the sheet before the last needed.
+  void save(DurableLog& durable_log) const;
+
+  AccountRecords records() const;
+  Account account_of(Player player) const { return accounts_.contains(player) ? accounts_.at(player) : Account(); }
+  bool has_token(const std::string& digest) const { return tokens_.contains(digest); }
+  uint64_t serial() const { return serial_; }
+  Position position() const { return position_; }
+  bool is_due_for_saving() const;
+
+ private:
+  uint64_t serial_ = 0;
+  Position position_ = 0;
+  Player last_player_ = 0;
+  std::map<Player, Account> accounts_;
+  std::map<std::string, Token> tokens_;
+  std::set<std::string> invites_;
+  std::deque<AuditEntry> audit_log_;
+  std::map<std::string, std::string> ban_reasons_;
+  int64_t uptime_ = 0;
+};
+
+}  // namespace myriad::cluster

@@ -1,0 +1,180 @@
+#include "cluster/gateway/gateway_epoch.h"
+
+#include <spdlog/spdlog.h>
+
+#include "cluster/log/checkpoints.h"
+
+namespace myriad::cluster {
+namespace {
+
+// It may seal one tick while it still has the one before to run, so that it works while the workers do.
+constexpr Tick most_ticks_sealed_ahead = 2;
+
+}  // namespace
+
+GatewayEpoch::GatewayEpoch(const RoleContext& host, const GatewayRole& role)
+    : host_(host), role_(role), connection_(host, false) {
+  connection_.intercept = [this](const ClusterMessage& message) { return intercept(message); };
+}
+
+void GatewayEpoch::run(std::vector<AccountChange> unwritten) {
+  if (!load_accounts()) return;
+  for (AccountChange& change : unwritten) accounts_->note(std::move(change));
+  const Clock::Time begun_at = host_.clock.now();
+  while (!host_.asked_to_stop()) {
+    const Clock::Time until_round = server_ ? server_->gateway().next_round_at() - host_.clock.now() : heartbeat;
+    connection_.listen(std::min(server_ ? role_.poll_period : heartbeat, until_round));
+    keep_up();
+    if (server_) server_->attend({});
+    do answer_call();
+    while (follow());
+    if (staff_) staff_();
+    if (!server_ && host_.clock.now() - begun_at > 3 * host_.patience) turn_callers_away();
+  }
+}
+
+std::vector<AccountChange> GatewayEpoch::end(const std::string& reason) {
+  connection_.hello.leaving = true;
+  connection_.greet();
+  if (server_) server_->gateway().close_all(reason);
+  staff_ = {};
+  host_.gauges.set("serving", 0);
+  return accounts_ ? accounts_->take_unwritten() : std::vector<AccountChange>();
+}
+
+// So that they try another gateway.
+void GatewayEpoch::turn_callers_away() {
+  for (const net::Event& event : role_.network.poll({})) {
+    if (event.type == net::Event::Type::opened) role_.network.close(event.connection, "the world is out of reach");
+  }
+}
+
+bool GatewayEpoch::intercept(const ClusterMessage& message) {
+  if (message.topic != Topic::plan) return hear_sibling(message);
+  if (message.moment.epoch == connection_.epoch()) hear_plan(message);
+  return true;
+}
+
+void GatewayEpoch::hear_plan(const ClusterMessage& message) {
+  auto plan = unpack<Plan>(message.body);
+  const Tick tick = message.moment.tick;
+  if (std::ranges::count(plan.gateways, self(), &Plan::Gateway::member) != 0) {
+    if (epoch_ == 0) epoch_ = message.moment.epoch;
+    plans_.emplace(tick, std::move(plan));
+  } else if (epoch_ == 0) {
+    connection_.post.forget_before(message.moment);
+  } else {
+    last_unlisted_ = std::max(last_unlisted_, tick);
+  }
+}
+
+void GatewayEpoch::keep_up() {
+  if (epoch_ == 0) return;
+  if (connection_.is_over(epoch_)) throw OutOfStep("its epoch is over");
+  if (connection_.silence() > 3 * host_.patience) throw OutOfStep("it hears no coordinator");
+  if (replica_ && last_unlisted_ > replica_->world().tick()) throw OutOfStep("the coordinator has given up on it");
+  if (accounts_->has_lost_track()) throw OutOfStep("it has missed changes to the accounts");
+  // Once a later plan has been sent, so has everything for the tick that it needs.
+  const Tick needed = replica_ ? replica_->world().tick() + 1 : plans_.begin()->first;
+  const bool overtaken = last_unlisted_ > needed || (!plans_.empty() && plans_.rbegin()->first > needed);
+  if (!overtaken) {
+    stuck_since_.reset();
+  } else if (!stuck_since_) {
+    stuck_since_ = host_.clock.now();
+  } else if (host_.clock.now() - *stuck_since_ > host_.patience / 2) {
+    throw OutOfStep("a message was lost");
+  }
+}
+
+bool GatewayEpoch::follow() {
+  if (plans_.empty()) return false;
+  auto& [tick, next] = *plans_.begin();
+  const Moment moment = {epoch_, tick};
+  const bool is_next = replica_ ? tick == replica_->world().tick() + 1
+                                : std::ranges::find(next.gateways, self(), &Plan::Gateway::member)->is_new;
+  if (!is_next || !GatewayReplica::has_come(connection_.post, moment, next, !replica_)) return false;
+  Plan plan = std::move(next);
+  plans_.erase(plans_.begin());
+  presence_.update(plan);
+  workers_ = plan.workers_after();
+  if (replica_) {
+    run_tick(std::move(plan));
+  } else {
+    const std::string marks = connection_.post.take(Topic::marks, moment).value_or("");
+    BitReader in(marks);
+    marks_.add(read_marks(in));
+    replica_ = std::make_unique<GatewayReplica>(*connection_.game(), connection_.post, moment, std::move(plan),
+                                                role_.parallel);
+  }
+  if (!replica_->fault().empty()) {
+    host_.gauges.add("divergences_total");
+    throw OutOfStep(replica_->fault());
+  }
+  stuck_since_.reset();
+  connection_.post.forget_before({epoch_, moment.tick + 1});
+  connection_.hello.steps = moment.tick;
+  if (!server_) connection_.greet();
+  host_.gauges.set("tick", static_cast<double>(moment.tick));
+  host_.gauges.count_regions(replica_->world());
+  return true;
+}
+
+void GatewayEpoch::run_tick(Plan plan) {
+  World& world = replica_->world();
+  Entry entry = entry_from(world.game(), world.tick() + 1, plan.entry);
+  replica_->prepare({epoch_, entry.tick}, std::move(plan));
+  marks_.add(entry.marks);
+  if (!server_) return world.advance(std::move(entry.inputs));
+  if (sealed_.empty()) throw OutOfStep("a tick was run without its inputs");
+  SealedTick sealed = std::move(sealed_.front());
+  sealed_.pop_front();
+  sealed.inputs = std::move(entry.inputs);
+  server_->gateway().note_marks(entry.marks);
+  // The coordinator drops a command if another gateway got a later one of that client in first.
+  std::erase_if(sealed.receipts, [this](const Receipt& receipt) {
+    if (!marks_.has_passed_over(receipt.player, receipt.client, receipt.request)) return false;
+    server_->gateway().withdraw(receipt);
+    return true;
+  });
+  server_->run_tick(std::move(sealed));
+  server_->gateway().play_scripts([this](Player player) { return !is_ward(player); });
+}
+
+void GatewayEpoch::open_server() {
+  accounts_->commit();
+  accounts_->refresh();
+  accounts_->take_news();
+  GatewayOptions options = role_.options;
+  options.siblings = this;
+  Journal& journal = *this;
+  server_ = std::make_unique<Server>(replica_->world(), role_.network, host_.clock, journal, role_.metrics, options);
+  last_answered_ = replica_->world().tick();
+  if (role_.staff) staff_ = role_.staff(*server_, [this] { return map_world(); });
+  host_.gauges.set("serving", 1);
+  spdlog::info("gateway {} serves from tick {}", name_of(self()), last_answered_);
+}
+
+void GatewayEpoch::answer_call() {
+  if (!replica_) return;
+  const World& world = replica_->world();
+  const Moment moment = {epoch_, std::max(last_answered_, world.tick()) + 1};
+  if (moment.tick > world.tick() + most_ticks_sealed_ahead || !connection_.post.take(Topic::call, moment)) return;
+  if (!server_) open_server();
+  Gateway& gateway = server_->gateway();
+  gateway.sequencer().seal();
+  SealedTick& sealed = sealed_.emplace_back(gateway.sequencer().take_durable().value_or(SealedTick()));
+  Batch batch;
+  std::vector<AppliedRequest> marks;
+  for (const Receipt& receipt : sealed.receipts) {
+    if (receipt.client == 0) continue;
+    marks.push_back({receipt.player, receipt.client, receipt.request, moment.tick});
+    batch.commands.push_back({receipt.first_input, receipt.inputs});
+  }
+  batch.entry = write_entry(world.game(), moment.tick, sealed.inputs, marks);
+  if (Attendance attendance = take_attendance(); attendance != attendance_)
+    batch.attendance = attendance_ = std::move(attendance);
+  connection_.post.send(Recipients::coordinators, Topic::batch, moment, pack(batch));
+  last_answered_ = moment.tick;
+}
+
+}  // namespace myriad::cluster

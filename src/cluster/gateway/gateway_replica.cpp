@@ -1,0 +1,102 @@
+#include "cluster/gateway/gateway_replica.h"
+
+#include <fmt/core.h>
+
+namespace myriad::cluster {
+
+bool GatewayReplica::has_come(const Messenger& post, Moment moment, const Plan& plan, bool joining) {
+  const auto all_sent = [&](Topic topic, const std::vector<Member>& workers) {
+    return std::ranges::all_of(workers, [&](Member worker) { return post.has(topic, moment, worker); });
+  };
+  if (!all_sent(Topic::holdings, plan.workers_after()) || !all_sent(Topic::feed, plan.all_workers())) return false;
+  if (joining) return post.has(Topic::commons, moment) && post.has(Topic::marks, moment);
+  return post.has(Topic::ruling, moment) && all_sent(Topic::far_messages, plan.workers);
+}
+
+GatewayReplica::GatewayReplica(const Game& game, Messenger& post, Moment moment, Plan plan, Parallel& parallel)
+    : game_(game), post_(post), coverage_(game) {
+  prepare(moment, std::move(plan));
+  world_ = world_from(game, take(Topic::commons, 0));
+  world_->limit_to({[this](const RegionKey& key) { return coverage_.covers(key); }, [](Player) { return false; }});
+  world_->run_on(parallel);
+  world_->work_with(*this);
+  GatewayReplica::committed();
+}
+
+std::string GatewayReplica::take(Topic topic, Member from) { return post_.take(topic, now_, from).value_or(""); }
+
+void GatewayReplica::prepare(Moment moment, Plan plan) {
+  now_ = moment;
+  plan_ = std::move(plan);
+  dispatches_.clear();
+  for (const Member worker : plan_.all_workers()) dispatches_[worker] = unpack<Dispatch>(take(Topic::feed, worker));
+  announcements_.clear();
+  for (const Member worker : plan_.workers_after()) {
+    for (Announcement& announcement : unpack<Holdings>(take(Topic::holdings, worker)).announcements) {
+      if (announcement.gateway == post_.self()) announcements_.push_back(std::move(announcement));
+    }
+  }
+}
+
+void GatewayReplica::check(BitReader& in) {
+  if (!in.finish()) fault_ = in.error();
+}
+
+Verdicts GatewayReplica::arbitrate(std::span<const FarMessage> /*landing*/) {
+  WorldPartReader in(game_, now_.tick, take(Topic::ruling, 0));
+  Verdicts verdicts = in.verdicts(landmarks_);
+  check(in.bits);
+  return fault_.empty() ? std::move(verdicts) : Verdicts();
+}
+
+void GatewayReplica::trade(StepOutput& produced) {
+  produced.crossings.clear();
+  produced.far_messages.clear();
+  produced.notices.clear();
+  produced.incidents.clear();
+  for (const Member worker : plan_.workers) {
+    WorldPartReader mail(game_, now_.tick, take(Topic::far_messages, worker));
+    mail.far_messages(produced.far_messages);
+    check(mail.bits);
+    WorldPartReader step(game_, now_.tick, std::move(dispatches_[worker].step));
+    step.crossings(produced.crossings);
+    step.notices(produced.notices);
+    check(step.bits);
+  }
+}
+
+void GatewayReplica::committed() {
+  if (plan_.changes_workers()) coverage_.clear();
+  for (const Announcement& announcement : announcements_) coverage_.apply(announcement);
+  drop_what_is_stale();
+  for (const Member worker : plan_.workers_after()) {
+    Dispatch& dispatch = dispatches_[worker];
+    WorldPartReader in(game_, now_.tick, std::move(dispatch.state));
+    in.regions([this](const RegionKey& key, std::vector<EntityCopy> entities) {
+      // A worker that has just joined sends even those that are here.
+      if (Survey(*world_).region(key) == nullptr) world_->put_region(key, std::move(entities));
+    });
+    in.strips(*world_);
+    in.services(*world_);
+    check(in.bits);
+    if (!dispatch.check) continue;
+    const RegionKey key = dispatch.check->key;
+    const Region* own = Survey(*world_).region(key);
+    if ((own != nullptr ? own->hash(game_, Sight::everything) : 0) != dispatch.check->hash)
+      fault_ = fmt::format("region {},{},{} differs from its worker's on tick {}", key.x, key.y, key.z, now_.tick);
+  }
+}
+
+void GatewayReplica::drop_what_is_stale() {
+  const Coverage::Shift shift = coverage_.take_shift(*world_);
+  std::vector<RegionKey> stale;
+  for (const auto* regions : {&shift.gained, &shift.beside_or_lost}) {
+    for (const Region* region : *regions) stale.push_back(region->key);
+  }
+  for (const Region* region : plan_.new_layout ? world_->regions().all() : std::vector<Region*>()) {
+    if (!region->owned) stale.push_back(region->key);
+  }
+  for (const RegionKey& key : stale) world_->put_region(key, {});
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,51 @@
+// A gateway's own copy of the regions that its players see. It steps them as their workers do, so the ordinary
+// deliveries work on it, wherever the borders between workers run.
+#pragma once
+
+#include "cluster/gateway/coverage.h"
+#include "cluster/transport/messenger.h"
+#include "cluster/transport/world_parts.h"
+#include "sim/tick/peers.h"
+
+namespace myriad::cluster {
+
+class GatewayReplica : private Peers {
+ public:
+  // Whether all that a tick needs is in the post.
+  static bool has_come(const Messenger& post, Moment moment, const Plan& plan, bool joining);
+
+  // As the tick that admitted the gateway left the world.
+  GatewayReplica(const Game& game, Messenger& post, Moment moment, Plan plan, Parallel& parallel);
+  GatewayReplica(const GatewayReplica&) = delete;
+  GatewayReplica& operator=(const GatewayReplica&) = delete;
+  ~GatewayReplica() override = default;
+
+  World& world() { return *world_; }
+  // Call before each tick of the world.
+  void prepare(Moment moment, Plan plan);
+  // How it has come to differ from the workers' world, which would be a fault in the rules or the engine.
+  const std::string& fault() const { return fault_; }
+
+ private:
+  Verdicts arbitrate(std::span<const FarMessage> landing) override;
+  void update_borders() override {}
+  void trade(StepOutput& produced) override;
+  void committed() override;
+
+  std::string take(Topic topic, Member from);
+  void drop_what_is_stale();
+  void check(BitReader& in);
+
+  const Game& game_;
+  Messenger& post_;
+  Moment now_;
+  Plan plan_;
+  std::map<Member, Dispatch> dispatches_;
+  std::vector<Announcement> announcements_;
+  Coverage coverage_;
+  WorldPartReader::Landmarks landmarks_;
+  std::unique_ptr<World> world_;
+  std::string fault_;
+};
+
+}  // namespace myriad::cluster

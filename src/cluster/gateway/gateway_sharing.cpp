@@ -1,0 +1,115 @@
+// What a gateway shares with the others: accounts, chat, and the computer players that helping clients think for.
+#include "ai/job.h"
+#include "cluster/gateway/gateway_epoch.h"
+#include "sim/game/script.h"
+
+namespace myriad::cluster {
+namespace {
+
+// It steps all the regions of each.
+constexpr size_t most_wards = 64;
+
+constexpr Tick ticks_summoned = 4;
+
+// The operator's, for the other gateways: a player's dismissal, or with none an announcement.
+struct Order {
+  Player player = 0;
+  std::string text;
+
+  static auto fields(auto& self) { return std::tie(self.player, self.text); }
+};
+
+class Interrupted : public std::exception {};
+
+}  // namespace
+
+bool GatewayEpoch::load_accounts() {
+  DurableLog durable_log(host_.link, [this] {
+    if (host_.asked_to_stop()) throw Interrupted();
+    turn_callers_away();
+    (void)connection_.post.collect(retry_pause);
+  });
+  try {
+    accounts_ = std::make_unique<SharedAccounts>(
+        host_, AccountState::load(durable_log), self(),
+        [this] { connection_.post.send(Recipients::gateways, Topic::accounts, {}, ""); },
+        [this](Player player) { return is_connected_elsewhere(player); });
+  } catch (const Interrupted&) {
+    return false;
+  }
+  return true;
+}
+
+bool GatewayEpoch::is_supplied(Player player) const {
+  return std::ranges::binary_search(presence_.gateways().at(self()).players, player) &&
+         std::ranges::binary_search(attendance_.players, player);
+}
+
+void GatewayEpoch::summon(Player player) { summoned_until_[player] = last_answered_ + ticks_summoned; }
+
+void GatewayEpoch::dismiss(Player player, const std::string& reason) {
+  connection_.post.send(Recipients::gateways, Topic::order, {}, pack(Order{player, reason}));
+}
+
+void GatewayEpoch::relay(const protocol::Chat& chat) {
+  BitWriter out;
+  write_record(out, chat);
+  connection_.post.send(Recipients::gateways, Topic::chat, {}, out.take());
+}
+
+bool GatewayEpoch::hear_sibling(const ClusterMessage& message) {
+  if (message.topic == Topic::accounts) accounts_->hear_of_news();
+  if (message.topic == Topic::samples) samples_[message.from] = unpack<std::vector<MappedRegion>>(message.body);
+  if (message.topic == Topic::chat && server_) {
+    BitReader in(message.body);
+    const auto chat = read_record<protocol::Chat>(in);
+    if (in.finish()) server_->gateway().hear_chat(chat);
+  }
+  if (message.topic == Topic::order && server_) {
+    const auto order = unpack<Order>(message.body);
+    server_->gateway().dismiss(order.player, order.text);
+    if (order.player == 0) server_->gateway().broadcast(Value::of(protocol::Announcement{order.text}));
+  }
+  return message.moment.epoch == 0;
+}
+
+Attendance GatewayEpoch::take_attendance() {
+  const World& world = replica_->world();
+  Attendance attendance = {.players = server_->gateway().players(), .has_helpers = server_->gateway().has_helpers()};
+  std::erase_if(summoned_until_, [this](const auto& entry) { return entry.second < last_answered_; });
+  for (const auto& entry : summoned_until_) {
+    const auto place = std::ranges::lower_bound(attendance.players, entry.first);
+    if (place == attendance.players.end() || *place != entry.first) attendance.players.insert(place, entry.first);
+  }
+  if (!attendance.has_helpers) return attendance;
+  const Survey survey(world);
+  for (const Player player : computer_players(survey)) {
+    const auto bid = [player](Member gateway) { return hash_of(player, gateway); };
+    const bool outbid = std::ranges::any_of(presence_.gateways(), [&](const auto& entry) {
+      return entry.second.has_helpers && bid(entry.first) > bid(self());
+    });
+    if (!outbid && attendance.wards.size() < most_wards && world.game().jobs->covers(survey, player))
+      attendance.wards.push_back(player);
+  }
+  return attendance;
+}
+
+bool GatewayEpoch::is_ward(Player player) const {
+  return std::ranges::binary_search(presence_.gateways().at(self()).wards, player) && !presence_.is_connected(player) &&
+         std::ranges::binary_search(attendance_.wards, player);
+}
+
+// From the answers to the last call.
+std::vector<RegionLoad> GatewayEpoch::map_world() {
+  connection_.post.send(Recipients::everyone, Topic::wants_samples, {}, "");
+  std::erase_if(samples_, [this](const auto& entry) { return std::ranges::count(workers_, entry.first) == 0; });
+  std::vector<RegionLoad> map;
+  uint32_t number = 0;
+  for (const auto& entry : samples_) {
+    for (const RegionLoad& region : entry.second) map.emplace_back(region).worker = number;
+    ++number;
+  }
+  return map;
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,118 @@
+// A cluster's checkpoints and journal. Each worker writes its part, and one manifest commits them all.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "base/refusal.h"
+#include "cluster/layout.h"
+#include "cluster/log/durable_log.h"
+#include "cluster/transport/world_parts.h"
+#include "store/journal/entry.h"
+
+namespace myriad::cluster {
+
+// The second added `kept_from`, and the marks' earlier requests.
+inline constexpr uint32_t manifest_format_version = 2;
+
+struct Part {
+  struct Piece {
+    Position at = 0;
+    std::vector<Sample> regions;
+
+    static auto fields(auto& self) { return std::tie(self.at, self.regions); }
+  };
+
+  Position rest = 0;  // A save with no regions. The first part's has the commons.
+  std::vector<Piece> pieces;
+
+  static auto fields(auto& self) { return std::tie(self.rest, self.pieces); }
+};
+
+struct Manifest {
+  std::string game;
+  uint64_t rules = 0;
+  std::string description;
+  Tick tick = 0;
+  uint64_t hash = 0;
+  Position journal_at = 0;  // Of its tick's entry.
+  std::string marks;
+  std::vector<Part> parts;
+  Position kept_from = 0;  // What is before this in the logs may be missing.
+
+  static Manifest of(const Game& game, Tick tick, uint64_t hash, Position journal_at,
+                     std::span<const AppliedRequest> marks);
+  // Throws a Refusal if it is of a later format.
+  static Manifest read(std::string_view bytes);
+  std::string write() const;
+  // Throws a Refusal if it is of none of these.
+  const Game& game_among(std::span<const Game* const> games) const;
+  RecentRequests recent_marks() const;
+  bool is_sound() const { return !parts.empty(); }
+
+  static auto fields(auto& self) {
+    return std::tie(self.game, self.rules, self.description, self.tick, self.hash, self.journal_at, self.marks,
+                    self.parts);
+  }
+};
+
+// Why a journal that other rules took past this checkpoint cannot be used, and what to do.
+std::string foreign_tail_advice(const Manifest& manifest);
+
+// A later checkpoint has been committed, and what was being read has been dropped.
+class Overtaken : public Refusal {
+ public:
+  Overtaken() : Refusal("part of the checkpoint or the journal is missing") {}
+};
+
+// Writes one worker's parts, a piece at a time. A region that has not changed is not encoded again.
+class PartWriter {
+ public:
+  // Copies what it needs, so the world may go on.
+  void begin(const World& world, bool with_commons);
+  bool is_under_way() const { return rest_ != nullptr; }
+  Tick tick() const { return rest_->tick(); }
+  // Gives the part when the last piece is written.
+  std::optional<Part> write_piece(DurableLog& durable_log);
+
+ private:
+  struct Copy {
+    uint64_t revision = 0;
+    uint32_t entities = 0;
+    std::shared_ptr<const Region> region;  // Until it is encoded.
+    Tick encoded_at = 0;
+    std::string bits;
+  };
+
+  std::unique_ptr<World> rest_;
+  std::map<RegionKey, Copy> copies_;
+  std::map<RegionKey, Copy>::iterator next_;
+  Part part_;
+};
+
+// The share of the checkpoint, migrated if need be. The deaths go to the one with `all_deaths`.
+std::unique_ptr<World> load_share(DurableLog& durable_log, const Manifest& manifest, const Game& game,
+                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece);
+// The same from anywhere, and `report` says what the migration did.
+using PieceReader = std::function<std::string(Position)>;
+std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest& manifest, const Game& game,
+                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece,
+                                  MigrationReport& report);
+// Throws Overtaken.
+std::string piece_at(DurableLog& durable_log, Position position);
+
+// Makes this the cluster's world. Empty if it has one.
+std::optional<Position> found_world(DurableLog& durable_log, const World& world,
+                                    std::span<const AppliedRequest> marks = {});
+
+// Those that are kept, oldest first, and at least one. Throws a Refusal if the cluster has no world.
+std::deque<Manifest> checkpoints_since_upgrade(DurableLog& durable_log);
+
+// Calls `take` for each tick after the checkpoint, and returns the position of the journal's last entry.
+Position read_journal(DurableLog& durable_log, const Manifest& manifest,
+                      const std::function<void(Tick, std::string entry)>& take, Position through = UINT64_MAX);
+// Throws Garbled.
+Entry entry_from(const Game& game, Tick tick, std::string_view bytes);
+
+}  // namespace myriad::cluster

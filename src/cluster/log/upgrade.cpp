@@ -1,0 +1,122 @@
+#include "cluster/log/upgrade.h"
+
+#include <spdlog/spdlog.h>
+
+#include <future>
+
+#include "cluster/log/kept_build.h"
+#include "protocol/session/messages.h"
+#include "store/builds.h"
+#include "store/journal/foreign_journal.h"
+
+namespace myriad::cluster {
+namespace {
+
+using Attend = std::function<void()>;
+
+// A kept build reads this, so it stays as it is, and so must the format of the manifest in it.
+struct HandedCheckpoint {
+  struct Piece {
+    Position at = 0;
+    std::string bytes;
+
+    static auto fields(auto& self) { return std::tie(self.at, self.bytes); }
+  };
+
+  std::string manifest;
+  std::vector<Piece> pieces;
+
+  static auto fields(auto& self) { return std::tie(self.manifest, self.pieces); }
+};
+
+// On a thread of its own, since the lease must be renewed meanwhile.
+template <class Work>
+auto while_attending(const Attend& attend, Work work) {
+  auto result = std::async(std::launch::async, work);
+  while (result.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) attend();
+  return result.get();
+}
+
+LoadedWorld load_whole(const PieceReader& piece_at, const Manifest& manifest, const Game& game,
+                       const std::function<void()>& after_each_piece) {
+  LoadedWorld loaded = {.marks = manifest.recent_marks().all()};
+  loaded.world = load_share(piece_at, manifest, game, {}, true, after_each_piece, loaded.migration);
+  return loaded;
+}
+
+void upgrade_checkpoint(DurableLog& durable_log, const Stored& stored, const Game& game,
+                        const CoordinatorOptions& options, const Attend& attend) {
+  const Manifest earlier = Manifest::read(stored.bytes);
+  const auto [loaded, journal_at] = load_under_new_rules(durable_log, earlier, game, options.replay_anyway, attend);
+  if (const auto objection = loaded.migration.objection(); objection && !options.accept_loss) throw Refusal(*objection);
+  const World& world = *loaded.world;
+  Manifest manifest = Manifest::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.marks);
+  manifest.kept_from = earlier.kept_from;
+  PartWriter writer;
+  for (writer.begin(world, true); manifest.parts.empty(); attend()) {
+    if (std::optional<Part> part = writer.write_piece(durable_log)) manifest.parts.push_back(std::move(*part));
+  }
+  if (!durable_log.append_after(logs::manifests, manifest.write(), stored.at)) throw Deposed();
+  log_migration(loaded);
+}
+
+}  // namespace
+
+std::pair<LoadedWorld, Position> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
+                                                      const Game& game, bool replay_anyway, const Attend& attend) {
+  ForeignJournal journal = {manifest.rules, manifest.description, HelperRequest::Task::cluster_journal};
+  const auto take = [&](Tick /*tick*/, std::string entry) {
+    journal.entries.push_back(std::move(entry));
+    attend();
+  };
+  const Position through = durable_log.last(logs::journal).at;
+  const Position journal_at = read_journal(durable_log, manifest, take, through);
+  if (journal_at < through) throw Overtaken();
+  HandedCheckpoint handed = {manifest.write()};
+  const auto read_piece = [&](Position at) {
+    std::string bytes = piece_at(durable_log, at);
+    if (!journal.entries.empty()) handed.pieces.push_back({at, bytes});
+    return bytes;
+  };
+  LoadedWorld loaded = load_whole(read_piece, manifest, game, attend);
+  if (journal.entries.empty()) return {std::move(loaded), journal_at};
+
+  const std::optional<PackedBuild> build = read_build(durable_log, manifest.rules, attend);
+  if (!build && !replay_anyway) throw Refusal(foreign_tail_advice(manifest));
+  const auto obstacle = while_attending(attend, [&] {
+    journal.checkpoint = pack(handed);
+    const auto unpacked = [&] { return build ? std::optional(build->unpack()) : std::nullopt; };
+    return replay_foreign(loaded, journal, unpacked, replay_anyway);
+  });
+  if (obstacle) throw Refusal(*obstacle);
+  return {std::move(loaded), journal_at};
+}
+
+LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game) {
+  auto handed = unpack<HandedCheckpoint>(checkpoint);
+  std::map<Position, std::string> pieces;
+  for (auto& [at, bytes] : handed.pieces) pieces[at] = std::move(bytes);
+  return load_whole([&](Position at) { return std::move(pieces[at]); }, Manifest::read(handed.manifest), game, [] {});
+}
+
+void bring_under_own_rules(Membership& membership, std::span<const Game* const> games,
+                           const CoordinatorOptions& options) {
+  if (!options.upgrade && !options.keep_build) return;
+  DurableLog& durable_log = membership.durable_log;
+  const Attend attend = [&] { membership.attend({}); };
+  const Stored stored = durable_log.last(logs::manifests);
+  if (!stored.ok()) return;
+  const Manifest manifest = Manifest::read(stored.bytes);
+  const Game& game = manifest.game_among(games);
+  const uint64_t rules = protocol::rules_hash(game);
+  if (manifest.rules != rules) {
+    // The coordinator goes on to refuse these, and says why.
+    if (!options.upgrade || (!options.game.empty() && options.game != game.name)) return;
+    upgrade_checkpoint(durable_log, stored, game, options, attend);
+  }
+  if (!options.keep_build || is_build_kept(durable_log, rules)) return;
+  keep_build(durable_log, rules, while_attending(attend, [] { return PackedBuild::of(files_of_this_program()); }),
+             attend);
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,24 @@
+// Brings a cluster's world under new rules, and keeps in the logs the build that can replay their journal.
+#pragma once
+
+#include "cluster/coordinator/coordinator.h"
+#include "cluster/coordinator/membership.h"
+#include "cluster/log/checkpoints.h"
+#include "store/checkpoint/checkpoint.h"
+
+namespace myriad::cluster {
+
+// Whole, and as of the journal's end, from a checkpoint that other rules wrote. `attend` is called often. Also
+// gives the position of the last entry. Throws a Refusal.
+std::pair<LoadedWorld, Position> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
+                                                      const Game& game, bool replay_anyway,
+                                                      const std::function<void()>& attend);
+// The kept build's side of that.
+LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game);
+
+// For a coordinator that has just taken the lease. No entry is journaled under new rules before there is a checkpoint
+// under them, and a build that has them. Throws a Refusal, having changed nothing.
+void bring_under_own_rules(Membership& membership, std::span<const Game* const> games,
+                           const CoordinatorOptions& options);
+
+}  // namespace myriad::cluster

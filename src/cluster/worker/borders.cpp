@@ -1,0 +1,49 @@
+#include "cluster/worker/borders.h"
+
+namespace myriad::cluster {
+namespace {
+
+// Timers and births concern no neighbour.
+bool is_outward(const Game& game, const NearMessage& near_message) {
+  return near_message.to != near_message.sender && !game.body(near_message.body).kind;
+}
+
+}  // namespace
+
+void add_strip_for_reader(WorldPartWriter& out, const Game& game, const Region& region,
+                          const std::function<bool(const RegionKey&)>& reader_steps, Since shown) {
+  if (region.key.is_hold()) return;
+  Bounded<Bounds, cells_around> reached;
+  for (size_t side = 0; side < region.neighbours().size(); ++side) {
+    const RegionKey key = region.key.beside(side);
+    if (side == own_side || !reader_steps(key)) continue;
+    const Point corner = region.bodies ? Point() : key.corner();
+    reached.push_back(Bounds{corner, corner + Point{region_side - 1, region_side - 1}}.grown(game.reach));
+  }
+  if (reached.empty()) return;
+  const auto is_reached = [&](const Bounds& box) {
+    return region.bodies || std::ranges::any_of(reached, [&](const Bounds& area) { return area.overlaps(box); });
+  };
+  const auto speaks = [&](std::span<const NearMessage> near_messages) {
+    return std::ranges::any_of(near_messages,
+                               [&](const NearMessage& near_message) { return is_outward(game, near_message); });
+  };
+  if (shown == Since::last_tick && !is_reached(region.stirred) &&
+      std::ranges::none_of(region.tables, speaks, &Table::near_messages))
+    return;
+
+  std::vector<EntityCopy> entities;
+  for (size_t kind = 0; kind < region.tables.size(); ++kind) {
+    const Table& table = region.tables[kind];
+    for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
+      const Head& head = table.rows[rank];
+      const std::span<const NearMessage> near_messages = table.near_messages_of(head.id);
+      if (!is_reached({head.at, head.at}) && !speaks(near_messages)) continue;
+      std::erase_if(entities.emplace_back(kind, table.rows.stride(), head, near_messages).near_messages,
+                    [&](const NearMessage& near_message) { return !is_outward(game, near_message); });
+    }
+  }
+  out.add_strip(region, entities);
+}
+
+}  // namespace myriad::cluster

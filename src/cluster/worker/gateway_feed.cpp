@@ -1,0 +1,93 @@
+#include "cluster/worker/gateway_feed.h"
+
+#include "cluster/worker/borders.h"
+
+namespace myriad::cluster {
+namespace {
+
+// On each tick, for the services of players who are not the gateway's.
+constexpr size_t spare_service_bits = size_t{8} * 8 * 1024;
+
+std::vector<Player> served_by(const Attendance& attendance) {
+  std::vector<Player> all;
+  std::ranges::set_union(attendance.players, attendance.wards, std::back_inserter(all));
+  return all;
+}
+
+}  // namespace
+
+void Feed::note_step(const World& world, const StepOutput& produced, const Attendance& attendance) {
+  WorldPartWriter out(world.game(), world.tick());
+  for (const BorderCrossing& crossing : produced.crossings) {
+    if (coverage.covers(crossing.home(world.game()))) out.add_crossing(crossing);
+  }
+  out.end();
+  for (const Notice& notice : produced.notices) {
+    if (std::ranges::binary_search(attendance.players, notice.player)) out.add_notice(notice);
+  }
+  out.end();
+  dispatch_.step = out.bits.take();
+}
+
+void Feed::note_every_service(const World& world) {
+  for (const auto& entry : world.backstage().services) {
+    if (!world.game().is_shared(entry.first)) stale_services_.insert(entry.first);
+  }
+}
+
+Announcement Feed::announce(const World& world, const Attendance& attendance, bool from_nothing) {
+  return announcer.announce(world, served_by(attendance), from_nothing);
+}
+
+void Feed::note_state(const World& world, const Attendance& attendance, std::span<const Region* const> changed,
+                      bool layout_changed) {
+  const Coverage::Shift shift = coverage.take_shift(world);
+  WorldPartWriter out(world.game(), world.tick());
+  for (const Region* region : shift.gained) {
+    if (region->owned) out.add_region(*region);
+  }
+  out.end();
+
+  const auto covers = [&](const RegionKey& key) { return coverage.covers(key); };
+  const auto show = [&](const Region* region, Since shown) {
+    if (region->owned && !covers(region->key)) add_strip_for_reader(out, world.game(), *region, covers, shown);
+  };
+  std::vector<const Region*> checkable;
+  for (const Region* region : changed) {
+    if (covers(region->key)) checkable.push_back(region);
+    show(region, layout_changed ? Since::never : Since::last_tick);
+  }
+  for (const Region* region : layout_changed ? std::span<const Region* const>() : shift.beside_or_lost)
+    show(region, Since::never);
+  out.end();
+
+  add_services(out, world, attendance);
+  dispatch_.state = out.bits.take();
+  if (checkable.empty()) return;
+  const Region& checked = *checkable[scramble(world.tick()) % checkable.size()];
+  dispatch_.check = {checked.key, checked.hash(world.game(), Sight::everything)};
+}
+
+void Feed::add_services(WorldPartWriter& out, const World& world, const Attendance& attendance) {
+  const auto& services = world.backstage().services;
+  const auto add = [&](std::set<Id>::iterator stale) {
+    if (const auto found = services.find(*stale); found != services.end()) out.add_service(*stale, found->second.get());
+    return stale_services_.erase(stale);
+  };
+  std::vector<Player> urgent = served_by(attendance);
+  urgent.push_back(0);
+  for (const Player player : urgent) {
+    auto stale = stale_services_.lower_bound(service_id(0, player));
+    while (stale != stale_services_.end() && player_of(*stale) == player) stale = add(stale);
+  }
+  const size_t limit = out.bits.size_bits() + spare_service_bits;
+  for (auto stale = stale_services_.upper_bound(last_spare_service_);
+       !stale_services_.empty() && out.bits.size_bits() < limit;) {
+    if (stale == stale_services_.end()) stale = stale_services_.begin();
+    last_spare_service_ = *stale;
+    stale = add(stale);
+  }
+  out.end();
+}
+
+}  // namespace myriad::cluster

@@ -1,0 +1,37 @@
+// What one worker keeps one gateway supplied with, so that it can step the regions that its players see.
+#pragma once
+
+#include <set>
+
+#include "cluster/gateway/coverage.h"
+#include "cluster/transport/messages.h"
+#include "cluster/transport/world_parts.h"
+
+namespace myriad::cluster {
+
+class Feed {
+ public:
+  explicit Feed(const Game& game) : coverage(game) {}
+
+  // In the order of a tick.
+  void note_step(const World& world, const StepOutput& produced, const Attendance& attendance);
+  void note_service(Id id) { stale_services_.insert(id); }
+  void note_every_service(const World& world);
+  Announcement announce(const World& world, const Attendance& attendance, bool from_nothing);
+  // Once everyone's announcements are in the coverage. After a change of layout, the gateway drops every strip.
+  void note_state(const World& world, const Attendance& attendance, std::span<const Region* const> changed,
+                  bool layout_changed);
+  std::string take_dispatch() { return pack(std::exchange(dispatch_, {})); }
+
+  Announcer announcer;
+  Coverage coverage;
+
+ private:
+  void add_services(WorldPartWriter& out, const World& world, const Attendance& attendance);
+
+  Dispatch dispatch_;
+  std::set<Id> stale_services_;
+  Id last_spare_service_ = Id::none;
+};
+
+}  // namespace myriad::cluster

@@ -1,0 +1,20 @@
+// A worker: it waits to be given a share of the world, and steps it in time with the others.
+#pragma once
+
+#include "cluster/role.h"
+#include "sim/world.h"
+
+namespace myriad::cluster {
+
+struct WorkerOptions {
+  Parallel& parallel;
+  // A running total of the work done, by which regions are shared out.
+  std::function<Clock::Time(const World&)> effort;
+  // How long it waits for its share to be taken over, once it is asked to stop.
+  Clock::Time longest_drain = std::chrono::seconds(30);
+};
+
+// Returns once it has been asked to stop and has no share. Throws a Refusal if the cluster runs other rules.
+void run_worker(const RoleContext& host, const WorkerOptions& options);
+
+}  // namespace myriad::cluster

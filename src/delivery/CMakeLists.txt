@@ -1,1 +1,0 @@
-myriad_layer(delivery USES myriad_protocol)

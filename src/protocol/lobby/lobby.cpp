@@ -1,0 +1,176 @@
+#include "protocol/lobby/lobby.h"
+
+#include "protocol/session/messages.h"
+#include "sim/query/survey.h"
+
+namespace myriad::protocol {
+namespace {
+
+template <class Record>
+void describe_terms(Describe<Record>& record, std::string_view name) {
+  record.name(name);
+  record.field("title", &RoomTerms::title).at_most(most_title_bytes);
+  record.field("listed", &RoomTerms::listed);
+  record.field("map", &RoomTerms::map);
+  record.field("seed", &RoomTerms::seed);
+  record.field("victory", &RoomTerms::victory);
+  record.field("seats", &Record::seats).at_most(most_seats);
+}
+
+template <class Record>
+void describe_seat_plan(Describe<Record>& seat) {
+  seat.field("team", &SeatPlan::team).range(0, most_seats);
+  seat.field("computer", &SeatPlan::computer);
+  seat.field("difficulty", &SeatPlan::difficulty);
+}
+
+template <class Record>
+void describe_stage(Describe<Record>& room) {
+  room.field("stage", &Record::stage).choices({"gathering", "playing", "over"});
+}
+
+}  // namespace
+
+void Named::describe(Describe<Named>& named) {
+  named.field("player", &Named::player);
+  named.field("name", &Named::name);
+}
+
+void SeatPlan::describe(Describe<SeatPlan>& seat) { describe_seat_plan(seat); }
+
+void CreateRoom::describe(Describe<CreateRoom>& request) { describe_terms(request, "create_room"); }
+
+void SetRoom::describe(Describe<SetRoom>& request) { describe_terms(request, "set_room"); }
+
+void JoinRoom::describe(Describe<JoinRoom>& request) {
+  request.name("join_room");
+  request.field("code", &JoinRoom::code).at_most(most_code_bytes).required();
+  request.field("watch", &JoinRoom::watch);
+}
+
+void TakeSeat::describe(Describe<TakeSeat>& request) {
+  request.name("take_seat");
+  request.field("seat", &TakeSeat::seat).range(0, most_seats).required();
+  request.field("team", &TakeSeat::team).range(0, most_seats);
+}
+
+void Pause::describe(Describe<Pause>& request) {
+  request.name("pause");
+  request.field("paused", &Pause::paused);
+}
+
+void EnterWorld::describe(Describe<EnterWorld>& request) {
+  request.name("enter_world");
+  request.field("ticket", &EnterWorld::ticket);
+}
+
+void Progress::describe(Describe<Progress>& progress) {
+  progress.name("progress");
+  progress.field("tick", &Progress::tick);
+}
+
+void Evidence::describe(Describe<Evidence>& evidence) {
+  evidence.name("evidence");
+  evidence.field("tick", &Evidence::tick);
+  evidence.field("part", &Evidence::part).at_most(evidence_part_bytes);
+  evidence.field("last", &Evidence::last);
+}
+
+void Listing::Room::describe(Describe<Room>& room) {
+  room.field("code", &Room::code);
+  room.field("title", &Room::title);
+  describe_stage(room);
+  room.field("map", &Room::map);
+  room.field("victory", &Room::victory);
+  room.field("seats", &Room::seats);
+  room.field("open", &Room::open);
+  room.field("yours", &Room::yours);
+}
+
+void Listing::Replay::describe(Describe<Replay>& replay) {
+  replay.field("name", &Replay::name);
+  replay.field("title", &Replay::title);
+  replay.field("players", &Replay::players);
+  replay.field("ticks", &Replay::ticks);
+  replay.field("ended_at", &Replay::ended_at);
+}
+
+void Listing::describe(Describe<Listing>& listing) {
+  listing.name("lobby");
+  listing.field("world", &Listing::world);
+  listing.field("maps", &Listing::maps);
+  listing.field("victories", &Listing::victories);
+  listing.field("difficulties", &Listing::difficulties);
+  listing.field("most_seats", &Listing::most_seats);
+  listing.field("rooms", &Listing::rooms);
+  listing.field("replays", &Listing::replays);
+}
+
+void RoomState::Seat::describe(Describe<Seat>& seat) {
+  describe_seat_plan(seat);
+  seat.field("player", &Seat::player);
+  seat.field("name", &Seat::name);
+  seat.field("connected", &Seat::connected);
+  seat.field("lagging", &Seat::lagging);
+}
+
+void RoomState::describe(Describe<RoomState>& room) {
+  room.field("code", &RoomState::code);
+  describe_terms(room, "room");
+  describe_stage(room);
+  room.field("host", &RoomState::host);
+  room.field("paused_by", &RoomState::paused_by).range(0, most_seats);
+  room.field("seat", &RoomState::seat).range(0, most_seats);
+  room.field("spectators", &RoomState::spectators);
+}
+
+void SeatScore::Points::describe(Describe<Points>& points) {
+  points.field("name", &Points::name);
+  points.field("points", &Points::points);
+}
+
+void SeatScore::describe(Describe<SeatScore>& seat) {
+  seat.field("name", &SeatScore::name);
+  seat.field("team", &SeatScore::team);
+  seat.field("fate", &SeatScore::fate).choices({"playing", "won", "lost"});
+  seat.field("scores", &SeatScore::scores);
+}
+
+void FinalScore::describe(Describe<FinalScore>& score) {
+  score.name("score");
+  score.field("ending", &FinalScore::ending).choices({"decided", "abandoned", "desync", "too_long", "stopped"});
+  score.field("tick", &FinalScore::tick);
+  score.field("hash", &FinalScore::hash);
+  score.field("replay", &FinalScore::replay);
+  score.field("seats", &FinalScore::seats).at_most(most_seats);
+}
+
+void Left::describe(Describe<Left>& left) {
+  left.name("left");
+  left.field("reason", &Left::reason).at_most(most_text_bytes);
+}
+
+void Resynced::describe(Describe<Resynced>& resynced) {
+  resynced.name("resynced");
+  resynced.field("tick", &Resynced::tick);
+}
+
+std::vector<SeatScore> with_standings(std::vector<SeatScore> seats, const Survey& survey) {
+  const Game& game = survey.world().game();
+  for (Player player = 1; player <= seats.size() && game.standing != nullptr; ++player) {
+    const Standing standing = game.standing(survey, player);
+    SeatScore& seat = seats[player - 1];
+    seat.fate = standing.fate;
+    seat.scores.clear();
+    for (const Score& score : standing.scores) seat.scores.push_back({std::string(score.name), score.points});
+  }
+  return seats;
+}
+
+std::string hash_digits(uint64_t hash) {
+  std::string digits(16, '0');
+  for (size_t place = digits.size(); place-- > 0; hash >>= 4U) digits[place] = "0123456789abcdef"[hash & 15U];
+  return digits;
+}
+
+}  // namespace myriad::protocol

@@ -1,0 +1,213 @@
+// The requests and replies of the lobby and its rooms. docs/authors/matches.md explains each.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/game/game.h"
+
+namespace myriad::protocol {
+
+inline constexpr size_t most_seats = 64;
+inline constexpr size_t most_title_bytes = 128;
+inline constexpr size_t most_code_bytes = 64;
+inline constexpr size_t evidence_part_bytes = size_t{32} * 1024;
+inline constexpr size_t most_evidence_bytes = 64 * evidence_part_bytes;
+
+enum class RoomStage : uint8_t { gathering, playing, over };
+enum class Ending : uint8_t { decided, abandoned, desync, too_long, stopped };
+
+struct Named {
+  Id player = Id::none;
+  std::string name;
+
+  static void describe(Describe<Named>& named);
+};
+
+struct SeatPlan {
+  uint8_t team = 0;
+  bool computer = false;
+  std::string difficulty;  // Of the computer, whenever it plays this seat.
+
+  static void describe(Describe<SeatPlan>& seat);
+};
+
+// What a room's host chooses, besides the seats.
+struct RoomTerms {
+  std::string title;
+  bool listed = false;
+  std::string map;    // Empty for generated land.
+  uint64_t seed = 0;  // Zero leaves it to the server.
+  std::string victory;
+};
+
+struct RoomPlan : RoomTerms {
+  std::vector<SeatPlan> seats;
+};
+
+struct ListRooms {
+  static void describe(Describe<ListRooms>& request) { request.name("list_rooms"); }
+};
+
+struct CreateRoom : RoomPlan {
+  static void describe(Describe<CreateRoom>& request);
+};
+
+struct SetRoom : RoomPlan {
+  static void describe(Describe<SetRoom>& request);
+};
+
+struct JoinRoom {
+  std::string code;
+  bool watch = false;
+
+  static void describe(Describe<JoinRoom>& request);
+};
+
+struct TakeSeat {
+  uint8_t seat = 0;
+  uint8_t team = 0;
+
+  static void describe(Describe<TakeSeat>& request);
+};
+
+struct StartMatch {
+  static void describe(Describe<StartMatch>& request) { request.name("start_match"); }
+};
+
+struct Pause {
+  bool paused = true;
+
+  static void describe(Describe<Pause>& request);
+};
+
+struct LeaveRoom {
+  static void describe(Describe<LeaveRoom>& request) { request.name("leave_room"); }
+};
+
+struct EnterWorld {
+  std::string ticket;
+
+  static void describe(Describe<EnterWorld>& request);
+};
+
+// The client has played the match up to this tick. Binary only, once a second, and not answered.
+struct Progress {
+  Tick tick = 0;
+
+  static void describe(Describe<Progress>& progress);
+};
+
+// A part of the client's saved world, as of the first tick whose hash was not the server's. Binary only.
+struct Evidence {
+  Tick tick = 0;
+  std::string part;
+  bool last = false;
+
+  static void describe(Describe<Evidence>& evidence);
+};
+
+struct Done {
+  static void describe(Describe<Done>& done) { done.name("done"); }
+};
+
+struct Listing {
+  struct Room {
+    std::string code;
+    std::string title;
+    RoomStage stage = RoomStage::gathering;
+    std::string map;
+    std::string victory;
+    uint8_t seats = 0;
+    uint8_t open = 0;
+    bool yours = false;
+
+    static void describe(Describe<Room>& room);
+  };
+  struct Replay {
+    std::string name;
+    std::string title;
+    std::vector<std::string> players;
+    Tick ticks = 0;
+    int64_t ended_at = 0;  // Seconds since 1970.
+
+    static void describe(Describe<Replay>& replay);
+  };
+
+  bool world = false;
+  std::vector<std::string> maps;
+  std::vector<std::string> victories;
+  std::vector<std::string> difficulties;
+  uint8_t most_seats = 0;
+  std::vector<Room> rooms;
+  std::vector<Replay> replays;
+
+  static void describe(Describe<Listing>& listing);
+};
+
+struct RoomState : RoomTerms {
+  struct Seat : SeatPlan {
+    Id player = Id::none;
+    std::string name;
+    bool connected = false;
+    bool lagging = false;
+
+    static void describe(Describe<Seat>& seat);
+  };
+
+  std::string code;
+  RoomStage stage = RoomStage::gathering;
+  Id host = Id::none;
+  uint8_t paused_by = 0;
+  uint8_t seat = 0;  // The recipient's.
+  std::vector<Seat> seats;
+  std::vector<Named> spectators;
+
+  static void describe(Describe<RoomState>& room);
+};
+
+struct SeatScore {
+  struct Points {
+    std::string name;
+    int64_t points = 0;
+
+    static void describe(Describe<Points>& points);
+  };
+
+  std::string name;
+  uint8_t team = 0;
+  Standing::Fate fate = Standing::Fate::playing;
+  std::vector<Points> scores;
+
+  static void describe(Describe<SeatScore>& seat);
+};
+
+struct FinalScore {
+  Ending ending = Ending::stopped;
+  Tick tick = 0;
+  std::string hash;
+  std::string replay;
+  std::vector<SeatScore> seats;
+
+  static void describe(Describe<FinalScore>& score);
+};
+
+struct Left {
+  std::string reason;
+
+  static void describe(Describe<Left>& left);
+};
+
+struct Resynced {
+  Tick tick = 0;
+
+  static void describe(Describe<Resynced>& resynced);
+};
+
+// These seats, with their fates and scores as of now.
+std::vector<SeatScore> with_standings(std::vector<SeatScore> seats, const Survey& survey);
+// Sixteen hexadecimal digits.
+std::string hash_digits(uint64_t hash);
+
+}  // namespace myriad::protocol

@@ -1,0 +1,89 @@
+#include "protocol/lobby/round.h"
+
+#include <algorithm>
+
+#include "protocol/session/frames.h"
+#include "sim/game/referee.h"
+#include "sim/game/script.h"
+#include "sim/save/save.h"
+#include "sim/save/state_codec.h"
+
+namespace myriad::protocol {
+namespace {
+
+// A difference that one tick's bits miss is caught by the next tick's.
+constexpr int round_check_bits = 16;
+
+uint64_t round_check(uint64_t hash) { return scramble(hash) >> (64 - round_check_bits); }
+
+}  // namespace
+
+void Control::describe(Describe<Control>& control) {
+  control.field("scripts", &Control::scripts);
+  control.field("people", &Control::people).range(0, most_seats).at_most(most_seats);
+}
+
+std::string round_frame(const Game& game, const Round& round, uint64_t hash) {
+  BitWriter out;
+  write_frame_kind(out, Frame::round);
+  out.bits(round_check(hash), round_check_bits);
+  out.flag(round.control.has_value());
+  if (round.control) write_record(out, *round.control);
+  out.append(round.orders);
+  out.flag(false);
+  out.number(round.inputs.size());
+  StateWriter writer(out, game, 0, {});
+  for (const Input& input : round.inputs) writer.far_message(input);
+  return out.take();
+}
+
+Played play_round(BitReader& in, World& world, Control& control) {
+  const Survey survey(world);
+  const uint64_t check = in.bits(round_check_bits);
+  if (in.flag()) control = read_record<Control>(in);
+  std::vector<Input> inputs;
+  while (in.flag()) {
+    const Order order = read_order(in, survey);
+    if (!in.ok()) break;
+    if (auto posted = check_command(survey, order.player, order.command))
+      std::ranges::move(*posted, std::back_inserter(inputs));
+  }
+  StateReader reader(in, world.game(), 0, {});
+  for (size_t count = in.count(); count > 0 && in.ok(); --count) inputs.push_back(reader.far_message());
+  if (!in.finish()) return {};
+  if (control.scripts) {
+    const auto is_person = [&](Player player) { return std::ranges::count(control.people, player) != 0; };
+    std::ranges::move(scripted_inputs(survey, is_person), std::back_inserter(inputs));
+  }
+  world.advance(std::move(inputs));
+  const uint64_t hash = survey.hash();
+  return {hash, round_check(hash) == check};
+}
+
+Result<Played> play_round(std::string_view frame, World& world, Control& control) {
+  BitReader in(frame);
+  if (read_frame_kind(in) != Frame::round) in.fail("it is not a round");
+  const Played played = play_round(in, world, control);
+  if (!in.ok()) return Error{in.error()};
+  return played;
+}
+
+std::string snapshot_frame(const World& world, const Control& control) {
+  BitWriter out;
+  write_frame_kind(out, Frame::snapshot);
+  write_record(out, control);
+  out.text(save_world(Survey(world)));
+  return out.take();
+}
+
+std::unique_ptr<World> read_snapshot(BitReader& in, std::span<const Game* const> games, Control& control) {
+  control = read_record<Control>(in);
+  const std::string save = in.text(SIZE_MAX);
+  if (!in.finish()) return nullptr;
+  auto world = load_world(games, save);
+  if (world) return std::move(*world);
+  in.fail(world.error());
+  return nullptr;
+}
+
+}  // namespace myriad::protocol

@@ -1,0 +1,19 @@
+// A player's command, for a reader who holds the same world. A list of the player's own entities is a set of ranks:
+// it comes back in order of kind and id, without repeats, and without those that no longer exist.
+#pragma once
+
+#include "schema/bits.h"
+#include "sim/query/survey.h"
+
+namespace myriad::protocol {
+
+struct Order {
+  Player player = 0;
+  Value command;
+};
+
+void write_order(BitWriter& out, const Survey& survey, const Order& order);
+// A reader whose world differs may get other entities, but still reaches the end.
+Order read_order(BitReader& in, const Survey& survey);
+
+}  // namespace myriad::protocol

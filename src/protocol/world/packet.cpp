@@ -1,0 +1,26 @@
+#include "protocol/world/packet.h"
+
+#include <algorithm>
+
+namespace myriad::protocol {
+
+uint64_t checksum_of(const World& world, const RegionKey& key) {
+  const Region* region = world.regions().find(key);
+  if (region == nullptr || region->population() == 0) return 0;
+  constexpr uint64_t values = (uint64_t{1} << checksum_bits) - 1;
+  return 1 + hash_of(region->hash(world.game(), Sight::public_only), world.tick()) % values;
+}
+
+RegionMask mask_within(std::span<const RegionKey> known, const RegionKey& key) {
+  RegionMask mask = 0;
+  for (size_t side = 0; side < regions_around; ++side) {
+    if (std::ranges::binary_search(known, key.beside(side))) mask |= mask_of(side);
+  }
+  return mask;
+}
+
+bool holds_ground(std::span<const RegionKey> known, ChunkKey chunk) {
+  return mask_within(known, {.y = chunk.y, .x = chunk.x}) != 0;
+}
+
+}  // namespace myriad::protocol

@@ -1,0 +1,41 @@
+// A tick's packet: only what the client cannot work out. In order, it holds
+//
+//   lull           how many ticks came before this one whose packets were empty, and were not sent
+//   overdraft      regions lost at once, because their segments would pass the budget
+//   published      new settings, edits that touch ground the client holds, and records of players it has met
+//   segments       compressed, for each known region that needs one: see segment.h
+//   (the client steps here)
+//   view changes   regions lost, ground and regions gained
+//   records        of players whose entities it now meets for the first time
+//   secrets        of the viewer's own entities, where they changed
+//   checksums      now and then, one for each known region
+//   stream         what is in sight outside the known regions: see stream.h
+//
+// A known region is named by its position among the known regions.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sim/save/state_codec.h"
+
+namespace myriad::protocol {
+
+inline constexpr Tick ticks_between_checksums = 20;
+inline constexpr int checksum_bits = 16;
+inline constexpr Tick most_ticks_withheld = 30;
+// All clear, after the overdraft.
+inline constexpr size_t empty_packet_flags = 6;
+
+// Salted with the tick, so that a difference which one checksum misses is caught by the next.
+uint64_t checksum_of(const World& world, const RegionKey& key);
+
+// Whether a client that knows these regions (in ascending order) holds the chunk's ground.
+bool holds_ground(std::span<const RegionKey> known, ChunkKey chunk);
+RegionMask mask_within(std::span<const RegionKey> known, const RegionKey& key);
+
+inline Coding public_coding(const RegionKey& key, const IdNames* names = nullptr) {
+  return {.anchor = key.centre(), .sight = Sight::public_only, .names = names};
+}
+
+}  // namespace myriad::protocol

@@ -1,0 +1,15 @@
+// A whole region, for any viewer who gains it. Each entity is a difference from an earlier one of its kind: in a crowd,
+// from whichever is most like it, which tends to be under the same orders.
+#pragma once
+
+#include <vector>
+
+#include "sim/save/state_codec.h"
+
+namespace myriad::protocol {
+
+// A crowded one is compressed, unless it could not come under `most_bytes`.
+BitWriter write_gained(const World& world, const RegionKey& key, int64_t most_bytes);
+std::vector<EntityCopy> read_gained(BitReader& in, const World& replica, const RegionKey& key);
+
+}  // namespace myriad::protocol

@@ -1,0 +1,13 @@
+// The far messages in a segment.
+#pragma once
+
+#include "protocol/world/segment.h"
+
+namespace myriad::protocol {
+
+// False if there were none. The region may be null.
+bool write_far_messages(BitWriter& out, StateWriter& writer, const Game& game, const Region* region, RegionMask known);
+std::vector<FarMessage> read_far_messages(BitReader& in, StateReader& reader, const World& replica,
+                                          const RegionKey& key, const Segments& earlier);
+
+}  // namespace myriad::protocol

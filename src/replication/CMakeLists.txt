@@ -1,0 +1,1 @@
+myriad_layer(replication USES myriad_protocol)

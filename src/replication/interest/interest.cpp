@@ -1,0 +1,137 @@
+#include "replication/interest/interest.h"
+
+#include <utility>
+
+#include "protocol/session/messages.h"
+#include "sim/query/survey.h"
+
+namespace myriad {
+namespace {
+
+// A browser steps this many in a small part of a tick.
+constexpr size_t most_affair_entities = 12'000;
+constexpr size_t most_affair_regions = 48;
+constexpr Tick ticks_to_afford_an_affair = 100;
+constexpr Tick ticks_between_tries = 1200;
+
+bool is_lively(const World& world, const Region* region) {
+  return region != nullptr && region->stirred_at != 0 && region->stirred_at + Interest::ticks_kept > world.tick();
+}
+
+}  // namespace
+
+RegionMask Interest::sight_from(const World& world, const Region& region) const {
+  Bounds eyes;
+  for (const Table& table : region.tables) {
+    for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
+      if (std::ranges::find(party_, table.rows[rank].owner) != party_.end()) eyes.add(table.rows[rank].at);
+    }
+  }
+  // Wide enough that nothing comes into sight between two updates.
+  const Bounds seen =
+      eyes.grown(world.game().sight + world.game().longest_step * static_cast<int32_t>(ticks_between_updates));
+  RegionMask mask = own_region;
+  for (size_t side = 0; side < regions_around; ++side) {
+    const Point corner = region.key.beside(side).corner();
+    if (world.terrain().contains(corner) && seen.overlaps({corner, corner + Point{region_side - 1, region_side - 1}}))
+      mask |= mask_of(side);
+  }
+  return mask;
+}
+
+uint64_t Interest::stamp_of_holdings(const World& world) const {
+  uint64_t stamp = 0;
+  for (const Player member : party_) {
+    for (const Region* region : world.regions().held_by(member)) stamp = hash_step(stamp, region->revision);
+  }
+  return stamp;
+}
+
+Interest::Entry* Interest::want(const RegionKey& key) {
+  if (entries_.size() >= protocol::most_known_regions && !entries_.contains(key)) return nullptr;
+  Entry& entry = entries_[key];
+  entry.wanted = true;
+  entry.kept_until = 0;
+  return &entry;
+}
+
+void Interest::want_what_is_seen(const World& world) {
+  for (auto& entry : entries_) entry.second.wanted = entry.second.beside_a_holding = false;
+  for (const Player member : party_) {
+    for (const Region* region : world.regions().held_by(member)) {
+      Entry* held = region->key.is_hold() ? nullptr : want(region->key);
+      if (held == nullptr) continue;
+      if (std::exchange(held->revision, region->revision) != region->revision) held->sight = sight_from(world, *region);
+      for (size_t side = 0; side < regions_around; ++side) {
+        if (side == own_side) continue;
+        if ((held->sight & mask_of(side)) != 0) {
+          want(region->key.beside(side));
+        } else if (const auto known = entries_.find(region->key.beside(side)); known != entries_.end()) {
+          known->second.beside_a_holding = true;
+        }
+      }
+    }
+  }
+}
+
+void Interest::want_whole_affair(const World& world) {
+  // One that is known already may grow by half, so that none comes and goes.
+  const size_t halves = std::exchange(knows_an_affair_, false) ? 3 : 2;
+  std::vector<const Region*> affair;
+  size_t population = 0;
+  const auto join = [&](const Region* region) {
+    if (!is_lively(world, region) || region->key.is_hold() || std::ranges::find(affair, region) != affair.end())
+      return true;
+    affair.push_back(region);
+    population += region->population();
+    return affair.size() <= most_affair_regions * halves / 2 && population <= most_affair_entities * halves / 2;
+  };
+  if (!std::ranges::all_of(world.regions().held_by(player_), join)) return;
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows on the way.
+  for (size_t next = 0; next < affair.size(); ++next) {
+    if (!std::ranges::all_of(affair[next]->neighbours(), join)) return;
+  }
+  for (const Region* region : affair) want(region->key);
+  knows_an_affair_ = !affair.empty();
+}
+
+bool Interest::update(const World& world, bool falls_short) {
+  const Tick now = world.tick();
+  if (!is_due(now)) return false;
+  if (std::vector<Player> party = Survey(world).sharing_sight_with(player_); party != party_) {
+    party_ = std::move(party);
+    all_wanted_ = false;
+    for (auto& entry : entries_) entry.second.revision = 0;
+  }
+  const uint64_t stamp = stamp_of_holdings(world);
+  if (std::exchange(stamp_, stamp) == stamp && all_wanted_ && !knows_an_affair_) return false;
+
+  const size_t before = entries_.size();
+  want_what_is_seen(world);
+  if (!falls_short || !knows_an_affair_) afforded_at_ = now;
+  if (now - afforded_at_ > ticks_to_afford_an_affair) {
+    knows_an_affair_ = false;
+    no_affair_until_ = now + ticks_between_tries;
+  }
+  if (scope_ == Scope::whole_affairs && now >= no_affair_until_) want_whole_affair(world);
+  const bool grew = entries_.size() != before;
+  all_wanted_ = true;
+  for (auto& [key, entry] : entries_) {
+    all_wanted_ &= entry.wanted;
+    if (entry.wanted) continue;
+    const bool lingers =
+        scope_ != Scope::sight && entry.beside_a_holding && is_lively(world, world.regions().find(key));
+    if (entry.kept_until == 0 || lingers) entry.kept_until = now + ticks_kept;
+  }
+  const auto expired = [&](const auto& entry) { return !entry.second.wanted && entry.second.kept_until <= now; };
+  return (!all_wanted_ && std::erase_if(entries_, expired) != 0) || grew;
+}
+
+std::vector<RegionKey> Interest::regions() const {
+  std::vector<RegionKey> keys;
+  keys.reserve(entries_.size());
+  for (const auto& entry : entries_) keys.push_back(entry.first);
+  return keys;
+}
+
+}  // namespace myriad

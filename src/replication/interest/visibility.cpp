@@ -1,0 +1,141 @@
+#include "replication/interest/visibility.h"
+
+#include <utility>
+
+#include "protocol/world/packet.h"
+
+namespace myriad {
+namespace {
+
+// Changes whenever an entity in the region does, or an eye that could see into it.
+uint64_t stamp_of(const World& world, const RegionKey& key) {
+  const Region* region = world.regions().find(key);
+  uint64_t stamp = 0;
+  for (size_t side = 0; side < regions_around; ++side) {
+    const Region* other = region != nullptr ? region->around[side] : world.regions().find(key.beside(side));
+    stamp = hash_step(stamp, other != nullptr ? other->revision : 0);
+  }
+  return stamp;
+}
+
+}  // namespace
+
+protocol::SightSources eyes_around(const World& world, std::span<const Player> party,
+                                   std::span<const RegionKey> regions) {
+  std::vector<Point> eyes;
+  for (const Player member : party) {
+    for (const Region* held : world.regions().held_by(member)) {
+      if (protocol::mask_within(regions, held->key) == 0) continue;
+      Survey::each_in(*held, [&](Found found) {
+        if (found.head->owner == member) eyes.push_back(found.head->at);
+      });
+    }
+  }
+  return protocol::SightSources(std::move(eyes));
+}
+
+void Visibility::look_afresh() {
+  for (auto& entry : patches_) entry.second.stamp.reset();
+}
+
+const Sighted* Visibility::find(Id id) const {
+  const auto found = sighted_.find(id);
+  return found == sighted_.end() ? nullptr : &found->second;
+}
+
+void Visibility::stir(Sighted& entity) {
+  if (!std::exchange(entity.stirred, true)) stirred_.push_back(&entity);
+}
+
+void Visibility::lose_sight_of(Patch& patch) {
+  for (Sighted* entity : patch.seen) {
+    entity->in_sight = false;
+    stir(*entity);
+  }
+  patch.seen.clear();
+}
+
+std::vector<RegionKey> Visibility::look(const World& world) {
+  const Survey survey(world);
+  if (std::vector<Player> party = survey.sharing_sight_with(player_); party != party_) {
+    party_ = std::move(party);
+    look_afresh();
+  }
+  // All are lost before any is found again, since an entity may have crossed from one patch to another.
+  for (auto patch = patches_.begin(); patch != patches_.end();) {
+    const bool kept = std::ranges::binary_search(regions_, patch->first);
+    if (!kept) lose_sight_of(patch->second);
+    patch = kept ? std::next(patch) : patches_.erase(patch);
+  }
+  std::vector<RegionKey> changed;
+  for (const RegionKey& key : regions_) {
+    Patch& patch = patches_[key];
+    const uint64_t stamp = stamp_of(world, key);
+    if (std::exchange(patch.stamp, stamp) == stamp) continue;
+    lose_sight_of(patch);
+    changed.push_back(key);
+  }
+  if (changed.empty()) return changed;
+  protocol::SightSources eyes = eyes_around(world, party_, changed);
+  for (const RegionKey& key : changed) {
+    if (const Region* region = world.regions().find(key)) scan(survey, *region, eyes, patches_[key]);
+  }
+  return changed;
+}
+
+void Visibility::scan(const Survey& survey, const Region& region, protocol::SightSources& eyes, Patch& patch) {
+  const int32_t sight = survey.world().game().sight;
+  for (size_t kind = 0; kind < region.tables.size(); ++kind) {
+    const Rows& rows = region.tables[kind].rows;
+    for (uint32_t rank = 0; rank < rows.size(); ++rank) {
+      const Head& head = rows[rank];
+      const bool friendly = std::ranges::find(party_, head.owner) != party_.end();
+      if (!friendly && !eyes.see(head.at, sight)) continue;
+      const Look look = survey.look({&head, kind});
+      if (!friendly && look.veiled && !eyes.see(head.at, sight, true)) continue;
+      if (head.gone) {
+        if (const auto found = sighted_.find(head.id); found != sighted_.end()) found->second.died = true;
+        continue;
+      }
+      Sighted& entity = sighted_[head.id];
+      note(entity, head, look);
+      entity.near = friendly || eyes.see(head.at, sight / 2);
+      stir(entity);
+      patch.seen.push_back(&entity);
+    }
+  }
+}
+
+void Visibility::note(Sighted& entity, const Head& head, const Look& look) {
+  using protocol::Appearance;
+  entity.id = head.id;
+  entity.in_sight = true;
+  entity.striking = look.striking;
+  entity.now.at = protocol::on_grain(head.at);
+  entity.now.target = look.target;
+  auto& traits = entity.now.traits;
+  traits[Appearance::health] = look.health;
+  traits[Appearance::progress] = look.progress;
+  traits[Appearance::variant] = look.variant;
+  traits[Appearance::veiled] = look.veiled ? 1 : 0;
+  traits[Appearance::kind] = number_for(look.kind, traits[Appearance::kind]);
+  traits[Appearance::owner] = static_cast<int32_t>(head.owner);
+  traits[Appearance::radius] = look.radius;
+  traits[Appearance::most_health] = look.most_health;
+  traits[Appearance::banner] = static_cast<int32_t>(look.banner);
+  if (head.owner != player_) return;
+  traits[Appearance::activity] = number_for(look.activity, traits[Appearance::activity]);
+  traits[Appearance::idle] = head.idle ? 1 : 0;
+  std::ranges::copy(look.details, traits.begin() + Appearance::first_detail);
+}
+
+int32_t Visibility::number_for(std::string_view name, int32_t last) {
+  name = name.substr(0, protocol::most_name_bytes);
+  if (names_[static_cast<size_t>(last)] == name) return last;
+  const auto number = static_cast<size_t>(std::ranges::find(names_, name) - names_.begin());
+  if (number == protocol::most_names) return 0;
+  if (number == names_.size()) names_.emplace_back(name);
+  return static_cast<int32_t>(number);
+}
+
+}  // namespace myriad

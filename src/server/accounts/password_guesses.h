@@ -1,0 +1,42 @@
+// Limits the wrong passwords that each account gets, in a way that strangers cannot turn against its owner.
+// Each network has a tenth of the account's allowance. Unfamiliar networks also share the whole, and its second half
+// is kept for those that have not just been wrong.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/token_bucket.h"
+#include "store/accounts/account_store.h"
+
+namespace myriad {
+
+class PasswordGuesses {
+ public:
+  struct Guesser {
+    // An empty address is exempt.
+    Guesser(const Account& account, const std::string& address);
+
+    Player player;
+    bool familiar;  // The account has logged in from there.
+    std::string network;
+  };
+
+  explicit PasswordGuesses(uint32_t per_hour) : per_hour_(per_hour) {}
+
+  bool allows(const Guesser& guesser, Clock::Time now) const;
+  // Before the password is checked, so that those in the queue count.
+  void charge(const Guesser& guesser, Clock::Time now) { count(guesser, now, 1); }
+  // It was right.
+  void refund(const Guesser& guesser, Clock::Time now) { count(guesser, now, -1); }
+  void sweep(Clock::Time now);
+
+ private:
+  void count(const Guesser& guesser, Clock::Time now, double guesses);
+
+  double per_hour_;
+  std::map<Player, TokenBucket> by_account_;
+  std::map<std::pair<Player, std::string>, TokenBucket> by_network_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,105 @@
+// The operator's changes to the world. Each is an input, so it is journaled and replayed like any other.
+#include <fmt/core.h>
+
+#include <random>
+#include <utility>
+
+#include "base/text.h"
+#include "server/admin/admin.h"
+#include "server/admin/balance.h"
+#include "sim/places/arrival.h"
+#include "sim/query/survey.h"
+
+namespace myriad {
+namespace {
+
+// Above every service's id and below every entity's, so what it creates takes no id of theirs.
+constexpr Id operator_id{uint64_t{1} << 40U};
+constexpr size_t most_removed_per_input = 1024;
+
+std::vector<Input> operator_input(Value body, std::span<const Id> to = {}) {
+  std::vector<Input> inputs(1);
+  inputs[0].body = std::move(body);
+  inputs[0].to.assign(to.begin(), to.end());
+  return inputs;
+}
+
+}  // namespace
+
+// A scenario's player, or one whose account is gone, can still own entities.
+Player Admin::owner_for(const AdminRequest& request) const {
+  const auto number = number_in<Player>(request.player);
+  if (number && *number != 0 && (registry_.is_seat(*number) || !entities_of(*number).empty())) return *number;
+  return account_for(request).player;
+}
+
+std::vector<Id> Admin::entities_of(Player player) const {
+  std::vector<Id> ids;
+  for (const Region* region : Survey(gateway_.world()).regions_held_by(player)) {
+    Survey::each_in(*region, [&](Found found) {
+      if (found.head->owner == player) ids.push_back(found.head->id);
+    });
+  }
+  return ids;
+}
+
+AdminReply Admin::grant(const AdminRequest& request) {
+  const World& world = gateway_.world();
+  const Player owner = owner_for(request);
+  const std::vector<Id> owned = entities_of(owner);
+  if (request.at.empty() && owned.empty())
+    throw Refusal(fmt::format("--at is needed: player {} has nothing to put them beside", owner));
+  const Point at = request.at.empty() ? Survey(world).find(owned.front()).head->at : request.at.front();
+  const std::string tile = fmt::format("{},{}", tile_of(at.x), tile_of(at.y));
+  if (!world.terrain().contains(at)) {
+    throw Refusal(fmt::format("--at: {} is off the map, which is {} by {} tiles", tile, world.terrain().width(),
+                              world.terrain().height()));
+  }
+  if (world.terrain().blocked(tile_of(at.x), tile_of(at.y)))
+    throw Refusal(fmt::format("--at: the tile at {} is blocked", tile));
+  const Value state =
+      world.game().make == nullptr ? Value() : world.game().make(world.charter().settings, request.text, at);
+  if (!state)
+    throw Refusal(fmt::format("{} has no kind of entity called {}", world.game().name, excerpt(request.text)));
+
+  const Tick due = gateway_.sequencer().submit({});
+  // Another gateway may be granting on the same tick.
+  if (gateway_.siblings() != nullptr) births_ = std::random_device()() >> 1U;
+  AdminReply reply = {.message =
+                          fmt::format("granted {} {} to player {} at {}", request.count, request.text, owner, tile)};
+  while (reply.entities.size() < request.count) {
+    reply.entities.push_back(derive_id(operator_id, due, births_++));
+    auto birth = grant_inputs(world, state, {reply.entities.back(), at, owner});
+    if (!birth) throw Refusal(fmt::format("{} cannot be granted: {}", excerpt(request.text), birth.error()));
+    gateway_.sequencer().submit(std::move(*birth));
+  }
+  return reply;
+}
+
+AdminReply Admin::remove(const AdminRequest& request) {
+  if (request.player.empty() == request.entities.empty()) throw Refusal("give either the entities' ids or --player");
+  AdminReply reply = {.entities = request.player.empty() ? request.entities : entities_of(owner_for(request))};
+  const Survey survey(gateway_.world());
+  for (const Id id : request.entities) {
+    if (survey.find(id).head == nullptr) throw Refusal(fmt::format("there is no entity {}", raw(id)));
+  }
+  reply.message = fmt::format("removed {} entities", reply.entities.size());
+  reply.message += request.player.empty() ? fmt::format(", the first {}", raw(reply.entities.front()))
+                                          : " of player " + request.player;
+  post_removal(reply.entities);
+  return reply;
+}
+
+void Admin::post_removal(const std::vector<Id>& ids) {
+  for (size_t first = 0; first < ids.size(); first += most_removed_per_input) {
+    const auto part = std::span(ids).subspan(first, std::min(most_removed_per_input, ids.size() - first));
+    gateway_.sequencer().submit(operator_input(Value::of(Removal{}), part));
+  }
+}
+
+AdminReply Admin::rebalance(const AdminRequest& request) {
+  gateway_.sequencer().submit(operator_input(settings_under_balance(gateway_.world(), request.file, request.text)));
+  return {.message = "loaded the balance in " + request.text};
+}
+
+}  // namespace myriad

@@ -1,0 +1,31 @@
+// How much may be said: by each player, and to a crowd by each address and by everyone together.
+#pragma once
+
+#include <map>
+
+#include "base/token_bucket.h"
+#include "net/address/address_limits.h"
+#include "server/config.h"
+#include "server/match/room_context.h"
+
+namespace myriad {
+
+class ChatLimits {
+ public:
+  explicit ChatLimits(const Limits& limits);
+
+  // Counts one line, unless it is refused.
+  Objection take(const Visitor& speaker, bool to_a_crowd, Clock::Time now);
+  // Forgets players who have been quiet.
+  void sweep(Clock::Time now);
+
+ private:
+  uint32_t chats_per_minute_;
+  uint32_t public_chats_per_second_;
+  // By account, so that more connections bring no more voice.
+  std::map<Player, TokenBucket> players_;
+  net::AddressRates addresses_;
+  TokenBucket crowd_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,174 @@
+#include "server/match/lobby.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/text.h"
+#include "base/toml_file.h"
+#include "server/accounts/secrets.h"
+#include "store/replay/recording_store.h"
+
+namespace myriad {
+namespace {
+
+// Codes are read aloud and typed, so the letters that look like digits are left out, with those digits.
+constexpr std::string_view code_letters = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+constexpr size_t code_length = 8;
+constexpr int most_match_ticks_behind = 3;
+
+}  // namespace
+
+Lobby::Lobby(RoomContext context)
+    : context_(std::move(context)),
+      starts_(context_.options.limits.starts_per_minute / 60.0, context_.options.limits.starts_per_minute) {
+  const Game& game = context_.game;
+  LobbyOptions& options = context_.options;
+  if (options.scenario.empty()) options.scenario = game.match_scenario;
+  if (!options.balance && game.most_match_seats != 0)
+    options.balance = parse_rule_file(*game.balance, std::string(game.default_balance), "balance.toml");
+}
+
+Room* Lobby::room_of(net::Connection connection) const {
+  const auto found = whereabouts_.find(connection);
+  return found == whereabouts_.end() ? nullptr : found->second;
+}
+
+protocol::Listing Lobby::list(Player asker) const {
+  protocol::Listing listing = {.world = has_world(),
+                               .victories = {context_.game.victories.begin(), context_.game.victories.end()},
+                               .difficulties = {context_.game.difficulties.begin(), context_.game.difficulties.end()},
+                               .most_seats = static_cast<uint8_t>(context_.game.most_match_seats)};
+  for (const auto& [name, map] : context_.options.maps) listing.maps.push_back(name);
+  for (const auto& [code, room] : rooms_) {
+    if (room->stage() != protocol::RoomStage::over && (room->is_listed() || room->seat_of(asker) != 0))
+      listing.rooms.push_back(room->summary(asker));
+  }
+  std::ranges::stable_sort(listing.rooms, {}, [](const auto& room) { return std::pair(!room.yours, room.stage); });
+  if (listing.rooms.size() > most_rooms_listed) listing.rooms.resize(most_rooms_listed);
+  if (context_.options.replays != nullptr) list_replays(listing, asker);
+  return listing;
+}
+
+void Lobby::list_replays(protocol::Listing& listing, Player asker) const {
+  const Player former = context_.registry.find(asker)->former_player;
+  const auto is_asker = [&](Id id) { return id == Id{asker} || (former != 0 && id == Id{former}); };
+  std::map<std::string, size_t> listed_from;
+  context_.options.replays->browse(
+      [&](const std::string& name, const protocol::Heading& heading, const std::string& source) {
+        if (std::ranges::none_of(heading.accounts, is_asker) &&
+            (!heading.listed || (!source.empty() && ++listed_from[source] > most_replays_listed / 2))) {
+          return true;
+        }
+        listing.replays.push_back({name, heading.title, {}, heading.last_tick - heading.first_tick, heading.ended_at});
+        for (const protocol::SeatScore& seat : heading.score.seats) listing.replays.back().players.push_back(seat.name);
+        return listing.replays.size() < most_replays_listed;
+      });
+}
+
+std::string Lobby::unused_code() const {
+  for (;;) {
+    std::string code;
+    for (uint64_t bits = hash_text(random_secret(16)); code.size() < code_length; bits /= code_letters.size())
+      code += code_letters[bits % code_letters.size()];
+    if (!rooms_.contains(code)) return code;
+  }
+}
+
+Objection Lobby::create(const Visitor& visitor, const protocol::RoomPlan& plan) {
+  const MatchLimits& limits = context_.options.limits;
+  if (context_.game.most_match_seats == 0) return objection(fmt::format("{} has no matches", context_.game.name));
+  if (rooms_.size() >= limits.rooms)
+    return objection_for_now(fmt::format("the server is full: the limit is {} rooms", limits.rooms));
+  if (Objection refused = against_share(visitor.address, false)) return refused;
+  auto room = std::make_unique<Room>(context_, unused_code(), visitor);
+  if (Objection refused = room->plan(visitor.player, plan)) return refused;
+  admit(visitor, *room, false);
+  const std::string code = room->code();
+  rooms_[code] = std::move(room);
+  return {};
+}
+
+Objection Lobby::against_share(const std::string& address, bool only_playing) const {
+  const MatchLimits& limits = context_.options.limits;
+  net::AddressCounts made(limits.rooms_per_address, only_playing ? limits.playing : limits.rooms);
+  const std::string site = net::site_of(address);
+  for (const auto& [code, room] : rooms_) {
+    if (room->site() == site && (!only_playing || room->stage() == protocol::RoomStage::playing))
+      made.add(room->address());
+  }
+  const auto limit = made.limit_met(address);
+  if (!limit) return {};
+  return objection_for_now(fmt::format("too many {}: the limit is {} {}", only_playing ? "matches" : "rooms",
+                                       limit->most,
+                                       limit->most == limits.rooms_per_address ? "an address" : "a network"));
+}
+
+Objection Lobby::join(const Visitor& visitor, const protocol::JoinRoom& request) {
+  std::string code(trimmed(request.code));
+  for (char& letter : code) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const auto found = rooms_.find(code);
+  if (found == rooms_.end())
+    return objection(fmt::format("there is no room {}; it may have closed", excerpt(request.code)));
+  Room& room = *found->second;
+  if (room_of(visitor.connection) == &room) return {};
+  if (Objection refused = room.against_joining(visitor, request.watch)) return refused;
+  admit(visitor, room, request.watch);
+  return {};
+}
+
+void Lobby::admit(const Visitor& visitor, Room& room, bool watch) {
+  leave(visitor.connection, true);
+  whereabouts_[visitor.connection] = &room;
+  room.join(visitor, watch);
+}
+
+size_t Lobby::matches_playing() const {
+  return static_cast<size_t>(std::ranges::count(rooms_, protocol::RoomStage::playing,
+                                                [](const auto& entry) { return entry.second->stage(); }));
+}
+
+Objection Lobby::start(Room& room, Player asker) {
+  const MatchLimits& limits = context_.options.limits;
+  if (Objection refused = room.against_starting(asker)) return refused;
+  if (matches_playing() >= limits.playing)
+    return objection_for_now(fmt::format("the server is full: the limit is {} matches at once", limits.playing));
+  if (Objection refused = against_share(room.address(), true)) return refused;
+  if (!starts_.take(room.address(), context_.clock.now())) {
+    return objection_for_now(
+        fmt::format("too many matches started from one address: the limit is {} a minute", limits.starts_per_minute));
+  }
+  return room.start();
+}
+
+void Lobby::leave(net::Connection connection, bool for_good) {
+  if (const auto place = whereabouts_.extract(connection)) place.mapped()->leave(connection, for_good);
+}
+
+void Lobby::run_due(Parallel& parallel) {
+  const Clock::Time period = Clock::Time(std::chrono::seconds(1)) / context_.game.ticks_per_second;
+  if (rooms_.empty()) next_tick_at_ = context_.clock.now() + period;
+  if (context_.clock.now() < next_tick_at_) return;
+  std::erase_if(rooms_, [&](const auto& entry) {
+    if (entry.second->tend()) return false;
+    entry.second->close();
+    std::erase_if(whereabouts_, [&](const auto& place) { return place.second == entry.second.get(); });
+    return true;
+  });
+  std::vector<Room*> running;
+  for (const auto& [code, room] : rooms_) {
+    if (room->is_running()) running.push_back(room.get());
+  }
+  parallel.for_each(running.size(), [&](size_t index, size_t /*lane*/) { running[index]->step(); });
+  for (Room* room : running) room->publish();
+  context_.metrics.set(Metrics::Level::rooms, static_cast<double>(rooms_.size()));
+  context_.metrics.set(Metrics::Level::matches, static_cast<double>(matches_playing()));
+  next_tick_at_ = std::max(next_tick_at_ + period, context_.clock.now() - most_match_ticks_behind * period);
+}
+
+void Lobby::end_matches() {
+  for (const auto& [code, room] : rooms_) room->end(protocol::Ending::stopped);
+}
+
+}  // namespace myriad

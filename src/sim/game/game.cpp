@@ -1,0 +1,67 @@
+#include "sim/game/game.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "schema/json.h"
+
+namespace myriad {
+namespace {
+
+template <class Entry>
+const Entry* entry_of(const std::vector<Entry>& table, const Type& type) {
+  const auto found = std::ranges::find(table, &type, &Entry::type);
+  return found != table.end() ? &*found : nullptr;
+}
+
+template <class Entry>
+size_t position_of(const std::vector<Entry>& table, const Type& type) {
+  if (const Entry* entry = entry_of(table, type)) return static_cast<size_t>(entry - table.data());
+  (void)std::fprintf(stderr, "\"%s\" is used, but was never added to the game\n", std::string(type.name).c_str());
+  std::abort();
+}
+
+template <class Entry>
+Json described(const std::vector<Entry>& table) {
+  Json types = Json::array();
+  for (const Entry& entry : table) types.push_back(json_of_type(*entry.type));
+  return types;
+}
+
+}  // namespace
+
+void Game::add_message(const Type& type, const ValueChecks* checks) {
+  const Type& returned = type_of<Undeliverable>();
+  if (type.reliable && find_body(returned) == nullptr) bodies.push_back({&returned, {}, checks_of<Undeliverable>()});
+  bodies.push_back({&type, {}, checks});
+}
+
+void Game::put_beside(Head& head, const Head& other) {
+  auto& body = *static_cast<RigidBody*>(state_of(head));
+  const RigidBody& model = body_of(other);
+  body.at = model.at;
+  body.velocity = model.velocity;
+  body.frame = model.frame;
+}
+
+const Body* Game::find_body(const Type& type) const { return entry_of(bodies, type); }
+
+const CommandType* Game::find_command(const Type& type) const { return entry_of(commands, type); }
+
+size_t Game::body_number(const Type& type) const { return position_of(bodies, type); }
+
+size_t Game::command_number(const Type& type) const { return position_of(commands, type); }
+
+std::string Game::description() const {
+  return json_text({{"name", name},
+                    {"version", version},
+                    {"settings", json_of_type(*settings)},
+                    {"kinds", described(kinds)},
+                    {"bodies", described(bodies)},
+                    {"services", described(services)},
+                    {"commands", described(commands)}});
+}
+
+}  // namespace myriad

@@ -1,0 +1,124 @@
+#include "sim/game/referee.h"
+
+#include "sim/mail/mail_checks.h"
+#include "sim/tick/tracer.h"
+
+namespace myriad {
+
+std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
+  const std::string noun(survey_.world().game().kinds[kind].type->name);
+  const auto refuse_stranger = [&](Id id) { refuse(noun + " " + std::to_string(raw(id)) + " is not yours"); };
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+
+  std::vector<const Head*> owned;
+  bool strangers = false;
+  for (const Id id : ids) {
+    const Found found = survey_.find(id);
+    if (found.head == nullptr) continue;
+    if (found.head->owner != player_) strangers = true;
+    if (found.head->owner == player_ && found.kind == kind) owned.push_back(found.head);
+  }
+  if (ids.empty()) {
+    refuse("no " + noun + " is named");
+  } else if (owned.empty()) {
+    refuse_stranger(ids.front());
+  } else if (strangers) {
+    for (const Found found : survey_.seen_by(player_)) {
+      if (found.head->owner != player_ && std::ranges::binary_search(ids, found.head->id))
+        refuse_stranger(found.head->id);
+    }
+  }
+  if (refused()) owned.clear();
+  return owned;
+}
+
+void Referee::add_input(std::vector<Id> to, Value body) {
+  if (!body.type().may_come_from(Sender::player))
+    return refuse("a player may not send \"" + std::string(body.type().name) + "\"");
+  const World& world = survey_.world();
+  const std::string_view name = body.type().name;
+  if (std::string fault = registration_fault(world.game(), body.type(), MailUse::message); !fault.empty()) {
+    // No player can mend this, and one who logs in or is a script never hears a refusal.
+    world.report({Id::none, Incident::Fault::unregistered, name, fault});
+    return refuse("the game's rules posted " + fault);
+  }
+  // A check that has refused often goes on to post what it has.
+  if (refused()) return;
+  const ValueChecks& checks = *world.game().body(body).checks;
+  const std::string fault = checks.ranges.passes(body.data())
+                                ? checks.refusal_of(body.data(), {world.charter().settings.data(), Id::none})
+                                : range_fault(body.type(), body.data()).value_or("");
+  if (!fault.empty()) return refuse("it makes an invalid \"" + std::string(name) + "\": " + fault);
+  inputs_.push_back({{Id::none, 0, std::move(body), {}, 0}, std::move(to)});
+}
+
+void Referee::transfer(std::vector<Passage> passages) {
+  if (passages.size() > most_passages) return refuse("at most " + std::to_string(most_passages) + " can move together");
+  add_input({}, Value::of(Transfer{std::move(passages), player_}));
+}
+
+Found Referee::seen(Id id) {
+  const Found found = survey_.find(id);
+  if (found.head != nullptr && survey_.sees(player_, found)) return found;
+  refuse("you cannot see " + std::to_string(raw(id)));
+  return {};
+}
+
+bool Referee::on_map(std::string_view field, Point at) {
+  const Terrain& terrain = survey_.world().terrain();
+  if (terrain.contains(at)) return true;
+  refuse(std::string(field) + " is off the map, which is " + std::to_string(terrain.width()) + " by " +
+         std::to_string(terrain.height()) + " tiles");
+  return false;
+}
+
+Result<std::vector<Input>> Referee::verdict() {
+  if (refused()) return Error{refusal_};
+  return std::move(inputs_);
+}
+
+std::string report_unregistered_command(const World& world, const Type& type) {
+  std::string fault = "\"" + std::string(type.name) + "\", which was never added with add_commands";
+  world.report({Id::none, Incident::Fault::unregistered, type.name, fault});
+  return fault;
+}
+
+Result<std::vector<Input>> check_command(const Survey& survey, Player player, const Value& command) {
+  const CommandType* type = survey.world().game().find_command(command.type());
+  if (type == nullptr) return Error{"found " + report_unregistered_command(survey.world(), command.type())};
+  Referee referee(survey, player);
+  type->check(referee, command.data());
+  Result<std::vector<Input>> inputs = referee.verdict();
+  if (Tracer* tracer = survey.world().tracer(); tracer != nullptr && inputs)
+    tracer->commanded(player, survey.world().tick(), command, *inputs);
+  return inputs;
+}
+
+Result<std::vector<Input>> welcome_player(const Survey& survey, Player player, std::string_view ticket) {
+  Referee referee(survey, player);
+  if (const auto welcome = survey.world().game().welcome) welcome(referee, ticket);
+  return referee.verdict();
+}
+
+std::vector<Input> attend_player(const Survey& survey, Player player) {
+  Referee referee(survey, player);
+  if (survey.world().game().attend != nullptr) survey.world().game().attend(referee);
+  auto inputs = referee.verdict();
+  return inputs ? std::move(*inputs) : std::vector<Input>();
+}
+
+std::vector<Value> briefing_for(const Survey& survey, Player player) {
+  const World& world = survey.world();
+  if (world.game().briefing == nullptr) return {};
+  std::vector<Value> parts = world.game().briefing(survey, player);
+  std::erase_if(parts, [&](const Value& part) {
+    if (world.game().find_body(part.type()) != nullptr) return false;
+    world.report({Id::none, Incident::Fault::unregistered, part.type().name,
+                  registration_fault(world.game(), part.type(), MailUse::message)});
+    return true;
+  });
+  return parts;
+}
+
+}  // namespace myriad

@@ -1,0 +1,211 @@
+#include "sim/places/subtree.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "sim/places/arrival.h"
+#include "sim/query/survey.h"
+
+namespace myriad {
+namespace {
+
+struct Branch {
+  EntityCopy entity_copy;
+  Id holder = Id::none;
+  size_t depth = 0;
+};
+
+struct Subtree {
+  std::vector<Branch> branches;  // The root is first.
+  std::vector<Chart> charts;
+};
+
+std::string entity_named(Id id) { return "entity " + std::to_string(raw(id)); }
+
+Subtree subtree_of(const World& world, Found root) {
+  const Survey survey(world);
+  Subtree tree;
+  std::set<Id> taken;
+  const auto take = [&](Found found, Id holder, size_t depth) {
+    const Id id = found.head->id;
+    if (!taken.insert(id).second) return;
+    EntityCopy entity_copy(found.kind, world.game().kinds[found.kind].stride, *found.head,
+                           world.regions().directory().find(id)->tables[found.kind].near_messages_of(id));
+    std::erase_if(entity_copy.near_messages, [&](const NearMessage& near_message) { return near_message.to != id; });
+    tree.branches.push_back({std::move(entity_copy), holder, depth});
+  };
+  take(root, Id::none, 0);
+  for (size_t next = 0; next < tree.branches.size(); ++next) {
+    const Id id = tree.branches[next].entity_copy.head().id;
+    const size_t depth = tree.branches[next].depth + 1;
+    for (const Found found : survey.contents(id)) take(found, id, depth);
+    const Chart* chart = survey.atlas().kept_by(id);
+    if (chart == nullptr) continue;
+    tree.charts.push_back(*chart);
+    for (const Found found : survey.on_map(*chart)) take(found, Id::none, depth);
+  }
+  return tree;
+}
+
+void plant(World& world, std::vector<Branch> branches, Atlas atlas) {
+  std::map<RegionKey, std::vector<EntityCopy>> regions;
+  for (Branch& branch : branches) {
+    const RegionKey key = world.game().home_of(branch.entity_copy.kind(), branch.entity_copy.head(), branch.holder);
+    const auto [entity_copies, first] = regions.try_emplace(key);
+    if (const Region* there = first ? world.regions().find(key) : nullptr)
+      entity_copies->second = there->entity_copies();
+    entity_copies->second.push_back(std::move(branch.entity_copy));
+  }
+  for (auto& [key, entity_copies] : regions) world.put_region(key, std::move(entity_copies));
+  if (!atlas.charts.empty()) world.put_atlas(std::move(atlas));
+}
+
+// Turns the ids and positions of one world into another's.
+struct Translation {
+  std::map<Id, Id> ids;
+  std::map<Id, Point> map_shifts;  // By the old id of the keeper.
+  const Atlas* old_atlas = nullptr;
+  Point root_shift;
+
+  Id of(Id id) const { return ids.contains(id) ? ids.at(id) : Id::none; }
+  Point of(Point at) const {
+    if (at == Point{} || at == held_at) return at;
+    const Chart* chart = old_atlas->at(at);
+    return at + (chart != nullptr && map_shifts.contains(chart->keeper) ? map_shifts.at(chart->keeper) : root_shift);
+  }
+  void apply(const Type& type, void* value) const {
+    if (type.form == Form::id) *static_cast<Id*>(value) = of(*static_cast<Id*>(value));
+    if (type.form == Form::position) *static_cast<Point*>(value) = of(*static_cast<Point*>(value));
+    for (const Field& field : type.fields) apply(field.type, field.in(value));
+    if (type.form != Form::list) return;
+    const size_t count = type.count(value);
+    auto* items = static_cast<std::byte*>(type.resize(value, count));
+    for (size_t nth = 0; nth < count; ++nth) apply(*type.element, items + nth * type.element->size);
+  }
+  void apply(const Game& game, Branch& branch, Tick from, Tick to) const {
+    Head& head = branch.entity_copy.head();
+    head.id = of(head.id);
+    head.at = of(head.at);
+    head.idle = false;
+    branch.holder = of(branch.holder);
+    apply(*game.kinds[branch.entity_copy.kind()].type, state_of(head));
+    for (NearMessage& timer : branch.entity_copy.near_messages) {
+      std::shared_ptr<void> body = timer.body.type().copy(timer.body.data());
+      apply(timer.body.type(), body.get());
+      timer = {{head.id, timer.due - from + to, Value(timer.body.type(), std::move(body)), {}, 0}, head.id};
+    }
+  }
+};
+
+// Null unless exactly one entity is in no place but the world.
+Found sole_root(const Survey& survey) {
+  std::vector<Found> roots;
+  for (const Region* region : survey.regions()) {
+    Survey::each_in(*region, [&](Found found) {
+      if (!found.head->held() && survey.atlas().at(found.head->at) == nullptr) roots.push_back(found);
+    });
+  }
+  return roots.size() == 1 ? roots.front() : Found{};
+}
+
+std::optional<Error> objection_to_graft(const Survey& survey, Found root, const Subtree& tree, const Graft& graft) {
+  const World& world = survey.world();
+  if (graft.holder == Id::none) {
+    if (world.game().space) return graft.at ? std::optional(Error{"space has no tiles to stand on"}) : std::nullopt;
+    if (world.terrain().contains(graft.at.value_or(root.head->at))) return std::nullopt;
+    return Error{"it would stand off the map"};
+  }
+  const Found holder = survey.find(graft.holder);
+  if (holder.head == nullptr) return Error{"there is no " + entity_named(graft.holder)};
+  std::vector<Found> load = survey.contents(graft.holder);
+  load.push_back(root);
+  if (survey.bulk_of(load) > survey.stowage(holder).room)
+    return Error{entity_named(graft.holder) + " has no room for it"};
+  size_t depth = tree.branches.back().depth;
+  for (Id place = graft.holder; place != Id::none; place = survey.holder_of(place)) {
+    if (++depth > deepest_place) return Error{"places would be more than " + std::to_string(deepest_place) + " deep"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<World>> extract_subtree(const World& world, Id root) {
+  const Survey survey(world);
+  const Found found = survey.find(root);
+  const Found outer = survey.outermost(root);
+  if (outer.head == nullptr) return Error{"there is no " + entity_named(root)};
+  Subtree tree = subtree_of(world, found);
+  Head& head = tree.branches.front().entity_copy.head();
+  if (head.held() && survey.stowage(found).chattel) head.owner = 0;
+  head.at = outer.head->at;
+  if (world.game().kinds[found.kind].has_body) Game::put_beside(head, *outer.head);
+
+  auto copy = std::make_unique<World>(world.game(), world.charter(), Terrain(world.terrain().spec()), world.tick());
+  Atlas atlas = survey.atlas();
+  std::erase_if(atlas.charts,
+                [&](const Chart& chart) { return std::ranges::count(tree.charts, chart.keeper, &Chart::keeper) == 0; });
+  for (const Chart& chart : tree.charts) {
+    for (const ChunkKey key : chunks_of(chart)) copy->put_chunk(key, world.terrain().chunk(key));
+  }
+  plant(*copy, std::move(tree.branches), std::move(atlas));
+  return copy;
+}
+
+Result<Id> graft_subtree(World& world, const World& subtree, const Graft& graft) {
+  if (&world.game() != &subtree.game())
+    return Error{"it is from " + std::string(subtree.game().name) + ", another game"};
+  const Survey survey(world);
+  const Found root = sole_root(Survey(subtree));
+  if (root.head == nullptr) return Error{"it is not one entity with what it holds"};
+  Subtree tree = subtree_of(subtree, root);
+  if (auto error = objection_to_graft(survey, root, tree, graft)) return *error;
+
+  const Point anchor =
+      graft.holder != Id::none ? survey.outermost(graft.holder).head->at : graft.at.value_or(root.head->at);
+  Translation translation = {.old_atlas = &subtree.atlas(), .root_shift = anchor - root.head->at};
+  // The world's hash differs after each graft, so the same file twice makes different entities.
+  const Id creator{survey.hash()};
+  for (uint32_t nth = 0; const Branch& branch : tree.branches)
+    translation.ids[branch.entity_copy.head().id] = derive_id(creator, world.tick(), nth++);
+  Atlas atlas = survey.atlas();
+  std::vector<std::pair<ChunkKey, ChunkKey>> chunks;
+  for (const Chart& old : tree.charts) {
+    Chart chart = old;
+    chart.keeper = translation.of(old.keeper);
+    chart.closed_at = old.closed_at == 0 ? 0 : std::max<Tick>(world.tick(), 1);
+    chart.outlet = anchor;
+    const Chart* added = atlas.add(chart, world.terrain());
+    if (added == nullptr) return Error{"the world has no room for another map"};
+    translation.map_shifts[old.keeper] = added->origin - old.origin;
+    const std::vector<ChunkKey> keys = chunks_of(*added);
+    for (size_t nth = 0; const ChunkKey key : chunks_of(old)) chunks.emplace_back(key, keys[nth++]);
+  }
+
+  for (Branch& branch : tree.branches) {
+    translation.apply(world.game(), branch, subtree.tick(), world.tick());
+    Player& owner = branch.entity_copy.head().owner;
+    if (graft.owner && owner != 0 && owner == root.head->owner) owner = *graft.owner;
+  }
+  Branch& first = tree.branches.front();
+  first.holder = graft.holder;
+  first.entity_copy.head().at = graft.holder != Id::none ? held_at : anchor;
+  if (const Found holder = survey.find(graft.holder); holder.head != nullptr && survey.stowage(root).chattel)
+    first.entity_copy.head().owner = survey.stowage(holder).chattel ? 0 : holder.head->owner;
+  const Id id = first.entity_copy.head().id;
+  std::vector<FarMessage> far_messages;
+  for (Branch& branch : tree.branches) {
+    Head& head = branch.entity_copy.head();
+    auto sent =
+        Arrival(world, subtree, head, branch.holder, head.id == id).admit(branch.entity_copy.kind(), state_of(head));
+    if (!sent) return Error{sent.error()};
+    std::ranges::move(*sent, std::back_inserter(far_messages));
+  }
+  for (const auto& [from, to] : chunks) world.put_chunk(to, subtree.terrain().chunk(from));
+  for (FarMessage& far_message : far_messages) world.post(std::move(far_message));
+  plant(world, std::move(tree.branches), std::move(atlas));
+  return id;
+}
+
+}  // namespace myriad

@@ -1,0 +1,13 @@
+// Whether a running world can take other settings.
+#pragma once
+
+#include <optional>
+
+#include "sim/query/survey.h"
+
+namespace myriad {
+
+// The first entity, service or pending message that is valid now and would not be, as when a list has shrunk.
+std::optional<Error> objection_to_settings(const Survey& survey, const Value& settings);
+
+}  // namespace myriad

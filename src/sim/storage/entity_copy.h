@@ -1,0 +1,36 @@
+// One entity's whole state, apart from any region: what crosses a border, corrects a client or is saved.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/mail/mail.h"
+
+namespace myriad {
+
+class EntityCopy {
+ public:
+  EntityCopy(size_t kind, uint32_t stride, const Head& row, std::span<const NearMessage> near_messages_sent = {})
+      : near_messages(near_messages_sent.begin(), near_messages_sent.end()),
+        kind_(kind),
+        row_(reinterpret_cast<const std::byte*>(&row), reinterpret_cast<const std::byte*>(&row) + stride) {}
+
+  size_t kind() const { return kind_; }
+  // The state follows it, as in a region.
+  const Head& head() const { return *reinterpret_cast<const Head*>(row_.data()); }
+  Head& head() { return *reinterpret_cast<Head*>(row_.data()); }
+
+  std::vector<NearMessage> near_messages;
+
+ private:
+  size_t kind_;
+  std::vector<std::byte> row_;
+};
+
+inline bool stored_before(const EntityCopy& a, const EntityCopy& b) {
+  return a.kind() != b.kind() ? a.kind() < b.kind() : a.head().id < b.head().id;
+}
+
+}  // namespace myriad

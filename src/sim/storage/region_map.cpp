@@ -1,0 +1,87 @@
+#include "sim/storage/region_map.h"
+
+namespace myriad {
+namespace {
+
+void find_sole_owner(Region& region) {
+  region.sole_owner = region.owners.size() == 1 ? std::optional(region.owners[0].owner) : std::nullopt;
+}
+
+}  // namespace
+
+Region& RegionMap::add(const Game& game, const RegionKey& key) {
+  Region& region = *regions_.emplace(key, std::make_unique<Region>(game, key)).first->second;
+  for (size_t side = 0; side < region.neighbours().size(); ++side) {
+    region.around[side] = find(key.beside(side));
+    if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = &region;
+  }
+  return region;
+}
+
+void RegionMap::erase(Region& region) {
+  for (const Table& table : region.tables) {
+    for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
+      directory_.erase(table.rows[rank].id, &region);
+      count_out(region, table.rows[rank].owner);
+    }
+  }
+  for (size_t side = 0; side < region.neighbours().size(); ++side) {
+    if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = nullptr;
+  }
+  regions_.erase(RegionKey(region.key));
+}
+
+std::vector<Region*> RegionMap::all() const {
+  std::vector<Region*> sorted;
+  sorted.reserve(regions_.size());
+  for (const auto& entry : regions_) sorted.push_back(entry.second.get());
+  std::ranges::sort(sorted, {}, &Region::key);
+  return sorted;
+}
+
+void RegionMap::enrol(Region& region, Id id, Player owner) {
+  if (region.owned) directory_.set(id, &region);
+  count_in(region, owner);
+}
+
+void RegionMap::redirect(std::span<const Whereabouts> departures, std::span<const Whereabouts> arrivals) {
+  const auto each = [&](std::span<const Whereabouts> all, auto change) {
+    constexpr size_t prefetch_distance = 8;
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (i + prefetch_distance < all.size()) directory_.prefetch(all[i + prefetch_distance].id);
+      if (all[i].region != nullptr) change(all[i]);
+    }
+  };
+  each(departures, [&](const Whereabouts& departure) { directory_.erase(departure.id, departure.region); });
+  each(arrivals, [&](const Whereabouts& arrival) { directory_.set(arrival.id, arrival.region); });
+}
+
+void RegionMap::count_in(Region& region, Player owner) {
+  const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
+  if (found != region.owners.end()) {
+    ++found->count;
+    return;
+  }
+  region.owners.push_back({owner, 1});
+  find_sole_owner(region);
+  if (region.owned) holdings_[owner].push_back(&region);
+}
+
+void RegionMap::count_out(Region& region, Player owner) {
+  const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
+  if (found == region.owners.end() || --found->count != 0) return;
+  region.owners.erase(found);
+  find_sole_owner(region);
+  if (!region.owned) return;
+  std::vector<const Region*>& held = holdings_[owner];
+  std::erase(held, &region);
+  if (held.empty()) holdings_.erase(owner);
+}
+
+std::span<const Region* const> RegionMap::held_by(Player owner) const {
+  const auto found = holdings_.find(owner);
+  if (found == holdings_.end()) return {};
+  return found->second;
+}
+
+}  // namespace myriad

@@ -1,0 +1,114 @@
+// Where accounts are kept: a file, or a log that the gateways of a cluster share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sim/storage/entity.h"
+
+namespace myriad {
+
+struct Account {
+  static constexpr int32_t caught_lying = -1;
+
+  Player player = 0;
+  std::string name = {};
+  std::string password_hash = {};
+  bool muted = false;
+  bool banned = false;
+  std::string ban_reason = {};
+  std::vector<Player> blocked = {};  // In ascending order.
+  int32_t standing = 0;              // As a helper with jobs: its right answers, or `caught_lying`.
+  // Each address is an IPv4 one or an IPv6 /64. Those that are exempt from limits are not kept.
+  std::string origin = {};                  // Where it was made.
+  std::vector<std::string> addresses = {};  // Where it has logged in lately, if it has a password.
+  Player former_player = 0;                 // Its number in older replays, if it has had to take another.
+
+  bool is_guest() const { return name.empty(); }
+  std::string ban_notice() const { return "this account is banned" + (ban_reason.empty() ? "" : ": " + ban_reason); }
+};
+
+// Uptime is the seconds for which these accounts have been served. Other times are in seconds since 1970.
+struct Token {
+  std::string digest;
+  Player player = 0;
+  int64_t expires_at = 0;
+  int64_t uptime_when_used = 0;
+};
+
+struct AuditEntry {
+  int64_t at = 0;
+  std::string action;
+};
+
+struct NetworkBan {
+  std::string range;
+  std::string reason;
+};
+
+struct AccountRecords {
+  Player last_player = 0;
+  std::vector<Account> accounts;
+  std::vector<Token> tokens;
+  std::vector<std::string> invites;  // Their digests.
+  std::vector<AuditEntry> audit_log;
+  std::vector<NetworkBan> network_bans = {};
+  int64_t uptime = 0;
+};
+
+struct InviteIssued {
+  std::string digest;
+};
+struct InviteSpent {
+  std::string digest;
+};
+struct TokenErased {
+  std::string digest;
+};
+struct AccountErased {
+  Player player = 0;
+};
+struct NumberTaken {
+  Player player = 0;
+};
+struct NetworkUnbanned {
+  std::string range;
+};
+struct UptimeReached {
+  int64_t seconds = 0;
+};
+// The order is part of a cluster's stored format.
+using AccountChange = std::variant<Account, Token, AuditEntry, InviteIssued, InviteSpent, TokenErased, AccountErased,
+                                   NumberTaken, NetworkBan, NetworkUnbanned, UptimeReached>;
+
+class AccountStore {
+ public:
+  static constexpr size_t audit_entries_read = 1000;
+
+  virtual ~AccountStore() = default;
+
+  virtual AccountRecords take_records() = 0;
+  virtual void note(AccountChange change) = 0;
+  // The changes since the last call will be kept all together or not at all.
+  virtual void commit() = 0;
+
+  // How many changes have been made, and how many of those cannot be lost any more.
+  virtual uint64_t changes() const = 0;
+  virtual uint64_t durable_changes() const = 0;
+  // Why the last write failed. Empty if it did not.
+  virtual std::string trouble() const = 0;
+
+  // The rest matters only when others write too.
+
+  // Fetches all that they have written. False if that cannot be done just now.
+  virtual bool refresh() { return true; }
+  // What has been fetched or written since the last call, in the order that everyone sees it.
+  virtual std::vector<AccountChange> take_news() { return {}; }
+  // Writes these at once, unless someone has written since the last refresh.
+  virtual bool claim(const std::vector<AccountChange>& /*changes*/) { return true; }
+  virtual bool is_in_use_elsewhere(Player /*player*/) const { return false; }
+};
+
+}  // namespace myriad

@@ -1,0 +1,53 @@
+// What a checkpoint takes from a running world: plain copies of whatever changed, for another thread to encode.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/world.h"
+#include "store/journal/journal.h"
+
+namespace myriad {
+
+struct WorldSnapshot {
+  Tick tick = 0;
+  uint64_t deaths = 0;
+  Charter charter;
+  TerrainSpec spec;
+  World::Backstage backstage;
+  std::vector<AppliedRequest> marks;
+
+  std::vector<RegionKey> region_keys;  // Of all that hold anything, in order.
+  std::map<RegionKey, std::shared_ptr<const Region>> changed_regions;
+  std::unique_ptr<Terrain> terrain;  // Null if none of it changed.
+  std::vector<ChunkKey> changed_chunks;
+};
+
+// Its entities only.
+std::shared_ptr<const Region> copy_of(const Game& game, const Region& region);
+
+// Everything. It borrows the world's regions, so the world must stand still until it has been written.
+WorldSnapshot whole_snapshot(const World& world);
+
+// Takes one snapshot after another, each of what changed since the one before.
+class Capture {
+ public:
+  // The world as it is now needs no saving.
+  explicit Capture(const World& world);
+
+  // Call after each tick until it gives a snapshot, which is of that tick. Regions that have come to rest are copied
+  // first, about `bytes_per_tick` at a time, so that the last call copies little more than what is in motion.
+  std::optional<WorldSnapshot> advance(const World& world, size_t bytes_per_tick);
+  WorldSnapshot finish(const World& world);
+
+ private:
+  uint64_t saved_revision_;
+  uint64_t saved_terrain_revision_;
+  bool under_way_ = false;
+  std::vector<RegionKey> backlog_;
+  std::map<RegionKey, std::shared_ptr<const Region>> copies_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,23 @@
+// One tick of the journal.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/game/game.h"
+#include "store/journal/applied_requests.h"
+
+namespace myriad {
+
+struct Entry {
+  Tick tick = 0;
+  std::vector<Input> inputs;
+  std::vector<AppliedRequest> marks;
+};
+
+std::string write_entry(const Game& game, Tick tick, std::span<const Input> inputs,
+                        std::span<const AppliedRequest> marks);
+Result<Entry> read_entry(const Game& game, Tick tick, std::string_view bytes);
+
+}  // namespace myriad

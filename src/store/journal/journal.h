@@ -1,0 +1,51 @@
+// Where each tick's inputs go before they are acknowledged or applied. A checkpoint and the journal after it give
+// the same future.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/mail/mail.h"
+
+namespace myriad {
+
+class World;
+
+// A command that has been applied: the latest of a client's numbered requests. A resent one is known by this.
+struct AppliedRequest {
+  Player player = 0;
+  uint64_t client = 0;
+  uint64_t request = 0;
+  Tick tick = 0;
+  std::string earlier =
+      {};  // The requests before it that were applied too, as store/journal/applied_requests.h packs them.
+};
+
+class Journal {
+ public:
+  virtual ~Journal() = default;
+
+  // Called for every tick in order, even one with no inputs. It does not wait for the disk.
+  virtual void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> marks) = 0;
+  // Nothing up to this tick can be lost any more.
+  virtual Tick durable_through() const = 0;
+  // Called when a tick has run, before the next is appended: the moment at which to take a checkpoint.
+  virtual void applied(const World& /*world*/) {}
+  // The latest mark of each recent client, as found when the journal was opened.
+  virtual std::vector<AppliedRequest> recovered_marks() const { return {}; }
+};
+
+// For a world that lasts only as long as its process.
+class NoJournal : public Journal {
+ public:
+  void append(Tick tick, std::span<const Input> /*inputs*/, std::span<const AppliedRequest> /*marks*/) override {
+    last_ = tick;
+  }
+  Tick durable_through() const override { return last_; }
+
+ private:
+  Tick last_ = 0;
+};
+
+}  // namespace myriad

@@ -1,0 +1,15 @@
+// Brings a world from its checkpoint to a later tick by the journal.
+#pragma once
+
+#include "sim/world.h"
+#include "store/journal/entry.h"
+#include "store/journal/recovery.h"
+#include "store/world_database.h"
+
+namespace myriad {
+
+Entry journaled(WorldDatabase& archive, const Game& game, Tick tick);
+// For ticks that are known to have run before.
+void replay(WorldDatabase& archive, World& world, Tick through, RecentRequests& marks);
+
+}  // namespace myriad

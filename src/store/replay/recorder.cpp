@@ -1,0 +1,47 @@
+#include "store/replay/recorder.h"
+
+#include <algorithm>
+
+#include "protocol/session/messages.h"
+#include "sim/save/save.h"
+
+namespace myriad {
+
+Recorder::Recorder(std::string title, const Survey& start, const protocol::Control& control, size_t most_bytes)
+    : most_bytes_(most_bytes) {
+  const Tick tick = start.world().tick();
+  const uint64_t hash = start.hash();
+  recording_.heading = {protocol::rules_hash(start.world().game()), std::move(title), tick, tick, hash};
+  recording_.keyframes.push_back({tick, hash, control, 0, save_world(start)});
+  bytes_ = protocol::most_heading_bytes + recording_.keyframes.front().rest.size();
+  full_ = bytes_ > most_bytes_;
+}
+
+void Recorder::add(std::string frame, const Survey& survey, const protocol::Control& control, uint64_t hash) {
+  bytes_ += sizeof(std::string) + frame.size();
+  full_ = bytes_ > most_bytes_;
+  if (full_) return;
+  recording_.rounds.push_back(std::move(frame));
+  recording_.heading.last_hash = hash;
+  const Tick interval = protocol::seconds_between_keyframes * static_cast<Tick>(survey.world().game().ticks_per_second);
+  if (++recording_.heading.last_tick - recording_.keyframes.back().tick == interval) add_keyframe(survey, control);
+}
+
+void Recorder::finish(const Survey& survey, const protocol::Control& control) {
+  if (!full_ && recording_.heading.last_tick != recording_.keyframes.back().tick) add_keyframe(survey, control);
+}
+
+void Recorder::add_keyframe(const Survey& survey, const protocol::Control& control) {
+  if (!room_for_keyframes_) return;
+  const std::string save = save_world(survey);
+  const auto shared =
+      static_cast<size_t>(std::ranges::mismatch(save, recording_.keyframes.front().rest).in1 - save.begin());
+  const size_t size = sizeof(protocol::Keyframe) + save.size() - shared;
+  room_for_keyframes_ = bytes_ + size <= most_bytes_ / 4 * 3;
+  if (!room_for_keyframes_) return;
+  bytes_ += size;
+  recording_.keyframes.push_back(
+      {recording_.heading.last_tick, recording_.heading.last_hash, control, shared, save.substr(shared)});
+}
+
+}  // namespace myriad

@@ -1,0 +1,1 @@
+myriad_tests(base myriad_base)

@@ -1,1 +1,0 @@
-myriad_tests(delivery myriad_delivery myriad_client myriad_frontier)

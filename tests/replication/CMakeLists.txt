@@ -1,0 +1,1 @@
+myriad_tests(replication myriad_replication myriad_client myriad_frontier)

@@ -1,0 +1,178 @@
+#include "protocol/world/backfill.h"
+
+#include "pawns.h"
+#include "protocol/session/frames.h"
+#include "sim/game/script.h"
+#include "support/frontier_worlds.h"
+#include "theatre.h"
+
+namespace myriad::testing {
+namespace {
+
+using Step = protocol::Piece::Step;
+
+constexpr uint32_t swarm_size = 1000;
+constexpr int64_t modest_budget = 3000;
+
+// Round player 1's pawn: too many to gain in a packet, dear to stream, and free to predict.
+class Swarm : public ::testing::Test {
+ protected:
+  Swarm() {
+    Random random(1);
+    std::vector<Input> inputs = {birth_of(0, tile_centre(48, 48), 1)};
+    for (uint32_t nth = 1; nth <= swarm_size; ++nth) {
+      const Point off = {random.between(-tiles(3), tiles(3)), random.between(-tiles(3), tiles(3))};
+      inputs.push_back(birth_of(nth, tile_centre(48, 48) + off, 2, any_bearing(random)));
+    }
+    world.advance(std::move(inputs));
+    theatre.add_player(1);
+  }
+
+  static Bearing any_bearing(Random& random) {
+    return {.stride = {random.between(-3, 3), random.between(-3, 3)},
+            .health = static_cast<uint8_t>(2 + random.below(200))};
+  }
+  size_t pieces(Step step) const {
+    return static_cast<size_t>(std::ranges::count_if(theatre.frames[0], [&](const std::string& frame) {
+      BitReader in(frame);
+      return protocol::read_frame_kind(in) == protocol::Frame::piece && protocol::read_piece(in).step == step;
+    }));
+  }
+  void advance_until(Step step) {
+    for (int tick = 0; tick < 300 && pieces(step) == 0; ++tick) theatre.advance();
+    ASSERT_EQ(pieces(step), 1U);
+  }
+  const Replica& replica() const { return *theatre.clients[0].replica(); }
+
+  World world = pawn_world();
+  Theatre theatre{world, {.bytes_per_second = modest_budget}};
+};
+
+TEST_F(Swarm, IsBackfilledWithinTheBudgetAndThenCostsLittle) {
+  advance_until(Step::first);
+  EXPECT_GT(theatre.two_seconds_until(world.tick()), 3000U);
+  // All of this happens behind the snapshot.
+  theatre.advance({order_to(7, {.health = 0}), building({40, 40, 2, 2}), pact_of(2, 5)});
+  theatre.advance({birth_of(5000, tile_centre(112, 112), 1)});
+  while (pieces(Step::last) == 0) {
+    const uint64_t ground_revision = replica().ground_revision();
+    const std::map<Id, Sighting> drawn = theatre.in_sight();
+    theatre.advance();
+    ASSERT_GE(replica().ground_revision(), ground_revision);
+    ASSERT_GE(theatre.in_sight().size() + 20, drawn.size());
+    ASSERT_LT(world.tick(), 300U);
+  }
+  EXPECT_EQ(replica().known().size(), 2U);
+  EXPECT_EQ(replica().streamed().size(), 0U);
+  EXPECT_EQ(record_in<Pact>(replica().world().records(), 2).rank, 5);
+  EXPECT_EQ(theatre.delivery.viewers_of(replica().known().front(), 9), std::vector<ViewerId>{0});
+  for (int tick = 0; tick < 50; ++tick) {
+    ASSERT_EQ(theatre.first_difference(), "");
+    theatre.advance();
+  }
+  EXPECT_LT(theatre.two_seconds_until(world.tick()), 300U);
+  EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
+  EXPECT_EQ(theatre.clients[0].totals().ticks, world.tick() - 1);
+  EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
+}
+
+TEST_F(Swarm, WaitsWhileThePlayersOwnArmyIsStreamedIn) {
+  advance_until(Step::more);
+  std::vector<Input> births;
+  births.reserve(400);
+  for (uint32_t nth = 0; nth < 400; ++nth)
+    births.push_back(birth_of(5000 + nth, tile_centre(40, 40) + Point{static_cast<int32_t>(nth) * 7, 0}, 1));
+  theatre.advance(std::move(births));
+  const auto own_drawn = [&] {
+    return std::ranges::count_if(theatre.in_sight(), [](const auto& entry) { return entry.second.owner == 1; });
+  };
+  const size_t pieces_before = pieces(Step::more);
+  for (int tick = 0; tick < 60 && own_drawn() < 350; ++tick) theatre.advance();
+  EXPECT_GE(own_drawn(), 350);
+  EXPECT_EQ(pieces(Step::more), pieces_before);
+  advance_until(Step::last);
+  EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
+}
+
+TEST_F(Swarm, IsLeftStreamedIfItGrowsDearOnTheWay) {
+  advance_until(Step::first);
+  Random random(2);
+  for (int tick = 0; tick < 200; ++tick) {
+    std::vector<Input> inputs;
+    for (uint32_t nth = 1; nth <= 200; ++nth) inputs.push_back(order_to(nth, any_bearing(random)));
+    theatre.advance(std::move(inputs));
+  }
+  EXPECT_EQ(pieces(Step::abandoned), 1U);
+  EXPECT_EQ(pieces(Step::first), 1U);
+  EXPECT_GT(replica().streamed().size(), swarm_size / 2);
+  EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
+}
+
+TEST_F(Swarm, IsBackfilledAfreshAfterAReconnection) {
+  advance_until(Step::more);
+  ASSERT_TRUE(theatre.clients[0].receive(theatre.delivery.add(0, 1)));
+  theatre.delivery.set_view(0, {region_of(tile_centre(48, 48))});
+  advance_until(Step::last);
+  EXPECT_EQ(pieces(Step::first), 2U);
+  EXPECT_EQ(replica().known().size(), 1U);
+  EXPECT_EQ(theatre.first_difference(), "");
+}
+
+TEST_F(Swarm, IsNoLongerWatchedOnceItsViewerHasLeftHalfway) {
+  advance_until(Step::more);
+  theatre.delivery.remove(0);
+  EXPECT_EQ(world.regions().find(region_of(tile_centre(48, 48)))->unknown_to_a_viewer, 0);
+  world.advance();
+  EXPECT_TRUE(theatre.delivery.finish_tick().empty());
+}
+
+TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
+  World world = pawn_world();
+  BitWriter empty;
+  protocol::write_frame_kind(empty, protocol::Frame::tick);
+  empty.bits(0, protocol::empty_packet_flags);
+  const std::string tick = empty.take();
+  const auto failure_after = [&](const std::vector<protocol::Piece>& pieces) {
+    Client client({&world.game()});
+    client.receive(protocol::opening_frame(world));
+    for (const protocol::Piece& piece : pieces) {
+      client.receive(protocol::piece_frame(piece));
+      if (piece.step == Step::first) client.receive(tick);
+    }
+    return client.failure();
+  };
+  const auto backlog_of = [](const std::vector<std::string>& frames) {
+    protocol::Backlog backlog;
+    for (const std::string& frame : frames) backlog.add_frame(frame);
+    return backlog.take_bytes(backlog.size());
+  };
+  const auto expect_failure = [&](const std::vector<protocol::Piece>& pieces, const std::string& cause) {
+    EXPECT_EQ(failure_after(pieces), "the server sent a bad frame: " + cause);
+  };
+  const std::string endless(protocol::most_backlog_bytes, '\xff');
+  EXPECT_EQ(failure_after({{Step::first}, {Step::last, backlog_of({tick})}}), "");
+  expect_failure({{Step::more}}, "a piece came before the first");
+  expect_failure({{Step::first}, {Step::abandoned}, {Step::last}}, "a piece came before the first");
+  expect_failure({{Step::first}, {Step::last}}, "the last piece came too soon");
+  expect_failure({{Step::first}, {Step::more, backlog_of({tick, tick})}}, "in the backlog, its tick is yet to come");
+  expect_failure({{Step::first}, {Step::more, backlog_of({protocol::opening_frame(world)})}},
+                 "in the backlog, it is no tick");
+  expect_failure({{Step::first}, {Step::more, endless}, {Step::more, "x"}}, "the backlog is too long");
+}
+
+TEST(Backfill, OneWhoJoinsABattleLateComesToKnowAllOfIt) {
+  const std::unique_ptr<World> world = scenario("battle", 2000);
+  const Survey survey(*world);
+  for (int tick = 0; tick < 200; ++tick) world->advance(scripted_inputs(survey));
+  Theatre theatre(*world, {.bytes_per_second = 5000});
+  theatre.add_player(1, Interest::Scope::whole_affairs);
+  while (theatre.delivery.totals().backfills == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
+  for (int tick = 0; tick < 40; ++tick) theatre.advance(scripted_inputs(survey));
+  EXPECT_EQ(theatre.delivery.totals().backfills, 1U);
+  EXPECT_GT(Survey(theatre.clients[0].replica()->world()).census().entities, 1800U);
+  EXPECT_EQ(theatre.first_difference(), "");
+  EXPECT_LE(theatre.busiest_two_seconds(), 10'000U);
+}
+
+}  // namespace
+}  // namespace myriad::testing

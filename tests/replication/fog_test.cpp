@@ -1,0 +1,150 @@
+#include <set>
+
+#include "pawns.h"
+#include "protocol/session/frames.h"
+#include "support/frontier_worlds.h"
+#include "support/seeds.h"
+#include "theatre.h"
+
+namespace myriad::testing {
+namespace {
+
+constexpr Tick commotion_ticks = 150;
+
+// Pawns, buildings and records, each of which has a name by which it can be left out of a world.
+std::vector<std::pair<Id, Input>> happenings(uint64_t seed, Tick tick) {
+  std::vector<std::pair<Id, Input>> named;
+  for (Input& input : pawn_commotion(seed, tick)) named.emplace_back(input.to.front(), input);
+  Random random(seed, tick, 1);
+  const Input pact = pact_of(3 + random.below(97), static_cast<uint8_t>(tick));
+  named.emplace_back(pact.to.front(), pact);
+  named.emplace_back(derive_id(Id{2}, tick, 0), building({random.between(0, 127), random.between(0, 127), 1, 1}));
+  return named;
+}
+
+std::set<Id> ever_seen(uint64_t seed) {
+  World world = pawn_world();
+  std::set<Id> seen = {service_id<Pact>(1)};
+  std::map<Id, Point> buildings;
+  for (Tick tick = 0; tick < commotion_ticks; ++tick) {
+    std::vector<Input> inputs;
+    for (const auto& [name, input] : happenings(seed, tick)) {
+      if (const auto* edit = input.body.as<GroundEdit>()) buildings[name] = tile_centre(edit->x, edit->y);
+      inputs.push_back(input);
+    }
+    world.advance(std::move(inputs));
+    for (const Found found : Survey(world).seen_by(1))
+      seen.insert({found.head->id, service_id<Pact>(found.head->owner)});
+    for (const auto& [name, at] : buildings) {
+      if (Survey(world).sees(1, at)) seen.insert(name);
+    }
+  }
+  return seen;
+}
+
+std::vector<std::string> frames_sent(uint64_t seed, DeliveryOptions options, const std::set<Id>* only) {
+  World world = pawn_world();
+  Theatre theatre(world, options);
+  theatre.add_player(1);
+  for (Tick tick = 0; tick < commotion_ticks; ++tick) {
+    std::vector<Input> inputs;
+    for (const auto& [name, input] : happenings(seed, tick)) {
+      if (only == nullptr || only->contains(name)) inputs.push_back(input);
+    }
+    theatre.advance(std::move(inputs));
+  }
+  return theatre.frames[0];
+}
+
+TEST(StrictFog, WorldsThatDifferOnlyInWhatIsNeverSeenSendTheSameBytes) {
+  for (uint64_t seed = 1; seed <= seeds(3); ++seed) {
+    const std::set<Id> seen = ever_seen(seed);
+    const auto same_bytes = [&](DeliveryOptions options) {
+      return frames_sent(seed, options, nullptr) == frames_sent(seed, options, &seen);
+    };
+    EXPECT_TRUE(same_bytes({DeliveryMode::strict_fog})) << "seed " << seed;
+    EXPECT_TRUE(same_bytes({DeliveryMode::strict_fog, 1500})) << "seed " << seed;
+    EXPECT_FALSE(same_bytes({DeliveryMode::streamed}));
+    EXPECT_FALSE(same_bytes({DeliveryMode::predicted}));
+  }
+}
+
+TEST(StrictFog, OrdersLearnNothingOfAnEnemyUntilItIsInSight) {
+  const Point goal = tile_centre(70, 40);
+  const auto probe = [&](bool with_enemy) {
+    Field field(Terrain({128, 128}));
+    const std::vector<Id> units = field.place_block(20, 40, 2, 4);
+    const Id enemy = field.place(goal, 2, worker);
+    if (!with_enemy) field.inputs.clear();
+    Theatre theatre(field.world, {DeliveryMode::strict_fog});
+    theatre.add_player(1);
+    std::vector<std::string> heard;
+    for (int tick = 0; tick < 300 && !Survey(field.world).sees(1, goal); ++tick) {
+      std::string replies;
+      if (tick % 20 == 1) {
+        replies = field.order(frontier::AttackMove{{units}, goal}) + field.order(frontier::Attack{{units}, enemy}) +
+                  field.order(frontier::Follow{{units}, enemy}) + field.order(frontier::Stop{{{enemy}}});
+      }
+      theatre.advance(std::exchange(field.inputs, {}));
+      for (const Notice& notice : field.world.notices()) {
+        if (notice.player == 1) replies += protocol::reply_frame(field.world.game(), {0, notice.body});
+      }
+      heard.push_back(replies + theatre.frames[0].back());
+    }
+    return heard;
+  };
+  const std::vector<std::string> alone = probe(false);
+  const std::vector<std::string> watched = probe(true);
+  ASSERT_GT(alone.size(), 100U);
+  ASSERT_EQ(alone.size(), watched.size());
+  EXPECT_EQ(std::ranges::mismatch(alone, watched).in1 - alone.begin(), std::ssize(alone) - 1);
+}
+
+TEST(StrictFog, AScoutKeepsTheOldPictureOfATownUntilItLooksAgain) {
+  World world = pawn_world();
+  Theatre theatre(world, {DeliveryMode::strict_fog});
+  theatre.add_player(1);
+  const Replica& replica = *theatre.clients[0].replica();
+  const auto walk = [&](int32_t pace, int ticks) {
+    theatre.advance({order_to(0, {{pace, 0}})});
+    for (; ticks > 1; --ticks) theatre.advance();
+    theatre.advance({order_to(0, {})});
+  };
+  const auto shows_built = [&](int32_t x, int32_t y) {
+    return (replica.ground(chunk_of_tile(x, y)).built.at(static_cast<size_t>(y & 31)) >> (x & 31) & 1U) != 0;
+  };
+  theatre.advance({birth_of(0, tile_centre(56, 48), 1), birth_of(1, tile_centre(58, 48), 2), building({58, 44, 2, 2})});
+  EXPECT_TRUE(shows_built(58, 44));
+
+  // First within the town's own region, and then far from it.
+  for (const int away : {40, 110}) {
+    const bool first = away == 40;
+    walk(-128, away);
+    for (int tick = 0; tick < 60; ++tick) theatre.advance();
+    theatre.advance({building({58, 44, 2, 2}, !first), building({58, 51, 2, 2}, first)});
+    for (int tick = 0; tick < 10; ++tick) theatre.advance();
+    EXPECT_EQ(shows_built(58, 44), first);
+    EXPECT_EQ(shows_built(58, 51), !first);
+    EXPECT_FALSE(theatre.in_sight().contains(pawn_id(1)));
+    walk(128, away);
+    EXPECT_EQ(replica.ground({1, 1}), world.terrain().chunk({1, 1}));
+  }
+}
+
+TEST(StrictFog, RecordsComeOnlyOfThePlayerItsAlliesAndThoseItHasSeen) {
+  World world = pawn_world();
+  Theatre theatre(world, {DeliveryMode::strict_fog});
+  theatre.add_player(1);
+  theatre.advance({birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(100, 100), 2),
+                   birth_of(2, tile_centre(44, 48), 3), birth_of(3, tile_centre(55, 48), 4),
+                   birth_of(4, tile_centre(45, 48), 5, {.veiled = true}), pact_of(1, 1, 2), pact_of(2, 1),
+                   pact_of(3, 1), pact_of(4, 1), pact_of(5, 1)});
+  for (int tick = 0; tick < 10; ++tick) theatre.advance({pact_of(3, 2), pact_of(4, 2)});
+  std::vector<int> ranks;
+  for (Player player = 1; player <= 5; ++player)
+    ranks.push_back(Survey(theatre.clients[0].replica()->world()).record<Pact>(player).rank);
+  EXPECT_EQ(ranks, (std::vector{1, 1, 2, 0, 0}));
+}
+
+}  // namespace
+}  // namespace myriad::testing
