@@ -8,8 +8,8 @@ import { promisify } from "node:util";
 import { program, scratchFolder, serve } from "./serving.mjs";
 
 const seconds = Number(process.env.MYRIAD_SOAK_SECONDS ?? 6);
-// Caches and the allocator are still filling before this.
-const secondsToJudgeMemory = 1200;
+// Over its second half. A long run fills caches that a short one hardly touches.
+const mostGrowth = seconds < 30 ? 0.03 : 0.1;
 const samples = 12;
 
 const worlds = [
@@ -35,10 +35,8 @@ async function soak(t, { name, flags, bots }) {
   t.diagnostic(`${name}: ${megabytes.map((used) => used.toFixed(1)).join(", ")} MB`);
   assert.ok(checksums > 0);
   assert.equal(mismatches, 0);
-  if (seconds >= secondsToJudgeMemory) {
-    const [halfway, last] = [megabytes[samples / 2 - 1], megabytes.at(-1)];
-    assert.ok(last <= 1.1 * halfway, `the server grew from ${halfway} to ${last} MB in the second half`);
-  }
+  const [halfway, last] = [megabytes[samples / 2 - 1], megabytes.at(-1)];
+  assert.ok(last <= (1 + mostGrowth) * halfway, `the server grew from ${halfway} to ${last} MB in the second half`);
   assert.equal(await server.stop(), 0);
 }
 

@@ -84,7 +84,6 @@ TEST(Economy, ThirtyWorkersOnOneMineKeepItFullAndAllGetATurn) {
   EXPECT_GE(served.size(), 29U);
 }
 
-// F11.
 TEST(Economy, ADepotDownANarrowLaneKeepsItsRate) {
   Balance balance = realm_balance();
   balance.deposits[orchard] = {"orchard", Resource::food, 100'000, 8, 10, 5, 0};
@@ -108,7 +107,6 @@ TEST(Economy, ADepotDownANarrowLaneKeepsItsRate) {
   for (const Id id : workers) EXPECT_EQ(realms.find(id)->state.order, Order::gather);
 }
 
-// F20.
 TEST(Economy, TheNearDepotWinsHoweverFarTheOtherIs) {
   for (int32_t power = 7; power <= 20; ++power) {
     Realms realms(plain(max_world_tiles), {first_home});
@@ -181,7 +179,6 @@ TEST(Construction, OfTwoClaimsToOnePlotALotteryGrantsOneAndRefundsTheOther) {
   EXPECT_NEAR(first_won, 12, 8);
 }
 
-// F13.
 TEST(Construction, ABuilderTakesTheLongWayToAWalledInSiteOrSaysThatThereIsNone) {
   for (const int32_t thickness : {1, 3}) {
     Terrain terrain = walled({{0, 52, 90, 4}, {39 - thickness, 57 - thickness, 2 + 2 * thickness, 2 + 2 * thickness}});

@@ -189,7 +189,6 @@ TEST(Lockstep, PausesAreSharedAndLimited) {
   EXPECT_TRUE(is_refusal(rig.join(*peers[0], true).ask(Value::of(protocol::Pause{})), "spectator"));
 }
 
-// F3.
 TEST(Desync, APlantedFaultIsFoundNamedAndHealedThoughItsReportIsSlow) {
   MatchRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(3);

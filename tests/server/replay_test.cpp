@@ -37,7 +37,6 @@ std::unique_ptr<ReplayPlayer> player_of(protocol::Recording recording, const Gam
   return std::move(*player);
 }
 
-// F21.
 TEST(Replay, EveryPassGivesTheRecordedHashesHoweverItIsRewound) {
   const RecordedMatch& match = recorded_match();
   const std::unique_ptr<ReplayPlayer> player = player_of(match.recording);
