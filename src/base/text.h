@@ -1,4 +1,4 @@
-// Text as people save it: with or without a byte-order mark, and with any kind of line ending.
+// Small helpers for reading text, and for showing text that a stranger wrote.
 #pragma once
 
 #include <charconv>
@@ -11,9 +11,6 @@
 #include "base/refusal.h"
 
 namespace myriad {
-
-// Drops a byte-order mark, turns UTF-16 and Windows-1252 into UTF-8, and ends every line with '\n' alone.
-std::string plain_text(std::string bytes);
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "base/toml_library.h"
 #include "schema/json.h"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "import/map_limits.h"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "import/map_limits.h"

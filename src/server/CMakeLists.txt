@@ -1,7 +1,6 @@
-find_package(ICU 70 REQUIRED COMPONENTS i18n uc)
 find_package(prometheus-cpp REQUIRED)
 find_package(TBB REQUIRED)
 find_library(SODIUM_LIBRARY sodium REQUIRED)
 myriad_layer(server USES myriad_replication myriad_store myriad_net)
-target_link_libraries(myriad_server PRIVATE ICU::i18n ICU::uc prometheus-cpp::core TBB::tbb ${SODIUM_LIBRARY})
+target_link_libraries(myriad_server PRIVATE ICU::i18n prometheus-cpp::core TBB::tbb ${SODIUM_LIBRARY})
 myriad_compile_alone(thread_pool.cpp)

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/play/wording.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/text.h"

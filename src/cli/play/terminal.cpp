@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "base/encoding.h"
 #include "base/text.h"
 
 namespace myriad::cli {

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "server/accounts/secrets.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <regex>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/refusal.h"
 #include "base/text.h"

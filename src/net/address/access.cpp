@@ -42,7 +42,7 @@ size_t port_colon(std::string_view authority) {
 }
 
 bool names_this_machine(std::string_view authority) {
-  const std::string host = lowercase(authority.substr(0, port_colon(authority)));
+  const std::string host = lower_case(authority.substr(0, port_colon(authority)));
   if (const auto address = canonical_address(host))
     return is_loopback(*address) || address == "0.0.0.0" || address == "::";
   return host == "localhost" || host == "localhost." || host.ends_with(".localhost");
@@ -87,7 +87,7 @@ bool Access::is_operator(const Request& request, const Requester& requester) con
   if (!requester.unnamed && any_contains(operators_, requester.address)) return true;
   if (token_.empty()) return requester.local;
   const std::vector<std::string_view> words = words_of(request.authorization, 3);
-  return words.size() == 2 && lowercase(words[0]) == "bearer" && words[1].size() == token_.size() &&
+  return words.size() == 2 && lower_case(words[0]) == "bearer" && words[1].size() == token_.size() &&
          sodium_memcmp(words[1].data(), token_.data(), token_.size()) == 0;
 }
 

@@ -43,7 +43,7 @@ RequestRouter::RequestRouter(WebServerOptions options)
     if (origin != "*" && origin != "null" && origin.find("://") == std::string::npos) {
       throw Refusal(fmt::format("allowed origin {}: expected one like https://example.org", printable(origin, 100)));
     }
-    origin = lowercase(origin);
+    origin = lower_case(origin);
     if (origin.ends_with('/')) origin.pop_back();
   }
 }
@@ -175,8 +175,8 @@ std::variant<Response, ConnectionSlot> RequestRouter::admit_connection(const std
 }
 
 bool RequestRouter::allows_origin(const Request& request) const {
-  const std::string origin = lowercase(request.origin);
-  const std::string host = lowercase(request.host);
+  const std::string origin = lower_case(request.origin);
+  const std::string host = lower_case(request.host);
   if (origin.empty() || origin == "http://" + host || origin == "https://" + host) return true;
   return std::ranges::any_of(options_.allowed_origins,
                              [&](const std::string& allowed) { return allowed == "*" || allowed == origin; });

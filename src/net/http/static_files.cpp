@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "net/http/header_text.h"
 
 namespace myriad::net {
@@ -35,7 +36,7 @@ std::string_view content_type(const fs::path& file) {
       {".ogg", "audio/ogg"},
       {".wav", "audio/wav"},
   });
-  const std::string extension = lowercase(file.extension().string());
+  const std::string extension = lower_case(file.extension().string());
   for (const auto& [known, type] : types) {
     if (known == extension) return type;
   }
@@ -66,7 +67,7 @@ bool is_file_inside(const fs::path& directory, const fs::path& file) {
 }
 
 bool accepts_gzip(const std::string& header) {
-  const std::string lower = lowercase(header);
+  const std::string lower = lower_case(header);
   for (const std::string_view coding : split_list(lower)) {
     const auto parts = split_list(coding, ';');
     if (parts.empty() || parts[0] != "gzip") continue;

@@ -7,7 +7,6 @@
 
 #include "base/refusal.h"
 #include "base/text.h"
-#include "net/http/header_text.h"
 
 namespace myriad::net {
 
@@ -22,7 +21,7 @@ Url parse_url(std::string_view text) {
     throw refusal("it holds a space, or a character outside printable ASCII");
   }
   const size_t scheme_end = text.find("://");
-  const std::string scheme = lowercase(text.substr(0, scheme_end));
+  const std::string scheme = lower_case(text.substr(0, scheme_end));
   if (scheme_end == none || (scheme != "ws" && scheme != "wss")) throw refusal("it must start with ws:// or wss://");
 
   const std::string_view rest = text.substr(0, text.find('#')).substr(scheme_end + 3);
