@@ -72,7 +72,7 @@ class HelpedServer {
       registry.update(account);
       const Player player = account.player;
       peer.client.log_in({.token = registry.issue_token(player)});
-      peer.client.request(Value::of(protocol::Help{}));
+      peer.client.request(Value::of(protocol::SetHelping{}));
       twin_worker_.add_viewer(peer.connection, player);
     }
   }

@@ -17,7 +17,7 @@ uint64_t Client::log_in(protocol::Login login) {
   if (number_ == 0) number_ = login.client;
   login.client = number_;
   if (player_ != 0) {
-    login.lobby = place_ != protocol::Place::world;
+    login.lobby = place_ != protocol::Location::world;
     login.room = room() != nullptr ? room()->code : "";
   }
   if (rules_.empty()) rules_ = rules_of(games_);
@@ -30,7 +30,7 @@ uint64_t Client::request(Value body) {
   const bool is_command = std::ranges::count(protocol::request_types(nullptr), &body.type()) == 0;
   const bool kept = number_ != 0 && is_command && !body.type().frequent;
   if (body.type().frequent && !welcomed_) return id;
-  if (const auto* help = body.as<protocol::Help>()) helping_ = help->on;
+  if (const auto* help = body.as<protocol::SetHelping>()) helping_ = help->on;
   if (space_ && is_command && body.type().frequent) space_->pilot().control(id, body);
   if (kept && unanswered_.size() == most_unanswered) {
     refuse_here(id, "too many commands are waiting for the server");
@@ -100,7 +100,7 @@ bool Client::receive(std::string_view frame) {
     case protocol::Frame::job:
       hear_offer(in);
       break;
-    case protocol::Frame::piece:
+    case protocol::Frame::backfill:
       hear_piece(in);
       break;
     case protocol::Frame::reply: {

@@ -93,7 +93,7 @@ class Client {
  private:
   struct Successor {
     std::unique_ptr<Replica> replica;
-    protocol::Backlog backlog;
+    protocol::FrameQueue backlog;
   };
 
   void hear(protocol::Reply reply);
@@ -119,7 +119,7 @@ class Client {
   std::unique_ptr<SpaceReplica> space_;
   uint64_t epoch_ = 0;
   uint64_t watched_epoch_ = 0;
-  protocol::Place place_ = protocol::Place::world;
+  protocol::Location place_ = protocol::Location::world;
   Value room_;
   std::unique_ptr<MatchReplica> match_;
   Player watched_ = 0;

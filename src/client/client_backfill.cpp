@@ -5,8 +5,8 @@
 namespace myriad {
 
 void Client::hear_piece(BitReader& in) {
-  using Step = protocol::Piece::Step;
-  const protocol::Piece piece = protocol::read_piece(in);
+  using Step = protocol::BackfillFragment::Step;
+  const protocol::BackfillFragment piece = protocol::read_backfill_fragment(in);
   if (!replica_ || space_) in.fail("a piece came before its opening");
   if (!in.ok()) return;
   if (piece.step == Step::abandoned) return successor_.reset();
@@ -21,7 +21,7 @@ void Client::hear_piece(BitReader& in) {
     if (packet.ok()) successor_->replica->advance(packet);
     if (!packet.ok()) return in.fail("in the backlog, " + packet.error());
   }
-  if (successor_->backlog.size() > protocol::most_backlog_bytes) return in.fail("the backlog is too long");
+  if (successor_->backlog.size() > protocol::most_backfill_bytes) return in.fail("the backlog is too long");
   if (piece.step != Step::last) return;
 
   if (successor_->replica->world().tick() != replica_->world().tick()) return in.fail("the last piece came too soon");

@@ -8,7 +8,7 @@ namespace myriad {
 void Client::hear_offer(BitReader& in) {
   if (!replica_) in.fail("a job came before its opening");
   if (!in.ok()) return;
-  protocol::Offer offer = protocol::read_offer(in, replica_->world());
+  protocol::JobOffer offer = protocol::read_offer(in, replica_->world());
   if (!in.ok()) return;
   if (offer.task && helping_ && tasks_.size() < most_tasks_waiting) {
     tasks_.push_back(std::move(*offer.task));

@@ -28,8 +28,8 @@ void Client::tell(std::vector<Value> news) {
 void Client::follow_place(const Value& reply) {
   if (const auto* welcome = reply.as<protocol::Welcome>()) {
     place_ = welcome->place;
-  } else if (reply.as<protocol::Left>() != nullptr) {
-    place_ = protocol::Place::lobby;
+  } else if (reply.as<protocol::LeftRoom>() != nullptr) {
+    place_ = protocol::Location::lobby;
   } else if (const auto* state = reply.as<protocol::RoomState>()) {
     if (room() == nullptr || room()->code != state->code) {
       match_.reset();
@@ -37,19 +37,19 @@ void Client::follow_place(const Value& reply) {
     } else if (room()->seat != state->seat) {
       briefing_sender_ = {};
     }
-    place_ = protocol::Place::room;
+    place_ = protocol::Location::room;
     room_ = reply;
   } else {
     return;
   }
-  if (place_ != protocol::Place::world) replica_.reset();
-  if (place_ == protocol::Place::room) return;
+  if (place_ != protocol::Location::world) replica_.reset();
+  if (place_ == protocol::Location::room) return;
   match_.reset();
   room_ = {};
 }
 
 void Client::open_match(BitReader& in) {
-  protocol::Control control;
+  protocol::ScriptControl control;
   std::unique_ptr<World> world = protocol::read_snapshot(in, games_, control);
   if (!world) return;
   game_ = &world->game();

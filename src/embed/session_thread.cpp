@@ -98,7 +98,7 @@ void SessionThread::ask(const SharedState::Request& request) {
   const Value& body = parsed.request.body;
   if (body.as<protocol::Login>() != nullptr)
     return refuse(shared_, request.number, "a session logs in by itself; open another for another player");
-  if (body.as<protocol::Help>() != nullptr) return refuse(shared_, request.number, "a session does no jobs");
+  if (body.as<protocol::SetHelping>() != nullptr) return refuse(shared_, request.number, "a session does no jobs");
   caller_aims_camera_ |= body.as<protocol::Camera>() != nullptr;
   const bool is_command = std::ranges::count(protocol::request_types(nullptr), &body.type()) == 0;
   asked_[client_.request(body)] = {request.number, is_command && !body.type().frequent};

@@ -175,8 +175,9 @@ TEST_F(ClusterGateways, ChatAnnouncementsAndBansReachEveryGateway) {
   FakePlayer& speaker = welcomed(0);
   const FakePlayer& hearer = welcomed(1, ada);
   cluster.ask(speaker, Value::of(protocol::Say{.text = "hello"}));
-  cluster.ask(speaker, Value::of(protocol::Say{
-                           .text = "psst", .to = protocol::Audience::player, .player = Id{hearer.client.player()}}));
+  cluster.ask(speaker,
+              Value::of(protocol::Say{
+                  .text = "psst", .to = protocol::ChatAudience::player, .player = Id{hearer.client.player()}}));
   ASSERT_TRUE(cluster.run_until([&] { return hearer.heard<protocol::Chat>().size() == 2; }, 2s));
   EXPECT_EQ(hearer.heard<protocol::Chat>()[1].text, "psst");
 
@@ -202,7 +203,7 @@ TEST_F(ClusterGateways, DeletingAnAccountRemovesEntitiesThatTheGatewayHadNotSeen
 TEST_F(ClusterGateways, HelpersDoTheJobsOfComputerPlayers) {
   for (const char* name : {"ada", "bea", "cyd", "dot"}) {
     FakePlayer& helper = welcomed(0, {.name = name, .password = ada.password, .create = true});
-    ASSERT_NE(cluster.ask(helper, Value::of(protocol::Help{})).as<protocol::Helping>(), nullptr);
+    ASSERT_NE(cluster.ask(helper, Value::of(protocol::SetHelping{})).as<protocol::HelperStatus>(), nullptr);
   }
   JobRunner runner;
   const auto accepted = [&] {

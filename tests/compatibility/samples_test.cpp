@@ -83,19 +83,19 @@ std::string desync_report() {
   const std::unique_ptr<World> world = couriers::make_world();
   const std::unique_ptr<World> astray = couriers::make_world();
   const Survey survey(*world);
-  const protocol::Control control = {.scripts = false, .people = {1}};
+  const protocol::ScriptControl control = {.scripts = false, .people = {1}};
   Recorder recorder("A sample", survey, control, protocol::most_recording_bytes);
   for (Tick tick = 1; tick <= sampled_tick; ++tick) {
-    const protocol::Round round = {.inputs = couriers::inputs_for(tick)};
+    const protocol::LockstepRound round = {.inputs = couriers::inputs_for(tick)};
     world->advance(round.inputs);
     astray->advance(tick < sampled_tick ? round.inputs : std::vector<Input>());
     recorder.add(protocol::round_frame(world->game(), round, survey.hash()), survey, control, survey.hash());
   }
   recorder.finish(survey, control);
   protocol::Recording report = recorder.recording();
-  report.heading.accounts = {Id{7}};
-  report.heading.score.seats = {{"Zoë", 1, Standing::Fate::won, {{"coins", 3}}}};
-  report.dissent = {1, {Id{7}, "Zoë"}, save_world(Survey(*astray))};
+  report.header.accounts = {Id{7}};
+  report.header.score.seats = {{"Zoë", 1, Standing::Fate::won, {{"coins", 3}}}};
+  report.divergence = {1, {Id{7}, "Zoë"}, save_world(Survey(*astray))};
   return protocol::write_recording(report);
 }
 
@@ -153,15 +153,15 @@ TEST(Samples, AccountsOfFormatThreeOpenWithAllThatTheyHeld) {
 TEST(Samples, AReplayOfFormatOneShowsItsScoreAndItsKeyframes) {
   const Result<protocol::Recording> report = protocol::read_recording(sample("couriers-1.desync"));
   ASSERT_TRUE(report) << report.error();
-  EXPECT_EQ(report->heading.title, "A sample");
-  EXPECT_EQ(report->heading.score.seats.at(0).name, "Zoë");
+  EXPECT_EQ(report->header.title, "A sample");
+  EXPECT_EQ(report->header.score.seats.at(0).name, "Zoë");
   const std::array games = {&couriers::game()};
   const auto player = ReplayPlayer::open(games, *report);
   ASSERT_TRUE(player) << player.error();
   (*player)->seek(sampled_tick);
   EXPECT_EQ(couriers::coins_in((*player)->world()), sampled_coins);
 
-  const auto astray = load_world(games, report->dissent.value_or(protocol::Divergence()).save);
+  const auto astray = load_world(games, report->divergence.value_or(protocol::Divergence()).save);
   ASSERT_TRUE(astray) << astray.error();
   EXPECT_EQ(differences_between((*player)->world(), **astray).at(0).field, "coins");
 }

@@ -38,7 +38,7 @@ std::vector<std::string> offer_seeds() {
 bool take_offer(const std::string& frame) {
   BitReader in(frame);
   if (protocol::read_frame_kind(in) != protocol::Frame::job) return false;
-  const protocol::Offer offer = protocol::read_offer(in, pasture());
+  const protocol::JobOffer offer = protocol::read_offer(in, pasture());
   return in.ok() && offer.task && !JobRunner().answer(*offer.task).empty();
 }
 

@@ -30,8 +30,8 @@ const protocol::Recording& sample_report() {
       match.step();
     }
     protocol::Recording made = match.finish();
-    made.heading.score.seats = {{"ada", 1, Standing::Fate::won, {{"kills", 3}}}};
-    made.dissent = {1, {Id{7}, "ada"}, save_world(Survey(match.world()))};
+    made.header.score.seats = {{"ada", 1, Standing::Fate::won, {{"kills", 3}}}};
+    made.divergence = {1, {Id{7}, "ada"}, save_world(Survey(match.world()))};
     return made;
   }();
   return report;
@@ -41,7 +41,7 @@ const protocol::Recording& sample_report() {
 std::vector<std::string> replay_seeds() {
   protocol::Recording bare = sample_report();
   for (protocol::Keyframe& keyframe : bare.keyframes) keyframe = {keyframe.tick, keyframe.hash, keyframe.control};
-  bare.dissent = {1, {Id{7}, "ada"}, ""};
+  bare.divergence = {1, {Id{7}, "ada"}, ""};
   const std::string file = protocol::write_recording(bare);
   return {file.substr(0, file.size() - replay_checksum_bytes)};
 }
@@ -49,7 +49,7 @@ std::vector<std::string> replay_seeds() {
 bool play_repaired(const std::string& body) {
   BitWriter checksum;
   checksum.bits(hash_text(body), 64);
-  (void)protocol::read_heading(body);
+  (void)protocol::read_recording_header(body);
   auto recording = protocol::read_recording(body + checksum.take());
   if (!recording) return false;
   const protocol::Recording& sample = sample_report();
@@ -58,8 +58,8 @@ bool play_repaired(const std::string& body) {
     keyframe.rest = sample.save_of(sample.keyframe_for(keyframe.tick));
   }
   const std::array games = {&frontier::game()};
-  if (auto& dissent = recording->dissent) {
-    dissent->save = sample.dissent.value_or(protocol::Divergence()).save;
+  if (auto& divergence = recording->divergence) {
+    divergence->save = sample.divergence.value_or(protocol::Divergence()).save;
     (void)differences_in(games, *recording);
   }
   const auto player = ReplayPlayer::open(games, std::move(*recording));
@@ -77,18 +77,18 @@ std::vector<std::string> round_seeds() {
 
 bool play_any_round(const std::string& frame) {
   static const std::unique_ptr<World> world = scenario("battle", 40);
-  protocol::Control control;
+  protocol::ScriptControl control;
   return static_cast<bool>(protocol::play_round(frame, *world, control));
 }
 
 std::vector<std::string> lobby_seeds() {
   using namespace protocol;
-  const RoomPlan plan = {{"Ours", true, "", 5, "conquest"}, {{1, false}, {2, true}, {1, false}}};
+  const RoomSetup plan = {{"Ours", true, "", 5, "conquest"}, {{1, false}, {2, true}, {1, false}}};
   std::string frames;
   for (const Value& body :
        {Value::of(CreateRoom{plan}), Value::of(SetRoom{plan}), Value::of(TakeSeat{3, 2}), Value::of(StartMatch{}),
-        Value::of(Progress{1}), Value::of(Say{"hello", Audience::allies}), Value::of(Pause{}),
-        Value::of(Evidence{1, "world", true}), Value::of(Block{Id{2}, false}), Value::of(AskNames{{Id{1}, Id{4}}}),
+        Value::of(MatchProgress{1}), Value::of(Say{"hello", ChatAudience::allies}), Value::of(Pause{}),
+        Value::of(DesyncDump{1, "world", true}), Value::of(Block{Id{2}, false}), Value::of(AskNames{{Id{1}, Id{4}}}),
         Value::of(ListRooms{}), Value::of(LeaveRoom{}), Value::of(EnterWorld{})}) {
     frames.append(request_frame(&frontier::game(), {3, body})).append(between_requests);
   }

@@ -141,11 +141,11 @@ bool load_repaired(const std::string& body) {
 
 // Most of a small save is the description of its fields, which would take most of the damage.
 const std::string& save_heading() {
-  static const std::string heading = [] {
+  static const std::string header = [] {
     const std::string early = save_after(1);
     return std::string(early.begin(), std::ranges::mismatch(early, save_after(2)).in1);
   }();
-  return heading;
+  return header;
 }
 
 Inputs journal_seeds() {

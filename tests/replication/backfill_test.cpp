@@ -9,7 +9,7 @@
 namespace myriad::testing {
 namespace {
 
-using Step = protocol::Piece::Step;
+using Step = protocol::BackfillFragment::Step;
 
 constexpr uint32_t swarm_size = 1000;
 constexpr int64_t modest_budget = 3000;
@@ -35,7 +35,8 @@ class Swarm : public ::testing::Test {
   size_t pieces(Step step) const {
     return static_cast<size_t>(std::ranges::count_if(theatre.frames[0], [&](const std::string& frame) {
       BitReader in(frame);
-      return protocol::read_frame_kind(in) == protocol::Frame::piece && protocol::read_piece(in).step == step;
+      return protocol::read_frame_kind(in) == protocol::Frame::backfill &&
+             protocol::read_backfill_fragment(in).step == step;
     }));
   }
   void advance_until(Step step) {
@@ -132,24 +133,24 @@ TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
   protocol::write_frame_kind(empty, protocol::Frame::tick);
   empty.bits(0, protocol::empty_packet_flags);
   const std::string tick = empty.take();
-  const auto failure_after = [&](const std::vector<protocol::Piece>& pieces) {
+  const auto failure_after = [&](const std::vector<protocol::BackfillFragment>& pieces) {
     Client client({&world.game()});
     client.receive(protocol::opening_frame(world));
-    for (const protocol::Piece& piece : pieces) {
-      client.receive(protocol::piece_frame(piece));
+    for (const protocol::BackfillFragment& piece : pieces) {
+      client.receive(protocol::backfill_frame(piece));
       if (piece.step == Step::first) client.receive(tick);
     }
     return client.failure();
   };
   const auto backlog_of = [](const std::vector<std::string>& frames) {
-    protocol::Backlog backlog;
+    protocol::FrameQueue backlog;
     for (const std::string& frame : frames) backlog.add_frame(frame);
     return backlog.take_bytes(backlog.size());
   };
-  const auto expect_failure = [&](const std::vector<protocol::Piece>& pieces, const std::string& cause) {
+  const auto expect_failure = [&](const std::vector<protocol::BackfillFragment>& pieces, const std::string& cause) {
     EXPECT_EQ(failure_after(pieces), "the server sent a bad frame: " + cause);
   };
-  const std::string endless(protocol::most_backlog_bytes, '\xff');
+  const std::string endless(protocol::most_backfill_bytes, '\xff');
   EXPECT_EQ(failure_after({{Step::first}, {Step::last, backlog_of({tick})}}), "");
   expect_failure({{Step::more}}, "a piece came before the first");
   expect_failure({{Step::first}, {Step::abandoned}, {Step::last}}, "a piece came before the first");

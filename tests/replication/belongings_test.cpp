@@ -2,9 +2,9 @@
 #include "frontier/rules/commands/item_commands.h"
 #include "frontier/rules/items/cave.h"
 #include "frontier/rules/units/combat.h"
+#include "protocol/lobby/commands.h"
 #include "protocol/lobby/round.h"
 #include "protocol/session/json_frames.h"
-#include "protocol/world/orders.h"
 #include "sim/save/save.h"
 #include "sim/tick/partitions.h"
 #include "support/realm_worlds.h"
@@ -49,7 +49,7 @@ class Bazaar {
     inputs_.insert(inputs_.end(), checked->begin(), checked->end());
 
     BitWriter bits;
-    protocol::write_order(bits, survey(), {player, value});
+    protocol::write_command(bits, survey(), {player, value});
     round_.add(bits);
     return "";
   }
@@ -59,7 +59,7 @@ class Bazaar {
     parts_->advance(inputs_);
     theatre->advance(std::exchange(inputs_, {}));
     const uint64_t hash = survey().hash();
-    protocol::Control control = {.scripts = false};
+    protocol::ScriptControl control = {.scripts = false};
     const auto played = protocol::play_round(protocol::round_frame(frontier::game(), std::exchange(round_, {}), hash),
                                              *lockstep_, control);
     ASSERT_TRUE(played && played->hash == hash) << "the lockstep peer differs on tick " << world_->tick();
@@ -108,7 +108,7 @@ class Bazaar {
   std::unique_ptr<World> world_;
   std::unique_ptr<World> lockstep_;
   std::optional<Partitions> parts_;
-  protocol::Round round_;
+  protocol::LockstepRound round_;
   std::vector<Input> inputs_;
   uint32_t placed_ = 0;
 };

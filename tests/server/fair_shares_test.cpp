@@ -32,10 +32,11 @@ std::string start_and_leave(Rig& rig, JsonPeer& host) {
 
 std::map<std::string, size_t> count_by_source(RecordingStore& shelf) {
   std::map<std::string, size_t> counts;
-  shelf.browse([&](const std::string& /*name*/, const protocol::Heading& /*heading*/, const std::string& source) {
-    ++counts[source];
-    return true;
-  });
+  shelf.browse(
+      [&](const std::string& /*name*/, const protocol::RecordingHeader& /*header*/, const std::string& source) {
+        ++counts[source];
+        return true;
+      });
   return counts;
 }
 
@@ -119,7 +120,7 @@ TEST(FairShares, ADesyncReportCountsAgainstItsSender) {
   sender.connection = rig.network.open(protocol::binary_subprotocol, in_one_site(0));
   sender.client.log_in({.room = peers[0]->client.room()->code});
   rig.tick(10);
-  sender.client.request(Value::of(protocol::Evidence{.tick = sender.client.world()->tick(), .last = true}));
+  sender.client.request(Value::of(protocol::DesyncDump{.tick = sender.client.world()->tick(), .last = true}));
   rig.tick(3);
   EXPECT_EQ(count_by_source(rig.desyncs), (std::map<std::string, size_t>{{"2001:db8:1::/48", 1}}));
 }

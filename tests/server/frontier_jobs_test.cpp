@@ -29,7 +29,7 @@ TEST(FrontierJobs, HelpersGiveWhatTheServerWouldHaveForEveryDutyThatGoesOut) {
       }
     }
   };
-  for (int nth = 0; nth < 6; ++nth) registered_peer(rig).client.request(Value::of(protocol::Help{}));
+  for (int nth = 0; nth < 6; ++nth) registered_peer(rig).client.request(Value::of(protocol::SetHelping{}));
   JobRunner runner;
   std::set<std::string_view> done;
   while (rig.world->tick() < 1500) {
@@ -55,7 +55,8 @@ TEST(FrontierJobs, HelpersGiveWhatTheServerWouldHaveForEveryDutyThatGoesOut) {
 TEST(FrontierJobs, NothingGoesOutUnderStrictFogOrForAPerson) {
   Rig rig({.delivery = DeliveryMode::strict_fog});
   BitsPeer& peer = registered_peer(rig);
-  EXPECT_TRUE(has_words(peer.ask(Value::of(protocol::Help{})).as<protocol::Refused>()->reason, "hands out no jobs"));
+  EXPECT_TRUE(
+      has_words(peer.ask(Value::of(protocol::SetHelping{})).as<protocol::Refused>()->reason, "hands out no jobs"));
   EXPECT_TRUE(rig.game.jobs->covers(Survey(*rig.world), 1));
   EXPECT_FALSE(rig.game.jobs->covers(Survey(*rig.world), peer.client.player()));
 }

@@ -124,7 +124,7 @@ TEST(JobFaults, ComingBackOnANewConnectionDoesNotCutARestShort) {
   for (const int rest_ticks : {20, 40, 80}) {
     rig.play(6);
     staller.peer.connect();
-    staller.peer.client.request(Value::of(protocol::Help{}));
+    staller.peer.client.request(Value::of(protocol::SetHelping{}));
     const int waited = 6 + ticks_to_an_offer();
     EXPECT_GT(waited, rest_ticks);
     EXPECT_LT(waited, 1000) << "but it does end";

@@ -64,7 +64,7 @@ JobHelper& JobRig::enlist(Conduct conduct, int32_t standing, const std::string& 
   account.standing = standing;
   registry.update(account);
   peer.client.log_in({.token = registry.issue_token(account.player)});
-  peer.client.request(Value::of(protocol::Help{}));
+  peer.client.request(Value::of(protocol::SetHelping{}));
   return helpers.emplace_back(JobHelper{peer, conduct});
 }
 
@@ -102,7 +102,7 @@ void JobRig::answer(JobHelper& helper, const Task& task, size_t conspirators) {
   if (helper.conduct == Conduct::stalls) return;
   if (helper.conduct == Conduct::leaves) {
     peer.connect();
-    peer.client.request(Value::of(protocol::Help{}));
+    peer.client.request(Value::of(protocol::SetHelping{}));
     return;
   }
   std::string frame = helper.conduct == Conduct::declines ? JobRunner::decline(task.id) : runner_.answer(task);

@@ -29,7 +29,7 @@ struct JobHelper {
   size_t lies = 0;
 
   size_t offers_in_all() const;
-  protocol::HelperRole role() const { return peer.heard<protocol::Helping>().back().role; }
+  protocol::HelperRole role() const { return peer.heard<protocol::HelperStatus>().back().role; }
 };
 
 struct JobTally {

@@ -40,7 +40,7 @@ TEST(Jobs, AnArmysRegionsComeByPredictionAndGoWhenItsHelperOptsOut) {
   rig.play(100);
   EXPECT_LT(rig.metric("myriad_job_offer_bytes_total") - bytes, 3 * 45 * (rig.helpers[0].offers_in_all() - offers));
 
-  EXPECT_EQ(peer.ask(Value::of(protocol::Help{false})).as<protocol::Helping>()->role, HelperRole::none);
+  EXPECT_EQ(peer.ask(Value::of(protocol::SetHelping{false})).as<protocol::HelperStatus>()->role, HelperRole::none);
   rig.play(20);
   EXPECT_TRUE(known().empty());
   expect_all_right(rig);
@@ -89,7 +89,7 @@ TEST(Jobs, TheSlowAreChosenLessAndOneWithNoBandwidthToSpareNever) {
   slow.peer.delay_up = 2;
   const auto play_while_it_asks = [&](int ticks) {
     for (; ticks > 0; --ticks) {
-      for (int nth = 0; nth < 4; ++nth) busy.peer.client.request(Value::of(protocol::Help{}));
+      for (int nth = 0; nth < 4; ++nth) busy.peer.client.request(Value::of(protocol::SetHelping{}));
       rig.play(1);
     }
   };
@@ -191,7 +191,7 @@ TEST(Jobs, OneAddressOrAccountHasOneVote) {
     rig.enlist(Conduct::honest, full_standing, address);
   rig.play(5);
   BitsPeer& second = rig.bits(0, {.token = rig.helpers[2].peer.heard<protocol::Welcome>()[0].token});
-  second.ask(Value::of(protocol::Help{}));
+  second.ask(Value::of(protocol::SetHelping{}));
   rig.play(50);
   EXPECT_EQ(rig.metric("myriad_helpers"), 4);
   EXPECT_EQ(rig.metric("myriad_job_offer_bytes_total"), 0);
@@ -204,7 +204,7 @@ TEST(Jobs, OneAddressOrAccountHasOneVote) {
 TEST(Jobs, AnOfferOfHelpIsRefusedWithItsReason) {
   JobRig rig(1);
   const auto reason = [](BitsPeer& peer) {
-    return peer.ask(Value::of(protocol::Help{})).as<protocol::Refused>()->reason;
+    return peer.ask(Value::of(protocol::SetHelping{})).as<protocol::Refused>()->reason;
   };
   EXPECT_TRUE(has_words(reason(rig.bits()), "register first"));
   EXPECT_TRUE(is_refusal(rig.guest().ask({{"type", "help"}}), "binary protocol"));
@@ -227,7 +227,7 @@ TEST(Jobs, StandingOutlastsARestartUntilTheOperatorPardons) {
   EXPECT_EQ(rig.standing_of(novice), earned);
 
   liar.peer.connect();
-  const auto role = [&] { return liar.peer.ask(Value::of(protocol::Help{})).as<protocol::Helping>()->role; };
+  const auto role = [&] { return liar.peer.ask(Value::of(protocol::SetHelping{})).as<protocol::HelperStatus>()->role; };
   EXPECT_EQ(role(), HelperRole::excluded);
   EXPECT_TRUE(has_words(rig.order({.action = AdminAction::pardon, .player = "helper 0"}).message, "not excluded"));
   EXPECT_FALSE(rig.order({.action = AdminAction::pardon, .player = "helper 1"}).refused);

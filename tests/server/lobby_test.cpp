@@ -152,7 +152,7 @@ TEST(Lobby, AConnectionGoesFromTheWorldToAMatchAndBack) {
   rig.tick(30);
   EXPECT_TRUE(peer.is_current());
   EXPECT_EQ(peer.client.viewer(), peer.client.player());
-  EXPECT_EQ(rig.recording(rig.replays).heading.score.ending, protocol::Ending::abandoned);
+  EXPECT_EQ(rig.recording(rig.replays).header.score.ending, protocol::MatchEnding::abandoned);
 }
 
 TEST(Lobby, AServerWithoutAWorldWelcomesEveryoneToTheLobby) {

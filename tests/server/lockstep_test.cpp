@@ -2,7 +2,7 @@
 #include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/units/unit.h"
 #include "match_rig.h"
-#include "protocol/world/orders.h"
+#include "protocol/lobby/commands.h"
 
 namespace myriad::testing {
 namespace {
@@ -74,10 +74,10 @@ TEST(Lockstep, ASetOfOwnUnitsSurvivesItsRanks) {
     frontier::Stop stop;
     stop.units = units;
     BitWriter out;
-    protocol::write_order(out, survey, {1, Value::of(stop)});
+    protocol::write_command(out, survey, {1, Value::of(stop)});
     const std::string bytes = out.take();
     BitReader in(bytes);
-    const protocol::Order order = protocol::read_order(in, survey);
+    const protocol::PlayerCommand order = protocol::read_command(in, survey);
     EXPECT_TRUE(in.finish());
     return order.command.as<frontier::Stop>()->units;
   };
@@ -163,8 +163,8 @@ TEST(Lockstep, TheComputerStandsInForOneWhoIsAwayAndAnEmptyMatchEnds) {
   rig.tick(25);
 
   const protocol::Recording replay = rig.recording(rig.replays);
-  EXPECT_EQ(replay.heading.score.ending, protocol::Ending::abandoned);
-  EXPECT_EQ(replay.heading.last_tick, last);
+  EXPECT_EQ(replay.header.score.ending, protocol::MatchEnding::abandoned);
+  EXPECT_EQ(replay.header.last_tick, last);
   EXPECT_EQ(replay.keyframe_for(200).control.people, std::vector<Player>{1});
   EXPECT_EQ(replay.keyframe_for(last).control.people, (std::vector<Player>{1, 2}));
 }
@@ -206,9 +206,9 @@ TEST(Desync, APlantedFaultIsFoundNamedAndHealedThoughItsReportIsSlow) {
   }
 
   const protocol::Recording report = rig.recording(rig.desyncs);
-  EXPECT_EQ(report.heading.last_tick, first_wrong);
-  EXPECT_EQ(report.dissent.value().seat, 2U);
-  EXPECT_EQ(report.dissent.value().who.player, Id{odd.client.player()});
+  EXPECT_EQ(report.header.last_tick, first_wrong);
+  EXPECT_EQ(report.divergence.value().seat, 2U);
+  EXPECT_EQ(report.divergence.value().who.player, Id{odd.client.player()});
   const auto differences = differences_in(std::array{&skirmish()}, report);
   ASSERT_TRUE(differences) << differences.error();
   ASSERT_EQ(differences->size(), 1U);
@@ -229,13 +229,13 @@ TEST(Desync, OneThatRecursEndsTheMatchOrRemovesTheSpectator) {
       rig.tick(3);
     }
   }
-  EXPECT_TRUE(has_words(spectator.heard<protocol::Left>().at(0).reason, "differed too often"));
+  EXPECT_TRUE(has_words(spectator.heard<protocol::LeftRoom>().at(0).reason, "differed too often"));
   for (const BitsPeer* peer : peers) {
     const protocol::FinalScore score = peer->heard<protocol::FinalScore>().at(0);
-    EXPECT_EQ(score.ending, protocol::Ending::desync);
+    EXPECT_EQ(score.ending, protocol::MatchEnding::desync);
     EXPECT_EQ(score.hash, protocol::hash_digits(hash_at(*peer)));
   }
-  EXPECT_EQ(rig.recording(rig.desyncs).dissent.value().seat, 2U);
+  EXPECT_EQ(rig.recording(rig.desyncs).divergence.value().seat, 2U);
 }
 
 }  // namespace

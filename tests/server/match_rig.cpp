@@ -73,10 +73,11 @@ void MatchRig::play(int ticks) {
 
 protocol::Recording MatchRig::recording(RecordingStore& shelf, const std::string& name) {
   std::string chosen = name;
-  shelf.browse([&](const std::string& newest, const protocol::Heading& /*heading*/, const std::string& /*source*/) {
-    if (chosen.empty()) chosen = newest;
-    return false;
-  });
+  shelf.browse(
+      [&](const std::string& newest, const protocol::RecordingHeader& /*header*/, const std::string& /*source*/) {
+        if (chosen.empty()) chosen = newest;
+        return false;
+      });
   const std::shared_ptr<const std::string> bytes = shelf.fetch(chosen);
   if (!bytes) throw std::runtime_error("nothing was kept");
   auto read = protocol::read_recording(*bytes);

@@ -137,14 +137,14 @@ TEST(Replay, TheCInterfacePlaysAtAnySpeedAndInAnyView) {
 TEST(Replay, ARecorderStopsAtItsLimitWithATrueRecord) {
   const std::unique_ptr<ReplayPlayer> source = player_of(recorded_match().recording);
   const protocol::Recording& whole = source->recording();
-  const size_t limit = protocol::most_heading_bytes + whole.keyframes[0].rest.size() + 10'000;
-  const protocol::Control control = whole.keyframes[0].control;
+  const size_t limit = protocol::most_recording_header_bytes + whole.keyframes[0].rest.size() + 10'000;
+  const protocol::ScriptControl control = whole.keyframes[0].control;
   const Survey survey(source->world());
   Recorder recorder("", survey, control, limit);
   while (source->step()) recorder.add(whole.rounds[source->position() - 1], survey, control, survey.hash());
   recorder.finish(survey, control);
   EXPECT_TRUE(recorder.is_full());
-  EXPECT_GT(recorder.recording().heading.last_tick, 200U);
+  EXPECT_GT(recorder.recording().header.last_tick, 200U);
   EXPECT_LT(protocol::write_recording(recorder.recording()).size(), limit);
   EXPECT_TRUE(player_of(recorder.recording())->verify());
 }
@@ -162,8 +162,8 @@ TEST(RecordingStore, KeepsTheNewestWithinItsSizeAndFindsThemAgain) {
   RecordingStore shelf(folder.path, ".replay", file.size() * 5 / 2);
   EXPECT_EQ(*shelf.fetch("c.replay"), file);
   for (const char* name : {"b.replay", "notes.txt", "./c.replay"}) EXPECT_EQ(shelf.fetch(name), nullptr);
-  shelf.browse([](const std::string& /*name*/, const protocol::Heading& heading, const std::string& /*source*/) {
-    EXPECT_EQ(heading.last_tick, recorded_ticks);
+  shelf.browse([](const std::string& /*name*/, const protocol::RecordingHeader& header, const std::string& /*source*/) {
+    EXPECT_EQ(header.last_tick, recorded_ticks);
     return true;
   });
 }

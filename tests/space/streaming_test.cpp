@@ -308,10 +308,10 @@ TEST(SpaceStream, DamagedPacketsAreRefusedOrShownButDoNoHarm) {
 TEST(Cameras, ImpossibleOnesAndImpossibleViewportsAreRefusedWithAReason) {
   const Career career;
   const auto camera = [&](const protocol::Camera& asked) {
-    return protocol::fault_in(asked, Survey(*career.world), Career::player).value_or(Error{}).message;
+    return protocol::validate(asked, Survey(*career.world), Career::player).value_or(Error{}).message;
   };
   const auto viewports = [](const protocol::Viewports& asked) {
-    return protocol::fault_in(asked).value_or(Error{}).message;
+    return protocol::validate(asked).value_or(Error{}).message;
   };
   const Id raider = career.company(2).ships[0];
   EXPECT_EQ(camera({career.company().ships[1], {0, 20'000, 0}}), "");

@@ -12,14 +12,14 @@ namespace myriad::cli {
 
 std::vector<BotRooms::Errand> BotRooms::hear(size_t bot, const Value& reply) {
   if (!options_.room.empty()) return {};
-  if (const auto* listing = reply.as<protocol::Listing>()) return find_room(bot, *listing);
+  if (const auto* listing = reply.as<protocol::RoomList>()) return find_room(bot, *listing);
   if (const auto* room = reply.as<protocol::RoomState>()) return host(bot, *room);
   const auto* welcome = reply.as<protocol::Welcome>();
-  if (welcome == nullptr || welcome->place != protocol::Place::lobby) return {};
+  if (welcome == nullptr || welcome->place != protocol::Location::lobby) return {};
   return {{bot, Value::of(protocol::ListRooms{})}};
 }
 
-std::vector<BotRooms::Errand> BotRooms::find_room(size_t bot, const protocol::Listing& listing) {
+std::vector<BotRooms::Errand> BotRooms::find_room(size_t bot, const protocol::RoomList& listing) {
   const size_t others = options_.people + options_.computers;
   if (others >= listing.most_seats) {
     throw Refusal(

@@ -29,7 +29,7 @@ class BotRooms {
     bool started = false;
   };
 
-  std::vector<Errand> find_room(size_t bot, const protocol::Listing& listing);
+  std::vector<Errand> find_room(size_t bot, const protocol::RoomList& listing);
   std::vector<Errand> host(size_t bot, const protocol::RoomState& room);
 
   const BotOptions& options_;

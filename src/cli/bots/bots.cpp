@@ -165,7 +165,7 @@ class Swarm {
   std::string hear_lobby(Bot& bot, const protocol::Reply& reply) {
     const auto* refused = reply.body.as<protocol::Refused>();
     if (bot.errands.erase(reply.reply_to) != 0 && refused != nullptr) return refused->reason;
-    if (const auto* left = reply.body.as<protocol::Left>()) return left->reason;
+    if (const auto* left = reply.body.as<protocol::LeftRoom>()) return left->reason;
     const auto* score = reply.body.as<protocol::FinalScore>();
     if (score != nullptr && bot.client.is_in_match() && !std::exchange(bot.scored, true)) {
       const std::string hash = protocol::hash_digits(Survey(*bot.client.world()).hash());
@@ -186,7 +186,7 @@ class Swarm {
     if (welcome != nullptr && welcome->name.empty()) {
       send_errand(bot, Value::of(protocol::Register{"bot-" + random_secret(4), random_secret(64)}));
     } else if (welcome != nullptr || reply.body.as<protocol::Registered>() != nullptr) {
-      send_errand(bot, Value::of(protocol::Help{}));
+      send_errand(bot, Value::of(protocol::SetHelping{}));
     }
   }
 

@@ -149,7 +149,7 @@ std::optional<Phrases> Console::answer(const std::string& verb, const Phrases& w
 }
 
 Result<Value> Console::request(const std::string& verb, const std::string& rest, const Game* game) {
-  using protocol::Audience;
+  using protocol::ChatAudience;
   const Surroundings& around = presenter_.surroundings();
   if (const Type* type = typeable(verb, game)) return typed_request(*type, typed_words(rest), around);
   if (verb == "register") {
@@ -169,11 +169,11 @@ Result<Value> Console::request(const std::string& verb, const std::string& rest,
   }
   if (verb != "say" && verb != "allies" && verb != "tell")
     return Error{"there is no " + excerpt(verb) + " here; type help"};
-  protocol::Say speech = {.text = rest, .to = verb == "allies" ? Audience::allies : Audience::everyone};
+  protocol::Say speech = {.text = rest, .to = verb == "allies" ? ChatAudience::allies : ChatAudience::everyone};
   if (verb == "tell" && !rest.empty()) {
     const auto player = around.player_called(typed_words(rest)[0].text);
     if (!player) return Error{player.error()};
-    speech = {after_first_word(rest), Audience::player, Id{*player}};
+    speech = {after_first_word(rest), ChatAudience::player, Id{*player}};
   }
   if (speech.text.empty() || speech.text.size() > protocol::most_chat_bytes)
     return Error{fmt::format("a line of chat has 1 to {} bytes", protocol::most_chat_bytes)};

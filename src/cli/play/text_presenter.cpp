@@ -17,11 +17,11 @@ constexpr size_t most_notices_between_reports = 4;
 constexpr size_t most_rooms_read = 10;
 
 std::string chat_in_words(const protocol::Chat& chat) {
-  using protocol::Audience;
+  using protocol::ChatAudience;
   // The first word is never the speaker's to choose, so no line of theirs can pass for the game's.
-  const std::string_view sort = chat.to == Audience::player   ? "Private"
-                                : chat.to == Audience::allies ? "Allies"
-                                                              : "Chat";
+  const std::string_view sort = chat.to == ChatAudience::player   ? "Private"
+                                : chat.to == ChatAudience::allies ? "Allies"
+                                                                  : "Chat";
   return fmt::format("{}, {}: {}", sort, chat.name, chat.text);
 }
 
@@ -109,22 +109,23 @@ bool TextPresenter::tell_of_protocol(const Value& body) {
     const std::string name = welcome->name.empty() ? fmt::format("Guest {}", raw(welcome->player)) : welcome->name;
     say_(fmt::format("Welcome, {}. You are player {}, in {}. Type help to learn how to play.", name,
                      raw(welcome->player),
-                     welcome->place == Place::world  ? "the world"
-                     : welcome->place == Place::room ? "a room"
-                                                     : "the lobby"));
+                     welcome->place == Location::world  ? "the world"
+                     : welcome->place == Location::room ? "a room"
+                                                        : "the lobby"));
   } else if (const auto* chat = body.as<Chat>()) {
     around_.learn_name(static_cast<Player>(raw(chat->from)), chat->name);
     say_(chat_in_words(*chat));
   } else if (const auto* names = body.as<Names>()) {
-    for (const Named& named : names->players) around_.learn_name(static_cast<Player>(raw(named.player)), named.name);
+    for (const PlayerName& named : names->players)
+      around_.learn_name(static_cast<Player>(raw(named.player)), named.name);
   } else if (const auto* room = body.as<RoomState>()) {
     tell_of_room(*room);
-  } else if (const auto* listing = body.as<Listing>()) {
+  } else if (const auto* listing = body.as<RoomList>()) {
     tell_of_lobby(*listing);
   } else if (const auto* score = body.as<FinalScore>()) {
     say_("The match is over.");
     for (const SeatScore& seat : score->seats) say_(score_in_words(seat));
-  } else if (const auto* left = body.as<Left>()) {
+  } else if (const auto* left = body.as<LeftRoom>()) {
     around_.set_seats({});
     room_told_.clear();
     say_(sentence(in_a_row({"you are in the lobby", left->reason}, 2, ": ")));
@@ -162,7 +163,7 @@ void TextPresenter::tell_of_room(const protocol::RoomState& room) {
   if (std::exchange(room_told_, line) != line) say_(line);
 }
 
-void TextPresenter::tell_of_lobby(const protocol::Listing& listing) {
+void TextPresenter::tell_of_lobby(const protocol::RoomList& listing) {
   say_(sentence(in_a_row({count_of(listing.rooms.size(), "room"),
                           listing.maps.empty() ? "" : "maps: " + in_a_row(listing.maps, most_rooms_read),
                           listing.victories.empty() ? "" : "victories: " + in_a_row(listing.victories)},

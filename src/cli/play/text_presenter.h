@@ -35,7 +35,7 @@ class TextPresenter final : public Presenter {
   bool have_passed(Tick seconds, Tick since) const;
   void report();
   void tell_of_room(const protocol::RoomState& room);
-  void tell_of_lobby(const protocol::Listing& listing);
+  void tell_of_lobby(const protocol::RoomList& listing);
   bool tell_of_protocol(const Value& body);
 
   std::function<void(const std::string&)> say_;

@@ -25,9 +25,9 @@ std::set<uint64_t> rules_in_use(const std::filesystem::path& data) {
   for (const char* shelf : {"replays", "desyncs"}) {
     for (const auto& file : std::filesystem::recursive_directory_iterator(data / shelf, absent)) {
       if (!file.is_regular_file(absent)) continue;
-      std::string start(protocol::most_heading_bytes, '\0');
+      std::string start(protocol::most_recording_header_bytes, '\0');
       std::ifstream(file.path(), std::ios::binary).read(start.data(), std::ssize(start));
-      if (const auto heading = protocol::read_heading(start)) used.insert(heading->rules);
+      if (const auto header = protocol::read_recording_header(start)) used.insert(header->rules);
     }
   }
   return used;

@@ -48,17 +48,17 @@ protocol::Recording recording_in(const std::string& file) {
 
 int run_replay(const ReplayFlags& flags, const Games& games) {
   protocol::Recording recording = recording_in(flags.file);
-  const protocol::Heading heading = recording.heading;
+  const protocol::RecordingHeader header = recording.header;
   const uint64_t keyframes = recording.keyframes.size();
-  const ReplayRun run = {flags.tick ? static_cast<Tick>(*flags.tick) : heading.last_tick, flags.verify,
+  const ReplayRun run = {flags.tick ? static_cast<Tick>(*flags.tick) : header.last_tick, flags.verify,
                          !flags.save.empty()};
-  if (run.tick < heading.first_tick || run.tick > heading.last_tick) {
-    throw Refusal(fmt::format("--tick: found {}, but {} holds ticks {} to {}", run.tick, flags.file, heading.first_tick,
-                              heading.last_tick));
+  if (run.tick < header.first_tick || run.tick > header.last_tick) {
+    throw Refusal(fmt::format("--tick: found {}, but {} holds ticks {} to {}", run.tick, flags.file, header.first_tick,
+                              header.last_tick));
   }
-  const bool same_rules = game_with_rules(games, heading.rules) != nullptr;
+  const bool same_rules = game_with_rules(games, header.rules) != nullptr;
   const std::optional<Executable> kept =
-      same_rules ? std::nullopt : kept_build_for(flags.file, heading.rules, flags.data);
+      same_rules ? std::nullopt : kept_build_for(flags.file, header.rules, flags.data);
   ReplayOutcome outcome;
   try {
     outcome = kept ? play_recording_in(*kept, recording, run) : play_recording(std::move(recording), run, games);
@@ -70,8 +70,8 @@ int run_replay(const ReplayFlags& flags, const Games& games) {
   print_figures({{"tick", outcome.tick},
                  {"hash", protocol::hash_digits(outcome.hash)},
                  {"units", outcome.units},
-                 {"first_tick", heading.first_tick},
-                 {"last_tick", heading.last_tick},
+                 {"first_tick", header.first_tick},
+                 {"last_tick", header.last_tick},
                  {"keyframes", keyframes},
                  {"rules", same_rules ? "same" : (kept ? "kept" : "other")}},
                 flags.json);
@@ -83,17 +83,19 @@ int run_record(const RecordFlags& flags, const Games& games) {
   const std::unique_ptr<Parallel> threads = start_threads(0);
   const protocol::Recording recording = record_stretch(flags.data, games, flags.from, flags.to, *threads);
   write_file(flags.file, protocol::write_recording(recording));
-  print_figures({{"first_tick", recording.heading.first_tick},
-                 {"tick", recording.heading.last_tick},
-                 {"hash", protocol::hash_digits(recording.heading.last_hash)}},
+  print_figures({{"first_tick", recording.header.first_tick},
+                 {"tick", recording.header.last_tick},
+                 {"hash", protocol::hash_digits(recording.header.last_hash)}},
                 flags.json);
   return 0;
 }
 
-void print_desync_json(const protocol::Divergence& dissent, Tick tick, std::span<const Difference> shown,
+void print_desync_json(const protocol::Divergence& divergence, Tick tick, std::span<const Difference> shown,
                        size_t count) {
-  Json json = {
-      {"player", json_of(dissent.who.player)}, {"name", dissent.who.name}, {"seat", dissent.seat}, {"tick", tick}};
+  Json json = {{"player", json_of(divergence.who.player)},
+               {"name", divergence.who.name},
+               {"seat", divergence.seat},
+               {"tick", tick}};
   Json list = Json::array();
   for (const Difference& difference : shown) {
     list.push_back({{"entity", json_of(difference.entity)},
@@ -110,16 +112,16 @@ void print_desync_json(const protocol::Divergence& dissent, Tick tick, std::span
 
 int run_desync(const DesyncFlags& flags, const Games& games) {
   const protocol::Recording report = recording_in(flags.file);
-  if (!report.dissent) throw Refusal(flags.file + ": it is a replay, not a desync report");
-  const protocol::Divergence& dissent = *report.dissent;
-  const std::string summary =
-      fmt::format("{:?} (player {}, {}) first differed on tick {}", dissent.who.name, raw(dissent.who.player),
-                  dissent.seat == 0 ? "a spectator" : fmt::format("seat {}", dissent.seat), report.heading.last_tick);
+  if (!report.divergence) throw Refusal(flags.file + ": it is a replay, not a desync report");
+  const protocol::Divergence& divergence = *report.divergence;
+  const std::string summary = fmt::format(
+      "{:?} (player {}, {}) first differed on tick {}", divergence.who.name, raw(divergence.who.player),
+      divergence.seat == 0 ? "a spectator" : fmt::format("seat {}", divergence.seat), report.header.last_tick);
   const auto differences = differences_in(games, report);
   if (!differences) throw Refusal(fmt::format("{}: {}, but {}", flags.file, summary, differences.error()));
   const auto shown = std::span(*differences).first(std::min(differences->size(), most_differences_shown));
   if (flags.json) {
-    print_desync_json(dissent, report.heading.last_tick, shown, differences->size());
+    print_desync_json(divergence, report.header.last_tick, shown, differences->size());
     return 0;
   }
   fmt::print("{}\n", summary);

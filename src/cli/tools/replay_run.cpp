@@ -62,7 +62,7 @@ ReplayOutcome play_recording_in(const Executable& build, const protocol::Recordi
   out.flag(run.save);
   out.text(protocol::write_recording(recording));
   const std::string answer =
-      HelperRequest{recording.heading.rules, HelperRequest::Task::recording, out.take()}.answer_from(build);
+      HelperRequest{recording.header.rules, HelperRequest::Task::recording, out.take()}.answer_from(build);
   BitReader in(answer);
   ReplayOutcome outcome = {
       in.number(), in.bits(64), in.number(), in.flag(), in.text(most_sandboxed_bytes), in.text(most_sandboxed_bytes)};

@@ -77,7 +77,7 @@ SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t t
   world.step_idle_regions(plan.step_idle_regions);
   std::optional<Recorder> recorder;
   if (!record.empty())
-    recorder.emplace("A simulation", world.survey(), protocol::Control(), protocol::most_recording_bytes);
+    recorder.emplace("A simulation", world.survey(), protocol::ScriptControl(), protocol::most_recording_bytes);
   std::vector<double> tick_ms;
   bool reported = false;
   for (int64_t tick = 0; tick < plan.ticks; ++tick) {

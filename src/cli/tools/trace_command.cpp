@@ -27,27 +27,27 @@ struct TraceFlags {
 std::unique_ptr<World> replay_traced(const TraceFlags& flags, const Games& games, Tracer& tracer) {
   const auto recording = protocol::read_recording(read_file(flags.file, protocol::most_recording_bytes));
   if (!recording) throw Refusal(flags.file + ": " + recording.error());
-  const protocol::Heading& heading = recording->heading;
-  const Tick first = flags.from.value_or(heading.first_tick);
-  const Tick last = flags.tick.value_or(heading.last_tick);
-  if (first < heading.first_tick || last > heading.last_tick || first > last) {
+  const protocol::RecordingHeader& header = recording->header;
+  const Tick first = flags.from.value_or(header.first_tick);
+  const Tick last = flags.tick.value_or(header.last_tick);
+  if (first < header.first_tick || last > header.last_tick || first > last) {
     throw Refusal(fmt::format("--from and --tick: found ticks {} to {}, but {} holds {} to {}", first, last, flags.file,
-                              heading.first_tick, heading.last_tick));
+                              header.first_tick, header.last_tick));
   }
   const protocol::Keyframe& keyframe = recording->keyframe_for(first);
   auto loaded = load_world(games, recording->save_of(keyframe));
   if (!loaded) throw Refusal(flags.file + ": " + loaded.error());
   World& world = **loaded;
   if (world.tick() != keyframe.tick) throw Refusal(flags.file + ": a keyframe is another tick's");
-  if (protocol::rules_hash(world.game()) != heading.rules)
+  if (protocol::rules_hash(world.game()) != header.rules)
     throw Refusal(flags.file + ": it was made under other rules; trace it with the build that made it");
   world.trace_with(tracer);
-  protocol::Control control = keyframe.control;
+  protocol::ScriptControl control = keyframe.control;
   while (world.tick() < last && (flags.entity == 0 || tracer.death().id == Id::none)) {
-    const auto round = static_cast<size_t>(world.tick() - heading.first_tick);
+    const auto round = static_cast<size_t>(world.tick() - header.first_tick);
     const auto played = protocol::play_round(recording->rounds[round], world, control);
     if (!played || !played->agrees)
-      throw Refusal(fmt::format("{}: tick {} does not play as recorded", flags.file, heading.first_tick + round + 1));
+      throw Refusal(fmt::format("{}: tick {} does not play as recorded", flags.file, header.first_tick + round + 1));
   }
   return std::move(*loaded);
 }

@@ -43,7 +43,7 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_standings)(MyriadClient* client) 
   if (!client->holds_whole_world()) return client->lend("");
   std::vector<protocol::SeatScore> seats;
   if (client->replay) {
-    seats = client->replay->recording().heading.score.seats;
+    seats = client->replay->recording().header.score.seats;
   } else if (const protocol::RoomState* room = client->client.room()) {
     for (const auto& seat : room->seats) seats.push_back({seat.name, seat.team});
   }
@@ -69,7 +69,7 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_replay_info)(MyriadClient* client) {
   using namespace myriad;
   if (!client->replay) return client->lend("");
   const ReplayPlayer& replay = *client->replay;
-  const protocol::Heading& heading = replay.recording().heading;
+  const protocol::RecordingHeader& header = replay.recording().header;
   Json keyframes = Json::array();
   for (const protocol::Keyframe& keyframe : replay.recording().keyframes) keyframes.push_back(keyframe.tick);
   std::set<Player> owners;
@@ -77,17 +77,17 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_replay_info)(MyriadClient* client) {
     for (const OwnerCount& count : region->owners) owners.insert(count.owner);
   }
   owners.erase(0);
-  const bool scored = !heading.score.seats.empty();
+  const bool scored = !header.score.seats.empty();
   const std::string warning = replay.warning();
-  return client->lend(json_text({{"title", heading.title},
-                                 {"firstTick", heading.first_tick},
-                                 {"lastTick", heading.last_tick},
+  return client->lend(json_text({{"title", header.title},
+                                 {"firstTick", header.first_tick},
+                                 {"lastTick", header.last_tick},
                                  {"position", replay.position()},
                                  {"keyframes", std::move(keyframes)},
-                                 {"seats", json_of_seats(heading.score.seats)},
+                                 {"seats", json_of_seats(header.score.seats)},
                                  {"players", owners},
-                                 {"score", scored ? json_of(type_of<protocol::FinalScore>(), &heading.score) : Json()},
-                                 {"rules", protocol::hash_digits(heading.rules)},
+                                 {"score", scored ? json_of(type_of<protocol::FinalScore>(), &header.score) : Json()},
+                                 {"rules", protocol::hash_digits(header.rules)},
                                  {"sameRules", replay.has_same_rules()},
                                  {"warning", warning.empty() ? "" : "This replay is not exact: " + warning + "."}}));
 }
@@ -109,7 +109,7 @@ uint32_t MYRIAD_EXPORT(myriad_replay_advance)(MyriadClient* client, uint32_t ela
 
 void MYRIAD_EXPORT(myriad_replay_seek)(MyriadClient* client, double tick) {
   if (!client->replay) return;
-  const auto last = static_cast<double>(client->replay->recording().heading.last_tick);
+  const auto last = static_cast<double>(client->replay->recording().header.last_tick);
   client->replay->seek(tick > 0 ? static_cast<myriad::Tick>(std::min(tick, last)) : 0);
   // A jump forward is as much a break in the picture as a keyframe is.
   ++client->earlier_replay_loads;

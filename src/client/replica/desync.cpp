@@ -120,16 +120,16 @@ std::vector<Difference> differences_between(const World& server, const World& cl
 }
 
 Result<std::vector<Difference>> differences_in(std::span<const Game* const> games, const protocol::Recording& report) {
-  if (!report.dissent) return Error{"it is a replay, not a desync report"};
-  if (report.dissent->save.empty()) return Error{"the client's world was too large to send"};
+  if (!report.divergence) return Error{"it is a replay, not a desync report"};
+  if (report.divergence->save.empty()) return Error{"the client's world was too large to send"};
   auto server = ReplayPlayer::open(games, report);
   if (!server) return Error{server.error()};
   if (!(*server)->has_same_rules()) return Error{"it was made under other rules; open it with the build that made it"};
   if (!(*server)->verify()) return Error{"the server's own side does not play back: " + (*server)->fault()};
   const std::array game = {&(*server)->world().game()};
-  const auto client = load_world(game, report.dissent->save);
+  const auto client = load_world(game, report.divergence->save);
   if (!client) return Error{"the client's world: " + client.error()};
-  if ((*client)->tick() != report.heading.last_tick) return Error{"the client's world is of another tick"};
+  if ((*client)->tick() != report.header.last_tick) return Error{"the client's world is of another tick"};
   return differences_between((*server)->world(), **client);
 }
 

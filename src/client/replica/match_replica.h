@@ -10,7 +10,7 @@ namespace myriad {
 
 class MatchReplica {
  public:
-  MatchReplica(std::unique_ptr<World> world, protocol::Control control)
+  MatchReplica(std::unique_ptr<World> world, protocol::ScriptControl control)
       : world_(std::move(world)), control_(std::move(control)) {}
 
   struct Stepped {
@@ -24,7 +24,7 @@ class MatchReplica {
 
  private:
   std::unique_ptr<World> world_;
-  protocol::Control control_;
+  protocol::ScriptControl control_;
   bool differs_ = false;
 };
 

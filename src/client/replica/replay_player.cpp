@@ -13,7 +13,7 @@ Result<std::unique_ptr<ReplayPlayer>> ReplayPlayer::open(std::span<const Game* c
   player->load(player->recording_.keyframes.front());
   if (!player->world_) return Error{player->fault_};
   player->games_ = {&player->world().game()};
-  player->same_rules_ = protocol::rules_hash(player->world().game()) == player->recording_.heading.rules;
+  player->same_rules_ = protocol::rules_hash(player->world().game()) == player->recording_.header.rules;
   return player;
 }
 
@@ -45,18 +45,18 @@ void ReplayPlayer::load(const protocol::Keyframe& keyframe) {
 }
 
 bool ReplayPlayer::step() {
-  const protocol::Heading& heading = recording_.heading;
-  if (position_ == heading.last_tick) return false;
-  const auto round = static_cast<size_t>(position_++ - heading.first_tick);
+  const protocol::RecordingHeader& header = recording_.header;
+  if (position_ == header.last_tick) return false;
+  const auto round = static_cast<size_t>(position_++ - header.first_tick);
   const protocol::Keyframe& keyframe = recording_.keyframe_for(position_);
   const bool at_keyframe = keyframe.tick == position_;
   // After a round or a keyframe that could not be read, the world waits for the next keyframe.
   if (same_rules_ && world_->tick() + 1 == position_) {
-    const Result<protocol::Played> played = protocol::play_round(recording_.rounds[round], *world_, control_);
+    const Result<protocol::RoundResult> played = protocol::play_round(recording_.rounds[round], *world_, control_);
     // A desync report has no whole hash at its end.
-    const bool at_end = position_ == heading.last_tick && !recording_.dissent;
+    const bool at_end = position_ == header.last_tick && !recording_.divergence;
     if (played && played->agrees && (!at_keyframe || played->hash == keyframe.hash) &&
-        (!at_end || played->hash == heading.last_hash))
+        (!at_end || played->hash == header.last_hash))
       return true;
     note_fault("tick " + std::to_string(position_) +
                (played ? " does not give the recorded hash" : " is damaged: " + played.error()));
@@ -66,7 +66,7 @@ bool ReplayPlayer::step() {
 }
 
 void ReplayPlayer::seek(Tick tick) {
-  tick = std::clamp(tick, recording_.heading.first_tick, recording_.heading.last_tick);
+  tick = std::clamp(tick, recording_.header.first_tick, recording_.header.last_tick);
   const protocol::Keyframe& keyframe = recording_.keyframe_for(tick);
   if (position_ < keyframe.tick || position_ > tick) load(keyframe);
   while (position_ < tick) step();

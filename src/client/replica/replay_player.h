@@ -46,7 +46,7 @@ class ReplayPlayer {
   std::vector<const Game*> games_;
   protocol::Recording recording_;
   std::unique_ptr<World> world_;
-  protocol::Control control_;
+  protocol::ScriptControl control_;
   bool same_rules_ = false;
   Tick position_ = 0;
   uint64_t loads_ = 0;

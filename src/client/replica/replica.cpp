@@ -15,7 +15,7 @@ Replica::Replica(const Game& game, Charter charter, const TerrainSpec& terrain, 
 
 Replica::Checked Replica::advance(BitReader& packet) {
   if (packet.flag()) {
-    for (Tick lull = packet.number_up_to(protocol::most_ticks_withheld); lull > 0; --lull) {
+    for (Tick lull = packet.number_up_to(protocol::most_idle_ticks); lull > 0; --lull) {
       BitReader empty(std::string_view("\0", 1));
       run_tick(empty);
     }
@@ -120,7 +120,7 @@ void Replica::change_view(BitReader& in) {
     const auto place = std::ranges::lower_bound(known_, key);
     if (place == known_.end() || *place != key) known_.insert(place, key);
     if (known_.size() > protocol::most_known_regions) in.fail("too many regions are known");
-    world_.put_region(key, protocol::read_gained(in, world_, key));
+    world_.put_region(key, protocol::read_region_snapshot(in, world_, key));
   }
 }
 

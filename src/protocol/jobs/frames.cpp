@@ -41,16 +41,16 @@ void read_scene_part(BitReader& in, JobScene& scene, const RegionKey& key) {
 
 OfferWriter::OfferWriter(const Task& task) : parts_(task.scene.parts().size()) {
   Coding coding;
-  heading_.number(task.id, 32);
-  heading_.number(task.job);
-  heading_.number(task.scene.tick(), 16);
-  write_record(heading_, task.brief, coding);
-  heading_.bits(task.scene.checksum(), 32);
-  heading_.number(parts_.size(), 2);
+  header_.number(task.id, 32);
+  header_.number(task.job);
+  header_.number(task.scene.tick(), 16);
+  write_record(header_, task.brief, coding);
+  header_.bits(task.scene.checksum(), 32);
+  header_.number(parts_.size(), 2);
 }
 
 void OfferWriter::write(BitWriter& out, const Task& task, std::span<const RegionKey> known) {
-  out.append(heading_);
+  out.append(header_);
   RegionKey previous;
   for (size_t nth = 0; nth < parts_.size(); ++nth) {
     const JobScene::Part& part = task.scene.parts()[nth];
@@ -69,7 +69,7 @@ std::string OfferWriter::frame(const Task& task, std::span<const RegionKey> know
   return out.take();
 }
 
-Offer read_offer(BitReader& in, const World& replica) {
+JobOffer read_offer(BitReader& in, const World& replica) {
   const Jobs* jobs = replica.game().jobs;
   const uint64_t id = in.number(32);
   const uint64_t job = in.number();
@@ -110,7 +110,7 @@ Result<Task> read_work(std::span<const Game* const> games, std::string_view work
   if (game == games.end()) return Error{"the work is for a game that this client does not have"};
   TerrainSpec terrain;
   Charter charter = read_charter(in, **game, terrain);
-  Offer offer = read_offer(in, World(**game, std::move(charter), Terrain(terrain)));
+  JobOffer offer = read_offer(in, World(**game, std::move(charter), Terrain(terrain)));
   if (!offer.task) return Error{"the work is damaged: " + (in.ok() ? "its checksum is wrong" : in.error())};
   return std::move(*offer.task);
 }

@@ -1,6 +1,6 @@
 // The bits of a job. An offer holds, in order,
 //
-//   heading    the job's id, its number in the game's table, the tick, the brief and the scene's checksum
+//   header    the job's id, its number in the game's table, the tick, the brief and the scene's checksum
 //   regions    each one's key and, unless the helper predicts it, its ground, records and entities
 //
 // Work is an offer that leaves nothing out, after the game's name and charter, for a thread that has no replica.
@@ -25,23 +25,23 @@ class OfferWriter {
  public:
   explicit OfferWriter(const Task& task);
 
-  size_t heading_bytes() const { return heading_.size_bits() / 8; }
+  size_t header_bytes() const { return header_.size_bits() / 8; }
   // `known` is in ascending order, and what the helper predicts at the scene's tick.
   void write(BitWriter& out, const Task& task, std::span<const RegionKey> known);
   std::string frame(const Task& task, std::span<const RegionKey> known);
 
  private:
-  BitWriter heading_;
+  BitWriter header_;
   std::vector<BitWriter> parts_;
 };
 
-struct Offer {
+struct JobOffer {
   uint64_t id = 0;
   std::optional<Task> task;  // Empty if the replica differs from the server's world, or the read has failed.
 };
 
 // After the frame's kind.
-Offer read_offer(BitReader& in, const World& replica);
+JobOffer read_offer(BitReader& in, const World& replica);
 
 std::string write_work(const Task& task);
 Result<Task> read_work(std::span<const Game* const> games, std::string_view work);

@@ -2,9 +2,9 @@
 
 namespace myriad::protocol {
 
-void Help::describe(Describe<Help>& help) {
+void SetHelping::describe(Describe<SetHelping>& help) {
   help.name("help");
-  help.field("on", &Help::on);
+  help.field("on", &SetHelping::on);
 }
 
 void JobAnswer::describe(Describe<JobAnswer>& answer) {
@@ -13,9 +13,9 @@ void JobAnswer::describe(Describe<JobAnswer>& answer) {
   answer.field("commands", &JobAnswer::commands).at_most(most_answer_bytes);
 }
 
-void Helping::describe(Describe<Helping>& helping) {
+void HelperStatus::describe(Describe<HelperStatus>& helping) {
   helping.name("helping");
-  helping.field("role", &Helping::role).choices({"none", "on_trial", "voter", "excluded"});
+  helping.field("role", &HelperStatus::role).choices({"none", "on_trial", "voter", "excluded"});
 }
 
 }  // namespace myriad::protocol

@@ -1,4 +1,4 @@
-// What a client that helps with jobs says, and is told. Binary only. The offer itself is a frame: see job_frames.h.
+// What a client that helps with jobs says, and is told. Binary only. The offer itself is a frame: see jobs/frames.h.
 #pragma once
 
 #include <cstdint>
@@ -10,11 +10,11 @@ namespace myriad::protocol {
 
 inline constexpr size_t most_answer_bytes = 3500;  // So that it fits the smallest `limits.frame_bytes`.
 
-// Opts in or out, for this connection. The answer is `Helping`.
-struct Help {
+// Opts in or out, for this connection. The answer is `HelperStatus`.
+struct SetHelping {
   bool on = true;
 
-  static void describe(Describe<Help>& help);
+  static void describe(Describe<SetHelping>& help);
 };
 
 struct JobAnswer {
@@ -27,10 +27,10 @@ struct JobAnswer {
 enum class HelperRole : uint8_t { none, on_trial, voter, excluded };
 
 // Also sent whenever the role changes.
-struct Helping {
+struct HelperStatus {
   HelperRole role = HelperRole::none;
 
-  static void describe(Describe<Helping>& helping);
+  static void describe(Describe<HelperStatus>& helping);
 };
 
 }  // namespace myriad::protocol

@@ -9,19 +9,19 @@ namespace {
 template <class Record>
 void describe_terms(Describe<Record>& record, std::string_view name) {
   record.name(name);
-  record.field("title", &RoomTerms::title).at_most(most_title_bytes);
-  record.field("listed", &RoomTerms::listed);
-  record.field("map", &RoomTerms::map);
-  record.field("seed", &RoomTerms::seed);
-  record.field("victory", &RoomTerms::victory);
+  record.field("title", &RoomSettings::title).at_most(most_title_bytes);
+  record.field("listed", &RoomSettings::listed);
+  record.field("map", &RoomSettings::map);
+  record.field("seed", &RoomSettings::seed);
+  record.field("victory", &RoomSettings::victory);
   record.field("seats", &Record::seats).at_most(most_seats);
 }
 
 template <class Record>
 void describe_seat_plan(Describe<Record>& seat) {
-  seat.field("team", &SeatPlan::team).range(0, most_seats);
-  seat.field("computer", &SeatPlan::computer);
-  seat.field("difficulty", &SeatPlan::difficulty);
+  seat.field("team", &SeatSettings::team).range(0, most_seats);
+  seat.field("computer", &SeatSettings::computer);
+  seat.field("difficulty", &SeatSettings::difficulty);
 }
 
 template <class Record>
@@ -31,12 +31,12 @@ void describe_stage(Describe<Record>& room) {
 
 }  // namespace
 
-void Named::describe(Describe<Named>& named) {
-  named.field("player", &Named::player);
-  named.field("name", &Named::name);
+void PlayerName::describe(Describe<PlayerName>& named) {
+  named.field("player", &PlayerName::player);
+  named.field("name", &PlayerName::name);
 }
 
-void SeatPlan::describe(Describe<SeatPlan>& seat) { describe_seat_plan(seat); }
+void SeatSettings::describe(Describe<SeatSettings>& seat) { describe_seat_plan(seat); }
 
 void CreateRoom::describe(Describe<CreateRoom>& request) { describe_terms(request, "create_room"); }
 
@@ -64,19 +64,19 @@ void EnterWorld::describe(Describe<EnterWorld>& request) {
   request.field("ticket", &EnterWorld::ticket);
 }
 
-void Progress::describe(Describe<Progress>& progress) {
+void MatchProgress::describe(Describe<MatchProgress>& progress) {
   progress.name("progress");
-  progress.field("tick", &Progress::tick);
+  progress.field("tick", &MatchProgress::tick);
 }
 
-void Evidence::describe(Describe<Evidence>& evidence) {
+void DesyncDump::describe(Describe<DesyncDump>& evidence) {
   evidence.name("evidence");
-  evidence.field("tick", &Evidence::tick);
-  evidence.field("part", &Evidence::part).at_most(evidence_part_bytes);
-  evidence.field("last", &Evidence::last);
+  evidence.field("tick", &DesyncDump::tick);
+  evidence.field("part", &DesyncDump::part).at_most(desync_dump_part_bytes);
+  evidence.field("last", &DesyncDump::last);
 }
 
-void Listing::Room::describe(Describe<Room>& room) {
+void RoomList::Room::describe(Describe<Room>& room) {
   room.field("code", &Room::code);
   room.field("title", &Room::title);
   describe_stage(room);
@@ -87,7 +87,7 @@ void Listing::Room::describe(Describe<Room>& room) {
   room.field("yours", &Room::yours);
 }
 
-void Listing::Replay::describe(Describe<Replay>& replay) {
+void RoomList::Replay::describe(Describe<Replay>& replay) {
   replay.field("name", &Replay::name);
   replay.field("title", &Replay::title);
   replay.field("players", &Replay::players);
@@ -95,15 +95,15 @@ void Listing::Replay::describe(Describe<Replay>& replay) {
   replay.field("ended_at", &Replay::ended_at);
 }
 
-void Listing::describe(Describe<Listing>& listing) {
+void RoomList::describe(Describe<RoomList>& listing) {
   listing.name("lobby");
-  listing.field("world", &Listing::world);
-  listing.field("maps", &Listing::maps);
-  listing.field("victories", &Listing::victories);
-  listing.field("difficulties", &Listing::difficulties);
-  listing.field("most_seats", &Listing::most_seats);
-  listing.field("rooms", &Listing::rooms);
-  listing.field("replays", &Listing::replays);
+  listing.field("world", &RoomList::world);
+  listing.field("maps", &RoomList::maps);
+  listing.field("victories", &RoomList::victories);
+  listing.field("difficulties", &RoomList::difficulties);
+  listing.field("most_seats", &RoomList::most_seats);
+  listing.field("rooms", &RoomList::rooms);
+  listing.field("replays", &RoomList::replays);
 }
 
 void RoomState::Seat::describe(Describe<Seat>& seat) {
@@ -145,9 +145,9 @@ void FinalScore::describe(Describe<FinalScore>& score) {
   score.field("seats", &FinalScore::seats).at_most(most_seats);
 }
 
-void Left::describe(Describe<Left>& left) {
+void LeftRoom::describe(Describe<LeftRoom>& left) {
   left.name("left");
-  left.field("reason", &Left::reason).at_most(most_text_bytes);
+  left.field("reason", &LeftRoom::reason).at_most(most_text_bytes);
 }
 
 void Resynced::describe(Describe<Resynced>& resynced) {

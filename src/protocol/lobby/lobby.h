@@ -12,29 +12,29 @@ namespace myriad::protocol {
 inline constexpr size_t most_seats = 64;
 inline constexpr size_t most_title_bytes = 128;
 inline constexpr size_t most_code_bytes = 64;
-inline constexpr size_t evidence_part_bytes = size_t{32} * 1024;
-inline constexpr size_t most_evidence_bytes = 64 * evidence_part_bytes;
+inline constexpr size_t desync_dump_part_bytes = size_t{32} * 1024;
+inline constexpr size_t most_desync_dump_bytes = 64 * desync_dump_part_bytes;
 
 enum class RoomStage : uint8_t { gathering, playing, over };
-enum class Ending : uint8_t { decided, abandoned, desync, too_long, stopped };
+enum class MatchEnding : uint8_t { decided, abandoned, desync, too_long, stopped };
 
-struct Named {
+struct PlayerName {
   Id player = Id::none;
   std::string name;
 
-  static void describe(Describe<Named>& named);
+  static void describe(Describe<PlayerName>& named);
 };
 
-struct SeatPlan {
+struct SeatSettings {
   uint8_t team = 0;
   bool computer = false;
   std::string difficulty;  // Of the computer, whenever it plays this seat.
 
-  static void describe(Describe<SeatPlan>& seat);
+  static void describe(Describe<SeatSettings>& seat);
 };
 
 // What a room's host chooses, besides the seats.
-struct RoomTerms {
+struct RoomSettings {
   std::string title;
   bool listed = false;
   std::string map;    // Empty for generated land.
@@ -42,19 +42,19 @@ struct RoomTerms {
   std::string victory;
 };
 
-struct RoomPlan : RoomTerms {
-  std::vector<SeatPlan> seats;
+struct RoomSetup : RoomSettings {
+  std::vector<SeatSettings> seats;
 };
 
 struct ListRooms {
   static void describe(Describe<ListRooms>& request) { request.name("list_rooms"); }
 };
 
-struct CreateRoom : RoomPlan {
+struct CreateRoom : RoomSetup {
   static void describe(Describe<CreateRoom>& request);
 };
 
-struct SetRoom : RoomPlan {
+struct SetRoom : RoomSetup {
   static void describe(Describe<SetRoom>& request);
 };
 
@@ -93,26 +93,26 @@ struct EnterWorld {
 };
 
 // The client has played the match up to this tick. Binary only, once a second, and not answered.
-struct Progress {
+struct MatchProgress {
   Tick tick = 0;
 
-  static void describe(Describe<Progress>& progress);
+  static void describe(Describe<MatchProgress>& progress);
 };
 
 // A part of the client's saved world, as of the first tick whose hash was not the server's. Binary only.
-struct Evidence {
+struct DesyncDump {
   Tick tick = 0;
   std::string part;
   bool last = false;
 
-  static void describe(Describe<Evidence>& evidence);
+  static void describe(Describe<DesyncDump>& evidence);
 };
 
 struct Done {
   static void describe(Describe<Done>& done) { done.name("done"); }
 };
 
-struct Listing {
+struct RoomList {
   struct Room {
     std::string code;
     std::string title;
@@ -143,11 +143,11 @@ struct Listing {
   std::vector<Room> rooms;
   std::vector<Replay> replays;
 
-  static void describe(Describe<Listing>& listing);
+  static void describe(Describe<RoomList>& listing);
 };
 
-struct RoomState : RoomTerms {
-  struct Seat : SeatPlan {
+struct RoomState : RoomSettings {
+  struct Seat : SeatSettings {
     Id player = Id::none;
     std::string name;
     bool connected = false;
@@ -162,7 +162,7 @@ struct RoomState : RoomTerms {
   uint8_t paused_by = 0;
   uint8_t seat = 0;  // The recipient's.
   std::vector<Seat> seats;
-  std::vector<Named> spectators;
+  std::vector<PlayerName> spectators;
 
   static void describe(Describe<RoomState>& room);
 };
@@ -184,7 +184,7 @@ struct SeatScore {
 };
 
 struct FinalScore {
-  Ending ending = Ending::stopped;
+  MatchEnding ending = MatchEnding::stopped;
   Tick tick = 0;
   std::string hash;
   std::string replay;
@@ -193,10 +193,10 @@ struct FinalScore {
   static void describe(Describe<FinalScore>& score);
 };
 
-struct Left {
+struct LeftRoom {
   std::string reason;
 
-  static void describe(Describe<Left>& left);
+  static void describe(Describe<LeftRoom>& left);
 };
 
 struct Resynced {

@@ -11,7 +11,7 @@ constexpr std::string_view recording_magic = "MYRIADRP";
 constexpr size_t recording_checksum_bytes = 8;
 constexpr Tick latest_recorded_tick = Tick{1} << 53U;
 
-Result<Heading> read_opening(std::string_view bytes, BitReader& in) {
+Result<RecordingHeader> read_opening(std::string_view bytes, BitReader& in) {
   if (!bytes.starts_with(recording_magic)) return Error{"not a replay"};
   in.bits(8 * recording_magic.size());
   const uint64_t format = in.bits(32);
@@ -19,23 +19,23 @@ Result<Heading> read_opening(std::string_view bytes, BitReader& in) {
     return Error{"recorded in format " + std::to_string(format) + ", but this build reads format " +
                  std::to_string(recording_format_version) + "; open it with the build that recorded it"};
   }
-  auto heading = read_record<Heading>(in);
-  if (heading.first_tick > heading.last_tick || heading.last_tick > latest_recorded_tick)
+  auto header = read_record<RecordingHeader>(in);
+  if (header.first_tick > header.last_tick || header.last_tick > latest_recorded_tick)
     in.fail("its ticks are out of order");
   if (!in.ok()) return Error{"the replay is damaged: " + in.error()};
-  return heading;
+  return header;
 }
 
 void read_keyframes(BitReader& in, Recording& recording) {
   std::vector<Keyframe>& keyframes = recording.keyframes;
   for (size_t count = in.count(); count > 0 && in.ok(); --count) {
     Keyframe keyframe;
-    keyframe.tick = in.number_up_to(recording.heading.last_tick);
+    keyframe.tick = in.number_up_to(recording.header.last_tick);
     keyframe.hash = in.bits(64);
-    keyframe.control = read_record<Control>(in);
+    keyframe.control = read_record<ScriptControl>(in);
     keyframe.shared_bytes = static_cast<size_t>(in.number_up_to(keyframes.empty() ? 0 : keyframes[0].rest.size()));
     keyframe.rest = in.text(most_recording_bytes);
-    if (keyframes.empty() ? keyframe.tick != recording.heading.first_tick : keyframe.tick <= keyframes.back().tick)
+    if (keyframes.empty() ? keyframe.tick != recording.header.first_tick : keyframe.tick <= keyframes.back().tick)
       in.fail("its keyframes are out of order");
     keyframes.push_back(std::move(keyframe));
   }
@@ -44,16 +44,16 @@ void read_keyframes(BitReader& in, Recording& recording) {
 
 }  // namespace
 
-void Heading::describe(Describe<Heading>& heading) {
-  heading.field("rules", &Heading::rules);
-  heading.field("title", &Heading::title);
-  heading.field("first_tick", &Heading::first_tick);
-  heading.field("last_tick", &Heading::last_tick);
-  heading.field("last_hash", &Heading::last_hash);
-  heading.field("ended_at", &Heading::ended_at);
-  heading.field("listed", &Heading::listed);
-  heading.field("accounts", &Heading::accounts);
-  heading.field("score", &Heading::score);
+void RecordingHeader::describe(Describe<RecordingHeader>& header) {
+  header.field("rules", &RecordingHeader::rules);
+  header.field("title", &RecordingHeader::title);
+  header.field("first_tick", &RecordingHeader::first_tick);
+  header.field("last_tick", &RecordingHeader::last_tick);
+  header.field("last_hash", &RecordingHeader::last_hash);
+  header.field("ended_at", &RecordingHeader::ended_at);
+  header.field("listed", &RecordingHeader::listed);
+  header.field("accounts", &RecordingHeader::accounts);
+  header.field("score", &RecordingHeader::score);
 }
 
 const Keyframe& Recording::keyframe_for(Tick tick) const {
@@ -67,10 +67,8 @@ std::string Recording::save_of(const Keyframe& keyframe) const {
 
 Recording Recording::leading_to(Tick tick) const {
   const Keyframe& start = keyframe_for(tick);
-  const auto round_after = [&](Tick from) {
-    return rounds.begin() + static_cast<ptrdiff_t>(from - heading.first_tick);
-  };
-  return {.heading = {.rules = heading.rules, .title = heading.title, .first_tick = start.tick, .last_tick = tick},
+  const auto round_after = [&](Tick from) { return rounds.begin() + static_cast<ptrdiff_t>(from - header.first_tick); };
+  return {.header = {.rules = header.rules, .title = header.title, .first_tick = start.tick, .last_tick = tick},
           .keyframes = {{start.tick, start.hash, start.control, 0, save_of(start)}},
           .rounds = {round_after(start.tick), round_after(tick)}};
 }
@@ -79,7 +77,7 @@ std::string write_recording(const Recording& recording) {
   BitWriter out;
   for (const char letter : recording_magic) out.bits(static_cast<unsigned char>(letter), 8);
   out.bits(recording_format_version, 32);
-  write_record(out, recording.heading);
+  write_record(out, recording.header);
   out.number(recording.keyframes.size());
   for (const Keyframe& keyframe : recording.keyframes) {
     out.number(keyframe.tick);
@@ -89,11 +87,11 @@ std::string write_recording(const Recording& recording) {
     out.text(keyframe.rest);
   }
   for (const std::string& round : recording.rounds) out.text(round);
-  out.flag(recording.dissent.has_value());
-  if (const auto& dissent = recording.dissent) {
-    out.number(dissent->seat);
-    write_record(out, dissent->who);
-    out.text(dissent->save);
+  out.flag(recording.divergence.has_value());
+  if (const auto& divergence = recording.divergence) {
+    out.number(divergence->seat);
+    write_record(out, divergence->who);
+    out.text(divergence->save);
   }
   std::string bytes = out.take();
   out.bits(hash_text(bytes), 64);
@@ -104,26 +102,26 @@ Result<Recording> read_recording(std::string_view bytes) {
   if (bytes.size() > most_recording_bytes) return Error{"the replay is over the limit of 1 GiB"};
   const std::string_view body = bytes.substr(0, bytes.size() - std::min(bytes.size(), recording_checksum_bytes));
   BitReader in(body);
-  Result<Heading> heading = read_opening(bytes, in);
-  if (!heading) return Error{heading.error()};
+  Result<RecordingHeader> header = read_opening(bytes, in);
+  if (!header) return Error{header.error()};
   if (BitReader(bytes.substr(body.size())).bits(64) != hash_text(body))
     return Error{"the replay is damaged or cut short: its checksum does not match"};
-  Recording recording = {.heading = std::move(*heading)};
+  Recording recording = {.header = std::move(*header)};
   read_keyframes(in, recording);
-  for (Tick tick = recording.heading.first_tick; tick < recording.heading.last_tick && in.ok(); ++tick) {
+  for (Tick tick = recording.header.first_tick; tick < recording.header.last_tick && in.ok(); ++tick) {
     if (recording.rounds.emplace_back(in.text(most_recording_bytes)).empty()) in.fail("a round is empty");
   }
   if (in.flag()) {
-    Divergence& dissent = recording.dissent.emplace();
-    dissent.seat = static_cast<Player>(in.number_up_to(most_seats));
-    dissent.who = read_record<Named>(in);
-    dissent.save = in.text(most_evidence_bytes);
+    Divergence& divergence = recording.divergence.emplace();
+    divergence.seat = static_cast<Player>(in.number_up_to(most_seats));
+    divergence.who = read_record<PlayerName>(in);
+    divergence.save = in.text(most_desync_dump_bytes);
   }
   if (!in.finish()) return Error{"the replay is damaged: " + in.error()};
   return recording;
 }
 
-Result<Heading> read_heading(std::string_view bytes) {
+Result<RecordingHeader> read_recording_header(std::string_view bytes) {
   BitReader in(bytes);
   return read_opening(bytes, in);
 }

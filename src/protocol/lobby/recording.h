@@ -17,7 +17,7 @@ inline constexpr uint32_t recording_format_version = 1;
 inline constexpr size_t most_recording_bytes = size_t{1} << 30U;
 inline constexpr Tick seconds_between_keyframes = 20;
 
-struct Heading {
+struct RecordingHeader {
   uint64_t rules = 0;
   std::string title;
   Tick first_tick = 0;
@@ -30,13 +30,13 @@ struct Heading {
   std::vector<Id> accounts;  // Of those who were seated.
   FinalScore score;
 
-  static void describe(Describe<Heading>& heading);
+  static void describe(Describe<RecordingHeader>& header);
 };
 
 struct Keyframe {
   Tick tick = 0;
   uint64_t hash = 0;
-  Control control;
+  ScriptControl control;
   // Every save opens with the same description of the game, which only the first keyframe keeps.
   size_t shared_bytes = 0;
   std::string rest;
@@ -45,15 +45,15 @@ struct Keyframe {
 // A client whose world differed on the recording's last tick.
 struct Divergence {
   Player seat = 0;
-  Named who;
+  PlayerName who;
   std::string save;  // Empty if it was too large to send.
 };
 
 struct Recording {
-  Heading heading;
+  RecordingHeader header;
   std::vector<Keyframe> keyframes;  // In order, and the first is of the first tick.
   std::vector<std::string> rounds;  // The first leads from the first tick to the next.
-  std::optional<Divergence> dissent;
+  std::optional<Divergence> divergence;
 
   // The latest at or before the tick, or else the first.
   const Keyframe& keyframe_for(Tick tick) const;
@@ -65,8 +65,8 @@ struct Recording {
 std::string write_recording(const Recording& recording);
 Result<Recording> read_recording(std::string_view bytes);
 
-inline constexpr size_t most_heading_bytes = size_t{64} * 1024;
+inline constexpr size_t most_recording_header_bytes = size_t{64} * 1024;
 // Needs only that much of the file's start, and does not look for damage.
-Result<Heading> read_heading(std::string_view bytes);
+Result<RecordingHeader> read_recording_header(std::string_view bytes);
 
 }  // namespace myriad::protocol

@@ -18,18 +18,18 @@ uint64_t round_check(uint64_t hash) { return scramble(hash) >> (64 - round_check
 
 }  // namespace
 
-void Control::describe(Describe<Control>& control) {
-  control.field("scripts", &Control::scripts);
-  control.field("people", &Control::people).range(0, most_seats).at_most(most_seats);
+void ScriptControl::describe(Describe<ScriptControl>& control) {
+  control.field("scripts", &ScriptControl::scripts);
+  control.field("people", &ScriptControl::people).range(0, most_seats).at_most(most_seats);
 }
 
-std::string round_frame(const Game& game, const Round& round, uint64_t hash) {
+std::string round_frame(const Game& game, const LockstepRound& round, uint64_t hash) {
   BitWriter out;
   write_frame_kind(out, Frame::round);
   out.bits(round_check(hash), round_check_bits);
   out.flag(round.control.has_value());
   if (round.control) write_record(out, *round.control);
-  out.append(round.orders);
+  out.append(round.commands);
   out.flag(false);
   out.number(round.inputs.size());
   StateWriter writer(out, game, 0, {});
@@ -37,15 +37,15 @@ std::string round_frame(const Game& game, const Round& round, uint64_t hash) {
   return out.take();
 }
 
-Played play_round(BitReader& in, World& world, Control& control) {
+RoundResult play_round(BitReader& in, World& world, ScriptControl& control) {
   const Survey survey(world);
   const uint64_t check = in.bits(round_check_bits);
-  if (in.flag()) control = read_record<Control>(in);
+  if (in.flag()) control = read_record<ScriptControl>(in);
   std::vector<Input> inputs;
   while (in.flag()) {
-    const Order order = read_order(in, survey);
+    const PlayerCommand given = read_command(in, survey);
     if (!in.ok()) break;
-    if (auto posted = check_command(survey, order.player, order.command))
+    if (auto posted = check_command(survey, given.player, given.command))
       std::ranges::move(*posted, std::back_inserter(inputs));
   }
   StateReader reader(in, world.game(), 0, {});
@@ -60,15 +60,15 @@ Played play_round(BitReader& in, World& world, Control& control) {
   return {hash, round_check(hash) == check};
 }
 
-Result<Played> play_round(std::string_view frame, World& world, Control& control) {
+Result<RoundResult> play_round(std::string_view frame, World& world, ScriptControl& control) {
   BitReader in(frame);
   if (read_frame_kind(in) != Frame::round) in.fail("it is not a round");
-  const Played played = play_round(in, world, control);
+  const RoundResult result = play_round(in, world, control);
   if (!in.ok()) return Error{in.error()};
-  return played;
+  return result;
 }
 
-std::string snapshot_frame(const World& world, const Control& control) {
+std::string snapshot_frame(const World& world, const ScriptControl& control) {
   BitWriter out;
   write_frame_kind(out, Frame::snapshot);
   write_record(out, control);
@@ -76,8 +76,8 @@ std::string snapshot_frame(const World& world, const Control& control) {
   return out.take();
 }
 
-std::unique_ptr<World> read_snapshot(BitReader& in, std::span<const Game* const> games, Control& control) {
-  control = read_record<Control>(in);
+std::unique_ptr<World> read_snapshot(BitReader& in, std::span<const Game* const> games, ScriptControl& control) {
+  control = read_record<ScriptControl>(in);
   const std::string save = in.text(SIZE_MAX);
   if (!in.finish()) return nullptr;
   auto world = load_world(games, save);

@@ -6,47 +6,47 @@
 #include <string>
 #include <vector>
 
-#include "protocol/world/orders.h"
+#include "protocol/lobby/commands.h"
 
 namespace myriad::protocol {
 
 // Which of the scenario's players the game's script plays. It is state, kept beside the world.
-struct Control {
+struct ScriptControl {
   bool scripts = true;         // Off where the script's commands are among the inputs already.
   std::vector<Player> people;  // Left alone by the script.
 
-  bool operator==(const Control&) const = default;
-  static void describe(Describe<Control>& control);
+  bool operator==(const ScriptControl&) const = default;
+  static void describe(Describe<ScriptControl>& control);
 };
 
-struct Round {
-  std::optional<Control> control;  // When it changes.
-  BitWriter orders;
+struct LockstepRound {
+  std::optional<ScriptControl> control;  // When it changes.
+  BitWriter commands;
   std::vector<Input> inputs;  // As a journal has them.
 
-  void add(const BitWriter& order) {
-    orders.flag(true);
-    orders.append(order);
+  void add(const BitWriter& command) {
+    commands.flag(true);
+    commands.append(command);
   }
 };
 
 // `hash` is the world's after the round.
-std::string round_frame(const Game& game, const Round& round, uint64_t hash);
+std::string round_frame(const Game& game, const LockstepRound& round, uint64_t hash);
 
-struct Played {
+struct RoundResult {
   uint64_t hash = 0;
   bool agrees = false;
 };
 
-// Advances the world by one tick, unless the read fails. Call after the frame's kind. Every order is checked against
+// Advances the world by one tick, unless the read fails. Call after the frame's kind. Every command is checked against
 // its player, as if it had just been given.
-Played play_round(BitReader& in, World& world, Control& control);
+RoundResult play_round(BitReader& in, World& world, ScriptControl& control);
 // The same, from a whole frame.
-Result<Played> play_round(std::string_view frame, World& world, Control& control);
+Result<RoundResult> play_round(std::string_view frame, World& world, ScriptControl& control);
 
 // The whole of a match at one tick.
-std::string snapshot_frame(const World& world, const Control& control);
+std::string snapshot_frame(const World& world, const ScriptControl& control);
 // After the frame's kind. Null if the read fails.
-std::unique_ptr<World> read_snapshot(BitReader& in, std::span<const Game* const> games, Control& control);
+std::unique_ptr<World> read_snapshot(BitReader& in, std::span<const Game* const> games, ScriptControl& control);
 
 }  // namespace myriad::protocol

@@ -12,11 +12,11 @@ namespace myriad::protocol {
 inline constexpr size_t most_chat_bytes = 500;
 inline constexpr size_t most_named_players = 256;
 
-enum class Audience : uint8_t { everyone, allies, player };
+enum class ChatAudience : uint8_t { everyone, allies, player };
 
 struct Say {
   std::string text;
-  Audience to = Audience::everyone;
+  ChatAudience to = ChatAudience::everyone;
   Id player = Id::none;
 
   static void describe(Describe<Say>& say);
@@ -44,13 +44,13 @@ struct Chat : Say {
 };
 
 struct Blocks {
-  std::vector<Named> players;
+  std::vector<PlayerName> players;
 
   static void describe(Describe<Blocks>& blocks);
 };
 
 struct Names {
-  std::vector<Named> players;
+  std::vector<PlayerName> players;
 
   static void describe(Describe<Names>& names);
 };

@@ -18,14 +18,14 @@ enum class Frame : uint8_t {
   opening,   // The game, the tick and the charter. The client starts afresh, knowing no region.
   round,     // The next tick of a match: see round.h.
   snapshot,  // A whole match. The client starts afresh.
-  space,     // Part of a tick in three dimensions: see space_packet.h.
-  job,       // An offer to a client that helps: see job_frames.h.
-  piece,     // Of a backfill: see backfill.h.
+  space,     // Part of a tick in three dimensions: see space/packet.h.
+  job,       // An offer to a client that helps: see jobs/frames.h.
+  backfill,  // A fragment of a backfill: see backfill.h.
 };
 
 inline void write_frame_kind(BitWriter& out, Frame kind) { out.number(static_cast<uint64_t>(kind)); }
 inline Frame read_frame_kind(BitReader& in) {
-  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::piece)));
+  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::backfill)));
 }
 
 std::string opening_frame(const World& world);

@@ -51,10 +51,10 @@ ParsedRequest read_json_request(const Game* game, std::string_view frame) {
       if (body) request.body = *body;
       return {request, body.error()};
     }
-    const bool binary_only = type == &type_of<Resend>() || type == &type_of<Progress>() ||
-                             type == &type_of<Evidence>() || type == &type_of<Viewports>() ||
+    const bool binary_only = type == &type_of<Resend>() || type == &type_of<MatchProgress>() ||
+                             type == &type_of<DesyncDump>() || type == &type_of<Viewports>() ||
                              type == &type_of<Camera>() || type == &type_of<Ack>() || type == &type_of<AskUdpPass>() ||
-                             type == &type_of<Help>() || type == &type_of<JobAnswer>();
+                             type == &type_of<SetHelping>() || type == &type_of<JobAnswer>();
     if (!binary_only) known += (known.empty() ? "" : ", ") + std::string(type->name);
   }
   return {request, "type: found \"" + name.substr(0, 40) + "\", expected one of " + known};

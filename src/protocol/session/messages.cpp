@@ -91,9 +91,9 @@ void Dismissed::describe(Describe<Dismissed>& dismissed) {
 
 std::vector<const Type*> request_types(const Game* game) {
   std::vector<const Type*> types =
-      types_of<Login, LookAround, Resend, Register, LogOut, Progress, Evidence, ListRooms, CreateRoom, SetRoom,
+      types_of<Login, LookAround, Resend, Register, LogOut, MatchProgress, DesyncDump, ListRooms, CreateRoom, SetRoom,
                JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames, AskUdpPass,
-               Viewports, Camera, Ack, Help, JobAnswer, ChangePassword>();
+               Viewports, Camera, Ack, SetHelping, JobAnswer, ChangePassword>();
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;
@@ -101,8 +101,8 @@ std::vector<const Type*> request_types(const Game* game) {
 
 std::vector<const Type*> reply_types(const Game* game) {
   std::vector<const Type*> types =
-      types_of<Refused, Accepted, Welcome, Registered, Announcement, Dilation, Dismissed, Done, Listing, RoomState,
-               FinalScore, Left, Resynced, Chat, Blocks, Names, UdpPass, Helping>();
+      types_of<Refused, Accepted, Welcome, Registered, Announcement, Dilation, Dismissed, Done, RoomList, RoomState,
+               FinalScore, LeftRoom, Resynced, Chat, Blocks, Names, UdpPass, HelperStatus>();
   if (game == nullptr) return types;
   for (const Body& body : game->bodies) types.push_back(body.type);
   return types;

@@ -85,7 +85,7 @@ struct Resend {
   static void describe(Describe<Resend>& resend);
 };
 
-enum class Place : uint8_t { world, lobby, room };
+enum class Location : uint8_t { world, lobby, room };
 
 struct Welcome {
   Id player = Id::none;
@@ -93,7 +93,7 @@ struct Welcome {
   std::string token;
   std::string name;  // Empty for a guest.
   bool muted = false;
-  Place place = Place::world;
+  Location place = Location::world;
 
   static void describe(Describe<Welcome>& welcome);
 };

@@ -6,12 +6,12 @@
 
 namespace myriad::protocol {
 
-void Slice::describe(Describe<Slice>& slice) {
-  slice.field("near", &Slice::near);
-  slice.field("far", &Slice::far);
+void DepthSlice::describe(Describe<DepthSlice>& slice) {
+  slice.field("near", &DepthSlice::near);
+  slice.field("far", &DepthSlice::far);
 }
 
-// Bounds are checked by `fault_in`, so that a mistake is refused with a reason and does not end the connection.
+// Bounds are checked by `validate`, so that a mistake is refused with a reason and does not end the connection.
 void Viewports::describe(Describe<Viewports>& viewports) {
   viewports.name("viewports");
   viewports.field("slices", &Viewports::slices).required();
@@ -34,7 +34,7 @@ void Ack::describe(Describe<Ack>& heard) {
   heard.field("earlier", &Ack::earlier);
 }
 
-std::optional<Error> fault_in(const Viewports& viewports) {
+std::optional<Error> validate(const Viewports& viewports) {
   const auto outside = [](const std::string& field, int64_t found, int64_t least,
                           int64_t most) -> std::optional<Error> {
     if (found >= least && found <= most) return std::nullopt;
@@ -46,9 +46,9 @@ std::optional<Error> fault_in(const Viewports& viewports) {
   if (auto fault = outside("degrees", viewports.degrees, 5, 150)) return fault;
   constexpr int64_t farthest = 2 * in_metres(space_edge);
   // Slices may overlap, but each must reach further than the last and leave no gap after it.
-  Slice last = {0, farthest - 1};
+  DepthSlice last = {0, farthest - 1};
   for (size_t index = 0; index < viewports.slices.size(); ++index) {
-    const Slice& slice = viewports.slices[index];
+    const DepthSlice& slice = viewports.slices[index];
     const std::string name = "slices[" + std::to_string(index) + "]";
     if (auto fault = outside(name + ".near", slice.near, last.near, last.far)) return fault;
     if (auto fault = outside(name + ".far", slice.far, (index == 0 ? slice.near : last.far) + 1, farthest))
@@ -58,7 +58,7 @@ std::optional<Error> fault_in(const Viewports& viewports) {
   return std::nullopt;
 }
 
-std::optional<Error> fault_in(const Camera& camera, const Survey& survey, Player player) {
+std::optional<Error> validate(const Camera& camera, const Survey& survey, Player player) {
   if (!within(camera.offset, {}, in_metres(camera_leash))) {
     return Error{"offset: the camera is " + std::to_string(length(camera.offset)) +
                  " m from what it follows, but the limit is " + std::to_string(in_metres(camera_leash))};

@@ -12,16 +12,16 @@ namespace myriad::protocol {
 
 inline constexpr size_t most_slices = 4;
 
-struct Slice {
+struct DepthSlice {
   int64_t near = 0;  // Metres.
   int64_t far = 0;
 
-  static void describe(Describe<Slice>& slice);
+  static void describe(Describe<DepthSlice>& slice);
 };
 
 // Depth slices of one camera, nearest first. A client that declares none gets these.
 struct Viewports {
-  std::vector<Slice> slices = {{0, 1'000}, {1'000, 5'000}, {5'000, 25'000}, {25'000, 2 * in_metres(space_edge)}};
+  std::vector<DepthSlice> slices = {{0, 1'000}, {1'000, 5'000}, {5'000, 25'000}, {25'000, 2 * in_metres(space_edge)}};
   int32_t lines = 1080;  // With the vertical field of view, this says how large a pixel is.
   int32_t degrees = 60;
 
@@ -45,7 +45,7 @@ struct Ack {
   static void describe(Describe<Ack>& heard);
 };
 
-std::optional<Error> fault_in(const Viewports& viewports);
-std::optional<Error> fault_in(const Camera& camera, const Survey& survey, Player player);
+std::optional<Error> validate(const Viewports& viewports);
+std::optional<Error> validate(const Camera& camera, const Survey& survey, Player player);
 
 }  // namespace myriad::protocol

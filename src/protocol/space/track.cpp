@@ -15,13 +15,13 @@ constexpr int health_steps = 20;
 constexpr Tick age_of_a_newcomer = 63;
 // Bits of velocity and spin beyond those of position and facing, which make a track last about as long as any may.
 constexpr int coasting_steadiness = 15;
-constexpr int64_t hardest_push = int64_t{1} << 36;
+constexpr int64_t hardest_acceleration = int64_t{1} << 36;
 
 // Each in whole steps of its own grain.
 struct Correction {
   Long3 at;
   Long3 velocity;
-  Long3 push;
+  Long3 acceleration;
   Long3 facing;
   Long3 spin;
 };
@@ -36,14 +36,14 @@ struct Grains {
         std::clamp(grain + unit_shift - static_cast<int>(std::bit_width(static_cast<uint32_t>(radius))), 18, 27);
     at = grain;
     velocity = std::max(grain + velocity_shift - steadiness, 0);
-    push = std::max(velocity - steadiness + 1, 0);
+    acceleration = std::max(velocity - steadiness + 1, 0);
     facing = angle - 2;
     spin = std::max(angle - steadiness, 0);
   }
 
   int at = 0;
   int velocity = 0;
-  int push = 0;
+  int acceleration = 0;
   int facing = 0;
   int spin = 0;
 };
@@ -112,7 +112,7 @@ Track extended(const Track& base, Tick tick) {
 void correct(Track& track, const Correction& steps, const Grains& grains) {
   track.at = boxed(track.at + (steps.at << grains.at), farthest_track);
   track.velocity = boxed(track.velocity + (steps.velocity << grains.velocity), fastest_track);
-  track.push = boxed(steps.push << grains.push, hardest_push);
+  track.acceleration = boxed(steps.acceleration << grains.acceleration, hardest_acceleration);
   track.spin = boxed(track.spin + (steps.spin << grains.spin), unit_one);
   if (steps.facing == Long3{}) return;
   const Quaternion facing = rotation_from(steps.facing << grains.facing) * track.facing;
@@ -129,9 +129,9 @@ Long3 axis_of(const Quaternion& rotation) { return {rotation.x, rotation.y, rota
 }  // namespace
 
 uint64_t Track::hash() const {
-  return hash_of(tick, at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, push.x, push.y, push.z, spin.x, spin.y,
-                 spin.z, facing.w, facing.x, facing.y, facing.z, traits.owner, traits.radius, traits.shape,
-                 traits.frame, traits.health, traits.variant, traits.striking);
+  return hash_of(tick, at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, acceleration.x, acceleration.y,
+                 acceleration.z, spin.x, spin.y, spin.z, facing.w, facing.x, facing.y, facing.z, traits.owner,
+                 traits.radius, traits.shape, traits.frame, traits.health, traits.variant, traits.striking);
 }
 
 Track track_of(const Head& head, const Look& look, uint16_t shape, const Sky& sky) {
@@ -161,10 +161,10 @@ Track write_track(BitWriter& out, const Track& truth, const Track& base, int64_t
 
   const Grains grains(grain, truth.traits.radius, truth.tick - base.tick, out.flag(coasts));
   Correction steps = {(truth.at - track.at) >> grains.at, (truth.velocity - track.velocity) >> grains.velocity,
-                      boxed(truth.push, hardest_push) >> grains.push};
+                      boxed(truth.acceleration, hardest_acceleration) >> grains.acceleration};
   write_steps(out, steps.at);
   write_steps(out, steps.velocity);
-  if (out.flag(steps.push != Long3{})) write_steps(out, steps.push);
+  if (out.flag(steps.acceleration != Long3{})) write_steps(out, steps.acceleration);
   if (shows_facing(truth.traits.radius, tolerance)) {
     steps.facing = parameters_of(truth.facing * track.facing.inverse()) >> grains.facing;
     steps.spin = (truth.spin - track.spin) >> grains.spin;
@@ -189,7 +189,7 @@ Track read_track(BitReader& in, const Track& base, Tick tick) {
   Correction steps;
   steps.at = read_steps(in, grains.at);
   steps.velocity = read_steps(in, grains.velocity);
-  if (in.flag()) steps.push = read_steps(in, grains.push);
+  if (in.flag()) steps.acceleration = read_steps(in, grains.acceleration);
   if (in.flag()) {
     steps.facing = read_steps(in, grains.facing);
     steps.spin = read_steps(in, grains.spin);

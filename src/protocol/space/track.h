@@ -14,7 +14,7 @@ namespace myriad::protocol {
 inline constexpr Tick oldest_track = Tick{1} << 15U;
 
 // An acceleration is a good guess for about this long, and a bad one after it.
-inline constexpr int64_t ticks_of_push = 40;
+inline constexpr int64_t ticks_of_acceleration = 40;
 
 struct Traits {
   Player owner = 0;
@@ -32,7 +32,7 @@ struct Track {
   Tick tick = 0;
   Long3 at;
   Long3 velocity;
-  Long3 push;
+  Long3 acceleration;
   Long3 spin;
   Quaternion facing;
   Traits traits;
@@ -40,10 +40,11 @@ struct Track {
 
   Long3 at_tick(Tick when) const {
     const int64_t age = age_at(when);
-    const int64_t pushed = std::min(age, ticks_of_push);
-    return at + ((velocity * age + push * (pushed * age - pushed * (pushed - 1) / 2)) >> velocity_shift);
+    const int64_t accelerated = std::min(age, ticks_of_acceleration);
+    return at + ((velocity * age + acceleration * (accelerated * age - accelerated * (accelerated - 1) / 2)) >>
+                 velocity_shift);
   }
-  Long3 velocity_at(Tick when) const { return velocity + push * std::min(age_at(when), ticks_of_push); }
+  Long3 velocity_at(Tick when) const { return velocity + acceleration * std::min(age_at(when), ticks_of_acceleration); }
   Quaternion facing_at(Tick when) const { return turned(facing, spin * age_at(when)); }
   uint64_t hash() const;
 
@@ -51,7 +52,7 @@ struct Track {
   int64_t age_at(Tick when) const { return static_cast<int64_t>(std::min(when - tick, 2 * oldest_track)); }
 };
 
-// Exact as of the sky's tick, but with no push.
+// Exact as of the sky's tick, but with no acceleration.
 Track track_of(const Head& head, const Look& look, uint16_t shape, const Sky& sky);
 
 // A body no wider than the tolerance looks the same whichever way it faces.

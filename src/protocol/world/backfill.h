@@ -1,5 +1,5 @@
-// A backfill: the tick frames of a second replica, which knows more than fits in a packet, sent a piece at a time.
-// That replica begins at the tick of the first piece, knowing no region. With the last, it has drawn level and takes
+// A backfill: the tick frames of a second replica, which knows more than fits in a packet, sent a fragment at a time.
+// That replica begins at the tick of the first fragment, knowing no region. With the last, it has drawn level and takes
 // over.
 #pragma once
 
@@ -13,21 +13,21 @@
 
 namespace myriad::protocol {
 
-inline constexpr size_t most_backlog_bytes = size_t{4} << 20U;
+inline constexpr size_t most_backfill_bytes = size_t{4} << 20U;
 
-struct Piece {
+struct BackfillFragment {
   enum class Step : uint8_t { first, more, last, abandoned };
 
   Step step = Step::more;
-  std::string bytes;  // Of a Backlog.
+  std::string bytes;  // Of a FrameQueue.
 };
 
-std::string piece_frame(const Piece& piece);
+std::string backfill_frame(const BackfillFragment& fragment);
 // After the frame's kind.
-Piece read_piece(BitReader& in);
+BackfillFragment read_backfill_fragment(BitReader& in);
 
 // Frames end to end, each after its length in four bytes, lowest first.
-class Backlog {
+class FrameQueue {
  public:
   size_t size() const { return bytes_.size(); }
 

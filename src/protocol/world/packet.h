@@ -23,7 +23,7 @@ namespace myriad::protocol {
 
 inline constexpr Tick ticks_between_checksums = 20;
 inline constexpr int checksum_bits = 16;
-inline constexpr Tick most_ticks_withheld = 30;
+inline constexpr Tick most_idle_ticks = 30;
 // All clear, after the overdraft.
 inline constexpr size_t empty_packet_flags = 6;
 

@@ -16,9 +16,9 @@ constexpr int base_order = 3;
 constexpr size_t heaviest_field = 8;
 constexpr size_t fields_compared = 32;
 
-BitContext count_topic(size_t kind) { return subtopic(subtopic(contexts::gained, 0), kind); }
-constexpr BitContext base_topic = subtopic(contexts::gained, 1);
-constexpr BitContext entity_topic = subtopic(contexts::gained, 2);
+BitContext count_topic(size_t kind) { return subtopic(subtopic(contexts::region_snapshot, 0), kind); }
+constexpr BitContext base_topic = subtopic(contexts::region_snapshot, 1);
+constexpr BitContext entity_topic = subtopic(contexts::region_snapshot, 2);
 
 // Goes by public fields alone, so that the choice tells nothing of a secret.
 class Likeness {
@@ -106,7 +106,7 @@ std::vector<EntityCopy> read_entities(BitReader& in, const World& replica, const
 
 }  // namespace
 
-BitWriter write_gained(const World& world, const RegionKey& key, int64_t most_bytes) {
+BitWriter write_region_snapshot(const World& world, const RegionKey& key, int64_t most_bytes) {
   constexpr size_t least_bits_to_compress = 2048;
   constexpr size_t best_compression = 3;
   const Game& game = world.game();
@@ -130,7 +130,7 @@ BitWriter write_gained(const World& world, const RegionKey& key, int64_t most_by
   return out;
 }
 
-std::vector<EntityCopy> read_gained(BitReader& in, const World& replica, const RegionKey& key) {
+std::vector<EntityCopy> read_region_snapshot(BitReader& in, const World& replica, const RegionKey& key) {
   if (!in.flag()) return read_entities(in, replica, key);
   BitModel fresh;
   Decompressor decompressor(in, fresh);

@@ -25,7 +25,7 @@ inline constexpr BitContext next_birth = subtopic(0, 9);
 inline constexpr BitContext birth = subtopic(0, 10);
 inline constexpr BitContext any_arrivals = subtopic(0, 11);
 inline constexpr BitContext arrivals = subtopic(0, 12);
-inline constexpr BitContext gained = subtopic(0, 13);
+inline constexpr BitContext region_snapshot = subtopic(0, 13);
 }  // namespace contexts
 
 struct SegmentBits {

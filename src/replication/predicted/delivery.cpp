@@ -191,7 +191,7 @@ bool Delivery::withhold(Viewer& viewer) const {
   const bool still = viewers_.size() >= options_.viewers_for_lulls && options_.mode == DeliveryMode::predicted &&
                      viewer.stream.is_idle() && world_.tick() - viewer.stirred_at >= seconds_before_a_lull * second;
   const bool withheld = still && viewer.packet.size_bits() == viewer.preface_bits + protocol::empty_packet_flags &&
-                        viewer.ticks_withheld + 1 < std::min(second, protocol::most_ticks_withheld);
+                        viewer.ticks_withheld + 1 < std::min(second, protocol::most_idle_ticks);
   viewer.ticks_withheld = withheld ? viewer.ticks_withheld + 1 : 0;
   return withheld;
 }

@@ -106,7 +106,7 @@ class Delivery {
     Tick began = 0;
     bool sending = false;  // Until then the successor is on trial.
     int64_t trial_bytes = 0;
-    protocol::Backlog backlog = {};
+    protocol::FrameQueue backlog = {};
   };
   struct Viewer {
     enum class Role : uint8_t {
@@ -209,7 +209,7 @@ class Delivery {
   bool is_stuck(const Viewer& viewer) const;
   bool has_passed_trial(const Viewer& viewer) const;
   int64_t bytes_for_pieces(const Viewer& viewer) const;
-  static void send_piece(Viewer& viewer, const protocol::Piece& piece, std::vector<Packet>& packets);
+  static void send_piece(Viewer& viewer, const protocol::BackfillFragment& piece, std::vector<Packet>& packets);
   void carry_on_backfill(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets);
   void take_over(ViewerId id);
 

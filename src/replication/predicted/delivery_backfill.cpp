@@ -71,7 +71,7 @@ void Delivery::begin_backfills(std::vector<Packet>& packets) {
       encoded.insert(viewer.wanted.begin(), viewer.wanted.end());
       viewer.backfill = {.began = world_.tick(), .sending = true};
       add_successor(viewer, Viewer::Role::successor);
-      send_piece(viewer, {protocol::Piece::Step::first, {}}, packets);
+      send_piece(viewer, {protocol::BackfillFragment::Step::first, {}}, packets);
     }
   }
 }
@@ -96,13 +96,13 @@ int64_t Delivery::bytes_for_pieces(const Viewer& viewer) const {
   return viewer.budget.sixteenths(pieces_and_upkeep) - viewer.budget.spent(Budget::upkeep);
 }
 
-void Delivery::send_piece(Viewer& viewer, const protocol::Piece& piece, std::vector<Packet>& packets) {
-  packets.push_back({viewer.id, protocol::piece_frame(piece)});
+void Delivery::send_piece(Viewer& viewer, const protocol::BackfillFragment& piece, std::vector<Packet>& packets) {
+  packets.push_back({viewer.id, protocol::backfill_frame(piece)});
   viewer.budget.spend(Budget::gains, Budget::frame_bytes + std::ssize(piece.bytes));
 }
 
 void Delivery::carry_on_backfill(Viewer& viewer, std::string_view successors_frame, std::vector<Packet>& packets) {
-  using Step = protocol::Piece::Step;
+  using Step = protocol::BackfillFragment::Step;
   Backfill& progress = *viewer.backfill;
   const Budget& budget = viewer.budget;
   if (!progress.sending) {
@@ -112,7 +112,7 @@ void Delivery::carry_on_backfill(Viewer& viewer, std::string_view successors_fra
   progress.backlog.add_frame(successors_frame);
   const auto ticks_left = static_cast<int64_t>(progress.began + most_seconds * ticks_a_second() - world_.tick());
   const int64_t most_to_come = budget.sixteenths(pieces_and_upkeep) / budget.ticks() * ticks_left;
-  if (std::ssize(progress.backlog) > std::min<int64_t>(most_to_come, protocol::most_backlog_bytes)) {
+  if (std::ssize(progress.backlog) > std::min<int64_t>(most_to_come, protocol::most_backfill_bytes)) {
     send_piece(viewer, {Step::abandoned, {}}, packets);
     return stop_backfill(viewer, seconds_after_a_failure);
   }

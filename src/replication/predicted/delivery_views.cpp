@@ -189,7 +189,7 @@ BitWriter Delivery::gain_of(const Viewer& viewer, const RegionKey& key, const Re
     }
   }
   const auto [snapshot, added] = snapshots_.try_emplace({key, viewer.role});
-  if (added) snapshot->second = protocol::write_gained(world_, key, viewer.budget.sixteenths(16));
+  if (added) snapshot->second = protocol::write_region_snapshot(world_, key, viewer.budget.sixteenths(16));
   out.append(snapshot->second);
   return out;
 }

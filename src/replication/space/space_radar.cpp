@@ -111,10 +111,10 @@ void Radar::note(const World& world, const Head& head, Patch::Member& member, Pa
   protocol::Track track = protocol::track_of(head, look, shape_number(look.kind), sky_);
   const bool known = noted.id == head.id && noted.track.traits.frame == track.traits.frame;
   const Long3 change = known ? track.velocity - noted.track.velocity : Long3{};
-  // A jolt is not a push: it has to have lasted two ticks.
+  // A sudden change is not an acceleration until it has lasted two ticks.
   const Long3 fitted = boxed(change, INT32_MAX);
   if (2 * extent(fitted - Long3{noted.last_change[0], noted.last_change[1], noted.last_change[2]}) < extent(fitted))
-    track.push = change;
+    track.acceleration = change;
   noted.nameless = !body.solid && look.most_health == 0;
   noted.coasts = !noted.nameless && change == Long3{} && (!known || track.spin == noted.track.spin);
   noted.track = track;

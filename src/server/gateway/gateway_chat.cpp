@@ -38,9 +38,9 @@ bool Gateway::serve_chat(Session& session, const protocol::Request& request) {
 }
 
 std::vector<net::Connection> Gateway::audience_for(const Session& speaker, const protocol::Say& speech) const {
-  const bool only_allies = speech.to == protocol::Audience::allies;
+  const bool only_allies = speech.to == protocol::ChatAudience::allies;
   std::vector<net::Connection> audience;
-  if (speech.to == protocol::Audience::player) {
+  if (speech.to == protocol::ChatAudience::player) {
     audience = connections_of(player_named_by(speech.player));
     if (speech.player != Id{speaker.player}) audience.push_back(speaker.connection);
   } else if (const Room* room = lobby_.room_of(speaker.connection)) {
@@ -75,22 +75,24 @@ void Gateway::tell_audience(const std::vector<net::Connection>& audience, const 
 }
 
 void Gateway::hear_chat(const protocol::Chat& chat) {
-  tell_audience(chat.to == protocol::Audience::player
-                    ? connections_of(player_named_by(chat.player))
-                    : audience_outside_rooms(player_named_by(chat.from), chat.to == protocol::Audience::allies, true),
-                chat);
+  tell_audience(
+      chat.to == protocol::ChatAudience::player
+          ? connections_of(player_named_by(chat.player))
+          : audience_outside_rooms(player_named_by(chat.from), chat.to == protocol::ChatAudience::allies, true),
+      chat);
 }
 
 Objection Gateway::say(const Session& session, const protocol::Say& speech) {
   if (registry_.find(session.player)->muted) return objection("the operator has muted you");
   if (trimmed(speech.text).empty() || !is_plain_line(speech.text))
     return objection("text: it must be one line of printable UTF-8, and not blank");
-  if ((speech.to == protocol::Audience::player) != (speech.player != Id::none))
+  if ((speech.to == protocol::ChatAudience::player) != (speech.player != Id::none))
     return objection(R"(player: it goes with "to": "player", and only with that)");
   const Player hearer = player_named_by(speech.player);
   if (speech.player != Id::none && !is_connected_anywhere(hearer))
     return objection(fmt::format("player {} is not connected", raw(speech.player)));
-  const bool to_a_crowd = speech.to == protocol::Audience::everyone && lobby_.room_of(session.connection) == nullptr;
+  const bool to_a_crowd =
+      speech.to == protocol::ChatAudience::everyone && lobby_.room_of(session.connection) == nullptr;
   if (Objection refused = chat_limits_.take(session.visitor(), to_a_crowd, clock_.now())) return refused;
   const protocol::Chat chat = {speech, Id{session.player}, registry_.title_of(session.player)};
   tell_audience(audience_for(session, speech), chat);

@@ -10,7 +10,7 @@ namespace myriad {
 
 bool Gateway::serve_jobs(Session& session, const protocol::Request& request) {
   const auto* answer = request.body.as<protocol::JobAnswer>();
-  const auto* help = request.body.as<protocol::Help>();
+  const auto* help = request.body.as<protocol::SetHelping>();
   if (answer == nullptr && help == nullptr) return false;
   if (session.json) {
     refuse(session, request.id, "jobs are for the binary protocol");
@@ -18,7 +18,7 @@ bool Gateway::serve_jobs(Session& session, const protocol::Request& request) {
     jobs_.hear(session.connection, *answer);
   } else if (!help->on) {
     jobs_.discharge(session.connection);
-    reply(session, request.id, Value::of(protocol::Helping{}));
+    reply(session, request.id, Value::of(protocol::HelperStatus{}));
   } else if (!session.moves.take(clock_.now())) {
     refuse(session, request.id, fmt::format("too many offers of help: the limit is {} a second", moves_per_second),
            true);

@@ -19,7 +19,7 @@ bool is_any_of(const Value& body) {
 bool Gateway::serve_lobby(Session& session, const protocol::Request& request) {
   using namespace protocol;
   const Value& body = request.body;
-  if (is_any_of<Progress, Evidence>(body)) {
+  if (is_any_of<MatchProgress, DesyncDump>(body)) {
     hear_peer(session, request);
   } else if (!is_any_of<ListRooms, CreateRoom, SetRoom, JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld>(
                  body)) {
@@ -64,9 +64,9 @@ void Gateway::hear_peer(Session& session, const protocol::Request& request) {
   // These may have crossed with the news that the room has closed.
   Room* room = lobby_.room_of(session.connection);
   if (room == nullptr) return;
-  if (const auto* progress = request.body.as<protocol::Progress>()) {
+  if (const auto* progress = request.body.as<protocol::MatchProgress>()) {
     room->hear(session.connection, *progress);
-  } else if (!room->hear(session.connection, *request.body.as<protocol::Evidence>())) {
+  } else if (!room->hear(session.connection, *request.body.as<protocol::DesyncDump>())) {
     send_to_lobby(session, "your copy of the match has differed too often");
   }
   deliver_posts();
@@ -81,7 +81,7 @@ void Gateway::send_to_lobby(Session& session, std::string reason) {
   leave_world(session);
   lobby_.leave(session.connection, true);
   deliver_posts();
-  reply(session, 0, Value::of(protocol::Left{std::move(reason)}));
+  reply(session, 0, Value::of(protocol::LeftRoom{std::move(reason)}));
 }
 
 void Gateway::enter_world(Session& session, uint64_t request, std::string ticket) {

@@ -91,13 +91,15 @@ void Gateway::welcome(Session& session) {
 
   const std::string code = std::exchange(session.room_asked_for, {});
   const Objection shut_out = code.empty() ? Objection() : lobby_.join(session.visitor(), {code});
-  using protocol::Place;
-  const Place place = session.in_world ? Place::world : code.empty() || shut_out ? Place::lobby : Place::room;
+  using protocol::Location;
+  const Location place = session.in_world           ? Location::world
+                         : code.empty() || shut_out ? Location::lobby
+                                                    : Location::room;
   reply(session, session.login_request,
         Value::of(
             protocol::Welcome{Id{session.player}, world().tick(), session.token, account.name, account.muted, place}));
   deliver_posts();
-  if (shut_out) reply(session, 0, Value::of(protocol::Left{shut_out->reason}));
+  if (shut_out) reply(session, 0, Value::of(protocol::LeftRoom{shut_out->reason}));
   session.percent_told = 100;
   tell_speed(session);
   brief(session);

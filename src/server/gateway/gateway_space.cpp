@@ -15,9 +15,9 @@ bool Gateway::serve_space(Session& session, const protocol::Request& request) {
   if (!game().space) {
     fault = Error{fmt::format("{} is not a game in space", game().name)};
   } else if (viewports != nullptr) {
-    fault = protocol::fault_in(*viewports);
+    fault = protocol::validate(*viewports);
   } else if (camera != nullptr) {
-    fault = protocol::fault_in(*camera, Survey(world()), session.player);
+    fault = protocol::validate(*camera, Survey(world()), session.player);
   }
   if (!fault && session.json) fault = Error{"only the binary protocol is streamed; use look"};
   if (fault) {

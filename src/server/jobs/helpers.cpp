@@ -27,7 +27,7 @@ void Helper::note_miss(Clock::Time now) {
 void Helper::note_decline(Clock::Time now) { resting_until = std::max(resting_until, now + std::chrono::seconds(1)); }
 
 int64_t Freight::bytes_for(std::span<const RegionKey> known) const {
-  int64_t bytes = heading_bytes;
+  int64_t bytes = header_bytes;
   for (size_t nth = 0; nth < regions.size(); ++nth) {
     if (!std::ranges::binary_search(known, regions[nth])) bytes += region_bytes[nth];
   }

@@ -44,7 +44,7 @@ struct Helper {
 
 // About what a job costs to send.
 struct Freight {
-  int64_t heading_bytes = 0;
+  int64_t header_bytes = 0;
   std::vector<RegionKey> regions = {};  // In ascending order.
   std::vector<int64_t> region_bytes = {};
 

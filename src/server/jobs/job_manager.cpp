@@ -11,7 +11,7 @@ namespace myriad {
 namespace {
 
 constexpr size_t most_untouched_job_chunks = 4096;
-constexpr int64_t usual_heading_bytes = 256;
+constexpr int64_t usual_header_bytes = 256;
 constexpr int64_t usual_entity_bytes = 16;
 constexpr int64_t usual_chunk_bytes = 300;
 // Lending this much of a scene costs the server about as much again as the job itself: a hundred entities' worth.
@@ -24,8 +24,8 @@ Random secret_random(std::optional<uint64_t> seed, uint64_t purpose) {
   return Random(seed ? *seed : hash_text(random_secret(16)), purpose);
 }
 
-Freight freight_of(const Survey& survey, std::vector<RegionKey> regions, int64_t heading_bytes) {
-  Freight freight = {heading_bytes, std::move(regions)};
+Freight freight_of(const Survey& survey, std::vector<RegionKey> regions, int64_t header_bytes) {
+  Freight freight = {header_bytes, std::move(regions)};
   freight.region_bytes.reserve(freight.regions.size());
   for (const RegionKey& key : freight.regions) {
     const Region* region = survey.region(key);
@@ -51,9 +51,9 @@ JobManager::JobManager(const Setting& setting)
       untouched_(worker_.world().terrain().spec()),
       // So that an answer meant for the server before a restart is not taken for a lie.
       last_id_(secret_random(setting.seed, 3).below(1U << 31U)),
-      heading_bytes_(game_.jobs != nullptr ? game_.jobs->table.size() : 0, usual_heading_bytes) {}
+      header_bytes_(game_.jobs != nullptr ? game_.jobs->table.size() : 0, usual_header_bytes) {}
 
-Result<protocol::Helping> JobManager::enlist(net::Connection connection, Player player, std::string address) {
+Result<protocol::HelperStatus> JobManager::enlist(net::Connection connection, Player player, std::string address) {
   if (!limits_.enabled || game_.jobs == nullptr ||
       std::ranges::none_of(game_.jobs->table, [this](const JobKind& job) { return may_go_out(job); }))
     return Error{"this server hands out no jobs"};
@@ -61,7 +61,7 @@ Result<protocol::Helping> JobManager::enlist(net::Connection connection, Player 
   if (account == nullptr || account->is_guest()) return Error{"a guest cannot help; register first"};
   const protocol::HelperRole role = helpers_.role_of(player);
   if (role != protocol::HelperRole::excluded) helpers_.add(connection, player, std::move(address));
-  return protocol::Helping{role};
+  return protocol::HelperStatus{role};
 }
 
 void JobManager::discharge(net::Connection connection) {
@@ -129,9 +129,9 @@ bool JobManager::hand_out(const Survey& survey, Player player, size_t number, co
   if (cost < least && !helpers_.has_novices()) return false;
   const bool reads_regions = game_.jobs->table[number].duty.reads == Duty::Reads::regions;
   const Freight freight = freight_of(
-      survey, reads_regions ? regions_in_sight(survey, player) : std::vector<RegionKey>(), heading_bytes_[number]);
+      survey, reads_regions ? regions_in_sight(survey, player) : std::vector<RegionKey>(), header_bytes_[number]);
   assignments_.note_foes(survey, player, freight.regions);
-  const int64_t scene_bytes = freight.bytes_for({}) - freight.heading_bytes;
+  const int64_t scene_bytes = freight.bytes_for({}) - freight.header_bytes;
   if (freight.regions.size() > most_scene_regions ||
       scene_bytes > most_scene_seconds * worker_.delivery().most_spare_bytes())
     return false;
@@ -155,8 +155,8 @@ bool JobManager::hand_out(const Survey& survey, Player player, size_t number, co
   const Clock::Time deadline = clock_.now() + std::chrono::milliseconds(limits_.deadline_ms);
   Ballot& ballot = ballots_.try_emplace(last_id_, std::move(task), player, deadline).first->second;
   latest_[{player, number}] = last_id_;
-  heading_bytes_[number] = std::min(static_cast<int64_t>(ballot.offer.heading_bytes()) + Budget::frame_bytes,
-                                    worker_.delivery().most_spare_bytes() / 2);
+  header_bytes_[number] = std::min(static_cast<int64_t>(ballot.offer.header_bytes()) + Budget::frame_bytes,
+                                   worker_.delivery().most_spare_bytes() / 2);
   for (Helper* helper : panel) offer(ballot, *helper, worker_.delivery().known_by(helper->connection));
   if (!quorate) recompute(ballot, Metrics::Count::jobs_kept);
   return true;
@@ -213,7 +213,7 @@ void JobManager::send(net::Connection connection, std::string frame) {
 void JobManager::tell_role(Player player) {
   const protocol::HelperRole role = helpers_.role_of(player);
   for (const net::Connection connection : helpers_.connections_of(player)) {
-    send(connection, protocol::reply_frame(game_, {0, Value::of(protocol::Helping{role})}));
+    send(connection, protocol::reply_frame(game_, {0, Value::of(protocol::HelperStatus{role})}));
     if (role == protocol::HelperRole::excluded) discharge(connection);
   }
 }

@@ -36,7 +36,7 @@ class JobManager {
 
   explicit JobManager(const Setting& setting);
 
-  Result<protocol::Helping> enlist(net::Connection connection, Player player, std::string address);
+  Result<protocol::HelperStatus> enlist(net::Connection connection, Player player, std::string address);
   // Its jobs go to others.
   void discharge(net::Connection connection);
   // An answer that nobody is waiting for is passed over.
@@ -88,7 +88,7 @@ class JobManager {
   Random audits_;
   Terrain untouched_;
   uint64_t last_id_;
-  std::vector<int64_t> heading_bytes_;  // By job, as last offered.
+  std::vector<int64_t> header_bytes_;  // By job, as last offered.
   std::map<uint64_t, Ballot> ballots_;
   std::map<std::pair<Player, size_t>, uint64_t> latest_;  // The open ballot of each player and job.
   std::vector<Chore> chores_;

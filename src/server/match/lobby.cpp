@@ -35,11 +35,11 @@ Room* Lobby::room_of(net::Connection connection) const {
   return found == whereabouts_.end() ? nullptr : found->second;
 }
 
-protocol::Listing Lobby::list(Player asker) const {
-  protocol::Listing listing = {.world = has_world(),
-                               .victories = {context_.game.victories.begin(), context_.game.victories.end()},
-                               .difficulties = {context_.game.difficulties.begin(), context_.game.difficulties.end()},
-                               .most_seats = static_cast<uint8_t>(context_.game.most_match_seats)};
+protocol::RoomList Lobby::list(Player asker) const {
+  protocol::RoomList listing = {.world = has_world(),
+                                .victories = {context_.game.victories.begin(), context_.game.victories.end()},
+                                .difficulties = {context_.game.difficulties.begin(), context_.game.difficulties.end()},
+                                .most_seats = static_cast<uint8_t>(context_.game.most_match_seats)};
   for (const auto& [name, map] : context_.options.maps) listing.maps.push_back(name);
   for (const auto& [code, room] : rooms_) {
     if (room->stage() != protocol::RoomStage::over && (room->is_listed() || room->seat_of(asker) != 0))
@@ -51,18 +51,18 @@ protocol::Listing Lobby::list(Player asker) const {
   return listing;
 }
 
-void Lobby::list_replays(protocol::Listing& listing, Player asker) const {
+void Lobby::list_replays(protocol::RoomList& listing, Player asker) const {
   const Player former = context_.registry.find(asker)->former_player;
   const auto is_asker = [&](Id id) { return id == Id{asker} || (former != 0 && id == Id{former}); };
   std::map<std::string, size_t> listed_from;
   context_.options.replays->browse(
-      [&](const std::string& name, const protocol::Heading& heading, const std::string& source) {
-        if (std::ranges::none_of(heading.accounts, is_asker) &&
-            (!heading.listed || (!source.empty() && ++listed_from[source] > most_replays_listed / 2))) {
+      [&](const std::string& name, const protocol::RecordingHeader& header, const std::string& source) {
+        if (std::ranges::none_of(header.accounts, is_asker) &&
+            (!header.listed || (!source.empty() && ++listed_from[source] > most_replays_listed / 2))) {
           return true;
         }
-        listing.replays.push_back({name, heading.title, {}, heading.last_tick - heading.first_tick, heading.ended_at});
-        for (const protocol::SeatScore& seat : heading.score.seats) listing.replays.back().players.push_back(seat.name);
+        listing.replays.push_back({name, header.title, {}, header.last_tick - header.first_tick, header.ended_at});
+        for (const protocol::SeatScore& seat : header.score.seats) listing.replays.back().players.push_back(seat.name);
         return listing.replays.size() < most_replays_listed;
       });
 }
@@ -76,7 +76,7 @@ std::string Lobby::unused_code() const {
   }
 }
 
-Objection Lobby::create(const Visitor& visitor, const protocol::RoomPlan& plan) {
+Objection Lobby::create(const Visitor& visitor, const protocol::RoomSetup& plan) {
   const MatchLimits& limits = context_.options.limits;
   if (context_.game.most_match_seats == 0) return objection(fmt::format("{} has no matches", context_.game.name));
   if (rooms_.size() >= limits.rooms)
@@ -168,7 +168,7 @@ void Lobby::run_due(Parallel& parallel) {
 }
 
 void Lobby::end_matches() {
-  for (const auto& [code, room] : rooms_) room->end(protocol::Ending::stopped);
+  for (const auto& [code, room] : rooms_) room->end(protocol::MatchEnding::stopped);
 }
 
 }  // namespace myriad

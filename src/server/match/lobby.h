@@ -23,10 +23,10 @@ class Lobby {
   bool has_world() const { return context_.options.world; }
   // Null for a connection that is in none.
   Room* room_of(net::Connection connection) const;
-  protocol::Listing list(Player asker) const;
+  protocol::RoomList list(Player asker) const;
 
   // Each of these two takes the visitor out of any other room.
-  Objection create(const Visitor& visitor, const protocol::RoomPlan& plan);
+  Objection create(const Visitor& visitor, const protocol::RoomSetup& plan);
   Objection join(const Visitor& visitor, const protocol::JoinRoom& request);
   Objection start(Room& room, Player asker);
   void leave(net::Connection connection, bool for_good);
@@ -42,7 +42,7 @@ class Lobby {
   std::string unused_code() const;
   size_t matches_playing() const;
   Objection against_share(const std::string& address, bool only_playing) const;
-  void list_replays(protocol::Listing& listing, Player asker) const;
+  void list_replays(protocol::RoomList& listing, Player asker) const;
   void admit(const Visitor& visitor, Room& room, bool watch);
 
   RoomContext context_;

@@ -10,18 +10,18 @@ Match::Match(std::unique_ptr<World> world, std::string title, std::vector<Player
     : world_(std::move(world)),
       control_{.people = std::move(people)},
       recorder_(std::move(title), Survey(*world_), control_, most_replay_bytes),
-      hash_(recorder_.recording().heading.last_hash) {}
+      hash_(recorder_.recording().header.last_hash) {}
 
 Result<BitWriter> Match::check(Player seat, const Value& command) const {
   const Survey survey(*world_);
   if (const auto inputs = check_command(survey, seat, command); !inputs) return Error{inputs.error()};
   BitWriter order;
-  protocol::write_order(order, survey, {seat, command});
+  protocol::write_command(order, survey, {seat, command});
   return order;
 }
 
 bool Match::add(const BitWriter& order) {
-  if (next_.orders.size_bits() + order.size_bits() > 8 * most_round_bytes) return false;
+  if (next_.commands.size_bits() + order.size_bits() > 8 * most_round_bytes) return false;
   next_.add(order);
   return true;
 }
@@ -32,7 +32,7 @@ void Match::set_people(std::vector<Player> people) {
 }
 
 std::string Match::step() {
-  const protocol::Round round = std::exchange(next_, {});
+  const protocol::LockstepRound round = std::exchange(next_, {});
   // Played from its bits, so that the server takes the very path that its clients do.
   const auto played = protocol::play_round(protocol::round_frame(world_->game(), round, 0), *world_, control_);
   hash_ = played ? played->hash : hash_;

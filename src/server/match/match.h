@@ -35,10 +35,10 @@ class Match {
 
  private:
   std::unique_ptr<World> world_;
-  protocol::Control control_;
+  protocol::ScriptControl control_;
   Recorder recorder_;
   uint64_t hash_;
-  protocol::Round next_;
+  protocol::LockstepRound next_;
   std::string snapshot_;  // Of this tick, if anyone has asked.
 };
 

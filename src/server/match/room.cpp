@@ -59,7 +59,7 @@ std::string Room::name_of(const Seat& seat) const {
   return seat.plan.computer || match_ ? fmt::format("Computer {}", &seat - seats_.data() + 1) : "";
 }
 
-protocol::Listing::Room Room::summary(Player asker) const {
+protocol::RoomList::Room Room::summary(Player asker) const {
   return {code_,
           terms_.title,
           stage_,
@@ -85,7 +85,7 @@ std::vector<net::Connection> Room::audience(Player speaker, bool only_allies) co
   return connections;
 }
 
-Objection Room::plan(Player asker, const protocol::RoomPlan& plan) {
+Objection Room::plan(Player asker, const protocol::RoomSetup& plan) {
   const Game& game = context_.game;
   if (asker != host_) return objection("only the host may change the room");
   if (stage_ != RoomStage::gathering) return objection("the match has started");
@@ -98,7 +98,7 @@ Objection Room::plan(Player asker, const protocol::RoomPlan& plan) {
     return objection(
         fmt::format("victory: found {}, expected one of {}", excerpt(plan.victory), fmt::join(game.victories, ", ")));
   }
-  for (const protocol::SeatPlan& seat : plan.seats) {
+  for (const protocol::SeatSettings& seat : plan.seats) {
     if (seat.difficulty.empty() || std::ranges::count(game.difficulties, seat.difficulty) != 0) continue;
     return objection(fmt::format("difficulty: found {}, expected one of {}", excerpt(seat.difficulty),
                                  fmt::join(game.difficulties, ", ")));
@@ -107,14 +107,14 @@ Objection Room::plan(Player asker, const protocol::RoomPlan& plan) {
   if (seats > game.most_match_seats)
     return objection(fmt::format("seats: found {}, but the limit is {}", seats, game.most_match_seats));
 
-  terms_ = static_cast<const protocol::RoomTerms&>(plan);
+  terms_ = static_cast<const protocol::RoomSettings&>(plan);
   if (trimmed(terms_.title).empty()) terms_.title = context_.registry.title_of(host_) + "'s room";
   if (terms_.victory.empty() && !game.victories.empty()) terms_.victory = game.victories.front();
   if (terms_.seed == 0) terms_.seed = context_.options.seed;
   if (terms_.seed == 0) terms_.seed = 1 + hash_text(random_secret(8)) % 999'999;
   seats_.resize(seats);
   for (size_t nth = 0; nth < seats; ++nth) {
-    seats_[nth].plan = plan.seats.empty() ? protocol::SeatPlan() : plan.seats[nth];
+    seats_[nth].plan = plan.seats.empty() ? protocol::SeatSettings() : plan.seats[nth];
     if (seats_[nth].plan.computer) seats_[nth].player = 0;
   }
   announce();
@@ -206,11 +206,11 @@ bool Room::tend() {
   const Clock::Time now = context_.clock.now();
   if (stage_ == RoomStage::over) return !members_.empty() && now - stage_began_at_ < time_to_linger;
   if (members_.empty() && (people_seated() == 0 || now - visited_at_ > std::chrono::seconds(limits.seconds_away))) {
-    end(protocol::Ending::abandoned);
+    end(protocol::MatchEnding::abandoned);
     return false;
   }
   if (now - stage_began_at_ > std::chrono::minutes(limits.minutes)) {
-    end(protocol::Ending::too_long);
+    end(protocol::MatchEnding::too_long);
     return match_ != nullptr;
   }
   bool changed = false;
@@ -232,7 +232,8 @@ bool Room::tend() {
 }
 
 void Room::close() {
-  for (const auto& [connection, member] : members_) tell(connection, Value::of(protocol::Left{"the room has closed"}));
+  for (const auto& [connection, member] : members_)
+    tell(connection, Value::of(protocol::LeftRoom{"the room has closed"}));
   members_.clear();
 }
 
@@ -243,7 +244,7 @@ void Room::announce() {
     if (const Player seat = seat_of(member.player); seat != 0) {
       state.seats[seat - 1].connected = true;
       state.seats[seat - 1].lagging |= member.lagging;
-    } else if (std::ranges::count(state.spectators, Id{member.player}, &protocol::Named::player) == 0) {
+    } else if (std::ranges::count(state.spectators, Id{member.player}, &protocol::PlayerName::player) == 0) {
       state.spectators.push_back({Id{member.player}, context_.registry.title_of(member.player)});
     }
   }

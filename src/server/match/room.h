@@ -31,7 +31,7 @@ class Room {
   const std::string& site() const { return site_; }
   protocol::RoomStage stage() const { return stage_; }
   bool is_listed() const { return terms_.listed; }
-  protocol::Listing::Room summary(Player asker) const;
+  protocol::RoomList::Room summary(Player asker) const;
   // Zero for one who has none.
   Player seat_of(Player player) const;
   // Null before the start.
@@ -39,7 +39,7 @@ class Room {
   std::vector<net::Connection> audience(Player speaker, bool only_allies) const;
 
   // room.cpp
-  Objection plan(Player asker, const protocol::RoomPlan& plan);
+  Objection plan(Player asker, const protocol::RoomSetup& plan);
   Objection against_joining(const Visitor& visitor, bool watch) const;
   void join(const Visitor& visitor, bool watch);
   Objection take_seat(const Visitor& visitor, const protocol::TakeSeat& request);
@@ -55,18 +55,18 @@ class Room {
   Objection pause(Player player, bool paused);
   // An Accepted or a Refused.
   Value order(Player player, const Value& command);
-  void hear(net::Connection connection, const protocol::Progress& progress);
+  void hear(net::Connection connection, const protocol::MatchProgress& progress);
   // False if the connection must leave.
-  bool hear(net::Connection connection, const protocol::Evidence& evidence);
+  bool hear(net::Connection connection, const protocol::DesyncDump& evidence);
   bool is_running() const { return stage_ == protocol::RoomStage::playing && paused_by_ == 0 && !members_.empty(); }
   // Touches nothing outside the match, so rooms may step at once. `publish` follows.
   void step();
   void publish();
-  void end(protocol::Ending ending);
+  void end(protocol::MatchEnding ending);
 
  private:
   struct Seat {
-    protocol::SeatPlan plan;
+    protocol::SeatSettings plan;
     Player player = 0;
     Player left_by = 0;  // During the match.
     Clock::Time seen_at{};
@@ -109,7 +109,7 @@ class Room {
   std::string address_;  // Its maker's, as is the site.
   std::string site_;
   Player host_;
-  protocol::RoomTerms terms_;
+  protocol::RoomSettings terms_;
   protocol::RoomStage stage_ = protocol::RoomStage::gathering;
   Clock::Time stage_began_at_;
   Clock::Time visited_at_;

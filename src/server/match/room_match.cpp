@@ -117,10 +117,10 @@ void Room::publish() {
     context_.outbox.push_back({.connection = connection, .frame = round_});
   }
   if (changed) announce();
-  if (decided_) end(protocol::Ending::decided);
+  if (decided_) end(protocol::MatchEnding::decided);
 }
 
-void Room::hear(net::Connection connection, const protocol::Progress& progress) {
+void Room::hear(net::Connection connection, const protocol::MatchProgress& progress) {
   Member& member = members_.at(connection);
   member.reached = std::clamp(progress.tick, member.reached, member.sent);
   if (!member.stalled || member.reached + ticks_in(1) <= member.sent) return;
@@ -128,39 +128,40 @@ void Room::hear(net::Connection connection, const protocol::Progress& progress) 
   catch_up(connection, member);
 }
 
-bool Room::hear(net::Connection connection, const protocol::Evidence& evidence) {
+bool Room::hear(net::Connection connection, const protocol::DesyncDump& evidence) {
   Member& member = members_.at(connection);
   if (!match_ || evidence.tick > member.sent) return true;
-  if (member.evidence.size() + evidence.part.size() <= protocol::most_evidence_bytes) member.evidence += evidence.part;
+  if (member.evidence.size() + evidence.part.size() <= protocol::most_desync_dump_bytes)
+    member.evidence += evidence.part;
   if (!evidence.last) return true;
   report_desync(member, evidence.tick);
   catch_up(connection, member);
   tell(connection, Value::of(protocol::Resynced{evidence.tick}));
   if (++desyncs_[member.player] < most_desyncs) return true;
   if (seat_of(member.player) == 0 || stage_ == protocol::RoomStage::over) return false;
-  end(protocol::Ending::desync);
+  end(protocol::MatchEnding::desync);
   return true;
 }
 
 // The client's save is kept as it came and never loaded here, so it can do the server no harm.
 void Room::report_desync(Member& member, Tick tick) {
-  const protocol::Divergence dissent = {seat_of(member.player),
-                                        {Id{member.player}, context_.registry.title_of(member.player)},
-                                        std::exchange(member.evidence, {})};
+  const protocol::Divergence divergence = {seat_of(member.player),
+                                           {Id{member.player}, context_.registry.title_of(member.player)},
+                                           std::exchange(member.evidence, {})};
   const protocol::Recording& whole = match_->recorder().recording();
   std::string name;
-  if (context_.options.desyncs != nullptr && tick >= whole.heading.first_tick && tick <= whole.heading.last_tick) {
+  if (context_.options.desyncs != nullptr && tick >= whole.header.first_tick && tick <= whole.header.last_tick) {
     protocol::Recording report = whole.leading_to(tick);
-    report.dissent = dissent;
+    report.divergence = divergence;
     name = context_.options.desyncs->put(random_secret(recording_name_bytes), std::move(report),
                                          net::site_of(member.address));
   }
   context_.metrics.add(Metrics::Count::checksum_failures);
   log_event(LogLevel::warning, "desync",
-            {{"room", code_}, {"player", member.player}, {"seat", dissent.seat}, {"tick", tick}, {"report", name}});
+            {{"room", code_}, {"player", member.player}, {"seat", divergence.seat}, {"tick", tick}, {"report", name}});
 }
 
-void Room::end(protocol::Ending ending) {
+void Room::end(protocol::MatchEnding ending) {
   if (stage_ != protocol::RoomStage::playing) return;
   stage_ = protocol::RoomStage::over;
   stage_began_at_ = context_.clock.now();
@@ -170,13 +171,13 @@ void Room::end(protocol::Ending ending) {
   score.seats = protocol::with_standings(std::move(score.seats), Survey(*world()));
   if (context_.options.replays != nullptr) {
     protocol::Recording replay = match_->finish();
-    replay.heading.ended_at = context_.clock.calendar().count();
-    replay.heading.listed = terms_.listed;
-    replay.heading.score = score;
-    replay.heading.accounts.push_back(Id{host_});
+    replay.header.ended_at = context_.clock.calendar().count();
+    replay.header.listed = terms_.listed;
+    replay.header.score = score;
+    replay.header.accounts.push_back(Id{host_});
     for (const Seat& seat : seats_) {
       for (const Player player : {seat.player, seat.left_by}) {
-        if (player != 0) replay.heading.accounts.push_back(Id{player});
+        if (player != 0) replay.header.accounts.push_back(Id{player});
       }
     }
     score.replay = context_.options.replays->put(random_secret(recording_name_bytes), std::move(replay), site_);

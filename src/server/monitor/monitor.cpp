@@ -27,7 +27,7 @@ std::string_view cause_of(const net::Outgoing& message) {
   BitReader in(message.data);
   switch (protocol::read_frame_kind(in)) {
     case protocol::Frame::tick:
-    case protocol::Frame::piece:
+    case protocol::Frame::backfill:
       return tick_frames;
     case protocol::Frame::reply:
       return "replies and notices";

@@ -7,31 +7,31 @@
 
 namespace myriad {
 
-Recorder::Recorder(std::string title, const Survey& start, const protocol::Control& control, size_t most_bytes)
+Recorder::Recorder(std::string title, const Survey& start, const protocol::ScriptControl& control, size_t most_bytes)
     : most_bytes_(most_bytes) {
   const Tick tick = start.world().tick();
   const uint64_t hash = start.hash();
-  recording_.heading = {protocol::rules_hash(start.world().game()), std::move(title), tick, tick, hash};
+  recording_.header = {protocol::rules_hash(start.world().game()), std::move(title), tick, tick, hash};
   recording_.keyframes.push_back({tick, hash, control, 0, save_world(start)});
-  bytes_ = protocol::most_heading_bytes + recording_.keyframes.front().rest.size();
+  bytes_ = protocol::most_recording_header_bytes + recording_.keyframes.front().rest.size();
   full_ = bytes_ > most_bytes_;
 }
 
-void Recorder::add(std::string frame, const Survey& survey, const protocol::Control& control, uint64_t hash) {
+void Recorder::add(std::string frame, const Survey& survey, const protocol::ScriptControl& control, uint64_t hash) {
   bytes_ += sizeof(std::string) + frame.size();
   full_ = bytes_ > most_bytes_;
   if (full_) return;
   recording_.rounds.push_back(std::move(frame));
-  recording_.heading.last_hash = hash;
+  recording_.header.last_hash = hash;
   const Tick interval = protocol::seconds_between_keyframes * static_cast<Tick>(survey.world().game().ticks_per_second);
-  if (++recording_.heading.last_tick - recording_.keyframes.back().tick == interval) add_keyframe(survey, control);
+  if (++recording_.header.last_tick - recording_.keyframes.back().tick == interval) add_keyframe(survey, control);
 }
 
-void Recorder::finish(const Survey& survey, const protocol::Control& control) {
-  if (!full_ && recording_.heading.last_tick != recording_.keyframes.back().tick) add_keyframe(survey, control);
+void Recorder::finish(const Survey& survey, const protocol::ScriptControl& control) {
+  if (!full_ && recording_.header.last_tick != recording_.keyframes.back().tick) add_keyframe(survey, control);
 }
 
-void Recorder::add_keyframe(const Survey& survey, const protocol::Control& control) {
+void Recorder::add_keyframe(const Survey& survey, const protocol::ScriptControl& control) {
   if (!room_for_keyframes_) return;
   const std::string save = save_world(survey);
   const auto shared =
@@ -41,7 +41,7 @@ void Recorder::add_keyframe(const Survey& survey, const protocol::Control& contr
   if (!room_for_keyframes_) return;
   bytes_ += size;
   recording_.keyframes.push_back(
-      {recording_.heading.last_tick, recording_.heading.last_hash, control, shared, save.substr(shared)});
+      {recording_.header.last_tick, recording_.header.last_hash, control, shared, save.substr(shared)});
 }
 
 }  // namespace myriad

@@ -10,18 +10,18 @@ namespace myriad {
 
 class Recorder {
  public:
-  Recorder(std::string title, const Survey& start, const protocol::Control& control, size_t most_bytes);
+  Recorder(std::string title, const Survey& start, const protocol::ScriptControl& control, size_t most_bytes);
 
   // Call after each tick, with the frame of the round that led to it and the hash that it gave.
-  void add(std::string frame, const Survey& survey, const protocol::Control& control, uint64_t hash);
+  void add(std::string frame, const Survey& survey, const protocol::ScriptControl& control, uint64_t hash);
   // Ends with a keyframe, if there is room.
-  void finish(const Survey& survey, const protocol::Control& control);
+  void finish(const Survey& survey, const protocol::ScriptControl& control);
 
   bool is_full() const { return full_; }
   const protocol::Recording& recording() const { return recording_; }
 
  private:
-  void add_keyframe(const Survey& survey, const protocol::Control& control);
+  void add_keyframe(const Survey& survey, const protocol::ScriptControl& control);
 
   protocol::Recording recording_;
   size_t most_bytes_;

@@ -46,13 +46,13 @@ void RecordingStore::take_stock() {
       std::filesystem::remove(file.path(), ignored);
     }
     if (file.path().extension() != extension_ || !file.is_regular_file(ignored)) continue;
-    std::string start(protocol::most_heading_bytes, '\0');
+    std::string start(protocol::most_recording_header_bytes, '\0');
     std::ifstream in(file.path(), std::ios::binary);
     start.resize(static_cast<size_t>(in.read(start.data(), std::ssize(start)).gcount()));
-    const Result<protocol::Heading> heading = protocol::read_heading(start);
+    const Result<protocol::RecordingHeader> header = protocol::read_recording_header(start);
     // One that cannot be read is offered to nobody, but it takes up room all the same.
-    Item item = {file.path().filename().string(), heading ? *heading : protocol::Heading(), read_source_of(file.path()),
-                 file.file_size(ignored)};
+    Item item = {file.path().filename().string(), header ? *header : protocol::RecordingHeader(),
+                 read_source_of(file.path()), file.file_size(ignored)};
     count(item);
     by_age.emplace(file.last_write_time(ignored), std::move(item));
   }
@@ -75,7 +75,7 @@ std::string RecordingStore::put(const std::string& stem, protocol::Recording rec
     spdlog::error("{}{} is not kept: {} others are waiting for the disk", stem, extension_, unwritten_);
     return "";
   }
-  Item& item = items_.emplace_back(Item{stem + extension_, recording.heading, source});
+  Item& item = items_.emplace_back(Item{stem + extension_, recording.header, source});
   item.unwritten = std::make_shared<const protocol::Recording>(std::move(recording));
   ++unwritten_;
   arrival_.notify_one();
@@ -94,7 +94,7 @@ void RecordingStore::work(const std::stop_token& stop) {
         write_file(source_file_of(folder_ / next.name), fmt::format("{} {}\n", source_version, next.source));
       if (!folder_.empty()) write_file(folder_ / next.name, *std::exchange(bytes, nullptr));
       lock.lock();
-      *first_unwritten() = {next.name, next.heading, next.source, size, nullptr, bytes};
+      *first_unwritten() = {next.name, next.header, next.source, size, nullptr, bytes};
       count(*first_unwritten());
     } catch (const Refusal& refusal) {
       spdlog::error("a recording is lost: {}", refusal.what());
@@ -150,9 +150,9 @@ std::shared_ptr<const std::string> RecordingStore::fetch(const std::string& name
 }
 
 void RecordingStore::browse(
-    const std::function<bool(const std::string&, const protocol::Heading&, const std::string&)>& visit) {
+    const std::function<bool(const std::string&, const protocol::RecordingHeader&, const std::string&)>& visit) {
   const std::scoped_lock lock(mutex_);
-  for (auto item = items_.rbegin(); item != items_.rend() && visit(item->name, item->heading, item->source);) ++item;
+  for (auto item = items_.rbegin(); item != items_.rend() && visit(item->name, item->header, item->source);) ++item;
 }
 
 }  // namespace myriad

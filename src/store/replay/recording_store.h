@@ -34,13 +34,13 @@ class RecordingStore {
   // The file's bytes, or null. Those who fetch the same one at once share them.
   std::shared_ptr<const std::string> fetch(const std::string& name);
   // Newest first, for as long as the visit returns true.
-  void browse(
-      const std::function<bool(const std::string& name, const protocol::Heading&, const std::string& source)>& visit);
+  void browse(const std::function<bool(const std::string& name, const protocol::RecordingHeader&,
+                                       const std::string& source)>& visit);
 
  private:
   struct Item {
     std::string name;
-    protocol::Heading heading;
+    protocol::RecordingHeader header;
     std::string source;
     uint64_t size = 0;
     std::shared_ptr<const protocol::Recording> unwritten;

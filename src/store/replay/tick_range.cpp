@@ -40,11 +40,11 @@ protocol::Recording record_stretch(const std::filesystem::path& data, std::span<
   replay(archive, *world, first, marks);
 
   const Survey survey(*world);
-  const protocol::Control control = {.scripts = false};
+  const protocol::ScriptControl control = {.scripts = false};
   Recorder recorder(fmt::format("The world, ticks {} to {}", first, last), survey, control,
                     protocol::most_recording_bytes);
   while (world->tick() < last && !recorder.is_full()) {
-    const protocol::Round round = {.inputs = journaled(archive, game, world->tick() + 1).inputs};
+    const protocol::LockstepRound round = {.inputs = journaled(archive, game, world->tick() + 1).inputs};
     world->advance(round.inputs);
     const uint64_t hash = survey.hash();
     recorder.add(protocol::round_frame(game, round, hash), survey, control, hash);

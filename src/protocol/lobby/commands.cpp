@@ -1,4 +1,4 @@
-#include "protocol/world/orders.h"
+#include "protocol/lobby/commands.h"
 
 #include <algorithm>
 
@@ -86,22 +86,22 @@ void read_id_set(BitReader& in, const Survey& survey, Player player, const Type&
 
 }  // namespace
 
-void write_order(BitWriter& out, const Survey& survey, const Order& order) {
-  const Type& type = order.command.type();
-  out.number(order.player, 2);
+void write_command(BitWriter& out, const Survey& survey, const PlayerCommand& given) {
+  const Type& type = given.command.type();
+  out.number(given.player, 2);
   out.number(survey.world().game().command_number(type), 2);
-  const std::shared_ptr<void> rest = type.copy(order.command.data());
+  const std::shared_ptr<void> rest = type.copy(given.command.data());
   for (const Field& field : type.fields) {
     if (is_id_list(field)) assign_value(field.type, field.in(rest.get()), field.in(type.blank));
   }
   Coding coding;
   write_value(out, type, rest.get(), type.blank, coding);
   for (const Field& field : type.fields) {
-    if (is_id_list(field)) write_id_set(out, survey, order.player, field.type, field.in(order.command.data()));
+    if (is_id_list(field)) write_id_set(out, survey, given.player, field.type, field.in(given.command.data()));
   }
 }
 
-Order read_order(BitReader& in, const Survey& survey) {
+PlayerCommand read_command(BitReader& in, const Survey& survey) {
   const Game& game = survey.world().game();
   const auto player = static_cast<Player>(in.number_up_to(last_player, 2));
   const uint64_t number = in.number(2);

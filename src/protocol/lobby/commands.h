@@ -7,13 +7,13 @@
 
 namespace myriad::protocol {
 
-struct Order {
+struct PlayerCommand {
   Player player = 0;
   Value command;
 };
 
-void write_order(BitWriter& out, const Survey& survey, const Order& order);
+void write_command(BitWriter& out, const Survey& survey, const PlayerCommand& given);
 // A reader whose world differs may get other entities, but still reaches the end.
-Order read_order(BitReader& in, const Survey& survey);
+PlayerCommand read_command(BitReader& in, const Survey& survey);
 
 }  // namespace myriad::protocol
