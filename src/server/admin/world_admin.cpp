@@ -1,11 +1,12 @@
-// The operator's changes to the world. Each is an input, so it is journaled and replayed like any other.
+#include "server/admin/world_admin.h"
+
 #include <fmt/core.h>
 
 #include <random>
 #include <utility>
 
 #include "base/text.h"
-#include "server/admin/admin.h"
+#include "server/admin/account_admin.h"
 #include "server/admin/balance.h"
 #include "sim/places/arrival.h"
 #include "sim/query/survey.h"
@@ -26,14 +27,18 @@ std::vector<Input> operator_input(Value body, std::span<const Id> to = {}) {
 
 }  // namespace
 
-// A scenario's player, or one whose account is gone, can still own entities.
-Player Admin::owner_for(const AdminRequest& request) const {
-  const auto number = number_in<Player>(request.player);
-  if (number && *number != 0 && (registry_.is_seat(*number) || !entities_of(*number).empty())) return *number;
-  return account_for(request).player;
+void WorldAdmin::require_world() const {
+  if (!gateway_.has_world()) throw Refusal("this server has matches, but no world");
 }
 
-std::vector<Id> Admin::entities_of(Player player) const {
+// A scenario's player, or one whose account is gone, can still own entities.
+Player WorldAdmin::owner_for(const AdminRequest& request) const {
+  const auto number = number_in<Player>(request.player);
+  if (number && *number != 0 && (gateway_.registry().is_seat(*number) || !entities_of(*number).empty())) return *number;
+  return account_for(gateway_.registry(), request.player).player;
+}
+
+std::vector<Id> WorldAdmin::entities_of(Player player) const {
   std::vector<Id> ids;
   for (const Region* region : Survey(gateway_.world()).regions_held_by(player)) {
     Survey::each_in(*region, [&](Found found) {
@@ -43,7 +48,8 @@ std::vector<Id> Admin::entities_of(Player player) const {
   return ids;
 }
 
-AdminReply Admin::grant(const AdminRequest& request) {
+AdminReply WorldAdmin::grant(const AdminRequest& request) {
+  require_world();
   const World& world = gateway_.world();
   const Player owner = owner_for(request);
   const std::vector<Id> owned = entities_of(owner);
@@ -64,11 +70,11 @@ AdminReply Admin::grant(const AdminRequest& request) {
 
   const Tick due = gateway_.sequencer().submit({});
   // Another gateway may be granting on the same tick.
-  if (gateway_.siblings() != nullptr) births_ = std::random_device()() >> 1U;
+  if (gateway_.siblings() != nullptr) next_ordinal_ = std::random_device()() >> 1U;
   AdminReply reply = {.message =
                           fmt::format("granted {} {} to player {} at {}", request.count, request.text, owner, tile)};
   while (reply.entities.size() < request.count) {
-    reply.entities.push_back(derive_id(operator_id, due, births_++));
+    reply.entities.push_back(derive_id(operator_id, due, next_ordinal_++));
     auto birth = grant_inputs(world, state, {reply.entities.back(), at, owner});
     if (!birth) throw Refusal(fmt::format("{} cannot be granted: {}", excerpt(request.text), birth.error()));
     gateway_.sequencer().submit(std::move(*birth));
@@ -76,7 +82,8 @@ AdminReply Admin::grant(const AdminRequest& request) {
   return reply;
 }
 
-AdminReply Admin::remove(const AdminRequest& request) {
+AdminReply WorldAdmin::remove(const AdminRequest& request) {
+  require_world();
   if (request.player.empty() == request.entities.empty()) throw Refusal("give either the entities' ids or --player");
   AdminReply reply = {.entities = request.player.empty() ? request.entities : entities_of(owner_for(request))};
   const Survey survey(gateway_.world());
@@ -86,18 +93,28 @@ AdminReply Admin::remove(const AdminRequest& request) {
   reply.message = fmt::format("removed {} entities", reply.entities.size());
   reply.message += request.player.empty() ? fmt::format(", the first {}", raw(reply.entities.front()))
                                           : " of player " + request.player;
-  post_removal(reply.entities);
+  submit_removal(reply.entities);
   return reply;
 }
 
-void Admin::post_removal(const std::vector<Id>& ids) {
+size_t WorldAdmin::remove_player(Player player) {
+  std::vector<Id> ids = entities_of(player);
+  const size_t entities = ids.size();
+  for (size_t service = 0; service < gateway_.world().game().services.size(); ++service)
+    ids.push_back(service_id(service, player));
+  submit_removal(ids);
+  return entities;
+}
+
+void WorldAdmin::submit_removal(const std::vector<Id>& ids) {
   for (size_t first = 0; first < ids.size(); first += most_removed_per_input) {
     const auto part = std::span(ids).subspan(first, std::min(most_removed_per_input, ids.size() - first));
     gateway_.sequencer().submit(operator_input(Value::of(Removal{}), part));
   }
 }
 
-AdminReply Admin::rebalance(const AdminRequest& request) {
+AdminReply WorldAdmin::rebalance(const AdminRequest& request) {
+  require_world();
   gateway_.sequencer().submit(operator_input(settings_under_balance(gateway_.world(), request.file, request.text)));
   return {.message = "loaded the balance in " + request.text};
 }
