@@ -42,7 +42,7 @@ std::vector<TimedReport> run_on_workers(const std::string& save, size_t workers,
   options.checkpoint_ticks = UINT64_MAX;
   options.create = [&] { return std::move(world); };
   options.on_tick = [&](const TickReport& report) {
-    if (!report.audit) reports.push_back({std::chrono::duration<double>(SteadyClock().now()).count(), report});
+    if (!report.totals) reports.push_back({std::chrono::duration<double>(SteadyClock().now()).count(), report});
   };
   cluster::run_locally({.program = this_program().parent_path() / "myriad", .options = options}, {&game, 1});
   return reports;
@@ -54,14 +54,14 @@ struct Steady {
     const auto half = std::span(all).subspan(all.size() / 2);
     ticks = static_cast<double>(half.size() - 1);
     ms = 1000 * (half.back().seconds - half.front().seconds) / ticks;
-    for (const TimedReport& timed : half.subspan(1)) add_to(trade, timed.report.trade);
+    for (const TimedReport& timed : half.subspan(1)) add_to(traffic, timed.report.traffic);
   }
   double per_tick(uint64_t total) const { return static_cast<double>(total) / ticks; }
-  double border_bytes() const { return per_tick(trade.border_bytes + trade.crossing_bytes); }
+  double border_bytes() const { return per_tick(traffic.border_bytes + traffic.crossing_bytes); }
 
   double ticks = 0;
   double ms = 0;
-  cluster::Trade trade;
+  cluster::Traffic traffic;
 };
 
 double imbalance_over(std::span<const TimedReport> ticks) {
@@ -137,8 +137,8 @@ Report cluster_of_workers(const Options& options) {
     report.cases.push_back({fmt::format("{} units on two workers", size),
                             {{"ms_per_tick", steady.ms},
                              {"border_bytes_per_tick", steady.border_bytes()},
-                             {"letter_bytes_per_tick", steady.per_tick(steady.trade.far_message_bytes)},
-                             {"loan_bytes_per_tick", steady.per_tick(steady.trade.loan_bytes)}}});
+                             {"letter_bytes_per_tick", steady.per_tick(steady.traffic.far_message_bytes)},
+                             {"loan_bytes_per_tick", steady.per_tick(steady.traffic.loan_bytes)}}});
   }
   // A half if it grows with the border, and one if with the area.
   report.figures.emplace_back("border_bytes_exponent",

@@ -17,15 +17,15 @@ std::array<int32_t, axes> along(const RegionKey& key, uint8_t axis) {
   return axis == 1 ? std::array{key.y, key.x, key.z} : std::array{key.z, key.x, key.y};
 }
 
-double spread(std::span<const Sample> samples, uint8_t axis) {
+double spread(std::span<const RegionSample> samples, uint8_t axis) {
   double total = 0;
   double mean = 0;
-  for (const Sample& sample : samples) {
+  for (const RegionSample& sample : samples) {
     total += static_cast<double>(sample.load);
     mean += static_cast<double>(sample.load) * along(sample.key, axis)[0];
   }
   double sum = 0;
-  for (const Sample& sample : total == 0 ? std::span<const Sample>() : samples) {
+  for (const RegionSample& sample : total == 0 ? std::span<const RegionSample>() : samples) {
     const double offset = along(sample.key, axis)[0] - mean / total;
     sum += static_cast<double>(sample.load) * offset * offset;
   }
@@ -33,13 +33,13 @@ double spread(std::span<const Sample> samples, uint8_t axis) {
 }
 
 struct Divider {
-  void cut(std::span<Sample> samples, size_t first, size_t end) {
+  void cut(std::span<RegionSample> samples, size_t first, size_t end) {
     if (end - first < 2) return;
     const size_t middle = first + (end - first) / 2;
     const uint8_t axis = choose_axis(samples, middle - 1);
-    std::ranges::sort(samples, {}, [&](const Sample& sample) { return along(sample.key, axis); });
+    std::ranges::sort(samples, {}, [&](const RegionSample& sample) { return along(sample.key, axis); });
     double load = 0;
-    for (const Sample& sample : samples) load += static_cast<double>(sample.load);
+    for (const RegionSample& sample : samples) load += static_cast<double>(sample.load);
     double wanted = load * share_of(first, middle) / share_of(first, end);
     size_t count = 0;
     for (; count + 1 < samples.size() && static_cast<double>(samples[count].load) / 2 < wanted; ++count)
@@ -49,7 +49,7 @@ struct Divider {
     cut(samples.subspan(count), middle, end);
   }
 
-  uint8_t choose_axis(std::span<const Sample> samples, size_t index) const {
+  uint8_t choose_axis(std::span<const RegionSample> samples, size_t index) const {
     std::array<double, axes> spreads{};
     for (uint8_t axis = 0; axis < axes; ++axis) spreads[axis] = spread(samples, axis);
     if (index < before.cuts.size()) spreads[before.cuts[index].axis % axes] *= spread_that_turns_a_cut;
@@ -79,9 +79,9 @@ Member Division::owner_of(const RegionKey& key) const {
   return workers[first];
 }
 
-Division divide(std::vector<Member> workers, std::vector<Sample> samples, const Division& before,
+Division divide(std::vector<Member> workers, std::vector<RegionSample> samples, const Division& before,
                 std::span<const uint32_t> shares) {
-  std::erase_if(samples, [](const Sample& sample) { return sample.key.is_hold(); });
+  std::erase_if(samples, [](const RegionSample& sample) { return sample.key.is_hold(); });
   const size_t count = workers.size();
   Divider divider = {before, shares, {std::move(workers), std::vector<Division::Cut>(count - 1)}};
   divider.cut(samples, 0, count);

@@ -17,7 +17,7 @@ using Member = uint32_t;
 inline constexpr size_t most_workers = 64;
 
 // One region, as the coordinator sees it.
-struct Sample {
+struct RegionSample {
   RegionKey key;
   uint32_t entities = 0;
   uint64_t load = 0;
@@ -44,7 +44,7 @@ struct Division {
 
 // Each worker gets its share of the load; equal ones by default. Cuts keep their old directions while areas stay
 // compact, so that little has to move.
-Division divide(std::vector<Member> workers, std::vector<Sample> samples, const Division& before = {},
+Division divide(std::vector<Member> workers, std::vector<RegionSample> samples, const Division& before = {},
                 std::span<const uint32_t> shares = {});
 
 // While the world goes over to a new division, only regions before the front have done so.

@@ -18,18 +18,18 @@ void Gauges::add(const std::string& name, double amount) {
   values_[name] += amount;
 }
 
-void Gauges::add(const Trade& trade) {
+void Gauges::add(const Traffic& traffic) {
   const auto count = [this](const std::string& name, uint64_t amount) {
     add(name + "_total", static_cast<double>(amount));
   };
-  count("border_bytes", trade.border_bytes);
-  count("traveller_bytes", trade.crossing_bytes);
-  count("letter_bytes", trade.far_message_bytes);
-  count("loan_bytes", trade.loan_bytes);
-  count("handover_bytes", trade.handover_bytes);
-  count("feed_bytes", trade.feed_bytes);
-  count("crossings", trade.crossings);
-  count("regions_moved", trade.regions_moved);
+  count("border_bytes", traffic.border_bytes);
+  count("traveller_bytes", traffic.crossing_bytes);
+  count("letter_bytes", traffic.far_message_bytes);
+  count("loan_bytes", traffic.loan_bytes);
+  count("handover_bytes", traffic.handover_bytes);
+  count("feed_bytes", traffic.feed_bytes);
+  count("crossings", traffic.crossings);
+  count("regions_moved", traffic.regions_moved);
 }
 
 void Gauges::count_regions(const World& world) {
@@ -53,21 +53,22 @@ std::string Gauges::text() const {
   return text;
 }
 
-Hello hello_from(const RoleContext& host, bool is_worker) {
+Hello hello_from(const RoleContext& context, bool is_worker) {
   Hello hello = {.is_worker = is_worker};
-  for (const Game* game : host.games) hello.rules.push_back(protocol::rules_hash(*game));
+  for (const Game* game : context.games) hello.rules.push_back(protocol::rules_hash(*game));
   return hello;
 }
 
-const Game& game_of(const Beacon& beacon, std::span<const Game* const> games) {
-  const auto found = std::ranges::find(games, beacon.game, &Game::name);
+const Game& game_of(const Heartbeat& heartbeat, std::span<const Game* const> games) {
+  const auto found = std::ranges::find(games, heartbeat.game, &Game::name);
   if (found == games.end())
-    throw Refusal(fmt::format("the cluster runs the game {}, which this program does not have", excerpt(beacon.game)));
-  if (const uint64_t rules = protocol::rules_hash(**found); rules != beacon.rules) {
+    throw Refusal(
+        fmt::format("the cluster runs the game {}, which this program does not have", excerpt(heartbeat.game)));
+  if (const uint64_t rules = protocol::rules_hash(**found); rules != heartbeat.rules) {
     throw Refusal(
         fmt::format("the cluster runs {} under rules {:016x}, and this build's are {:016x}; run the coordinator's "
                     "build, or upgrade every role at one checkpoint",
-                    beacon.game, beacon.rules, rules));
+                    heartbeat.game, heartbeat.rules, rules));
   }
   return **found;
 }

@@ -11,7 +11,7 @@
 
 namespace myriad::cluster {
 
-inline constexpr Clock::Time heartbeat = std::chrono::milliseconds(250);
+inline constexpr Clock::Time heartbeat_period = std::chrono::milliseconds(250);
 inline constexpr Clock::Time retry_pause = std::chrono::milliseconds(100);
 
 // A role's own part of `/metrics`. Any thread may use it.
@@ -20,7 +20,7 @@ class Gauges {
   // The name leaves out "myriad_cluster_". One that ends in "_total" is a counter.
   void set(const std::string& name, double value);
   void add(const std::string& name, double amount = 1);
-  void add(const Trade& trade);
+  void add(const Traffic& traffic);
   // Call on each tick. It counts only now and then.
   void count_regions(const World& world);
   double value_of(const std::string& name) const;
@@ -40,11 +40,11 @@ struct RoleContext {
   // The role then winds up, and returns. It asks at least once a heartbeat, unless it is busy or has hung.
   std::function<bool()> asked_to_stop;
   // How long the world may stand still before someone is given up on.
-  Clock::Time patience = std::chrono::seconds(2);
+  Clock::Time timeout = std::chrono::seconds(2);
 };
 
-Hello hello_from(const RoleContext& host, bool is_worker);
+Hello hello_from(const RoleContext& context, bool is_worker);
 // Throws a Refusal unless this process has the very rules that the coordinator runs.
-const Game& game_of(const Beacon& beacon, std::span<const Game* const> games);
+const Game& game_of(const Heartbeat& heartbeat, std::span<const Game* const> games);
 
 }  // namespace myriad::cluster

@@ -26,7 +26,7 @@ Server::Server(World& world, net::Network& network, const Clock& clock, Journal&
                .bytes_per_second = options.limits.sent_bytes_per_second,
                .has_whole_world = options.siblings == nullptr},
               options.stream),
-      gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_marks()),
+      gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_requests()),
       period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
       next_tick_at_(clock.now() + period_) {}
 

@@ -13,9 +13,9 @@ constexpr std::chrono::milliseconds pause_before_retry(250);
 
 }  // namespace
 
-StoreWriter::StoreWriter(WorldDatabase& archive, const Game& game, Inventory inventory, Tick durable, Tick rewind_ticks,
-                         size_t slice_bytes)
-    : archive_(archive),
+StoreWriter::StoreWriter(WorldDatabase& database, const Game& game, Inventory inventory, Tick durable,
+                         Tick rewind_ticks, size_t slice_bytes)
+    : database_(database),
       game_(game),
       rules_(protocol::rules_hash(game)),
       rewind_ticks_(rewind_ticks),
@@ -60,7 +60,7 @@ bool StoreWriter::work() {
       entries_must_wait_ = true;
       progressed = write_slice();
       if (!progressed && pruning_) {
-        pruning_ = archive_.prune(checkpointed_ - std::min<Tick>(checkpointed_, rewind_ticks_));
+        pruning_ = database_.prune(checkpointed_ - std::min<Tick>(checkpointed_, rewind_ticks_));
         progressed = true;
       }
       entries_must_wait_ = false;
@@ -86,7 +86,7 @@ bool StoreWriter::write_entries() {
     entries_waiting_ = false;
   }
   if (writing_.empty()) return false;
-  archive_.put_entries(writing_);
+  database_.put_entries(writing_);
   durable_ = writing_.back().first;
   writing_.clear();
   return true;
@@ -104,7 +104,7 @@ bool StoreWriter::write_slice() {
     if (entries_waiting_) return true;
     slice_filled_ += encoder_->encode_into(slice_);
   }
-  archive_.put_slice(slice_);
+  database_.put_slice(slice_);
   if (slice_.manifest) {
     encoder_.reset();
     checkpointed_ = slice_.manifest->tick;

@@ -14,13 +14,13 @@ namespace myriad {
 
 class StoreWriter {
  public:
-  StoreWriter(WorldDatabase& archive, const Game& game, Inventory inventory, Tick durable, Tick rewind_ticks,
+  StoreWriter(WorldDatabase& database, const Game& game, Inventory inventory, Tick durable, Tick rewind_ticks,
               size_t slice_bytes);
   StoreWriter(const StoreWriter&) = delete;
   StoreWriter& operator=(const StoreWriter&) = delete;
   ~StoreWriter() { stop(); }
 
-  // While its thread runs, nothing else may use the archive. Without it, the owner calls `work` or `drain`.
+  // While its thread runs, nothing else may use the database. Without it, the owner calls `work` or `drain`.
   void start();
   void stop();
   // One transaction at most. False if there was nothing to do, or if it failed.
@@ -44,7 +44,7 @@ class StoreWriter {
   bool write_slice();
   void set_trouble(std::string cause);
 
-  WorldDatabase& archive_;
+  WorldDatabase& database_;
   const Game& game_;
   uint64_t rules_;
   Tick rewind_ticks_;

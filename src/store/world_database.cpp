@@ -25,13 +25,13 @@ constexpr const char* world_tables = R"(
 }  // namespace
 
 WorldDatabase::WorldDatabase(const std::filesystem::path& file, Database::Mode mode) : database_(file, mode) {
-  has_tables_ = database_.format(world_application_id, archive_format_version, "a world") != 0;
+  has_tables_ = database_.format(world_application_id, world_format_version, "a world") != 0;
   if (mode != Database::Mode::create) return;
   database_.use_write_ahead_log();
   if (has_tables_) return;
   Transaction transaction(database_);
   database_.execute(world_tables);
-  database_.set_format(world_application_id, archive_format_version);
+  database_.set_format(world_application_id, world_format_version);
   transaction.commit();
   has_tables_ = true;
 }
@@ -149,7 +149,7 @@ void WorldDatabase::put_slice(const Slice& slice) {
     database_.run("INSERT OR REPLACE INTO checkpoints VALUES(?, ?, ?, ?, ?, ?)", made->id, made->tick, made->rules,
                   made->last_piece, made->digest, made->unix_time);
     // Until its first checkpoint by this build, an older file still opens in the build that wrote it.
-    database_.set_format(world_application_id, archive_format_version);
+    database_.set_format(world_application_id, world_format_version);
   }
   transaction.commit();
 }

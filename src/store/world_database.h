@@ -14,13 +14,13 @@
 
 namespace myriad {
 
-// The second added the marks' earlier requests.
-inline constexpr int archive_format_version = 2;
+// The second added each client's earlier requests.
+inline constexpr int world_format_version = 2;
 inline constexpr std::string_view world_file_name = "world.db";
 
 struct PieceKey {
   // The values are stored, so they never change.
-  enum class Sort : uint8_t { head, marks, chunk, service, region };
+  enum class Sort : uint8_t { head, requests, chunk, service, region };
 
   Sort sort = Sort::head;
   uint64_t name = 0;
@@ -67,7 +67,7 @@ class WorldDatabase {
   // Refuses a file of another kind or of a newer format, and leaves it as it is.
   WorldDatabase(const std::filesystem::path& file, Database::Mode mode);
 
-  Database& database() { return database_; }
+  Database& sqlite() { return database_; }
   [[noreturn]] void damaged(std::string_view cause) const;
 
   // Oldest first. None means that no world has been kept here yet.

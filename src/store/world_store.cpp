@@ -19,13 +19,13 @@ WorldStore::WorldStore(const std::filesystem::path& directory, std::span<const G
                        const std::function<NewWorld()>& create, StoreOptions options)
     : options_(std::move(options)),
       directory_(directory),
-      archive_(directory / world_file_name, Database::Mode::create) {
-  if (const std::vector<Manifest> manifests = archive_.manifests(); manifests.empty()) {
+      database_(directory / world_file_name, Database::Mode::create) {
+  if (const std::vector<Manifest> manifests = database_.manifests(); manifests.empty()) {
     begin(create());
   } else {
     resume(manifests.back(), games);
   }
-  recovered_marks_ = marks_.all();
+  recovered_requests_ = requests_.all();
   if (options_.own_thread) writer_->start();
 }
 
@@ -34,40 +34,40 @@ void WorldStore::start_writer(Inventory inventory, Tick durable) {
   options_.checkpoint_ticks = options_.checkpoint_ticks.value_or(options_.checkpoint_period.count() * second);
   world_->run_on(*options_.parallel);
   // Whatever a checkpoint that was cut short left behind.
-  archive_.cut_after(inventory.manifest, durable);
+  database_.cut_after(inventory.manifest, durable);
   capture_.emplace(*world_);
-  writer_.emplace(archive_, world_->game(), std::move(inventory), durable,
+  writer_.emplace(database_, world_->game(), std::move(inventory), durable,
                   options_.rewind_ticks.value_or(options_.rewind_window.count() * second), options_.slice_bytes);
 }
 
 void WorldStore::begin(NewWorld made) {
   world_ = std::move(made.world);
   origin_ = std::move(made.origin);
-  marks_.add(made.marks);
+  requests_.add(made.requests);
   start_writer({}, world_->tick());
-  archive_.put_origin(origin_);
-  archive_.put_rules(rules_of(world_->game()));
+  database_.put_origin(origin_);
+  database_.put_rules(rules_of(world_->game()));
   save_now(whole_snapshot(*world_));
 }
 
 void WorldStore::resume(const Manifest& latest, std::span<const Game* const> games) {
   resumed_ = true;
-  origin_ = archive_.origin();
-  LoadedCheckpoint loaded = load_checkpoint(archive_, latest, games);
-  const Tick last = std::max(archive_.last_journaled(), latest.tick);
+  origin_ = database_.origin();
+  LoadedCheckpoint loaded = load_checkpoint(database_, latest, games);
+  const Tick last = std::max(database_.last_journaled(), latest.tick);
   if (protocol::rules_hash(loaded.world->game()) != latest.rules) return upgrade(std::move(loaded), last);
   world_ = std::move(loaded.world);
-  marks_.add(loaded.marks);
+  requests_.add(loaded.requests);
   start_writer(std::move(loaded.inventory), last);
   recover_through(last);
 }
 
 void WorldStore::upgrade(LoadedCheckpoint loaded, Tick last) {
   loaded.world->run_on(*options_.parallel);
-  const std::optional<std::string> obstacle = replay_foreign(loaded, archive_, last, options_.replay_anyway);
+  const std::optional<std::string> obstacle = replay_foreign(loaded, database_, last, options_.replay_anyway);
   if (obstacle && !options_.discard_journal) throw Refusal(*obstacle);
   if (const auto objection = loaded.migration.objection(); objection && !options_.accept_loss)
-    throw Refusal(fmt::format("{}: {}", archive_.database().file().string(), *objection));
+    throw Refusal(fmt::format("{}: {}", database_.sqlite().file().string(), *objection));
 
   const Tick tick = loaded.world->tick();
   const bool replayed = tick != loaded.inventory.manifest.tick;
@@ -78,47 +78,47 @@ void WorldStore::upgrade(LoadedCheckpoint loaded, Tick last) {
   if (obstacle) spdlog::warn("discarding ticks {} to {}", tick + 1, last);
   log_migration(loaded);
   world_ = std::move(loaded.world);
-  marks_.add(loaded.marks);
+  requests_.add(loaded.requests);
   start_writer(std::move(loaded.inventory), tick);
-  archive_.put_rules(rules_of(world_->game()));
+  database_.put_rules(rules_of(world_->game()));
   save_now(loaded.migrated || replayed ? whole_snapshot(*world_) : capture_->finish(*world_));
 }
 
 void WorldStore::recover_through(Tick last) {
   if (last == world_->tick()) return;
   spdlog::info("the last stop was not clean; replaying ticks {} to {}", world_->tick() + 1, last);
-  replay(archive_, *world_, last - 1, marks_);
-  Entry entry = journaled(archive_, world_->game(), last);
+  replay(database_, *world_, last - 1, requests_);
+  JournalEntry entry = journaled(database_, world_->game(), last);
   const size_t inputs_before = entry.inputs.size();
-  if (const auto cause = make_survivable(*world_, entry, options_.longest_tick)) {
+  if (const auto cause = repair_tick(*world_, entry, options_.longest_tick)) {
     save_now(capture_->finish(*world_));
     throw Refusal(fmt::format(
         "{}: {}. The world is saved as of the tick before; mend the rules, and start with --discard-journal",
-        archive_.database().file().string(), *cause));
+        database_.sqlite().file().string(), *cause));
   }
   // Nobody has seen this tick's outcome if it crashes, so its inputs may still change.
   if (entry.inputs.size() != inputs_before) {
-    archive_.put_entries({{last, write_entry(world_->game(), last, entry.inputs, entry.marks)}});
+    database_.put_entries({{last, write_entry(world_->game(), last, entry.inputs, entry.requests)}});
   }
-  marks_.add(entry.marks);
+  requests_.add(entry.requests);
   world_->advance(std::move(entry.inputs));
 }
 
 void WorldStore::save_now(WorldSnapshot snapshot) {
-  snapshot.marks = marks_.all();
+  snapshot.requests = requests_.all();
   writer_->add_checkpoint(std::move(snapshot));
   writer_->drain();
 }
 
-void WorldStore::append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> marks) {
-  marks_.add(marks);
-  writer_->add_entry(tick, write_entry(world_->game(), tick, inputs, marks));
+void WorldStore::append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> requests) {
+  requests_.add(requests);
+  writer_->add_entry(tick, write_entry(world_->game(), tick, inputs, requests));
 }
 
 void WorldStore::applied(const World& world) {
   if (writer_->checkpoint_pending() || world.tick() - writer_->checkpointed_at() < *options_.checkpoint_ticks) return;
   if (std::optional<WorldSnapshot> snapshot = capture_->advance(world, options_.capture_bytes_per_tick)) {
-    snapshot->marks = marks_.all();
+    snapshot->requests = requests_.all();
     writer_->add_checkpoint(std::move(*snapshot));
   }
 }
@@ -126,7 +126,7 @@ void WorldStore::applied(const World& world) {
 void WorldStore::close() {
   writer_->stop();
   writer_->drain();
-  replay(archive_, *world_, writer_->durable_through(), marks_);
+  replay(database_, *world_, writer_->durable_through(), requests_);
   if (world_->tick() != writer_->checkpointed_at()) save_now(capture_->finish(*world_));
 }
 

@@ -30,14 +30,14 @@ struct StoreOptions {
 
   size_t slice_bytes = size_t{1} << 20U;
   size_t capture_bytes_per_tick = size_t{4} << 20U;
-  std::chrono::milliseconds longest_tick = longest_rehearsal;
+  std::chrono::milliseconds longest_tick = longest_dry_run;
   bool own_thread = true;  // Otherwise nothing is written until `writer().work()` is called.
 };
 
 struct NewWorld {
   std::unique_ptr<World> world;
   std::map<std::string, std::string> origin;
-  std::vector<AppliedRequest> marks = {};  // If it has run elsewhere.
+  std::vector<AppliedRequest> requests = {};  // If it has run elsewhere.
 };
 
 class WorldStore : public Journal {
@@ -52,10 +52,10 @@ class WorldStore : public Journal {
   const std::map<std::string, std::string>& origin() const { return origin_; }
   StoreWriter& writer() { return *writer_; }
 
-  void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> marks) override;
+  void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> requests) override;
   Tick durable_through() const override { return writer_->durable_through(); }
   void applied(const World& world) override;
-  std::vector<AppliedRequest> recovered_marks() const override { return recovered_marks_; }
+  std::vector<AppliedRequest> recovered_requests() const override { return recovered_requests_; }
 
   // Runs any tick that was appended but not yet applied, and ends with a checkpoint. Without this, the next start
   // replays the journal. Throws a Refusal if the disk fails.
@@ -71,12 +71,12 @@ class WorldStore : public Journal {
 
   StoreOptions options_;
   DataDirectory directory_;
-  WorldDatabase archive_;
+  WorldDatabase database_;
   std::unique_ptr<World> world_;
   bool resumed_ = false;
   std::map<std::string, std::string> origin_;
-  RecentRequests marks_;
-  std::vector<AppliedRequest> recovered_marks_;
+  RecentRequests requests_;
+  std::vector<AppliedRequest> recovered_requests_;
   std::optional<Capture> capture_;
   std::optional<StoreWriter> writer_;
 };

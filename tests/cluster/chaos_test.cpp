@@ -63,11 +63,11 @@ class Chaos {
     for (const FakeProcess* process : cluster_.everyone) {
       if (!process->refusal.empty()) return "a process failed: " + process->refusal;
     }
-    return audit();
+    return check_outcome();
   }
 
   std::string fingerprint() {
-    return fmt::format("{:016x} at {} after {} entries", cluster_.audit.hash, cluster_.site.now().count(),
+    return fmt::format("{:016x} at {} after {} entries", cluster_.totals.hash, cluster_.site.now().count(),
                        cluster_.site.logs.last_position);
   }
   const FakeCluster& cluster() const { return cluster_; }
@@ -148,14 +148,14 @@ class Chaos {
     }
   }
 
-  std::string audit() {
+  std::string check_outcome() {
     WholeWorld whole;
     try {
       whole = cluster_.replay();
     } catch (const std::exception& error) {
       return error.what();
     }
-    if (Survey(*whole.world).hash() != cluster_.audit.hash) return "the last hash is not that of the journal";
+    if (Survey(*whole.world).hash() != cluster_.totals.hash) return "the last hash is not that of the journal";
     if (cluster_.total_of("divergences_total") != 0) return "a gateway's world came to differ";
     std::set<Player> numbers;
     for (const FakePlayer& player : cluster_.players) {
@@ -166,7 +166,7 @@ class Chaos {
     Tick tick = 0;
     FakeLogs everything = cluster_.site.logs.untrimmed();
     DurableLog durable_log(everything, [] {});
-    for (Stored stored; (stored = durable_log.first_after(logs::journal, stored.at)).ok();) {
+    for (LogResult stored; (stored = durable_log.first_after(logs::journal, stored.at)).ok();) {
       for (const Input& input : entry_from(game_, ++tick, stored.bytes).inputs) {
         const auto field = std::ranges::find(input.body.type().fields, "goal", &Field::name);
         if (field == input.body.type().fields.end()) continue;

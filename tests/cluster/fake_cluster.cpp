@@ -27,21 +27,21 @@ FakeCluster::FakeCluster(const Game& played, std::function<std::unique_ptr<World
   gateway_options.accounts.argon2_passes = 1;
   options.on_tick = [this](const TickReport& report) {
     latest = report;
-    audit = report.audit.value_or(audit);
-    add_to(trade, report.trade);
+    totals = report.totals.value_or(totals);
+    add_to(traffic, report.traffic);
   };
 }
 
 FakeProcess& FakeCluster::add_coordinator() {
   coordinators.push_back(
-      &site.start({game}, [given = options](const RoleContext& host) { run_coordinator(host, given); }));
+      &site.start({game}, [given = options](const RoleContext& context) { run_coordinator(context, given); }));
   return *everyone.emplace_back(coordinators.back());
 }
 
 FakeProcess& FakeCluster::add_worker() {
   const auto effort = [](const World& world) { return Time(20 * world.turns_taken()); };
   workers.push_back(
-      &site.start({game}, [effort](const RoleContext& host) { run_worker(host, {Parallel::serial(), effort}); }));
+      &site.start({game}, [effort](const RoleContext& context) { run_worker(context, {Parallel::serial(), effort}); }));
   return *everyone.emplace_back(workers.back());
 }
 
@@ -57,7 +57,7 @@ FakeGateway& FakeCluster::add_gateway() {
   };
   const GatewayRole role = {gateway.network, gateway.metrics, Parallel::serial(), gateway_options, staff, 100ms};
   gateway.process =
-      everyone.emplace_back(&site.start({game}, [role](const RoleContext& host) { run_gateway(host, role); }));
+      everyone.emplace_back(&site.start({game}, [role](const RoleContext& context) { run_gateway(context, role); }));
   return gateway;
 }
 

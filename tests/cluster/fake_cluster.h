@@ -74,8 +74,8 @@ struct FakeCluster {
   CoordinatorOptions options;
   GatewayOptions gateway_options;
   TickReport latest;
-  Audit audit;
-  Trade trade;
+  WorldTotals totals;
+  Traffic traffic;
   std::deque<FakeGateway> gateways;
   std::deque<FakePlayer> players;
   std::vector<FakeProcess*> coordinators;

@@ -9,26 +9,27 @@ constexpr Time log_timeout = std::chrono::milliseconds(700);
 
 }  // namespace
 
-Stored FakeLogs::append(std::string_view log, std::string_view bytes, std::optional<Position> after) {
+LogResult FakeLogs::append(std::string_view log, std::string_view bytes, std::optional<LogPosition> after) {
   if (bytes.size() > most_entry_bytes) throw std::length_error("an entry is too long");
   if (after == 0) throw std::invalid_argument("a refusal of this would damage a replica");
-  if (after && *after != last(log).at) return {Stored::Status::conflict};
+  if (after && *after != last(log).at) return {LogResult::Status::conflict};
   entries[std::string(log)].emplace(++last_position, bytes);
-  return {Stored::Status::ok, last_position};
+  return {LogResult::Status::ok, last_position};
 }
 
-Stored FakeLogs::first_after(std::string_view log, Position position) {
+LogResult FakeLogs::first_after(std::string_view log, LogPosition position) {
   const auto& kept = entries[std::string(log)];
   const auto found = kept.lower_bound(std::max(position + 1, floors[std::string(log)]));
-  return found == kept.end() ? Stored{Stored::Status::absent} : Stored{Stored::Status::ok, found->first, found->second};
+  return found == kept.end() ? LogResult{LogResult::Status::absent}
+                             : LogResult{LogResult::Status::ok, found->first, found->second};
 }
 
-Stored FakeLogs::last(std::string_view log) {
+LogResult FakeLogs::last(std::string_view log) {
   const auto& kept = entries[std::string(log)];
   return first_after(log, kept.empty() ? 0 : kept.rbegin()->first - 1);
 }
 
-void FakeLogs::drop_before(std::string_view log, Position position) {
+void FakeLogs::drop_before(std::string_view log, LogPosition position) {
   floors[std::string(log)] = std::max(floors[std::string(log)], position);
 }
 
@@ -90,14 +91,14 @@ std::vector<std::string> FakeProcess::receive(Time longest_wait) {
   return come;
 }
 
-Stored FakeProcess::visit_logs(const std::function<Stored()>& visit) {
+LogResult FakeProcess::visit_logs(const std::function<LogResult()>& visit) {
   const auto is_reachable = [this] {
     return now() >= std::max(cut_off_until, site_.logs_down_until) &&
            !site_.random_.chance(site_.losses_per_thousand, 1000);
   };
   sleep(site_.delay());
   if (is_reachable()) {
-    Stored answer = visit();
+    LogResult answer = visit();
     sleep(site_.delay());
     if (is_reachable()) return answer;
   } else if (site_.random_.chance(1, 3)) {
@@ -107,7 +108,7 @@ Stored FakeProcess::visit_logs(const std::function<Stored()>& visit) {
   return {};
 }
 
-Stored FakeProcess::append(std::string_view log, std::string_view bytes, std::optional<Position> after) {
+LogResult FakeProcess::append(std::string_view log, std::string_view bytes, std::optional<LogPosition> after) {
   // As on a replicated stream, others may land between the check and the write.
   if (after && *after != 0 && *after == site_.logs.last(log).at && site_.random_.chance(1, 2)) after.reset();
   return visit_logs([&logs = site_.logs, name = std::string(log), entry = std::string(bytes), after] {
@@ -115,19 +116,19 @@ Stored FakeProcess::append(std::string_view log, std::string_view bytes, std::op
   });
 }
 
-Stored FakeProcess::first_after(std::string_view log, Position position) {
+LogResult FakeProcess::first_after(std::string_view log, LogPosition position) {
   return visit_logs(
       [&logs = site_.logs, name = std::string(log), position] { return logs.first_after(name, position); });
 }
 
-Stored FakeProcess::last(std::string_view log) {
+LogResult FakeProcess::last(std::string_view log) {
   return visit_logs([&logs = site_.logs, name = std::string(log)] { return logs.last(name); });
 }
 
-void FakeProcess::drop_before(std::string_view log, Position position) {
+void FakeProcess::drop_before(std::string_view log, LogPosition position) {
   visit_logs([&logs = site_.logs, name = std::string(log), position] {
     logs.drop_before(name, position);
-    return Stored();
+    return LogResult();
   });
 }
 

@@ -19,16 +19,16 @@ class FakeLogs : public Link {
   void listen(const std::vector<std::string>& /*addresses*/) override {}
   void send(const std::string& /*address*/, std::string_view /*bytes*/) override {}
   std::vector<std::string> receive(Time /*longest_wait*/) override { return {}; }
-  Stored append(std::string_view log, std::string_view bytes, std::optional<Position> after) override;
-  Stored first_after(std::string_view log, Position position) override;
-  Stored last(std::string_view log) override;
-  void drop_before(std::string_view log, Position position) override;
+  LogResult append(std::string_view log, std::string_view bytes, std::optional<LogPosition> after) override;
+  LogResult first_after(std::string_view log, LogPosition position) override;
+  LogResult last(std::string_view log) override;
+  void drop_before(std::string_view log, LogPosition position) override;
   // A copy that shows all that was ever written.
   FakeLogs untrimmed() const;
 
-  std::map<std::string, std::map<Position, std::string>, std::less<>> entries;
-  std::map<std::string, Position, std::less<>> floors;
-  Position last_position = 0;
+  std::map<std::string, std::map<LogPosition, std::string>, std::less<>> entries;
+  std::map<std::string, LogPosition, std::less<>> floors;
+  LogPosition last_position = 0;
 };
 
 // The standard semaphore spins before it sleeps, which here is always in vain.
@@ -68,13 +68,13 @@ class FakeProcess : private Link, private Clock {
   void listen(const std::vector<std::string>& addresses) override { addresses_ = addresses; }
   void send(const std::string& address, std::string_view bytes) override;
   std::vector<std::string> receive(Time longest_wait) override;
-  Stored append(std::string_view log, std::string_view bytes, std::optional<Position> after) override;
-  Stored first_after(std::string_view log, Position position) override;
-  Stored last(std::string_view log) override;
-  void drop_before(std::string_view log, Position position) override;
+  LogResult append(std::string_view log, std::string_view bytes, std::optional<LogPosition> after) override;
+  LogResult first_after(std::string_view log, LogPosition position) override;
+  LogResult last(std::string_view log) override;
+  void drop_before(std::string_view log, LogPosition position) override;
 
   void sleep(Time length);
-  Stored visit_logs(const std::function<Stored()>& visit);
+  LogResult visit_logs(const std::function<LogResult()>& visit);
 
   FakeSite& site_;
   std::vector<const Game*> games_;
@@ -117,7 +117,7 @@ class FakeSite {
   Time now_ = std::chrono::seconds(1);
   Time test_wakes_at_{};
   Baton test_baton_;
-  std::multimap<Time, std::function<Stored()>> late_visits_;
+  std::multimap<Time, std::function<LogResult()>> late_visits_;
   std::deque<FakeProcess> processes_;
 };
 

@@ -124,7 +124,8 @@ TEST_F(ClusterGateways, AChangeOfPasswordEndsOtherLoginsEverywhere) {
   const FakePlayer& other = welcomed(1, ada);
   const FakePlayer& same_token = welcomed(1, {.token = asker.heard<protocol::Welcome>().at(0).token});
   asker.client.request(Value::of(protocol::ChangePassword{ada.password, "battery staple"}));
-  ASSERT_TRUE(cluster.run_until([&] { return !asker.heard<protocol::Done>().empty() && other.has_given_up; }, 600s));
+  ASSERT_TRUE(
+      cluster.run_until([&] { return !asker.heard<protocol::Done>().empty() && other.has_given_up; }, 600s));
   EXPECT_TRUE(welcomed(1, ada).has_given_up);
   EXPECT_TRUE(welcomed(0, {.token = other.heard<protocol::Welcome>().at(0).token}).has_given_up);
   EXPECT_EQ(welcomed(1, {.name = "ada", .password = "battery staple"}).client.player(), asker.client.player());
@@ -215,7 +216,7 @@ TEST_F(ClusterGateways, HelpersDoTheJobsOfComputerPlayers) {
   };
   EXPECT_TRUE(cluster.run_until(accepted)) << cluster.gateways[0].metrics.text();
   ASSERT_TRUE(cluster.stop_coordinators());
-  EXPECT_EQ(Survey(*cluster.replay().world).hash(), cluster.audit.hash);
+  EXPECT_EQ(Survey(*cluster.replay().world).hash(), cluster.totals.hash);
   cluster.everyone.clear();  // The gateways leave with the world.
 }
 

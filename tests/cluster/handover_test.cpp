@@ -31,22 +31,22 @@ void expect_same_hash(FakeCluster& cluster, size_t workers, Tick ticks, const In
   cluster.start(workers);
   ASSERT_TRUE(cluster.run_until([&] { return cluster.coordinators[0]->has_ended(); })) << cluster.workers[0]->refusal;
   EXPECT_EQ(cluster.total_of("epochs_total"), 1);
-  EXPECT_EQ(cluster.audit.hash, hash_alone(cluster, ticks, inputs_for));
-  EXPECT_GT(cluster.trade.regions_moved, ticks / 10);
+  EXPECT_EQ(cluster.totals.hash, hash_alone(cluster, ticks, inputs_for));
+  EXPECT_GT(cluster.traffic.regions_moved, ticks / 10);
 }
 
 TEST(ClusterHandover, CrittersThatUseEveryLawComeOutTheSame) {
   for (uint64_t seed = 1; seed <= 4; ++seed) {
     FakeCluster cluster(testing::critter_game(), [seed] { return testing::critters(seed, 300); }, seed);
     expect_same_hash(cluster, 1 + seed, 100, [](Tick) { return std::vector<Input>(); });
-    EXPECT_GT(cluster.trade.crossings, 0U);
+    EXPECT_GT(cluster.traffic.crossings, 0U);
   }
 }
 
 TEST(ClusterHandover, RealmsWithLedgersPlannersAndCommandersComeOutTheSame) {
   FakeCluster cluster(frontier::game(), [] { return shipped_world(frontier::game(), "frontier", 300); });
   expect_same_hash(cluster, 3, 400);
-  EXPECT_GT(cluster.trade.loan_bytes, 0U);
+  EXPECT_GT(cluster.traffic.loan_bytes, 0U);
 }
 
 TEST(ClusterHandover, ShipsWithTheirHoldsComeOutTheSame) {
@@ -78,8 +78,8 @@ TEST(ClusterHandover, AKillOnAnyTickAroundATransferLeavesTheItemInExactlyOnePlac
     ASSERT_TRUE(cluster.run_to(kill));
     cluster.workers[kill % 3]->kill();
     ASSERT_TRUE(cluster.run_until([&] { return cluster.coordinators[0]->has_ended(); }));
-    EXPECT_EQ(cluster.audit.hash, hash_alone(cluster, 20, transfers)) << "tick " << kill;
-    EXPECT_EQ(cluster.audit.entities, 6U);
+    EXPECT_EQ(cluster.totals.hash, hash_alone(cluster, 20, transfers)) << "tick " << kill;
+    EXPECT_EQ(cluster.totals.entities, 6U);
     EXPECT_EQ(Survey(*cluster.replay().world).holder_of(crate(1)), crate(5));
   }
 }
@@ -105,7 +105,7 @@ TEST(ClusterHandover, WorkersJoinAndAreDrainedWhilePlayersPlayOn) {
   ASSERT_TRUE(cluster.stop_coordinators());
   const Census census = Survey(*cluster.replay().world).census();
   EXPECT_GT(census.deaths, 0U);
-  EXPECT_EQ(cluster.audit.deaths, census.deaths);
+  EXPECT_EQ(cluster.totals.deaths, census.deaths);
 }
 
 TEST(ClusterHandover, AreasFollowTheLoad) {

@@ -42,7 +42,7 @@ TEST_F(ClusterOperation, EveryRoleIsUpgradedAtOneCheckpoint) {
   cluster.add_worker();
   cluster.add_worker();
   ASSERT_TRUE(cluster.run_to(last.tick + 20));
-  EXPECT_EQ(cluster.audit.hash, last.audit.value_or(Audit()).hash);
+  EXPECT_EQ(cluster.totals.hash, last.totals.value_or(WorldTotals()).hash);
   EXPECT_EQ(couriers::coins_in(*cluster.replay().world), int64_t{couriers::walkers} * couriers::coins_each);
 }
 
@@ -85,33 +85,33 @@ TEST_F(ClusterOperation, OnlyTheLastTwoCheckpointsAndWhatFollowsAreKept) {
 TEST_F(ClusterOperation, ACopyThatLosesItsJournalMidwayDoesNotComeOutShort) {
   // It loses the journal once the copy has seen how far that goes.
   struct Trimming : FakeLogs {
-    Stored last(std::string_view log) override {
-      const Stored found = FakeLogs::last(log);
+    LogResult last(std::string_view log) override {
+      const LogResult found = FakeLogs::last(log);
       if (log == logs::journal) drop_before(log, last_position + 1);
       return found;
     }
   } kept;
   static_cast<FakeLogs&>(kept) = cluster.site.logs;
   DurableLog durable_log(kept, [] {});
-  EXPECT_THROW(gather_world(durable_log, {&cluster.game, 1}, Start::last_checkpoint, Parallel::serial()), Overtaken);
+  EXPECT_THROW(gather_world(durable_log, {&cluster.game, 1}, Start::last_checkpoint, Parallel::serial()), LogTruncated);
 }
 
 TEST(ClusterLogs, ALaterFormatIsRefused) {
   std::string manifest = Manifest().write();
   manifest[0] = manifest_format_version + 1;
   EXPECT_THROW(Manifest::read(manifest), Refusal);
-  EXPECT_THROW(Manifest::read(Manifest().write() + "more"), Garbled);
+  EXPECT_THROW(Manifest::read(Manifest().write() + "more"), CorruptData);
 }
 
 TEST(ClusterLogs, AccountsOutlastTheTrimmingOfTheirLog) {
   FakeLogs logs;
   DurableLog durable_log(logs, [] {});
-  AccountState sheet;
+  AccountState state;
   for (Player player = 1; player <= 3000; ++player) {
     const AccountEntry entry = {.serial = player,
                                 .changes = {Account{player, "p" + std::to_string(player), std::string(300, 'h')}}};
-    sheet.apply(entry, durable_log.append(logs::account_changes, entry.write()));
-    if (sheet.is_due_for_saving()) sheet.save(durable_log);
+    state.apply(entry, durable_log.append(logs::account_changes, entry.write()));
+    if (state.is_due_for_saving()) state.save(durable_log);
   }
   EXPECT_GT(AccountEntry::read(durable_log.first_after(logs::account_changes, 0).bytes).serial, 1000U);
   const AccountRecords records = AccountState::load(durable_log).records();

@@ -20,18 +20,18 @@ struct FiledStream {
       last_file_bytes = 0;
     }
     last_file_bytes += bytes;
-    const Position at = entries.size() + 1;
+    const LogPosition at = entries.size() + 1;
     entries[at] = {{at, log, bytes}, last_file};
   }
 
   Sweeper::Stream calls() {
-    return {[this](Position after) -> std::optional<Sweeper::Found> {
+    return {[this](LogPosition after) -> std::optional<Sweeper::Found> {
               const std::scoped_lock lock(mutex);
               const auto next = entries.upper_bound(after);
               if (next == entries.end()) return std::nullopt;
               return next->second.found;
             },
-            [this](Position at) {
+            [this](LogPosition at) {
               const std::scoped_lock lock(mutex);
               removed.push_back(entries.extract(at).mapped());
               change.notify_all();
@@ -50,25 +50,25 @@ struct FiledStream {
 
   std::mutex mutex;
   std::condition_variable change;
-  std::map<Position, Entry> entries;
+  std::map<LogPosition, Entry> entries;
   std::vector<Entry> removed;
   size_t last_file = 0;
   size_t last_file_bytes = 0;
 };
 
 TEST(Sweeper, FreesWhatIsDroppedButNeverTouchesAFileWithANeededEntry) {
-  constexpr Position end = 590;
+  constexpr LogPosition end = 590;
   for (uint64_t seed = 1; seed <= 20; ++seed) {
     Random random(seed);
     FiledStream stream;
-    const Position kept_for_good = 1 + random.below(end);
-    for (Position at = 1; at <= end + 10; ++at) {
+    const LogPosition kept_for_good = 1 + random.below(end);
+    for (LogPosition at = 1; at <= end + 10; ++at) {
       const char* usual = random.chance(1, 2) ? "pieces" : "journal";
       stream.append(at == kept_for_good ? "other" : usual, random.below(most_entry_bytes));
     }
     {
       Sweeper sweeper(stream.calls(), {});
-      for (const Position position : {end / 2, end}) {
+      for (const LogPosition position : {end / 2, end}) {
         for (const char* log : {"pieces", "journal"}) sweeper.drop_before(log, position);
       }
       ASSERT_TRUE(stream.comes_down_to(3 * Sweeper::most_file_bytes + 15 * most_entry_bytes)) << seed;

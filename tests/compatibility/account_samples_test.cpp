@@ -72,9 +72,9 @@ TEST(AccountSamples, AFileOfFormatThreeIsReadAsItIsAndMigratedToHoldTheRest) {
 
 TEST(AccountSamples, AClustersEntryOfFormatTwoOpensAndALaterOneIsRefused) {
   std::string bytes = read_file(account_samples / "accounts-2.entry", 4096);
-  cluster::AccountState sheet;
-  sheet.apply(cluster::AccountEntry::read(bytes), 1);
-  expect_networks(sheet.records());
+  cluster::AccountState state;
+  state.apply(cluster::AccountEntry::read(bytes), 1);
+  expect_networks(state.records());
   bytes[0] = 99;
   EXPECT_THROW(cluster::AccountEntry::read(bytes), Refusal);
 }

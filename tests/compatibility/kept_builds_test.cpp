@@ -26,8 +26,8 @@ std::array<std::filesystem::path, 2> small_build_in(const std::filesystem::path&
 std::string request_for_the_couriers() {
   const TemporaryFolder folder;
   copy_file(std::filesystem::path(MYRIAD_SOURCE_DIR "/tests/store/couriers-1.db"), folder.path() / world_file_name);
-  WorldDatabase archive(folder.path() / world_file_name, Database::Mode::read);
-  return ForeignJournal::in(archive, archive.manifests().front(), archive.last_journaled()).request().write();
+  WorldDatabase database(folder.path() / world_file_name, Database::Mode::read);
+  return ForeignJournal::in(database, database.manifests().front(), database.last_journaled()).request().write();
 }
 
 TEST(KeptSamples, DISABLED_WriteTheMissingSamples) {

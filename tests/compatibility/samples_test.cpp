@@ -29,7 +29,7 @@ constexpr int64_t sampled_coins = couriers::walkers * couriers::coins_each + sam
 
 struct LogEntry {
   std::string log;
-  cluster::Position at = 0;
+  cluster::LogPosition at = 0;
   std::string bytes;
 
   static auto fields(auto& self) { return std::tie(self.log, self.at, self.bytes); }
@@ -99,21 +99,21 @@ std::string desync_report() {
   return protocol::write_recording(report);
 }
 
-std::vector<AppliedRequest> sampled_marks() {
-  RecentRequests marks;
-  marks.add(std::array{AppliedRequest{9, 77, 3, 19}, AppliedRequest{9, 77, 5, 20}});
-  return marks.all();
+std::vector<AppliedRequest> sampled_requests() {
+  RecentRequests requests;
+  requests.add(std::array{AppliedRequest{9, 77, 3, 19}, AppliedRequest{9, 77, 5, 20}});
+  return requests.all();
 }
 
 std::string world_file() {
   const TemporaryFolder folder;
-  WorldStore(folder.path(), {}, [] { return NewWorld{couriers::make_world(), {}, sampled_marks()}; }).close();
+  WorldStore(folder.path(), {}, [] { return NewWorld{couriers::make_world(), {}, sampled_requests()}; }).close();
   Database(folder.path() / world_file_name).execute("PRAGMA journal_mode = DELETE; PRAGMA page_size = 512; VACUUM");
   return read_file(folder.path() / world_file_name, 1U << 20U);
 }
 
 std::string cluster_logs() {
-  cluster::WholeWorld whole = {couriers::make_world(), sampled_marks(), sampled_accounts()};
+  cluster::WholeWorld whole = {couriers::make_world(), sampled_requests(), sampled_accounts()};
   for (Tick tick = 1; tick <= sampled_tick; ++tick) whole.world->advance(couriers::inputs_for(tick));
   cluster::FakeLogs logs;
   cluster::DurableLog durable_log(logs, [] {});
@@ -139,7 +139,7 @@ TEST(Samples, DISABLED_WriteTheMissingSamples) {
   keep(numbered("accounts", accounts_format_version) + ".db", accounts_file());
   keep(numbered("couriers", protocol::recording_format_version) + ".desync", desync_report());
   keep(numbered("cluster-manifest", cluster::manifest_format_version) + ".logs", cluster_logs());
-  keep(numbered("world", archive_format_version) + ".db", world_file());
+  keep(numbered("world", world_format_version) + ".db", world_file());
   keep(numbered("frontier", save_format_version) + ".save", small_save(frontier::game(), "battle"));
   keep(numbered("drift", save_format_version) + ".save", small_save(drift::game(), "swarm"));
 }
@@ -175,7 +175,7 @@ TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {
                                                           cluster::Start::last_checkpoint, Parallel::serial());
   EXPECT_EQ(whole.world->tick(), sampled_tick);
   EXPECT_EQ(couriers::coins_in(*whole.world), sampled_coins);
-  EXPECT_EQ(whole.marks.at(0).client, 77U);
+  EXPECT_EQ(whole.requests.at(0).client, 77U);
   expect_sampled(whole.accounts);
 }
 
@@ -187,11 +187,11 @@ TEST(Samples, AWorldAndAManifestOfFormatTwoKnowWhichCommandsWereApplied) {
   for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample("cluster-manifest-2.logs")))
     logs.entries[entry.log][entry.at] = entry.bytes;
   cluster::DurableLog durable_log(logs, [] {});
-  for (const AppliedRequest& mark :
-       {WorldStore(folder.path(), games, {}).recovered_marks().at(0),
-        gather_world(durable_log, games, cluster::Start::last_checkpoint, Parallel::serial()).marks.at(0)}) {
+  for (const AppliedRequest& applied :
+       {WorldStore(folder.path(), games, {}).recovered_requests().at(0),
+        gather_world(durable_log, games, cluster::Start::last_checkpoint, Parallel::serial()).requests.at(0)}) {
     for (uint64_t request = 1; request <= 6; ++request)
-      EXPECT_EQ(is_applied(mark, request), request == 3 || request == 5);
+      EXPECT_EQ(is_applied(applied, request), request == 3 || request == 5);
   }
 }
 

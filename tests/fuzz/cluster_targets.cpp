@@ -23,13 +23,13 @@ FuzzTarget plain_message(const char* name, const Message& sample) {
 }
 
 std::vector<std::string> plan_seeds() {
-  const std::vector<cluster::Sample> loads = {{{.x = 1}, 5, 5}, {{.y = 9}, 5, 7}, {{.y = 4, .x = 6}, 5, 9}};
+  const std::vector<cluster::RegionSample> loads = {{{.x = 1}, 5, 5}, {{.y = 9}, 5, 7}, {{.y = 4, .x = 6}, 5, 9}};
   const cluster::Layout layout = {cluster::divide({1, 2, 3}, loads), cluster::divide({1, 2}, loads), {.y = 4}, 3};
-  return {pack(cluster::Plan{8, "entry", {1, 2}, layout, {{4, true, cluster::Attendance{{7}, {2}, true}}}})};
+  return {pack(cluster::TickPlan{8, "entry", {1, 2}, layout, {{4, true, cluster::Roster{{7}, {2}, true}}}})};
 }
 
 bool follow_plan(const std::string& bytes) {
-  const auto plan = unpack<cluster::Plan>(bytes);
+  const auto plan = unpack<cluster::TickPlan>(bytes);
   if (!plan.new_layout) return true;
   const cluster::Ownership ownership(*plan.new_layout);
   for (const RegionKey& key : {RegionKey{}, RegionKey{.y = 9, .x = 9}, hold_of(Id{5})})
@@ -46,7 +46,7 @@ const World& front() {
   return *world;
 }
 
-std::vector<std::string> cargo_seeds() {
+std::vector<std::string> world_part_seeds() {
   const Region& region = *Survey(front()).regions().front();
   const Value edit = Value::of(GroundEdit{{100, 100, 3, 3}, true});
   cluster::WorldPartWriter out(front().game(), front().tick());
@@ -67,7 +67,7 @@ std::vector<std::string> cargo_seeds() {
   return {out.bits.take()};
 }
 
-bool unload_cargo(const std::string& bytes) {
+bool read_world_parts(const std::string& bytes) {
   const std::unique_ptr<World> world = cluster::without_regions(front(), {});
   cluster::WorldPartReader in(world->game(), world->tick(), bytes);
   std::vector<BorderCrossing> crossings;
@@ -88,7 +88,7 @@ std::vector<std::string> manifest_seeds() {
 
 bool open_manifest(const std::string& bytes) {
   const cluster::Manifest manifest = cluster::Manifest::read(bytes);
-  (void)manifest.recent_marks();
+  (void)manifest.recent_requests();
   EXPECT_FALSE(manifest.parts.empty()) << "loading starts from the first";
   return true;
 }
@@ -130,13 +130,13 @@ bool reassemble(const std::string& chunks) {
 std::vector<FuzzTarget> cluster_fuzz_targets() {
   const RegionKey key = {.y = 3, .x = 4};
   return {plain_message("hello", cluster::Hello{true, false, 9, {1, 2}}),
-          plain_message("batch", cluster::Batch{"entry", {{0, 2}}, cluster::Attendance{{7}, {2}, true}}),
-          plain_message("done", cluster::Done{{{1, "entry"}}, 900, {{key, 2, 3}}}),
-          plain_message("dispatch", cluster::Dispatch{"step", "state", {{key, 5}}}),
+          plain_message("batch", cluster::InputBatch{"entry", {{0, 2}}, cluster::Roster{{7}, {2}, true}}),
+          plain_message("done", cluster::TickReply{{{1, "entry"}}, 900, {{key, 2, 3}}}),
+          plain_message("dispatch", cluster::FeedUpdate{"step", "state", {{key, 5}}}),
           plain_message("wants", cluster::Wants{{key}, {Id{5}}, {1}, {Id{17}}}),
           plain_message("holdings", cluster::Holdings{{true, false}, {{}}}),
           {"plan", 2000, plan_seeds, follow_plan},
-          {"cargo", 1000, cargo_seeds, unload_cargo},
+          {"cargo", 1000, world_part_seeds, read_world_parts},
           {"manifest", 2000, manifest_seeds, open_manifest},
           {"account_entry", 2000, account_seeds, apply_accounts},
           {"chunks", 500, chunk_seeds, reassemble}};

@@ -158,7 +158,7 @@ Inputs journal_seeds() {
 }
 
 bool read_journal_entry(const std::string& bytes) {
-  const Result<Entry> entry = read_entry(frontier::game(), journaled_tick, bytes);
+  const Result<JournalEntry> entry = read_entry(frontier::game(), journaled_tick, bytes);
   if (!entry) return false;
   for (const Input& input : entry->inputs) EXPECT_EQ(first_fault(input.body.type(), input.body.data()), std::nullopt);
   return true;

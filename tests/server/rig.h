@@ -29,7 +29,7 @@ class HeldJournal : public Journal {
     marks.insert(marks.end(), new_marks.begin(), new_marks.end());
   }
   Tick durable_through() const override { return stalled ? last - 1 : last; }
-  std::vector<AppliedRequest> recovered_marks() const override { return marks; }
+  std::vector<AppliedRequest> recovered_requests() const override { return marks; }
 
   bool stalled = false;
   Tick last = 0;

@@ -34,7 +34,7 @@ TEST_F(Backup, TakenWhileTheWorldRunsIsWholeAndHasEveryDatabase) {
   });
   while (!done) play_to(store->world().tick() + 1);
   for (const fs::path& backup : backups) {
-    const Examination found = examine(backup, courier_games, true);
+    const CheckedData found = check_data(backup, courier_games, true);
     EXPECT_GE(found.last_tick, 5U);
     EXPECT_EQ(hash_of_world(*found.world), uninterrupted_hash(found.last_tick));
     EXPECT_EQ(std::distance(fs::directory_iterator(backup), {}), 2);
@@ -54,14 +54,14 @@ TEST_F(Backup, RestoresToAnyTickInTheWindowAndKeepsWhatItReplaces) {
   EXPECT_EQ(first.tick, 24U);
   EXPECT_EQ(other_database(data), 1);
   EXPECT_EQ(other_database(first.replaced), 2);
-  EXPECT_EQ(hash_of_world(*examine(first.replaced, courier_games).world), uninterrupted_hash(30));
+  EXPECT_EQ(hash_of_world(*check_data(first.replaced, courier_games).world), uninterrupted_hash(30));
 
   for (const Tick tick : {23, 15, 11, 10, 1, 0}) {
     store.reset();
     restore(data, data, tick, courier_games);
     ASSERT_EQ(hash_of_world(open()), uninterrupted_hash(tick));
     play_to(tick + 12);
-    EXPECT_EQ(hash_of_world(*examine(data, courier_games, true).world), uninterrupted_hash(tick + 12));
+    EXPECT_EQ(hash_of_world(*check_data(data, courier_games, true).world), uninterrupted_hash(tick + 12));
   }
 }
 
@@ -89,7 +89,7 @@ TEST_F(Backup, AccountsAreCheckedAndStayPrivate) {
   EXPECT_EQ(read_account_file(data / accounts_file_name).accounts.at(0).name, "ada");
 
   Database(backup / accounts_file_name).execute("UPDATE accounts SET player = -1");
-  EXPECT_SAYS(refusal_from([&] { examine(backup, courier_games); }), "accounts.db: the file is damaged");
+  EXPECT_SAYS(refusal_from([&] { check_data(backup, courier_games); }), "accounts.db: the file is damaged");
   Database(backup / accounts_file_name).execute("PRAGMA user_version = 99");
   EXPECT_SAYS(refusal_from([&] { restore(data, backup, {}, courier_games); }), "accounts.db: written in format 99");
 }
@@ -125,8 +125,8 @@ TEST_F(Backup, AFullReplayCatchesAWorldThatStrayedFromItsJournal) {
   store->append(4, {}, {});
   world.advance(couriers::inputs_for(4));
   store->close();
-  EXPECT_EQ(refusal_from([&] { examine(data, courier_games); }), "no refusal");
-  EXPECT_SAYS(refusal_from([&] { examine(data, courier_games, true); }), "the journal from tick 0 gives the hash");
+  EXPECT_EQ(refusal_from([&] { check_data(data, courier_games); }), "no refusal");
+  EXPECT_SAYS(refusal_from([&] { check_data(data, courier_games, true); }), "the journal from tick 0 gives the hash");
 }
 
 TEST_F(Backup, AFolderOfAccountsAloneIsCopiedCheckedAndRestoredBesideAWorld) {
@@ -134,7 +134,7 @@ TEST_F(Backup, AFolderOfAccountsAloneIsCopiedCheckedAndRestoredBesideAWorld) {
   fs::create_directory(lobby);
   AccountFile(lobby / accounts_file_name).note(Account{.player = 3, .name = "ada"});
   const fs::path backup = back_up(lobby, folder / "backups", "manual");
-  EXPECT_EQ(examine(backup, courier_games).accounts, 1U);
+  EXPECT_EQ(check_data(backup, courier_games).accounts, 1U);
   EXPECT_EQ(restore(folder / "new", backup, {}, courier_games).accounts, 1U);
 
   open();
@@ -158,7 +158,7 @@ TEST_F(Backup, ClearsAwayWhatKilledOnesLeftButNotOneUnderWay) {
     copy_databases(data, draft);
     back_up(data, backups, "manual");
   });
-  EXPECT_EQ(hash_of_world(*examine(slow, courier_games).world), uninterrupted_hash(0));
+  EXPECT_EQ(hash_of_world(*check_data(slow, courier_games).world), uninterrupted_hash(0));
   EXPECT_TRUE(fs::exists(not_ours));
   EXPECT_EQ(std::distance(fs::directory_iterator(backups), {}), 3);
 }

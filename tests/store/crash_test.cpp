@@ -63,7 +63,7 @@ TEST_F(CrashingRule, OneStartGetsPastEveryCrashOfTheTickForGood) {
   EXPECT_EQ(Survey(world).census().entities, couriers::walkers + 4);
   EXPECT_EQ(couriers::coins_in(world), couriers::walkers * couriers::coins_each + 12);
 
-  // With the remedies in the journal, the tick replays without a rehearsal.
+  // With the fixes in the journal, the tick replays without a dry run.
   options.checkpoint_ticks = 1000;
   open();
   play_to(16);
@@ -82,7 +82,7 @@ TEST_F(CrashingRule, AServiceLosesOnlyTheMessagesThatCrashIt) {
 
 TEST_F(CrashingRule, AFloodOfSuchMessagesDoesNotResetItEither) {
   const Id bank = service_id<couriers::Bank>(40);
-  die_of(std::vector(2 * most_remedies_per_tick, curse(bank, Fault::crashes)), {deposit(bank, 1)});
+  die_of(std::vector(2 * most_fixes_per_tick, curse(bank, Fault::crashes)), {deposit(bank, 1)});
   EXPECT_EQ(deposits_in(open(), 40), std::vector{1});
 }
 
@@ -118,7 +118,7 @@ TEST_F(CrashingRule, OneThatOverflowsItsStackIsRemovedToo) {
 
 TEST_F(CrashingRule, TooManyAtOnceAreLeftForMendedRules) {
   std::vector<Input> curses;
-  for (Player player = 1; player <= most_remedies_per_tick + 1; ++player) {
+  for (Player player = 1; player <= most_fixes_per_tick + 1; ++player) {
     curses.push_back(curse(service_id<couriers::Bank>(player), Fault::crashes));
   }
   die_of(curses);

@@ -50,7 +50,7 @@ class DiskFaults : public KeptWorld {
     if (world.tick() < promised)
       return fmt::format("tick {} was acknowledged, but only {} kept", promised, world.tick());
     if (hash_of_world(world) != uninterrupted_hash(world.tick())) return "another hash";
-    if (world.tick() != 0 && store->recovered_marks().at(0).request != world.tick()) return "another mark";
+    if (world.tick() != 0 && store->recovered_requests().at(0).request != world.tick()) return "another mark";
     if (!play_to(world.tick() + 2)) return "cannot go on";
     store->close();
     const Tick stopped = world.tick();

@@ -68,8 +68,8 @@ class KeptWorld : public ::testing::Test {
   void append(std::vector<Input>& inputs) {
     const Tick tick = store->world().tick() + 1;
     for (Input& input : inputs) input.due = tick;
-    const std::array marks = {AppliedRequest{.player = 1, .client = 7, .request = tick, .tick = tick}};
-    store->append(tick, inputs, marks);
+    const std::array requests = {AppliedRequest{.player = 1, .client = 7, .request = tick, .tick = tick}};
+    store->append(tick, inputs, requests);
   }
 
   // As a server does. It does one more piece of the disk's work too, so that a checkpoint spans several ticks.

@@ -196,7 +196,7 @@ TEST_F(Upgrade, ASaveOfFormatOneLoadsAsItWasAndUnderNewFields) {
 TEST_F(Upgrade, ADirectoryOfFormatOneIsMigratedOnceAfterABackup) {
   std::filesystem::create_directory(data);
   std::filesystem::copy(fixture("couriers-1.db"), data / world_file_name);
-  const Examination dry_run = examine(data, std::array{&second::game()});
+  const CheckedData dry_run = check_data(data, std::array{&second::game()});
   EXPECT_FALSE(dry_run.same_rules);
   expect_carried_over(*dry_run.world);
   EXPECT_TRUE(read_file(data / world_file_name, 1U << 20U) == read_file(fixture("couriers-1.db"), 1U << 20U));
@@ -209,12 +209,12 @@ TEST_F(Upgrade, ADirectoryOfFormatOneIsMigratedOnceAfterABackup) {
   EXPECT_SAYS(log.str(), "migrated kind milestone: removed");
   ASSERT_TRUE(play_tick({}));
   restore(folder / "rewound", data, fixture_tick, std::array{&second::game()});
-  expect_carried_over(*examine(folder / "rewound", std::array{&second::game()}).world);
+  expect_carried_over(*check_data(folder / "rewound", std::array{&second::game()}).world);
   EXPECT_EQ(open(second::game()).tick(), fixture_tick + 1);
 
   EXPECT_SAYS(refusal_from([&] { open(); }), "written by version 2 of couriers");
   const std::filesystem::directory_iterator backup(data / "backups");
-  EXPECT_EQ(hash_of_world(*examine(*backup, courier_games).world), uninterrupted_hash(fixture_tick));
+  EXPECT_EQ(hash_of_world(*check_data(*backup, courier_games).world), uninterrupted_hash(fixture_tick));
   EXPECT_EQ(std::distance(backup, {}), 1);
 }
 
@@ -234,7 +234,7 @@ TEST_F(Upgrade, AJournalReplaysOnlyUnderItsOwnRules) {
 
   options.discard_journal = true;
   EXPECT_EQ(hash_of_world(open(patched)), uninterrupted_hash(4));
-  EXPECT_EQ(examine(*std::filesystem::directory_iterator(data / "backups"), courier_games).world->tick(), 9U);
+  EXPECT_EQ(check_data(*std::filesystem::directory_iterator(data / "backups"), courier_games).world->tick(), 9U);
   play_to(6);
   EXPECT_EQ(hash_of_world(open(patched)), uninterrupted_hash(6));
 }
@@ -249,7 +249,7 @@ TEST_F(Upgrade, AJournalReplayedAnywayKeepsItsCommandsAndTheirMarks) {
   EXPECT_EQ(hash_of_world(open(patched)), uninterrupted_hash(9));
   options.replay_anyway = false;
   EXPECT_EQ(hash_of_world(open(patched)), uninterrupted_hash(9));
-  EXPECT_EQ(store->recovered_marks().back().request, 9U);
+  EXPECT_EQ(store->recovered_requests().back().request, 9U);
 }
 
 TEST(Migration, ADescriptionWithAnyOneByteWrongIsRefusedOrUsable) {

@@ -92,18 +92,18 @@ TEST_F(Store, PruningBoundsTheFileAndKeepsTheWindow) {
 TEST_F(Store, KeepsTheLatestMarkOfEachPlayersLatestClients) {
   open();
   for (Tick tick = 1; tick <= 20; ++tick) {
-    const std::array marks = {AppliedRequest{1, tick, 5, tick}, AppliedRequest{2, UINT64_MAX, tick, tick}};
-    store->append(tick, {}, marks);
+    const std::array requests = {AppliedRequest{1, tick, 5, tick}, AppliedRequest{2, UINT64_MAX, tick, tick}};
+    store->append(tick, {}, requests);
     store->writer().drain();
     store->world().advance();
     if (tick == 17) store->applied(store->world());
   }
   open();
-  const std::vector<AppliedRequest> marks = store->recovered_marks();
-  ASSERT_EQ(marks.size(), RecentRequests::clients_per_player + 1);
-  EXPECT_EQ(marks.front().client, 21 - RecentRequests::clients_per_player);
-  EXPECT_EQ(marks.back().client, UINT64_MAX);
-  EXPECT_EQ(marks.back().request, 20U);
+  const std::vector<AppliedRequest> requests = store->recovered_requests();
+  ASSERT_EQ(requests.size(), RecentRequests::clients_per_player + 1);
+  EXPECT_EQ(requests.front().client, 21 - RecentRequests::clients_per_player);
+  EXPECT_EQ(requests.back().client, UINT64_MAX);
+  EXPECT_EQ(requests.back().request, 20U);
 }
 
 TEST_F(Store, ASecondServerIsRefusedAndTheFirstGoesOn) {

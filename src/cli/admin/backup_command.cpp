@@ -58,7 +58,7 @@ int take_backup(const BackupFlags& flags, const Games& games) {
   bool checking = false;
   const auto check = [&] {
     checking = true;
-    examine(made, games, false, *start_threads(0));
+    check_data(made, games, false, *start_threads(0));
     checking = false;
   };
   try {
@@ -79,7 +79,7 @@ int take_backup(const BackupFlags& flags, const Games& games) {
   return 0;
 }
 
-void print_examination(const Examination& found, bool json) {
+void print_examination(const CheckedData& found, bool json) {
   if (!found.world) {
     fmt::print("{}\n", json ? json_text({{"sound", true}, {"accounts", found.accounts}})
                             : fmt::format("Sound: {} accounts, and no world", found.accounts));
@@ -117,7 +117,7 @@ int check_backup(const BackupFlags& flags, const Games& games) {
   expect_data_in(flags.data);
   const std::unique_ptr<Parallel> threads = start_threads(0);
   try {
-    print_examination(examine(flags.data, games, flags.replay, *threads), flags.json);
+    print_examination(check_data(flags.data, games, flags.replay, *threads), flags.json);
     return 0;
   } catch (const Refusal& fault) {
     fmt::print(stderr, "{}\n", fault.what());
@@ -144,7 +144,7 @@ int restore_backup(const BackupFlags& flags, const Games& games) {
   return 0;
 }
 
-Json json_of_entry(const Entry& entry) {
+Json json_of_entry(const JournalEntry& entry) {
   Json inputs = Json::array();
   for (const Input& input : entry.inputs) {
     Json to = Json::array();
@@ -156,12 +156,12 @@ Json json_of_entry(const Entry& entry) {
 }
 
 int print_journal(const BackupFlags& flags, const Games& games) {
-  WorldDatabase archive(world_file_in(flags.data), Database::Mode::read);
-  const Transaction moment(archive.database(), Transaction::Mode::read);
-  const std::vector<Manifest> checkpoints = archive.manifests();
+  WorldDatabase database(world_file_in(flags.data), Database::Mode::read);
+  const Transaction moment(database.sqlite(), Transaction::Mode::read);
+  const std::vector<Manifest> checkpoints = database.manifests();
   for (size_t i = 0; i < checkpoints.size(); ++i) {
     const Tick first = std::max<Tick>(checkpoints[i].tick + 1, flags.first);
-    const Tick last = std::min<Tick>(i + 1 < checkpoints.size() ? checkpoints[i + 1].tick : archive.last_journaled(),
+    const Tick last = std::min<Tick>(i + 1 < checkpoints.size() ? checkpoints[i + 1].tick : database.last_journaled(),
                                      flags.last.value_or(INT64_MAX));
     if (first > last) continue;
     const auto game =
@@ -171,14 +171,14 @@ int print_journal(const BackupFlags& flags, const Games& games) {
                  last);
       continue;
     }
-    for (Tick tick = first; tick <= last; ++tick) print_entry(journaled(archive, **game, tick));
+    for (Tick tick = first; tick <= last; ++tick) print_entry(journaled(database, **game, tick));
   }
   return 0;
 }
 
 }  // namespace
 
-void print_entry(const Entry& entry) {
+void print_entry(const JournalEntry& entry) {
   if (!entry.inputs.empty()) fmt::print("{}\n", json_text(json_of_entry(entry)));
 }
 

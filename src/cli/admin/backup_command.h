@@ -9,6 +9,6 @@ namespace myriad::cli {
 Command backup_command(const Games& games);
 
 // As one line of JSON, unless it has no inputs.
-void print_entry(const Entry& entry);
+void print_entry(const JournalEntry& entry);
 
 }  // namespace myriad::cli

@@ -33,7 +33,7 @@ struct UpgradeFlags {
 // Why the copy in memory did not last, if it did not.
 std::optional<std::string> try_out(World& world, int64_t ticks) {
   for (int64_t tick = 0; tick < ticks; ++tick) {
-    if (const DryRun trial = rehearse(world, {}, longest_rehearsal); !trial.survived) {
+    if (const DryRun trial = dry_run(world, {}, longest_dry_run); !trial.survived) {
       return fmt::format(
           "{} crashes on tick {} ({})",
           trial.culprit == Id::none ? "the engine" : "the rule of " + rule_holder(world.game(), trial.culprit),
@@ -44,7 +44,7 @@ std::optional<std::string> try_out(World& world, int64_t ticks) {
   return std::nullopt;
 }
 
-void print_trial(const Examination& found, const UpgradeFlags& flags, Tick tick, bool survived) {
+void print_trial(const CheckedData& found, const UpgradeFlags& flags, Tick tick, bool survived) {
   if (found.migration.changes.empty()) fmt::print("The rules differ, but no stored value would change\n");
   for (const std::string& change : found.migration.lines()) fmt::print("{}\n", change);
   if (survived) fmt::print("The world of tick {} opened and ran {} ticks. Nothing was written\n", tick, flags.ticks);
@@ -74,7 +74,7 @@ int run_upgrade(const UpgradeFlags& flags, const Games& games) {
     throw Refusal(flags.data +
                   " holds a cluster, which upgrades when it starts, and refuses if that would lose a value");
   const std::unique_ptr<Parallel> threads = start_threads(0);
-  Examination found = examine(flags.data, games, false, *threads);
+  CheckedData found = check_data(flags.data, games, false, *threads);
   if (!found.world) throw Refusal(flags.data + ": it holds no world, and accounts need no upgrade");
   Tick tick = found.world->tick();
   const std::optional<std::string> crash = found.same_rules ? std::nullopt : try_out(*found.world, flags.ticks);

@@ -69,7 +69,7 @@ int run_backstage(const BackstageFlags& flags, const Games& games,
   }
   catch_stop_signals();
   notifier.ready("connected");
-  role(environment.host);
+  role(environment.context);
   return 0;
 }
 
@@ -97,7 +97,7 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
   });
   catch_stop_signals();
   spdlog::info("waiting for a coordinator");
-  const Game* game = cluster::await_game(environment.host);
+  const Game* game = cluster::await_game(environment.context);
   if (game == nullptr) return 0;
 
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.threads));
@@ -126,7 +126,7 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
       if (desk) desk->attend();
     };
   };
-  cluster::run_gateway(environment.host, {front_end.monitor, front_end.metrics, *threads, front_end.options, staff});
+  cluster::run_gateway(environment.context, {front_end.monitor, front_end.metrics, *threads, front_end.options, staff});
   return 0;
 }
 
@@ -140,12 +140,12 @@ Command coordinator_command(const Games& games) {
     int64_t workers = 1;
   };
   auto flags = std::make_shared<Flags>();
-  const auto lead = [flags, games](const cluster::RoleContext& host) {
+  const auto lead = [flags, games](const cluster::RoleContext& context) {
     cluster::CoordinatorOptions options = flags->lead.options();
     options.create = [&] { return flags->world.create(games); };
     options.game = flags->world.game;
     options.first_workers = static_cast<size_t>(flags->workers);
-    cluster::run_coordinator(host, options);
+    cluster::run_coordinator(context, options);
   };
   return {.name = "coordinator",
           .help = "Lead a cluster, or stand by to; it makes the world if there is none",
@@ -162,12 +162,12 @@ Command worker_command(const Games& games) {
     int64_t threads = 0;
   };
   auto flags = std::make_shared<Flags>();
-  const auto work = [flags](const cluster::RoleContext& host) {
+  const auto work = [flags](const cluster::RoleContext& context) {
     const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags->threads));
     const auto effort = [&](const World&) {
       return cluster::processor_time() / static_cast<int64_t>(threads->lanes());
     };
-    cluster::run_worker(host, {*threads, effort});
+    cluster::run_worker(context, {*threads, effort});
   };
   return {.name = "worker",
           .help = "Step a share of a cluster's world; SIGTERM hands it to the others",

@@ -96,7 +96,7 @@ SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t t
   return {survey.world().tick(), survey.census(), survey.hash(), std::move(tick_ms), peak_megabytes(), std::move(save)};
 }
 
-SimOutcome simulate_on_workers(const SimFlags& flags, const Games& games, cluster::Trade& trade) {
+SimOutcome simulate_on_workers(const SimFlags& flags, const Games& games, cluster::Traffic& traffic) {
   if (flags.wasm || flags.no_skip || flags.partitions != 1 || !flags.record.empty())
     throw Refusal("--workers does not go with --wasm, --no-skip, --partitions or --record");
   start_logging({.level = LogLevel::warning});
@@ -106,10 +106,10 @@ SimOutcome simulate_on_workers(const SimFlags& flags, const Games& games, cluste
   const auto on_tick = [&](const cluster::TickReport& report) {
     const auto now = std::chrono::steady_clock::now();
     // The last tick also begins a checkpoint.
-    if (last_tick_at && !report.audit)
+    if (last_tick_at && !report.totals)
       outcome.tick_ms.push_back(std::chrono::duration<double, std::milli>(now - *last_tick_at).count());
     last_tick_at = now;
-    add_to(trade, report.trade);
+    add_to(traffic, report.traffic);
   };
   const cluster::LocalOutcome ended = cluster::run_locally(
       {.program = this_program(),
@@ -123,9 +123,9 @@ SimOutcome simulate_on_workers(const SimFlags& flags, const Games& games, cluste
                    .balance = {.shuffle_ticks = static_cast<Tick>(flags.shuffle_ticks)},
                    .on_tick = on_tick}},
       games);
-  const cluster::Audit& audit = ended.audit;
-  outcome.census = {.entities = audit.entities, .moving = audit.moving, .idle = audit.idle, .deaths = audit.deaths};
-  outcome.hash = audit.hash;
+  const cluster::WorldTotals& totals = ended.totals;
+  outcome.census = {.entities = totals.entities, .moving = totals.moving, .idle = totals.idle, .deaths = totals.deaths};
+  outcome.hash = totals.hash;
   outcome.peak_megabytes = ended.peak_megabytes;
   if (ended.world) outcome.save = save_world(Survey(*ended.world));
   return outcome;
@@ -134,8 +134,8 @@ SimOutcome simulate_on_workers(const SimFlags& flags, const Games& games, cluste
 int run_sim(const SimFlags& flags, const Games& games) {
   const SimPlan plan = {flags.ticks, flags.partitions, flags.no_skip, !flags.save.empty()};
   if (flags.shuffle_ticks != 0 && flags.workers == 0) throw Refusal("--shuffle-ticks needs --workers");
-  cluster::Trade trade;
-  SimOutcome outcome = flags.workers != 0 ? simulate_on_workers(flags, games, trade)
+  cluster::Traffic traffic;
+  SimOutcome outcome = flags.workers != 0 ? simulate_on_workers(flags, games, traffic)
                        : flags.wasm       ? simulate_in_wasm(*open_world(flags, games), plan)
                                           : simulate(open_world(flags, games), plan, flags.world.threads, flags.record);
   // The module records nothing, so the same ticks are recorded here and must end alike.
@@ -157,11 +157,11 @@ int run_sim(const SimFlags& flags, const Games& games) {
                      {"tick_ms_p99", percentile_of(outcome.tick_ms, 0.99)},
                      {"peak_memory_mb", outcome.peak_megabytes}};
   if (flags.workers != 0) {
-    figures.insert(figures.end(), {{"border_bytes", trade.border_bytes + trade.crossing_bytes},
-                                   {"letter_bytes", trade.far_message_bytes},
-                                   {"loan_bytes", trade.loan_bytes},
-                                   {"crossings", trade.crossings},
-                                   {"regions_moved", trade.regions_moved}});
+    figures.insert(figures.end(), {{"border_bytes", traffic.border_bytes + traffic.crossing_bytes},
+                                   {"letter_bytes", traffic.far_message_bytes},
+                                   {"loan_bytes", traffic.loan_bytes},
+                                   {"crossings", traffic.crossings},
+                                   {"regions_moved", traffic.regions_moved}});
   }
   print_figures(figures, flags.json);
   return 0;

@@ -8,16 +8,16 @@
 
 namespace myriad::cluster {
 
-Balancer::Balancer(BalanceRules rules, std::vector<Member> workers, std::vector<Sample> samples)
+Balancer::Balancer(BalanceRules rules, std::vector<Member> workers, std::vector<RegionSample> samples)
     : rules_(rules), layout_{divide(std::move(workers), std::move(samples))} {}
 
-void Balancer::hear(Member worker, Clock::Time load, std::vector<Sample> samples) {
+void Balancer::hear(Member worker, Clock::Time load, std::vector<RegionSample> samples) {
   const Clock::Time measured = loads_[worker] += load;
   // A worker knows how its regions compare with one another, and the clock says what they come to on its machine.
   double guessed = 0;
-  for (const Sample& sample : samples) guessed += static_cast<double>(sample.load);
+  for (const RegionSample& sample : samples) guessed += static_cast<double>(sample.load);
   const double nanoseconds = 1000 * static_cast<double>(measured.count());
-  for (Sample& sample : samples) {
+  for (RegionSample& sample : samples) {
     sample.load = 1 + static_cast<uint64_t>(static_cast<double>(sample.load) * nanoseconds / std::max(guessed, 1.0));
     samples_.push_back(sample);
   }
@@ -73,10 +73,10 @@ void Balancer::redivide(Tick tick) {
   }
   Division division = divide(std::move(workers), samples_, layout_.division, shares);
   layout_.outgoing = std::exchange(layout_.division, std::move(division));
-  std::erase_if(samples_, [&](const Sample& sample) {
+  std::erase_if(samples_, [&](const RegionSample& sample) {
     return sample.key.is_hold() || layout_.division.owner_of(sample.key) == layout_.outgoing.owner_of(sample.key);
   });
-  std::ranges::sort(samples_, std::greater(), &Sample::key);
+  std::ranges::sort(samples_, std::greater(), &RegionSample::key);
 }
 
 void Balancer::advance_front() {

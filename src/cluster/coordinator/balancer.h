@@ -22,7 +22,7 @@ struct BalanceRules {
 
 class Balancer {
  public:
-  Balancer(BalanceRules rules, std::vector<Member> workers, std::vector<Sample> samples);
+  Balancer(BalanceRules rules, std::vector<Member> workers, std::vector<RegionSample> samples);
 
   const Layout& layout() const { return layout_; }
   // The busiest worker's load over the mean, as last measured.
@@ -30,7 +30,7 @@ class Balancer {
   bool is_settled() const { return layout_.outgoing.workers.empty() && surveyed_for_.empty(); }
 
   // After each tick, for each worker. The samples are there if they were asked for.
-  void hear(Member worker, Clock::Time load, std::vector<Sample> samples);
+  void hear(Member worker, Clock::Time load, std::vector<RegionSample> samples);
 
   struct Step {
     bool layout_changed = false;
@@ -51,7 +51,7 @@ class Balancer {
   double imbalance_ = 1;
   std::vector<Member> surveyed_for_;
   bool shuffling_ = false;
-  std::vector<Sample> samples_;  // While the front advances, those still to move, last first.
+  std::vector<RegionSample> samples_;  // While the front advances, those still to move, last first.
 };
 
 }  // namespace myriad::cluster

@@ -9,7 +9,7 @@
 namespace myriad::cluster {
 namespace {
 
-constexpr int most_doublings_of_patience = 6;
+constexpr int most_doublings_of_timeout = 6;
 
 void found_if_need_be(DurableLog& durable_log, const CoordinatorOptions& options) {
   const bool has_run = durable_log.last(logs::journal).ok();
@@ -22,52 +22,53 @@ void found_if_need_be(DurableLog& durable_log, const CoordinatorOptions& options
 }
 
 // Returns when the world has been stopped.
-void lead(const RoleContext& host, const CoordinatorOptions& options, Membership& membership, size_t& least_workers) {
+void lead(const RoleContext& context, const CoordinatorOptions& options, Membership& membership,
+          size_t& least_workers) {
   Tick furthest = 0;
   bool is_last_try = false;
   for (int doublings = 0;; least_workers = 1) {
-    CoordinatorEpoch coordinator_epoch(host, options, membership, host.patience * (1 << doublings));
+    CoordinatorEpoch coordinator_epoch(context, options, membership, context.timeout * (1 << doublings));
     try {
       return coordinator_epoch.run(least_workers);
-    } catch (const Stalled& cause) {
+    } catch (const EpochStalled& cause) {
       spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
-    } catch (const Overtaken& cause) {
+    } catch (const LogTruncated& cause) {
       spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
-      membership.attend(heartbeat);
+      membership.attend(heartbeat_period);
     }
-    if (is_last_try) throw GivenUp();
-    is_last_try = host.asked_to_stop();
+    if (is_last_try) throw ShutdownTimedOut();
+    is_last_try = context.asked_to_stop();
     // A tick that always takes too long must get through in the end.
-    doublings = coordinator_epoch.tick() > furthest ? 0 : std::min(doublings + 1, most_doublings_of_patience);
+    doublings = coordinator_epoch.tick() > furthest ? 0 : std::min(doublings + 1, most_doublings_of_timeout);
     furthest = std::max(furthest, coordinator_epoch.tick());
   }
 }
 
 }  // namespace
 
-void run_coordinator(const RoleContext& host, const CoordinatorOptions& options) {
-  Membership membership(host);
-  const std::string name = name_of(membership.post.self());
+void run_coordinator(const RoleContext& context, const CoordinatorOptions& options) {
+  Membership membership(context);
+  const std::string name = name_of(membership.messenger.self());
   try {
     found_if_need_be(membership.durable_log, options);
-    const Clock::Time started_at = host.clock.now();
+    const Clock::Time started_at = context.clock.now();
     while (membership.take_lease()) {
       spdlog::info("coordinator {} is leading", name);
       // One that takes over from another has workers to hand, or has lost some.
-      size_t least_workers = host.clock.now() - started_at < host.patience / 2 ? options.first_workers : 1;
+      size_t least_workers = context.clock.now() - started_at < context.timeout / 2 ? options.first_workers : 1;
       try {
-        bring_under_own_rules(membership, host.games, options);
-        lead(host, options, membership, least_workers);
+        bring_under_own_rules(membership, context.games, options);
+        lead(context, options, membership, least_workers);
         membership.end_epoch();
         return membership.release_lease();
-      } catch (const Deposed&) {
+      } catch (const LeaseLost&) {
         spdlog::warn("coordinator {} has lost the lease, and stands by", name);
       } catch (const Refusal&) {
         membership.release_lease();
         throw;
       }
     }
-  } catch (const GivenUp&) {
+  } catch (const ShutdownTimedOut&) {
     spdlog::warn("coordinator {} stops without a last checkpoint; the journal has every tick", name);
   }
 }

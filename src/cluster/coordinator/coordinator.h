@@ -10,8 +10,8 @@ namespace myriad::cluster {
 struct TickReport {
   Tick tick = 0;
   std::map<Member, Clock::Time> loads;
-  Trade trade;
-  std::optional<Audit> audit;  // With each checkpoint.
+  Traffic traffic;
+  std::optional<WorldTotals> totals;  // With each checkpoint.
 };
 
 struct CoordinatorOptions {
@@ -35,6 +35,6 @@ struct CoordinatorOptions {
 
 // Returns once it has been asked to stop or has run the last tick, with a checkpoint if it was leading.
 // Throws a Refusal if the world is not one that it can run.
-void run_coordinator(const RoleContext& host, const CoordinatorOptions& options);
+void run_coordinator(const RoleContext& context, const CoordinatorOptions& options);
 
 }  // namespace myriad::cluster

@@ -8,7 +8,7 @@
 namespace myriad::cluster {
 namespace {
 
-// For everyone who is still there to answer the new epoch's beacon.
+// For everyone who is still there to answer the new epoch's heartbeat.
 constexpr Clock::Time time_to_answer = std::chrono::milliseconds(300);
 constexpr int most_ticks_made_up = 3;
 
@@ -18,8 +18,8 @@ void CoordinatorEpoch::run(size_t least_workers) {
   std::vector<std::string> tail = read_world();
   workers_ = gather_workers(least_workers);
   if (workers_.empty() && !tail.empty()) spdlog::warn("no worker is left to make a last checkpoint");
-  if (workers_.empty() || (tail.empty() && host_.asked_to_stop())) return;
-  std::vector<Sample> samples;
+  if (workers_.empty() || (tail.empty() && context_.asked_to_stop())) return;
+  std::vector<RegionSample> samples;
   for (const Part& part : manifest_.parts) {
     for (const Part::Piece& piece : part.pieces) std::ranges::copy(piece.regions, std::back_inserter(samples));
   }
@@ -41,11 +41,11 @@ void CoordinatorEpoch::run(size_t least_workers) {
   if (at_the_end) return;
 
   const Clock::Time period = Clock::Time(std::chrono::seconds(1)) / game_->ticks_per_second;
-  for (Clock::Time due_at = host_.clock.now();;
-       due_at = std::max(due_at + period, host_.clock.now() - most_ticks_made_up * period)) {
-    while (options_.paced && host_.clock.now() < due_at) membership_.attend(due_at - host_.clock.now());
+  for (Clock::Time due_at = context_.clock.now();;
+       due_at = std::max(due_at + period, context_.clock.now() - most_ticks_made_up * period)) {
+    while (options_.paced && context_.clock.now() < due_at) membership_.attend(due_at - context_.clock.now());
     tend_checkpoint();
-    const bool is_last = host_.asked_to_stop() || now_.tick + 1 >= options_.last_tick.value_or(UINT64_MAX);
+    const bool is_last = context_.asked_to_stop() || now_.tick + 1 >= options_.last_tick.value_or(UINT64_MAX);
     if (is_last) finish_checkpoint();
     run_tick(is_last);
     if (!is_last) continue;
@@ -56,11 +56,11 @@ void CoordinatorEpoch::run(size_t least_workers) {
 }
 
 std::vector<std::string> CoordinatorEpoch::read_world() {
-  const Stored stored = membership_.durable_log.last(logs::manifests);
-  if (!stored.ok()) throw Overtaken();
+  const LogResult stored = membership_.durable_log.last(logs::manifests);
+  if (!stored.ok()) throw LogTruncated();
   manifest_at_ = stored.at;
   manifest_ = Manifest::read(stored.bytes);
-  game_ = &manifest_.game_among(host_.games);
+  game_ = &manifest_.game_among(context_.games);
   if (!options_.game.empty() && options_.game != game_->name)
     throw Refusal(fmt::format("--game: the cluster holds a world of {}", game_->name));
   if (manifest_.rules != protocol::rules_hash(*game_)) {
@@ -69,15 +69,15 @@ std::vector<std::string> CoordinatorEpoch::read_world() {
                     "--upgrade to take it on",
                     manifest_.rules, protocol::rules_hash(*game_)));
   }
-  marks_ = manifest_.recent_marks();
+  requests_ = manifest_.recent_requests();
   std::vector<std::string> tail;
   journal_at_ = read_journal(membership_.durable_log, manifest_, [&](Tick tick, std::string entry) {
-    marks_.add(entry_from(*game_, tick, entry).marks);
+    requests_.add(entry_from(*game_, tick, entry).requests);
     tail.push_back(std::move(entry));
     membership_.attend({});
   });
   now_ = {membership_.begin_epoch(*game_), manifest_.tick};
-  intake_.emplace(host_, membership_, *game_);
+  intake_.emplace(context_, membership_, *game_);
   return tail;
 }
 
@@ -87,7 +87,8 @@ std::vector<Member> CoordinatorEpoch::available_workers() const {
   std::vector<Member> leaving;
   for (const auto& [member, contact] : membership_.contacts()) {
     const bool is_working = std::ranges::count(workers_, member) != 0;
-    if (!contact.hello.is_worker || (!is_working && host_.clock.now() - contact.heard_at > 3 * heartbeat)) continue;
+    if (!contact.hello.is_worker || (!is_working && context_.clock.now() - contact.heard_at > 3 * heartbeat_period))
+      continue;
     if (!contact.hello.leaving) staying.push_back(member);
     if (contact.hello.leaving && is_working) leaving.push_back(member);
   }
@@ -101,30 +102,30 @@ std::vector<Member> CoordinatorEpoch::available_workers() const {
 }
 
 std::vector<Member> CoordinatorEpoch::gather_workers(size_t least) {
-  host_.gauges.set("workers", 0);
-  for (const Clock::Time until = host_.clock.now() + time_to_answer;;) {
+  context_.gauges.set("workers", 0);
+  for (const Clock::Time until = context_.clock.now() + time_to_answer;;) {
     membership_.attend(time_to_answer / 3);
     std::vector<Member> workers = available_workers();
     const bool all_expected = least > 1 || !options_.paced;
-    const bool time_is_up = host_.clock.now() >= until;
+    const bool time_is_up = context_.clock.now() >= until;
     if (workers.size() >= least && (all_expected || time_is_up)) return workers;
-    if (time_is_up && host_.asked_to_stop()) return workers;
+    if (time_is_up && context_.asked_to_stop()) return workers;
   }
 }
 
 void CoordinatorEpoch::run_tick(bool is_last) {
   ++now_.tick;
-  Entry entry = intake_->collect(now_, marks_);
+  JournalEntry entry = intake_->collect(now_, requests_);
   if (options_.amend) options_.amend(now_.tick, scripted_);
   for (auto& orders : std::exchange(scripted_, {})) std::ranges::move(orders.second, std::back_inserter(entry.inputs));
   for (Input& input : entry.inputs) input.due = now_.tick;
-  Plan plan = {.entry = write_entry(*game_, now_.tick, entry.inputs, entry.marks), .wants_scripts = !is_last};
-  const Clock::Time asked_at = host_.clock.now();
+  TickPlan plan = {.entry = write_entry(*game_, now_.tick, entry.inputs, entry.requests), .wants_scripts = !is_last};
+  const Clock::Time asked_at = context_.clock.now();
   const auto written = membership_.durable_log.append_after(logs::journal, plan.entry, journal_at_);
-  if (!written) throw Stalled("another coordinator has written to the journal");
+  if (!written) throw EpochStalled("another coordinator has written to the journal");
   journal_at_ = *written;
-  host_.gauges.add("journal_seconds_total", std::chrono::duration<double>(host_.clock.now() - asked_at).count());
-  host_.gauges.add("journal_bytes_total", static_cast<double>(plan.entry.size()));
+  context_.gauges.add("journal_seconds_total", std::chrono::duration<double>(context_.clock.now() - asked_at).count());
+  context_.gauges.add("journal_bytes_total", static_cast<double>(plan.entry.size()));
 
   const std::vector<Member> available = available_workers();
   const bool is_calm = balancer_->is_settled() && std::ranges::is_permutation(available, workers_);
@@ -137,41 +138,41 @@ void CoordinatorEpoch::run_tick(bool is_last) {
     plan.wants_samples = step.wants_samples;
   }
   plan.workers = workers_;
-  plan.gateways = intake_->roll_call(now_, marks_, plan.changes_workers());
+  plan.gateways = intake_->roll_call(now_, requests_, plan.changes_workers());
   if (plan.changes_workers()) spdlog::info("from tick {} there are {} workers", now_.tick, plan.workers_after().size());
   carry_out(std::move(plan));
 }
 
-void CoordinatorEpoch::carry_out(Plan plan) {
+void CoordinatorEpoch::carry_out(TickPlan plan) {
   plan.workers = workers_;
-  plan.wants_audit = plan.wants_checkpoint;
-  Messenger& post = membership_.post;
-  post.send(Recipients::everyone, Topic::plan, now_, pack(plan));
-  await_reports(plan.all_workers(),
-                plan.wants_checkpoint || plan.new_layout || std::ranges::any_of(plan.gateways, &Plan::Gateway::is_new));
+  plan.wants_totals = plan.wants_checkpoint;
+  Messenger& messenger = membership_.messenger;
+  messenger.send(Recipients::everyone, Topic::plan, now_, pack(plan));
+  await_reports(plan.all_workers(), plan.wants_checkpoint || plan.new_layout ||
+                                        std::ranges::any_of(plan.gateways, &TickPlan::Gateway::is_new));
   workers_ = plan.workers_after();
 
   TickReport report = {.tick = now_.tick};
-  Audit audit;
+  WorldTotals totals;
   for (const Member worker : plan.all_workers()) {
-    auto done = unpack<Done>(post.take(Topic::done, now_, worker).value_or(""));
-    for (const Done::Orders& orders : done.scripted)
+    auto done = unpack<TickReply>(messenger.take(Topic::done, now_, worker).value_or(""));
+    for (const TickReply::Orders& orders : done.scripted)
       scripted_[orders.player] = entry_from(*game_, now_.tick + 1, orders.entry).inputs;
     report.loads[worker] = Clock::Time(done.load_microseconds);
     balancer_->hear(worker, report.loads[worker], std::move(done.samples));
-    add_to(report.trade, done.trade);
-    add_to(audit, done.audit);
+    add_to(report.traffic, done.traffic);
+    add_to(totals, done.totals);
   }
   finished_ = now_.tick;
-  if (!checkpoint_) post.forget_before(now_);
+  if (!checkpoint_) messenger.forget_before(now_);
   if (plan.wants_checkpoint) {
-    report.audit = audit;
-    begin_checkpoint(audit);
+    report.totals = totals;
+    begin_checkpoint(totals);
   }
-  host_.gauges.set("tick", static_cast<double>(now_.tick));
-  host_.gauges.set("workers", static_cast<double>(workers_.size()));
-  host_.gauges.set("imbalance", balancer_->imbalance());
-  host_.gauges.add(report.trade);
+  context_.gauges.set("tick", static_cast<double>(now_.tick));
+  context_.gauges.set("workers", static_cast<double>(workers_.size()));
+  context_.gauges.set("imbalance", balancer_->imbalance());
+  context_.gauges.add(report.traffic);
   if (options_.on_tick) options_.on_tick(report);
 }
 
@@ -184,23 +185,23 @@ uint64_t CoordinatorEpoch::steps_of(const std::vector<Member>& workers) const {
 
 void CoordinatorEpoch::await_reports(const std::vector<Member>& workers, bool is_heavy) {
   Clock::Time& slowest = is_heavy ? slowest_heavy_tick_ : slowest_tick_;
-  const auto is_late = [this](Member worker) { return !membership_.post.has(Topic::done, now_, worker); };
-  const Clock::Time started_at = host_.clock.now();
+  const auto is_late = [this](Member worker) { return !membership_.messenger.has(Topic::done, now_, worker); };
+  const Clock::Time started_at = context_.clock.now();
   Clock::Time stepped_at = started_at;
   for (uint64_t steps = steps_of(workers); std::ranges::any_of(workers, is_late);) {
-    if (host_.clock.now() - stepped_at > patience_ + 2 * std::max(slowest, slowest_tick_)) {
+    if (context_.clock.now() - stepped_at > timeout_ + 2 * std::max(slowest, slowest_tick_)) {
       const Member quietest = std::ranges::min(workers, {}, [this](Member worker) {
         const auto contact = membership_.contacts().find(worker);
         return contact == membership_.contacts().end() ? Clock::Time() : contact->second.heard_at;
       });
-      throw Stalled(
+      throw EpochStalled(
           fmt::format("tick {} was not finished; worker {} has been silent the longest", now_.tick, name_of(quietest)));
     }
     membership_.attend(retry_pause);
-    if (std::exchange(steps, steps_of(workers)) != steps) stepped_at = host_.clock.now();
+    if (std::exchange(steps, steps_of(workers)) != steps) stepped_at = context_.clock.now();
   }
-  slowest = std::max(host_.clock.now() - stepped_at, slowest * 15 / 16);
-  host_.gauges.add("tick_seconds_total", std::chrono::duration<double>(host_.clock.now() - started_at).count());
+  slowest = std::max(context_.clock.now() - stepped_at, slowest * 15 / 16);
+  context_.gauges.add("tick_seconds_total", std::chrono::duration<double>(context_.clock.now() - started_at).count());
 }
 
 }  // namespace myriad::cluster

@@ -8,18 +8,18 @@
 
 namespace myriad::cluster {
 
-class Stalled : public std::runtime_error {
+class EpochStalled : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 class CoordinatorEpoch {
  public:
-  CoordinatorEpoch(const RoleContext& host, const CoordinatorOptions& options, Membership& membership,
-                   Clock::Time patience)
-      : host_(host), options_(options), membership_(membership), patience_(patience) {}
+  CoordinatorEpoch(const RoleContext& context, const CoordinatorOptions& options, Membership& membership,
+                   Clock::Time timeout)
+      : context_(context), options_(options), membership_(membership), timeout_(timeout) {}
 
-  // Returns when the world is to stop. Throws Stalled, Overtaken, and what the membership throws.
+  // Returns when the world is to stop. Throws EpochStalled, LogTruncated, and what the membership throws.
   void run(size_t least_workers);
   // The last that every worker finished.
   Tick tick() const { return finished_; }
@@ -37,30 +37,30 @@ class CoordinatorEpoch {
   std::vector<Member> available_workers() const;
   std::vector<Member> gather_workers(size_t least);
   void run_tick(bool is_last);
-  void carry_out(Plan plan);
+  void carry_out(TickPlan plan);
   void await_reports(const std::vector<Member>& workers, bool is_heavy);
   uint64_t steps_of(const std::vector<Member>& workers) const;
 
   // reign_checkpoints.cpp
   bool is_checkpoint_due() const;
-  void begin_checkpoint(const Audit& audit);
+  void begin_checkpoint(const WorldTotals& totals);
   void tend_checkpoint();
   void finish_checkpoint();
 
-  const RoleContext& host_;
+  const RoleContext& context_;
   const CoordinatorOptions& options_;
   Membership& membership_;
-  Clock::Time patience_;
+  Clock::Time timeout_;
   // Of late. A tick that begins a checkpoint or moves regions takes longer than others.
   Clock::Time slowest_tick_{};
   Clock::Time slowest_heavy_tick_{};
   const Game* game_ = nullptr;
-  Moment now_;
+  EpochTick now_;
   Tick finished_ = 0;
   Manifest manifest_;
-  Position manifest_at_ = 0;
-  Position journal_at_ = 0;
-  RecentRequests marks_;
+  LogPosition manifest_at_ = 0;
+  LogPosition journal_at_ = 0;
+  RecentRequests requests_;
   std::optional<Balancer> balancer_;
   std::optional<GatewayIntake> intake_;
   std::vector<Member> workers_;

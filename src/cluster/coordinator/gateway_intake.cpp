@@ -20,13 +20,13 @@ bool GatewayIntake::has_left(Member gateway) const {
 
 void GatewayIntake::evict(Member gateway, std::string_view reason) {
   spdlog::info("gateway {} is dropped: {}", name_of(gateway), reason);
-  host_.gauges.add("gateways_dropped_total");
+  context_.gauges.add("gateways_dropped_total");
   guests_.erase(gateway);
   evicted_.insert(gateway);
 }
 
-Entry GatewayIntake::collect(Moment moment, RecentRequests& marks) {
-  Messenger& post = membership_.post;
+JournalEntry GatewayIntake::collect(EpochTick when, RecentRequests& requests) {
+  Messenger& messenger = membership_.messenger;
   std::vector<Member> called;
   for (auto entry = guests_.begin(); entry != guests_.end();) {
     auto& [gateway, guest] = *entry++;
@@ -35,46 +35,46 @@ Entry GatewayIntake::collect(Moment moment, RecentRequests& marks) {
       continue;
     }
     const Tick reached = membership_.contacts().at(gateway).hello.steps;
-    guest.is_called = guest.is_called || (reached != 0 && reached + most_ticks_to_catch_up >= moment.tick);
+    guest.is_called = guest.is_called || (reached != 0 && reached + most_ticks_to_catch_up >= when.tick);
     if (!guest.is_called) continue;
     called.push_back(gateway);
-    post.send(gateway, Topic::call, moment, "");
+    messenger.send(gateway, Topic::call, when, "");
   }
   const auto is_awaited = [&](Member gateway) {
-    return !post.has(Topic::batch, moment, gateway) && !has_left(gateway);
+    return !messenger.has(Topic::batch, when, gateway) && !has_left(gateway);
   };
-  for (const Clock::Time until = host_.clock.now() + host_.patience;
-       std::ranges::any_of(called, is_awaited) && host_.clock.now() < until;)
-    membership_.attend(until - host_.clock.now());
+  for (const Clock::Time until = context_.clock.now() + context_.timeout;
+       std::ranges::any_of(called, is_awaited) && context_.clock.now() < until;)
+    membership_.attend(until - context_.clock.now());
 
-  Entry entry = {.tick = moment.tick};
+  JournalEntry entry = {.tick = when.tick};
   for (const Member gateway : called) {
-    const auto body = post.take(Topic::batch, moment, gateway);
+    const auto body = messenger.take(Topic::batch, when, gateway);
     if (!body) {
       evict(gateway, has_left(gateway) ? "it has left" : "it did not answer in time");
       continue;
     }
-    auto batch = unpack<Batch>(*body);
-    if (batch.attendance) guests_.at(gateway) = {true, true, std::move(*batch.attendance)};
-    merge(std::move(batch), entry, marks);
+    auto batch = unpack<InputBatch>(*body);
+    if (batch.roster) guests_.at(gateway) = {true, true, std::move(*batch.roster)};
+    merge(std::move(batch), entry, requests);
   }
   return entry;
 }
 
 // A client that has moved to another gateway may have sent a command to both.
-void GatewayIntake::merge(Batch batch, Entry& entry, RecentRequests& marks) const {
-  Entry own = entry_from(game_, entry.tick, batch.entry);
-  if (own.marks.size() != batch.commands.size()) throw Garbled("a batch's commands do not match its marks");
+void GatewayIntake::merge(InputBatch batch, JournalEntry& entry, RecentRequests& requests) const {
+  JournalEntry own = entry_from(game_, entry.tick, batch.entry);
+  if (own.requests.size() != batch.commands.size()) throw CorruptData("a batch's commands do not match its marks");
   std::vector<bool> repeated(own.inputs.size());
-  for (size_t index = 0; index < own.marks.size(); ++index) {
-    const Batch::Command command = batch.commands[index];
-    if (size_t{command.first} + command.count > repeated.size()) throw Garbled("a command lies outside its batch");
-    if (marks.covers(own.marks[index])) {
-      host_.gauges.add("commands_repeated_total");
+  for (size_t index = 0; index < own.requests.size(); ++index) {
+    const InputBatch::Command command = batch.commands[index];
+    if (size_t{command.first} + command.count > repeated.size()) throw CorruptData("a command lies outside its batch");
+    if (requests.covers(own.requests[index])) {
+      context_.gauges.add("commands_repeated_total");
       std::fill_n(repeated.begin() + command.first, command.count, true);
     } else {
-      marks.add({&own.marks[index], 1});
-      entry.marks.push_back(own.marks[index]);
+      requests.add({&own.requests[index], 1});
+      entry.requests.push_back(own.requests[index]);
     }
   }
   for (size_t index = 0; index < own.inputs.size(); ++index) {
@@ -82,26 +82,27 @@ void GatewayIntake::merge(Batch batch, Entry& entry, RecentRequests& marks) cons
   }
 }
 
-std::vector<Plan::Gateway> GatewayIntake::roll_call(Moment moment, const RecentRequests& marks, bool has_new_workers) {
+std::vector<TickPlan::Gateway> GatewayIntake::roll_call(EpochTick when, const RecentRequests& requests,
+                                                        bool has_new_workers) {
   std::erase_if(evicted_, [this](Member gateway) { return !membership_.contacts().contains(gateway); });
   std::set<Member> admitted;
   for (const auto& [member, contact] : membership_.contacts()) {
     if (contact.hello.is_worker || contact.hello.leaving || evicted_.contains(member) ||
         guests_.size() == most_gateways || !guests_.try_emplace(member).second)
       continue;
-    spdlog::info("gateway {} is admitted at tick {}", name_of(member), moment.tick);
+    spdlog::info("gateway {} is admitted at tick {}", name_of(member), when.tick);
     admitted.insert(member);
     BitWriter out;
-    write_marks(out, marks.all());
-    membership_.post.send(member, Topic::marks, moment, out.take());
+    write_requests(out, requests.all());
+    membership_.messenger.send(member, Topic::requests, when, out.take());
   }
-  std::vector<Plan::Gateway> presence;
+  std::vector<TickPlan::Gateway> presence;
   for (auto& [gateway, guest] : guests_) {
     presence.push_back({gateway, admitted.contains(gateway)});
-    if (std::exchange(guest.attendance_changed, false) || has_new_workers || !admitted.empty())
-      presence.back().attendance = guest.attendance;
+    if (std::exchange(guest.roster_changed, false) || has_new_workers || !admitted.empty())
+      presence.back().roster = guest.roster;
   }
-  host_.gauges.set("gateways", static_cast<double>(guests_.size()));
+  context_.gauges.set("gateways", static_cast<double>(guests_.size()));
   return presence;
 }
 

@@ -10,26 +10,26 @@ namespace myriad::cluster {
 
 class GatewayIntake {
  public:
-  GatewayIntake(const RoleContext& host, Membership& membership, const Game& game)
-      : host_(host), membership_(membership), game_(game) {}
+  GatewayIntake(const RoleContext& context, Membership& membership, const Game& game)
+      : context_(context), membership_(membership), game_(game) {}
 
-  // The gateways' inputs for this tick, less any command that has been applied already. It adds to the marks.
-  Entry collect(Moment moment, RecentRequests& marks);
+  // The gateways' inputs for this tick, less any command that has been applied already. It adds to the requests.
+  JournalEntry collect(EpochTick when, RecentRequests& requests);
   // For the plan of the tick that was collected, once that is durable.
-  std::vector<Plan::Gateway> roll_call(Moment moment, const RecentRequests& marks, bool has_new_workers);
+  std::vector<TickPlan::Gateway> roll_call(EpochTick when, const RecentRequests& requests, bool has_new_workers);
 
  private:
   struct Guest {
     bool is_called = false;  // It has caught up.
-    bool attendance_changed = false;
-    Attendance attendance;
+    bool roster_changed = false;
+    Roster roster;
   };
 
   bool has_left(Member gateway) const;
   void evict(Member gateway, std::string_view reason);
-  void merge(Batch batch, Entry& entry, RecentRequests& marks) const;
+  void merge(InputBatch batch, JournalEntry& entry, RecentRequests& requests) const;
 
-  const RoleContext& host_;
+  const RoleContext& context_;
   Membership& membership_;
   const Game& game_;
   std::map<Member, Guest> guests_;

@@ -1,4 +1,4 @@
-// The coordinator's hold on the cluster: its lease, its beacon, and who has said hello.
+// The coordinator's hold on the cluster: its lease, its heartbeat, and who has said hello.
 #pragma once
 
 #include <exception>
@@ -9,9 +9,9 @@
 namespace myriad::cluster {
 
 // Another coordinator has the lease.
-class Deposed : public std::exception {};
+class LeaseLost : public std::exception {};
 // It was asked to stop, and cannot wind up.
-class GivenUp : public std::exception {};
+class ShutdownTimedOut : public std::exception {};
 
 struct Contact {
   Hello hello;
@@ -21,9 +21,9 @@ struct Contact {
 
 class Membership {
  public:
-  explicit Membership(const RoleContext& host);
+  explicit Membership(const RoleContext& context);
 
-  // Stands by until the lease is free, or nobody has renewed it for one patience. False if asked to stop first.
+  // Stands by until the lease is free, or nobody has renewed it for one timeout. False if asked to stop first.
   bool take_lease();
   void release_lease();
   // Ends the last one for everyone who hears of it.
@@ -31,25 +31,25 @@ class Membership {
   void end_epoch();
   void trim_lease() { durable_log.drop_before(logs::lease, lease_at_); }
 
-  // Keeps the lease and the beacon going, and what comes in the post. Throws Deposed and GivenUp.
+  // Keeps the lease and the heartbeat going, and the messages that arrive. Throws LeaseLost and ShutdownTimedOut.
   void attend(Clock::Time longest_wait);
   // Those that have heard of this epoch, and have its rules.
   const std::map<Member, Contact>& contacts() const { return contacts_; }
 
-  Messenger post;
+  Messenger messenger;
   DurableLog durable_log;
 
  private:
-  bool write_lease(Position after, bool released = false);
+  bool write_lease(LogPosition after, bool released = false);
   void listen(Clock::Time longest_wait);
   void hear_hello(const ClusterMessage& message);
 
-  const RoleContext& host_;
-  Position lease_at_ = 0;
+  const RoleContext& context_;
+  LogPosition lease_at_ = 0;
   Clock::Time renewal_due_at_{};
   Epoch epoch_ = 0;
-  std::optional<Beacon> beacon_;
-  Clock::Time beacon_due_at_{};
+  std::optional<Heartbeat> heartbeat_;
+  Clock::Time heartbeat_due_at_{};
   std::map<Member, Contact> contacts_;
   Member last_refused_ = 0;
   std::optional<Clock::Time> asked_to_stop_at_;

@@ -9,7 +9,7 @@
 namespace myriad::cluster {
 namespace {
 
-constexpr size_t fewest_entries_between_sheets = 1024;
+constexpr size_t fewest_entries_between_snapshots = 1024;
 
 template <class Change>
 auto fields_of(Change& change) {
@@ -83,12 +83,12 @@ std::string AccountEntry::write() const {
 AccountEntry AccountEntry::read(std::string_view bytes) {
   BitReader in(bytes);
   const uint64_t format = in.bits(32);
-  if (format == 0) throw Garbled("an entry of accounts has no format");
+  if (format == 0) throw CorruptData("an entry of accounts has no format");
   if (format > account_entry_format_version) {
     throw Refusal(fmt::format("the cluster's accounts are in format {}, but this build reads up to {}; use a newer one",
                               format, account_entry_format_version));
   }
-  AccountEntry entry = {get<uint64_t>(in), get<uint32_t>(in), get<Position>(in)};
+  AccountEntry entry = {get<uint64_t>(in), get<uint32_t>(in), get<LogPosition>(in)};
   for (size_t count = in.count(); count > 0 && in.ok(); --count)
     entry.changes.push_back(get_change(in, in.number_up_to(std::variant_size_v<AccountChange> - 1), format));
   finish(in);
@@ -106,25 +106,26 @@ std::vector<AccountChange> changes_making(const AccountRecords& records) {
 }
 
 AccountState AccountState::load(DurableLog& durable_log) {
-  for (Position sheet_at = 0;;) {
-    AccountState sheet;
-    const Stored saved = durable_log.last(logs::account_sheets);
+  for (LogPosition snapshot_at = 0;;) {
+    AccountState state;
+    const LogResult saved = durable_log.last(logs::account_snapshots);
     if (saved.ok()) {
       const AccountEntry whole = AccountEntry::read(saved.bytes);
-      sheet.apply(whole, whole.covers);
+      state.apply(whole, whole.covers);
     }
     for (;;) {
-      const Stored next = durable_log.first_after(logs::account_changes, sheet.position_);
-      if (!next.ok()) return sheet;
+      const LogResult next = durable_log.first_after(logs::account_changes, state.position_);
+      if (!next.ok()) return state;
       const AccountEntry entry = AccountEntry::read(next.bytes);
-      if (entry.serial != sheet.serial_ + 1) break;
-      sheet.apply(entry, next.at);
+      if (entry.serial != state.serial_ + 1) break;
+      state.apply(entry, next.at);
     }
-    if (std::exchange(sheet_at, saved.at + 1) == saved.at + 1) throw Garbled("part of the accounts' log is missing");
+    if (std::exchange(snapshot_at, saved.at + 1) == saved.at + 1)
+      throw CorruptData("part of the accounts' log is missing");
   }
 }
 
-void AccountState::apply(const AccountEntry& entry, Position at) {
+void AccountState::apply(const AccountEntry& entry, LogPosition at) {
   serial_ = entry.serial;
   position_ = at;
   for (const AccountChange& change : entry.changes) {
@@ -144,16 +145,16 @@ void AccountState::apply(const AccountEntry& entry, Position at) {
 }
 
 bool AccountState::is_due_for_saving() const {
-  return serial_ % std::bit_ceil(std::max(fewest_entries_between_sheets, accounts_.size() / 4)) == 0;
+  return serial_ % std::bit_ceil(std::max(fewest_entries_between_snapshots, accounts_.size() / 4)) == 0;
 }
 
 void AccountState::save(DurableLog& durable_log) const {
-  const Stored before = durable_log.last(logs::account_sheets);
-  const Position covered = before.ok() ? AccountEntry::read(before.bytes).covers : 0;
+  const LogResult before = durable_log.last(logs::account_snapshots);
+  const LogPosition covered = before.ok() ? AccountEntry::read(before.bytes).covers : 0;
   const AccountEntry whole = {.serial = serial_, .covers = position_, .changes = changes_making(records())};
-  if (covered > position_ || !durable_log.append_after(logs::account_sheets, whole.write(), before.at)) return;
+  if (covered > position_ || !durable_log.append_after(logs::account_snapshots, whole.write(), before.at)) return;
   durable_log.drop_before(logs::account_changes, covered);
-  durable_log.drop_before(logs::account_sheets, covered);
+  durable_log.drop_before(logs::account_snapshots, covered);
 }
 
 AccountRecords AccountState::records() const {

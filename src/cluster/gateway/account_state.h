@@ -16,11 +16,11 @@ inline constexpr uint32_t account_entry_format_version = 2;
 struct AccountEntry {
   uint64_t serial = 0;  // One more than the last, so that a reader can tell when it has missed some.
   uint32_t author = 0;
-  Position covers = 0;  // In a sheet, the position of the entry of that serial.
+  LogPosition covers = 0;  // In a snapshot, the position of the entry of that serial.
   std::vector<AccountChange> changes;
 
   std::string write() const;
-  // Throws Garbled, or a Refusal if it is of a later format.
+  // Throws CorruptData, or a Refusal if it is of a later format.
   static AccountEntry read(std::string_view bytes);
 };
 
@@ -32,20 +32,20 @@ class AccountState {
   // The latest that was written, and every change since.
   static AccountState load(DurableLog& durable_log);
 
-  void apply(const AccountEntry& entry, Position at);
-  // Writes it whole, and drops what only the sheet before the last needed.
+  void apply(const AccountEntry& entry, LogPosition at);
+  // Writes it whole, and drops what only the snapshot before the last needed.
   void save(DurableLog& durable_log) const;
 
   AccountRecords records() const;
   Account account_of(Player player) const { return accounts_.contains(player) ? accounts_.at(player) : Account(); }
   bool has_token(const std::string& digest) const { return tokens_.contains(digest); }
   uint64_t serial() const { return serial_; }
-  Position position() const { return position_; }
+  LogPosition position() const { return position_; }
   bool is_due_for_saving() const;
 
  private:
   uint64_t serial_ = 0;
-  Position position_ = 0;
+  LogPosition position_ = 0;
   Player last_player_ = 0;
   std::map<Player, Account> accounts_;
   std::map<std::string, Token> tokens_;

@@ -12,33 +12,34 @@ constexpr Tick most_ticks_sealed_ahead = 2;
 
 }  // namespace
 
-GatewayEpoch::GatewayEpoch(const RoleContext& host, const GatewayRole& role)
-    : host_(host), role_(role), connection_(host, false) {
+GatewayEpoch::GatewayEpoch(const RoleContext& context, const GatewayRole& role)
+    : context_(context), role_(role), connection_(context, false) {
   connection_.intercept = [this](const ClusterMessage& message) { return intercept(message); };
 }
 
 void GatewayEpoch::run(std::vector<AccountChange> unwritten) {
   if (!load_accounts()) return;
   for (AccountChange& change : unwritten) accounts_->note(std::move(change));
-  const Clock::Time begun_at = host_.clock.now();
-  while (!host_.asked_to_stop()) {
-    const Clock::Time until_round = server_ ? server_->gateway().next_round_at() - host_.clock.now() : heartbeat;
-    connection_.listen(std::min(server_ ? role_.poll_period : heartbeat, until_round));
+  const Clock::Time begun_at = context_.clock.now();
+  while (!context_.asked_to_stop()) {
+    const Clock::Time until_round =
+        server_ ? server_->gateway().next_round_at() - context_.clock.now() : heartbeat_period;
+    connection_.listen(std::min(server_ ? role_.poll_period : heartbeat_period, until_round));
     keep_up();
     if (server_) server_->attend({});
     do answer_call();
     while (follow());
     if (staff_) staff_();
-    if (!server_ && host_.clock.now() - begun_at > 3 * host_.patience) turn_callers_away();
+    if (!server_ && context_.clock.now() - begun_at > 3 * context_.timeout) turn_callers_away();
   }
 }
 
 std::vector<AccountChange> GatewayEpoch::end(const std::string& reason) {
   connection_.hello.leaving = true;
-  connection_.greet();
+  connection_.send_hello();
   if (server_) server_->gateway().close_all(reason);
   staff_ = {};
-  host_.gauges.set("serving", 0);
+  context_.gauges.set("serving", 0);
   return accounts_ ? accounts_->take_unwritten() : std::vector<AccountChange>();
 }
 
@@ -51,18 +52,18 @@ void GatewayEpoch::turn_callers_away() {
 
 bool GatewayEpoch::intercept(const ClusterMessage& message) {
   if (message.topic != Topic::plan) return hear_sibling(message);
-  if (message.moment.epoch == connection_.epoch()) hear_plan(message);
+  if (message.when.epoch == connection_.epoch()) hear_plan(message);
   return true;
 }
 
 void GatewayEpoch::hear_plan(const ClusterMessage& message) {
-  auto plan = unpack<Plan>(message.body);
-  const Tick tick = message.moment.tick;
-  if (std::ranges::count(plan.gateways, self(), &Plan::Gateway::member) != 0) {
-    if (epoch_ == 0) epoch_ = message.moment.epoch;
+  auto plan = unpack<TickPlan>(message.body);
+  const Tick tick = message.when.tick;
+  if (std::ranges::count(plan.gateways, self(), &TickPlan::Gateway::member) != 0) {
+    if (epoch_ == 0) epoch_ = message.when.epoch;
     plans_.emplace(tick, std::move(plan));
   } else if (epoch_ == 0) {
-    connection_.post.forget_before(message.moment);
+    connection_.messenger.forget_before(message.when);
   } else {
     last_unlisted_ = std::max(last_unlisted_, tick);
   }
@@ -70,69 +71,69 @@ void GatewayEpoch::hear_plan(const ClusterMessage& message) {
 
 void GatewayEpoch::keep_up() {
   if (epoch_ == 0) return;
-  if (connection_.is_over(epoch_)) throw OutOfStep("its epoch is over");
-  if (connection_.silence() > 3 * host_.patience) throw OutOfStep("it hears no coordinator");
-  if (replica_ && last_unlisted_ > replica_->world().tick()) throw OutOfStep("the coordinator has given up on it");
-  if (accounts_->has_lost_track()) throw OutOfStep("it has missed changes to the accounts");
+  if (connection_.is_over(epoch_)) throw OutOfSync("its epoch is over");
+  if (connection_.silence() > 3 * context_.timeout) throw OutOfSync("it hears no coordinator");
+  if (replica_ && last_unlisted_ > replica_->world().tick()) throw OutOfSync("the coordinator has given up on it");
+  if (accounts_->has_lost_track()) throw OutOfSync("it has missed changes to the accounts");
   // Once a later plan has been sent, so has everything for the tick that it needs.
   const Tick needed = replica_ ? replica_->world().tick() + 1 : plans_.begin()->first;
   const bool overtaken = last_unlisted_ > needed || (!plans_.empty() && plans_.rbegin()->first > needed);
   if (!overtaken) {
     stuck_since_.reset();
   } else if (!stuck_since_) {
-    stuck_since_ = host_.clock.now();
-  } else if (host_.clock.now() - *stuck_since_ > host_.patience / 2) {
-    throw OutOfStep("a message was lost");
+    stuck_since_ = context_.clock.now();
+  } else if (context_.clock.now() - *stuck_since_ > context_.timeout / 2) {
+    throw OutOfSync("a message was lost");
   }
 }
 
 bool GatewayEpoch::follow() {
   if (plans_.empty()) return false;
   auto& [tick, next] = *plans_.begin();
-  const Moment moment = {epoch_, tick};
+  const EpochTick when = {epoch_, tick};
   const bool is_next = replica_ ? tick == replica_->world().tick() + 1
-                                : std::ranges::find(next.gateways, self(), &Plan::Gateway::member)->is_new;
-  if (!is_next || !GatewayReplica::has_come(connection_.post, moment, next, !replica_)) return false;
-  Plan plan = std::move(next);
+                                : std::ranges::find(next.gateways, self(), &TickPlan::Gateway::member)->is_new;
+  if (!is_next || !GatewayReplica::has_come(connection_.messenger, when, next, !replica_)) return false;
+  TickPlan plan = std::move(next);
   plans_.erase(plans_.begin());
   presence_.update(plan);
   workers_ = plan.workers_after();
   if (replica_) {
     run_tick(std::move(plan));
   } else {
-    const std::string marks = connection_.post.take(Topic::marks, moment).value_or("");
-    BitReader in(marks);
-    marks_.add(read_marks(in));
-    replica_ = std::make_unique<GatewayReplica>(*connection_.game(), connection_.post, moment, std::move(plan),
+    const std::string requests = connection_.messenger.take(Topic::requests, when).value_or("");
+    BitReader in(requests);
+    requests_.add(read_requests(in));
+    replica_ = std::make_unique<GatewayReplica>(*connection_.game(), connection_.messenger, when, std::move(plan),
                                                 role_.parallel);
   }
   if (!replica_->fault().empty()) {
-    host_.gauges.add("divergences_total");
-    throw OutOfStep(replica_->fault());
+    context_.gauges.add("divergences_total");
+    throw OutOfSync(replica_->fault());
   }
   stuck_since_.reset();
-  connection_.post.forget_before({epoch_, moment.tick + 1});
-  connection_.hello.steps = moment.tick;
-  if (!server_) connection_.greet();
-  host_.gauges.set("tick", static_cast<double>(moment.tick));
-  host_.gauges.count_regions(replica_->world());
+  connection_.messenger.forget_before({epoch_, when.tick + 1});
+  connection_.hello.steps = when.tick;
+  if (!server_) connection_.send_hello();
+  context_.gauges.set("tick", static_cast<double>(when.tick));
+  context_.gauges.count_regions(replica_->world());
   return true;
 }
 
-void GatewayEpoch::run_tick(Plan plan) {
+void GatewayEpoch::run_tick(TickPlan plan) {
   World& world = replica_->world();
-  Entry entry = entry_from(world.game(), world.tick() + 1, plan.entry);
+  JournalEntry entry = entry_from(world.game(), world.tick() + 1, plan.entry);
   replica_->prepare({epoch_, entry.tick}, std::move(plan));
-  marks_.add(entry.marks);
+  requests_.add(entry.requests);
   if (!server_) return world.advance(std::move(entry.inputs));
-  if (sealed_.empty()) throw OutOfStep("a tick was run without its inputs");
+  if (sealed_.empty()) throw OutOfSync("a tick was run without its inputs");
   SealedTick sealed = std::move(sealed_.front());
   sealed_.pop_front();
   sealed.inputs = std::move(entry.inputs);
-  server_->gateway().note_marks(entry.marks);
+  server_->gateway().note_marks(entry.requests);
   // The coordinator drops a command if another gateway got a later one of that client in first.
   std::erase_if(sealed.receipts, [this](const Receipt& receipt) {
-    if (!marks_.has_passed_over(receipt.player, receipt.client, receipt.request)) return false;
+    if (!requests_.has_passed_over(receipt.player, receipt.client, receipt.request)) return false;
     server_->gateway().withdraw(receipt);
     return true;
   });
@@ -147,34 +148,33 @@ void GatewayEpoch::open_server() {
   GatewayOptions options = role_.options;
   options.siblings = this;
   Journal& journal = *this;
-  server_ = std::make_unique<Server>(replica_->world(), role_.network, host_.clock, journal, role_.metrics, options);
+  server_ = std::make_unique<Server>(replica_->world(), role_.network, context_.clock, journal, role_.metrics, options);
   last_answered_ = replica_->world().tick();
   if (role_.staff) staff_ = role_.staff(*server_, [this] { return map_world(); });
-  host_.gauges.set("serving", 1);
+  context_.gauges.set("serving", 1);
   spdlog::info("gateway {} serves from tick {}", name_of(self()), last_answered_);
 }
 
 void GatewayEpoch::answer_call() {
   if (!replica_) return;
   const World& world = replica_->world();
-  const Moment moment = {epoch_, std::max(last_answered_, world.tick()) + 1};
-  if (moment.tick > world.tick() + most_ticks_sealed_ahead || !connection_.post.take(Topic::call, moment)) return;
+  const EpochTick when = {epoch_, std::max(last_answered_, world.tick()) + 1};
+  if (when.tick > world.tick() + most_ticks_sealed_ahead || !connection_.messenger.take(Topic::call, when)) return;
   if (!server_) open_server();
   Gateway& gateway = server_->gateway();
   gateway.sequencer().seal();
   SealedTick& sealed = sealed_.emplace_back(gateway.sequencer().take_durable().value_or(SealedTick()));
-  Batch batch;
-  std::vector<AppliedRequest> marks;
+  InputBatch batch;
+  std::vector<AppliedRequest> requests;
   for (const Receipt& receipt : sealed.receipts) {
     if (receipt.client == 0) continue;
-    marks.push_back({receipt.player, receipt.client, receipt.request, moment.tick});
+    requests.push_back({receipt.player, receipt.client, receipt.request, when.tick});
     batch.commands.push_back({receipt.first_input, receipt.inputs});
   }
-  batch.entry = write_entry(world.game(), moment.tick, sealed.inputs, marks);
-  if (Attendance attendance = take_attendance(); attendance != attendance_)
-    batch.attendance = attendance_ = std::move(attendance);
-  connection_.post.send(Recipients::coordinators, Topic::batch, moment, pack(batch));
-  last_answered_ = moment.tick;
+  batch.entry = write_entry(world.game(), when.tick, sealed.inputs, requests);
+  if (Roster roster = take_roster(); roster != roster_) batch.roster = roster_ = std::move(roster);
+  connection_.messenger.send(Recipients::coordinators, Topic::batch, when, pack(batch));
+  last_answered_ = when.tick;
 }
 
 }  // namespace myriad::cluster

@@ -13,17 +13,17 @@
 
 namespace myriad::cluster {
 
-class OutOfStep : public std::runtime_error {
+class OutOfSync : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 class GatewayEpoch : private OtherGateways, private NoJournal {
  public:
-  GatewayEpoch(const RoleContext& host, const GatewayRole& role);
+  GatewayEpoch(const RoleContext& context, const GatewayRole& role);
 
   Member self() const { return connection_.self(); }
-  // Returns when asked to stop. Throws OutOfStep.
+  // Returns when asked to stop. Throws OutOfSync.
   void run(std::vector<AccountChange> unwritten);
   // Returns the changes to accounts that are left for the next.
   std::vector<AccountChange> end(const std::string& reason);
@@ -36,13 +36,13 @@ class GatewayEpoch : private OtherGateways, private NoJournal {
   void announce(const std::string& text) override { dismiss(0, text); }
   void dismiss(Player player, const std::string& reason) override;
   void relay(const protocol::Chat& chat) override;
-  std::vector<AppliedRequest> recovered_marks() const override { return marks_.all(); }
+  std::vector<AppliedRequest> recovered_requests() const override { return requests_.all(); }
 
   bool intercept(const ClusterMessage& message);
   void hear_plan(const ClusterMessage& message);
   void keep_up();
   bool follow();
-  void run_tick(Plan plan);
+  void run_tick(TickPlan plan);
   void answer_call();
   void open_server();
   void turn_callers_away();
@@ -50,26 +50,26 @@ class GatewayEpoch : private OtherGateways, private NoJournal {
   // watch_siblings.cpp
   bool load_accounts();
   bool hear_sibling(const ClusterMessage& message);
-  Attendance take_attendance();
+  Roster take_roster();
   bool is_ward(Player player) const;
   std::vector<RegionLoad> map_world();
 
-  const RoleContext& host_;
+  const RoleContext& context_;
   const GatewayRole& role_;
   MemberConnection connection_;
   std::unique_ptr<SharedAccounts> accounts_;
   Epoch epoch_ = 0;  // Once it has been admitted.
-  std::map<Tick, Plan> plans_;
+  std::map<Tick, TickPlan> plans_;
   Tick last_unlisted_ = 0;  // The latest tick whose plan leaves it out.
   std::optional<Clock::Time> stuck_since_;
   Presence presence_;
-  RecentRequests marks_;
+  RecentRequests requests_;
   std::unique_ptr<GatewayReplica> replica_;
   std::unique_ptr<Server> server_;
   std::function<void()> staff_;
   std::deque<SealedTick> sealed_;
   Tick last_answered_ = 0;
-  Attendance attendance_;
+  Roster roster_;
   std::map<Player, Tick> summoned_until_;
   std::map<Member, std::vector<MappedRegion>> samples_;
   std::vector<Member> workers_;

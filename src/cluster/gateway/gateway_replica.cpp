@@ -4,18 +4,19 @@
 
 namespace myriad::cluster {
 
-bool GatewayReplica::has_come(const Messenger& post, Moment moment, const Plan& plan, bool joining) {
+bool GatewayReplica::has_come(const Messenger& messenger, EpochTick when, const TickPlan& plan, bool joining) {
   const auto all_sent = [&](Topic topic, const std::vector<Member>& workers) {
-    return std::ranges::all_of(workers, [&](Member worker) { return post.has(topic, moment, worker); });
+    return std::ranges::all_of(workers, [&](Member worker) { return messenger.has(topic, when, worker); });
   };
   if (!all_sent(Topic::holdings, plan.workers_after()) || !all_sent(Topic::feed, plan.all_workers())) return false;
-  if (joining) return post.has(Topic::commons, moment) && post.has(Topic::marks, moment);
-  return post.has(Topic::ruling, moment) && all_sent(Topic::far_messages, plan.workers);
+  if (joining) return messenger.has(Topic::commons, when) && messenger.has(Topic::requests, when);
+  return messenger.has(Topic::ruling, when) && all_sent(Topic::far_messages, plan.workers);
 }
 
-GatewayReplica::GatewayReplica(const Game& game, Messenger& post, Moment moment, Plan plan, Parallel& parallel)
-    : game_(game), post_(post), coverage_(game) {
-  prepare(moment, std::move(plan));
+GatewayReplica::GatewayReplica(const Game& game, Messenger& messenger, EpochTick when, TickPlan plan,
+                               Parallel& parallel)
+    : game_(game), messenger_(messenger), coverage_(game) {
+  prepare(when, std::move(plan));
   world_ = world_from(game, take(Topic::commons, 0));
   world_->limit_to({[this](const RegionKey& key) { return coverage_.covers(key); }, [](Player) { return false; }});
   world_->run_on(parallel);
@@ -23,17 +24,17 @@ GatewayReplica::GatewayReplica(const Game& game, Messenger& post, Moment moment,
   GatewayReplica::committed();
 }
 
-std::string GatewayReplica::take(Topic topic, Member from) { return post_.take(topic, now_, from).value_or(""); }
+std::string GatewayReplica::take(Topic topic, Member from) { return messenger_.take(topic, now_, from).value_or(""); }
 
-void GatewayReplica::prepare(Moment moment, Plan plan) {
-  now_ = moment;
+void GatewayReplica::prepare(EpochTick when, TickPlan plan) {
+  now_ = when;
   plan_ = std::move(plan);
-  dispatches_.clear();
-  for (const Member worker : plan_.all_workers()) dispatches_[worker] = unpack<Dispatch>(take(Topic::feed, worker));
+  updates_.clear();
+  for (const Member worker : plan_.all_workers()) updates_[worker] = unpack<FeedUpdate>(take(Topic::feed, worker));
   announcements_.clear();
   for (const Member worker : plan_.workers_after()) {
     for (Announcement& announcement : unpack<Holdings>(take(Topic::holdings, worker)).announcements) {
-      if (announcement.gateway == post_.self()) announcements_.push_back(std::move(announcement));
+      if (announcement.gateway == messenger_.self()) announcements_.push_back(std::move(announcement));
     }
   }
 }
@@ -58,7 +59,7 @@ void GatewayReplica::trade(StepOutput& produced) {
     WorldPartReader mail(game_, now_.tick, take(Topic::far_messages, worker));
     mail.far_messages(produced.far_messages);
     check(mail.bits);
-    WorldPartReader step(game_, now_.tick, std::move(dispatches_[worker].step));
+    WorldPartReader step(game_, now_.tick, std::move(updates_[worker].step));
     step.crossings(produced.crossings);
     step.notices(produced.notices);
     check(step.bits);
@@ -70,8 +71,8 @@ void GatewayReplica::committed() {
   for (const Announcement& announcement : announcements_) coverage_.apply(announcement);
   drop_what_is_stale();
   for (const Member worker : plan_.workers_after()) {
-    Dispatch& dispatch = dispatches_[worker];
-    WorldPartReader in(game_, now_.tick, std::move(dispatch.state));
+    FeedUpdate& update = updates_[worker];
+    WorldPartReader in(game_, now_.tick, std::move(update.state));
     in.regions([this](const RegionKey& key, std::vector<EntityCopy> entities) {
       // A worker that has just joined sends even those that are here.
       if (Survey(*world_).region(key) == nullptr) world_->put_region(key, std::move(entities));
@@ -79,10 +80,10 @@ void GatewayReplica::committed() {
     in.strips(*world_);
     in.services(*world_);
     check(in.bits);
-    if (!dispatch.check) continue;
-    const RegionKey key = dispatch.check->key;
+    if (!update.check) continue;
+    const RegionKey key = update.check->key;
     const Region* own = Survey(*world_).region(key);
-    if ((own != nullptr ? own->hash(game_, Sight::everything) : 0) != dispatch.check->hash)
+    if ((own != nullptr ? own->hash(game_, Sight::everything) : 0) != update.check->hash)
       fault_ = fmt::format("region {},{},{} differs from its worker's on tick {}", key.x, key.y, key.z, now_.tick);
   }
 }

@@ -11,18 +11,18 @@ namespace myriad::cluster {
 
 class GatewayReplica : private Peers {
  public:
-  // Whether all that a tick needs is in the post.
-  static bool has_come(const Messenger& post, Moment moment, const Plan& plan, bool joining);
+  // Whether all that a tick needs has arrived.
+  static bool has_come(const Messenger& messenger, EpochTick when, const TickPlan& plan, bool joining);
 
   // As the tick that admitted the gateway left the world.
-  GatewayReplica(const Game& game, Messenger& post, Moment moment, Plan plan, Parallel& parallel);
+  GatewayReplica(const Game& game, Messenger& messenger, EpochTick when, TickPlan plan, Parallel& parallel);
   GatewayReplica(const GatewayReplica&) = delete;
   GatewayReplica& operator=(const GatewayReplica&) = delete;
   ~GatewayReplica() override = default;
 
   World& world() { return *world_; }
   // Call before each tick of the world.
-  void prepare(Moment moment, Plan plan);
+  void prepare(EpochTick when, TickPlan plan);
   // How it has come to differ from the workers' world, which would be a fault in the rules or the engine.
   const std::string& fault() const { return fault_; }
 
@@ -37,10 +37,10 @@ class GatewayReplica : private Peers {
   void check(BitReader& in);
 
   const Game& game_;
-  Messenger& post_;
-  Moment now_;
-  Plan plan_;
-  std::map<Member, Dispatch> dispatches_;
+  Messenger& messenger_;
+  EpochTick now_;
+  TickPlan plan_;
+  std::map<Member, FeedUpdate> updates_;
   std::vector<Announcement> announcements_;
   Coverage coverage_;
   WorldPartReader::Landmarks landmarks_;

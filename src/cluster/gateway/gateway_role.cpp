@@ -6,23 +6,23 @@
 
 namespace myriad::cluster {
 
-const Game* await_game(const RoleContext& host) {
-  MemberConnection connection(host, false);
+const Game* await_game(const RoleContext& context) {
+  MemberConnection connection(context, false);
   // So that it is not admitted.
   connection.hello.leaving = true;
-  while (connection.game() == nullptr && !host.asked_to_stop()) connection.listen(heartbeat);
+  while (connection.game() == nullptr && !context.asked_to_stop()) connection.listen(heartbeat_period);
   return connection.game();
 }
 
-void run_gateway(const RoleContext& host, const GatewayRole& role) {
-  for (std::vector<AccountChange> unwritten; !host.asked_to_stop();) {
-    GatewayEpoch watch(host, role);
+void run_gateway(const RoleContext& context, const GatewayRole& role) {
+  for (std::vector<AccountChange> unwritten; !context.asked_to_stop();) {
+    GatewayEpoch watch(context, role);
     std::string reason = "the server is stopping";
     try {
       watch.run(std::move(unwritten));
-    } catch (const OutOfStep& cause) {
+    } catch (const OutOfSync& cause) {
       spdlog::warn("gateway {} joins afresh: {}", name_of(watch.self()), cause.what());
-      host.gauges.add("rejoins_total");
+      context.gauges.add("rejoins_total");
       reason = restarting;
     }
     unwritten = watch.end(reason);

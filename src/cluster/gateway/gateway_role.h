@@ -23,9 +23,9 @@ struct GatewayRole {
 };
 
 // Null if asked to stop first. Both throw a Refusal if the cluster runs other rules.
-const Game* await_game(const RoleContext& host);
+const Game* await_game(const RoleContext& context);
 // Whenever the world starts again, or this gateway falls out of step with it, it closes its connections and joins
 // afresh. Returns once asked to stop.
-void run_gateway(const RoleContext& host, const GatewayRole& role);
+void run_gateway(const RoleContext& context, const GatewayRole& role);
 
 }  // namespace myriad::cluster

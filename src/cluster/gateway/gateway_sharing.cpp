@@ -24,15 +24,15 @@ class Interrupted : public std::exception {};
 }  // namespace
 
 bool GatewayEpoch::load_accounts() {
-  DurableLog durable_log(host_.link, [this] {
-    if (host_.asked_to_stop()) throw Interrupted();
+  DurableLog durable_log(context_.link, [this] {
+    if (context_.asked_to_stop()) throw Interrupted();
     turn_callers_away();
-    (void)connection_.post.collect(retry_pause);
+    (void)connection_.messenger.collect(retry_pause);
   });
   try {
     accounts_ = std::make_unique<SharedAccounts>(
-        host_, AccountState::load(durable_log), self(),
-        [this] { connection_.post.send(Recipients::gateways, Topic::accounts, {}, ""); },
+        context_, AccountState::load(durable_log), self(),
+        [this] { connection_.messenger.send(Recipients::gateways, Topic::accounts, {}, ""); },
         [this](Player player) { return is_connected_elsewhere(player); });
   } catch (const Interrupted&) {
     return false;
@@ -42,19 +42,19 @@ bool GatewayEpoch::load_accounts() {
 
 bool GatewayEpoch::is_supplied(Player player) const {
   return std::ranges::binary_search(presence_.gateways().at(self()).players, player) &&
-         std::ranges::binary_search(attendance_.players, player);
+         std::ranges::binary_search(roster_.players, player);
 }
 
 void GatewayEpoch::summon(Player player) { summoned_until_[player] = last_answered_ + ticks_summoned; }
 
 void GatewayEpoch::dismiss(Player player, const std::string& reason) {
-  connection_.post.send(Recipients::gateways, Topic::order, {}, pack(Order{player, reason}));
+  connection_.messenger.send(Recipients::gateways, Topic::order, {}, pack(Order{player, reason}));
 }
 
 void GatewayEpoch::relay(const protocol::Chat& chat) {
   BitWriter out;
   write_record(out, chat);
-  connection_.post.send(Recipients::gateways, Topic::chat, {}, out.take());
+  connection_.messenger.send(Recipients::gateways, Topic::chat, {}, out.take());
 }
 
 bool GatewayEpoch::hear_sibling(const ClusterMessage& message) {
@@ -70,38 +70,38 @@ bool GatewayEpoch::hear_sibling(const ClusterMessage& message) {
     server_->gateway().dismiss(order.player, order.text);
     if (order.player == 0) server_->gateway().broadcast(Value::of(protocol::Announcement{order.text}));
   }
-  return message.moment.epoch == 0;
+  return message.when.epoch == 0;
 }
 
-Attendance GatewayEpoch::take_attendance() {
+Roster GatewayEpoch::take_roster() {
   const World& world = replica_->world();
-  Attendance attendance = {.players = server_->gateway().players(), .has_helpers = server_->gateway().has_helpers()};
+  Roster roster = {.players = server_->gateway().players(), .has_helpers = server_->gateway().has_helpers()};
   std::erase_if(summoned_until_, [this](const auto& entry) { return entry.second < last_answered_; });
   for (const auto& entry : summoned_until_) {
-    const auto place = std::ranges::lower_bound(attendance.players, entry.first);
-    if (place == attendance.players.end() || *place != entry.first) attendance.players.insert(place, entry.first);
+    const auto place = std::ranges::lower_bound(roster.players, entry.first);
+    if (place == roster.players.end() || *place != entry.first) roster.players.insert(place, entry.first);
   }
-  if (!attendance.has_helpers) return attendance;
+  if (!roster.has_helpers) return roster;
   const Survey survey(world);
   for (const Player player : computer_players(survey)) {
     const auto bid = [player](Member gateway) { return hash_of(player, gateway); };
     const bool outbid = std::ranges::any_of(presence_.gateways(), [&](const auto& entry) {
       return entry.second.has_helpers && bid(entry.first) > bid(self());
     });
-    if (!outbid && attendance.wards.size() < most_wards && world.game().jobs->covers(survey, player))
-      attendance.wards.push_back(player);
+    if (!outbid && roster.scripted.size() < most_wards && world.game().jobs->covers(survey, player))
+      roster.scripted.push_back(player);
   }
-  return attendance;
+  return roster;
 }
 
 bool GatewayEpoch::is_ward(Player player) const {
-  return std::ranges::binary_search(presence_.gateways().at(self()).wards, player) && !presence_.is_connected(player) &&
-         std::ranges::binary_search(attendance_.wards, player);
+  return std::ranges::binary_search(presence_.gateways().at(self()).scripted, player) &&
+         !presence_.is_connected(player) && std::ranges::binary_search(roster_.scripted, player);
 }
 
 // From the answers to the last call.
 std::vector<RegionLoad> GatewayEpoch::map_world() {
-  connection_.post.send(Recipients::everyone, Topic::wants_samples, {}, "");
+  connection_.messenger.send(Recipients::everyone, Topic::wants_samples, {}, "");
   std::erase_if(samples_, [this](const auto& entry) { return std::ranges::count(workers_, entry.first) == 0; });
   std::vector<RegionLoad> map;
   uint32_t number = 0;

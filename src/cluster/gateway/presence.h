@@ -10,16 +10,16 @@ namespace myriad::cluster {
 
 class Presence {
  public:
-  void update(const Plan& plan) {
-    std::map<Member, Attendance> before = std::move(gateways_);
+  void update(const TickPlan& plan) {
+    std::map<Member, Roster> before = std::move(gateways_);
     gateways_.clear();
-    for (const Plan::Gateway& gateway : plan.gateways) {
+    for (const TickPlan::Gateway& gateway : plan.gateways) {
       gateways_[gateway.member] = std::move(before[gateway.member]);
-      if (gateway.attendance) gateways_[gateway.member] = *gateway.attendance;
+      if (gateway.roster) gateways_[gateway.member] = *gateway.roster;
     }
   }
 
-  const std::map<Member, Attendance>& gateways() const { return gateways_; }
+  const std::map<Member, Roster>& gateways() const { return gateways_; }
   bool is_connected(Player player, Member leaving_out = 0) const {
     return std::ranges::any_of(gateways_, [&](const auto& entry) {
       return entry.first != leaving_out && std::ranges::binary_search(entry.second.players, player);
@@ -27,12 +27,12 @@ class Presence {
   }
   bool is_played_by_a_gateway(Player player) const {
     return is_connected(player) || std::ranges::any_of(gateways_, [&](const auto& entry) {
-             return std::ranges::binary_search(entry.second.wards, player);
+             return std::ranges::binary_search(entry.second.scripted, player);
            });
   }
 
  private:
-  std::map<Member, Attendance> gateways_;
+  std::map<Member, Roster> gateways_;
 };
 
 }  // namespace myriad::cluster

@@ -15,23 +15,23 @@ constexpr int most_tries_to_write = 8;
 
 }  // namespace
 
-SharedAccounts::SharedAccounts(const RoleContext& host, AccountState sheet, Member self, std::function<void()> announce,
-                               std::function<bool(Player)> is_connected_elsewhere)
-    : host_(host),
-      durable_log_(host.link, [] { throw Unreachable(); }),
-      sheet_(std::move(sheet)),
+SharedAccounts::SharedAccounts(const RoleContext& context, AccountState state, Member self,
+                               std::function<void()> announce, std::function<bool(Player)> is_connected_elsewhere)
+    : context_(context),
+      durable_log_(context.link, [] { throw Unreachable(); }),
+      state_(std::move(state)),
       self_(self),
       announce_(std::move(announce)),
       is_connected_elsewhere_(std::move(is_connected_elsewhere)) {}
 
 bool SharedAccounts::attempt(const std::function<void()>& work) {
-  if (has_lost_track_ || host_.clock.now() < next_attempt_at_) return false;
+  if (has_lost_track_ || context_.clock.now() < next_attempt_at_) return false;
   try {
     work();
     is_cut_off_ = false;
   } catch (const Unreachable&) {
     is_cut_off_ = true;
-    next_attempt_at_ = host_.clock.now() + time_between_attempts;
+    next_attempt_at_ = context_.clock.now() + time_between_attempts;
   }
   return !is_cut_off_ && !has_lost_track_;
 }
@@ -45,7 +45,7 @@ void SharedAccounts::give_way_to(const AccountChange& theirs) {
     auto* account = std::get_if<Account>(&ours);
     const auto* token = std::get_if<Token>(&ours);
     if (account != nullptr && changed != nullptr && account->player == changed->player) {
-      const Account before = sheet_.account_of(changed->player);
+      const Account before = state_.account_of(changed->player);
       const auto merge = [&](auto... field) {
         ((changed->*field != before.*field ? void(account->*field = changed->*field) : void()), ...);
       };
@@ -57,51 +57,52 @@ void SharedAccounts::give_way_to(const AccountChange& theirs) {
       ours = theirs;
     // A login by the old password must not outlast its change.
     if (token != nullptr && changed != nullptr && token->player == changed->player &&
-        !sheet_.has_token(token->digest)) {
-      const std::string before = sheet_.account_of(changed->player).password_hash;
+        !state_.has_token(token->digest)) {
+      const std::string before = state_.account_of(changed->player).password_hash;
       if (!before.empty() && before != changed->password_hash) ours = TokenErased{token->digest};
     }
   }
 }
 
-void SharedAccounts::take_in(const AccountEntry& entry, Position at) {
+void SharedAccounts::take_in(const AccountEntry& entry, LogPosition at) {
   if (entry.author != self_) std::ranges::for_each(entry.changes, [this](const auto& change) { give_way_to(change); });
-  sheet_.apply(entry, at);
+  state_.apply(entry, at);
   for (const AccountChange& change : entry.changes) {
     // Its own come back too, since an earlier one of another's may have overwritten them.
     if (entry.author != self_ || !std::holds_alternative<AuditEntry>(change)) news_.push_back(change);
     if (entry.author == self_) continue;
-    if (const auto* account = std::get_if<Account>(&change)) touched_elsewhere_at_[account->player] = host_.clock.now();
-    if (const auto* token = std::get_if<Token>(&change)) touched_elsewhere_at_[token->player] = host_.clock.now();
+    if (const auto* account = std::get_if<Account>(&change))
+      touched_elsewhere_at_[account->player] = context_.clock.now();
+    if (const auto* token = std::get_if<Token>(&change)) touched_elsewhere_at_[token->player] = context_.clock.now();
   }
 }
 
 bool SharedAccounts::refresh() {
   return attempt([this] {
     while (!has_lost_track_) {
-      const Stored next = durable_log_.first_after(logs::account_changes, sheet_.position());
+      const LogResult next = durable_log_.first_after(logs::account_changes, state_.position());
       if (!next.ok()) break;
       const AccountEntry entry = AccountEntry::read(next.bytes);
-      has_lost_track_ = entry.serial != sheet_.serial() + 1;
+      has_lost_track_ = entry.serial != state_.serial() + 1;
       if (!has_lost_track_) take_in(entry, next.at);
     }
-    refresh_due_at_ = host_.clock.now() + time_between_refreshes;
+    refresh_due_at_ = context_.clock.now() + time_between_refreshes;
   });
 }
 
 bool SharedAccounts::claim(const std::vector<AccountChange>& changes) {
-  const AccountEntry entry = {.serial = sheet_.serial() + 1, .author = self_, .changes = changes};
-  std::optional<Position> written;
-  attempt([&] { written = durable_log_.append_after(logs::account_changes, entry.write(), sheet_.position()); });
+  const AccountEntry entry = {.serial = state_.serial() + 1, .author = self_, .changes = changes};
+  std::optional<LogPosition> written;
+  attempt([&] { written = durable_log_.append_after(logs::account_changes, entry.write(), state_.position()); });
   if (!written) return false;
   take_in(entry, *written);
   announce_();
-  if (sheet_.is_due_for_saving()) attempt([this] { sheet_.save(durable_log_); });
+  if (state_.is_due_for_saving()) attempt([this] { state_.save(durable_log_); });
   return true;
 }
 
 void SharedAccounts::commit() {
-  if (const Clock::Time now = host_.clock.now(); now >= refresh_due_at_ && refresh())
+  if (const Clock::Time now = context_.clock.now(); now >= refresh_due_at_ && refresh())
     std::erase_if(touched_elsewhere_at_, [now](const auto& entry) { return now - entry.second > time_to_arrive; });
   for (int tries = 0; !unwritten_.empty() && tries < most_tries_to_write; ++tries) {
     if (claim(unwritten_)) {

@@ -9,7 +9,7 @@ namespace myriad::cluster {
 class SharedAccounts : public AccountStore {
  public:
   // `announce` tells the other gateways that there is news.
-  SharedAccounts(const RoleContext& host, AccountState sheet, Member self, std::function<void()> announce,
+  SharedAccounts(const RoleContext& context, AccountState state, Member self, std::function<void()> announce,
                  std::function<bool(Player)> is_connected_elsewhere);
 
   // Another gateway has announced something.
@@ -19,7 +19,7 @@ class SharedAccounts : public AccountStore {
 
   std::vector<AccountChange> take_unwritten() { return std::exchange(unwritten_, {}); }
 
-  AccountRecords take_records() override { return sheet_.records(); }
+  AccountRecords take_records() override { return state_.records(); }
   void note(AccountChange change) override { unwritten_.push_back(std::move(change)); }
   void commit() override;
   uint64_t changes() const override { return written_ + unwritten_.size(); }
@@ -34,11 +34,11 @@ class SharedAccounts : public AccountStore {
   // False if the logs cannot be reached, or could not a moment ago.
   bool attempt(const std::function<void()>& work);
   void give_way_to(const AccountChange& theirs);
-  void take_in(const AccountEntry& entry, Position at);
+  void take_in(const AccountEntry& entry, LogPosition at);
 
-  const RoleContext& host_;
+  const RoleContext& context_;
   DurableLog durable_log_;
-  AccountState sheet_;
+  AccountState state_;
   Member self_;
   std::function<void()> announce_;
   std::function<bool(Player)> is_connected_elsewhere_;

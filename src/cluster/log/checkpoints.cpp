@@ -24,16 +24,16 @@ struct PackedRegion {
 
 }  // namespace
 
-std::string piece_at(DurableLog& durable_log, Position position) {
-  Stored piece = durable_log.at(logs::pieces, position);
-  if (!piece.ok()) throw Overtaken();
+std::string piece_at(DurableLog& durable_log, LogPosition position) {
+  LogResult piece = durable_log.at(logs::pieces, position);
+  if (!piece.ok()) throw LogTruncated();
   return std::move(piece.bytes);
 }
 
-Manifest Manifest::of(const Game& game, Tick tick, uint64_t hash, Position journal_at,
-                      std::span<const AppliedRequest> marks) {
+Manifest Manifest::of(const Game& game, Tick tick, uint64_t hash, LogPosition journal_at,
+                      std::span<const AppliedRequest> requests) {
   BitWriter out;
-  write_marks(out, marks);
+  write_requests(out, requests);
   return {std::string(game.name), protocol::rules_hash(game), game.description(), tick, hash, journal_at, out.take()};
 }
 
@@ -53,7 +53,7 @@ Manifest Manifest::read(std::string_view bytes) {
                               version, manifest_format_version));
   }
   auto manifest = get<Manifest>(in);
-  if (version >= 2) manifest.kept_from = get<Position>(in);
+  if (version >= 2) manifest.kept_from = get<LogPosition>(in);
   finish(in);
   return manifest;
 }
@@ -74,10 +74,10 @@ const Game& Manifest::game_among(std::span<const Game* const> games) const {
   return **found;
 }
 
-RecentRequests Manifest::recent_marks() const {
-  BitReader in(marks);
+RecentRequests Manifest::recent_requests() const {
+  BitReader in(requests);
   RecentRequests recent;
-  recent.add(read_marks(in));
+  recent.add(read_requests(in));
   return recent;
 }
 
@@ -123,7 +123,7 @@ std::optional<Part> PartWriter::write_piece(DurableLog& durable_log) {
 std::unique_ptr<World> load_share(DurableLog& durable_log, const Manifest& manifest, const Game& game,
                                   const Share& share, bool all_deaths, const std::function<void()>& after_each_piece) {
   MigrationReport unread;
-  const auto read_piece = [&](Position at) { return piece_at(durable_log, at); };
+  const auto read_piece = [&](LogPosition at) { return piece_at(durable_log, at); };
   return load_share(read_piece, manifest, game, share, all_deaths, after_each_piece, unread);
 }
 
@@ -152,9 +152,10 @@ std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest&
   Migration& migration = **planned;
   for (const Part& part : manifest.parts) {
     for (const Part::Piece& piece : part.pieces) {
-      if (std::ranges::none_of(piece.regions, [&](const Sample& region) { return world->owns(region.key); })) continue;
+      if (std::ranges::none_of(piece.regions, [&](const RegionSample& region) { return world->owns(region.key); }))
+        continue;
       const auto packed = unpack<std::vector<PackedRegion>>(read_piece(piece.at));
-      if (packed.size() != piece.regions.size()) throw Garbled("a piece is not the one that its manifest lists");
+      if (packed.size() != piece.regions.size()) throw CorruptData("a piece is not the one that its manifest lists");
       for (size_t index = 0; index < packed.size(); ++index) {
         const RegionKey& key = piece.regions[index].key;
         if (!world->owns(key)) continue;
@@ -171,9 +172,9 @@ std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest&
   return world;
 }
 
-std::optional<Position> found_world(DurableLog& durable_log, const World& world,
-                                    std::span<const AppliedRequest> marks) {
-  Manifest manifest = Manifest::of(world.game(), world.tick(), Survey(world).hash(), 0, marks);
+std::optional<LogPosition> found_world(DurableLog& durable_log, const World& world,
+                                       std::span<const AppliedRequest> requests) {
+  Manifest manifest = Manifest::of(world.game(), world.tick(), Survey(world).hash(), 0, requests);
   PartWriter writer;
   for (writer.begin(world, true); manifest.parts.empty();) {
     if (std::optional<Part> part = writer.write_piece(durable_log)) manifest.parts.push_back(std::move(*part));
@@ -183,8 +184,8 @@ std::optional<Position> found_world(DurableLog& durable_log, const World& world,
 
 std::deque<Manifest> checkpoints_since_upgrade(DurableLog& durable_log) {
   std::deque<Manifest> manifests;
-  const Stored last = durable_log.last(logs::manifests);
-  Stored stored = {.at = last.ok() ? Manifest::read(last.bytes).kept_from : 0};
+  const LogResult last = durable_log.last(logs::manifests);
+  LogResult stored = {.at = last.ok() ? Manifest::read(last.bytes).kept_from : 0};
   while ((stored = durable_log.first_after(logs::manifests, stored.at)).ok()) {
     Manifest manifest = Manifest::read(stored.bytes);
     if (!manifests.empty() && manifests.back().rules != manifest.rules) manifests.clear();
@@ -194,21 +195,21 @@ std::deque<Manifest> checkpoints_since_upgrade(DurableLog& durable_log) {
   return manifests;
 }
 
-Position read_journal(DurableLog& durable_log, const Manifest& manifest,
-                      const std::function<void(Tick, std::string entry)>& take, Position through) {
-  Position last = manifest.journal_at;
+LogPosition read_journal(DurableLog& durable_log, const Manifest& manifest,
+                         const std::function<void(Tick, std::string entry)>& take, LogPosition through) {
+  LogPosition last = manifest.journal_at;
   for (Tick tick = manifest.tick + 1;; ++tick) {
-    Stored entry = durable_log.first_after(logs::journal, last);
+    LogResult entry = durable_log.first_after(logs::journal, last);
     if (!entry.ok() || entry.at > through) return last;
-    if (BitReader(entry.bytes).number() != tick) throw Overtaken();
+    if (BitReader(entry.bytes).number() != tick) throw LogTruncated();
     last = entry.at;
     take(tick, std::move(entry.bytes));
   }
 }
 
-Entry entry_from(const Game& game, Tick tick, std::string_view bytes) {
-  Result<Entry> entry = read_entry(game, tick, bytes);
-  if (!entry) throw Garbled(entry.error());
+JournalEntry entry_from(const Game& game, Tick tick, std::string_view bytes) {
+  Result<JournalEntry> entry = read_entry(game, tick, bytes);
+  if (!entry) throw CorruptData(entry.error());
   return std::move(*entry);
 }
 

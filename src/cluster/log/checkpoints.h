@@ -13,18 +13,18 @@
 
 namespace myriad::cluster {
 
-// The second added `kept_from`, and the marks' earlier requests.
+// The second added `kept_from`, and each client's earlier requests.
 inline constexpr uint32_t manifest_format_version = 2;
 
 struct Part {
   struct Piece {
-    Position at = 0;
-    std::vector<Sample> regions;
+    LogPosition at = 0;
+    std::vector<RegionSample> regions;
 
     static auto fields(auto& self) { return std::tie(self.at, self.regions); }
   };
 
-  Position rest = 0;  // A save with no regions. The first part's has the commons.
+  LogPosition rest = 0;  // A save with no regions. The first part's has the commons.
   std::vector<Piece> pieces;
 
   static auto fields(auto& self) { return std::tie(self.rest, self.pieces); }
@@ -36,23 +36,23 @@ struct Manifest {
   std::string description;
   Tick tick = 0;
   uint64_t hash = 0;
-  Position journal_at = 0;  // Of its tick's entry.
-  std::string marks;
+  LogPosition journal_at = 0;  // Of its tick's entry.
+  std::string requests;
   std::vector<Part> parts;
-  Position kept_from = 0;  // What is before this in the logs may be missing.
+  LogPosition kept_from = 0;  // What is before this in the logs may be missing.
 
-  static Manifest of(const Game& game, Tick tick, uint64_t hash, Position journal_at,
-                     std::span<const AppliedRequest> marks);
+  static Manifest of(const Game& game, Tick tick, uint64_t hash, LogPosition journal_at,
+                     std::span<const AppliedRequest> requests);
   // Throws a Refusal if it is of a later format.
   static Manifest read(std::string_view bytes);
   std::string write() const;
   // Throws a Refusal if it is of none of these.
   const Game& game_among(std::span<const Game* const> games) const;
-  RecentRequests recent_marks() const;
+  RecentRequests recent_requests() const;
   bool is_sound() const { return !parts.empty(); }
 
   static auto fields(auto& self) {
-    return std::tie(self.game, self.rules, self.description, self.tick, self.hash, self.journal_at, self.marks,
+    return std::tie(self.game, self.rules, self.description, self.tick, self.hash, self.journal_at, self.requests,
                     self.parts);
   }
 };
@@ -61,9 +61,9 @@ struct Manifest {
 std::string foreign_tail_advice(const Manifest& manifest);
 
 // A later checkpoint has been committed, and what was being read has been dropped.
-class Overtaken : public Refusal {
+class LogTruncated : public Refusal {
  public:
-  Overtaken() : Refusal("part of the checkpoint or the journal is missing") {}
+  LogTruncated() : Refusal("part of the checkpoint or the journal is missing") {}
 };
 
 // Writes one worker's parts, a piece at a time. A region that has not changed is not encoded again.
@@ -95,24 +95,24 @@ class PartWriter {
 std::unique_ptr<World> load_share(DurableLog& durable_log, const Manifest& manifest, const Game& game,
                                   const Share& share, bool all_deaths, const std::function<void()>& after_each_piece);
 // The same from anywhere, and `report` says what the migration did.
-using PieceReader = std::function<std::string(Position)>;
+using PieceReader = std::function<std::string(LogPosition)>;
 std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest& manifest, const Game& game,
                                   const Share& share, bool all_deaths, const std::function<void()>& after_each_piece,
                                   MigrationReport& report);
-// Throws Overtaken.
-std::string piece_at(DurableLog& durable_log, Position position);
+// Throws LogTruncated.
+std::string piece_at(DurableLog& durable_log, LogPosition position);
 
 // Makes this the cluster's world. Empty if it has one.
-std::optional<Position> found_world(DurableLog& durable_log, const World& world,
-                                    std::span<const AppliedRequest> marks = {});
+std::optional<LogPosition> found_world(DurableLog& durable_log, const World& world,
+                                       std::span<const AppliedRequest> requests = {});
 
 // Those that are kept, oldest first, and at least one. Throws a Refusal if the cluster has no world.
 std::deque<Manifest> checkpoints_since_upgrade(DurableLog& durable_log);
 
 // Calls `take` for each tick after the checkpoint, and returns the position of the journal's last entry.
-Position read_journal(DurableLog& durable_log, const Manifest& manifest,
-                      const std::function<void(Tick, std::string entry)>& take, Position through = UINT64_MAX);
-// Throws Garbled.
-Entry entry_from(const Game& game, Tick tick, std::string_view bytes);
+LogPosition read_journal(DurableLog& durable_log, const Manifest& manifest,
+                         const std::function<void(Tick, std::string entry)>& take, LogPosition through = UINT64_MAX);
+// Throws CorruptData.
+JournalEntry entry_from(const Game& game, Tick tick, std::string_view bytes);
 
 }  // namespace myriad::cluster

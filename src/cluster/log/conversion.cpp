@@ -14,17 +14,17 @@ constexpr size_t most_bytes_read_ahead = size_t{16} << 20U;
 }  // namespace
 
 WholeWorld gather_world(DurableLog& durable_log, std::span<const Game* const> games, Start start, Parallel& parallel) {
-  const Stored last = start == Start::last_checkpoint ? durable_log.last(logs::manifests) : Stored();
+  const LogResult last = start == Start::last_checkpoint ? durable_log.last(logs::manifests) : LogResult();
   std::deque<Manifest> manifests =
       last.ok() ? std::deque{Manifest::read(last.bytes)} : checkpoints_since_upgrade(durable_log);
   // A running cluster may well be faster than this one process.
-  const Position through = durable_log.last(logs::journal).at;
+  const LogPosition through = durable_log.last(logs::journal).at;
   const Manifest first = manifests.front();
   const Game& game = first.game_among(games);
   const uint64_t rules = protocol::rules_hash(game);
   if (first.rules != rules) {
     LoadedWorld loaded = load_under_new_rules(durable_log, manifests.back(), game, false, [] {}).first;
-    return {std::move(loaded.world), std::move(loaded.marks), AccountState::load(durable_log).records(), 0,
+    return {std::move(loaded.world), std::move(loaded.requests), AccountState::load(durable_log).records(), 0,
             loaded.migration};
   }
   WholeWorld whole = {load_share(durable_log, first, game, {}, true, [] {})};
@@ -40,10 +40,10 @@ WholeWorld gather_world(DurableLog& durable_log, std::span<const Game* const> ga
     }
   };
   compare();
-  RecentRequests marks = first.recent_marks();
+  RecentRequests requests = first.recent_requests();
   const auto run = [&](Tick tick, const std::string& bytes) {
-    Entry entry = entry_from(game, tick, bytes);
-    marks.add(entry.marks);
+    JournalEntry entry = entry_from(game, tick, bytes);
+    requests.add(entry.requests);
     world.advance(std::move(entry.inputs));
     compare();
   };
@@ -60,10 +60,10 @@ WholeWorld gather_world(DurableLog& durable_log, std::span<const Game* const> ga
     bytes_ahead += ahead.emplace_back(std::move(bytes)).size();
     run_down_to(most_bytes_read_ahead);
   };
-  if (read_journal(durable_log, first, take, through) < through) throw Overtaken();
+  if (read_journal(durable_log, first, take, through) < through) throw LogTruncated();
   run_down_to(0);
-  if (!manifests.empty()) throw Overtaken();
-  whole.marks = marks.all();
+  if (!manifests.empty()) throw LogTruncated();
+  whole.requests = requests.all();
   whole.accounts = AccountState::load(durable_log).records();
   return whole;
 }
@@ -72,8 +72,8 @@ void install_world(DurableLog& durable_log, const WholeWorld& whole) {
   const auto occupied = [] { return Refusal("the cluster has a world already; choose another name with --world"); };
   if (durable_log.last(logs::manifests).ok() || durable_log.last(logs::account_changes).ok()) throw occupied();
   // The world comes last, so that it is never there without its accounts.
-  durable_log.append(logs::account_sheets, AccountEntry{.changes = changes_making(whole.accounts)}.write());
-  if (!found_world(durable_log, *whole.world, whole.marks)) throw occupied();
+  durable_log.append(logs::account_snapshots, AccountEntry{.changes = changes_making(whole.accounts)}.write());
+  if (!found_world(durable_log, *whole.world, whole.requests)) throw occupied();
 }
 
 }  // namespace myriad::cluster

@@ -8,7 +8,7 @@ namespace myriad::cluster {
 
 struct WholeWorld {
   std::unique_ptr<World> world;
-  std::vector<AppliedRequest> marks;
+  std::vector<AppliedRequest> requests;
   AccountRecords accounts;
   size_t checkpoints_matched = 0;
   MigrationReport migration = {};
@@ -17,7 +17,7 @@ struct WholeWorld {
 enum class Start : uint8_t { last_checkpoint, first_checkpoint };
 
 // Runs the journal in this process, as far as it went at the call. Every checkpoint on the way must have the hash that
-// this gives, or it throws a Refusal. Throws Overtaken if a running cluster drops what it is reading.
+// this gives, or it throws a Refusal. Throws LogTruncated if a running cluster drops what it is reading.
 WholeWorld gather_world(DurableLog& durable_log, std::span<const Game* const> games, Start start, Parallel& parallel);
 // Throws a Refusal if the cluster has a world.
 void install_world(DurableLog& durable_log, const WholeWorld& whole);

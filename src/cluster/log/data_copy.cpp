@@ -26,7 +26,7 @@ WholeWorld read_files(const std::filesystem::path& data, std::span<const Game* c
   if (!is_there(data / world_file_name)) throw Refusal(fmt::format("{} holds no world", data.string()));
   WorldStore store(data, games, {},
                    {.accept_loss = options.accept_loss, .parallel = options.parallel, .own_thread = false});
-  WholeWorld whole = {.marks = store.recovered_marks()};
+  WholeWorld whole = {.requests = store.recovered_requests()};
   if (is_there(data / accounts_file_name)) whole.accounts = read_account_file(data / accounts_file_name);
   whole.world = world_from(store.world().game(), save_world(Survey(store.world())));
   return whole;
@@ -42,7 +42,7 @@ void write_files(const std::filesystem::path& data, WholeWorld whole, std::span<
     for (accounts.commit(); accounts.durable_changes() != accounts.changes(); std::this_thread::yield()) {
       if (const std::string trouble = accounts.trouble(); !trouble.empty()) throw Refusal(trouble);
     }
-    WorldStore(draft, games, [&] { return NewWorld{std::move(whole.world), {}, whole.marks}; }).close();
+    WorldStore(draft, games, [&] { return NewWorld{std::move(whole.world), {}, whole.requests}; }).close();
   }
   std::error_code ignored;
   remove(directory.commit_swap(), ignored);
@@ -53,7 +53,7 @@ WholeWorld read_logs(Link& link, std::span<const Game* const> games, const CopyO
   for (int readings = 1;; ++readings) {
     try {
       return gather_world(durable_log, games, options.start, *options.parallel);
-    } catch (const Overtaken& missing) {
+    } catch (const LogTruncated& missing) {
       if (readings == most_readings) {
         throw Refusal(
             fmt::format("{}; if the cluster is running, stop it or raise its --checkpoint-ticks", missing.what()));

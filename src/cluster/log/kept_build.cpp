@@ -16,13 +16,13 @@ constexpr size_t build_piece_bytes = most_entry_bytes / 2;
 // It is written last, and commits the pieces.
 struct BuildList {
   uint64_t rules = 0;
-  std::vector<std::vector<Position>> files;
+  std::vector<std::vector<LogPosition>> files;
 
   static auto fields(auto& self) { return std::tie(self.rules, self.files); }
 };
 
 std::optional<BuildList> build_list_of(DurableLog& durable_log, uint64_t rules) {
-  const Stored stored = durable_log.last(build_lists_log);
+  const LogResult stored = durable_log.last(build_lists_log);
   if (!stored.ok()) return std::nullopt;
   BitReader in(stored.bytes);
   if (const uint64_t version = in.bits(32); version != builds_format_version)
@@ -45,7 +45,7 @@ Executable PackedBuild::unpack() const {
   Executable executable;
   for (const std::string& file : files) {
     std::optional<std::string> bytes = WorldDatabase::unpack(file);
-    if (!bytes) throw Garbled("a file of the kept build fails its checksum");
+    if (!bytes) throw CorruptData("a file of the kept build fails its checksum");
     (&file == &files.front() ? executable.program : executable.libraries.emplace_back()) = std::move(*bytes);
   }
   return executable;
@@ -57,7 +57,7 @@ void keep_build(DurableLog& durable_log, uint64_t rules, const PackedBuild& buil
                 const std::function<void()>& after_each_piece) {
   BuildList list = {rules};
   for (const std::string_view file : build.files) {
-    std::vector<Position>& pieces = list.files.emplace_back();
+    std::vector<LogPosition>& pieces = list.files.emplace_back();
     for (size_t at = 0; at < file.size(); at += build_piece_bytes) {
       pieces.push_back(durable_log.append(build_pieces_log, file.substr(at, build_piece_bytes)));
       after_each_piece();
@@ -75,9 +75,9 @@ std::optional<PackedBuild> read_build(DurableLog& durable_log, uint64_t rules,
   const std::optional<BuildList> list = build_list_of(durable_log, rules);
   if (!list) return std::nullopt;
   PackedBuild build;
-  for (const std::vector<Position>& pieces : list->files) {
+  for (const std::vector<LogPosition>& pieces : list->files) {
     std::string& file = build.files.emplace_back();
-    for (const Position at : pieces) {
+    for (const LogPosition at : pieces) {
       file += durable_log.at(build_pieces_log, at).bytes;
       after_each_piece();
     }

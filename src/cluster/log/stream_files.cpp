@@ -56,7 +56,7 @@ StreamFiles::StreamFiles(const fs::path& store, const std::string& stream, const
   for (fs::path folder = folder_; sync_path(folder) == 0 && folder.has_relative_path();) folder = folder.parent_path();
 }
 
-bool StreamFiles::sync_through(Position position) {
+bool StreamFiles::sync_through(LogPosition position) {
   if (position <= synced_through_) return true;
   // Listed first: a block that has a successor by now is complete.
   std::vector<std::pair<uint64_t, fs::path>> blocks;

@@ -16,11 +16,11 @@ class StreamFiles {
 
   // Puts this entry and all before it on the disk. False if a file cannot be opened for now. Throws a Refusal if the
   // disk fails, since a second try might succeed without the data.
-  bool sync_through(Position position);
+  bool sync_through(LogPosition position);
 
  private:
   std::filesystem::path folder_;
-  Position synced_through_ = 0;
+  LogPosition synced_through_ = 0;
   // Entries go into numbered files, and only into the last. Its name is on the disk.
   uint64_t last_block_ = 0;
 };

@@ -4,7 +4,7 @@
 
 namespace myriad::cluster {
 
-void Sweeper::drop_before(std::string_view log, Position position) {
+void Sweeper::drop_before(std::string_view log, LogPosition position) {
   const std::scoped_lock lock(mutex_);
   drops_.push_back({std::chrono::steady_clock::now() + delay_, std::string(log), position});
   arrival_.notify_one();
@@ -15,9 +15,9 @@ void Sweeper::run(const std::stop_token& stop) {
     const auto due_at = drops_.front().due_at;
     arrival_.wait_until(lock, stop, due_at, [] { return false; });
     if (stop.stop_requested()) return;
-    Position end = 0;
+    LogPosition end = 0;
     for (; !drops_.empty() && drops_.front().due_at <= std::chrono::steady_clock::now(); drops_.pop_front()) {
-      Position& first_needed = first_needed_[drops_.front().log];
+      LogPosition& first_needed = first_needed_[drops_.front().log];
       first_needed = std::max(first_needed, drops_.front().end);
       end = std::max(end, first_needed);
     }
@@ -27,7 +27,7 @@ void Sweeper::run(const std::stop_token& stop) {
   }
 }
 
-void Sweeper::read_up_to(Position end, const std::stop_token& stop) {
+void Sweeper::read_up_to(LogPosition end, const std::stop_token& stop) {
   while (read_through_ + 1 < end && !stop.stop_requested()) {
     const std::optional<Found> found = stream_.first_after(read_through_);
     if (!found) return;

@@ -20,38 +20,38 @@ class Sweeper {
   static constexpr size_t most_file_bytes = size_t{8} << 20U;
 
   struct Found {
-    Position at = 0;
+    LogPosition at = 0;
     std::string log;
     size_t bytes = 0;  // No more than it takes in its file.
   };
 
   struct Stream {
     // Of any log. Empty if there is none, or no answer.
-    std::function<std::optional<Found>(Position)> first_after;
+    std::function<std::optional<Found>(LogPosition)> first_after;
     // False if the entry may still be there.
-    std::function<bool(Position)> remove;
+    std::function<bool(LogPosition)> remove;
   };
 
   // A drop takes effect after `delay`.
   Sweeper(Stream stream, Clock::Time delay) : stream_(std::move(stream)), delay_(delay) {}
 
-  void drop_before(std::string_view log, Position position);
+  void drop_before(std::string_view log, LogPosition position);
 
  private:
   struct Drop {
     std::chrono::steady_clock::time_point due_at;
     std::string log;
-    Position end = 0;
+    LogPosition end = 0;
   };
 
   struct Entry {
-    Position at = 0;
+    LogPosition at = 0;
     size_t bytes = 0;
-    const Position* first_needed = nullptr;  // In its log.
+    const LogPosition* first_needed = nullptr;  // In its log.
   };
 
   void run(const std::stop_token& stop);
-  void read_up_to(Position end, const std::stop_token& stop);
+  void read_up_to(LogPosition end, const std::stop_token& stop);
   void sweep(const std::stop_token& stop);
 
   Stream stream_;
@@ -60,9 +60,9 @@ class Sweeper {
   std::condition_variable_any arrival_;
   std::deque<Drop> drops_;
   // These three are the thread's own.
-  std::map<std::string, Position> first_needed_;
+  std::map<std::string, LogPosition> first_needed_;
   std::vector<Entry> entries_;
-  Position read_through_ = 0;
+  LogPosition read_through_ = 0;
   std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
 };
 

@@ -17,7 +17,7 @@ using Attend = std::function<void()>;
 // A kept build reads this, so it stays as it is, and so must the format of the manifest in it.
 struct HandedCheckpoint {
   struct Piece {
-    Position at = 0;
+    LogPosition at = 0;
     std::string bytes;
 
     static auto fields(auto& self) { return std::tie(self.at, self.bytes); }
@@ -39,41 +39,41 @@ auto while_attending(const Attend& attend, Work work) {
 
 LoadedWorld load_whole(const PieceReader& piece_at, const Manifest& manifest, const Game& game,
                        const std::function<void()>& after_each_piece) {
-  LoadedWorld loaded = {.marks = manifest.recent_marks().all()};
+  LoadedWorld loaded = {.requests = manifest.recent_requests().all()};
   loaded.world = load_share(piece_at, manifest, game, {}, true, after_each_piece, loaded.migration);
   return loaded;
 }
 
-void upgrade_checkpoint(DurableLog& durable_log, const Stored& stored, const Game& game,
+void upgrade_checkpoint(DurableLog& durable_log, const LogResult& stored, const Game& game,
                         const CoordinatorOptions& options, const Attend& attend) {
   const Manifest earlier = Manifest::read(stored.bytes);
   const auto [loaded, journal_at] = load_under_new_rules(durable_log, earlier, game, options.replay_anyway, attend);
   if (const auto objection = loaded.migration.objection(); objection && !options.accept_loss) throw Refusal(*objection);
   const World& world = *loaded.world;
-  Manifest manifest = Manifest::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.marks);
+  Manifest manifest = Manifest::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.requests);
   manifest.kept_from = earlier.kept_from;
   PartWriter writer;
   for (writer.begin(world, true); manifest.parts.empty(); attend()) {
     if (std::optional<Part> part = writer.write_piece(durable_log)) manifest.parts.push_back(std::move(*part));
   }
-  if (!durable_log.append_after(logs::manifests, manifest.write(), stored.at)) throw Deposed();
+  if (!durable_log.append_after(logs::manifests, manifest.write(), stored.at)) throw LeaseLost();
   log_migration(loaded);
 }
 
 }  // namespace
 
-std::pair<LoadedWorld, Position> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
-                                                      const Game& game, bool replay_anyway, const Attend& attend) {
+std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
+                                                         const Game& game, bool replay_anyway, const Attend& attend) {
   ForeignJournal journal = {manifest.rules, manifest.description, HelperRequest::Task::cluster_journal};
   const auto take = [&](Tick /*tick*/, std::string entry) {
     journal.entries.push_back(std::move(entry));
     attend();
   };
-  const Position through = durable_log.last(logs::journal).at;
-  const Position journal_at = read_journal(durable_log, manifest, take, through);
-  if (journal_at < through) throw Overtaken();
+  const LogPosition through = durable_log.last(logs::journal).at;
+  const LogPosition journal_at = read_journal(durable_log, manifest, take, through);
+  if (journal_at < through) throw LogTruncated();
   HandedCheckpoint handed = {manifest.write()};
-  const auto read_piece = [&](Position at) {
+  const auto read_piece = [&](LogPosition at) {
     std::string bytes = piece_at(durable_log, at);
     if (!journal.entries.empty()) handed.pieces.push_back({at, bytes});
     return bytes;
@@ -94,9 +94,10 @@ std::pair<LoadedWorld, Position> load_under_new_rules(DurableLog& durable_log, c
 
 LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game) {
   auto handed = unpack<HandedCheckpoint>(checkpoint);
-  std::map<Position, std::string> pieces;
+  std::map<LogPosition, std::string> pieces;
   for (auto& [at, bytes] : handed.pieces) pieces[at] = std::move(bytes);
-  return load_whole([&](Position at) { return std::move(pieces[at]); }, Manifest::read(handed.manifest), game, [] {});
+  return load_whole([&](LogPosition at) { return std::move(pieces[at]); }, Manifest::read(handed.manifest), game,
+                    [] {});
 }
 
 void bring_under_own_rules(Membership& membership, std::span<const Game* const> games,
@@ -104,7 +105,7 @@ void bring_under_own_rules(Membership& membership, std::span<const Game* const> 
   if (!options.upgrade && !options.keep_build) return;
   DurableLog& durable_log = membership.durable_log;
   const Attend attend = [&] { membership.attend({}); };
-  const Stored stored = durable_log.last(logs::manifests);
+  const LogResult stored = durable_log.last(logs::manifests);
   if (!stored.ok()) return;
   const Manifest manifest = Manifest::read(stored.bytes);
   const Game& game = manifest.game_among(games);

@@ -10,9 +10,9 @@ namespace myriad::cluster {
 
 // Whole, and as of the journal's end, from a checkpoint that other rules wrote. `attend` is called often. Also
 // gives the position of the last entry. Throws a Refusal.
-std::pair<LoadedWorld, Position> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
-                                                      const Game& game, bool replay_anyway,
-                                                      const std::function<void()>& attend);
+std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
+                                                         const Game& game, bool replay_anyway,
+                                                         const std::function<void()>& attend);
 // The kept build's side of that.
 LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game);
 

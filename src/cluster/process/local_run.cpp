@@ -36,13 +36,13 @@ LocalOutcome run_locally(LocalRun run, std::span<const Game* const> games) {
   RoleEnvironment environment(nats.options(), games, [&] {
     const Clock::Time now = SteadyClock().now();
     if (now < next_look_at) return false;
-    next_look_at = now + heartbeat;
+    next_look_at = now + heartbeat_period;
     if (nats.process().has_ended() || std::ranges::any_of(workers, &Process::has_ended))
       throw Refusal("a worker or nats-server ended in the middle of the run");
     return false;
   });
   // A death is noticed above, so a slow tick need never be taken for one.
-  environment.host.patience = std::chrono::minutes(10);
+  environment.context.timeout = std::chrono::minutes(10);
 
   std::vector<std::string> words = nats.flags();
   words.insert(words.begin(), {run.program, "worker", "--quiet", "--threads", std::to_string(run.threads)});
@@ -50,14 +50,14 @@ LocalOutcome run_locally(LocalRun run, std::span<const Game* const> games) {
 
   LocalOutcome outcome;
   run.options.on_tick = [&outcome, also = run.options.on_tick](const TickReport& report) {
-    if (report.audit) outcome.audit = *report.audit;
+    if (report.totals) outcome.totals = *report.totals;
     if (also) also(report);
   };
   const auto end_workers = [&] {
     for (const Process& worker : workers) worker.signal(SIGKILL);
   };
   try {
-    run_coordinator(environment.host, run.options);
+    run_coordinator(environment.context, run.options);
   } catch (...) {
     end_workers();
     throw;

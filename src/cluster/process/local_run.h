@@ -16,7 +16,7 @@ struct LocalRun {
 };
 
 struct LocalOutcome {
-  Audit audit;
+  WorldTotals totals;
   double peak_megabytes = 0;  // Summed over the workers.
   std::unique_ptr<World> world;
 };

@@ -10,12 +10,12 @@ namespace myriad::cluster {
 
 RoleEnvironment::RoleEnvironment(const NatsOptions& nats, std::span<const Game* const> games,
                                  std::function<bool()> asked_to_stop)
-    : link(connect_to_nats(nats)), host{*link,
-                                        clock,
-                                        games,
-                                        gauges,
-                                        [] { return std::max<Member>(std::random_device()(), 1); },
-                                        std::move(asked_to_stop)} {}
+    : link(connect_to_nats(nats)), context{*link,
+                                           clock,
+                                           games,
+                                           gauges,
+                                           [] { return std::max<Member>(std::random_device()(), 1); },
+                                           std::move(asked_to_stop)} {}
 
 DurableLog impatient_log(Link& link) {
   constexpr int most_pauses = 100;

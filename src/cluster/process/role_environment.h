@@ -14,7 +14,7 @@ struct RoleEnvironment {
   std::unique_ptr<Link> link;
   SteadyClock clock;
   Gauges gauges;
-  RoleContext host;
+  RoleContext context;
 };
 
 // For a command that is no role. It throws a Refusal once NATS has failed it too often.

@@ -13,11 +13,11 @@ namespace myriad::cluster {
 
 // Of an entry in a log. Later ones are higher, and none is zero. The logs of the world share one numbering, and those
 // whose names start with "accounts" another.
-using Position = uint64_t;
+using LogPosition = uint64_t;
 
 inline constexpr size_t most_entry_bytes = size_t{512} * 1024;
 
-struct Stored {
+struct LogResult {
   enum class Status : uint8_t {
     ok,
     absent,
@@ -26,7 +26,7 @@ struct Stored {
   };
 
   Status status = Status::unavailable;
-  Position at = 0;
+  LogPosition at = 0;
   std::string bytes = {};
 
   bool ok() const { return status == Status::ok; }
@@ -49,11 +49,11 @@ class Link {
   // With `after`, only if that was the log's last entry when the request arrived: a replicated stream of NATS 2.9 does
   // not count the writes that are on their way. It is never zero, which NATS checks later, and a refusal then makes a
   // replica that restarts store an entry twice and number all later ones wrongly.
-  virtual Stored append(std::string_view log, std::string_view bytes, std::optional<Position> after) = 0;
-  virtual Stored first_after(std::string_view log, Position position) = 0;
-  virtual Stored last(std::string_view log) = 0;
+  virtual LogResult append(std::string_view log, std::string_view bytes, std::optional<LogPosition> after) = 0;
+  virtual LogResult first_after(std::string_view log, LogPosition position) = 0;
+  virtual LogResult last(std::string_view log) = 0;
   // In its own time. Some may stay.
-  virtual void drop_before(std::string_view log, Position position) = 0;
+  virtual void drop_before(std::string_view log, LogPosition position) = 0;
 };
 
 }  // namespace myriad::cluster

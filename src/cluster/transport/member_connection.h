@@ -13,28 +13,28 @@ class EpochOver : public std::exception {};
 class MemberConnection {
  public:
   // Takes a new name.
-  MemberConnection(const RoleContext& host, bool is_worker);
+  MemberConnection(const RoleContext& context, bool is_worker);
 
-  Member self() const { return post.self(); }
+  Member self() const { return messenger.self(); }
   Epoch epoch() const { return epoch_; }
   bool is_over(Epoch epoch) const { return epoch != epoch_ || epoch == ended_; }
   // Null until a coordinator has been heard.
   const Game* game() const { return game_; }
-  Clock::Time silence() const { return host_.clock.now() - heard_at_; }
+  Clock::Time silence() const { return context_.clock.now() - heard_at_; }
 
-  void greet();
-  // Keeps what comes in the post. Throws a Refusal if the coordinator runs other rules.
+  void send_hello();
+  // Keeps the messages that arrive. Throws a Refusal if the coordinator runs other rules.
   void listen(Clock::Time longest_wait);
 
-  Messenger post;
+  Messenger messenger;
   Hello hello;
   // Sees each message first, and is true for one that is not to be kept.
   std::function<bool(const ClusterMessage&)> intercept;
 
  private:
-  void hear_beacon(const ClusterMessage& message);
+  void hear_heartbeat(const ClusterMessage& message);
 
-  const RoleContext& host_;
+  const RoleContext& context_;
   const Game* game_ = nullptr;
   Epoch epoch_ = 0;
   Epoch ended_ = 0;

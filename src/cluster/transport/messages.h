@@ -19,13 +19,13 @@ using Epoch = uint64_t;
 enum class Topic : uint8_t {
   // To and from the coordinator.
   hello,
-  beacon,
+  heartbeat,
   call,
   batch,
   plan,
   done,
   saved,
-  marks,
+  requests,
   // From workers.
   wants,
   loan,
@@ -54,7 +54,7 @@ struct Hello {
   static auto fields(auto& self) { return std::tie(self.is_worker, self.leaving, self.steps, self.rules); }
 };
 
-struct Beacon {
+struct Heartbeat {
   std::string game;
   uint64_t rules = 0;
   bool over = false;  // Its epoch has ended at a checkpoint.
@@ -62,18 +62,18 @@ struct Beacon {
   static auto fields(auto& self) { return std::tie(self.game, self.rules, self.over); }
 };
 
-struct Attendance {
+struct Roster {
   // Both are in ascending order.
-  std::vector<Player> players;  // Those who are connected to a gateway.
-  std::vector<Player> wards;    // Computer players that it plays, with its clients' help.
+  std::vector<Player> players;   // Those who are connected to a gateway.
+  std::vector<Player> scripted;  // Computer players that it plays, with its clients' help.
   bool has_helpers = false;
 
-  bool operator==(const Attendance&) const = default;
-  static auto fields(auto& self) { return std::tie(self.players, self.wards, self.has_helpers); }
+  bool operator==(const Roster&) const = default;
+  static auto fields(auto& self) { return std::tie(self.players, self.scripted, self.has_helpers); }
 };
 
 // A gateway's answer to the call for a tick.
-struct Batch {
+struct InputBatch {
   // How many inputs come before a numbered command, and how many it made.
   struct Command {
     uint32_t first = 0;
@@ -83,30 +83,30 @@ struct Batch {
   };
 
   std::string entry;              // As in the journal.
-  std::vector<Command> commands;  // One for each of its marks.
-  std::optional<Attendance> attendance;
+  std::vector<Command> commands;  // One for each of its requests.
+  std::optional<Roster> roster;
 
-  static auto fields(auto& self) { return std::tie(self.entry, self.commands, self.attendance); }
+  static auto fields(auto& self) { return std::tie(self.entry, self.commands, self.roster); }
 };
 
 // A tick that is durable, and what to do after it. An epoch's first runs nothing, and names a checkpoint.
-struct Plan {
+struct TickPlan {
   struct Gateway {
     Member member = 0;
     bool is_new = false;
-    std::optional<Attendance> attendance;  // If anyone lacks it.
+    std::optional<Roster> roster;  // If anyone lacks it.
 
-    static auto fields(auto& self) { return std::tie(self.member, self.is_new, self.attendance); }
+    static auto fields(auto& self) { return std::tie(self.member, self.is_new, self.roster); }
   };
 
-  Position manifest = 0;
+  LogPosition manifest = 0;
   std::string entry;
   std::vector<Member> workers;       // Those that run the tick.
   std::optional<Layout> new_layout;  // From its end.
   std::vector<Gateway> gateways;
   bool wants_scripts = false;
   bool wants_samples = false;
-  bool wants_audit = false;
+  bool wants_totals = false;
   bool wants_checkpoint = false;
 
   std::vector<Member> workers_after() const { return new_layout ? new_layout->workers() : workers; }
@@ -116,7 +116,7 @@ struct Plan {
 
   static auto fields(auto& self) {
     return std::tie(self.manifest, self.entry, self.workers, self.new_layout, self.gateways, self.wants_scripts,
-                    self.wants_samples, self.wants_audit, self.wants_checkpoint);
+                    self.wants_samples, self.wants_totals, self.wants_checkpoint);
   }
 };
 
@@ -126,7 +126,7 @@ struct MappedRegion : RegionLoad {
 };
 
 // What a worker tells a gateway of one tick.
-struct Dispatch {
+struct FeedUpdate {
   struct Check {
     RegionKey key;
     uint64_t hash = 0;
@@ -142,7 +142,7 @@ struct Dispatch {
 };
 
 // The workers' add up to the world's.
-struct Audit {
+struct WorldTotals {
   uint64_t hash = 0;
   uint64_t entities = 0;
   uint64_t moving = 0;
@@ -152,7 +152,7 @@ struct Audit {
   static auto fields(auto& self) { return std::tie(self.hash, self.entities, self.moving, self.idle, self.deaths); }
 };
 
-struct Trade {
+struct Traffic {
   uint64_t border_bytes = 0;
   uint64_t crossing_bytes = 0;
   uint64_t far_message_bytes = 0;
@@ -175,7 +175,7 @@ void add_to(Counts& sum, const Counts& more) {
 }
 
 // A worker's report on a tick.
-struct Done {
+struct TickReply {
   struct Orders {
     Player player = 0;
     std::string entry;
@@ -185,12 +185,12 @@ struct Done {
 
   std::vector<Orders> scripted;  // For the next tick.
   int64_t load_microseconds = 0;
-  std::vector<Sample> samples;
-  Audit audit;
-  Trade trade;
+  std::vector<RegionSample> samples;
+  WorldTotals totals;
+  Traffic traffic;
 
   static auto fields(auto& self) {
-    return std::tie(self.scripted, self.load_microseconds, self.samples, self.audit, self.trade);
+    return std::tie(self.scripted, self.load_microseconds, self.samples, self.totals, self.traffic);
   }
 };
 

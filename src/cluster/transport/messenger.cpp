@@ -29,20 +29,20 @@ Messenger::Messenger(Link& link, Member self, const std::vector<Recipients>& aud
   link.listen(addresses);
 }
 
-size_t Messenger::send(Member to, Topic topic, Moment moment, std::string_view body) {
-  return send(address_of(to), topic, moment, body);
+size_t Messenger::send(Member to, Topic topic, EpochTick when, std::string_view body) {
+  return send(address_of(to), topic, when, body);
 }
 
-size_t Messenger::send(Recipients to, Topic topic, Moment moment, std::string_view body) {
-  return send(address_of(to), topic, moment, body);
+size_t Messenger::send(Recipients to, Topic topic, EpochTick when, std::string_view body) {
+  return send(address_of(to), topic, when, body);
 }
 
-size_t Messenger::send(const std::string& address, Topic topic, Moment moment, std::string_view body) {
+size_t Messenger::send(const std::string& address, Topic topic, EpochTick when, std::string_view body) {
   BitWriter header;
   header.bits(post_version, 8);
   header.bits(static_cast<uint64_t>(topic), 8);
-  header.bits(moment.epoch, 64);
-  header.bits(moment.tick, 64);
+  header.bits(when.epoch, 64);
+  header.bits(when.tick, 64);
   header.bits(self_, 32);
   link_.send(address, header.take().append(body));
   return body.size();
@@ -56,7 +56,7 @@ std::vector<ClusterMessage> Messenger::collect(Clock::Time longest_wait) {
     ClusterMessage message = {
         static_cast<Topic>(header.bits(8)), {header.bits(64), header.bits(64)}, static_cast<Member>(header.bits(32))};
     if (!header.ok()) continue;
-    if (version != post_version && message.topic == Topic::beacon) {
+    if (version != post_version && message.topic == Topic::heartbeat) {
       throw Refusal(
           fmt::format("the coordinator speaks version {} of the cluster's protocol, and this build {}; "
                       "run the same build in every role",
@@ -70,19 +70,19 @@ std::vector<ClusterMessage> Messenger::collect(Clock::Time longest_wait) {
 }
 
 void Messenger::keep(ClusterMessage message) {
-  kept_[{message.moment, message.topic, message.from}] = std::move(message.body);
+  kept_[{message.when, message.topic, message.from}] = std::move(message.body);
 }
 
-std::map<Messenger::Key, std::string>::const_iterator Messenger::find(Topic topic, Moment moment, Member from) const {
-  if (from != 0) return kept_.find({moment, topic, from});
-  const auto first = kept_.lower_bound({moment, topic, 0});
-  return first == kept_.upper_bound({moment, topic, UINT32_MAX}) ? kept_.end() : first;
+std::map<Messenger::Key, std::string>::const_iterator Messenger::find(Topic topic, EpochTick when, Member from) const {
+  if (from != 0) return kept_.find({when, topic, from});
+  const auto first = kept_.lower_bound({when, topic, 0});
+  return first == kept_.upper_bound({when, topic, UINT32_MAX}) ? kept_.end() : first;
 }
 
-bool Messenger::has(Topic topic, Moment moment, Member from) const { return find(topic, moment, from) != kept_.end(); }
+bool Messenger::has(Topic topic, EpochTick when, Member from) const { return find(topic, when, from) != kept_.end(); }
 
-std::optional<std::string> Messenger::take(Topic topic, Moment moment, Member from) {
-  const auto found = find(topic, moment, from);
+std::optional<std::string> Messenger::take(Topic topic, EpochTick when, Member from) {
+  const auto found = find(topic, when, from);
   if (found == kept_.end()) return std::nullopt;
   return std::move(kept_.extract(found).mapped());
 }
@@ -91,11 +91,11 @@ std::optional<ClusterMessage> Messenger::take_first(Topic topic) {
   const auto found = std::ranges::find(kept_, topic, [](const auto& entry) { return std::get<Topic>(entry.first); });
   if (found == kept_.end()) return std::nullopt;
   auto kept = kept_.extract(found);
-  return ClusterMessage{topic, std::get<Moment>(kept.key()), std::get<Member>(kept.key()), std::move(kept.mapped())};
+  return ClusterMessage{topic, std::get<EpochTick>(kept.key()), std::get<Member>(kept.key()), std::move(kept.mapped())};
 }
 
-void Messenger::forget_before(Moment moment) {
-  kept_.erase(kept_.begin(), kept_.lower_bound({moment, Topic::hello, 0}));
+void Messenger::forget_before(EpochTick when) {
+  kept_.erase(kept_.begin(), kept_.lower_bound({when, Topic::hello, 0}));
 }
 
 }  // namespace myriad::cluster

@@ -9,16 +9,16 @@
 
 namespace myriad::cluster {
 
-struct Moment {
+struct EpochTick {
   Epoch epoch = 0;
   Tick tick = 0;
 
-  auto operator<=>(const Moment&) const = default;
+  auto operator<=>(const EpochTick&) const = default;
 };
 
 struct ClusterMessage {
   Topic topic = Topic::hello;
-  Moment moment;
+  EpochTick when;
   Member from = 0;
   std::string body;
 };
@@ -32,24 +32,24 @@ class Messenger {
 
   Member self() const { return self_; }
   // Both return the size of the body.
-  size_t send(Member to, Topic topic, Moment moment, std::string_view body);
-  size_t send(Recipients to, Topic topic, Moment moment, std::string_view body);
+  size_t send(Member to, Topic topic, EpochTick when, std::string_view body);
+  size_t send(Recipients to, Topic topic, EpochTick when, std::string_view body);
   // Throws a Refusal if a coordinator speaks another version of this protocol.
   std::vector<ClusterMessage> collect(Clock::Time longest_wait);
 
   void keep(ClusterMessage message);
   // From anyone, if `from` is zero.
-  bool has(Topic topic, Moment moment, Member from = 0) const;
-  std::optional<std::string> take(Topic topic, Moment moment, Member from = 0);
+  bool has(Topic topic, EpochTick when, Member from = 0) const;
+  std::optional<std::string> take(Topic topic, EpochTick when, Member from = 0);
   // The earliest on this topic.
   std::optional<ClusterMessage> take_first(Topic topic);
-  void forget_before(Moment moment);
+  void forget_before(EpochTick when);
 
  private:
-  using Key = std::tuple<Moment, Topic, Member>;
+  using Key = std::tuple<EpochTick, Topic, Member>;
 
-  std::map<Key, std::string>::const_iterator find(Topic topic, Moment moment, Member from) const;
-  size_t send(const std::string& address, Topic topic, Moment moment, std::string_view body);
+  std::map<Key, std::string>::const_iterator find(Topic topic, EpochTick when, Member from) const;
+  size_t send(const std::string& address, Topic topic, EpochTick when, std::string_view body);
 
   Link& link_;
   Member self_;

@@ -71,8 +71,8 @@ class NatsLink : public Link {
  public:
   explicit NatsLink(const NatsOptions& options) : world_(options.world) {
     const auto until = std::chrono::steady_clock::now() + options.time_to_connect;
-    const auto try_again = [&](const std::string& cause, bool may_pass) {
-      if (!may_pass || std::chrono::steady_clock::now() > until)
+    const auto try_again = [&](const std::string& cause, bool is_temporary) {
+      if (!is_temporary || std::chrono::steady_clock::now() > until)
         throw Refusal(fmt::format("NATS at {}: {}", without_secrets(options.urls), without_secrets(cause)));
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
     };
@@ -96,11 +96,11 @@ class NatsLink : public Link {
         if (is_clustered(info)) try_again("it is a cluster, and --nats-store can sync only a single server", false);
         stream.files.emplace(options.store, stream_of(group), info.value("created", ""));
       } else if (!is_unsynced) {
-        for (Doubt doubt; !(doubt = doubt_about_syncing(made, info)).cause.empty();)
-          try_again(doubt.cause, doubt.may_pass);
+        for (SyncProblem problem; !(problem = check_syncing(made, info)).cause.empty();)
+          try_again(problem.cause, problem.is_temporary);
       }
-      stream.sweeper.emplace(Sweeper::Stream{[this, group](Position after) { return find_any(group, after); },
-                                             [this, group](Position at) { return remove(group, at); }},
+      stream.sweeper.emplace(Sweeper::Stream{[this, group](LogPosition after) { return find_any(group, after); },
+                                             [this, group](LogPosition at) { return remove(group, at); }},
                              is_unsynced ? options.time_to_write_out : Clock::Time());
     }
   }
@@ -112,7 +112,7 @@ class NatsLink : public Link {
       auto share = std::make_unique<std::shared_ptr<Mailbox>>(mailbox_);
       natsSubscription* made = nullptr;
       const natsStatus status =
-          natsConnection_Subscribe(&made, connection_.get(), post_subject(address).c_str(), on_message, share.get());
+          natsConnection_Subscribe(&made, connection_.get(), message_subject(address).c_str(), on_message, share.get());
       if (status != NATS_OK) throw Refusal("NATS refuses a subscription: " + last_error(status));
       subscriptions_.emplace_back(made);
       natsSubscription_SetPendingLimits(made, -1, -1);
@@ -124,7 +124,7 @@ class NatsLink : public Link {
   void send(const std::string& address, std::string_view bytes) override {
     // Whatever waited for a reconnection would be stale by then.
     if (natsConnection_Status(connection_.get()) != NATS_CONN_STATUS_CONNECTED) return;
-    const std::string subject = post_subject(address);
+    const std::string subject = message_subject(address);
     each_chunk(bytes, ++last_message_, [&](const std::string& chunk) {
       natsConnection_Publish(connection_.get(), subject.c_str(), chunk.data(), static_cast<int>(chunk.size()));
     });
@@ -141,20 +141,20 @@ class NatsLink : public Link {
     return std::exchange(mailbox_->messages, {});
   }
 
-  Stored append(std::string_view log, std::string_view bytes, std::optional<Position> after) override {
+  LogResult append(std::string_view log, std::string_view bytes, std::optional<LogPosition> after) override {
     const json answer = request(log_subject(log), bytes, after);
-    if (error_in(answer) == wrong_last_sequence) return {Stored::Status::conflict};
+    if (error_in(answer) == wrong_last_sequence) return {LogResult::Status::conflict};
     if (error_in(answer) != 0 || !answer.contains("seq")) return unavailable(answer);
-    return once_on_disk(log, {Stored::Status::ok, answer["seq"]});
+    return once_on_disk(log, {LogResult::Status::ok, answer["seq"]});
   }
 
-  Stored first_after(std::string_view log, Position position) override {
+  LogResult first_after(std::string_view log, LogPosition position) override {
     return fetch(log, {{"seq", position + 1}, {"next_by_subj", log_subject(log)}});
   }
 
-  Stored last(std::string_view log) override { return fetch(log, {{"last_by_subj", log_subject(log)}}); }
+  LogResult last(std::string_view log) override { return fetch(log, {{"last_by_subj", log_subject(log)}}); }
 
-  void drop_before(std::string_view log, Position position) override {
+  void drop_before(std::string_view log, LogPosition position) override {
     if (std::optional<Sweeper>& sweeper = streams_.at(group_of(log)).sweeper) sweeper->drop_before(log, position);
   }
 
@@ -165,23 +165,23 @@ class NatsLink : public Link {
   };
 
   // Also for one that is read, since its writer may have died, or lost the answer, before it synced.
-  Stored once_on_disk(std::string_view log, Stored entry) {
+  LogResult once_on_disk(std::string_view log, LogResult entry) {
     std::optional<StreamFiles>& files = streams_.at(group_of(log)).files;
-    return !files || files->sync_through(entry.at) ? std::move(entry) : Stored();
+    return !files || files->sync_through(entry.at) ? std::move(entry) : LogResult();
   }
 
-  std::optional<Sweeper::Found> find_any(std::string_view group, Position after) {
+  std::optional<Sweeper::Found> find_any(std::string_view group, LogPosition after) {
     const json answer = ask("STREAM.MSG.GET", group, {{"seq", after + 1}, {"next_by_subj", all_subjects(group)}});
     if (!answer.contains("message")) return std::nullopt;
     const json& message = answer["message"];
     const std::string subject = message.value("subject", "");
     const size_t encoded_bytes = message.value("data", "").size() + message.value("hdrs", "").size();
-    return Sweeper::Found{message.value("seq", Position{0}), subject.substr(subject.rfind('.') + 1),
+    return Sweeper::Found{message.value("seq", LogPosition{0}), subject.substr(subject.rfind('.') + 1),
                           subject.size() + encoded_bytes / 4 * 3};
   }
 
   // One entry at a time: before 2.9.18, a replica that restarts replays a purge as if it were of the whole stream.
-  bool remove(std::string_view group, Position at) {
+  bool remove(std::string_view group, LogPosition at) {
     const json answer = ask("STREAM.MSG.DELETE", group, {{"seq", at}, {"no_erase", true}});
     if (answer.value("success", false)) return true;
     return error_in(ask("STREAM.MSG.GET", group, {{"seq", at}})) == no_such_message;
@@ -189,14 +189,16 @@ class NatsLink : public Link {
 
   static std::string_view group_of(std::string_view log) { return log.starts_with("accounts") ? "accounts" : "world"; }
   std::string stream_of(std::string_view group) const { return fmt::format("myriad-{}-{}", world_, group); }
-  std::string post_subject(std::string_view address) const { return fmt::format("myriad.{}.post.{}", world_, address); }
+  std::string message_subject(std::string_view address) const {
+    return fmt::format("myriad.{}.post.{}", world_, address);
+  }
   std::string all_subjects(std::string_view group) const { return fmt::format("myriad.{}.{}.*", world_, group); }
   std::string log_subject(std::string_view log) const {
     return fmt::format("myriad.{}.{}.{}", world_, group_of(log), log);
   }
 
   // An empty object if there is no answer.
-  json request(const std::string& subject, std::string_view bytes, std::optional<Position> after = {}) {
+  json request(const std::string& subject, std::string_view bytes, std::optional<LogPosition> after = {}) {
     natsMsg* made = nullptr;
     if (natsConnection_Status(connection_.get()) != NATS_CONN_STATUS_CONNECTED ||
         natsMsg_Create(&made, subject.c_str(), nullptr, bytes.data(), static_cast<int>(bytes.size())) != NATS_OK)
@@ -215,13 +217,14 @@ class NatsLink : public Link {
     return request(fmt::format("$JS.API.{}.{}", call, stream_of(group)), question.is_null() ? "" : question.dump());
   }
 
-  Stored fetch(std::string_view log, const json& question) {
+  LogResult fetch(std::string_view log, const json& question) {
     const json answer = ask("STREAM.MSG.GET", group_of(log), question);
-    if (error_in(answer) == no_such_message) return {Stored::Status::absent};
+    if (error_in(answer) == no_such_message) return {LogResult::Status::absent};
     if (!answer.contains("message")) return unavailable(answer);
     std::optional<std::string> bytes = from_base64(answer["message"].value("data", ""));
     if (!bytes) return {};
-    return once_on_disk(log, {Stored::Status::ok, answer["message"].value("seq", Position{0}), std::move(*bytes)});
+    return once_on_disk(log,
+                        {LogResult::Status::ok, answer["message"].value("seq", LogPosition{0}), std::move(*bytes)});
   }
 
   static std::string cause_in(const json& answer) {
@@ -229,7 +232,7 @@ class NatsLink : public Link {
                                     : "JetStream does not answer; is it enabled, with a majority of its nodes up?";
   }
 
-  Stored unavailable(const json& answer) {
+  LogResult unavailable(const json& answer) {
     const auto now = std::chrono::steady_clock::now();
     if (now >= next_complaint_at_.load()) {
       next_complaint_at_ = now + std::chrono::seconds(10);

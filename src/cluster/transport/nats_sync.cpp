@@ -39,20 +39,20 @@ std::string fault_in(const json& answer, bool is_clustered) {
   return "";
 }
 
-Doubt doubt(const std::string& cause, bool may_pass) {
+SyncProblem problem(const std::string& cause, bool is_temporary) {
   return {fmt::format("{}, so a power cut could lose acknowledged commands. Run NATS 2.10.27 or later with "
                       "`sync_interval: always`, and let this account import the service {} from the system account; "
                       "or give --nats-store, if one nats-server runs on this machine; or accept the risk with "
                       "--accept-unsynced-nats",
                       cause, settings_subject),
-          may_pass};
+          is_temporary};
 }
 
 }  // namespace
 
 bool is_clustered(const json& stream) { return stream.contains("/cluster/name"_json_pointer); }
 
-Doubt doubt_about_syncing(natsConnection* connection, const json& stream) {
+SyncProblem check_syncing(natsConnection* connection, const json& stream) {
   std::set<std::string> holders = {stream.value("/cluster/leader"_json_pointer, "")};
   for (const json& replica : stream.value("/cluster/replicas"_json_pointer, json::array()))
     holders.insert(replica.value("name", ""));
@@ -71,11 +71,11 @@ Doubt doubt_about_syncing(natsConnection* connection, const json& stream) {
     const json answer = json::parse(bytes_of(given), nullptr, false);
     if (!answer.contains("data") || answer.value("/data/disabled"_json_pointer, false)) continue;
     if (is_clustered(stream) && holders.erase(answer.value("/server/name"_json_pointer, "")) == 0) continue;
-    if (const std::string fault = fault_in(answer, is_clustered(stream)); !fault.empty()) return doubt(fault, false);
+    if (const std::string fault = fault_in(answer, is_clustered(stream)); !fault.empty()) return problem(fault, false);
     ++syncing;
   }
   if (2 * syncing > copies) return {};
-  return doubt("it does not say whether it syncs each write", status != NATS_NO_RESPONDERS);
+  return problem("it does not say whether it syncs each write", status != NATS_NO_RESPONDERS);
 }
 
 }  // namespace myriad::cluster::nats

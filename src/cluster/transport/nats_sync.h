@@ -7,14 +7,14 @@
 
 namespace myriad::cluster::nats {
 
-struct Doubt {
+struct SyncProblem {
   std::string cause;  // Empty if there is none.
-  bool may_pass = false;
+  bool is_temporary = false;
 };
 
 // These two take an answer to STREAM.INFO.
 bool is_clustered(const nlohmann::json& stream);
 // Of the servers that hold the stream. A minority may be silent.
-Doubt doubt_about_syncing(natsConnection* connection, const nlohmann::json& stream);
+SyncProblem check_syncing(natsConnection* connection, const nlohmann::json& stream);
 
 }  // namespace myriad::cluster::nats

@@ -14,13 +14,13 @@
 namespace myriad::cluster {
 
 // Bytes from another process, or from a log, that do not decode.
-class Garbled : public Refusal {
+class CorruptData : public Refusal {
  public:
-  explicit Garbled(const std::string& cause) : Refusal("the cluster's data is damaged: " + cause) {}
+  explicit CorruptData(const std::string& cause) : Refusal("the cluster's data is damaged: " + cause) {}
 };
 
 inline void finish(BitReader& in) {
-  if (!in.finish()) throw Garbled(in.error());
+  if (!in.finish()) throw CorruptData(in.error());
 }
 
 template <class T>

@@ -8,25 +8,25 @@ namespace {
 // On each tick, for the services of players who are not the gateway's.
 constexpr size_t spare_service_bits = size_t{8} * 8 * 1024;
 
-std::vector<Player> served_by(const Attendance& attendance) {
+std::vector<Player> served_by(const Roster& roster) {
   std::vector<Player> all;
-  std::ranges::set_union(attendance.players, attendance.wards, std::back_inserter(all));
+  std::ranges::set_union(roster.players, roster.scripted, std::back_inserter(all));
   return all;
 }
 
 }  // namespace
 
-void Feed::note_step(const World& world, const StepOutput& produced, const Attendance& attendance) {
+void Feed::note_step(const World& world, const StepOutput& produced, const Roster& roster) {
   WorldPartWriter out(world.game(), world.tick());
   for (const BorderCrossing& crossing : produced.crossings) {
     if (coverage.covers(crossing.home(world.game()))) out.add_crossing(crossing);
   }
   out.end();
   for (const Notice& notice : produced.notices) {
-    if (std::ranges::binary_search(attendance.players, notice.player)) out.add_notice(notice);
+    if (std::ranges::binary_search(roster.players, notice.player)) out.add_notice(notice);
   }
   out.end();
-  dispatch_.step = out.bits.take();
+  update_.step = out.bits.take();
 }
 
 void Feed::note_every_service(const World& world) {
@@ -35,11 +35,11 @@ void Feed::note_every_service(const World& world) {
   }
 }
 
-Announcement Feed::announce(const World& world, const Attendance& attendance, bool from_nothing) {
-  return announcer.announce(world, served_by(attendance), from_nothing);
+Announcement Feed::announce(const World& world, const Roster& roster, bool from_nothing) {
+  return announcer.announce(world, served_by(roster), from_nothing);
 }
 
-void Feed::note_state(const World& world, const Attendance& attendance, std::span<const Region* const> changed,
+void Feed::note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
                       bool layout_changed) {
   const Coverage::Shift shift = coverage.take_shift(world);
   WorldPartWriter out(world.game(), world.tick());
@@ -61,20 +61,20 @@ void Feed::note_state(const World& world, const Attendance& attendance, std::spa
     show(region, Since::never);
   out.end();
 
-  add_services(out, world, attendance);
-  dispatch_.state = out.bits.take();
+  add_services(out, world, roster);
+  update_.state = out.bits.take();
   if (checkable.empty()) return;
   const Region& checked = *checkable[scramble(world.tick()) % checkable.size()];
-  dispatch_.check = {checked.key, checked.hash(world.game(), Sight::everything)};
+  update_.check = {checked.key, checked.hash(world.game(), Sight::everything)};
 }
 
-void Feed::add_services(WorldPartWriter& out, const World& world, const Attendance& attendance) {
+void Feed::add_services(WorldPartWriter& out, const World& world, const Roster& roster) {
   const auto& services = world.backstage().services;
   const auto add = [&](std::set<Id>::iterator stale) {
     if (const auto found = services.find(*stale); found != services.end()) out.add_service(*stale, found->second.get());
     return stale_services_.erase(stale);
   };
-  std::vector<Player> urgent = served_by(attendance);
+  std::vector<Player> urgent = served_by(roster);
   urgent.push_back(0);
   for (const Player player : urgent) {
     auto stale = stale_services_.lower_bound(service_id(0, player));

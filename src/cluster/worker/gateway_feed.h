@@ -14,22 +14,22 @@ class Feed {
   explicit Feed(const Game& game) : coverage(game) {}
 
   // In the order of a tick.
-  void note_step(const World& world, const StepOutput& produced, const Attendance& attendance);
+  void note_step(const World& world, const StepOutput& produced, const Roster& roster);
   void note_service(Id id) { stale_services_.insert(id); }
   void note_every_service(const World& world);
-  Announcement announce(const World& world, const Attendance& attendance, bool from_nothing);
+  Announcement announce(const World& world, const Roster& roster, bool from_nothing);
   // Once everyone's announcements are in the coverage. After a change of layout, the gateway drops every strip.
-  void note_state(const World& world, const Attendance& attendance, std::span<const Region* const> changed,
+  void note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
                   bool layout_changed);
-  std::string take_dispatch() { return pack(std::exchange(dispatch_, {})); }
+  std::string take_update() { return pack(std::exchange(update_, {})); }
 
   Announcer announcer;
   Coverage coverage;
 
  private:
-  void add_services(WorldPartWriter& out, const World& world, const Attendance& attendance);
+  void add_services(WorldPartWriter& out, const World& world, const Roster& roster);
 
-  Dispatch dispatch_;
+  FeedUpdate update_;
   std::set<Id> stale_services_;
   Id last_spare_service_ = Id::none;
 };

@@ -13,8 +13,8 @@ namespace {
 // A sleeper costs about this fraction of one that is awake.
 constexpr uint64_t sleepers_to_one_awake = 64;
 
-std::vector<Sample> samples_of(const World& world) {
-  std::vector<Sample> samples;
+std::vector<RegionSample> samples_of(const World& world) {
+  std::vector<RegionSample> samples;
   for (const RegionLoad& region : region_loads(world))
     samples.push_back({region.key, region.entities, region.load * sleepers_to_one_awake + region.entities});
   return samples;
@@ -26,7 +26,7 @@ std::vector<MappedRegion> map_of(const World& world) {
   return map;
 }
 
-Audit audit_of(const World& world, bool with_commons) {
+WorldTotals totals_of(const World& world, bool with_commons) {
   const Survey survey(world);
   const Census census = survey.census();
   return {with_commons ? survey.hash() : survey.hash_of_share(), census.entities, census.moving, census.idle,
@@ -35,16 +35,16 @@ Audit audit_of(const World& world, bool with_commons) {
 
 }  // namespace
 
-WorkerEpoch::WorkerEpoch(const RoleContext& host, const WorkerOptions& options, MemberConnection& connection,
-                         Moment first)
-    : host_(host),
+WorkerEpoch::WorkerEpoch(const RoleContext& context, const WorkerOptions& options, MemberConnection& connection,
+                         EpochTick first)
+    : context_(context),
       options_(options),
       connection_(connection),
-      post_(connection.post),
+      messenger_(connection.messenger),
       game_(*connection.game()),
       self_(connection.self()),
       now_(first),
-      durable_log_(host.link, [this] {
+      durable_log_(context.link, [this] {
         ++connection_.hello.steps;
         wait(retry_pause);
       }) {
@@ -54,7 +54,7 @@ WorkerEpoch::WorkerEpoch(const RoleContext& host, const WorkerOptions& options, 
   };
 }
 
-void WorkerEpoch::run(Plan first) {
+void WorkerEpoch::run(TickPlan first) {
   plan_ = std::move(first);
   presence_.update(plan_);
   if (plan_.manifest != 0) {
@@ -69,9 +69,9 @@ void WorkerEpoch::run(Plan first) {
   }
 }
 
-void WorkerEpoch::open(const Plan& plan) {
-  const Stored stored = durable_log_.at(logs::manifests, plan.manifest);
-  if (!stored.ok()) throw Overtaken();
+void WorkerEpoch::open(const TickPlan& plan) {
+  const LogResult stored = durable_log_.at(logs::manifests, plan.manifest);
+  if (!stored.ok()) throw LogTruncated();
   ownership_.emplace(plan.new_layout.value_or(Layout()));
   adopt(load_share(durable_log_, Manifest::read(stored.bytes), game_, share(), plan.workers.front() == self_, [this] {
     ++connection_.hello.steps;
@@ -86,22 +86,22 @@ void WorkerEpoch::adopt(std::unique_ptr<World> world) {
   effort_at_start_ = options_.effort(*world_);
 }
 
-Plan WorkerEpoch::await_plan() {
-  for (const Moment next = {now_.epoch, now_.tick + 1};;) {
-    if (const auto body = post_.take(Topic::plan, next)) {
-      post_.forget_before(now_);
+TickPlan WorkerEpoch::await_plan() {
+  for (const EpochTick next = {now_.epoch, now_.tick + 1};;) {
+    if (const auto body = messenger_.take(Topic::plan, next)) {
+      messenger_.forget_before(now_);
       now_ = next;
-      return unpack<Plan>(*body);
+      return unpack<TickPlan>(*body);
     }
     for (const Member gateway : std::exchange(wanting_samples_, {}))
-      post_.send(gateway, Topic::samples, {}, pack(map_of(*world_)));
+      messenger_.send(gateway, Topic::samples, {}, pack(map_of(*world_)));
     if (writer_.is_under_way()) {
-      const Moment begun = {now_.epoch, writer_.tick()};
+      const EpochTick begun = {now_.epoch, writer_.tick()};
       if (const auto part = writer_.write_piece(durable_log_))
-        post_.send(Recipients::coordinators, Topic::saved, begun, pack(*part));
+        messenger_.send(Recipients::coordinators, Topic::saved, begun, pack(*part));
       ++connection_.hello.steps;
     }
-    wait(writer_.is_under_way() ? Clock::Time() : heartbeat);
+    wait(writer_.is_under_way() ? Clock::Time() : heartbeat_period);
   }
 }
 
@@ -119,8 +119,9 @@ void WorkerEpoch::step() {
       for (auto& entry : feeds_) entry.second.note_service(to);
     }
   }
-  if (const auto incidents = world_->incidents(); !incidents.empty() && host_.clock.now() >= next_incident_report_at_) {
-    next_incident_report_at_ = host_.clock.now() + std::chrono::minutes(1);
+  if (const auto incidents = world_->incidents();
+      !incidents.empty() && context_.clock.now() >= next_incident_report_at_) {
+    next_incident_report_at_ = context_.clock.now() + std::chrono::minutes(1);
     spdlog::error("tick {}: {} (1 of {})", now_.tick, incidents.front().text(), incidents.size());
   }
   if (plan_.workers.front() == self_) send_commons();
@@ -136,7 +137,7 @@ Verdicts WorkerEpoch::arbitrate(std::span<const FarMessage> landing) {
       out.verdicts(remote_survey.arbitrate(landing));
       rethrow_failure();
       ruling = out.bits.take();
-      trade_.far_message_bytes += post_.send(Recipients::everyone, Topic::ruling, now_, ruling);
+      traffic_.far_message_bytes += messenger_.send(Recipients::everyone, Topic::ruling, now_, ruling);
       // Everyone waits for it, and a NATS on this machine would otherwise wait behind this worker's tick.
       std::this_thread::yield();
     } else {
@@ -165,18 +166,19 @@ void WorkerEpoch::trade(StepOutput& produced) {
   sheltered([&] {
     WorldPartWriter far_messages(game_, now_.tick);
     far_messages.far_messages(produced.far_messages);
-    trade_.far_message_bytes += post_.send(Recipients::everyone, Topic::far_messages, now_, far_messages.bits.take());
+    traffic_.far_message_bytes +=
+        messenger_.send(Recipients::everyone, Topic::far_messages, now_, far_messages.bits.take());
     std::map<Member, WorldPartWriter> leaving;
     for (const Member other : others_among(plan_.workers)) leaving.try_emplace(other, game_, now_.tick);
     for (const BorderCrossing& crossing : produced.crossings) {
       const Member owner = ownership_->of_region(crossing.home(game_));
       if (owner == self_) continue;
       leaving.at(owner).add_crossing(crossing);
-      ++trade_.crossings;
+      ++traffic_.crossings;
     }
     for (auto& [other, out] : leaving) {
       out.end();
-      trade_.crossing_bytes += post_.send(other, Topic::crossings, now_, out.bits.take());
+      traffic_.crossing_bytes += messenger_.send(other, Topic::crossings, now_, out.bits.take());
     }
     for (auto& [gateway, feed] : feeds_) feed.note_step(*world_, produced, presence_.gateways().at(gateway));
 
@@ -198,7 +200,7 @@ void WorkerEpoch::conclude() {
   }
   if (plan_.new_layout && plan_.manifest == 0) hand_over();
   const bool stays = std::ranges::count(ownership_->workers(), self_) != 0;
-  Done done;
+  TickReply done;
   if (stays) {
     lending_ = now_.tick;
     const std::vector<const Region*> changed =
@@ -210,16 +212,16 @@ void WorkerEpoch::conclude() {
     const std::map<Member, Holdings> holdings = trade_holdings(scripted);
     for (auto& [gateway, feed] : feeds_) {
       feed.note_state(*world_, presence_.gateways().at(gateway), changed, plan_.new_layout.has_value());
-      trade_.feed_bytes += post_.send(gateway, Topic::feed, now_, feed.take_dispatch());
+      traffic_.feed_bytes += messenger_.send(gateway, Topic::feed, now_, feed.take_update());
     }
     done.scripted = run_scripts(scripted, holdings);
   } else {
-    for (auto& [gateway, feed] : feeds_) post_.send(gateway, Topic::feed, now_, feed.take_dispatch());
+    for (auto& [gateway, feed] : feeds_) messenger_.send(gateway, Topic::feed, now_, feed.take_update());
   }
   done.load_microseconds = (options_.effort(*world_) - effort_at_start_).count();
   const bool has_commons = ownership_->workers().front() == self_;
   if (stays && plan_.wants_samples) done.samples = samples_of(*world_);
-  if (stays && plan_.wants_audit) done.audit = audit_of(*world_, has_commons);
+  if (stays && plan_.wants_totals) done.totals = totals_of(*world_, has_commons);
   if (stays && plan_.wants_checkpoint) writer_.begin(*world_, has_commons);
   report(std::move(done));
 }
@@ -243,17 +245,17 @@ void WorkerEpoch::send_borders(std::span<const Region* const> changed) {
   }
   for (auto& [other, out] : strips) {
     out.end();
-    trade_.border_bytes += post_.send(other, Topic::borders, now_, out.bits.take());
+    traffic_.border_bytes += messenger_.send(other, Topic::borders, now_, out.bits.take());
   }
 }
 
-void WorkerEpoch::report(Done done) {
-  done.trade = std::exchange(trade_, {});
-  post_.send(Recipients::coordinators, Topic::done, now_, pack(done));
-  host_.gauges.set("tick", static_cast<double>(now_.tick));
-  host_.gauges.count_regions(*world_);
-  host_.gauges.add("load_seconds_total", static_cast<double>(done.load_microseconds) / 1e6);
-  host_.gauges.add(done.trade);
+void WorkerEpoch::report(TickReply done) {
+  done.traffic = std::exchange(traffic_, {});
+  messenger_.send(Recipients::coordinators, Topic::done, now_, pack(done));
+  context_.gauges.set("tick", static_cast<double>(now_.tick));
+  context_.gauges.count_regions(*world_);
+  context_.gauges.add("load_seconds_total", static_cast<double>(done.load_microseconds) / 1e6);
+  context_.gauges.add(done.traffic);
 }
 
 void WorkerEpoch::wait(Clock::Time longest) {
@@ -261,16 +263,16 @@ void WorkerEpoch::wait(Clock::Time longest) {
   connection_.listen(longest);
   if (connection_.is_over(now_.epoch)) throw EpochOver();
   lend();
-  if (!host_.asked_to_stop()) return;
+  if (!context_.asked_to_stop()) return;
   connection_.hello.leaving = true;
-  if (!leaving_since_) leaving_since_ = host_.clock.now();
-  if (host_.clock.now() - *leaving_since_ > options_.longest_drain || connection_.silence() > 2 * host_.patience)
+  if (!leaving_since_) leaving_since_ = context_.clock.now();
+  if (context_.clock.now() - *leaving_since_ > options_.longest_drain || connection_.silence() > 2 * context_.timeout)
     throw EpochOver();
 }
 
 std::string WorkerEpoch::await(Topic topic, Tick tick, Member from) {
-  for (;; wait(heartbeat)) {
-    if (auto body = post_.take(topic, {now_.epoch, tick}, from)) return std::move(*body);
+  for (;; wait(heartbeat_period)) {
+    if (auto body = messenger_.take(topic, {now_.epoch, tick}, from)) return std::move(*body);
   }
 }
 

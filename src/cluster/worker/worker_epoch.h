@@ -15,13 +15,13 @@ namespace myriad::cluster {
 
 class WorkerEpoch : private Peers {
  public:
-  WorkerEpoch(const RoleContext& host, const WorkerOptions& options, MemberConnection& connection, Moment first);
+  WorkerEpoch(const RoleContext& context, const WorkerOptions& options, MemberConnection& connection, EpochTick first);
   WorkerEpoch(const WorkerEpoch&) = delete;
   WorkerEpoch& operator=(const WorkerEpoch&) = delete;
   ~WorkerEpoch() override { connection_.intercept = {}; }
 
   // Returns when its share has gone to others. Throws EpochOver.
-  void run(Plan first);
+  void run(TickPlan first);
 
  private:
   Verdicts arbitrate(std::span<const FarMessage> landing) override;
@@ -29,13 +29,13 @@ class WorkerEpoch : private Peers {
   void trade(StepOutput& produced) override;
   void committed() override {}
 
-  void open(const Plan& plan);
+  void open(const TickPlan& plan);
   void adopt(std::unique_ptr<World> world);
   void step();
   void conclude();
   void send_borders(std::span<const Region* const> changed);
-  void report(Done done);
-  Plan await_plan();
+  void report(TickReply done);
+  TickPlan await_plan();
 
   // stint_handover.cpp
   void send_commons();
@@ -47,7 +47,8 @@ class WorkerEpoch : private Peers {
 
   // stint_scripts.cpp
   std::map<Member, Holdings> trade_holdings(std::span<const Player> scripted);
-  std::vector<Done::Orders> run_scripts(std::span<const Player> players, const std::map<Member, Holdings>& holdings);
+  std::vector<TickReply::Orders> run_scripts(std::span<const Player> players,
+                                             const std::map<Member, Holdings>& holdings);
   RemoteSurvey remote_survey_for(Tick tick);
   void lend();
 
@@ -59,15 +60,15 @@ class WorkerEpoch : private Peers {
   void sheltered(const std::function<void()>& work);
   void rethrow_failure() const;
 
-  const RoleContext& host_;
+  const RoleContext& context_;
   const WorkerOptions& options_;
   MemberConnection& connection_;
-  Messenger& post_;
+  Messenger& messenger_;
   const Game& game_;
   Member self_;
-  Moment now_;
+  EpochTick now_;
   DurableLog durable_log_;
-  Plan plan_;
+  TickPlan plan_;
   std::optional<Ownership> ownership_;
   std::unique_ptr<World> world_;
   Presence presence_;
@@ -78,7 +79,7 @@ class WorkerEpoch : private Peers {
   std::optional<Tick> lending_;  // The tick whose state the world shows, while it may be lent.
   std::set<Member> wanting_samples_;
   std::exception_ptr failure_;
-  Trade trade_;
+  Traffic traffic_;
   Clock::Time effort_at_start_{};
   Clock::Time next_incident_report_at_{};
   std::optional<Clock::Time> leaving_since_;

@@ -6,7 +6,7 @@ namespace myriad::cluster {
 namespace {
 
 // What a worker that leaves for good passes to the first of those that stay.
-struct Bequest {
+struct FinalHandover {
   uint64_t deaths = 0;
   std::vector<Announcement> zones;
 
@@ -23,12 +23,13 @@ Share WorkerEpoch::share() const {
 void WorkerEpoch::send_commons() {
   std::vector<Member> newcomers = plan_.workers_after();
   std::erase_if(newcomers, [this](Member worker) { return std::ranges::count(plan_.workers, worker) != 0; });
-  for (const Plan::Gateway& gateway : plan_.gateways) {
+  for (const TickPlan::Gateway& gateway : plan_.gateways) {
     if (gateway.is_new) newcomers.push_back(gateway.member);
   }
   if (newcomers.empty()) return;
   const std::string commons = save_world(Survey(*without_regions(*world_, {.commons = true})));
-  for (const Member newcomer : newcomers) trade_.handover_bytes += post_.send(newcomer, Topic::commons, now_, commons);
+  for (const Member newcomer : newcomers)
+    traffic_.handover_bytes += messenger_.send(newcomer, Topic::commons, now_, commons);
 }
 
 void WorkerEpoch::join() { adopt(world_from(game_, await(Topic::commons, now_.tick, plan_.workers.front()))); }
@@ -50,22 +51,22 @@ void WorkerEpoch::give_away(const Ownership& next) {
     const Member owner = next.of_region(region->key);
     if (owner == self_ || region->bounds.empty()) continue;
     entity_copies.at(owner).add_region(*region);
-    ++trade_.regions_moved;
+    ++traffic_.regions_moved;
   }
   for (auto& entry : entity_copies) entry.second.end();
   for (const auto& [id, state] : world_->backstage().services) {
     const Member owner = next.of_services(player_of(id));
     if (owner != self_ && !game_.is_shared(id)) entity_copies.at(owner).add_service(id, state.get());
   }
-  Bequest bequest;
+  FinalHandover final_handover;
   if (std::ranges::count(next.workers(), self_) == 0) {
-    bequest.deaths = world_->deaths();
-    for (const auto& [gateway, feed] : feeds_) bequest.zones.push_back({gateway, feed.announcer.zones()});
+    final_handover.deaths = world_->deaths();
+    for (const auto& [gateway, feed] : feeds_) final_handover.zones.push_back({gateway, feed.announcer.zones()});
   }
   for (auto& [other, out] : entity_copies) {
     out.end();
-    put(out.bits, other == next.workers().front() ? bequest : Bequest());
-    trade_.handover_bytes += post_.send(other, Topic::handover, now_, out.bits.take());
+    put(out.bits, other == next.workers().front() ? final_handover : FinalHandover());
+    traffic_.handover_bytes += messenger_.send(other, Topic::handover, now_, out.bits.take());
   }
 }
 
@@ -76,10 +77,10 @@ void WorkerEpoch::take_over() {
     for (const Id id : in.services(*world_)) {
       for (auto& entry : feeds_) entry.second.note_service(id);
     }
-    const auto bequest = get<Bequest>(in.bits);
+    const auto final_handover = get<FinalHandover>(in.bits);
     finish(in.bits);
-    if (bequest.deaths != 0) world_->restore(world_->backstage(), world_->deaths() + bequest.deaths);
-    for (const Announcement& kept : bequest.zones) {
+    if (final_handover.deaths != 0) world_->restore(world_->backstage(), world_->deaths() + final_handover.deaths);
+    for (const Announcement& kept : final_handover.zones) {
       for (const RegionKey& zone : kept.entered) feeds_.at(kept.gateway).announcer.keep(zone, now_.tick);
     }
   }

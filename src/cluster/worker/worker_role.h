@@ -15,6 +15,6 @@ struct WorkerOptions {
 };
 
 // Returns once it has been asked to stop and has no share. Throws a Refusal if the cluster runs other rules.
-void run_worker(const RoleContext& host, const WorkerOptions& options);
+void run_worker(const RoleContext& context, const WorkerOptions& options);
 
 }  // namespace myriad::cluster

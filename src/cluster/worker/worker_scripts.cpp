@@ -14,20 +14,20 @@ std::map<Member, Holdings> WorkerEpoch::trade_holdings(std::span<const Player> s
     own.announcements.back().gateway = gateway;
     if (plan_.changes_workers()) feed.coverage.clear();
   }
-  post_.send(Recipients::everyone, Topic::holdings, now_, pack(own));
+  messenger_.send(Recipients::everyone, Topic::holdings, now_, pack(own));
   for (const Member other : others_among(ownership_->workers()))
     all[other] = unpack<Holdings>(await(Topic::holdings, now_.tick, other));
   for (const auto& entry : all) {
-    if (entry.second.scripted.size() != scripted.size()) throw Garbled("the workers disagree on who has a script");
+    if (entry.second.scripted.size() != scripted.size()) throw CorruptData("the workers disagree on who has a script");
     for (const Announcement& announcement : entry.second.announcements)
       feeds_.at(announcement.gateway).coverage.apply(announcement);
   }
   return all;
 }
 
-std::vector<Done::Orders> WorkerEpoch::run_scripts(std::span<const Player> players,
-                                                   const std::map<Member, Holdings>& holdings) {
-  std::vector<Done::Orders> orders;
+std::vector<TickReply::Orders> WorkerEpoch::run_scripts(std::span<const Player> players,
+                                                        const std::map<Member, Holdings>& holdings) {
+  std::vector<TickReply::Orders> orders;
   RemoteSurvey remote_survey = remote_survey_for(now_.tick);
   const Survey survey = remote_survey.survey();
   for (size_t index = 0; index < players.size(); ++index) {
@@ -57,7 +57,7 @@ RemoteSurvey WorkerEpoch::remote_survey_for(Tick tick) {
     std::vector<std::string> loans;
     sheltered([&] {
       for (const auto& [worker, wants] : wanted)
-        trade_.loan_bytes += post_.send(worker, Topic::wants, {now_.epoch, tick}, pack(wants));
+        traffic_.loan_bytes += messenger_.send(worker, Topic::wants, {now_.epoch, tick}, pack(wants));
       for (const auto& entry : wanted) loans.push_back(await(Topic::loan, tick, entry.first));
     });
     return loans;
@@ -67,10 +67,11 @@ RemoteSurvey WorkerEpoch::remote_survey_for(Tick tick) {
 
 void WorkerEpoch::lend() {
   if (!lending_) return;
-  const Moment shown = {now_.epoch, *lending_};
+  const EpochTick shown = {now_.epoch, *lending_};
   for (const Member other : ownership_->workers()) {
-    if (const auto wants = post_.take(Topic::wants, shown, other))
-      trade_.loan_bytes += post_.send(other, Topic::loan, shown, loan_for(unpack<Wants>(*wants), *world_, shown.tick));
+    if (const auto wants = messenger_.take(Topic::wants, shown, other))
+      traffic_.loan_bytes +=
+          messenger_.send(other, Topic::loan, shown, loan_for(unpack<Wants>(*wants), *world_, shown.tick));
   }
 }
 

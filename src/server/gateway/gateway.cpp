@@ -22,7 +22,7 @@ constexpr Tick seconds_between_attendances = 60;
 }  // namespace
 
 Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer, Worker& worker, Metrics& metrics,
-                 const GatewayOptions& options, std::span<const AppliedRequest> recovered_marks)
+                 const GatewayOptions& options, std::span<const AppliedRequest> recovered_requests)
     : network_(network),
       clock_(clock),
       sequencer_(sequencer),
@@ -38,7 +38,7 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       jobs_({registry_, worker, clock, metrics, options.jobs, options.delivery == DeliveryMode::predicted,
              options.job_seed}),
       chat_limits_(limits_),
-      history_(recovered_marks),
+      history_(recovered_requests),
       dilation_(clock.now(), game().ticks_per_second),
       house_kept_at_(clock.now()),
       swept_at_(clock.now()) {

@@ -38,7 +38,7 @@ struct GatewayOptions {
 class Gateway {
  public:
   Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer, Worker& worker, Metrics& metrics,
-          const GatewayOptions& options, std::span<const AppliedRequest> recovered_marks);
+          const GatewayOptions& options, std::span<const AppliedRequest> recovered_requests);
 
   void handle(const net::Event& event);
   void acknowledge(const SealedTick& sealed);

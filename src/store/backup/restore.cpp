@@ -42,76 +42,76 @@ void upgrade_in_place(const std::filesystem::path& staged, std::span<const Game*
       .close();
 }
 
-std::vector<Manifest> checkpoints_in(WorldDatabase& archive, const std::filesystem::path& data) {
-  std::vector<Manifest> manifests = archive.manifests();
+std::vector<Manifest> checkpoints_in(WorldDatabase& database, const std::filesystem::path& data) {
+  std::vector<Manifest> manifests = database.manifests();
   if (manifests.empty()) throw Refusal(data.string() + ": no world has been saved here yet");
   return manifests;
 }
 
-void compare_with_replay(WorldDatabase& archive, Examination& found, std::span<const Game* const> games) {
+void compare_with_replay(WorldDatabase& database, CheckedData& found, std::span<const Game* const> games) {
   const Manifest& newest = found.checkpoints.back();
   auto oldest = found.checkpoints.end() - 1;
   while (oldest != found.checkpoints.begin() && (oldest - 1)->rules == newest.rules) --oldest;
-  const std::unique_ptr<World> world = load_checkpoint(archive, *oldest, games).world;
+  const std::unique_ptr<World> world = load_checkpoint(database, *oldest, games).world;
   world->run_on(found.world->parallel());
-  RecentRequests marks;
-  replay(archive, *world, newest.tick, marks);
+  RecentRequests requests;
+  replay(database, *world, newest.tick, requests);
   found.replayed_from = oldest->tick;
   const uint64_t replayed = Survey(*world).hash();
   if (const uint64_t saved = Survey(*found.world).hash(); saved != replayed) {
     throw Refusal(
         fmt::format("{}: the journal from tick {} gives the hash {:016x} at tick {}, but the checkpoint "
                     "there has {:016x}",
-                    archive.database().file().string(), oldest->tick, replayed, newest.tick, saved));
+                    database.sqlite().file().string(), oldest->tick, replayed, newest.tick, saved));
   }
 }
 
 void rewind_to(const std::filesystem::path& staged, const std::filesystem::path& from, Tick tick) {
-  WorldDatabase archive(staged / world_file_name, Database::Mode::write);
-  const std::vector<Manifest> manifests = checkpoints_in(archive, from);
-  const Tick last = std::max(archive.last_journaled(), manifests.back().tick);
+  WorldDatabase database(staged / world_file_name, Database::Mode::write);
+  const std::vector<Manifest> manifests = checkpoints_in(database, from);
+  const Tick last = std::max(database.last_journaled(), manifests.back().tick);
   if (tick < manifests.front().tick || tick > last) {
     throw Refusal(fmt::format("--tick: found {}, but {} holds ticks {} to {}; an older backup holds earlier ones", tick,
                               from.string(), manifests.front().tick, last));
   }
-  archive.cut_after(*(std::ranges::upper_bound(manifests, tick, {}, &Manifest::tick) - 1), tick);
+  database.cut_after(*(std::ranges::upper_bound(manifests, tick, {}, &Manifest::tick) - 1), tick);
 }
 
 }  // namespace
 
-Examination examine(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all,
-                    Parallel& parallel) {
+CheckedData check_data(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all,
+                       Parallel& parallel) {
   expect_data_in(data);
   check_builds(data);
   for (const std::filesystem::path& file : databases_in(data)) check_structure(file);
-  Examination found;
+  CheckedData found;
   if (is_there(data / accounts_file_name))
     found.accounts = read_account_file(data / accounts_file_name).accounts.size();
   if (!is_there(data / world_file_name)) return found;
-  WorldDatabase archive(data / world_file_name, Database::Mode::read);
-  const Transaction moment(archive.database(), Transaction::Mode::read);
-  found.checkpoints = checkpoints_in(archive, data);
+  WorldDatabase database(data / world_file_name, Database::Mode::read);
+  const Transaction moment(database.sqlite(), Transaction::Mode::read);
+  found.checkpoints = checkpoints_in(database, data);
   const Manifest& newest = found.checkpoints.back();
-  found.last_tick = std::max(archive.last_journaled(), newest.tick);
+  found.last_tick = std::max(database.last_journaled(), newest.tick);
   found.replayed_from = newest.tick;
-  archive.each_entry(found.checkpoints.front().tick, found.last_tick, [](Tick, std::string_view) {});
+  database.each_entry(found.checkpoints.front().tick, found.last_tick, [](Tick, std::string_view) {});
   const Manifest every_piece = {.last_piece = newest.last_piece};
-  archive.each_piece(every_piece, PieceKey::Sort::head, PieceKey::Sort::region, [](auto...) {});
+  database.each_piece(every_piece, PieceKey::Sort::head, PieceKey::Sort::region, [](auto...) {});
 
-  LoadedCheckpoint loaded = load_checkpoint(archive, newest, games);
+  LoadedCheckpoint loaded = load_checkpoint(database, newest, games);
   loaded.world->run_on(parallel);
   found.same_rules = protocol::rules_hash(loaded.world->game()) == newest.rules;
-  if (!found.same_rules) found.unreplayable = replay_foreign(loaded, archive, found.last_tick, false);
+  if (!found.same_rules) found.unreplayable = replay_foreign(loaded, database, found.last_tick, false);
   found.world = std::move(loaded.world);
   found.migration = std::move(loaded.migration);
   World& world = *found.world;
   if (!found.same_rules) return found;
-  if (replay_all) compare_with_replay(archive, found, games);
+  if (replay_all) compare_with_replay(database, found, games);
   if (found.last_tick == world.tick()) return found;
-  RecentRequests marks;
-  replay(archive, world, found.last_tick - 1, marks);
-  Entry entry = journaled(archive, world.game(), found.last_tick);
-  if (const auto cause = make_survivable(world, entry)) throw Refusal(data.string() + ": " + *cause);
+  RecentRequests requests;
+  replay(database, world, found.last_tick - 1, requests);
+  JournalEntry entry = journaled(database, world.game(), found.last_tick);
+  if (const auto cause = repair_tick(world, entry)) throw Refusal(data.string() + ": " + *cause);
   world.advance(std::move(entry.inputs));
   return found;
 }
@@ -132,7 +132,7 @@ Restoration restore(const std::filesystem::path& data, const std::filesystem::pa
     if (!is_there(from / world_file_name)) copy_missing_databases(data, staged);
     carry_builds_over(data, staged);
     if (tick) rewind_to(staged, from, *tick);
-    Examination found = examine(staged, games, false, parallel);
+    CheckedData found = check_data(staged, games, false, parallel);
     if (found.unreplayable && !options.replay_anyway) {
       throw Refusal(
           fmt::format("no kept build can replay its ticks {} to {}; pass --replay-anyway to run them under "

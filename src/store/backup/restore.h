@@ -13,7 +13,7 @@
 
 namespace myriad {
 
-struct Examination {
+struct CheckedData {
   // As of the journal's last tick; or of an earlier one, if the rest of it is `unreplayable`.
   // Null for a folder of accounts alone.
   std::unique_ptr<World> world;
@@ -28,8 +28,8 @@ struct Examination {
 
 // Reads all of it and changes none, so it is safe while serving. With `replay_all` it also runs the journal from the
 // oldest checkpoint of these rules, which must arrive at the newest one's hash. Throws a Refusal at the first fault.
-Examination examine(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all = false,
-                    Parallel& parallel = Parallel::serial());
+CheckedData check_data(const std::filesystem::path& data, std::span<const Game* const> games, bool replay_all = false,
+                       Parallel& parallel = Parallel::serial());
 
 // For a backup whose journal ran under other rules, of which it has no build.
 struct RestoreOptions {

@@ -58,9 +58,10 @@ const Game& game_named(const StoredRules& rules, std::span<const Game* const> ga
 
 }  // namespace
 
-LoadedCheckpoint load_checkpoint(WorldDatabase& archive, const Manifest& manifest, std::span<const Game* const> games) {
-  const StoredRules rules = archive.rules(manifest.rules);
-  const std::string file = archive.database().file().string();
+LoadedCheckpoint load_checkpoint(WorldDatabase& database, const Manifest& manifest,
+                                 std::span<const Game* const> games) {
+  const StoredRules rules = database.rules(manifest.rules);
+  const std::string file = database.sqlite().file().string();
   const Game& game = game_named(rules, games, file);
   auto planned = Migration::plan(rules.description, game);
   if (!planned) throw Refusal(file + ": cannot be migrated: " + planned.error());
@@ -81,11 +82,11 @@ LoadedCheckpoint load_checkpoint(WorldDatabase& archive, const Manifest& manifes
         FarMessage far_message = reader.far_message();
         backstage.far_messages[far_message.due].push_back(std::move(far_message));
       }
-    } else if (key.sort == Sort::marks) {
-      loaded.marks = read_marks(in);
+    } else if (key.sort == Sort::requests) {
+      loaded.requests = read_requests(in);
     } else if (key.sort == Sort::service) {
       const Id service{key.name};
-      if (!is_service(service) || service_of(service) >= source.services.size()) archive.damaged("an unknown service");
+      if (!is_service(service) || service_of(service) >= source.services.size()) database.damaged("an unknown service");
       const Type& type = *source.services[service_of(service)].type;
       Coding coding;
       read_value(in, type, (backstage.services[service] = type.copy(type.blank)).get(), coding);
@@ -95,13 +96,13 @@ LoadedCheckpoint load_checkpoint(WorldDatabase& archive, const Manifest& manifes
       StateReader reader(in, source, piece_epoch, coding_in(game, place));
       loaded.world->put_region(place, migration.carry(reader.entities(place)));
     }
-    if (!in.finish()) archive.damaged(fmt::format("the checkpoint of tick {}: {}", manifest.tick, in.error()));
+    if (!in.finish()) database.damaged(fmt::format("the checkpoint of tick {}: {}", manifest.tick, in.error()));
     loaded.inventory.items[key] = {id, digest_of_piece(key, bytes)};
   };
-  archive.each_piece(manifest, Sort::head, Sort::head, read_piece);
-  if (loaded.world) archive.each_piece(manifest, Sort::marks, Sort::region, read_piece);
+  database.each_piece(manifest, Sort::head, Sort::head, read_piece);
+  if (loaded.world) database.each_piece(manifest, Sort::requests, Sort::region, read_piece);
   if (!loaded.world || digest_of_checkpoint(loaded.inventory) != manifest.digest) {
-    archive.damaged(fmt::format("the checkpoint of tick {} does not match its manifest", manifest.tick));
+    database.damaged(fmt::format("the checkpoint of tick {} does not match its manifest", manifest.tick));
   }
   loaded.world->restore(migration.carry(std::move(backstage)), deaths);
   loaded.migration = migration.report();
@@ -115,7 +116,7 @@ void log_migration(const LoadedWorld& loaded) {
 }
 
 CheckpointEncoder::CheckpointEncoder(const Game& game, uint64_t rules, WorldSnapshot snapshot, Inventory& inventory)
-    : game_(game), snapshot_(std::move(snapshot)), inventory_(inventory), waiting_{{Sort::head}, {Sort::marks}} {
+    : game_(game), snapshot_(std::move(snapshot)), inventory_(inventory), waiting_{{Sort::head}, {Sort::requests}} {
   ++inventory.manifest.id;
   inventory.manifest.tick = snapshot_.tick;
   inventory.manifest.rules = rules;
@@ -143,8 +144,8 @@ std::string CheckpointEncoder::encode(PieceKey key) {
       }
     }
     out.flag(false);
-  } else if (key.sort == Sort::marks) {
-    write_marks(out, snapshot_.marks);
+  } else if (key.sort == Sort::requests) {
+    write_requests(out, snapshot_.requests);
   } else if (key.sort == Sort::service) {
     const Type& type = *game_.services[service_of(Id{key.name})].type;
     Coding coding;

@@ -26,7 +26,7 @@ struct Inventory {
 
 struct LoadedWorld {
   std::unique_ptr<World> world;
-  std::vector<AppliedRequest> marks;
+  std::vector<AppliedRequest> requests;
   MigrationReport migration;
 };
 
@@ -39,7 +39,7 @@ struct LoadedCheckpoint : LoadedWorld {
 void log_migration(const LoadedWorld& loaded);
 
 // Refuses one that is damaged, or whose game is not among these, or is older here than it was there.
-LoadedCheckpoint load_checkpoint(WorldDatabase& archive, const Manifest& manifest, std::span<const Game* const> games);
+LoadedCheckpoint load_checkpoint(WorldDatabase& database, const Manifest& manifest, std::span<const Game* const> games);
 
 // Turns a snapshot into slices, a piece at a time, so that its caller can see to the journal in between.
 class CheckpointEncoder {

@@ -17,7 +17,7 @@ struct WorldSnapshot {
   Charter charter;
   TerrainSpec spec;
   World::Backstage backstage;
-  std::vector<AppliedRequest> marks;
+  std::vector<AppliedRequest> requests;
 
   std::vector<RegionKey> region_keys;  // Of all that hold anything, in order.
   std::map<RegionKey, std::shared_ptr<const Region>> changed_regions;

@@ -22,8 +22,8 @@ namespace {
 
 constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 
-// In memory that a rehearsal shares with its parent.
-struct Verdict {
+// In memory that a dry run shares with its parent.
+struct Outcome {
   Id culprit = Id::none;
   int signal = 0;
   bool survived = false;
@@ -34,7 +34,7 @@ struct Verdict {
 std::atomic<const World*> reported_world = nullptr;
 std::atomic<bool> reports_as_json = false;
 std::array<struct sigaction, fatal_signals.size()> earlier_handlers;
-Verdict* shared_verdict = nullptr;
+Outcome* shared_outcome = nullptr;
 
 // Into a buffer, since a signal handler must not allocate.
 char* name_holder(char* out, const Game& game, Id id) {
@@ -72,9 +72,9 @@ void report_crash(int signal) {
   (void)raise(signal);
 }
 
-void end_rehearsal(int signal) {
-  shared_verdict->culprit = World::rule_running();
-  shared_verdict->signal = signal;
+void end_dry_run(int signal) {
+  shared_outcome->culprit = World::rule_running();
+  shared_outcome->signal = signal;
   _exit(0);
 }
 
@@ -95,8 +95,8 @@ void use_spare_stack() {
 }
 
 void note_inbox(Id recipient, const std::vector<Mail>& inbox) {
-  shared_verdict->last_reader = recipient;
-  shared_verdict->inbox = {static_cast<uint32_t>(inbox.size()), std::ranges::any_of(inbox, &Mail::as<Removal>),
+  shared_outcome->last_reader = recipient;
+  shared_outcome->inbox = {static_cast<uint32_t>(inbox.size()), std::ranges::any_of(inbox, &Mail::as<Removal>),
                            &inbox.back().body->type(), inbox.back().sender};
 }
 
@@ -105,39 +105,39 @@ void note_inbox(Id recipient, const std::vector<Mail>& inbox) {
   closefrom(STDERR_FILENO + 1);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   use_spare_stack();
-  for (const int signal : fatal_signals) handle(signal, end_rehearsal);
-  handle(SIGPROF, end_rehearsal);
+  for (const int signal : fatal_signals) handle(signal, end_dry_run);
+  handle(SIGPROF, end_dry_run);
   const itimerval limit = {.it_value = {longest.count() / 1000, longest.count() % 1000 * 1000}};
   setitimer(ITIMER_PROF, &limit, nullptr);
   world.run_on(Parallel::serial());
   world.advance(inputs);
-  shared_verdict->survived = true;
+  shared_outcome->survived = true;
   _exit(0);
 }
 
 // `prepare` changes only the child's world.
-DryRun rehearse_prepared(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest,
-                         const std::function<void()>& prepare) {
+DryRun dry_run_prepared(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest,
+                        const std::function<void()>& prepare) {
   const auto failure = [] {
     return Refusal("cannot try the last tick in a child process: " + std::generic_category().message(errno));
   };
-  void* page = mmap(nullptr, sizeof(Verdict), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* page = mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) throw failure();
-  const std::unique_ptr<Verdict, void (*)(Verdict*)> verdict(new (page) Verdict(),
-                                                             [](Verdict* used) { munmap(used, sizeof(Verdict)); });
+  const std::unique_ptr<Outcome, void (*)(Outcome*)> outcome(new (page) Outcome(),
+                                                             [](Outcome* used) { munmap(used, sizeof(Outcome)); });
   const pid_t child = fork();
   if (child < 0) throw failure();
   if (child == 0) {
-    shared_verdict = verdict.get();
+    shared_outcome = outcome.get();
     prepare();
     perform(world, inputs, longest);
   }
   while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
   }
-  std::string cause = verdict->signal == 0 ? "killed" : sigdescr_np(verdict->signal);
-  if (verdict->signal == SIGPROF) cause = fmt::format("still running after {} ms", longest.count());
-  return {verdict->survived, verdict->culprit, cause,
-          verdict->last_reader == verdict->culprit ? verdict->inbox : DryRun::Inbox()};
+  std::string cause = outcome->signal == 0 ? "killed" : sigdescr_np(outcome->signal);
+  if (outcome->signal == SIGPROF) cause = fmt::format("still running after {} ms", longest.count());
+  return {outcome->survived, outcome->culprit, cause,
+          outcome->last_reader == outcome->culprit ? outcome->inbox : DryRun::Inbox()};
 }
 
 }  // namespace
@@ -154,8 +154,8 @@ CrashReporter::~CrashReporter() {
   reported_world = nullptr;
 }
 
-DryRun rehearse(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest) {
-  return rehearse_prepared(world, inputs, longest, [&] { world.mail_filter().spy = note_inbox; });
+DryRun dry_run(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest) {
+  return dry_run_prepared(world, inputs, longest, [&] { world.mail_filter().spy = note_inbox; });
 }
 
 bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id service, std::chrono::milliseconds longest) {
@@ -171,7 +171,7 @@ bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id servic
       backstage.services.erase(service);
       world.restore(std::move(backstage), 0);
     };
-    return rehearse_prepared(world, inputs, longest, prepare).culprit == service;
+    return dry_run_prepared(world, inputs, longest, prepare).culprit == service;
   };
   return crashes(false) && !crashes(true);
 }

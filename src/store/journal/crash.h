@@ -32,7 +32,7 @@ struct DryRun {
 };
 
 // Runs the next tick in a child process, leaving the world as it is. The limit is on processor time.
-DryRun rehearse(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest);
+DryRun dry_run(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest);
 // Whether a service that has mail on the next tick crashes with nothing to read, where a new one would not.
 bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id service, std::chrono::milliseconds longest);
 

@@ -10,14 +10,14 @@
 
 namespace myriad {
 
-struct Entry {
+struct JournalEntry {
   Tick tick = 0;
   std::vector<Input> inputs;
-  std::vector<AppliedRequest> marks;
+  std::vector<AppliedRequest> requests;
 };
 
 std::string write_entry(const Game& game, Tick tick, std::span<const Input> inputs,
-                        std::span<const AppliedRequest> marks);
-Result<Entry> read_entry(const Game& game, Tick tick, std::string_view bytes);
+                        std::span<const AppliedRequest> requests);
+Result<JournalEntry> read_entry(const Game& game, Tick tick, std::string_view bytes);
 
 }  // namespace myriad

@@ -11,8 +11,8 @@
 namespace myriad {
 namespace {
 
-Entry decoded_entry(const Game& game, Tick tick, std::string_view bytes) {
-  Result<Entry> entry = read_entry(game, tick, bytes);
+JournalEntry decoded_entry(const Game& game, Tick tick, std::string_view bytes) {
+  Result<JournalEntry> entry = read_entry(game, tick, bytes);
   if (!entry) throw Refusal(entry.error());
   return std::move(*entry);
 }
@@ -20,7 +20,7 @@ Entry decoded_entry(const Game& game, Tick tick, std::string_view bytes) {
 void take_answer(LoadedWorld& loaded, std::string_view answer, Tick last) {
   BitReader in(answer);
   const std::string save = in.text(most_sandboxed_bytes);
-  std::vector<AppliedRequest> marks = read_marks(in);
+  std::vector<AppliedRequest> requests = read_requests(in);
   expect_whole_exchange(in);
   MigrationReport report;
   auto world = load_world(std::array{&loaded.world->game()}, save, &report);
@@ -28,7 +28,7 @@ void take_answer(LoadedWorld& loaded, std::string_view answer, Tick last) {
   if (const Tick tick = (*world)->tick(); tick != last && tick + 1 != last)
     throw Refusal(fmt::format("it gave tick {} for tick {}", tick, last));
   (*world)->run_on(loaded.world->parallel());
-  loaded = {std::move(*world), std::move(marks), std::move(report)};
+  loaded = {std::move(*world), std::move(requests), std::move(report)};
 }
 
 std::optional<std::string> run_under_new_rules(LoadedWorld& loaded, const std::string& description,
@@ -39,40 +39,41 @@ std::optional<std::string> run_under_new_rules(LoadedWorld& loaded, const std::s
   const auto planned = Migration::plan(description, world.game());
   if (!planned) return planned.error();
   Migration& migration = **planned;
-  RecentRequests marks;
-  marks.add(loaded.marks);
+  RecentRequests requests;
+  requests.add(loaded.requests);
   std::optional<std::string> crash;
   for (const std::string& bytes : entries) {
-    Entry entry = decoded_entry(migration.source(), world.tick() + 1, bytes);
+    JournalEntry entry = decoded_entry(migration.source(), world.tick() + 1, bytes);
     entry.inputs = migration.carry(std::move(entry.inputs));
-    crash = make_survivable(world, entry);
+    crash = repair_tick(world, entry);
     if (crash) break;
-    marks.add(entry.marks);
+    requests.add(entry.requests);
     world.advance(std::move(entry.inputs));
   }
-  loaded.marks = marks.all();
+  loaded.requests = requests.all();
   for (const MigrationReport::Change& change : migration.report().changes) loaded.migration.add(change);
   return crash;
 }
 
 }  // namespace
 
-ForeignJournal ForeignJournal::in(WorldDatabase& archive, const Manifest& checkpoint, Tick last) {
+ForeignJournal ForeignJournal::in(WorldDatabase& database, const Manifest& checkpoint, Tick last) {
   BitWriter out;
   out.number(checkpoint.tick);
   out.bits(checkpoint.rules, 64);
   out.bits(checkpoint.digest, 64);
-  archive.each_piece(checkpoint, PieceKey::Sort::head, PieceKey::Sort::region,
-                     [&](int64_t /*id*/, PieceKey key, std::string_view bytes) {
-                       out.flag(true);
-                       out.bits(static_cast<uint8_t>(key.sort), 8);
-                       out.bits(key.name, 64);
-                       out.text(bytes);
-                     });
+  database.each_piece(checkpoint, PieceKey::Sort::head, PieceKey::Sort::region,
+                      [&](int64_t /*id*/, PieceKey key, std::string_view bytes) {
+                        out.flag(true);
+                        out.bits(static_cast<uint8_t>(key.sort), 8);
+                        out.bits(key.name, 64);
+                        out.text(bytes);
+                      });
   out.flag(false);
-  ForeignJournal journal = {checkpoint.rules, archive.rules(checkpoint.rules).description,
+  ForeignJournal journal = {checkpoint.rules, database.rules(checkpoint.rules).description,
                             HelperRequest::Task::server_journal, out.take()};
-  archive.each_entry(checkpoint.tick, last, [&](Tick, std::string_view bytes) { journal.entries.emplace_back(bytes); });
+  database.each_entry(checkpoint.tick, last,
+                      [&](Tick, std::string_view bytes) { journal.entries.emplace_back(bytes); });
   return journal;
 }
 
@@ -86,10 +87,10 @@ LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game
   }
   expect_whole_exchange(in);
   slice.manifest = manifest;
-  WorldDatabase archive(":memory:", Database::Mode::create);
-  archive.put_rules({manifest.rules, std::string(game.name), game.version, game.description()});
-  archive.put_slice(slice);
-  return load_checkpoint(archive, manifest, std::array{&game});
+  WorldDatabase database(":memory:", Database::Mode::create);
+  database.put_rules({manifest.rules, std::string(game.name), game.version, game.description()});
+  database.put_slice(slice);
+  return load_checkpoint(database, manifest, std::array{&game});
 }
 
 HelperRequest ForeignJournal::request() const {
@@ -106,19 +107,19 @@ std::string answer_for_journal(std::string_view body, const std::function<Loaded
   const LoadedWorld loaded = load(in.text(most_sandboxed_bytes));
   World& world = *loaded.world;
   world.run_on(parallel);
-  RecentRequests marks;
-  marks.add(loaded.marks);
+  RecentRequests requests;
+  requests.add(loaded.requests);
   for (size_t left = in.count(); left > 0; --left) {
-    Entry entry = decoded_entry(world.game(), world.tick() + 1, in.text(most_sandboxed_bytes));
+    JournalEntry entry = decoded_entry(world.game(), world.tick() + 1, in.text(most_sandboxed_bytes));
     // Nobody has seen a tick that crashes, so it is left to the new rules, which may be the mend.
-    if (left == 1 && !rehearse(world, entry.inputs, longest_rehearsal).survived) break;
-    marks.add(entry.marks);
+    if (left == 1 && !dry_run(world, entry.inputs, longest_dry_run).survived) break;
+    requests.add(entry.requests);
     world.advance(std::move(entry.inputs));
   }
   expect_whole_exchange(in);
   BitWriter out;
   out.text(save_world(Survey(world)));
-  write_marks(out, marks.all());
+  write_requests(out, requests.all());
   return out.take();
 }
 
@@ -147,15 +148,15 @@ std::optional<std::string> replay_foreign(LoadedWorld& loaded, const ForeignJour
                              std::span(journal.entries).subspan(loaded.world->tick() - start));
 }
 
-std::optional<std::string> replay_foreign(LoadedCheckpoint& loaded, WorldDatabase& archive, Tick last, bool anyway) {
+std::optional<std::string> replay_foreign(LoadedCheckpoint& loaded, WorldDatabase& database, Tick last, bool anyway) {
   const Manifest& checkpoint = loaded.inventory.manifest;
   if (last == checkpoint.tick) return std::nullopt;
-  const std::filesystem::path& file = archive.database().file();
+  const std::filesystem::path& file = database.sqlite().file();
   const auto kept_build = [&]() -> std::optional<Executable> {
     if (!Builds::are_kept_in(file.parent_path())) return std::nullopt;
     return Builds(file.parent_path(), Database::Mode::read).program(checkpoint.rules);
   };
-  const auto obstacle = replay_foreign(loaded, ForeignJournal::in(archive, checkpoint, last), kept_build, anyway);
+  const auto obstacle = replay_foreign(loaded, ForeignJournal::in(database, checkpoint, last), kept_build, anyway);
   if (!obstacle) return std::nullopt;
   return fmt::format("{}: {}. With --discard-journal, the ticks after {} are lost", file.string(), *obstacle,
                      loaded.world->tick());

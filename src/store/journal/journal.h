@@ -27,19 +27,19 @@ class Journal {
   virtual ~Journal() = default;
 
   // Called for every tick in order, even one with no inputs. It does not wait for the disk.
-  virtual void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> marks) = 0;
+  virtual void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> requests) = 0;
   // Nothing up to this tick can be lost any more.
   virtual Tick durable_through() const = 0;
   // Called when a tick has run, before the next is appended: the moment at which to take a checkpoint.
   virtual void applied(const World& /*world*/) {}
-  // The latest mark of each recent client, as found when the journal was opened.
-  virtual std::vector<AppliedRequest> recovered_marks() const { return {}; }
+  // The applied requests of each recent client, as found when the journal was opened.
+  virtual std::vector<AppliedRequest> recovered_requests() const { return {}; }
 };
 
 // For a world that lasts only as long as its process.
 class NoJournal : public Journal {
  public:
-  void append(Tick tick, std::span<const Input> /*inputs*/, std::span<const AppliedRequest> /*marks*/) override {
+  void append(Tick tick, std::span<const Input> /*inputs*/, std::span<const AppliedRequest> /*requests*/) override {
     last_ = tick;
   }
   Tick durable_through() const override { return last_; }

@@ -9,7 +9,7 @@
 namespace myriad {
 namespace {
 
-struct Remedy {
+struct Fix {
   Input input;
   std::string text;
 };
@@ -25,7 +25,7 @@ DryRun::Inbox shortest_fatal_inbox(World& world, std::vector<Input> inputs, cons
   for (uint32_t shortest = 0; shortest < fatal.size;) {
     const uint32_t kept = (shortest + fatal.size) / 2;
     inputs.back() = drop_mail_input(crash.culprit, kept, UINT32_MAX);
-    if (const DryRun trial = rehearse(world, inputs, longest); trial.culprit == crash.culprit) {
+    if (const DryRun trial = dry_run(world, inputs, longest); trial.culprit == crash.culprit) {
       fatal = trial.inbox;
     } else {
       shortest = kept + 1;
@@ -34,15 +34,15 @@ DryRun::Inbox shortest_fatal_inbox(World& world, std::vector<Input> inputs, cons
   return fatal;
 }
 
-Remedy remedy_for(World& world, const std::vector<Input>& inputs, const DryRun& crash, size_t earlier_remedies,
-                  std::chrono::milliseconds longest) {
+Fix fix_for(World& world, const std::vector<Input>& inputs, const DryRun& crash, size_t earlier_fixes,
+            std::chrono::milliseconds longest) {
   const Id culprit = crash.culprit;
   if (crash.inbox.has_removal) return {forced_removal_input(culprit), "removing it without running its `removed`"};
   if (is_service(culprit) && is_state_at_fault(world, inputs, culprit, longest))
     return {removal_input(culprit), "it does so with no mail too, so resetting it"};
   const DryRun::Inbox fatal = shortest_fatal_inbox(world, inputs, crash, longest);
   if (fatal.size == 0) return {removal_input(culprit), "it does so with no mail too, so removing it"};
-  if (earlier_remedies >= most_drops_per_inbox) {
+  if (earlier_fixes >= most_drops_per_inbox) {
     return {drop_mail_input(culprit, fatal.size - 1, UINT32_MAX),
             fmt::format("dropping the last {} messages of its inbox", crash.inbox.size - fatal.size + 1)};
   }
@@ -54,20 +54,19 @@ Remedy remedy_for(World& world, const std::vector<Input>& inputs, const DryRun& 
 
 }  // namespace
 
-std::optional<std::string> make_survivable(World& world, Entry& entry, std::chrono::milliseconds longest) {
+std::optional<std::string> repair_tick(World& world, JournalEntry& entry, std::chrono::milliseconds longest) {
   std::vector<std::string> reports;
-  std::map<Id, size_t> remedies;
+  std::map<Id, size_t> fixes;
   for (;;) {
-    const DryRun crash = rehearse(world, entry.inputs, longest);
+    const DryRun crash = dry_run(world, entry.inputs, longest);
     if (crash.survived) break;
     if (crash.culprit == Id::none) return fmt::format("tick {} crashes outside any rule ({})", entry.tick, crash.cause);
     const std::string report = fmt::format("the rule of {} crashes on tick {} ({})",
                                            rule_holder(world.game(), crash.culprit), entry.tick, crash.cause);
-    if (reports.size() == most_remedies_per_tick)
-      return fmt::format("{}, as do {} others", report, most_remedies_per_tick);
-    Remedy remedy = remedy_for(world, entry.inputs, crash, remedies[crash.culprit]++, longest);
-    reports.push_back(report + "; " + remedy.text);
-    entry.inputs.push_back(std::move(remedy.input));
+    if (reports.size() == most_fixes_per_tick) return fmt::format("{}, as do {} others", report, most_fixes_per_tick);
+    Fix fix = fix_for(world, entry.inputs, crash, fixes[crash.culprit]++, longest);
+    reports.push_back(report + "; " + fix.text);
+    entry.inputs.push_back(std::move(fix.input));
     entry.inputs.back().due = entry.tick;
   }
   for (const std::string& report : reports) spdlog::error("{}", report);

@@ -10,15 +10,15 @@
 
 namespace myriad {
 
-inline constexpr size_t most_remedies_per_tick = 256;
+inline constexpr size_t most_fixes_per_tick = 256;
 // An inbox that still crashes its reader after so many of its messages have been dropped loses all that follow.
 inline constexpr size_t most_drops_per_inbox = 16;
-inline constexpr std::chrono::milliseconds longest_rehearsal(60'000);
+inline constexpr std::chrono::milliseconds longest_dry_run(60'000);
 
 // The last tick in a journal may be one that crashed, so it is rehearsed first. This adds inputs to it that drop each
 // message that crashes its reader, and that remove or reset whatever crashes with no mail at all. It returns why if
 // that is not enough.
-std::optional<std::string> make_survivable(World& world, Entry& entry,
-                                           std::chrono::milliseconds longest = longest_rehearsal);
+std::optional<std::string> repair_tick(World& world, JournalEntry& entry,
+                                       std::chrono::milliseconds longest = longest_dry_run);
 
 }  // namespace myriad

@@ -8,8 +8,8 @@
 
 namespace myriad {
 
-Entry journaled(WorldDatabase& archive, const Game& game, Tick tick);
+JournalEntry journaled(WorldDatabase& database, const Game& game, Tick tick);
 // For ticks that are known to have run before.
-void replay(WorldDatabase& archive, World& world, Tick through, RecentRequests& marks);
+void replay(WorldDatabase& database, World& world, Tick through, RecentRequests& requests);
 
 }  // namespace myriad

@@ -12,16 +12,16 @@ namespace myriad {
 
 protocol::Recording record_stretch(const std::filesystem::path& data, std::span<const Game* const> games,
                                    std::optional<Tick> from, std::optional<Tick> to, Parallel& parallel) {
-  WorldDatabase archive(world_file_in(data), Database::Mode::read);
-  const Transaction moment(archive.database(), Transaction::Mode::read);
-  std::vector<Manifest> checkpoints = archive.manifests();
+  WorldDatabase database(world_file_in(data), Database::Mode::read);
+  const Transaction moment(database.sqlite(), Transaction::Mode::read);
+  std::vector<Manifest> checkpoints = database.manifests();
   if (checkpoints.empty()) throw Refusal(data.string() + ": no world has been saved here yet");
   const uint64_t rules = checkpoints.back().rules;
   const auto is_foreign = [&](const Manifest& checkpoint) { return checkpoint.rules != rules; };
   checkpoints.erase(checkpoints.begin(), std::find_if(checkpoints.rbegin(), checkpoints.rend(), is_foreign).base());
   // The journal's very last tick may be one that crashed.
   const Tick earliest = checkpoints.front().tick;
-  const Tick latest = std::max(std::max<Tick>(archive.last_journaled(), 1) - 1, checkpoints.back().tick);
+  const Tick latest = std::max(std::max<Tick>(database.last_journaled(), 1) - 1, checkpoints.back().tick);
   const Tick first = from.value_or(earliest);
   const Tick last = to.value_or(latest);
   if (first < earliest || last > latest || first > last) {
@@ -31,20 +31,20 @@ protocol::Recording record_stretch(const std::filesystem::path& data, std::span<
   }
 
   const Manifest& start = *(std::ranges::upper_bound(checkpoints, first, {}, &Manifest::tick) - 1);
-  const std::unique_ptr<World> world = load_checkpoint(archive, start, games).world;
+  const std::unique_ptr<World> world = load_checkpoint(database, start, games).world;
   const Game& game = world->game();
   if (protocol::rules_hash(game) != rules)
     throw Refusal(data.string() + ": its journal ran under other rules; record it with the build that served it");
   world->run_on(parallel);
-  RecentRequests marks;
-  replay(archive, *world, first, marks);
+  RecentRequests requests;
+  replay(database, *world, first, requests);
 
   const Survey survey(*world);
   const protocol::ScriptControl control = {.scripts = false};
   Recorder recorder(fmt::format("The world, ticks {} to {}", first, last), survey, control,
                     protocol::most_recording_bytes);
   while (world->tick() < last && !recorder.is_full()) {
-    const protocol::LockstepRound round = {.inputs = journaled(archive, game, world->tick() + 1).inputs};
+    const protocol::LockstepRound round = {.inputs = journaled(database, game, world->tick() + 1).inputs};
     world->advance(round.inputs);
     const uint64_t hash = survey.hash();
     recorder.add(protocol::round_frame(game, round, hash), survey, control, hash);

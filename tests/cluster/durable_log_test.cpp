@@ -11,11 +11,11 @@ namespace {
 // Runs `meanwhile` between the check of the next write and its landing.
 class RacingLogs : public FakeLogs {
  public:
-  Stored append(std::string_view log, std::string_view bytes, std::optional<Position> after) override {
+  LogResult append(std::string_view log, std::string_view bytes, std::optional<LogPosition> after) override {
     if (!meanwhile) return FakeLogs::append(log, bytes, after);
     std::exchange(meanwhile, nullptr)();
-    const Stored landed = FakeLogs::append(log, bytes, {});
-    return std::exchange(loses_answer, false) ? Stored() : landed;
+    const LogResult landed = FakeLogs::append(log, bytes, {});
+    return std::exchange(loses_answer, false) ? LogResult() : landed;
   }
 
   std::function<void()> meanwhile;
@@ -24,12 +24,12 @@ class RacingLogs : public FakeLogs {
 
 class LogRaces : public ::testing::Test {
  protected:
-  Position write(std::string_view text, Position after) {
+  LogPosition write(std::string_view text, LogPosition after) {
     return durable_log.append_after("log", text, after).value_or(0);
   }
   std::string all() {
     std::string texts;
-    for (Stored entry; (entry = durable_log.first_after("log", entry.at)).ok();) texts += entry.bytes;
+    for (LogResult entry; (entry = durable_log.first_after("log", entry.at)).ok();) texts += entry.bytes;
     return texts;
   }
 
@@ -38,8 +38,8 @@ class LogRaces : public ::testing::Test {
 };
 
 TEST_F(LogRaces, TheLoserIsToldAndNobodyReadsItsEntry) {
-  const Position first = write("a", 0);
-  Position won = 0;
+  const LogPosition first = write("a", 0);
+  LogPosition won = 0;
   link.meanwhile = [&] { won = write("b", first); };
   EXPECT_EQ(write("x", first), 0U);
   EXPECT_EQ(link.entries["log"].size(), 3U);
@@ -59,7 +59,7 @@ TEST_F(LogRaces, ALateFounderChangesNothingEvenOnceTheStartIsDropped) {
 TEST_F(LogRaces, AWriteThatIsTriedTwiceStandsOnce) {
   link.meanwhile = [] {};
   link.loses_answer = true;
-  const Position first = write("a", 0);
+  const LogPosition first = write("a", 0);
   EXPECT_EQ(link.entries["log"].size(), 2U);
   EXPECT_EQ(first, link.entries["log"].begin()->first);
   EXPECT_NE(write("b", first), 0U);
@@ -67,8 +67,8 @@ TEST_F(LogRaces, AWriteThatIsTriedTwiceStandsOnce) {
 }
 
 TEST_F(LogRaces, NothingFollowsAnEntryThatIsNotTheLast) {
-  const Position first = write("a", 0);
-  const Position second = write("b", first);
+  const LogPosition first = write("a", 0);
+  const LogPosition second = write("b", first);
   EXPECT_EQ(write("b", first), 0U);
   EXPECT_EQ(write("x", 0), 0U);
   EXPECT_EQ(write("x", second + 5), 0U);
