@@ -48,7 +48,8 @@ class Battle {
       : world_(workload("battle", units, seed)), worker_(*world_) {
     play(*world_, ticks_before_joining);
     for (Player player = 1; player <= world_->charter().seats.open; ++player)
-      clients_.emplace_back(std::vector{&world_->game()}).receive(worker_.add_viewer(player - 1, player));
+      clients_.emplace_back(std::vector{&world_->game()})
+          .receive(worker_.replicator().add_viewer({player - 1, player}, {}));
     bytes_.resize(clients_.size());
   }
 
@@ -57,7 +58,7 @@ class Battle {
     const int second = world_->game().ticks_per_second;
     while (ticks_ < from * second) advance();
     std::ranges::fill(bytes_, 0);
-    const Delivery::Totals warm = worker_.delivery().totals();
+    const ReplicationStats warm = worker_.replicator().stats();
     std::map<Id, size_t> short_ids;
     uint64_t known = 0;
     for (;; advance()) {
@@ -72,7 +73,7 @@ class Battle {
       return static_cast<double>(all) / seconds / static_cast<double>(clients_.size());
     };
     const auto rate = [&](uint64_t bits, uint64_t bits_before) { return each_a_second(bits - bits_before) / 8; };
-    const Delivery::Totals& totals = worker_.delivery().totals();
+    const ReplicationStats totals = worker_.replicator().stats();
     return {{"mean_client_bytes_s", each_a_second(std::reduce(bytes_.begin(), bytes_.end()))},
             {"first_client_bytes_s", static_cast<double>(bytes_.front()) / seconds},
             {"busiest_client_bytes_s", static_cast<double>(std::ranges::max(bytes_)) / seconds},
@@ -105,7 +106,7 @@ class Battle {
   }
 
   void advance() {
-    const uint64_t backfills = worker_.delivery().totals().backfills;
+    const uint64_t backfills = worker_.replicator().stats().backfills;
     for (const Packet& packet : worker_.advance(give_orders())) {
       Client& client = clients_[packet.viewer];
       if (!client.receive(packet.frame) || client.totals().mismatches != 0)
@@ -115,7 +116,7 @@ class Battle {
     for (const Notice& notice : world_->notices())
       bytes_[notice.player - 1] += framed(protocol::reply_frame(world_->game(), {0, notice.body}).size());
     ++ticks_;
-    if (worker_.delivery().totals().backfills != backfills) last_backfilled_ = ticks_;
+    if (worker_.replicator().stats().backfills != backfills) last_backfilled_ = ticks_;
   }
 
   std::unique_ptr<World> world_;

@@ -31,13 +31,13 @@ std::vector<double> numbers_from_node(const std::string& script, std::vector<std
 std::vector<std::string> frames_of_a_whole_battle(int64_t units, size_t ticks) {
   const std::unique_ptr<World> world = workload("battle", units);
   Worker worker(*world, {.bytes_per_second = 100'000'000});
-  std::vector<std::string> frames = {worker.add_viewer(0, 1)};
+  std::vector<std::string> frames = {worker.replicator().add_viewer({0, 1}, {})};
   const RegionKey last = region_of(tile_centre(world->terrain().width() - 1, world->terrain().height() - 1));
   std::vector<RegionKey> everywhere;
   for (int32_t y = 0; y <= last.y; ++y) {
     for (int32_t x = 0; x <= last.x; ++x) everywhere.push_back({.y = y, .x = x});
   }
-  worker.lend(0, std::move(everywhere));
+  worker.replicator().set_extra_regions(0, everywhere);
   while (frames.size() <= ticks) frames.push_back(worker.advance(scripted_inputs(Survey(*world))).at(0).frame);
   return frames;
 }

@@ -123,7 +123,7 @@ class AttendedWorld {
 
   void show(int32_t tick, std::vector<ViewChanges>& views) const {
     for (size_t nth = 0; nth < views.size(); ++nth)
-      views[nth].note(tick, *world_, worker_.delivery().known_by(connections_[nth]));
+      views[nth].note(tick, *world_, worker_.replicator().predicted_regions(connections_[nth]));
   }
 
  private:

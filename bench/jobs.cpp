@@ -73,7 +73,7 @@ class HelpedServer {
       const Player player = account.player;
       peer.client.log_in({.token = registry.issue_token(player)});
       peer.client.request(Value::of(protocol::SetHelping{}));
-      twin_worker_.add_viewer(peer.connection, player);
+      twin_worker_.replicator().add_viewer({peer.connection, player}, {});
     }
   }
 

@@ -111,8 +111,8 @@ Watched watch(World& world, const std::vector<const Head*>& ships, int warm_up_t
   Worker worker(world);
   Client client({&world.game()});
   for (ViewerId viewer = 0; viewer < ships.size(); ++viewer) {
-    const std::string opening = worker.add_viewer(viewer, ships[viewer]->owner);
-    worker.space_viewer(viewer)->set_camera({.on = ships[viewer]->id});
+    const std::string opening =
+        worker.replicator().add_viewer({viewer, ships[viewer]->owner}, {.camera = {.on = ships[viewer]->id}});
     if (viewer == 0) client.receive(opening);
   }
   const Id eye = ships.front()->id;

@@ -6,7 +6,7 @@
 #include "author/rule_checks.h"
 #include "client/client.h"
 #include "fixed/random.h"
-#include "replication/predicted/delivery.h"
+#include "replication/predicted/region_delivery.h"
 #include "schema/inspect.h"
 #include "sim/game/script.h"
 
@@ -73,7 +73,7 @@ std::optional<Breach> mispredicted(const World& world, const World& replica, con
 std::optional<Breach> check_partial_views(const Trial& trial) {
   const std::unique_ptr<World> world = trial.make_world();
   // A budget that nothing reaches, so that no region falls back to being streamed.
-  Delivery delivery(*world, {.bytes_per_second = 100'000'000});
+  RegionDelivery delivery(*world, {.bytes_per_second = 100'000'000});
   std::deque<Client> clients;
   for (size_t viewer = 0; viewer < viewers; ++viewer)
     (void)clients.emplace_back(std::vector{&trial.game}).receive(delivery.add(viewer, static_cast<Player>(viewer + 1)));

@@ -1,1 +1,1 @@
-myriad_layer(replication USES myriad_protocol)
+myriad_layer(replication USES myriad_protocol myriad_base)

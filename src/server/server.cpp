@@ -21,12 +21,11 @@ Server::Server(World& world, net::Network& network, const Clock& clock, Journal&
       journal_(journal),
       metrics_(metrics),
       sequencer_(journal, world.tick()),
-      worker_(world,
-              {.mode = options.delivery,
-               .bytes_per_second = options.limits.sent_bytes_per_second,
-               .has_whole_world = options.siblings == nullptr},
-              options.stream),
-      gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_requests()),
+      worker_(world, {.mode = options.delivery,
+                      .bytes_per_second = options.limits.sent_bytes_per_second,
+                      .has_whole_world = options.siblings == nullptr,
+                      .space = options.stream}),
+      gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_marks()),
       period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
       next_tick_at_(clock.now() + period_) {}
 

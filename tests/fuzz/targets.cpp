@@ -99,7 +99,7 @@ Inputs server_frame_seeds(DeliveryMode mode) {
   const Point own = Survey(*world).regions_held_by(1).at(0)->bounds.low;
   world->advance({{{.body = Value::of(GroundEdit{{tile_of(own.x) - 3, tile_of(own.y) - 3, 2, 2}, true})}}});
   Worker worker(*world, {mode});
-  std::string frames = worker.add_viewer(1, 1);
+  std::string frames = worker.replicator().add_viewer({1, 1}, {});
   frames.append(between_frames)
       .append(protocol::reply_frame(world->game(), {1, Value::of(protocol::Welcome{Id{1}, 40, "00ff"})}));
   for (int tick = 0; tick < 22; ++tick)

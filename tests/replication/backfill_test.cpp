@@ -66,7 +66,7 @@ TEST_F(Swarm, IsBackfilledWithinTheBudgetAndThenCostsLittle) {
   EXPECT_EQ(replica().known().size(), 2U);
   EXPECT_EQ(replica().streamed().size(), 0U);
   EXPECT_EQ(record_in<Pact>(replica().world().records(), 2).rank, 5);
-  EXPECT_EQ(theatre.delivery.viewers_of(replica().known().front(), 9), std::vector<ViewerId>{0});
+  EXPECT_EQ(theatre.delivery.viewers_predicting(replica().known().front(), 9), std::vector<ViewerId>{0});
   for (int tick = 0; tick < 50; ++tick) {
     ASSERT_EQ(theatre.first_difference(), "");
     theatre.advance();
@@ -166,10 +166,10 @@ TEST(Backfill, OneWhoJoinsABattleLateComesToKnowAllOfIt) {
   const Survey survey(*world);
   for (int tick = 0; tick < 200; ++tick) world->advance(scripted_inputs(survey));
   Theatre theatre(*world, {.bytes_per_second = 5000});
-  theatre.add_player(1, Interest::Scope::whole_affairs);
-  while (theatre.delivery.totals().backfills == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
+  theatre.add_player(1, Interest::Scope::active_area);
+  while (theatre.delivery.stats().backfills == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
   for (int tick = 0; tick < 40; ++tick) theatre.advance(scripted_inputs(survey));
-  EXPECT_EQ(theatre.delivery.totals().backfills, 1U);
+  EXPECT_EQ(theatre.delivery.stats().backfills, 1U);
   EXPECT_GT(Survey(theatre.clients[0].replica()->world()).census().entities, 1800U);
   EXPECT_EQ(theatre.first_difference(), "");
   EXPECT_LE(theatre.busiest_two_seconds(), 10'000U);

@@ -79,7 +79,7 @@ class Bazaar {
   }
 
   void reconnect() {
-    theatre.emplace(*world_, DeliveryOptions{mode_, 1'000'000});
+    theatre.emplace(*world_, ReplicationOptions{mode_, 1'000'000});
     for (const Player player : {1U, 2U}) theatre->add_player(player);
   }
   void restart() {

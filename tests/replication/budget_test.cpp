@@ -54,7 +54,7 @@ TEST(Budget, AScoutAtTheEdgeOfAMeleeStaysWithinItAndStaysCorrect) {
     most_seen = std::max(most_seen, seen.size());
   }
   EXPECT_GT(most_seen, 200U);
-  EXPECT_GT(theatre.delivery.totals().regions_shed, 0U);
+  EXPECT_GT(theatre.delivery.stats().regions_shed, 0U);
   EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
   EXPECT_LE(theatre.busiest_two_seconds(), 32'000U);
   RecordProperty("busiest_two_seconds", static_cast<int>(theatre.busiest_two_seconds()));
@@ -95,7 +95,7 @@ TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCa
       ASSERT_TRUE(drawn == 302 || ordered == 300) << drawn << " at tick " << tick;
     }
     EXPECT_EQ(known(), 1U);
-    EXPECT_EQ(theatre.delivery.totals().regions_shed, 1U);
+    EXPECT_EQ(theatre.delivery.stats().regions_shed, 1U);
     EXPECT_EQ(theatre.in_sight().at(pawn_id(1)).health, 4);
 
     for (int tick = 0; tick < 100; ++tick) theatre.advance();
@@ -136,7 +136,7 @@ TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
 
 TEST(Budget, OnACrowdedServerAStillViewIsSentAFrameASecondUntilSomethingMoves) {
   World world = pawn_world();
-  Theatre theatre(world, {.viewers_for_lulls = 1});
+  Theatre theatre(world, {.viewers_for_idle_batching = 1});
   theatre.add_player(1);
   theatre.advance(throng(0, tile_centre(48, 48)));
   for (int rest = 100; rest < 110; ++rest) {

@@ -42,7 +42,7 @@ std::set<Id> ever_seen(uint64_t seed) {
   return seen;
 }
 
-std::vector<std::string> frames_sent(uint64_t seed, DeliveryOptions options, const std::set<Id>* only) {
+std::vector<std::string> frames_sent(uint64_t seed, ReplicationOptions options, const std::set<Id>* only) {
   World world = pawn_world();
   Theatre theatre(world, options);
   theatre.add_player(1);
@@ -59,7 +59,7 @@ std::vector<std::string> frames_sent(uint64_t seed, DeliveryOptions options, con
 TEST(StrictFog, WorldsThatDifferOnlyInWhatIsNeverSeenSendTheSameBytes) {
   for (uint64_t seed = 1; seed <= seeds(3); ++seed) {
     const std::set<Id> seen = ever_seen(seed);
-    const auto same_bytes = [&](DeliveryOptions options) {
+    const auto same_bytes = [&](ReplicationOptions options) {
       return frames_sent(seed, options, nullptr) == frames_sent(seed, options, &seen);
     };
     EXPECT_TRUE(same_bytes({DeliveryMode::strict_fog})) << "seed " << seed;

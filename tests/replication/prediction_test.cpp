@@ -31,7 +31,7 @@ std::string watch(World& world, uint64_t seed, int ticks, RegionMask dropped, in
     EXPECT_EQ(theatre.clients[viewer].totals().mismatches, 0U);
     EXPECT_LE(theatre.busiest_two_seconds(viewer), static_cast<size_t>(2 * budget));
   }
-  regions_shed += theatre.delivery.totals().regions_shed;
+  regions_shed += theatre.delivery.stats().regions_shed;
   return "";
 }
 
@@ -164,8 +164,8 @@ TEST(Prediction, ViewersWithTheSameMaskShareOneEncoding) {
     theatre.delivery.set_view(viewer, {{.y = 1, .x = 1}, {.y = 1, .x = 2}});
   }
   for (int tick = 0; tick < 30; ++tick) theatre.advance();
-  EXPECT_GT(theatre.delivery.totals().segments_encoded, 0U);
-  EXPECT_EQ(theatre.delivery.totals().segments_sent, 5 * theatre.delivery.totals().segments_encoded);
+  EXPECT_GT(theatre.delivery.stats().segments_encoded, 0U);
+  EXPECT_EQ(theatre.delivery.stats().segments_sent, 5 * theatre.delivery.stats().segments_encoded);
 }
 
 TEST(Prediction, SecretsReachTheirOwnerAndNobodyElse) {
@@ -239,8 +239,8 @@ void keep_a_row_lively(Field& field, int32_t regions, int ticks, const std::func
 TEST(Interest, TakesInAWholeAffairOnlyIfItIsSmallEnoughAndOnlyWhileItLasts) {
   for (const auto& [lively, known] : {std::pair{5, 5U}, std::pair{60, 1U}}) {
     Field field(Terrain({2048, 32}));
-    Interest whole(1, Interest::Scope::whole_affairs);
-    Interest near(1, Interest::Scope::lively_neighbours);
+    Interest whole(1, Interest::Scope::active_area);
+    Interest near(1, Interest::Scope::active_neighbours);
     keep_a_row_lively(field, lively, 100, [&] {
       whole.update(field.world);
       near.update(field.world);
@@ -257,7 +257,7 @@ TEST(Interest, KeepsALivelyNeighbourThatWasOnceInSight) {
   const std::vector<Id> scout = field.place_block(30, 16, 1, 1);
   field.order(frontier::Move{{scout}, tile_centre(10, 16)});
   Interest plain(1);
-  Interest near(1, Interest::Scope::lively_neighbours);
+  Interest near(1, Interest::Scope::active_neighbours);
   keep_a_row_lively(field, 3, 300, [&] {
     plain.update(field.world);
     near.update(field.world);

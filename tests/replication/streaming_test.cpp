@@ -5,7 +5,7 @@
 namespace myriad::testing {
 namespace {
 
-constexpr DeliveryOptions freely_streamed = {DeliveryMode::strict_fog, 1'000'000};
+constexpr ReplicationOptions freely_streamed = {DeliveryMode::strict_fog, 1'000'000};
 
 bool has(const Sighting& sighting, Sighting::Flag flag) { return (sighting.flags & flag) != 0; }
 
@@ -98,7 +98,7 @@ TEST(Streaming, ACrowdBeyondTheBudgetGlidesWithTheOwnAndTheNearFreshest) {
 }
 
 TEST(Streaming, AMoveAfterAnyLengthOfRestShowsAtOnceWhetherStreamedOrPredicted) {
-  for (const DeliveryOptions& options : {DeliveryOptions(freely_streamed), DeliveryOptions()}) {
+  for (const ReplicationOptions& options : {ReplicationOptions(freely_streamed), ReplicationOptions()}) {
     World world = pawn_world();
     Theatre theatre(world, options);
     theatre.add_player(1);

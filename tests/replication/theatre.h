@@ -12,7 +12,7 @@
 #include "client/view/snapshot.h"
 #include "fixed/random.h"
 #include "replication/interest/interest.h"
-#include "replication/predicted/delivery.h"
+#include "replication/predicted/region_delivery.h"
 #include "schema/inspect.h"
 
 namespace myriad::testing {
@@ -48,7 +48,7 @@ inline std::string difference_in(const World& server, const World& replica, cons
 // Nothing that a client asks for is passed on, so there is no healing unless a test does it.
 class Theatre {
  public:
-  explicit Theatre(World& shown, DeliveryOptions options = {.bytes_per_second = 1'000'000})
+  explicit Theatre(World& shown, ReplicationOptions options = {.bytes_per_second = 1'000'000})
       : world(shown), delivery(shown, options) {}
 
   // Viewer n is player n + 1.
@@ -111,7 +111,7 @@ class Theatre {
     delivery.observe_step();
     world.commit();
     for (auto& [viewer, seated] : players_) {
-      if (seated.interest.update(world, delivery.falls_short(viewer)))
+      if (seated.interest.update(world, delivery.is_over_budget(viewer)))
         delivery.set_view(viewer, seated.interest.regions());
     }
     for (const Packet& packet : delivery.finish_tick()) {
@@ -137,7 +137,7 @@ class Theatre {
   }
 
   World& world;
-  Delivery delivery;
+  RegionDelivery delivery;
   std::deque<Client> clients;
   std::vector<size_t> bytes;
   std::vector<std::vector<std::string>> frames;

@@ -4,7 +4,7 @@
 #include "client/client.h"
 #include "client/view/space_scene.h"
 #include "protocol/session/frames.h"
-#include "replication/space/space_delivery.h"
+#include "replication/space/space_replicator.h"
 #include "sim/space/sight.h"
 #include "support/drift_career.h"
 #include "support/sight_gauge.h"
@@ -22,8 +22,11 @@ struct Weather {
 class Watcher {
  public:
   Watcher(World& watched, Player whose, Weather chosen = {}, const StreamRates& rates = {})
-      : world(watched), delivery(watched, rates), weather(chosen), player_(whose) {
-    client.receive(delivery.add(1, whose, chosen.lossy));
+      : world(watched),
+        replicator(watched, rates),
+        weather(chosen),
+        viewer_{.id = 1, .player = whose, .lossy = chosen.lossy} {
+    client.receive(replicator.add_viewer(viewer_, view_));
     client.receive(protocol::reply_frame(world.game(), {0, Value::of(protocol::Welcome{.player = Id{whose}})}));
   }
 
@@ -33,7 +36,7 @@ class Watcher {
       for (; !up_.empty() && up_.begin()->first <= world.tick(); up_.erase(up_.begin()))
         serve(up_.begin()->second, inputs);
       world.advance(std::exchange(inputs, {}));
-      for (Packet& packet : delivery.finish_tick()) {
+      for (Packet& packet : replicator.finish_tick()) {
         bytes += packet.frame.size();
         largest = std::max(largest, packet.frame.size());
         if (recording) recorded.push_back(packet.frame);
@@ -44,6 +47,8 @@ class Watcher {
       gauge.read(world, *client.space());
     }
   }
+
+  void ask(const Value& request) { EXPECT_FALSE(replicator.handle(viewer_, view_, {0, request}).body); }
 
   std::map<Id, const SpaceReplica::Body*> shown() const {
     std::map<Id, const SpaceReplica::Body*> named;
@@ -61,7 +66,7 @@ class Watcher {
   }
 
   World& world;
-  SpaceDelivery delivery;
+  SpaceReplicator replicator;
   Client client{{&drift::game()}};
   Weather weather;
   SightGauge gauge;
@@ -80,14 +85,14 @@ class Watcher {
 
   void serve(const std::string& frame, std::vector<Input>& inputs) {
     const protocol::Request request = *protocol::read_request_frame(world.game(), frame);
-    if (const auto* heard = request.body.as<protocol::Ack>()) return delivery.find(1)->hear(*heard);
-    if (request.body.as<protocol::Resend>() != nullptr) return delivery.resend(1);
-    const std::vector<Input> checked = *check_command(Survey(world), player_, request.body);
+    if (Replicator::is_view_request(request.body)) return ask(request.body);
+    const std::vector<Input> checked = *check_command(Survey(world), viewer_.player, request.body);
     inputs.insert(inputs.end(), checked.begin(), checked.end());
     travel(down_, protocol::reply_frame(world.game(), {request.id, Value::of(protocol::Accepted{world.tick() + 1})}));
   }
 
-  Player player_;
+  ViewerInfo viewer_;
+  ViewSettings view_;
   Random random_{7};
   Wire up_;
   Wire down_;
@@ -163,7 +168,7 @@ TEST(SpaceStream, SizeCountsAndDirectionDoesNot) {
   EXPECT_TRUE(watcher.shown().contains(ahead) && watcher.shown().contains(behind) && watcher.shown().contains(large));
 
   for (int visit = 0; visit < 4; ++visit) {
-    watcher.delivery.find(1)->set_camera({.offset = {0, 0, visit % 2 == 0 ? 19'000 : 0}});
+    watcher.ask(Value::of(protocol::Camera{.offset = {0, 0, visit % 2 == 0 ? 19'000 : 0}}));
     watcher.run(31);
     EXPECT_EQ(watcher.shown().contains(small), visit % 2 == 0);
   }
@@ -198,7 +203,7 @@ TEST(SpaceStream, ConvergesThroughLossReorderingAndDelay) {
   std::vector<Id> ships;
   for (const Player player : {1, 2})
     std::ranges::remove_copy(Survey(*world).service<drift::Company>(player)->ships, std::back_inserter(ships), eye);
-  watcher.delivery.find(1)->set_camera({.on = eye});
+  watcher.ask(Value::of(protocol::Camera{.on = eye}));
   watcher.run(1, {{{.body = Value::of(Removal{})}, ships}});
   watcher.run(8);
   watcher.run(120, {{{.body = Value::of(drift::Orders{})}, {eye}}});

@@ -9,12 +9,12 @@ namespace myriad {
 namespace {
 
 // A browser steps this many in a small part of a tick.
-constexpr size_t most_affair_entities = 12'000;
-constexpr size_t most_affair_regions = 48;
-constexpr Tick ticks_to_afford_an_affair = 100;
+constexpr size_t most_area_entities = 12'000;
+constexpr size_t most_area_regions = 48;
+constexpr Tick ticks_to_afford_an_area = 100;
 constexpr Tick ticks_between_tries = 1200;
 
-bool is_lively(const World& world, const Region* region) {
+bool is_active(const World& world, const Region* region) {
   return region != nullptr && region->stirred_at != 0 && region->stirred_at + Interest::ticks_kept > world.tick();
 }
 
@@ -39,7 +39,7 @@ RegionMask Interest::sight_from(const World& world, const Region& region) const 
   return mask;
 }
 
-uint64_t Interest::stamp_of_holdings(const World& world) const {
+uint64_t Interest::stamp_of_own_regions(const World& world) const {
   uint64_t stamp = 0;
   for (const Player member : party_) {
     for (const Region* region : world.regions().held_by(member)) stamp = hash_step(stamp, region->revision);
@@ -56,7 +56,7 @@ Interest::Entry* Interest::want(const RegionKey& key) {
 }
 
 void Interest::want_what_is_seen(const World& world) {
-  for (auto& entry : entries_) entry.second.wanted = entry.second.beside_a_holding = false;
+  for (auto& entry : entries_) entry.second.wanted = entry.second.beside_own_entities = false;
   for (const Player member : party_) {
     for (const Region* region : world.regions().held_by(member)) {
       Entry* held = region->key.is_hold() ? nullptr : want(region->key);
@@ -67,35 +67,35 @@ void Interest::want_what_is_seen(const World& world) {
         if ((held->sight & mask_of(side)) != 0) {
           want(region->key.beside(side));
         } else if (const auto known = entries_.find(region->key.beside(side)); known != entries_.end()) {
-          known->second.beside_a_holding = true;
+          known->second.beside_own_entities = true;
         }
       }
     }
   }
 }
 
-void Interest::want_whole_affair(const World& world) {
+void Interest::want_active_area(const World& world) {
   // One that is known already may grow by half, so that none comes and goes.
-  const size_t halves = std::exchange(knows_an_affair_, false) ? 3 : 2;
-  std::vector<const Region*> affair;
+  const size_t halves = std::exchange(has_active_area_, false) ? 3 : 2;
+  std::vector<const Region*> area;
   size_t population = 0;
   const auto join = [&](const Region* region) {
-    if (!is_lively(world, region) || region->key.is_hold() || std::ranges::find(affair, region) != affair.end())
+    if (!is_active(world, region) || region->key.is_hold() || std::ranges::find(area, region) != area.end())
       return true;
-    affair.push_back(region);
+    area.push_back(region);
     population += region->population();
-    return affair.size() <= most_affair_regions * halves / 2 && population <= most_affair_entities * halves / 2;
+    return area.size() <= most_area_regions * halves / 2 && population <= most_area_entities * halves / 2;
   };
   if (!std::ranges::all_of(world.regions().held_by(player_), join)) return;
   // NOLINTNEXTLINE(modernize-loop-convert): it grows on the way.
-  for (size_t next = 0; next < affair.size(); ++next) {
-    if (!std::ranges::all_of(affair[next]->neighbours(), join)) return;
+  for (size_t next = 0; next < area.size(); ++next) {
+    if (!std::ranges::all_of(area[next]->neighbours(), join)) return;
   }
-  for (const Region* region : affair) want(region->key);
-  knows_an_affair_ = !affair.empty();
+  for (const Region* region : area) want(region->key);
+  has_active_area_ = !area.empty();
 }
 
-bool Interest::update(const World& world, bool falls_short) {
+bool Interest::update(const World& world, bool over_budget) {
   const Tick now = world.tick();
   if (!is_due(now)) return false;
   if (std::vector<Player> party = Survey(world).sharing_sight_with(player_); party != party_) {
@@ -103,24 +103,24 @@ bool Interest::update(const World& world, bool falls_short) {
     all_wanted_ = false;
     for (auto& entry : entries_) entry.second.revision = 0;
   }
-  const uint64_t stamp = stamp_of_holdings(world);
-  if (std::exchange(stamp_, stamp) == stamp && all_wanted_ && !knows_an_affair_) return false;
+  const uint64_t stamp = stamp_of_own_regions(world);
+  if (std::exchange(stamp_, stamp) == stamp && all_wanted_ && !has_active_area_) return false;
 
   const size_t before = entries_.size();
   want_what_is_seen(world);
-  if (!falls_short || !knows_an_affair_) afforded_at_ = now;
-  if (now - afforded_at_ > ticks_to_afford_an_affair) {
-    knows_an_affair_ = false;
-    no_affair_until_ = now + ticks_between_tries;
+  if (!over_budget || !has_active_area_) afforded_at_ = now;
+  if (now - afforded_at_ > ticks_to_afford_an_area) {
+    has_active_area_ = false;
+    no_active_area_until_ = now + ticks_between_tries;
   }
-  if (scope_ == Scope::whole_affairs && now >= no_affair_until_) want_whole_affair(world);
+  if (scope_ == Scope::active_area && now >= no_active_area_until_) want_active_area(world);
   const bool grew = entries_.size() != before;
   all_wanted_ = true;
   for (auto& [key, entry] : entries_) {
     all_wanted_ &= entry.wanted;
     if (entry.wanted) continue;
     const bool lingers =
-        scope_ != Scope::sight && entry.beside_a_holding && is_lively(world, world.regions().find(key));
+        scope_ != Scope::sight && entry.beside_own_entities && is_active(world, world.regions().find(key));
     if (entry.kept_until == 0 || lingers) entry.kept_until = now + ticks_kept;
   }
   const auto expired = [&](const auto& entry) { return !entry.second.wanted && entry.second.kept_until <= now; };

@@ -1,4 +1,5 @@
-// Which regions a player should know: those that their entities and their allies' can see into, kept for a while after.
+// Interest management for a tile map. A viewer wants the regions that its player's entities and their allies' can see
+// into, and keeps each for a while after.
 #pragma once
 
 #include <cstdint>
@@ -14,26 +15,26 @@ class Interest {
   static constexpr Tick ticks_between_updates = 5;
   static constexpr Tick ticks_kept = 50;
 
-  // What a viewer who predicts pays for is mostly the edge of its view, where that cuts through anything lively.
+  // Prediction costs most where the edge of the view cuts through active regions: those that have changed lately.
   enum class Scope : uint8_t {
     sight,
-    lively_neighbours,  // Once known, those beside a region that it holds are kept.
-    whole_affairs       // And lively regions that join up with its own, if all of them are few enough to know.
+    active_neighbours,  // Also keeps active regions that are next to the player's own.
+    active_area         // Also wants all the active regions connected to the player's own, if they are few enough.
   };
 
   explicit Interest(Player player, Scope scope = Scope::sight) : player_(player), scope_(scope) {}
 
   bool is_due(Tick now) const { return entries_.empty() || (now + player_) % ticks_between_updates == 0; }
-  // Call after every tick on which it is due. True when `regions` has changed. A viewer who keeps falling short
-  // of them is spared the affair, since a part of one costs more than none.
-  bool update(const World& world, bool falls_short = false);
+  // Call after every tick on which it is due. True when `regions` has changed. A viewer that stays over its budget
+  // does without the active area, since part of one costs more than none.
+  bool update(const World& world, bool over_budget = false);
   // In ascending order.
   std::vector<RegionKey> regions() const;
 
  private:
   struct Entry {
     bool wanted = false;
-    bool beside_a_holding = false;
+    bool beside_own_entities = false;
     Tick kept_until = 0;  // Once it is not wanted.
     // Where the player has entities: the regions that they see into, as of this revision.
     uint64_t revision = 0;
@@ -41,10 +42,10 @@ class Interest {
   };
 
   RegionMask sight_from(const World& world, const Region& region) const;
-  uint64_t stamp_of_holdings(const World& world) const;
+  uint64_t stamp_of_own_regions(const World& world) const;
   Entry* want(const RegionKey& key);
   void want_what_is_seen(const World& world);
-  void want_whole_affair(const World& world);
+  void want_active_area(const World& world);
 
   Player player_;
   Scope scope_;
@@ -52,9 +53,9 @@ class Interest {
   std::map<RegionKey, Entry> entries_;
   uint64_t stamp_ = 0;
   bool all_wanted_ = false;
-  bool knows_an_affair_ = false;
+  bool has_active_area_ = false;
   Tick afforded_at_ = 0;
-  Tick no_affair_until_ = 0;
+  Tick no_active_area_until_ = 0;
 };
 
 }  // namespace myriad

@@ -20,8 +20,8 @@ uint64_t stamp_of(const World& world, const RegionKey& key) {
 
 }  // namespace
 
-protocol::SightSources eyes_around(const World& world, std::span<const Player> party,
-                                   std::span<const RegionKey> regions) {
+protocol::SightSources sight_sources_near(const World& world, std::span<const Player> party,
+                                          std::span<const RegionKey> regions) {
   std::vector<Point> eyes;
   for (const Player member : party) {
     for (const Region* held : world.regions().held_by(member)) {
@@ -34,56 +34,57 @@ protocol::SightSources eyes_around(const World& world, std::span<const Player> p
   return protocol::SightSources(std::move(eyes));
 }
 
-void Visibility::look_afresh() {
-  for (auto& entry : patches_) entry.second.stamp.reset();
+void Visibility::invalidate() {
+  for (auto& entry : scanned_) entry.second.stamp.reset();
 }
 
-const Sighted* Visibility::find(Id id) const {
-  const auto found = sighted_.find(id);
-  return found == sighted_.end() ? nullptr : &found->second;
+const VisibleEntity* Visibility::find(Id id) const {
+  const auto found = entities_.find(id);
+  return found == entities_.end() ? nullptr : &found->second;
 }
 
-void Visibility::stir(Sighted& entity) {
-  if (!std::exchange(entity.stirred, true)) stirred_.push_back(&entity);
+void Visibility::mark_dirty(VisibleEntity& entity) {
+  if (!std::exchange(entity.dirty, true)) dirty_.push_back(&entity);
 }
 
-void Visibility::lose_sight_of(Patch& patch) {
-  for (Sighted* entity : patch.seen) {
+void Visibility::lose_sight_of(ScannedRegion& scanned) {
+  for (VisibleEntity* entity : scanned.seen) {
     entity->in_sight = false;
-    stir(*entity);
+    mark_dirty(*entity);
   }
-  patch.seen.clear();
+  scanned.seen.clear();
 }
 
-std::vector<RegionKey> Visibility::look(const World& world) {
+std::vector<RegionKey> Visibility::update(const World& world) {
   const Survey survey(world);
   if (std::vector<Player> party = survey.sharing_sight_with(player_); party != party_) {
     party_ = std::move(party);
-    look_afresh();
+    invalidate();
   }
-  // All are lost before any is found again, since an entity may have crossed from one patch to another.
-  for (auto patch = patches_.begin(); patch != patches_.end();) {
-    const bool kept = std::ranges::binary_search(regions_, patch->first);
-    if (!kept) lose_sight_of(patch->second);
-    patch = kept ? std::next(patch) : patches_.erase(patch);
+  // All are lost before any is found again, since an entity may have crossed from one scanned to another.
+  for (auto scanned = scanned_.begin(); scanned != scanned_.end();) {
+    const bool kept = std::ranges::binary_search(regions_, scanned->first);
+    if (!kept) lose_sight_of(scanned->second);
+    scanned = kept ? std::next(scanned) : scanned_.erase(scanned);
   }
   std::vector<RegionKey> changed;
   for (const RegionKey& key : regions_) {
-    Patch& patch = patches_[key];
+    ScannedRegion& scanned = scanned_[key];
     const uint64_t stamp = stamp_of(world, key);
-    if (std::exchange(patch.stamp, stamp) == stamp) continue;
-    lose_sight_of(patch);
+    if (std::exchange(scanned.stamp, stamp) == stamp) continue;
+    lose_sight_of(scanned);
     changed.push_back(key);
   }
   if (changed.empty()) return changed;
-  protocol::SightSources eyes = eyes_around(world, party_, changed);
+  protocol::SightSources eyes = sight_sources_near(world, party_, changed);
   for (const RegionKey& key : changed) {
-    if (const Region* region = world.regions().find(key)) scan(survey, *region, eyes, patches_[key]);
+    if (const Region* region = world.regions().find(key)) scan(survey, *region, eyes, scanned_[key]);
   }
   return changed;
 }
 
-void Visibility::scan(const Survey& survey, const Region& region, protocol::SightSources& eyes, Patch& patch) {
+void Visibility::scan(const Survey& survey, const Region& region, protocol::SightSources& eyes,
+                      ScannedRegion& scanned) {
   const int32_t sight = survey.world().game().sight;
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     const Rows& rows = region.tables[kind].rows;
@@ -94,19 +95,19 @@ void Visibility::scan(const Survey& survey, const Region& region, protocol::Sigh
       const Look look = survey.look({&head, kind});
       if (!friendly && look.veiled && !eyes.see(head.at, sight, true)) continue;
       if (head.gone) {
-        if (const auto found = sighted_.find(head.id); found != sighted_.end()) found->second.died = true;
+        if (const auto found = entities_.find(head.id); found != entities_.end()) found->second.died = true;
         continue;
       }
-      Sighted& entity = sighted_[head.id];
-      note(entity, head, look);
+      VisibleEntity& entity = entities_[head.id];
+      record(entity, head, look);
       entity.near = friendly || eyes.see(head.at, sight / 2);
-      stir(entity);
-      patch.seen.push_back(&entity);
+      mark_dirty(entity);
+      scanned.seen.push_back(&entity);
     }
   }
 }
 
-void Visibility::note(Sighted& entity, const Head& head, const Look& look) {
+void Visibility::record(VisibleEntity& entity, const Head& head, const Look& look) {
   using protocol::Appearance;
   entity.id = head.id;
   entity.in_sight = true;

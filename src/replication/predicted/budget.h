@@ -12,8 +12,8 @@ namespace myriad {
 class Budget {
  public:
   enum Use : uint8_t {
-    upkeep,  // Whatever cannot wait: the known regions' segments, records, replies and framing.
-    gains,
+    updates,    // Whatever cannot wait: the known regions' segments, records, replies and framing.
+    snapshots,  // Of regions, and a backfill's fragments.
     stream
   };
 
@@ -27,7 +27,7 @@ class Budget {
   int64_t ticks() const { return static_cast<int64_t>(window_.size()); }
   int64_t sixteenths(int64_t count) const { return whole_ * count / 16; }
   int64_t spent(Use use) const { return sums_[use]; }
-  int64_t spent() const { return sums_[upkeep] + sums_[gains] + sums_[stream]; }
+  int64_t spent() const { return sums_[updates] + sums_[snapshots] + sums_[stream]; }
 
   void spend(Use use, int64_t bytes) {
     window_[newest_][use] += bytes;
@@ -44,7 +44,7 @@ class Budget {
   // bursts; it saves up only enough for its largest items.
   int64_t grant_stream(int64_t set_aside) {
     constexpr int64_t least_savings = 512;
-    const int64_t left = sixteenths(15) - set_aside - sums_[upkeep] - sums_[gains];
+    const int64_t left = sixteenths(15) - set_aside - sums_[updates] - sums_[snapshots];
     const int64_t share = std::max(left, sixteenths(1) / 2) / (ticks() + 1);
     stream_credit_ = std::min(stream_credit_ + share, std::max(2 * share, least_savings));
     return std::min(stream_credit_, sixteenths(15) - spent());

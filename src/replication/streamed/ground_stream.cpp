@@ -16,7 +16,7 @@ void GroundStream::set_regions(std::span<const RegionKey> streamed, std::span<co
   covered_.assign(due_.begin(), due_.end());
 }
 
-void GroundStream::look(const World& world, std::span<const RegionKey> stirred) {
+void GroundStream::update(const World& world, std::span<const RegionKey> dirty) {
   const Terrain& terrain = world.terrain();
   if (const auto changed = terrain.changed_since(terrain_revision_)) {
     for (const ChunkKey chunk : *changed) {
@@ -27,14 +27,14 @@ void GroundStream::look(const World& world, std::span<const RegionKey> stirred) 
     due_.insert(covered_.begin(), covered_.end());
   }
   terrain_revision_ = terrain.revision();
-  for (const RegionKey& key : stirred) {
+  for (const RegionKey& key : dirty) {
     if (strict_fog_ && terrain.is_stored(key.chunk())) due_.insert(key);
   }
 }
 
 void GroundStream::write(BitWriter& out, const World& world, std::span<const Player> party, int64_t bits) {
   const size_t end = out.size_bits() + static_cast<size_t>(std::max<int64_t>(bits, 0));
-  for (auto chunk = told_.begin(); told_.size() > chunks_remembered && chunk != told_.end() && out.size_bits() < end;) {
+  for (auto chunk = sent_.begin(); sent_.size() > chunks_remembered && chunk != sent_.end() && out.size_bits() < end;) {
     if (std::ranges::binary_search(covered_, chunk->first)) {
       ++chunk;
       continue;
@@ -42,7 +42,7 @@ void GroundStream::write(BitWriter& out, const World& world, std::span<const Pla
     out.flag(true);
     write_region_key(out, chunk->first, {});
     out.flag(false);
-    chunk = told_.erase(chunk);
+    chunk = sent_.erase(chunk);
   }
   while (!due_.empty() && write_chunk(out, world, party, *due_.begin(), end)) due_.erase(due_.begin());
   out.flag(false);
@@ -53,11 +53,11 @@ bool GroundStream::write_chunk(BitWriter& out, const World& world, std::span<con
                                size_t end) {
   if (!world.terrain().is_stored(key.chunk())) return true;
   const Chunk& real = world.terrain().chunk(key.chunk());
-  const auto found = told_.find(key);
-  const Chunk& held = found != told_.end() ? found->second : untouched_.chunk(key.chunk());
+  const auto found = sent_.find(key);
+  const Chunk& held = found != sent_.end() ? found->second : generated_.chunk(key.chunk());
   if (held == real) return true;
 
-  protocol::SightSources eyes = eyes_around(world, strict_fog_ ? party : std::span<const Player>(), {&key, 1});
+  protocol::SightSources eyes = sight_sources_near(world, strict_fog_ ? party : std::span<const Player>(), {&key, 1});
   std::optional<protocol::TileWriter> writer;
   size_t place = 0;
   for (; place < real.tiles.size(); ++place) {
@@ -70,7 +70,7 @@ bool GroundStream::write_chunk(BitWriter& out, const World& world, std::span<con
       out.flag(true);
       write_region_key(out, key, {});
       out.flag(true);
-      writer.emplace(out, told_.try_emplace(key, held).first->second);
+      writer.emplace(out, sent_.try_emplace(key, held).first->second);
     }
     writer->copy(real, place);
   }

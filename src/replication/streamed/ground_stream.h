@@ -16,24 +16,24 @@ class GroundStream {
   // Past this many, a viewer forgets the chunks that it is away from.
   static constexpr size_t chunks_remembered = 256;
 
-  // Under strict fog a tile is sent only while it is in sight. `untouched` has the world's spec and nothing stored.
-  GroundStream(const Terrain& untouched, bool strict_fog) : untouched_(untouched), strict_fog_(strict_fog) {}
+  // Under strict fog a tile is sent only while it is in sight. `generated` has the world's spec and nothing stored.
+  GroundStream(const Terrain& generated, bool strict_fog) : generated_(generated), strict_fog_(strict_fog) {}
 
   // Both in ascending order.
   void set_regions(std::span<const RegionKey> streamed, std::span<const RegionKey> known);
   // Call on every tick, with the regions in which the party's sight may have changed.
-  void look(const World& world, std::span<const RegionKey> stirred);
+  void update(const World& world, std::span<const RegionKey> dirty);
   // Writes about `bits` at most, and leaves the rest for later.
   void write(BitWriter& out, const World& world, std::span<const Player> party, int64_t bits);
 
  private:
   bool write_chunk(BitWriter& out, const World& world, std::span<const Player> party, const RegionKey& key, size_t end);
 
-  const Terrain& untouched_;
+  const Terrain& generated_;
   bool strict_fog_;
   std::vector<RegionKey> covered_;
   std::set<RegionKey> due_;
-  std::map<RegionKey, Chunk> told_;
+  std::map<RegionKey, Chunk> sent_;
   uint64_t terrain_revision_ = 0;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 using protocol::Appearance;
 
-// The counts and flags that every part has, and the most by which the ground passes its share.
+// The counts and flags that every update has, and the most by which the ground passes its share.
 constexpr int64_t fixed_stream_bits = 192;
 
 // A rule may keep ids and positions of things that its owner cannot see.
@@ -63,7 +63,7 @@ struct Stream::Draft {
   BitWriter states;
   std::map<const Type*, Value> last_states;
   // They can be named only from the next packet on.
-  std::vector<std::pair<Sighted*, uint32_t>> entered;
+  std::vector<std::pair<VisibleEntity*, uint32_t>> entered;
 };
 
 void Stream::set_regions(std::vector<RegionKey> streamed, std::span<const RegionKey> known) {
@@ -73,17 +73,17 @@ void Stream::set_regions(std::vector<RegionKey> streamed, std::span<const Region
 }
 
 bool Stream::write(BitWriter& out, Id id) const {
-  const Sighted* entity = visibility_.find(id);
+  const VisibleEntity* entity = visibility_.find(id);
   if (entity == nullptr || !entity->handle) return false;
   out.number(*entity->handle, protocol::handle_order);
   return true;
 }
 
 // A target is named only if the client has it: streamed and in sight, or in a known region.
-Appearance Stream::shown(const Sighted& entity) const {
+Appearance Stream::shown(const VisibleEntity& entity) const {
   Appearance appearance = entity.now;
   if (appearance.target == Id::none) return appearance;
-  if (const Sighted* target = visibility_.find(appearance.target);
+  if (const VisibleEntity* target = visibility_.find(appearance.target);
       target != nullptr && target->in_sight && target->handle)
     return appearance;
   const Region* region = known_.empty() ? nullptr : world_.regions().directory().find(appearance.target);
@@ -92,35 +92,34 @@ Appearance Stream::shown(const Sighted& entity) const {
 }
 
 // The most urgent first.
-std::vector<Stream::Owed> Stream::reckon() {
-  std::vector<Owed> owed;
+std::vector<Stream::Pending> Stream::prioritise() {
+  std::vector<Pending> pending;
   own_missing_ = 0;
-  std::erase_if(visibility_.stirred(), [&](Sighted* entity) {
+  std::erase_if(visibility_.dirty(), [&](VisibleEntity* entity) {
     if (!entity->in_sight && !entity->handle) {
       visibility_.forget(*entity);
       return true;
     }
-    entity->blow_untold |= entity->striking;
+    entity->strike_unsent |= entity->striking;
     const bool held = entity->in_sight && entity->handle;
-    if (held && !entity->blow_untold && shown(*entity) == entity->told) {
-      entity->ticks_owed = entity->ticks_since_it_moved_off = 0;
+    if (held && !entity->strike_unsent && shown(*entity) == entity->sent) {
+      entity->ticks_waited = entity->ticks_move_waited = 0;
       // Its target can come into sight, or leave it, with no change near it.
-      entity->stirred = entity->now.target != Id::none;
-      return !entity->stirred;
+      entity->dirty = entity->now.target != Id::none;
+      return !entity->dirty;
     }
-    entity->ticks_since_it_moved_off =
-        held && entity->now.at != entity->told.at ? entity->ticks_since_it_moved_off + 1 : 0;
+    entity->ticks_move_waited = held && entity->now.at != entity->sent.at ? entity->ticks_move_waited + 1 : 0;
     const bool own = entity->now.traits[Appearance::owner] == static_cast<int32_t>(player_);
     own_missing_ += own && !entity->handle ? 1 : 0;
-    const bool news = !held || entity->now.traits != entity->told.traits;
+    const bool news = !held || entity->now.traits != entity->sent.traits;
     const uint64_t weight = uint64_t{own ? 3U : entity->near ? 2U : 1U} * (news ? 2 : 1);
-    owed.push_back({entity->in_sight ? ++entity->ticks_owed * weight : UINT64_MAX, entity});
+    pending.push_back({entity->in_sight ? ++entity->ticks_waited * weight : UINT64_MAX, entity});
     return false;
   });
-  std::ranges::sort(owed, [](const Owed& a, const Owed& b) {
-    return a.urgency != b.urgency ? a.urgency > b.urgency : a.entity->id < b.entity->id;
+  std::ranges::sort(pending, [](const Pending& a, const Pending& b) {
+    return a.priority != b.priority ? a.priority > b.priority : a.entity->id < b.entity->id;
   });
-  return owed;
+  return pending;
 }
 
 void Stream::write_state(BitWriter& out, const Draft& draft, uint32_t handle, const Value& state) const {
@@ -135,13 +134,13 @@ void Stream::write_state(BitWriter& out, const Draft& draft, uint32_t handle, co
 }
 
 // False, with nothing changed, if it does not fit.
-bool Stream::add(Draft& draft, Sighted& entity) {
+bool Stream::add(Draft& draft, VisibleEntity& entity) {
   const bool enters = !entity.handle;
   const uint32_t handle =
       entity.handle.value_or(free_handles_.empty() ? static_cast<uint32_t>(by_handle_.size()) : free_handles_.back());
   if (handle >= protocol::most_streamed) return true;
-  const uint32_t late = std::clamp(entity.ticks_since_it_moved_off, 1U, protocol::most_ticks_late + 1) - 1;
-  const protocol::Change change = {shown(entity), late, entity.blow_untold};
+  const uint32_t late = std::clamp(entity.ticks_move_waited, 1U, protocol::most_ticks_late + 1) - 1;
+  const protocol::Change change = {shown(entity), late, entity.strike_unsent};
 
   BitWriter bits;
   std::optional<Coding> ids;
@@ -150,14 +149,14 @@ bool Stream::add(Draft& draft, Sighted& entity) {
     write_id(bits, entity.id, ids.emplace(draft.entry_ids));
     protocol::write_change(bits, change, draft.last_entry, *this);
   } else if (bits.flag(entity.in_sight)) {
-    protocol::write_change(bits, change, entity.told, *this);
+    protocol::write_change(bits, change, entity.sent, *this);
   } else {
     bits.flag(entity.died);
   }
   BitWriter state_bits;
   Value state;
   if (entity.in_sight && change.to.traits[Appearance::owner] == static_cast<int32_t>(player_) &&
-      (enters || change.to.traits[Appearance::activity] != entity.told.traits[Appearance::activity])) {
+      (enters || change.to.traits[Appearance::activity] != entity.sent.traits[Appearance::activity])) {
     state = own_state(world_, entity.id);
     write_state(state_bits, draft, handle, state);
   }
@@ -177,9 +176,9 @@ bool Stream::add(Draft& draft, Sighted& entity) {
   } else {
     draft.changes.push_back({handle, std::move(bits)});
   }
-  entity.told = change.to;
-  entity.blow_untold = false;
-  entity.ticks_owed = entity.ticks_since_it_moved_off = 0;
+  entity.sent = change.to;
+  entity.strike_unsent = false;
+  entity.ticks_waited = entity.ticks_move_waited = 0;
   return true;
 }
 
@@ -200,24 +199,24 @@ void Stream::write_changes(BitWriter& out, Draft& draft) {
 
 uint64_t Stream::checksum() const {
   uint64_t sum = 0;
-  for (const Sighted* entity : by_handle_)
-    sum += entity != nullptr ? protocol::checksum_of(entity->id, entity->told) : 0;
+  for (const VisibleEntity* entity : by_handle_)
+    sum += entity != nullptr ? protocol::checksum_of(entity->id, entity->sent) : 0;
   return sum;
 }
 
-Stream::Part Stream::tell(int64_t most_bytes, bool with_checksum) {
-  ground_.look(world_, visibility_.look(world_));
-  const std::vector<Owed> owed = reckon();
-  Part part;
-  BitWriter& out = part.bits;
+Stream::Update Stream::write_update(int64_t most_bytes, bool with_checksum) {
+  ground_.update(world_, visibility_.update(world_));
+  const std::vector<Pending> pending = prioritise();
+  Update update;
+  BitWriter& out = update.bits;
   const auto bits_left = [&] { return most_bytes * 8 - fixed_stream_bits - static_cast<int64_t>(out.size_bits()); };
-  if (bits_left() <= 0) return part;
+  if (bits_left() <= 0) return update;
 
   const std::vector<std::string>& names = visibility_.names();
-  for (; names_told_ < names.size() && static_cast<int64_t>(names[names_told_].size() + 2) * 8 < bits_left();
-       ++names_told_) {
+  for (; names_sent_ < names.size() && static_cast<int64_t>(names[names_sent_].size() + 2) * 8 < bits_left();
+       ++names_sent_) {
     out.flag(true);
-    out.text(names[names_told_]);
+    out.text(names[names_sent_]);
   }
   out.flag(false);
   ground_.write(out, world_, visibility_.party(), bits_left() / 2);
@@ -226,7 +225,7 @@ Stream::Part Stream::tell(int64_t most_bytes, bool with_checksum) {
   Draft draft;
   draft.bits_left = bits_left();
   draft.handles = by_handle_.size();
-  for (auto next = owed.begin(); names_told_ == names.size() && next != owed.end() && add(draft, *next->entity);)
+  for (auto next = pending.begin(); names_sent_ == names.size() && next != pending.end() && add(draft, *next->entity);)
     ++next;
   if (only_entities && draft.changes.empty() && draft.entered.empty() && !with_checksum) return {};
 
@@ -238,10 +237,10 @@ Stream::Part Stream::tell(int64_t most_bytes, bool with_checksum) {
   for (const auto& [entity, handle] : draft.entered) {
     entity->handle = handle;
     by_handle_[handle] = entity;
-    part.met.push_back(static_cast<Player>(entity->now.traits[Appearance::owner]));
+    update.owners.push_back(static_cast<Player>(entity->now.traits[Appearance::owner]));
   }
   if (out.flag(with_checksum)) out.bits(checksum(), protocol::checksum_bits);
-  return part;
+  return update;
 }
 
 }  // namespace myriad

@@ -179,7 +179,7 @@ void Gateway::watch_backlog(Session& session, uint64_t queued_bytes) {
       log_event(LogLevel::info, "client fell behind",
                 {{"player", session.player}, {"connection", session.connection}, {"queued_bytes", queued_bytes}});
       session.stage = Session::Stage::behind;
-      worker_.remove_viewer(session.connection);
+      worker_.replicator().remove_viewer(session.connection);
     }
     session.backlog = {now, queued_bytes};
   }
@@ -187,12 +187,7 @@ void Gateway::watch_backlog(Session& session, uint64_t queued_bytes) {
 
 void Gateway::open_view(const Session& session) {
   if (session.json || !session.in_world) return;
-  outgoing_.push_back(
-      {session.connection, false, worker_.add_viewer(session.connection, session.player, session.lossy)});
-  if (SpaceViewer* viewer = worker_.space_viewer(session.connection)) {
-    viewer->set_viewports(session.viewports);
-    viewer->set_camera(session.camera);
-  }
+  outgoing_.push_back({session.connection, false, worker_.replicator().add_viewer(session.viewer(), session.view)});
 }
 
 void Gateway::keep_house() {
@@ -236,7 +231,7 @@ void Gateway::reply(Session& session, uint64_t reply_to, Value body) {
   const protocol::Reply message = {reply_to, std::move(body)};
   outgoing_.push_back({session.connection, session.json,
                        session.json ? protocol::json_reply(message) : protocol::reply_frame(game(), message)});
-  worker_.charge(session.connection, outgoing_.back().data.size());
+  worker_.replicator().charge(session.connection, outgoing_.back().data.size());
   if (message.body.as<protocol::Refused>() == nullptr) return;
   metrics_.add(Metrics::Count::requests_refused);
   if (!session.refusals.take(clock_.now())) {
@@ -271,7 +266,7 @@ void Gateway::close(Session& session, const std::string& reason) {
 
 void Gateway::release(Session& session) {
   jobs_.discharge(session.connection);
-  worker_.remove_viewer(session.connection);
+  worker_.replicator().remove_viewer(session.connection);
   lobby_.leave(session.connection, false);
   if (players_.erase({session.player, session.connection}) != 0) registry_.leave(session.player);
 }

@@ -108,8 +108,8 @@ class Gateway {
   void command(Session& session, const protocol::Request& request);
   bool repeat_answer(Session& session, uint64_t request);
   Value judge(Session& session, const protocol::Request& request);
-  void look(Session& session, uint64_t request);
-  void mend(Session& session, const protocol::Resend& resend);
+  void serve_view(Session& session, const protocol::Request& request);
+  bool may_look_at_world(Session& session, uint64_t request);
 
   // gateway_logins.cpp
   void log_in(Session& session, uint64_t request, const protocol::Login& login);
@@ -137,8 +137,7 @@ class Gateway {
   Value block(Player player, const protocol::Block& request);
   bool serve_udp(Session& session, const protocol::Request& request);
 
-  // gateway_space.cpp and gateway_jobs.cpp
-  bool serve_space(Session& session, const protocol::Request& request);
+  // gateway_jobs.cpp
   bool serve_jobs(Session& session, const protocol::Request& request);
 
   // gateway_speed.cpp

@@ -74,7 +74,7 @@ void Gateway::hear_peer(Session& session, const protocol::Request& request) {
 
 void Gateway::leave_world(Session& session) {
   session.in_world = false;
-  worker_.remove_viewer(session.connection);
+  worker_.replicator().remove_viewer(session.connection);
 }
 
 void Gateway::send_to_lobby(Session& session, std::string reason) {

@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "base/logging.h"
 #include "protocol/session/frames.h"
 #include "protocol/session/json_frames.h"
 #include "server/gateway/gateway.h"
@@ -88,13 +87,10 @@ void Gateway::serve(Session& session, const protocol::Request& request) {
                                    });
   } else if (body.as<protocol::LogOut>() != nullptr) {
     log_out(session, request.id);
-  } else if (const auto* resend = body.as<protocol::Resend>()) {
-    if (session.json) return refuse(session, request.id, "resend is for the binary protocol");
-    mend(session, *resend);
-  } else if (body.as<protocol::LookAround>() != nullptr) {
-    look(session, request.id);
-  } else if (!serve_space(session, request) && !serve_lobby(session, request) && !serve_chat(session, request) &&
-             !serve_udp(session, request) && !serve_jobs(session, request)) {
+  } else if (Replicator::is_view_request(body)) {
+    serve_view(session, request);
+  } else if (!serve_lobby(session, request) && !serve_chat(session, request) && !serve_udp(session, request) &&
+             !serve_jobs(session, request)) {
     command(session, request);
   }
 }
@@ -146,34 +142,34 @@ Value Gateway::judge(Session& session, const protocol::Request& request) {
   return Value::of(protocol::Accepted{session.last_command_tick});
 }
 
-void Gateway::look(Session& session, uint64_t request) {
-  if (!session.json) return refuse(session, request, "look is for the JSON protocol");
-  if (session.stage == Session::Stage::behind)
-    return refuse(session, request, "read what has been sent before looking again", true);
-  if (!session.looks.take(clock_.now())) {
-    return refuse(session, request, fmt::format("too many looks: the limit is {} a second", limits_.looks_per_second),
-                  true);
+void Gateway::serve_view(Session& session, const protocol::Request& request) {
+  if (session.json && request.body.as<protocol::LookAround>() != nullptr && !may_look_at_world(session, request.id))
+    return;
+  if (!session.json && request.body.as<protocol::Resend>() != nullptr) {
+    if (!session.in_world || session.stage == Session::Stage::behind || !session.resends.take(clock_.now())) return;
+    metrics_.add(Metrics::Count::checksum_failures);
   }
-  const Room* room = lobby_.room_of(session.connection);
-  const World* seen = room != nullptr ? room->world() : session.in_world ? &world() : nullptr;
-  const Player viewer = room != nullptr ? room->seat_of(session.player) : session.player;
-  if (seen == nullptr || viewer == 0)
-    return refuse(session, request, "you have no place in a world or a match to look from");
-  outgoing_.push_back({session.connection, true, protocol::json_seen(Survey(*seen), viewer, request)});
+  ViewReply answer = worker_.replicator().handle(session.viewer(), session.view, request);
+  if (!answer.frame.empty()) outgoing_.push_back({session.connection, session.json, std::move(answer.frame)});
+  if (answer.body) reply(session, request.id, std::move(answer.body));
 }
 
-void Gateway::mend(Session& session, const protocol::Resend& resend) {
-  if (!session.in_world || session.stage == Session::Stage::behind || !session.resends.take(clock_.now())) return;
-  metrics_.add(Metrics::Count::checksum_failures);
-  std::vector<RegionKey> regions;
-  regions.reserve(resend.regions.size());
-  for (const Point corner : resend.regions) regions.push_back(region_of(corner));
-  log_event(LogLevel::warning, "checksum failed",
-            {{"player", session.player},
-             {"before_tick", world().tick()},
-             {"regions", regions.size()},
-             {"first", regions.empty() ? "all" : fmt::format("{},{}", regions[0].x, regions[0].y)}});
-  worker_.resend(session.connection, regions);
+// If not, the request has been answered.
+bool Gateway::may_look_at_world(Session& session, uint64_t request) {
+  const Room* room = lobby_.room_of(session.connection);
+  if (session.stage == Session::Stage::behind) {
+    refuse(session, request, "read what has been sent before looking again", true);
+  } else if (!session.looks.take(clock_.now())) {
+    refuse(session, request, fmt::format("too many looks: the limit is {} a second", limits_.looks_per_second), true);
+  } else if (room == nullptr && session.in_world) {
+    return true;
+  } else if (room == nullptr || room->world() == nullptr || room->seat_of(session.player) == 0) {
+    refuse(session, request, "you have no place in a world or a match to look from");
+  } else {
+    outgoing_.push_back({session.connection, true,
+                         protocol::json_seen(Survey(*room->world()), room->seat_of(session.player), request)});
+  }
+  return false;
 }
 
 }  // namespace myriad

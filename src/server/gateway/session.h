@@ -10,7 +10,7 @@
 #include "base/token_bucket.h"
 #include "net/network.h"
 #include "protocol/session/messages.h"
-#include "protocol/space/messages.h"
+#include "replication/replicator.h"
 #include "server/accounts/authenticator.h"
 #include "server/match/room_context.h"
 
@@ -52,6 +52,7 @@ struct Session {
   bool is_waiting() const { return stage == Stage::applying || stage == Stage::arriving; }
   bool is_welcomed() const { return stage == Stage::playing || stage == Stage::behind; }
 
+  ViewerInfo viewer() const { return {connection, player, json, lossy}; }
   Visitor visitor() const { return {connection, player, json, applicant.exempt ? "" : applicant.address}; }
 
   net::Connection connection;
@@ -77,8 +78,7 @@ struct Session {
   bool in_world = false;  // Otherwise in the lobby, or in one of its rooms.
   std::string room_asked_for;
   std::vector<uint64_t> briefed;  // The hash of each part of its briefing, as last sent.
-  protocol::Viewports viewports;
-  protocol::Camera camera;
+  ViewSettings view;
   std::optional<Tick> welcome_due;      // Empty while a cluster has yet to supply its part of the world.
   std::vector<protocol::Request> held;  // Sent between the login and its answer.
   Tick last_command_tick = 0;

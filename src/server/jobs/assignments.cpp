@@ -79,7 +79,7 @@ void Assignments::recruit(Player player, Crew& crew, const Freight& freight) {
   // Delivery spaces the regions out, so a recruit needs no room for all of them at once.
   Freight spaced = freight;
   const int64_t whole = freight.bytes_for({});
-  const int64_t room = worker_.delivery().most_spare_bytes() / 4;
+  const int64_t room = worker_.replicator().most_spare_bytes() / 4;
   for (int64_t& bytes : spaced.region_bytes) bytes = bytes * std::min(whole, room) / whole;
   helpers_.fill(members, limits_.voters, Helpers::Role::voter, spaced, [&](const Helper& helper) {
     return helper.armies.size() < limits_.armies_per_helper && helper.misses <= 1 &&
@@ -105,7 +105,7 @@ void Assignments::lend_to(const Helper& helper) {
   }
   std::ranges::sort(regions);
   regions.erase(std::unique(regions.begin(), regions.end()), regions.end());
-  worker_.lend(helper.connection, std::move(regions));
+  worker_.replicator().set_extra_regions(helper.connection, regions);
 }
 
 void Assignments::withdraw(Helper& helper) {

@@ -97,14 +97,15 @@ bool Helpers::can_take(const Helper& helper, const Freight& freight) const {
   const Clock::Time now = clock_.now();
   return helper.jobs_in_hand < most_jobs_in_hand && helper.resting_until <= now &&
          TokenBucket(helper.offers).take(now) &&
-         freight.bytes_for(delivery_.known_by(helper.connection)) < delivery_.spare_bytes(helper.connection);
+         freight.bytes_for(replicator_.predicted_regions(helper.connection)) <
+             replicator_.spare_bytes(helper.connection);
 }
 
 // Lower is better: how soon it should answer, then how much it must be sent. All who would answer in two thirds of the
 // time allowed are equal, or liars would win seats merely by sitting close to the server.
 std::pair<int64_t, int64_t> Helpers::rank_of(const Helper& helper, const Freight& freight) const {
-  const int64_t bytes = freight.bytes_for(delivery_.known_by(helper.connection));
-  const Clock::Time sending = Clock::Time(std::chrono::seconds(1)) * bytes / delivery_.spare_bytes(helper.connection);
+  const int64_t bytes = freight.bytes_for(replicator_.predicted_regions(helper.connection));
+  const Clock::Time sending = Clock::Time(std::chrono::seconds(1)) * bytes / replicator_.spare_bytes(helper.connection);
   return {(sending + helper.pace) * 3 / std::chrono::milliseconds(2 * limits_.answer_ms), bytes};
 }
 
@@ -135,7 +136,7 @@ void Helpers::fill(std::vector<Helper*>& panel, size_t size, Role role, const Fr
   // One seat of a new panel goes by lot alone, so that nothing which liars control can give them all of it.
   if (panel.empty() && size > 1 && !candidates.empty()) panel.push_back(candidates.front());
   for (const RegionKey& key : freight.regions) {
-    for (const ViewerId viewer : delivery_.viewers_of(key, candidates_per_seat)) consider(find(viewer));
+    for (const ViewerId viewer : replicator_.viewers_predicting(key, candidates_per_seat)) consider(find(viewer));
   }
 
   std::ranges::stable_sort(candidates, {}, [&](const Helper* helper) { return rank_of(*helper, freight); });

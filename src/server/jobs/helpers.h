@@ -57,7 +57,7 @@ class Helpers {
   using Filter = std::function<bool(const Helper&)>;
 
   Helpers(AccountRegistry& registry, const Worker& worker, const Clock& clock, const JobLimits& limits, Random random)
-      : registry_(registry), delivery_(worker.delivery()), clock_(clock), limits_(limits), random_(random) {}
+      : registry_(registry), replicator_(worker.replicator()), clock_(clock), limits_(limits), random_(random) {}
 
   void add(net::Connection connection, Player player, std::string address);
   void remove(net::Connection connection);
@@ -81,7 +81,7 @@ class Helpers {
   std::pair<int64_t, int64_t> rank_of(const Helper& helper, const Freight& freight) const;
 
   AccountRegistry& registry_;
-  const Delivery& delivery_;
+  const Replicator& replicator_;
   const Clock& clock_;
   JobLimits limits_;
   Random random_;

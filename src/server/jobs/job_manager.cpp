@@ -133,7 +133,7 @@ bool JobManager::hand_out(const Survey& survey, Player player, size_t number, co
   assignments_.note_foes(survey, player, freight.regions);
   const int64_t scene_bytes = freight.bytes_for({}) - freight.header_bytes;
   if (freight.regions.size() > most_scene_regions ||
-      scene_bytes > most_scene_seconds * worker_.delivery().most_spare_bytes())
+      scene_bytes > most_scene_seconds * worker_.replicator().most_spare_bytes())
     return false;
   const auto is_neutral = [&](const Helper& helper) { return !assignments_.is_foe(player, helper.player); };
 
@@ -156,8 +156,8 @@ bool JobManager::hand_out(const Survey& survey, Player player, size_t number, co
   Ballot& ballot = ballots_.try_emplace(last_id_, std::move(task), player, deadline).first->second;
   latest_[{player, number}] = last_id_;
   header_bytes_[number] = std::min(static_cast<int64_t>(ballot.offer.header_bytes()) + Budget::frame_bytes,
-                                   worker_.delivery().most_spare_bytes() / 2);
-  for (Helper* helper : panel) offer(ballot, *helper, worker_.delivery().known_by(helper->connection));
+                                   worker_.replicator().most_spare_bytes() / 2);
+  for (Helper* helper : panel) offer(ballot, *helper, worker_.replicator().predicted_regions(helper->connection));
   if (!quorate) recompute(ballot, Metrics::Count::jobs_kept);
   return true;
 }
@@ -166,7 +166,7 @@ void JobManager::offer(Ballot& ballot, Helper& helper, std::span<const RegionKey
   const Clock::Time now = clock_.now();
   std::string frame = ballot.offer.frame(ballot.task, known);
   // The choice went by an estimate.
-  const bool fits = static_cast<int64_t>(frame.size()) <= worker_.delivery().spare_bytes(helper.connection);
+  const bool fits = static_cast<int64_t>(frame.size()) <= worker_.replicator().spare_bytes(helper.connection);
   ballot.votes.push_back({helper.connection, helper.player, helper.address,
                           helpers_.role_of(helper.player) == Helpers::Role::voter, now,
                           fits ? Vote::Stage::awaited : Vote::Stage::withdrawn});
@@ -206,7 +206,7 @@ void JobManager::do_chores(const Survey& survey) {
 }
 
 void JobManager::send(net::Connection connection, std::string frame) {
-  worker_.charge(connection, frame.size());
+  worker_.replicator().charge(connection, frame.size());
   frames_.push_back({connection, false, std::move(frame)});
 }
 

@@ -42,7 +42,7 @@ std::string_view cause_of(const net::Outgoing& message) {
   }
 }
 
-Json bytes_by_cause(const std::map<std::string_view, uint64_t>& by_frame, const Delivery::Totals& totals) {
+Json bytes_by_cause(const std::map<std::string_view, uint64_t>& by_frame, const ReplicationStats& totals) {
   Json bytes = {{"far messages", totals.segment_bits.far_messages / 8},
                 {"corrections", totals.segment_bits.corrections / 8},
                 {"entities entering", totals.segment_bits.arrivals / 8},
@@ -184,7 +184,7 @@ Json Monitor::overview(Server& server) {
   json["seconds"] = std::chrono::duration<double>(clock_.now()).count();
   json["online"] = server.gateway().registry().players_online();
   json["phases"] = std::move(phases);
-  json["bytes"] = bytes_by_cause(bytes_by_frame_, server.worker().delivery().totals());
+  json["bytes"] = bytes_by_cause(bytes_by_frame_, server.worker().replicator().stats());
   return json;
 }
 

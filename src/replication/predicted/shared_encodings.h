@@ -1,0 +1,46 @@
+// What one tick encodes once for all viewers: regions' segments, snapshots and checksums.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "protocol/world/segment.h"
+#include "replication/predicted/subscriptions.h"
+
+namespace myriad {
+
+struct EncodedSegment {
+  BitWriter bits;  // Empty when the viewer can work out the whole tick.
+  protocol::SegmentBits sizes;
+};
+
+class SharedEncodings {
+ public:
+  struct RegionSegments {
+    std::vector<const BorderCrossing*> arrivals;
+    // Viewers who know the same regions around this one need the same segment.
+    std::map<RegionMask, EncodedSegment> by_known;
+  };
+
+  explicit SharedEncodings(const World& world) : world_(world) {}
+
+  // Call between the world's step and its commit. It has each subscribed region that may need a segment.
+  const std::map<RegionKey, RegionSegments>& encode_segments(const Subscriptions& subscriptions);
+
+  // The rest are for after the commit.
+  const BitWriter& snapshot(const RegionKey& key, int64_t most_bytes);
+  // Works these out in parallel, ahead of `checksum`. They may repeat.
+  void prepare_checksums(std::vector<RegionKey> keys);
+  uint64_t checksum(const RegionKey& key) const;
+
+  void end_tick();
+
+ private:
+  const World& world_;
+  std::map<RegionKey, RegionSegments> segments_;
+  std::map<std::pair<RegionKey, int64_t>, BitWriter> snapshots_;
+  std::vector<std::pair<RegionKey, uint64_t>> checksums_;  // In ascending order.
+};
+
+}  // namespace myriad

@@ -1,0 +1,38 @@
+// Which channels need each region's segments. The world is told, so that it records witnesses only where they matter.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/world.h"
+
+namespace myriad {
+
+class ViewerChannel;
+
+class Subscriptions {
+ public:
+  struct Subscriber {
+    ViewerChannel* channel = nullptr;
+    RegionMask known = 0;    // Which of the nine regions the viewer knows.
+    bool measuring = false;  // Its segments are counted, but not sent.
+  };
+
+  explicit Subscriptions(World& world) : world_(world) {}
+
+  bool empty() const { return subscribers_.empty(); }
+  std::span<const Subscriber> to(const RegionKey& key) const;
+
+  // Replaces the channel's subscription to the region, if it has one.
+  void set(const RegionKey& key, const Subscriber& subscriber);
+  void erase(const RegionKey& key, const ViewerChannel* channel);
+
+ private:
+  void watch(const RegionKey& key, std::span<const Subscriber> subscribers);
+
+  World& world_;
+  std::unordered_map<RegionKey, std::vector<Subscriber>, RegionKeyHash> subscribers_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,110 @@
+// The server's side of replication: it turns each tick of one world into packets for that world's viewers. Callers
+// need not know how, or what kind of world it is. A new way to deliver a world is a new subclass.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "protocol/session/messages.h"
+#include "protocol/space/messages.h"
+#include "protocol/world/segment.h"
+#include "replication/options.h"
+#include "sim/world.h"
+
+namespace myriad {
+
+using ViewerId = uint64_t;
+
+struct Packet {
+  ViewerId viewer = 0;
+  std::string frame;
+  bool reliable = true;
+};
+
+struct ViewerInfo {
+  ViewerId id = 0;
+  Player player = 0;
+  bool json = false;   // A JSON client is never added as a viewer, but may look around.
+  bool lossy = false;  // Its unreliable packets may be lost.
+};
+
+// What a client has asked to see. Its session keeps this, so that it outlasts the viewer's removal during a resync.
+struct ViewSettings {
+  protocol::Viewports viewports = {};
+  protocol::Camera camera = {};
+};
+
+// Either may be empty.
+struct ViewReply {
+  Value body = {};         // To send as the request's reply.
+  std::string frame = {};  // To send as it is, in the client's own protocol.
+};
+
+struct ReplicationStats {
+  uint64_t segments_encoded = 0;
+  uint64_t segments_sent = 0;
+  protocol::SegmentBits segment_bits;  // After compression, divided in proportion to their sizes before it.
+  uint64_t view_bits = 0;              // Region snapshots, and lists of regions to drop.
+  uint64_t stream_bits = 0;
+  uint64_t regions_resent = 0;
+  uint64_t regions_shed = 0;  // From prediction to streaming.
+  uint64_t backfills = 0;     // Those that were completed.
+};
+
+class Replicator {
+ public:
+  explicit Replicator(const World& world) : world_(world) {}
+  Replicator(const Replicator&) = delete;
+  Replicator& operator=(const Replicator&) = delete;
+  virtual ~Replicator() = default;
+
+  // A tick calls these three in order: between the world's step and its commit, after the commit, and last.
+  virtual void observe_step() {}
+  virtual void update_interest() {}
+  virtual std::vector<Packet> finish_tick() = 0;
+
+  // Everything below is for between ticks. An unknown viewer is ignored.
+
+  // Returns the frame that makes the client discard its state. A viewer that is already there starts again.
+  virtual std::string add_viewer(const ViewerInfo& viewer, const ViewSettings& settings) = 0;
+  virtual void remove_viewer(ViewerId viewer) = 0;
+  // Counts another frame on the viewer's connection against its bandwidth budget.
+  virtual void charge(ViewerId /*viewer*/, size_t /*bytes*/) {}
+
+  // A camera, viewports, an ack, a look around, or a request for a resync.
+  static bool is_view_request(const Value& body);
+  // Answers one of those, and keeps in `settings` what it changes. Rate limits are the caller's.
+  ViewReply handle(const ViewerInfo& viewer, ViewSettings& settings, const protocol::Request& request);
+
+  // For jobs, which are cheap to offer to a client that already predicts their regions. Lists of regions are in
+  // ascending order.
+  virtual std::span<const RegionKey> predicted_regions(ViewerId /*viewer*/) const { return {}; }
+  virtual std::vector<ViewerId> viewers_predicting(const RegionKey& /*key*/, size_t /*most*/) const { return {}; }
+  // What could be sent to it now and leave half of its budget for its own play.
+  virtual int64_t spare_bytes(ViewerId /*viewer*/) const { return 0; }
+  virtual int64_t most_spare_bytes() const { return 0; }
+  // The viewer is sent these as well as the regions that it sees, until the next call.
+  virtual void set_extra_regions(ViewerId /*viewer*/, std::span<const RegionKey> /*regions*/) {}
+
+  virtual ReplicationStats stats() const { return {}; }
+
+ protected:
+  const World& world() const { return world_; }
+  static ViewReply refusal(std::string reason);
+
+ private:
+  // The client's checksums of these regions failed. None means all.
+  virtual void resync(ViewerId viewer, std::span<const RegionKey> regions) = 0;
+  // A camera, viewports or an ack. Only a world in space takes them.
+  virtual ViewReply handle_camera(const ViewerInfo& viewer, ViewSettings& settings, const Value& body);
+
+  const World& world_;
+};
+
+// For a persistent world, flat or in space.
+std::unique_ptr<Replicator> make_replicator(World& world, const ReplicationOptions& options = {});
+
+}  // namespace myriad
