@@ -112,7 +112,7 @@ class AttendedWorld {
     const bool twin_first = sealed.tick % 2 == 0;
     if (twin_first) step_twin();
     spent.attended = cpu_seconds_of([&] {
-      gateway_.acknowledge(sealed);
+      gateway_.commands().acknowledge(sealed);
       gateway_.publish_tick(worker_.advance(std::move(sealed.inputs)));
       gateway_.flush();
     });

@@ -67,8 +67,8 @@ class HelpedServer {
     for (size_t nth = 0; nth < helping_clients; ++nth) {
       Peer& peer = peers_.emplace_back(Peer{network_.open(protocol::binary_subprotocol)});
       AccountRegistry& registry = gateway_.registry();
-      Account account = *registry.enrol("helper " + std::to_string(nth), "", SIZE_MAX);
-      account.standing = full_standing;
+      Account account = *registry.create_account("helper " + std::to_string(nth), "", SIZE_MAX);
+      account.standing = full_reputation;
       registry.update(account);
       const Player player = account.player;
       peer.client.log_in({.token = registry.issue_token(player)});
@@ -117,12 +117,12 @@ class HelpedServer {
     charge(spent_.managing_ms, [&] {
       for (const net::Event& event : events) gateway_.handle(event);
     });
-    const auto taken = [&](Player player) { return gateway_.is_present(player); };
-    in_turn([&] { charge(spent_.managing_ms, [&] { gateway_.play_scripts(taken); }); },
+    const auto taken = [&](Player player) { return gateway_.is_connected_here(player); };
+    in_turn([&] { charge(spent_.managing_ms, [&] { gateway_.jobs().play_scripts(taken); }); },
             [&] { charge(spent_.alone_ms, [&] { scripted_inputs(Survey(*twin_), taken); }); });
     sequencer_.seal();
     SealedTick sealed = *sequencer_.take_durable();
-    gateway_.acknowledge(sealed);
+    gateway_.commands().acknowledge(sealed);
     std::vector<Input> copies = sealed.inputs;
     std::vector<Packet> packets;
     std::vector<Packet> twin_packets;

@@ -41,7 +41,7 @@ Members enrol_members(const World& world, const DataFolder& data, size_t count) 
   AccountRegistry registry(world, clock, {}, data.accounts());
   Members members;
   for (size_t nth = 0; nth < count; ++nth) {
-    members.players.push_back(registry.enrol({}, {}, count)->player);
+    members.players.push_back(registry.create_account({}, {}, count)->player);
     if (nth % 5 == 0) members.tokens.push_back(registry.issue_token(members.players.back()));
   }
   return members;

@@ -4,7 +4,7 @@
 
 #include "client/client.h"
 #include "client/replica/replay_player.h"
-#include "server/match/match.h"
+#include "server/match/lockstep_simulation.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -34,7 +34,7 @@ struct AgedMatch {
     if (!replay.fault().empty()) throw std::runtime_error(replay.fault());
   }
 
-  Match match;
+  LockstepSimulation match;
   size_t bytes = 0;
 };
 

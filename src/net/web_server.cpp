@@ -48,7 +48,7 @@ class Server final : public ThreadedNetwork<WebServer, UdpServer> {
 
  private:
   Listener listener_;
-  RequestRouter router_;
+  HttpRouter router_;
   Forwarders forwarders_;
 };
 

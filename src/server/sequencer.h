@@ -33,6 +33,7 @@ class Sequencer {
 
   // Returns the tick on which the inputs will land.
   Tick submit(std::vector<Input> inputs, std::optional<Receipt> receipt = {});
+  Tick open_tick() const { return open_.tick; }
   size_t inputs_waiting() const { return open_.inputs.size(); }
 
   bool has_sealed() const { return sealed_.has_value(); }

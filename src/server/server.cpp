@@ -23,9 +23,9 @@ Server::Server(World& world, net::Network& network, const Clock& clock, Journal&
       sequencer_(journal, world.tick()),
       worker_(world, {.mode = options.delivery,
                       .bytes_per_second = options.limits.sent_bytes_per_second,
-                      .has_whole_world = options.siblings == nullptr,
+                      .has_whole_world = options.other_gateways == nullptr,
                       .space = options.stream}),
-      gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_marks()),
+      gateway_(network, clock, sequencer_, worker_, metrics, options, journal.recovered_requests()),
       period_(Clock::Time(std::chrono::seconds(1)) / world.game().ticks_per_second),
       next_tick_at_(clock.now() + period_) {}
 
@@ -36,9 +36,9 @@ Clock::Time Server::longest_wait() const {
 }
 
 void Server::hear(Clock::Time longest_wait) {
-  const Clock::Time until_round = std::max(gateway_.next_round_at() - clock_.now(), Clock::Time(0));
+  const Clock::Time until_round = std::max(gateway_.lobby().next_tick_at() - clock_.now(), Clock::Time(0));
   for (const net::Event& event : network_.poll(std::min(longest_wait, until_round))) gateway_.handle(event);
-  gateway_.run_matches();
+  gateway_.lobby().run_due(worker_.world().parallel());
 }
 
 void Server::attend(Clock::Time longest_wait) {
@@ -52,7 +52,7 @@ void Server::run_once() {
   hear(longest_wait());
   if (!sequencer_.has_sealed() && clock_.now() >= next_tick_at_) {
     worker_.phases().start();
-    gateway_.play_scripts([&](Player player) { return gateway_.is_present(player); });
+    gateway_.jobs().play_scripts([&](Player player) { return gateway_.is_connected_here(player); });
     worker_.phases().lap(Phase::scripts);
     sequencer_.seal();
     worker_.phases().lap(Phase::saving);
@@ -70,7 +70,7 @@ void Server::run_tick(SealedTick sealed) {
   const Clock::Time start = clock_.now();
   PhaseTimes& phases = worker_.phases();
   phases.start();
-  gateway_.acknowledge(sealed);
+  gateway_.commands().acknowledge(sealed);
   gateway_.flush();
   phases.lap(Phase::sending);
   std::vector<Packet> packets = worker_.advance(std::move(sealed.inputs));

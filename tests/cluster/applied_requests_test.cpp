@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "fixed/random.h"
-#include "server/gateway/command_history.h"
+#include "server/handlers/command_history.h"
 
 namespace myriad {
 namespace {

@@ -9,7 +9,7 @@
 #include "import/scenario_file.h"
 #include "net/address/address.h"
 #include "net/http/header_text.h"
-#include "net/http/request_router.h"
+#include "net/http/http_router.h"
 #include "net/http/url.h"
 #include "protocol/session/frames.h"
 #include "protocol/session/json_frames.h"

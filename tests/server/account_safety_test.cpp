@@ -114,8 +114,8 @@ TEST(Renumbering, AnAccountFromAServerOfMatchesNeverOwnsAComputersRealm) {
     {
       const World vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
       AccountRegistry registry(vacant, rig.clock, {}, rig.options.accounts_file);
-      token = registry.issue_token(registry.enrol("ada", "a hash", 100)->player);
-      for (Player nth = 0; nth < seats; ++nth) registry.enrol(fmt::format("bob {}", nth), "a hash", 100);
+      token = registry.issue_token(registry.create_account("ada", "a hash", 100)->player);
+      for (Player nth = 0; nth < seats; ++nth) registry.create_account(fmt::format("bob {}", nth), "a hash", 100);
       Account last = *registry.find(seats + 1);
       last.blocked = {1};
       registry.update(last);
@@ -129,7 +129,7 @@ TEST(Renumbering, AnAccountFromAServerOfMatchesNeverOwnsAComputersRealm) {
       EXPECT_EQ(registry.named("ada")->player, seats + 2);
       EXPECT_EQ(registry.find(seats + 1)->blocked, std::vector<Player>{seats + 2});
       EXPECT_EQ(registry.audit_log().size(), seats);
-      EXPECT_EQ(registry.title_of(1), "Computer 1");
+      EXPECT_EQ(registry.display_name(1), "Computer 1");
     }
     EXPECT_EQ(rig.owned_by(1), realm);
     JsonPeer& ada = rig.json();
@@ -144,7 +144,8 @@ TEST(Renumbering, AFolderThatHasHadAWorldGivesOutNoneOfItsNumbers) {
   const Player seats = rig.world->charter().seats.scripted;
   rig.server.reset();
   const World vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
-  EXPECT_EQ(AccountRegistry(vacant, rig.clock, {}, rig.options.accounts_file).enrol("", "", 100)->player, seats + 1);
+  EXPECT_EQ(AccountRegistry(vacant, rig.clock, {}, rig.options.accounts_file).create_account("", "", 100)->player,
+            seats + 1);
 }
 
 TEST(NetworkLimits, NoAddressOrPrefixFillsTheAccountsHoweverLongItTakes) {

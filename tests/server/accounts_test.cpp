@@ -189,7 +189,7 @@ TEST(Accounts, AFailingDiskTurnsNewcomersAwayUntilItMends) {
   other.execute("CREATE TRIGGER failing BEFORE INSERT ON tokens BEGIN SELECT raise(FAIL, 'no room'); END");
   JsonPeer& waiting = rig.json();
   waiting.send(R"({"type":"login","id":1})");
-  rig.run_until([&] { return !rig.server->gateway().registry().trouble().empty(); });
+  rig.run_until([&] { return !rig.server->gateway().registry().write_error().empty(); });
   EXPECT_TRUE(is_refusal(rig.json().log_in(), "cannot save accounts"));
   other.execute("DROP TRIGGER failing");
   EXPECT_EQ(waiting.await(1)["type"], "welcome");

@@ -12,7 +12,8 @@ namespace {
 
 BitsPeer& registered_peer(Rig& rig) {
   AccountRegistry& registry = rig.server->gateway().registry();
-  const Player player = registry.enrol("helper " + std::to_string(rig.bits_peers.size()), "", SIZE_MAX)->player;
+  const Player player =
+      registry.create_account("helper " + std::to_string(rig.bits_peers.size()), "", SIZE_MAX)->player;
   return rig.bits(0, {.token = registry.issue_token(player)});
 }
 

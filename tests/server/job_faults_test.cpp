@@ -26,7 +26,7 @@ JobTally play_with_a_bad_fifth(const std::vector<Conduct>& conducts, uint64_t se
             rig.jobs("accepted") + rig.jobs("verified") + rig.jobs("kept") + rig.metric("myriad_jobs_open"));
   EXPECT_GT(rig.jobs("accepted"), 0.8 * rig.metric("myriad_jobs_total"));
   for (const JobHelper& helper : rig.helpers) {
-    const bool excluded = rig.standing_of(helper) == Account::caught_lying;
+    const bool excluded = rig.reputation_of(helper) == Account::caught_lying;
     EXPECT_TRUE(excluded ? helper.lies > 0 : helper.conduct != Conduct::lies) << helper.peer.client.player();
   }
 
@@ -95,11 +95,11 @@ TEST(JobFaults, AMajorityOfLiarsCannotOutvoteOneHonestHelper) {
   rig.play(60);
   EXPECT_EQ(rig.tally.wrong + rig.lost(), 0U);
   EXPECT_EQ(rig.metric("myriad_helpers_excluded_total"), 2);
-  EXPECT_EQ(rig.standing_of(honest), full_standing);
+  EXPECT_EQ(rig.reputation_of(honest), full_reputation);
 }
 
 TEST(JobFaults, ADissentThatComesAfterTheVerdictStillConvictsThoseWhoWereBelieved) {
-  JobRig rig(1, {.jobs = {.trials = full_standing, .sample_percent = 0}});
+  JobRig rig(1, {.jobs = {.trials = full_reputation, .sample_percent = 0}});
   rig.enlist_many(3, Conduct::lies);
   JobHelper& novice = rig.enlist(Conduct::honest, 0);
   rig.play(1);
@@ -107,7 +107,7 @@ TEST(JobFaults, ADissentThatComesAfterTheVerdictStillConvictsThoseWhoWereBelieve
   rig.play(40);
   EXPECT_GT(rig.tally.wrong, 0U) << "the lie was accepted before the novice answered";
   EXPECT_EQ(rig.metric("myriad_helpers_excluded_total"), 3);
-  EXPECT_GT(rig.standing_of(novice), 0);
+  EXPECT_GT(rig.reputation_of(novice), 0);
 }
 
 TEST(JobFaults, ComingBackOnANewConnectionDoesNotCutARestShort) {

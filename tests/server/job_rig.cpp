@@ -60,7 +60,7 @@ JobHelper& JobRig::enlist(Conduct conduct, int32_t standing, const std::string& 
   peer.connection = network.open(protocol::binary_subprotocol, address);
   // With a token, so that no thread's timing decides the tick on which it joins.
   AccountRegistry& registry = server->gateway().registry();
-  Account account = *registry.enrol("helper " + std::to_string(helpers.size()), "", SIZE_MAX);
+  Account account = *registry.create_account("helper " + std::to_string(helpers.size()), "", SIZE_MAX);
   account.standing = standing;
   registry.update(account);
   peer.client.log_in({.token = registry.issue_token(account.player)});
@@ -72,7 +72,7 @@ void JobRig::enlist_many(size_t count, Conduct conduct) {
   for (; count > 0; --count) enlist(conduct);
 }
 
-int32_t JobRig::standing_of(const JobHelper& helper) const {
+int32_t JobRig::reputation_of(const JobHelper& helper) const {
   return server->gateway().registry().find(helper.peer.client.player())->standing;
 }
 

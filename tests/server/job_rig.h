@@ -43,11 +43,11 @@ struct JobTally {
 struct JobRig : Rig {
   explicit JobRig(int64_t herds, GatewayOptions chosen = {}, uint64_t seed = 1);
 
-  JobHelper& enlist(Conduct conduct = Conduct::honest, int32_t standing = full_standing,
+  JobHelper& enlist(Conduct conduct = Conduct::honest, int32_t standing = full_reputation,
                     const std::string& address = "");
   void enlist_many(size_t count, Conduct conduct = Conduct::honest);
   void play(int ticks);
-  int32_t standing_of(const JobHelper& helper) const;
+  int32_t reputation_of(const JobHelper& helper) const;
   // Jobs that should have had their results by now.
   size_t lost() const;
   double jobs(const std::string& which) const { return metric("myriad_jobs_" + which + "_total"); }

@@ -177,10 +177,10 @@ TEST(Jobs, ANewAccountIsOnTrialAndDecidesNothing) {
 TEST(Jobs, OneIpv6NetworkHasOneVote) {
   JobRig rig(1);
   for (const char* address : {"2001:db8:1::1", "2001:db8:1:ff00::1", "192.0.2.1"})
-    rig.enlist(Conduct::honest, full_standing, address);
+    rig.enlist(Conduct::honest, full_reputation, address);
   rig.play(50);
   EXPECT_EQ(rig.metric("myriad_job_offer_bytes_total"), 0);
-  rig.enlist(Conduct::honest, full_standing, "2001:db8:2::1");
+  rig.enlist(Conduct::honest, full_reputation, "2001:db8:2::1");
   rig.play(50);
   EXPECT_GT(rig.jobs("accepted"), 0);
 }
@@ -188,14 +188,14 @@ TEST(Jobs, OneIpv6NetworkHasOneVote) {
 TEST(Jobs, OneAddressOrAccountHasOneVote) {
   JobRig rig(1);
   for (const char* address : {"192.0.2.1", "192.0.2.1", "192.0.2.2"})
-    rig.enlist(Conduct::honest, full_standing, address);
+    rig.enlist(Conduct::honest, full_reputation, address);
   rig.play(5);
   BitsPeer& second = rig.bits(0, {.token = rig.helpers[2].peer.heard<protocol::Welcome>()[0].token});
   second.ask(Value::of(protocol::SetHelping{}));
   rig.play(50);
   EXPECT_EQ(rig.metric("myriad_helpers"), 4);
   EXPECT_EQ(rig.metric("myriad_job_offer_bytes_total"), 0);
-  rig.enlist(Conduct::honest, full_standing, "192.0.2.3");
+  rig.enlist(Conduct::honest, full_reputation, "192.0.2.3");
   rig.play(50);
   EXPECT_GT(rig.jobs("accepted"), 0);
   expect_all_right(rig);
@@ -221,10 +221,10 @@ TEST(Jobs, StandingOutlastsARestartUntilTheOperatorPardons) {
        ++tick)
     rig.play(1);
   rig.play(2);
-  const int32_t earned = rig.standing_of(novice);
+  const int32_t earned = rig.reputation_of(novice);
   rig.restart();
   EXPECT_GT(earned, 0);
-  EXPECT_EQ(rig.standing_of(novice), earned);
+  EXPECT_EQ(rig.reputation_of(novice), earned);
 
   liar.peer.connect();
   const auto role = [&] { return liar.peer.ask(Value::of(protocol::SetHelping{})).as<protocol::HelperStatus>()->role; };

@@ -115,7 +115,7 @@ TEST(Lobby, KeepsItsLimits) {
   EXPECT_EQ(json_visitor(rig).ask(watch)["type"], "done");
   EXPECT_TRUE(is_refusal(json_visitor(rig).ask(watch), "1 spectators"));
 
-  for (uint32_t sent = 0; sent < 10 * moves_per_second; ++sent) second.send(R"({"type":"list_rooms"})");
+  for (uint32_t sent = 0; sent < 10 * CostlyRequestLimit::per_second; ++sent) second.send(R"({"type":"list_rooms"})");
   rig.tick();
   EXPECT_TRUE(is_refusal(second.heard("refused"), "too many lobby requests"));
 }

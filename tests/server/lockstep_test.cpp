@@ -179,9 +179,9 @@ TEST(Lockstep, PausesAreSharedAndLimited) {
   EXPECT_EQ(peers[1]->ask(march_order(*peers[1], 2)).as<protocol::Accepted>()->tick, paused_on + 1);
   rig.tick(20);
   EXPECT_EQ(tick_at(*peers[1]), paused_on);
-  rig.tick(1, Room::longest_pause);
+  rig.tick(1, Match::longest_pause);
   EXPECT_GT(tick_at(*peers[1]), paused_on);
-  for (uint32_t used = 1; used < Room::pauses_per_seat; ++used) {
+  for (uint32_t used = 1; used < Match::pauses_per_seat; ++used) {
     EXPECT_TRUE(is_done(pause(0, true)));
     EXPECT_TRUE(is_done(pause(1, false)));
   }
@@ -224,7 +224,7 @@ TEST(Desync, OneThatRecursEndsTheMatchOrRemovesTheSpectator) {
   BitsPeer& spectator = rig.join(*peers[0], true);
   for (const BitsPeer* odd : {&spectator, peers[1]}) {
     EXPECT_EQ(peers[0]->client.room()->stage, protocol::RoomStage::playing);
-    for (uint32_t count = 0; count < Room::most_desyncs; ++count) {
+    for (uint32_t count = 0; count < Match::most_desyncs; ++count) {
       plant_fault(*odd);
       rig.tick(3);
     }

@@ -86,7 +86,7 @@ TEST(Names, ThoseThatTheServerShowsAreRefused) {
   std::vector<std::string> names = {"guest 10", "GUEST 7",     "Gu\u0435st 4", "Guest l",  "Guest\u00a04", "Guest ４",
                                     "Computer", "Cornputer 2", "P1ayer 9",     "Guest 4.", "_Guest 4'"};
   for (const Player player : {guest, Player{1}, Player{900}, last_player})
-    names.push_back(rig.server->gateway().registry().title_of(player));
+    names.push_back(rig.server->gateway().registry().display_name(player));
   for (const std::string& name : names) EXPECT_TRUE(is_refusal(sign_up_as(rig, name), "the server gives")) << name;
   for (const char* name : {"Guest star", "player1", "Wilds", "Computer 4 life"})
     EXPECT_EQ(fault_in_name(name), std::nullopt);

@@ -62,7 +62,7 @@ Phrases EventDigest::take_report(Surroundings& around) {
   };
   const auto crowd = [&](const Things& things) {
     return fmt::format("{}{}, {}", things.size() == 1 ? "" : kinds_in_words(things, 3) + ". Nearest: ",
-                       around.title_of(*things.front()), around.way_to(things.front()->at));
+                       around.display_name(*things.front()), around.way_to(things.front()->at));
   };
   Phrases lines;
   if (const Things hurt = take(hurt_); !hurt.empty()) lines.push_back(sentence("under attack: " + crowd(hurt)));

@@ -36,7 +36,7 @@ std::optional<Spot> compass_step(const std::string& word) {
 
 std::string Questions::brief_line(const Thing& thing) {
   const bool hurt = thing.side != Thing::Side::nobody && thing.health < thing.most_health;
-  return sentence(in_a_row({around_.title_of(thing), around_.way_to(thing.at),
+  return sentence(in_a_row({around_.display_name(thing), around_.way_to(thing.at),
                             thing.activity == "idle" ? "" : spaced(thing.activity),
                             hurt ? fmt::format("health {} of {}", thing.health, thing.most_health) : ""}));
 }
@@ -46,9 +46,10 @@ Phrases Questions::look() {
   for (const std::string side : {"strangers", "yours", "allied", "neutral"}) {
     const Things things = around_.matching({side});
     if (things.empty()) continue;
-    lines.push_back(sentence(fmt::format("{}: {}. Nearest: {}, {}", side, kinds_in_words(things, 6),
-                                         side == "yours" ? around_.name_of(*things[0]) : around_.title_of(*things[0]),
-                                         around_.way_to(things[0]->at))));
+    lines.push_back(
+        sentence(fmt::format("{}: {}. Nearest: {}, {}", side, kinds_in_words(things, 6),
+                             side == "yours" ? around_.name_of(*things[0]) : around_.display_name(*things[0]),
+                             around_.way_to(things[0]->at))));
   }
   std::vector<Scene::Landmark> landmarks = around_.scene().landmarks;
   std::ranges::sort(landmarks, {}, [](const Scene::Landmark& landmark) { return span_of(landmark.at); });
@@ -132,7 +133,7 @@ Phrases Questions::about(const Phrases& words) {
   const Thing& thing = **found;
   const Scene& scene = around_.scene();
   around_.it = thing.id;
-  Phrases parts = {around_.title_of(thing), around_.way_to(thing.at)};
+  Phrases parts = {around_.display_name(thing), around_.way_to(thing.at)};
   if (!scene.in_space) parts.push_back("at " + map_place(thing.at));
   if (const Thing* ship = scene.pilot ? around_.find(scene.pilot->id) : nullptr; ship != nullptr && ship != &thing) {
     const Spot gap = thing.at - ship->at;
@@ -149,7 +150,7 @@ Phrases Questions::about(const Phrases& words) {
   }
   parts.push_back(spaced(thing.activity));
   if (scene.pilot && thing.id == scene.pilot->id) parts.push_back(space_distance(scene.pilot->speed) + " a second");
-  if (const Thing* target = around_.find(thing.target)) parts.push_back("target " + around_.title_of(*target));
+  if (const Thing* target = around_.find(thing.target)) parts.push_back("target " + around_.display_name(*target));
   if (thing.progress % 100 != 0) parts.push_back(fmt::format("{} percent done", thing.progress));
   for (const auto& [name, amount] : thing.details) parts.push_back(fmt::format("{} {}", spaced(name), amount));
   if (thing.side == Thing::Side::allied || thing.side == Thing::Side::stranger)

@@ -137,7 +137,7 @@ std::string Surroundings::name_of(const Thing& thing) {
   return fmt::format("{} {}", spaced(thing.kind), number_of(thing.id));
 }
 
-std::string Surroundings::title_of(const Thing& thing) {
+std::string Surroundings::display_name(const Thing& thing) {
   if (thing.side == Thing::Side::nobody) return name_of(thing);
   if (thing.side == Thing::Side::own) return "your " + name_of(thing);
   return fmt::format("{}{}'s {}", thing.side == Thing::Side::allied ? "ally " : "", player_name(thing.owner),

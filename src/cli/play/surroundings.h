@@ -39,7 +39,7 @@ class Surroundings {
   // "worker 3".
   std::string name_of(const Thing& thing);
   // "your worker 3", "ada's archer 9".
-  std::string title_of(const Thing& thing);
+  std::string display_name(const Thing& thing);
   std::string player_name(Player player) const;
   // From here.
   std::string way_to(const Spot& spot) const;

@@ -6,7 +6,7 @@
 
 #include "cli/world_flags.h"
 #include "net/web_server.h"
-#include "server/match/room_context.h"
+#include "server/match/lobby_options.h"
 #include "store/replay/recording_store.h"
 
 namespace myriad::cli {

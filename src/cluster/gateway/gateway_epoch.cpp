@@ -23,7 +23,7 @@ void GatewayEpoch::run(std::vector<AccountChange> unwritten) {
   const Clock::Time begun_at = context_.clock.now();
   while (!context_.asked_to_stop()) {
     const Clock::Time until_round =
-        server_ ? server_->gateway().next_round_at() - context_.clock.now() : heartbeat_period;
+        server_ ? server_->gateway().lobby().next_tick_at() - context_.clock.now() : heartbeat_period;
     connection_.listen(std::min(server_ ? role_.poll_period : heartbeat_period, until_round));
     keep_up();
     if (server_) server_->attend({});
@@ -130,15 +130,15 @@ void GatewayEpoch::run_tick(TickPlan plan) {
   SealedTick sealed = std::move(sealed_.front());
   sealed_.pop_front();
   sealed.inputs = std::move(entry.inputs);
-  server_->gateway().note_marks(entry.requests);
+  server_->gateway().commands().history().note(entry.requests);
   // The coordinator drops a command if another gateway got a later one of that client in first.
   std::erase_if(sealed.receipts, [this](const Receipt& receipt) {
     if (!requests_.has_passed_over(receipt.player, receipt.client, receipt.request)) return false;
-    server_->gateway().withdraw(receipt);
+    server_->gateway().commands().withdraw(receipt);
     return true;
   });
   server_->run_tick(std::move(sealed));
-  server_->gateway().play_scripts([this](Player player) { return !is_ward(player); });
+  server_->gateway().jobs().play_scripts([this](Player player) { return !is_ward(player); });
 }
 
 void GatewayEpoch::open_server() {
@@ -146,7 +146,7 @@ void GatewayEpoch::open_server() {
   accounts_->refresh();
   accounts_->take_news();
   GatewayOptions options = role_.options;
-  options.siblings = this;
+  options.other_gateways = this;
   Journal& journal = *this;
   server_ = std::make_unique<Server>(replica_->world(), role_.network, context_.clock, journal, role_.metrics, options);
   last_answered_ = replica_->world().tick();

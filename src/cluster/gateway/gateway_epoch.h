@@ -30,9 +30,9 @@ class GatewayEpoch : private OtherGateways, private NoJournal {
 
  private:
   AccountStore& accounts() override { return *accounts_; }
-  bool is_supplied(Player player) const override;
+  bool has_regions_of(Player player) const override;
   bool is_connected_elsewhere(Player player) const override { return presence_.is_connected(player, self()); }
-  void summon(Player player) override;
+  void request_regions_of(Player player) override;
   void announce(const std::string& text) override { dismiss(0, text); }
   void dismiss(Player player, const std::string& reason) override;
   void relay(const protocol::Chat& chat) override;

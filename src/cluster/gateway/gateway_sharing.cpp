@@ -40,12 +40,12 @@ bool GatewayEpoch::load_accounts() {
   return true;
 }
 
-bool GatewayEpoch::is_supplied(Player player) const {
+bool GatewayEpoch::has_regions_of(Player player) const {
   return std::ranges::binary_search(presence_.gateways().at(self()).players, player) &&
          std::ranges::binary_search(roster_.players, player);
 }
 
-void GatewayEpoch::summon(Player player) { summoned_until_[player] = last_answered_ + ticks_summoned; }
+void GatewayEpoch::request_regions_of(Player player) { summoned_until_[player] = last_answered_ + ticks_summoned; }
 
 void GatewayEpoch::dismiss(Player player, const std::string& reason) {
   connection_.messenger.send(Recipients::gateways, Topic::order, {}, pack(Order{player, reason}));
@@ -63,19 +63,20 @@ bool GatewayEpoch::hear_sibling(const ClusterMessage& message) {
   if (message.topic == Topic::chat && server_) {
     BitReader in(message.body);
     const auto chat = read_record<protocol::Chat>(in);
-    if (in.finish()) server_->gateway().hear_chat(chat);
+    if (in.finish()) server_->gateway().chat().receive_relayed(chat);
   }
   if (message.topic == Topic::order && server_) {
     const auto order = unpack<Order>(message.body);
-    server_->gateway().dismiss(order.player, order.text);
-    if (order.player == 0) server_->gateway().broadcast(Value::of(protocol::Announcement{order.text}));
+    server_->gateway().outbox().dismiss(order.player, order.text);
+    if (order.player == 0) server_->gateway().outbox().broadcast(Value::of(protocol::Announcement{order.text}));
   }
   return message.when.epoch == 0;
 }
 
 Roster GatewayEpoch::take_roster() {
   const World& world = replica_->world();
-  Roster roster = {.players = server_->gateway().players(), .has_helpers = server_->gateway().has_helpers()};
+  Roster roster = {.players = server_->gateway().sessions().players(),
+                   .has_helpers = !server_->gateway().jobs().is_idle()};
   std::erase_if(summoned_until_, [this](const auto& entry) { return entry.second < last_answered_; });
   for (const auto& entry : summoned_until_) {
     const auto place = std::ranges::lower_bound(roster.players, entry.first);

@@ -6,7 +6,7 @@
 
 #include "net/address/forwarders.h"
 #include "net/address/proxy_header.h"
-#include "net/http/request_router.h"
+#include "net/http/http_router.h"
 #include "net/udp/udp.h"
 #include "net/websockets/session.h"
 
@@ -56,7 +56,7 @@ inline std::string head_of(const Response& response, bool keep_alive) {
 class AcceptedSession final : public Session {
  public:
   struct Setting {
-    RequestRouter& router;
+    HttpRouter& router;
     Forwarders& forwarders;
     size_t most_connections;
   };

@@ -28,6 +28,13 @@ class BriefingSender {
     return news;
   }
 
+  // The parts of the briefing that differ from those last returned.
+  std::vector<Value> changes(const World& world, Player player) {
+    std::vector<Value> news;
+    add_changes(world, player, news);
+    return news;
+  }
+
  private:
   void add_changes(const World& world, Player player, std::vector<Value>& news) {
     if (world.game().briefing == nullptr) return;

@@ -36,15 +36,15 @@ AccountRegistry::AccountRegistry(const World& world, const Clock& clock, const A
   AccountRecords records = store_.take_records();
   // The world may be newer than the file, if that was lost or restored. Nobody may inherit a stranger's army.
   last_player_ = std::max(records.last_player, highest_player_in(world));
-  for (Account& account : records.accounts) remember(std::move(account));
+  for (Account& account : records.accounts) index_account(std::move(account));
   for (const Token& token : records.tokens) apply(token);
   invites_.insert(records.invites.begin(), records.invites.end());
   audit_log_.assign(records.audit_log.begin(), records.audit_log.end());
-  for (Player seat = 1; seat <= seats_.open; ++seat) review_seat(seat);
+  for (Player seat = 1; seat <= seats_.open; ++seat) update_seat_availability(seat);
   for (const NetworkBan& ban : records.network_bans) apply(ban);
   apply(UptimeReached{records.uptime});
   // The file may next be served without the world.
-  if (shared == nullptr && last_player_ > records.last_player) make(NumberTaken{last_player_});
+  if (shared == nullptr && last_player_ > records.last_player) commit_change(NumberTaken{last_player_});
   vacate_reserved_players();
 }
 
@@ -53,10 +53,10 @@ bool AccountRegistry::vacate_reserved_players() {
   if (changes.empty()) return true;
   if (!store_.claim(changes)) return false;
   const Player last_before = last_player_;
-  for (const AccountChange& change : changes) make(change);
+  for (const AccountChange& change : changes) commit_change(change);
   for (const auto& [player, account] : std::ranges::subrange(accounts_.upper_bound(last_before), accounts_.end())) {
     log_event(LogLevel::warning, "account renumbered, since its number is a player of the scenario",
-              {{"name", title_of(player)}, {"was", account.former_player}, {"player", player}});
+              {{"name", display_name(player)}, {"was", account.former_player}, {"player", player}});
     audit(fmt::format("the server renumbered player {} to {}", account.former_player, player));
   }
   return true;
@@ -67,7 +67,7 @@ const Account* AccountRegistry::find(Player player) const {
   return found == accounts_.end() ? nullptr : &found->second;
 }
 
-std::string AccountRegistry::title_of(Player player) const {
+std::string AccountRegistry::display_name(Player player) const {
   const Account* account = find(player);
   if (account != nullptr && !account->is_guest()) return account->name;
   if (player == world_builder) return std::string(builder_title);
@@ -84,8 +84,8 @@ Player AccountRegistry::next_player(size_t most_accounts) const {
   return accounts_.size() < most_accounts && last_player_ + 1 < world_builder ? last_player_ + 1 : 0;
 }
 
-const Account* AccountRegistry::enrol(std::string name, std::string password_hash, size_t most_accounts,
-                                      std::string_view invite, const std::string& address) {
+const Account* AccountRegistry::create_account(std::string name, std::string password_hash, size_t most_accounts,
+                                               std::string_view invite, const std::string& address) {
   const Player player = next_player(most_accounts);
   std::vector<AccountChange> changes = {Account{.player = player,
                                                 .name = std::move(name),
@@ -95,11 +95,11 @@ const Account* AccountRegistry::enrol(std::string name, std::string password_has
   if (!invite.empty()) changes.emplace_back(InviteSpent{invite_digest(invite)});
   for (const std::string& digest : tokens_.digests_of(player)) changes.emplace_back(TokenErased{digest});
   if (player == 0 || !store_.claim(changes)) return nullptr;
-  for (AccountChange& change : changes) make(std::move(change));
+  for (AccountChange& change : changes) commit_change(std::move(change));
   return find(player);
 }
 
-void AccountRegistry::update(Account account) { make(std::move(account)); }
+void AccountRegistry::update(Account account) { commit_change(std::move(account)); }
 
 void AccountRegistry::note_address(Player player, const std::string& address) {
   const std::string network = net::network_of(address);
@@ -123,19 +123,19 @@ bool AccountRegistry::change_password(Player player, std::string password_hash, 
   if (!store_.claim(changes)) return false;
   for (AccountChange& change : changes) {
     if (const auto* revoked = std::get_if<TokenErased>(&change)) on_revoked(player, revoked->digest);
-    make(std::move(change));
+    commit_change(std::move(change));
   }
   return true;
 }
 
-void AccountRegistry::make(AccountChange change) {
+void AccountRegistry::commit_change(AccountChange change) {
   store_.note(change);
   apply(std::move(change));
 }
 
 void AccountRegistry::apply(AccountChange change) {
   if (auto* account = std::get_if<Account>(&change)) {
-    remember(std::move(*account));
+    index_account(std::move(*account));
   } else if (const auto* token = std::get_if<Token>(&change)) {
     tokens_.put(*token);
   } else if (auto* entry = std::get_if<AuditEntry>(&change)) {
@@ -148,8 +148,8 @@ void AccountRegistry::apply(AccountChange change) {
   } else if (const auto* revoked = std::get_if<TokenErased>(&change)) {
     tokens_.erase(revoked->digest);
   } else if (const auto* erased = std::get_if<AccountErased>(&change)) {
-    forget(erased->player);
-    review_seat(erased->player);
+    unindex_account(erased->player);
+    update_seat_availability(erased->player);
   } else if (const auto* taken = std::get_if<NumberTaken>(&change)) {
     last_player_ = std::max(last_player_, taken->player);
   } else if (auto* ban = std::get_if<NetworkBan>(&change)) {
@@ -162,12 +162,12 @@ void AccountRegistry::apply(AccountChange change) {
   }
 }
 
-void AccountRegistry::hear_news() {
+void AccountRegistry::apply_remote_changes() {
   for (AccountChange& change : store_.take_news()) {
     if (const auto* account = std::get_if<Account>(&change); account != nullptr && account->banned)
-      on_shut_out(account->player, account->ban_notice());
+      on_locked_out(account->player, account->ban_notice());
     if (const auto* erased = std::get_if<AccountErased>(&change))
-      on_shut_out(erased->player, "this account has been deleted");
+      on_locked_out(erased->player, "this account has been deleted");
     if (const auto* revoked = std::get_if<TokenErased>(&change)) {
       if (const Token* token = tokens_.find(revoked->digest)) on_revoked(token->player, token->digest);
     }
@@ -178,23 +178,23 @@ void AccountRegistry::hear_news() {
 bool AccountRegistry::refresh() {
   store_.commit();
   const bool current = store_.refresh();
-  hear_news();
+  apply_remote_changes();
   return current;
 }
 
-void AccountRegistry::remember(Account account) {
+void AccountRegistry::index_account(Account account) {
   const Player player = account.player;
   if (const Account* known = find(player);
       known == nullptr || known->name != account.name || known->origin != account.origin) {
-    forget(player);
+    unindex_account(player);
     if (!account.is_guest()) names_.add(account.name, player);
     origins_.add(account.origin);
   }
   accounts_[player] = std::move(account);
-  review_seat(player);
+  update_seat_availability(player);
 }
 
-void AccountRegistry::forget(Player player) {
+void AccountRegistry::unindex_account(Player player) {
   const auto gone = accounts_.extract(player);
   if (!gone) return;
   if (!gone.mapped().is_guest()) names_.remove(gone.mapped().name, player);
@@ -203,10 +203,10 @@ void AccountRegistry::forget(Player player) {
 
 void AccountRegistry::erase(Player player) {
   revoke_tokens(player);
-  make(AccountErased{player});
+  commit_change(AccountErased{player});
 }
 
-void AccountRegistry::review_seat(Player player) {
+void AccountRegistry::update_seat_availability(Player player) {
   if (player > seats_.open) return;
   unused_seats_.erase(player);
   abandoned_seats_.erase(player);
@@ -223,10 +223,10 @@ std::string AccountRegistry::issue_token(Player player) {
   if (const std::vector<std::string> held = tokens_.digests_of(player); held.size() >= most_tokens_per_player) {
     // A connection that outlived its token would outlive a change of password too.
     on_revoked(player, held.front());
-    forget_token(held.front());
+    erase_token(held.front());
   }
   std::string secret = random_secret(token_bytes);
-  make(tokens_.used_now(digest_of(secret), player));
+  commit_change(tokens_.used_now(digest_of(secret), player));
   return secret;
 }
 
@@ -234,27 +234,27 @@ const Account* AccountRegistry::redeem_token(std::string_view token) {
   const Token* held = tokens_.find(digest_of(token));
   if (held == nullptr || tokens_.has_expired(*held)) return nullptr;
   const Player player = held->player;
-  if (std::optional<Token> renewed = tokens_.renewal_of(*held)) make(std::move(*renewed));
+  if (std::optional<Token> renewed = tokens_.renewal_of(*held)) commit_change(std::move(*renewed));
   return find(player);
 }
 
-void AccountRegistry::forget_token(const std::string& digest) {
-  if (tokens_.find(digest) != nullptr) make(TokenErased{digest});
+void AccountRegistry::erase_token(const std::string& digest) {
+  if (tokens_.find(digest) != nullptr) commit_change(TokenErased{digest});
 }
 
-void AccountRegistry::revoke_token(std::string_view token) { forget_token(digest_of(token)); }
+void AccountRegistry::revoke_token(std::string_view token) { erase_token(digest_of(token)); }
 
 void AccountRegistry::revoke_tokens(Player player) {
-  for (const std::string& digest : tokens_.digests_of(player)) forget_token(digest);
+  for (const std::string& digest : tokens_.digests_of(player)) erase_token(digest);
 }
 
 void AccountRegistry::sweep() {
-  if (const std::optional<UptimeReached> uptime = tokens_.uptime_to_store()) make(*uptime);
+  if (const std::optional<UptimeReached> uptime = tokens_.uptime_to_store()) commit_change(*uptime);
   std::vector<std::string> expired;
   for (const auto& [digest, token] : tokens_.all()) {
     if (tokens_.has_expired(token) && !is_in_use(token.player)) expired.push_back(digest);
   }
-  for (const std::string& digest : expired) forget_token(digest);
+  for (const std::string& digest : expired) erase_token(digest);
   std::vector<Player> locked_out;
   for (const auto& [player, account] : accounts_) {
     if (account.is_guest() && !is_in_use(player) && tokens_.digests_of(player).empty()) locked_out.push_back(player);
@@ -264,22 +264,24 @@ void AccountRegistry::sweep() {
 
 std::string AccountRegistry::issue_invite() {
   std::string code = random_secret(invite_bytes);
-  make(InviteIssued{invite_digest(code)});
+  commit_change(InviteIssued{invite_digest(code)});
   return code;
 }
 
 bool AccountRegistry::has_invite(std::string_view code) const { return invites_.contains(invite_digest(code)); }
 
-void AccountRegistry::audit(std::string action) { make(AuditEntry{clock_.calendar().count(), std::move(action)}); }
+void AccountRegistry::audit(std::string action) {
+  commit_change(AuditEntry{clock_.calendar().count(), std::move(action)});
+}
 
 void AccountRegistry::enter(Player player) {
   ++connections_[player];
-  review_seat(player);
+  update_seat_availability(player);
 }
 
 void AccountRegistry::leave(Player player) {
   if (--connections_.at(player) == 0) connections_.erase(player);
-  review_seat(player);
+  update_seat_availability(player);
 }
 
 uint32_t AccountRegistry::connections_of(Player player) const {
@@ -293,7 +295,7 @@ void AccountRegistry::when_durable(std::function<void()> done) {
 
 void AccountRegistry::deliver() {
   store_.commit();
-  hear_news();
+  apply_remote_changes();
   while (!awaiting_disk_.empty() && awaiting_disk_.front().first <= store_.durable_changes()) {
     const std::function<void()> done = std::move(awaiting_disk_.front().second);
     awaiting_disk_.pop_front();

@@ -33,7 +33,7 @@ class AccountRegistry {
                   AccountStore* shared = nullptr, const Limits& limits = {});
 
   // Called before an account is banned or erased through another gateway.
-  std::function<void(Player, const std::string& reason)> on_shut_out = [](Player, const std::string&) {};
+  std::function<void(Player, const std::string& reason)> on_locked_out = [](Player, const std::string&) {};
   // Likewise for a token, given its digest, and for those that a change of password or a newer token revokes.
   std::function<void(Player, const std::string& digest)> on_revoked = [](Player, const std::string&) {};
   // Called after a network is banned, through any gateway.
@@ -50,13 +50,13 @@ class AccountRegistry {
   const Account* named(std::string_view name) const { return find(names_.find(name)); }
   const NameIndex& names() const { return names_; }
   // What others see the player called.
-  std::string title_of(Player player) const;
+  std::string display_name(Player player) const;
   bool is_seat(Player player) const { return player <= seats_.scripted; }
 
   // Takes a scenario's seat that nobody has had, then one that a guest has left, and only then a new number.
   // Null if there is no room, or if another gateway has changed anything since `refresh`. It spends the invite.
-  const Account* enrol(std::string name, std::string password_hash, size_t most_accounts, std::string_view invite = {},
-                       const std::string& address = {});
+  const Account* create_account(std::string name, std::string password_hash, size_t most_accounts,
+                                std::string_view invite = {}, const std::string& address = {});
   bool has_room(size_t most_accounts) const { return next_player(most_accounts) != 0; }
   // The accounts that each address has made.
   const net::AddressCounts& origins() const { return origins_; }
@@ -81,9 +81,9 @@ class AccountRegistry {
 
   const NetworkBans& network_bans() const { return network_bans_; }
   void ban_network(const net::AddressRange& range, std::string reason) {
-    make(NetworkBan{range.text(), std::move(reason)});
+    commit_change(NetworkBan{range.text(), std::move(reason)});
   }
-  void unban_network(const net::AddressRange& range) { make(NetworkUnbanned{range.text()}); }
+  void unban_network(const net::AddressRange& range) { commit_change(NetworkUnbanned{range.text()}); }
 
   void audit(std::string action);
   // The latest entries, oldest first.
@@ -100,19 +100,19 @@ class AccountRegistry {
   void deliver();
   bool is_writing() const { return store_.durable_changes() != store_.changes(); }
   // Why changes are not reaching the disk. Empty when they are.
-  std::string trouble() const { return store_.trouble(); }
+  std::string write_error() const { return store_.trouble(); }
 
  private:
   // Zero if there is no room.
   Player next_player(size_t most_accounts) const;
   bool is_in_use(Player player) const { return connections_.contains(player) || store_.is_in_use_elsewhere(player); }
-  void make(AccountChange change);
-  void hear_news();
+  void commit_change(AccountChange change);
+  void apply_remote_changes();
   void apply(AccountChange change);
-  void remember(Account account);
-  void forget(Player player);
-  void forget_token(const std::string& digest);
-  void review_seat(Player player);
+  void index_account(Account account);
+  void unindex_account(Player player);
+  void erase_token(const std::string& digest);
+  void update_seat_availability(Player player);
 
   Seats seats_;
   ReservedPlayers reserved_;

@@ -37,7 +37,7 @@ AdminReply::Row AccountAdmin::row_of(const Account& account) const {
           account.name,
           account.muted,
           account.banned,
-          gateway_.addresses_of(account.player),
+          gateway_.sessions().addresses_of(account.player),
           gateway_.is_connected_anywhere(account.player)};
 }
 
@@ -122,7 +122,7 @@ AdminReply AccountAdmin::ban_or_unban(const AdminRequest& request) {
   account.banned = request.action == AdminAction::ban;
   account.ban_reason = account.banned ? request.text : "";
   registry_.update(account);
-  if (account.banned) gateway_.dismiss(account.player, with_reason("this account is banned", request.text));
+  if (account.banned) gateway_.outbox().dismiss(account.player, with_reason("this account is banned", request.text));
   return {.message = with_reason((account.banned ? "banned " : "unbanned ") + label_of(account), request.text)};
 }
 
@@ -155,14 +155,14 @@ void AccountAdmin::reset_password(const AdminRequest& request, const std::functi
 
 Account AccountAdmin::erase(const AdminRequest& request) {
   Account account = account_for(registry_, request.player);
-  gateway_.dismiss(account.player, "this account has been deleted");
+  gateway_.outbox().dismiss(account.player, "this account has been deleted");
   registry_.erase(account.player);
   return account;
 }
 
 void AccountAdmin::dismiss_everywhere(Player player, const std::string& reason) {
-  gateway_.dismiss(player, reason);
-  if (OtherGateways* siblings = gateway_.siblings()) siblings->dismiss(player, reason);
+  gateway_.outbox().dismiss(player, reason);
+  if (OtherGateways* others = gateway_.other_gateways()) others->dismiss(player, reason);
 }
 
 }  // namespace myriad

@@ -21,13 +21,13 @@ void Admin::carry_out(const AdminRequest& request, const Answer& answer) {
 }
 
 bool Admin::is_ready_for(const AdminRequest& request) const {
-  OtherGateways* siblings = gateway_.siblings();
-  if (siblings == nullptr || request.action < AdminAction::delete_account) return true;
+  OtherGateways* others = gateway_.other_gateways();
+  if (others == nullptr || request.action < AdminAction::delete_account) return true;
   const Account* account = registry_.named(request.player);
   const Player player = account != nullptr ? account->player : number_in<Player>(request.player).value_or(0);
   if (player == 0 || player > last_player) return true;
-  siblings->summon(player);
-  return siblings->is_supplied(player);
+  others->request_regions_of(player);
+  return others->has_regions_of(player);
 }
 
 void Admin::dispatch(const AdminRequest& request, const Answer& answer) {
@@ -70,8 +70,8 @@ void Admin::dispatch(const AdminRequest& request, const Answer& answer) {
 
 AdminReply Admin::announce(const AdminRequest& request) {
   if (request.text.empty()) throw Refusal("there is nothing to announce");
-  gateway_.broadcast(Value::of(protocol::Announcement{request.text}));
-  if (OtherGateways* siblings = gateway_.siblings()) siblings->announce(request.text);
+  gateway_.outbox().broadcast(Value::of(protocol::Announcement{request.text}));
+  if (OtherGateways* others = gateway_.other_gateways()) others->announce(request.text);
   return {.message = "announced: " + request.text};
 }
 
@@ -87,7 +87,7 @@ void Admin::audit_and_answer(const AdminRequest& request, const AdminReply& repl
   log_event(LogLevel::info, "admin", {{"user", request.user}, {"action", reply.message}});
   registry_.audit(printable(request.user, request.user.size()) + " " + reply.message);
   const bool changes_world = request.action >= AdminAction::delete_account;
-  const Tick due = changes_world ? gateway_.sequencer().submit({}) : 0;
+  const Tick due = changes_world ? gateway_.sequencer().open_tick() : 0;
   registry_.when_durable(
       [this, due, reply, answer] { awaiting_tick_.emplace_back(due, [reply, answer] { answer(reply); }); });
 }

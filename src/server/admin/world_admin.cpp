@@ -68,9 +68,9 @@ AdminReply WorldAdmin::grant(const AdminRequest& request) {
   if (!state)
     throw Refusal(fmt::format("{} has no kind of entity called {}", world.game().name, excerpt(request.text)));
 
-  const Tick due = gateway_.sequencer().submit({});
+  const Tick due = gateway_.sequencer().open_tick();
   // Another gateway may be granting on the same tick.
-  if (gateway_.siblings() != nullptr) next_ordinal_ = std::random_device()() >> 1U;
+  if (gateway_.other_gateways() != nullptr) next_ordinal_ = std::random_device()() >> 1U;
   AdminReply reply = {.message =
                           fmt::format("granted {} {} to player {} at {}", request.count, request.text, owner, tile)};
   while (reply.entities.size() < request.count) {

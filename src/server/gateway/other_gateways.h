@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/session/chat.h"
-#include "store/accounts/account_store.h"
+#include "server/accounts/account_registry.h"
 
 namespace myriad {
 
@@ -12,13 +12,18 @@ class OtherGateways {
 
   virtual AccountStore& accounts() = 0;
   // This gateway's world has the player's regions and services. They come a tick or two after a login.
-  virtual bool is_supplied(Player player) const = 0;
-  // Has them supplied for a moment, though the player is not connected here.
-  virtual void summon(Player player) = 0;
+  virtual bool has_regions_of(Player player) const = 0;
+  // Asks for them for a few ticks, though the player is not connected here.
+  virtual void request_regions_of(Player player) = 0;
   virtual bool is_connected_elsewhere(Player player) const = 0;
   virtual void relay(const protocol::Chat& chat) = 0;
   virtual void announce(const std::string& text) = 0;
   virtual void dismiss(Player player, const std::string& reason) = 0;
 };
+
+// To this gateway, or to any other. `others` is null outside a cluster.
+inline bool is_connected(Player player, const AccountRegistry& registry, const OtherGateways* others) {
+  return registry.connections_of(player) != 0 || (others != nullptr && others->is_connected_elsewhere(player));
+}
 
 }  // namespace myriad

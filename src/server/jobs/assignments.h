@@ -1,5 +1,5 @@
-// The helpers that are posted to each computer player. They are lent its regions by predicted delivery, so that a job
-// costs only its brief to send. Nobody is posted to a player whom they are fighting.
+// The group of helpers that is assigned to each computer player. They predict its regions, so that a job costs only its
+// brief to send. Nobody is assigned to a player whom they are fighting.
 #pragma once
 
 #include <chrono>
@@ -13,49 +13,54 @@ namespace myriad {
 
 class Assignments {
  public:
-  static constexpr std::chrono::minutes grudge{5};
-  static constexpr std::chrono::minutes shortest_posting{4};
+  static constexpr std::chrono::minutes enemy_timeout{5};
+  static constexpr std::chrono::minutes shortest_assignment{4};
 
-  Assignments(Helpers& helpers, Worker& worker, const Clock& clock, const JobLimits& limits, Random random)
-      : helpers_(helpers), worker_(worker), clock_(clock), limits_(limits), random_(random) {}
+  Assignments(const JobContext& context, Helpers& helpers)
+      : helpers_(helpers),
+        replicator_(context.replicator),
+        clock_(context.clock),
+        limits_(context.limits),
+        random_(context.secret_random(JobContext::Purpose::assignment_lengths)) {}
 
-  // Whoever has an entity in the regions that the player sees into is a foe, with their allies, unless allied to it.
-  void note_foes(const Survey& survey, Player player, std::span<const RegionKey> regions);
-  bool is_foe(Player player, Player helper) const;
+  // Whoever has an entity in the regions that the player sees into is an enemy, with their allies, unless allied to it.
+  void note_enemies(const Survey& survey, Player player, std::span<const RegionKey> regions);
+  bool is_enemy(Player player, Player helper) const;
 
-  // Brings the player's crew up to strength, and returns those of it who can take this job.
-  std::vector<Helper*> muster(Player player, const Freight& freight);
+  // Fills the player's group, and returns its members who can take this job.
+  std::vector<Helper*> assign(Player player, const OfferSize& offer);
   // Call before the helper is removed.
   void withdraw(Helper& helper);
-  // Disbands the crews of players that have had no job for a while.
+  // Dissolves the groups of players that have had no job for a while.
   void sweep();
 
  private:
-  struct Posting {
+  struct Assignment {
     Helper* helper = nullptr;
     Clock::Time until{};
     Clock::Time last_able{};
   };
-  struct Crew {
-    std::vector<Posting> postings;
+  struct HelperGroup {
+    std::vector<Assignment> assignments;
     std::map<RegionKey, Clock::Time> regions;  // With when each was last needed.
-    std::map<Player, Clock::Time> foes;        // With when each was last met.
-    Clock::Time mustered_at{};
-    Player relieved = 0;  // Its posting has just ended. It knows the regions, so it would otherwise be chosen again.
+    std::map<Player, Clock::Time> enemies;     // With when each was last met.
+    Clock::Time last_job_at{};
+    // The helper whose assignment has just ended. It knows the regions, so it would otherwise be chosen again.
+    Player just_ended = 0;
   };
 
   template <class Unwanted>
-  void dismiss_if(Player player, Crew& crew, Unwanted unwanted);
-  bool update_regions(Crew& crew, std::span<const RegionKey> needed) const;
-  void recruit(Player player, Crew& crew, const Freight& freight);
-  void lend_to(const Helper& helper);
+  void unassign_if(Player player, HelperGroup& group, Unwanted unwanted);
+  bool update_regions(HelperGroup& group, std::span<const RegionKey> needed) const;
+  void add_members(Player player, HelperGroup& group, const OfferSize& offer);
+  void replicate_regions_to(const Helper& helper);
 
   Helpers& helpers_;
-  Worker& worker_;
+  Replicator& replicator_;
   const Clock& clock_;
   JobLimits limits_;
   Random random_;
-  std::map<Player, Crew> assignments_;
+  std::map<Player, HelperGroup> groups_;
   Clock::Time swept_at_{};
 };
 

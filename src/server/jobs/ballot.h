@@ -16,7 +16,7 @@ namespace myriad {
 struct Vote {
   enum class Stage : uint8_t {
     awaited,
-    overdue,  // Its seat has been given to another, but an answer is still heard.
+    overdue,  // Another voter has replaced it, but its answer is still taken.
     given,
     withdrawn
   };
@@ -28,12 +28,12 @@ struct Vote {
   Clock::Time offered_at{};
   Stage stage = Stage::awaited;
   std::string answer = {};
-  bool judged = false;
+  bool scored = false;
 };
 
 struct Ballot {
-  Ballot(Task posed, Player for_player, Clock::Time due)
-      : task(std::move(posed)), offer(task), player(for_player), deadline(due) {}
+  Ballot(Task job, Player for_player, Clock::Time due)
+      : task(std::move(job)), offer(task), player(for_player), deadline(due) {}
 
   size_t counted(Vote::Stage stage) const {
     return static_cast<size_t>(
@@ -43,7 +43,7 @@ struct Ballot {
     const auto found = std::ranges::find(votes, Vote::Stage::given, &Vote::stage);
     return found == votes.end() ? nullptr : &*found;
   }
-  bool has_dissent() const {
+  bool has_disagreement() const {
     const Vote* first = first_given();
     return std::ranges::any_of(
         votes, [first](const Vote& vote) { return vote.stage == Vote::Stage::given && vote.answer != first->answer; });
@@ -54,9 +54,9 @@ struct Ballot {
   Player player;
   Clock::Time deadline;
   std::vector<Vote> votes;
-  bool settled = false;              // Its commands have been submitted, or are no longer wanted.
-  std::optional<std::string> truth;  // The server's own answer.
-  bool accepted = false;             // On the helpers' word.
+  bool settled = false;  // Its commands have been submitted, or are no longer wanted.
+  std::optional<std::string> server_answer;
+  bool accepted = false;  // On the helpers' word.
 };
 
 }  // namespace myriad

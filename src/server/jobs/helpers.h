@@ -1,4 +1,4 @@
-// The connections that have offered to do jobs: their standing, their speed, and the choice among them.
+// The connections that have offered to do jobs: their reputation, their speed, and the choice among them.
 #pragma once
 
 #include <cstdint>
@@ -10,40 +10,38 @@
 #include <vector>
 
 #include "base/token_bucket.h"
-#include "fixed/random.h"
 #include "net/network.h"
 #include "protocol/jobs/messages.h"
-#include "server/accounts/account_registry.h"
-#include "server/worker.h"
+#include "server/jobs/job_context.h"
 
 namespace myriad {
 
-// Each right answer adds one to an account's standing, up to this.
-inline constexpr int32_t full_standing = 100;
-inline constexpr uint32_t most_jobs_in_hand = 8;
+// Each right answer adds one to an account's reputation, up to this.
+inline constexpr int32_t full_reputation = 100;
+inline constexpr uint32_t most_jobs_per_helper = 8;
 
 struct Helper {
   net::Connection connection = 0;
   Player player = 0;
   std::string address;  // Of IPv6, the /48. Empty if it is exempt from the limits on addresses.
   TokenBucket offers;
-  Clock::Time pace = std::chrono::milliseconds(100);  // From an offer to its answer, lately.
-  uint32_t jobs_in_hand = 0;
+  Clock::Time latency = std::chrono::milliseconds(100);  // From an offer to its answer, lately.
+  uint32_t open_jobs = 0;
   uint32_t misses = 0;
-  Clock::Time resting_until{};
-  std::vector<Player> armies = {};  // The computer players whose regions it is lent.
+  Clock::Time backoff_until{};
+  std::vector<Player> assigned_to = {};  // The computer players whose regions it predicts for jobs.
 
-  bool is_apart_from(const Helper& other) const {
+  bool is_independent_of(const Helper& other) const {
     return player != other.player && (address.empty() || address != other.address);
   }
   void note_answer(Clock::Time taken);
-  // It rests for longer after each.
+  // It backs off for longer after each.
   void note_miss(Clock::Time now);
   void note_decline(Clock::Time now);
 };
 
 // About what a job costs to send.
-struct Freight {
+struct OfferSize {
   int64_t header_bytes = 0;
   std::vector<RegionKey> regions = {};  // In ascending order.
   std::vector<int64_t> region_bytes = {};
@@ -56,29 +54,33 @@ class Helpers {
   using Role = protocol::HelperRole;
   using Filter = std::function<bool(const Helper&)>;
 
-  Helpers(AccountRegistry& registry, const Worker& worker, const Clock& clock, const JobLimits& limits, Random random)
-      : registry_(registry), replicator_(worker.replicator()), clock_(clock), limits_(limits), random_(random) {}
+  explicit Helpers(const JobContext& context)
+      : registry_(context.registry),
+        replicator_(context.replicator),
+        clock_(context.clock),
+        limits_(context.limits),
+        random_(context.secret_random(JobContext::Purpose::choosing_helpers)) {}
 
   void add(net::Connection connection, Player player, std::string address);
   void remove(net::Connection connection);
   Helper* find(net::Connection connection);
   std::vector<net::Connection> connections_of(Player player) const;
   size_t size() const { return helpers_.size(); }
-  bool has_novices() const { return !novices_.empty(); }
+  bool has_any_on_trial() const { return !on_trial_.empty(); }
 
-  int32_t standing_of(Player player) const;
+  int32_t reputation_of(Player player) const;
   Role role_of(Player player) const;
   // True if the role has changed.
   bool credit(Player player);
   void exclude(Player player);
 
   // Whether it has the time and the bandwidth.
-  bool can_take(const Helper& helper, const Freight& freight) const;
+  bool can_take(const Helper& helper, const OfferSize& offer) const;
   // Adds helpers in this role to the panel, each from another account and address, until it has `size` or none is left.
-  void fill(std::vector<Helper*>& panel, size_t size, Role role, const Freight& freight, const Filter& allowed);
+  void fill(std::vector<Helper*>& panel, size_t size, Role role, const OfferSize& offer, const Filter& allowed);
 
  private:
-  std::pair<int64_t, int64_t> rank_of(const Helper& helper, const Freight& freight) const;
+  std::pair<int64_t, int64_t> rank_of(const Helper& helper, const OfferSize& offer) const;
 
   AccountRegistry& registry_;
   const Replicator& replicator_;
@@ -86,9 +88,9 @@ class Helpers {
   JobLimits limits_;
   Random random_;
   std::map<net::Connection, Helper> helpers_;
-  std::map<Player, std::pair<uint32_t, Clock::Time>> penalties_;  // Misses and rest, of those who left while resting.
-  std::vector<Helper*> voters_;                                   // Both in no order.
-  std::vector<Helper*> novices_;
+  std::map<Player, std::pair<uint32_t, Clock::Time>> backoffs_;  // Misses and back-off, of those who left during one.
+  std::vector<Helper*> voters_;                                  // Both in no order.
+  std::vector<Helper*> on_trial_;
 };
 
 }  // namespace myriad

@@ -30,9 +30,11 @@ Lobby::Lobby(RoomContext context)
     options.balance = parse_rule_file(*game.balance, std::string(game.default_balance), "balance.toml");
 }
 
-Room* Lobby::room_of(net::Connection connection) const {
-  const auto found = whereabouts_.find(connection);
-  return found == whereabouts_.end() ? nullptr : found->second;
+Room* Lobby::find(std::string_view code) const {
+  std::string normal(trimmed(code));
+  for (char& letter : normal) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const auto found = rooms_.find(normal);
+  return found == rooms_.end() ? nullptr : found->second.get();
 }
 
 protocol::RoomList Lobby::list(Player asker) const {
@@ -42,7 +44,7 @@ protocol::RoomList Lobby::list(Player asker) const {
                                 .most_seats = static_cast<uint8_t>(context_.game.most_match_seats)};
   for (const auto& [name, map] : context_.options.maps) listing.maps.push_back(name);
   for (const auto& [code, room] : rooms_) {
-    if (room->stage() != protocol::RoomStage::over && (room->is_listed() || room->seat_of(asker) != 0))
+    if (room->stage() != protocol::RoomStage::over && room->is_listed_for(asker))
       listing.rooms.push_back(room->summary(asker));
   }
   std::ranges::stable_sort(listing.rooms, {}, [](const auto& room) { return std::pair(!room.yours, room.stage); });
@@ -76,21 +78,22 @@ std::string Lobby::unused_code() const {
   }
 }
 
-Objection Lobby::create(const Visitor& visitor, const protocol::RoomSetup& plan) {
+MaybeRefused Lobby::create(Session& session, const protocol::RoomSetup& setup) {
   const MatchLimits& limits = context_.options.limits;
-  if (context_.game.most_match_seats == 0) return objection(fmt::format("{} has no matches", context_.game.name));
+  if (context_.game.most_match_seats == 0)
+    return permanent_refusal(fmt::format("{} has no matches", context_.game.name));
   if (rooms_.size() >= limits.rooms)
-    return objection_for_now(fmt::format("the server is full: the limit is {} rooms", limits.rooms));
-  if (Objection refused = against_share(visitor.address, false)) return refused;
-  auto room = std::make_unique<Room>(context_, unused_code(), visitor);
-  if (Objection refused = room->plan(visitor.player, plan)) return refused;
-  admit(visitor, *room, false);
+    return temporary_refusal(fmt::format("the server is full: the limit is {} rooms", limits.rooms));
+  if (MaybeRefused refused = check_address_limit(session.remote.limited_address(), false)) return refused;
+  auto room = std::make_unique<Room>(context_, unused_code(), session);
+  if (MaybeRefused refused = room->configure(session.player, setup)) return refused;
+  room->join(session, false);
   const std::string code = room->code();
   rooms_[code] = std::move(room);
   return {};
 }
 
-Objection Lobby::against_share(const std::string& address, bool only_playing) const {
+MaybeRefused Lobby::check_address_limit(const std::string& address, bool only_playing) const {
   const MatchLimits& limits = context_.options.limits;
   net::AddressCounts made(limits.rooms_per_address, only_playing ? limits.playing : limits.rooms);
   const std::string site = net::site_of(address);
@@ -100,28 +103,22 @@ Objection Lobby::against_share(const std::string& address, bool only_playing) co
   }
   const auto limit = made.limit_met(address);
   if (!limit) return {};
-  return objection_for_now(fmt::format("too many {}: the limit is {} {}", only_playing ? "matches" : "rooms",
+  return temporary_refusal(fmt::format("too many {}: the limit is {} {}", only_playing ? "matches" : "rooms",
                                        limit->most,
                                        limit->most == limits.rooms_per_address ? "an address" : "a network"));
 }
 
-Objection Lobby::join(const Visitor& visitor, const protocol::JoinRoom& request) {
-  std::string code(trimmed(request.code));
-  for (char& letter : code) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  const auto found = rooms_.find(code);
-  if (found == rooms_.end())
-    return objection(fmt::format("there is no room {}; it may have closed", excerpt(request.code)));
-  Room& room = *found->second;
-  if (room_of(visitor.connection) == &room) return {};
-  if (Objection refused = room.against_joining(visitor, request.watch)) return refused;
-  admit(visitor, room, request.watch);
-  return {};
+MaybeRefused Lobby::check_join(const Session& session, const protocol::JoinRoom& request) const {
+  const Room* room = find(request.code);
+  if (room == nullptr)
+    return permanent_refusal(fmt::format("there is no room {}; it may have closed", excerpt(request.code)));
+  return session.host == room ? MaybeRefused() : room->check_join(session, request.watch);
 }
 
-void Lobby::admit(const Visitor& visitor, Room& room, bool watch) {
-  leave(visitor.connection, true);
-  whereabouts_[visitor.connection] = &room;
-  room.join(visitor, watch);
+MaybeRefused Lobby::join(Session& session, const protocol::JoinRoom& request) {
+  if (MaybeRefused refused = check_join(session, request)) return refused;
+  if (Room* room = find(request.code); session.host != room) room->join(session, request.watch);
+  return {};
 }
 
 size_t Lobby::matches_playing() const {
@@ -129,21 +126,17 @@ size_t Lobby::matches_playing() const {
                                                 [](const auto& entry) { return entry.second->stage(); }));
 }
 
-Objection Lobby::start(Room& room, Player asker) {
+MaybeRefused Lobby::start(Room& room, Player asker) {
   const MatchLimits& limits = context_.options.limits;
-  if (Objection refused = room.against_starting(asker)) return refused;
+  if (MaybeRefused refused = room.check_start(asker)) return refused;
   if (matches_playing() >= limits.playing)
-    return objection_for_now(fmt::format("the server is full: the limit is {} matches at once", limits.playing));
-  if (Objection refused = against_share(room.address(), true)) return refused;
+    return temporary_refusal(fmt::format("the server is full: the limit is {} matches at once", limits.playing));
+  if (MaybeRefused refused = check_address_limit(room.address(), true)) return refused;
   if (!starts_.take(room.address(), context_.clock.now())) {
-    return objection_for_now(
+    return temporary_refusal(
         fmt::format("too many matches started from one address: the limit is {} a minute", limits.starts_per_minute));
   }
   return room.start();
-}
-
-void Lobby::leave(net::Connection connection, bool for_good) {
-  if (const auto place = whereabouts_.extract(connection)) place.mapped()->leave(connection, for_good);
 }
 
 void Lobby::run_due(Parallel& parallel) {
@@ -151,9 +144,8 @@ void Lobby::run_due(Parallel& parallel) {
   if (rooms_.empty()) next_tick_at_ = context_.clock.now() + period;
   if (context_.clock.now() < next_tick_at_) return;
   std::erase_if(rooms_, [&](const auto& entry) {
-    if (entry.second->tend()) return false;
+    if (entry.second->apply_timeouts()) return false;
     entry.second->close();
-    std::erase_if(whereabouts_, [&](const auto& place) { return place.second == entry.second.get(); });
     return true;
   });
   std::vector<Room*> running;
@@ -168,7 +160,7 @@ void Lobby::run_due(Parallel& parallel) {
 }
 
 void Lobby::end_matches() {
-  for (const auto& [code, room] : rooms_) room->end(protocol::MatchEnding::stopped);
+  for (const auto& [code, room] : rooms_) room->end_match(protocol::MatchEnding::stopped);
 }
 
 }  // namespace myriad

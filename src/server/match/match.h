@@ -1,45 +1,85 @@
-// The server's own copy of a match. It checks and orders commands, and is what every client's copy is compared with.
+// A room's match, once it has started: its commands and pauses, each member's stream of rounds, desyncs, and the score.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "store/replay/recorder.h"
+#include "protocol/world/briefing_sender.h"
+#include "server/match/lockstep_simulation.h"
+#include "server/match/roster.h"
 
 namespace myriad {
 
 class Match {
  public:
-  static constexpr size_t most_round_bytes = size_t{64} * 1024;
-  static constexpr size_t most_replay_bytes = size_t{64} << 20U;
+  static constexpr uint32_t pauses_per_seat = 3;
+  static constexpr std::chrono::seconds longest_pause{120};
+  static constexpr Tick seconds_until_lagging = 3;
+  static constexpr uint32_t most_desyncs = 3;
+  static constexpr uint32_t command_bytes_per_second = 4096;
 
-  Match(std::unique_ptr<World> world, std::string title, std::vector<Player> people);
+  Match(const RoomContext& context, const Roster& roster, std::string room_code, std::string title,
+        std::unique_ptr<World> world);
 
-  const World& world() const { return *world_; }
-  uint64_t hash() const { return hash_; }
-  const Recorder& recorder() const { return recorder_; }
+  const World& world() const { return simulation_.world(); }
+  // Returns an Accepted or a Refused.
+  Value submit_command(Player seat, const Value& command);
 
-  // The command as it will be relayed, or why the game refuses it.
-  Result<BitWriter> check(Player seat, const Value& command) const;
-  // For the next round. False if that is full.
-  bool add(const BitWriter& order);
-  // From the next round on, the script plays every seat but these.
-  void set_people(std::vector<Player> people);
+  // The seat that paused it, or zero.
+  Player paused_by() const { return paused_by_; }
+  MaybeRefused pause(Player seat);
+  void resume() { paused_by_ = 0; }
+  bool has_paused_too_long() const;
 
-  // Returns the round's frame.
-  std::string step();
-  bool is_decided(size_t seats) const;
-  const std::string& snapshot();
-  protocol::Recording finish();
+  // Touches nothing outside the match, so several may step at once.
+  void step();
+  // Sends the round that `step` played. True if a seat has started or stopped lagging.
+  bool publish();
+  bool is_decided() const { return decided_; }
+
+  // Sends a binary session a snapshot, and a JSON session its whole briefing.
+  void start_stream(Session& session);
+  void stop_stream(const Session& session) { streams_.at(session.connection).stopped = true; }
+  void remove_stream(const Session& session);
+  bool is_stopped(const Session& session) const;
+  bool is_lagging(const Session& session) const;
+
+  // True once the last part has come. The desync is then reported, and the session sent a snapshot.
+  bool receive_desync_dump(Session& session, const protocol::DesyncDump& dump);
+  bool has_too_many_desyncs(Player player) const;
+
+  protocol::FinalScore score(protocol::MatchEnding ending) const;
+  // Returns its name, which is empty if replays are not kept. `site` is charged for the storage.
+  std::string save_replay(const protocol::FinalScore& score, Player owner, bool listed, const std::string& site);
 
  private:
-  std::unique_ptr<World> world_;
-  protocol::ScriptControl control_;
-  Recorder recorder_;
-  uint64_t hash_;
-  protocol::LockstepRound next_;
-  std::string snapshot_;  // Of this tick, if anyone has asked.
+  struct SeatLimits {
+    uint32_t pauses = 0;
+    TokenBucket command_bytes{command_bytes_per_second, LockstepSimulation::most_round_bytes};
+  };
+  struct Stream {
+    bool stopped = false;
+    bool lagging = false;
+    std::string desync_dump;
+    protocol::BriefingSender briefing;
+  };
+
+  void report_desync(const Session& session, Tick tick, std::string dump);
+  void notify_each(Session& session, std::vector<Value> messages) const;
+
+  const RoomContext& context_;
+  const Roster& roster_;
+  std::string room_code_;
+  LockstepSimulation simulation_;
+  std::string round_;
+  bool decided_ = false;
+  Player paused_by_ = 0;
+  Clock::Time paused_at_{};
+  std::vector<SeatLimits> seat_limits_;
+  std::map<net::Connection, Stream> streams_;
+  std::map<Player, uint32_t> desyncs_;
 };
 
 }  // namespace myriad

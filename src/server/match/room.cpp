@@ -1,256 +1,270 @@
-// Who is in a room, and where they sit.
 #include "server/match/room.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "base/logging.h"
 #include "base/text.h"
 #include "net/address/address_limits.h"
 #include "server/accounts/names.h"
 #include "server/accounts/secrets.h"
+#include "sim/game/genesis.h"
 
 namespace myriad {
 
 using protocol::RoomStage;
 
-Room::Room(RoomContext& context, std::string code, const Visitor& host)
+Room::Room(const RoomContext& context, std::string code, const Session& owner)
     : context_(context),
       code_(std::move(code)),
-      address_(host.address),
-      site_(net::site_of(host.address)),
-      host_(host.player),
+      address_(owner.remote.limited_address()),
+      site_(net::site_of(address_)),
+      owner_(owner.player),
       stage_began_at_(context.clock.now()),
-      visited_at_(context.clock.now()) {}
+      last_left_at_(context.clock.now()),
+      roster_(context) {}
 
-Player Room::seat_of(Player player) const {
-  const auto seat = std::ranges::find(seats_, player, &Seat::player);
-  return seat == seats_.end() ? 0 : static_cast<Player>(seat - seats_.begin() + 1);
-}
-
-bool Room::is_connected(Player player) const {
-  return std::ranges::any_of(members_, [&](const auto& entry) { return entry.second.player == player; });
-}
-
-bool Room::may_take(Player player, Player seat) const {
-  const auto left = seats_left_.find(player);
-  return left == seats_left_.end() || left->second == seat;
-}
-
-Player Room::open_seat_for(Player player) const {
-  for (Player seat = 1; stage_ != RoomStage::over && seat <= seats_.size(); ++seat) {
-    if (is_open(seats_[seat - 1]) && may_take(player, seat)) return seat;
+std::vector<Session*> Room::chat_audience(const Session& speaker, bool only_allies) const {
+  const Player own = player_of(speaker);
+  const std::vector<Player> allied = match_ ? Survey(*world()).sharing_sight_with(own) : std::vector{own};
+  const auto is_ally = [&](Player seat) {
+    if (seat == 0 || own == 0) return seat == own;
+    const uint8_t team = roster_.seats()[own - 1].settings.team;
+    return (team != 0 && roster_.seats()[seat - 1].settings.team == team) || std::ranges::count(allied, seat) != 0;
+  };
+  std::vector<Session*> audience;
+  for (Session* member : roster_.members()) {
+    if (!only_allies || is_ally(player_of(*member))) audience.push_back(member);
   }
-  return 0;
+  return audience;
 }
 
-bool Room::is_away(const Seat& seat) const {
-  return seat.player != 0 && !is_connected(seat.player) &&
-         context_.clock.now() - seat.seen_at > std::chrono::seconds(context_.options.limits.seconds_away);
+Value Room::submit_command(const Session& session, const protocol::Request& command) {
+  const Player seat = player_of(session);
+  if (stage_ != RoomStage::playing) return Value::of(permanent_refusal("no match is being played"));
+  if (seat == 0) return Value::of(permanent_refusal("a spectator cannot give commands"));
+  return match_->submit_command(seat, command.body);
 }
 
-size_t Room::people_seated() const {
-  return seats_.size() - static_cast<size_t>(std::ranges::count(seats_, Player{0}, &Seat::player));
+void Room::start_stream(Session& session) {
+  if (match_) match_->start_stream(session);
 }
 
-std::string Room::name_of(const Seat& seat) const {
-  if (seat.player != 0) return context_.registry.title_of(seat.player);
-  if (seat.left_by != 0) return context_.registry.title_of(seat.left_by);
-  return seat.plan.computer || match_ ? fmt::format("Computer {}", &seat - seats_.data() + 1) : "";
+void Room::stop_stream(const Session& session) {
+  if (match_) match_->stop_stream(session);
+}
+
+void Room::leave(const Session& session, bool permanently) {
+  const Player seat = player_of(session);
+  last_left_at_ = context_.clock.now();
+  roster_.remove(session, permanently);
+  if (match_) {
+    match_->remove_stream(session);
+    if (match_->paused_by() == seat && player_of(session) == 0) match_->resume();
+  }
+  broadcast_state();
 }
 
 protocol::RoomList::Room Room::summary(Player asker) const {
   return {code_,
-          terms_.title,
+          settings_.title,
           stage_,
-          terms_.map,
-          terms_.victory,
-          static_cast<uint8_t>(seats_.size()),
-          static_cast<uint8_t>(std::ranges::count_if(seats_, is_open)),
-          seat_of(asker) != 0};
+          settings_.map,
+          settings_.victory,
+          static_cast<uint8_t>(roster_.seats().size()),
+          static_cast<uint8_t>(std::ranges::count_if(roster_.seats(), &RoomSeat::is_open)),
+          roster_.seat_of(asker) != 0};
 }
 
-std::vector<net::Connection> Room::audience(Player speaker, bool only_allies) const {
-  const Player own = seat_of(speaker);
-  const std::vector<Player> party = match_ ? Survey(*world()).sharing_sight_with(own) : std::vector{own};
-  const auto is_ally = [&](Player seat) {
-    if (seat == 0 || own == 0) return seat == own;
-    const uint8_t team = seats_[own - 1].plan.team;
-    return (team != 0 && seats_[seat - 1].plan.team == team) || std::ranges::count(party, seat) != 0;
-  };
-  std::vector<net::Connection> connections;
-  for (const auto& [connection, member] : members_) {
-    if (!only_allies || is_ally(seat_of(member.player))) connections.push_back(connection);
-  }
-  return connections;
-}
-
-Objection Room::plan(Player asker, const protocol::RoomSetup& plan) {
+MaybeRefused Room::validate(Player asker, const protocol::RoomSetup& setup) const {
   const Game& game = context_.game;
-  if (asker != host_) return objection("only the host may change the room");
-  if (stage_ != RoomStage::gathering) return objection("the match has started");
-  if (!is_plain_line(plan.title)) return objection("title: it must be one line of printable UTF-8");
-  if (context_.registry.find(asker)->muted && !plan.title.empty() && plan.title != terms_.title)
-    return objection("title: the operator has muted you");
-  if (!plan.map.empty() && !context_.options.maps.contains(plan.map))
-    return objection(fmt::format("map: this server offers no map {}", excerpt(plan.map)));
-  if (!plan.victory.empty() && std::ranges::count(game.victories, plan.victory) == 0) {
-    return objection(
-        fmt::format("victory: found {}, expected one of {}", excerpt(plan.victory), fmt::join(game.victories, ", ")));
+  if (asker != owner_) return permanent_refusal("only the host may change the room");
+  if (stage_ != RoomStage::gathering) return permanent_refusal("the match has started");
+  if (!is_plain_line(setup.title)) return permanent_refusal("title: it must be one line of printable UTF-8");
+  if (context_.registry.find(asker)->muted && !setup.title.empty() && setup.title != settings_.title)
+    return permanent_refusal("title: the operator has muted you");
+  if (!setup.map.empty() && !context_.options.maps.contains(setup.map))
+    return permanent_refusal(fmt::format("map: this server offers no map {}", excerpt(setup.map)));
+  if (!setup.victory.empty() && std::ranges::count(game.victories, setup.victory) == 0) {
+    return permanent_refusal(
+        fmt::format("victory: found {}, expected one of {}", excerpt(setup.victory), fmt::join(game.victories, ", ")));
   }
-  for (const protocol::SeatSettings& seat : plan.seats) {
+  for (const protocol::SeatSettings& seat : setup.seats) {
     if (seat.difficulty.empty() || std::ranges::count(game.difficulties, seat.difficulty) != 0) continue;
-    return objection(fmt::format("difficulty: found {}, expected one of {}", excerpt(seat.difficulty),
-                                 fmt::join(game.difficulties, ", ")));
+    return permanent_refusal(fmt::format("difficulty: found {}, expected one of {}", excerpt(seat.difficulty),
+                                         fmt::join(game.difficulties, ", ")));
   }
-  const size_t seats = plan.seats.empty() ? 2 : plan.seats.size();
-  if (seats > game.most_match_seats)
-    return objection(fmt::format("seats: found {}, but the limit is {}", seats, game.most_match_seats));
-
-  terms_ = static_cast<const protocol::RoomSettings&>(plan);
-  if (trimmed(terms_.title).empty()) terms_.title = context_.registry.title_of(host_) + "'s room";
-  if (terms_.victory.empty() && !game.victories.empty()) terms_.victory = game.victories.front();
-  if (terms_.seed == 0) terms_.seed = context_.options.seed;
-  if (terms_.seed == 0) terms_.seed = 1 + hash_text(random_secret(8)) % 999'999;
-  seats_.resize(seats);
-  for (size_t nth = 0; nth < seats; ++nth) {
-    seats_[nth].plan = plan.seats.empty() ? protocol::SeatSettings() : plan.seats[nth];
-    if (seats_[nth].plan.computer) seats_[nth].player = 0;
-  }
-  announce();
   return {};
 }
 
-Objection Room::against_joining(const Visitor& visitor, bool watch) const {
-  if (const auto count = desyncs_.find(visitor.player); count != desyncs_.end() && count->second >= most_desyncs)
-    return objection("your copy of this match has differed too often");
-  if (seat_of(visitor.player) != 0 || (!watch && open_seat_for(visitor.player) != 0)) return {};
-  return against_watching(visitor.address);
-}
+MaybeRefused Room::configure(Player asker, const protocol::RoomSetup& setup) {
+  const Game& game = context_.game;
+  if (MaybeRefused refused = validate(asker, setup)) return refused;
+  const auto seats = setup.seats.empty() ? std::vector<protocol::SeatSettings>(2) : setup.seats;
+  if (seats.size() > game.most_match_seats)
+    return permanent_refusal(fmt::format("seats: found {}, but the limit is {}", seats.size(), game.most_match_seats));
 
-Objection Room::against_watching(const std::string& address) const {
-  const uint32_t most = context_.options.limits.spectators;
-  net::AddressCounts by_address((most + 1) / 2, most);
-  size_t watching = 0;
-  for (const auto& [connection, member] : members_) {
-    if (seat_of(member.player) != 0) continue;
-    ++watching;
-    by_address.add(member.address);
-  }
-  if (watching >= most) return objection_for_now(fmt::format("the room is full: the limit is {} spectators", most));
-  if (const auto limit = by_address.limit_met(address))
-    return objection_for_now(fmt::format("too many are watching from your address: the limit is {}", limit->most));
+  settings_ = static_cast<const protocol::RoomSettings&>(setup);
+  if (trimmed(settings_.title).empty()) settings_.title = context_.registry.display_name(owner_) + "'s room";
+  if (settings_.victory.empty() && !game.victories.empty()) settings_.victory = game.victories.front();
+  if (settings_.seed == 0) settings_.seed = context_.options.seed;
+  if (settings_.seed == 0) settings_.seed = 1 + hash_text(random_secret(8)) % 999'999;
+  roster_.set_seats(seats);
+  broadcast_state();
   return {};
 }
 
-void Room::join(const Visitor& visitor, bool watch) {
-  Member& member =
-      members_[visitor.connection] = {.player = visitor.player, .json = visitor.json, .address = visitor.address};
-  if (const Player open = open_seat_for(visitor.player); open != 0 && !watch && seat_of(visitor.player) == 0)
-    sit(visitor.player, seats_[open - 1]);
-  announce();
-  if (match_) catch_up(visitor.connection, member);
-  if (score_) tell(visitor.connection, score_);
+MaybeRefused Room::check_join(const Session& session, bool watch) const {
+  if (match_ && match_->has_too_many_desyncs(session.player))
+    return permanent_refusal("your copy of this match has differed too often");
+  return roster_.check_add(session, watch);
 }
 
-void Room::sit(Player player, Seat& seat) {
-  stand(player);
-  seat.player = player;
-  seat.seen_at = context_.clock.now();
+void Room::join(Session& session, bool watch) {
+  session.leave_host(true);
+  session.host = this;
+  roster_.add(session, watch);
+  broadcast_state();
+  start_stream(session);
+  if (score_) context_.outbox.notify(session, score_);
 }
 
-void Room::stand(Player player) {
-  const Player number = seat_of(player);
-  if (number == 0 || stage_ == RoomStage::over) return;
-  Seat& seat = seats_[number - 1];
-  if (match_) {
-    seat.left_by = player;
-    seats_left_[player] = number;
-  }
-  seat.player = 0;
-  if (paused_by_ == number) paused_by_ = 0;
-}
-
-Objection Room::take_seat(const Visitor& visitor, const protocol::TakeSeat& request) {
-  const Player player = visitor.player;
-  if (stage_ == RoomStage::over) return objection("the match is over");
-  if (match_ && seat_of(player) != 0) return objection("seats cannot be changed during a match");
-  if (request.seat > seats_.size())
-    return objection(fmt::format("seat: found {}, but the room has {}", request.seat, seats_.size()));
-  if (request.seat == 0) {
-    if (Objection refused = seat_of(player) != 0 ? against_watching(visitor.address) : Objection()) return refused;
-    stand(player);
-  } else {
-    Seat& seat = seats_[request.seat - 1U];
-    if (!is_open(seat) && seat.player != player) return objection(fmt::format("seat {} is taken", request.seat));
-    if (!may_take(player, request.seat))
-      return objection(
-          fmt::format("you have played seat {} in this match, and can take no other", seats_left_.at(player)));
-    sit(player, seat);
-    if (!match_) seat.plan.team = request.team;
-  }
-  announce();
+MaybeRefused Room::take_seat(const Session& session, const protocol::TakeSeat& request) {
+  if (MaybeRefused refused = roster_.take_seat(session, request)) return refused;
+  broadcast_state();
   return {};
 }
 
-void Room::leave(net::Connection connection, bool for_good) {
-  const Player player = members_.extract(connection).mapped().player;
-  visited_at_ = context_.clock.now();
-  if (const Player seat = seat_of(player); seat != 0) seats_[seat - 1].seen_at = visited_at_;
-  if (for_good && !is_connected(player)) stand(player);
-  announce();
+MaybeRefused Room::check_start(Player asker) const {
+  if (asker != owner_) return permanent_refusal("only the host may start the match");
+  if (match_) return permanent_refusal("the match has started");
+  return {};
 }
 
-bool Room::tend() {
-  const MatchLimits& limits = context_.options.limits;
-  const Clock::Time now = context_.clock.now();
-  if (stage_ == RoomStage::over) return !members_.empty() && now - stage_began_at_ < time_to_linger;
-  if (members_.empty() && (people_seated() == 0 || now - visited_at_ > std::chrono::seconds(limits.seconds_away))) {
-    end(protocol::MatchEnding::abandoned);
-    return false;
+MaybeRefused Room::start() {
+  const LobbyOptions& offered = context_.options;
+  WorldOptions options = {
+      .scenario = offered.scenario, .units = offered.units, .seed = settings_.seed, .balance = offered.balance};
+  if (!settings_.map.empty()) options.map = offered.maps.at(settings_.map);
+  MatchTerms& terms = options.match.emplace(MatchTerms{.victory = settings_.victory});
+  for (const RoomSeat& seat : roster_.seats()) terms.seats.push_back({seat.settings.team, seat.settings.difficulty});
+  auto world = create_world(context_.game, options);
+  if (!world) return permanent_refusal(world.error());
+
+  match_.emplace(context_, roster_, code_, settings_.title, std::move(*world));
+  roster_.start_match();
+  enter_stage(RoomStage::playing);
+  log_event(LogLevel::info, "match started",
+            {{"room", code_}, {"seats", roster_.seats().size()}, {"people", roster_.people_seated()}});
+  broadcast_state();
+  for (Session* member : roster_.members()) match_->start_stream(*member);
+  return {};
+}
+
+MaybeRefused Room::pause(Player player, bool paused) {
+  const Player seat = roster_.seat_of(player);
+  if (stage_ != RoomStage::playing) return permanent_refusal("no match is being played");
+  if (seat == 0) return permanent_refusal("a spectator cannot pause or resume");
+  if (paused == (match_->paused_by() != 0)) return {};
+  if (!paused) {
+    match_->resume();
+  } else if (MaybeRefused refused = match_->pause(seat)) {
+    return refused;
   }
-  if (now - stage_began_at_ > std::chrono::minutes(limits.minutes)) {
-    end(protocol::MatchEnding::too_long);
-    return match_ != nullptr;
-  }
-  bool changed = false;
-  for (Seat& seat : seats_) {
-    if (match_ || !is_away(seat)) continue;
-    seat.player = 0;
-    changed = true;
-  }
-  if (!members_.empty() && !is_connected(host_) && seat_of(host_) == 0) {
-    host_ = members_.begin()->second.player;
-    changed = true;
-  }
-  if (paused_by_ != 0 && people_seated() > 1 && now - paused_at_ > longest_pause) {
-    paused_by_ = 0;
-    changed = true;
-  }
-  if (changed) announce();
+  broadcast_state();
+  return {};
+}
+
+bool Room::receive_desync_dump(Session& session, const protocol::DesyncDump& dump) {
+  if (!match_ || !match_->receive_desync_dump(session, dump) || !match_->has_too_many_desyncs(session.player))
+    return true;
+  if (player_of(session) == 0 || stage_ == RoomStage::over) return false;
+  end_match(protocol::MatchEnding::desync);
   return true;
 }
 
-void Room::close() {
-  for (const auto& [connection, member] : members_)
-    tell(connection, Value::of(protocol::LeftRoom{"the room has closed"}));
-  members_.clear();
+bool Room::apply_timeouts() {
+  const MatchLimits& limits = context_.options.limits;
+  const Clock::Time now = context_.clock.now();
+  if (stage_ == RoomStage::over) return !roster_.is_empty() && now - stage_began_at_ < time_open_after_match;
+  if (roster_.is_empty() &&
+      (roster_.people_seated() == 0 || now - last_left_at_ > std::chrono::seconds(limits.seconds_away))) {
+    end_match(protocol::MatchEnding::abandoned);
+    return false;
+  }
+  if (now - stage_began_at_ > std::chrono::minutes(limits.minutes)) {
+    end_match(protocol::MatchEnding::too_long);
+    return match_.has_value();
+  }
+  bool changed = roster_.free_abandoned_seats();
+  if (!roster_.is_empty() && !roster_.is_connected(owner_) && roster_.seat_of(owner_) == 0) {
+    owner_ = roster_.members().front()->player;
+    changed = true;
+  }
+  if (match_ && match_->has_paused_too_long()) {
+    match_->resume();
+    changed = true;
+  }
+  if (changed) broadcast_state();
+  return true;
 }
 
-void Room::announce() {
-  protocol::RoomState state = {terms_, code_, stage_, Id{host_}, static_cast<uint8_t>(paused_by_)};
-  for (const Seat& seat : seats_) state.seats.push_back({seat.plan, Id{seat.player}, name_of(seat)});
-  for (const auto& [connection, member] : members_) {
-    if (const Player seat = seat_of(member.player); seat != 0) {
+bool Room::is_running() const {
+  return stage_ == RoomStage::playing && match_->paused_by() == 0 && !roster_.is_empty();
+}
+
+void Room::publish() {
+  if (match_->publish()) broadcast_state();
+  if (match_->is_decided()) end_match(protocol::MatchEnding::decided);
+}
+
+void Room::end_match(protocol::MatchEnding ending) {
+  if (stage_ != RoomStage::playing) return;
+  enter_stage(RoomStage::over);
+  roster_.end_match();
+  match_->resume();
+  protocol::FinalScore score = match_->score(ending);
+  score.replay = match_->save_replay(score, owner_, settings_.listed, site_);
+  log_event(LogLevel::info, "match ended",
+            {{"room", code_}, {"tick", score.tick}, {"hash", score.hash}, {"replay", score.replay}});
+  score_ = Value::of(std::move(score));
+  broadcast_state();
+  for (Session* member : roster_.members()) {
+    if (match_->is_stopped(*member)) match_->start_stream(*member);
+    context_.outbox.notify(*member, score_);
+  }
+}
+
+void Room::close() {
+  for (Session* member : roster_.members()) {
+    if (match_) match_->remove_stream(*member);
+    member->host = nullptr;
+    context_.outbox.notify(*member, Value::of(protocol::LeftRoom{"the room has closed"}));
+  }
+}
+
+void Room::enter_stage(RoomStage stage) {
+  stage_ = stage;
+  stage_began_at_ = context_.clock.now();
+}
+
+void Room::broadcast_state() {
+  protocol::RoomState state = {settings_, code_, stage_, Id{owner_},
+                               static_cast<uint8_t>(match_ ? match_->paused_by() : 0)};
+  for (Player number = 1; const RoomSeat& seat : roster_.seats())
+    state.seats.push_back({seat.settings, Id{seat.player}, roster_.name_in(number++)});
+  for (const Session* member : roster_.members()) {
+    if (const Player seat = player_of(*member); seat != 0) {
       state.seats[seat - 1].connected = true;
-      state.seats[seat - 1].lagging |= member.lagging;
-    } else if (std::ranges::count(state.spectators, Id{member.player}, &protocol::PlayerName::player) == 0) {
-      state.spectators.push_back({Id{member.player}, context_.registry.title_of(member.player)});
+      state.seats[seat - 1].lagging |= match_ && match_->is_lagging(*member);
+    } else if (std::ranges::count(state.spectators, Id{member->player}, &protocol::PlayerName::player) == 0) {
+      state.spectators.push_back({Id{member->player}, context_.registry.display_name(member->player)});
     }
   }
-  for (const auto& [connection, member] : members_) {
-    state.seat = static_cast<uint8_t>(seat_of(member.player));
-    tell(connection, Value::of(state));
+  for (Session* member : roster_.members()) {
+    state.seat = static_cast<uint8_t>(player_of(*member));
+    context_.outbox.notify(*member, Value::of(state));
   }
 }
 

@@ -105,7 +105,7 @@ Json players(Gateway& gateway, std::string_view filter) {
       rows.push_back({{"player", std::to_string(player)},
                       {"name", account.name},
                       {"online", connected},
-                      {"addresses", gateway.addresses_of(player)},
+                      {"addresses", gateway.sessions().addresses_of(player)},
                       {"muted", account.muted},
                       {"banned", account.banned},
                       {"entities", owned}});

@@ -1,0 +1,32 @@
+// How much may be said: by each player, and in public by each address and by everyone together.
+#pragma once
+
+#include <map>
+
+#include "base/token_bucket.h"
+#include "net/address/address_limits.h"
+#include "server/config.h"
+#include "server/refused.h"
+#include "server/session/session.h"
+
+namespace myriad {
+
+class ChatLimits {
+ public:
+  explicit ChatLimits(const Limits& limits);
+
+  // Counts one line, unless it is refused.
+  MaybeRefused take(const Session& speaker, bool is_public, Clock::Time now);
+  // Forgets players who have been quiet.
+  void sweep(Clock::Time now);
+
+ private:
+  uint32_t chats_per_minute_;
+  uint32_t public_chats_per_second_;
+  // By account, so that more connections bring no more voice.
+  std::map<Player, TokenBucket> players_;
+  net::AddressRates addresses_;
+  TokenBucket public_;
+};
+
+}  // namespace myriad

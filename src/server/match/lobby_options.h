@@ -1,0 +1,28 @@
+// What the operator offers in the lobby.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "server/config.h"
+#include "sim/game/game.h"
+
+namespace myriad {
+
+class RecordingStore;
+
+struct LobbyOptions {
+  bool world = true;  // Whether there is one beside the lobby.
+  MatchLimits limits = {};
+  Value balance = {};         // The game's own if empty.
+  std::string scenario = {};  // The game's scenario for matches if empty.
+  std::optional<int64_t> units = {};
+  uint64_t seed = 0;  // For a room that names none. Zero is a new one each time.
+  std::map<std::string, Map> maps = {};
+  // Where there is none, nothing is kept.
+  RecordingStore* replays = nullptr;
+  RecordingStore* desyncs = nullptr;
+};
+
+}  // namespace myriad

@@ -1,0 +1,63 @@
+#include "server/match/lockstep_simulation.h"
+
+#include <utility>
+
+#include "sim/game/referee.h"
+
+namespace myriad {
+
+LockstepSimulation::LockstepSimulation(std::unique_ptr<World> world, std::string title, std::vector<Player> people)
+    : world_(std::move(world)),
+      control_{.people = std::move(people)},
+      recorder_(std::move(title), Survey(*world_), control_, most_replay_bytes),
+      hash_(recorder_.recording().header.last_hash) {}
+
+Result<BitWriter> LockstepSimulation::check(Player seat, const Value& command) const {
+  const Survey survey(*world_);
+  if (const auto inputs = check_command(survey, seat, command); !inputs) return Error{inputs.error()};
+  BitWriter encoded;
+  protocol::write_command(encoded, survey, {seat, command});
+  return encoded;
+}
+
+bool LockstepSimulation::add(const BitWriter& encoded) {
+  if (next_.commands.size_bits() + encoded.size_bits() > 8 * most_round_bytes) return false;
+  next_.add(encoded);
+  return true;
+}
+
+void LockstepSimulation::set_people(std::vector<Player> people) {
+  next_.control = {.people = std::move(people)};
+  if (next_.control == control_) next_.control.reset();
+}
+
+std::string LockstepSimulation::step() {
+  const protocol::LockstepRound round = std::exchange(next_, {});
+  // Played from its bits, so that the server takes the very path that its clients do.
+  const auto played = protocol::play_round(protocol::round_frame(world_->game(), round, 0), *world_, control_);
+  hash_ = played ? played->hash : hash_;
+  std::string frame = protocol::round_frame(world_->game(), round, hash_);
+  recorder_.add(frame, Survey(*world_), control_, hash_);
+  snapshot_.clear();
+  return frame;
+}
+
+bool LockstepSimulation::is_decided(size_t seats) const {
+  const auto standing = world_->game().standing;
+  for (Player seat = 1; seat <= seats; ++seat) {
+    if (standing == nullptr || standing(Survey(*world_), seat).fate == Standing::Fate::playing) return false;
+  }
+  return true;
+}
+
+const std::string& LockstepSimulation::snapshot() {
+  if (snapshot_.empty()) snapshot_ = protocol::snapshot_frame(*world_, control_);
+  return snapshot_;
+}
+
+protocol::Recording LockstepSimulation::finish() {
+  recorder_.finish(Survey(*world_), control_);
+  return recorder_.recording();
+}
+
+}  // namespace myriad

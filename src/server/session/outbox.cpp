@@ -1,0 +1,83 @@
+#include "server/session/outbox.h"
+
+#include <fmt/core.h>
+
+#include "base/logging.h"
+#include "protocol/session/frames.h"
+#include "protocol/session/json_frames.h"
+#include "server/session/viewers.h"
+
+namespace myriad {
+
+Outbox::Outbox(net::Network& network, SessionTable& sessions, const Game& game, const Clock& clock,
+               const Limits& limits, Metrics& metrics)
+    : network_(network),
+      sessions_(sessions),
+      game_(game),
+      clock_(clock),
+      limits_(limits),
+      metrics_(metrics),
+      refusals_(sessions, TokenBucket(limits.refusals_per_second, 10.0 * limits.refusals_per_second)) {}
+
+void Outbox::reply(Session& session, uint64_t request, Value body) {
+  if (session.stage == Session::Stage::closing) return;
+  const protocol::Reply message = {request, std::move(body)};
+  send({session.connection, session.json,
+        session.json ? protocol::json_reply(message) : protocol::reply_frame(game_, message)});
+  if (Viewers* viewers = session.viewers()) viewers->charge(session, frames_.back().data.size());
+  if (message.body.as<protocol::Refused>() == nullptr) return;
+  metrics_.add(Metrics::Count::requests_refused);
+  if (!refusals_[session].take(clock_.now()))
+    close(session, fmt::format("too many refused requests: the limit is {} a second", limits_.refusals_per_second));
+}
+
+void Outbox::refuse(Session& session, uint64_t request, std::string reason) {
+  reply(session, request, Value::of(permanent_refusal(std::move(reason))));
+}
+
+void Outbox::refuse_temporarily(Session& session, uint64_t request, std::string reason) {
+  reply(session, request, Value::of(temporary_refusal(std::move(reason))));
+}
+
+void Outbox::reply_with_outcome(Session& session, uint64_t request, const MaybeRefused& refused) {
+  reply(session, request, refused ? Value::of(*refused) : Value::of(protocol::Done{}));
+}
+
+void Outbox::broadcast(const Value& body) {
+  for (Session& session : sessions_.all()) {
+    if (session.is_welcomed()) notify(session, body);
+  }
+}
+
+void Outbox::close(Session& session, const std::string& reason) {
+  if (session.stage == Session::Stage::closing) return;
+  log_event(LogLevel::info, "closing a connection",
+            {{"player", session.player},
+             {"connection", session.connection},
+             {"address", session.remote.address},
+             {"reason", reason}});
+  metrics_.add(Metrics::Count::connections_closed);
+  closings_.emplace_back(session.connection, reason);
+  sessions_.end(session);
+}
+
+void Outbox::dismiss(Session& session, uint64_t request, const std::string& reason) {
+  reply(session, request, Value::of(protocol::Dismissed{reason}));
+  close(session, reason);
+}
+
+void Outbox::dismiss(Player player, const std::string& reason) {
+  for (Session* session : sessions_.of_player(player)) dismiss(*session, 0, reason);
+}
+
+void Outbox::flush() {
+  if (!frames_.empty()) {
+    size_t bytes = 0;
+    for (const net::Outgoing& frame : frames_) bytes += frame.data.size();
+    metrics_.add(Metrics::Count::payload_bytes, static_cast<double>(bytes));
+    network_.send(std::exchange(frames_, {}));
+  }
+  for (auto& [connection, reason] : std::exchange(closings_, {})) network_.close(connection, std::move(reason));
+}
+
+}  // namespace myriad

@@ -1,0 +1,54 @@
+// Queues everything that goes to clients, and hands it to the network in one batch.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/token_bucket.h"
+#include "server/config.h"
+#include "server/monitor/metrics.h"
+#include "server/refused.h"
+#include "server/session/per_session.h"
+
+namespace myriad {
+
+class Outbox {
+ public:
+  Outbox(net::Network& network, SessionTable& sessions, const Game& game, const Clock& clock, const Limits& limits,
+         Metrics& metrics);
+
+  // A frame that is already encoded.
+  void send(net::Outgoing frame) { frames_.push_back(std::move(frame)); }
+  // Encodes the body for the session's protocol. A Refused counts against its limit, and so may close it.
+  void reply(Session& session, uint64_t request, Value body);
+  void refuse(Session& session, uint64_t request, std::string reason);
+  void refuse_temporarily(Session& session, uint64_t request, std::string reason);
+  // The refusal, or else Done.
+  void reply_with_outcome(Session& session, uint64_t request, const MaybeRefused& refused);
+  // A message that answers no request.
+  void notify(Session& session, Value body) { reply(session, 0, std::move(body)); }
+  // To everyone who has been welcomed.
+  void broadcast(const Value& body);
+
+  // What is queued is still sent. The client will reconnect by itself.
+  void close(Session& session, const std::string& reason);
+  // Closes, telling the client not to reconnect.
+  void dismiss(Session& session, uint64_t request, const std::string& reason);
+  void dismiss(Player player, const std::string& reason);
+
+  void flush();
+
+ private:
+  net::Network& network_;
+  SessionTable& sessions_;
+  const Game& game_;
+  const Clock& clock_;
+  const Limits& limits_;
+  Metrics& metrics_;
+  PerSession<TokenBucket> refusals_;
+  std::vector<net::Outgoing> frames_;
+  std::vector<std::pair<net::Connection, std::string>> closings_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,42 @@
+// Where a session plays: the persistent world (WorldHost) or a match (Room). Handlers reach either through this.
+#pragma once
+
+#include <vector>
+
+#include "protocol/session/messages.h"
+
+namespace myriad {
+
+struct Session;
+class Viewers;
+class World;
+
+class SessionHost {
+ public:
+  virtual ~SessionHost() = default;
+
+  virtual protocol::Location location() const = 0;
+  // Null until a match starts.
+  virtual const World* world() const = 0;
+  // The session's player in that world. Zero for a spectator.
+  virtual Player player_of(const Session& session) const = 0;
+  // Who receives the speaker's chat.
+  virtual std::vector<Session*> chat_audience(const Session& speaker, bool only_allies) const = 0;
+
+  // Validates a command, and queues it for the next tick. Returns an Accepted or a Refused.
+  virtual Value submit_command(const Session& session, const protocol::Request& command) = 0;
+  // Whether a command that lands on this tick may be acknowledged now. If not, the host's tick carries a Receipt for
+  // it.
+  virtual bool can_acknowledge(Tick tick) const = 0;
+
+  // Null for a host that relays commands in lockstep, instead of replicating state.
+  virtual Viewers* viewers() = 0;
+  // For binary sessions. A stream starts with the whole state, and goes on with each tick until it is stopped.
+  virtual void start_stream(Session& session) = 0;
+  virtual void stop_stream(const Session& session) = 0;
+
+  // `permanently` is false when only the connection has gone, so the player may come back.
+  virtual void leave(const Session& session, bool permanently) = 0;
+};
+
+}  // namespace myriad

@@ -1,0 +1,28 @@
+#include "server/session/viewers.h"
+
+#include <utility>
+
+namespace myriad {
+namespace {
+
+ViewerInfo viewer_of(const Session& session) {
+  return {session.connection, session.player, session.json, session.lossy};
+}
+
+}  // namespace
+
+void Viewers::add(const Session& session) {
+  outbox_.send({session.connection, false, replicator_.add_viewer(viewer_of(session), settings_[session])});
+}
+
+void Viewers::handle(Session& session, const protocol::Request& request) {
+  ViewReply reply = replicator_.handle(viewer_of(session), settings_[session], request);
+  if (!reply.frame.empty()) outbox_.send({session.connection, session.json, std::move(reply.frame)});
+  if (reply.body) outbox_.reply(session, request.id, std::move(reply.body));
+}
+
+void Viewers::send(std::vector<Packet> packets) {
+  for (Packet& packet : packets) outbox_.send({packet.viewer, false, std::move(packet.frame), packet.reliable});
+}
+
+}  // namespace myriad
