@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type Plugin, type UserConfig } from "vite";
-import { npmPackage, path, sdkExports } from "./sdk.config";
+import { path, sdkConfig, sdkExports } from "./sdk.config";
 
 // The games' views live outside this package, so what they import is resolved for them.
 export const alias = [
@@ -23,15 +23,6 @@ const shippedModule: Plugin = {
   },
 };
 
-const sdk: UserConfig = {
-  ...shared,
-  plugins: [npmPackage],
-  build: {
-    ...output(path("../build/sdk")),
-    lib: { entry: path("src/index.ts"), formats: ["es"], fileName: () => "myriad.js" },
-  },
-};
-
 // The server knows these files by name.
 const monitor: UserConfig = {
   ...shared,
@@ -47,7 +38,7 @@ const monitor: UserConfig = {
 export default defineConfig(({ mode }) => {
   const { MYRIAD_VIEW: view, MYRIAD_OUT: out } = process.env;
   if (view && out) return { ...shared, root: resolve(view), build: output(resolve(out)) };
-  if (mode === "sdk") return sdk;
+  if (mode === "sdk") return { ...shared, ...sdkConfig };
   if (mode === "monitor") return monitor;
   const root = path(`../games/${mode}/view`);
   if (!existsSync(root)) throw new Error(`there is no ${root}; name a game with --mode`);

@@ -1,5 +1,5 @@
 // Tick time by phase and bytes by cause, as rates over the last few seconds.
-import type { Overview } from "./line";
+import type { Overview } from "./connection";
 import { type Row, Table } from "./table";
 
 const overviewsKept = 6;

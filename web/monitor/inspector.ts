@@ -1,12 +1,12 @@
 // From a player or a region to its entities, and from an entity to its state and its messages.
 import { element, write } from "@myriad/web/ui";
-import type { Cell, Line } from "./line";
+import type { Cell, MonitorConnection } from "./connection";
 import { nameOfCell } from "./regions";
 import { Table } from "./table";
 
 const longestValue = 1000;
 
-export interface Picks {
+interface Picks {
   player(player: string): void;
   entity(id: string): void;
   /** Something new is wanted from the server. */
@@ -26,7 +26,7 @@ export class Inspector {
   private subject = "";
 
   constructor(
-    private readonly line: Line,
+    private readonly connection: MonitorConnection,
     private readonly picks: Picks,
   ) {
     this.filter.oninput = () => picks.changed();
@@ -60,7 +60,7 @@ export class Inspector {
   }
 
   private async showPlayers(): Promise<void> {
-    const { players, total } = await this.line.ask("players", { filter: this.filter.value.trim() });
+    const { players, total } = await this.connection.ask("players", { filter: this.filter.value.trim() });
     this.players.show(
       `Players: ${countOf(players.length, total)}`,
       players.map(({ player, name, entities, online, addresses, muted, banned }) => {
@@ -75,7 +75,7 @@ export class Inspector {
   }
 
   private async showEntities(name: string, request: object): Promise<void> {
-    const { entities, total } = await this.line.ask("entities", request);
+    const { entities, total } = await this.connection.ask("entities", request);
     this.entities.show(
       `Entities ${name}: ${countOf(entities.length, total)}`,
       entities.map(({ id, kind, owner, activity, idle }) => ({
@@ -86,7 +86,7 @@ export class Inspector {
   }
 
   private async showSubject(id: string): Promise<void> {
-    const { entity, trace } = await this.line.ask("inspect", { entity: id });
+    const { entity, trace } = await this.connection.ask("inspect", { entity: id });
     const place = entity?.at ? `, at ${entity.at.map((part) => part / 1000).join(", ")}` : "";
     const holder = entity?.in ? `, inside ${entity.in}` : "";
     write(

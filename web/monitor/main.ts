@@ -1,9 +1,9 @@
 // The operator's page. The password is sent once and not kept, so a lost connection means logging in again.
 import "./monitor.css";
 import { element, sentence, write } from "@myriad/web/ui";
+import { type Catalogue, MonitorConnection } from "./connection";
 import { Costs } from "./costs";
 import { Inspector } from "./inspector";
-import { type Catalogue, Line } from "./line";
 import { Playground } from "./playground";
 import { Regions } from "./regions";
 
@@ -17,13 +17,13 @@ function showViews(shown: boolean): void {
   element("login").hidden = shown;
 }
 
-async function watch(line: Line, catalogue: Catalogue): Promise<void> {
+async function watch(connection: MonitorConnection, catalogue: Catalogue): Promise<void> {
   document.title = `Monitor of ${catalogue.game}`;
   write("title", document.title);
   let wanted = false;
   let wake = () => {};
-  const playground = new Playground(line, catalogue);
-  const inspector = new Inspector(line, {
+  const playground = new Playground(connection, catalogue);
+  const inspector = new Inspector(connection, {
     player: (player) => playground.suggest("command", player),
     entity: (id) => playground.suggest("message", id),
     changed: () => {
@@ -35,7 +35,7 @@ async function watch(line: Line, catalogue: Catalogue): Promise<void> {
   const costs = new Costs();
 
   const refreshAll = async () => {
-    const overview = await line.ask("overview");
+    const overview = await connection.ask("overview");
     regions.show(overview);
     costs.show(overview);
     const rate = costs.ticksPerSecond?.toFixed(1) ?? "…";
@@ -46,10 +46,10 @@ async function watch(line: Line, catalogue: Catalogue): Promise<void> {
     await inspector.refresh();
   };
 
-  while (line.isOpen) {
+  while (connection.isOpen) {
     const refresh = wanted ? inspector.refresh() : input("paused").checked ? undefined : refreshAll();
     wanted = false;
-    await refresh?.catch((error: Error) => line.isOpen && complain(error));
+    await refresh?.catch((error: Error) => connection.isOpen && complain(error));
     if (wanted) continue;
     await new Promise<void>((resolve) => {
       wake = resolve;
@@ -60,19 +60,19 @@ async function watch(line: Line, catalogue: Catalogue): Promise<void> {
 
 async function logIn(): Promise<void> {
   let loggedIn = false;
-  const line = new Line((reason) => {
+  const connection = new MonitorConnection((reason) => {
     if (!loggedIn) return;
     showViews(false);
     complain(new Error(`the connection ended: ${reason}. Log in again`));
   });
   const credentials = { user: input("user").value.trim(), password: input("password").value };
   input("password").value = "";
-  const catalogue = await line.ask("login", credentials);
+  const catalogue = await connection.ask("login", credentials);
   loggedIn = true;
   write("trouble", "");
   showViews(true);
   input("paused").focus();
-  await watch(line, catalogue);
+  await watch(connection, catalogue);
 }
 
 element("login").onsubmit = (event) => {

@@ -1,6 +1,6 @@
 // Sends any of the game's commands as a player, or any of its messages to an entity.
 import { element, fill, make, sentence, write } from "@myriad/web/ui";
-import type { Catalogue, Line } from "./line";
+import type { Catalogue, MonitorConnection } from "./connection";
 
 type Sort = "command" | "message";
 
@@ -11,7 +11,7 @@ export class Playground {
   private readonly recipients = { command: "", message: "" };
 
   constructor(
-    private readonly line: Line,
+    private readonly connection: MonitorConnection,
     private readonly catalogue: Catalogue,
   ) {
     const group = (label: string, sort: Sort) => {
@@ -54,7 +54,7 @@ export class Playground {
       [sort === "command" ? "player" : "to"]: this.recipient.value,
       fields: this.fields.value,
     };
-    const { action, tick } = await this.line.ask("send", request);
+    const { action, tick } = await this.connection.ask("send", request);
     write("outcome", `${sentence(action)}. It lands on tick ${tick}.`);
   }
 }

@@ -1,6 +1,6 @@
 // The map of regions, and the tables that say the same.
 import { element, write } from "@myriad/web/ui";
-import type { Cell, Overview, Region } from "./line";
+import type { Cell, Overview, Region } from "./connection";
 import { Table } from "./table";
 
 const mostListed = 200;
@@ -9,7 +9,7 @@ const fewestCellsAcross = 12;
 export const nameOfCell = ([x, y, z]: Cell) => (z === 0 ? `${x}, ${y}` : `${x}, ${y}, ${z}`);
 
 /** A world is mostly empty, so each run of empty rows or columns is drawn as one. */
-export function squeezed(coordinates: number[]): { places: Map<number, number>; length: number } {
+function squeezed(coordinates: number[]): { places: Map<number, number>; length: number } {
   const places = new Map<number, number>();
   let length = 0;
   for (const coordinate of [...new Set(coordinates)].sort((a, b) => a - b)) {

@@ -1,4 +1,4 @@
-// The SDK's entry point: what `@myriad/web` and myriad.js export.
+// `@myriad/web` and myriad.js: a ready-made page, and the bare connection. Each folder's index.ts is a sub-path.
 import { App } from "./play/app";
 import { layOut } from "./play/layout";
 import type { AnySchema, Game, Options, Schema } from "./play/types";

@@ -1,21 +1,18 @@
-// Frontier in a window: it passes what the server says to the view, the panels and the menus.
-
+// Frontier in a window: it passes what the shell hears from the server to the view, the panels and the menus.
 import { Ear } from "@myriad/web/audio";
+import { createRenderer } from "@myriad/web/draw";
 import { CameraControls, type Position, spotOf } from "@myriad/web/map";
-import type { Message, Update, Welcome } from "@myriad/web/net";
-import { Connection, type Listener, PlayerNames } from "@myriad/web/net";
-import { AccountPanel, Chat, labelsOf, Router, SpeedNotice } from "@myriad/web/shell";
-import { Dialog, element, Hotkeys, isForGame, spaced, write } from "@myriad/web/ui";
-import type { WebGLRenderer } from "three";
+import type { Message, Update } from "@myriad/web/net";
+import { type GameView, Shell, storageKeysOf } from "@myriad/web/shell";
+import { element, Hotkeys, isForGame, spaced } from "@myriad/web/ui";
 import { Announcer } from "./audio/announcer";
 import { ArtCues } from "./audio/art_cues";
-import { Sounds, surroundingsOf } from "./audio/sounds";
-import { Menus } from "./dialogs/menus";
+import { earSourcesOf, Sounds } from "./audio/sounds";
+import { Menus, victories } from "./dialogs/menus";
 import { packPage } from "./dialogs/pack_page";
 import { chroniclePage, type DialogContext, playersPage } from "./dialogs/realm_pages";
 import { strategyPage } from "./dialogs/strategy_page";
 import { Hud } from "./hud/hud";
-import { announce, notify, passNoticesTo } from "./hud/notices";
 import { reportAffairs, reportItems } from "./hud/realm_news";
 import { showFigures } from "./hud/top_bar";
 import { bindings } from "./input/bindings";
@@ -25,41 +22,33 @@ import { MissionRunner, missionVictory } from "./mission/runner";
 import { Picture } from "./render/picture";
 import type { View } from "./state/view";
 
-const longestFrameMs = 100;
-const noWebGl =
-  "The picture needs WebGL2, which this browser lacks or has turned off. Turn on hardware acceleration, or play by ear and by the minimap.";
-
-export class App implements Listener {
-  private readonly connection = new Connection(this);
-  private readonly send = (message: Message) => this.connection.send(message);
-  private readonly account = new AccountPanel(element("account"), this.connection);
+export class App implements GameView {
   private readonly hotkeys = new Hotkeys(bindings);
-  private readonly names = new PlayerNames(this.send);
-  private readonly chat = new Chat(this.send);
-  private readonly dialog = new Dialog();
-  private readonly router = new Router(this.connection, this.dialog, this.names, {
-    arrive: () => this.arrive(),
-    settle: () => this.menus.settle(),
-    notify,
-  });
+  private readonly shell: Shell;
   private readonly context: DialogContext;
   private readonly controls: Controls;
+  private readonly cameraControls: CameraControls;
   private readonly hud: Hud;
   private readonly mission: MissionRunner;
   private readonly menus: Menus;
   private readonly keys: CursorKeys;
-  private readonly speed: SpeedNotice;
-  private picture?: Picture;
 
-  constructor(
-    private readonly view: View,
-    private readonly openRenderer: () => WebGLRenderer | undefined,
-  ) {
-    const { hotkeys, names, chat, dialog, router } = this;
+  constructor(private readonly view: View) {
+    const { hotkeys } = this;
     const canvas = element<HTMLCanvasElement>("world");
-    const ear = new Ear(surroundingsOf(view));
-    this.speed = new SpeedNotice(element("speed"), ear);
-    const command = (message: Message) => view.commanding && this.send(message);
+    const ear = new Ear(earSourcesOf(view));
+    this.shell = new Shell(this, {
+      ear,
+      registerLabel: "Keep this realm",
+      lobby: {
+        heading: () => this.menus.lobbyHeading(),
+        describeVictory: (name) => victories.get(name),
+        skipsRoom: ({ victory }) => victory === missionVictory,
+        resumeKey: () => hotkeys.nameOf("pause"),
+      },
+    });
+    const { names, chat, dialog, notices, router, graphics, send } = this.shell;
+    const command = (message: Message) => view.commanding && send(message);
     this.context = {
       view,
       names,
@@ -68,182 +57,112 @@ export class App implements Listener {
       room: () => router.room,
       request: (message) => router.request(message),
     };
-    this.controls = new Controls(canvas, view, command);
-    this.hud = new Hud(view, this.controls, hotkeys, names, command);
+    this.controls = new Controls(canvas, view, notices, command);
+    this.hud = new Hud(view, this.controls, hotkeys, names, notices, command);
     this.hud.onPack = () => dialog.show(packPage(this.context));
-    this.mission = new MissionRunner(view, this.hud, hotkeys, command);
-    this.menus = new Menus(this.context, router, hotkeys, this.mission, ear, this.connection.help);
+    this.mission = new MissionRunner(view, this.hud, hotkeys, notices, command);
+    this.menus = new Menus(this.context, this.shell, hotkeys, this.mission, ear);
     this.keys = new CursorKeys(view, ear, { controls: this.controls, hud: this.hud, hotkeys });
     const greeting = () => `You are in the game. ${hotkeys.spokenNameOf("help")} explains how to play by ear.`;
-    for (const presenter of [this.hud, new Sounds(ear, view), new Announcer(ear, view, greeting)])
-      view.presenters.use(presenter);
-    passNoticesTo((notice) => view.presenters.notice(notice));
-    view.presenters.use(new ArtCues(view, ear));
-    ear.settings.watch(() => this.showPicture(ear.settings.values.picture === "on"));
+    const presenters = [this.hud, new Sounds(ear, view), new Announcer(ear, view, greeting), new ArtCues(view, ear)];
+    for (const presenter of presenters) view.presenters.use(presenter);
+    graphics.use(
+      view.presenters,
+      (context) => {
+        window.frontierRenderer = createRenderer(context);
+        return new Picture(window.frontierRenderer, view, this.controls);
+      },
+      (isShown) => {
+        if (!isShown) view.cursor.inUse = true;
+      },
+    );
     element("menu").onclick = () => this.menus.showMain();
     element("players").onclick = () => dialog.show(playersPage(this.context));
     element("overview").onclick = () => this.showStrategy();
     canvas.addEventListener("wheel", ({ deltaY }) => deltaY > 0 && view.camera.isFarthest && this.showStrategy());
-    element("learn").onclick = () => router.play(this.mission.roomRequest());
+    element("learn").onclick = () => this.menus.startMission();
     for (const id of ["menu", "players", "overview", "learn"])
       element(id).onmousedown = (event) => event.preventDefault();
     addEventListener("keydown", (event) => this.press(event));
     // A screen reader clicks the application when it enters it, so only the canvases give the pointer its turn.
     for (const id of ["world", "minimap"])
       element(id).addEventListener("pointerdown", () => this.putCursorAway(), { capture: true });
-
-    const cameraControls = new CameraControls(view.camera, canvas, hotkeys);
-    let drawnAt = 0;
-    const frame = () => {
-      requestAnimationFrame(frame);
-      if (!view.status) return;
-      const now = performance.now();
-      const elapsedMs = Math.min(now - drawnAt, longestFrameMs);
-      drawnAt = now;
-      if (!dialog.showing) cameraControls.advance(elapsedMs, !view.cursor.inUse);
-      view.interpolate(now);
-      view.presenters.frame(now);
-    };
-    requestAnimationFrame(frame);
-  }
-
-  joined(welcome: Welcome): void {
-    write("trouble", "");
-    this.speed.clear();
-    this.dialog.say("");
-    this.chat.self = welcome.player;
-    this.account.joined(welcome.name);
-    this.router.joined(welcome);
-    this.send({ type: "block" });
-  }
-
-  shutOut(reason: string): void {
-    this.trouble("");
-    this.account.shutOut(reason);
-  }
-
-  trouble(text: string): void {
-    write("trouble", text);
-    write("readout", "");
-    if (this.dialog.showing) this.dialog.say(text);
-  }
-
-  told(message: Message): void {
-    this.hear(message);
-    this.refresh();
+    this.cameraControls = new CameraControls(view.camera, canvas, hotkeys);
   }
 
   update(update: Update): void {
-    const { view, router } = this;
-    // One may have been on its way when the player left.
-    if (router.place !== { world: "world", match: "room", replay: "replay" }[update.status.mode]) return;
+    const { view } = this;
+    const { router, connection } = this.shell;
     view.commanding = !router.isWatching;
-    if (this.connection.login) view.account = labelsOf(this.connection.login);
+    if (connection.login) view.account = storageKeysOf(connection.login);
     view.update(update, router.room?.code ?? "world", router.watchBar.speed);
-    for (const reply of update.replies) this.hear(reply);
-    if (router.room?.victory === missionVictory && view.commanding) this.mission.update(router.room.code);
-    view.presenters.update(performance.now());
-    router.watchBar.update(update.status);
     showFigures(update, view.known);
-    this.refresh();
   }
 
-  private showPicture(wanted: boolean): void {
-    const renderer = wanted && !this.picture && this.openRenderer();
-    if (renderer) this.picture = new Picture(renderer, this.view, this.controls);
-    if (this.picture) this.view.presenters.use(this.picture, wanted);
-    element("world").hidden = !wanted || !this.picture;
-    write("pictureless", wanted && !this.picture ? noWebGl : "");
-    if (element("world").hidden) this.view.cursor.inUse = true;
+  hear(reply: Message): void {
+    const { context, hud, hotkeys, view } = this;
+    const { router, notices, dialog } = this.shell;
+    const { realm } = view;
+    view.presenters.notice({ type: "heard", reply });
+    const before = realm.affairs;
+    const { known, held } = realm.inventory;
+    realm.hear(reply);
+    hud.hear(reply);
+    const news = { context, hud, hotkeys, notices, inWorld: router.place === "world" };
+    switch (reply.type) {
+      case "affairs":
+        if (view.commanding && realm.affairs) reportAffairs(news, before, realm.affairs);
+        break;
+      case "belongings":
+        if (known) reportItems(news, held, realm.inventory.held);
+        break;
+      case "offered":
+        hud.alert(`You are offered a ${reply.kind}: select your hero and open its pack`);
+        break;
+      case "moved":
+        if (reply.to === "0") view.travelWith(BigInt(String(reply.what)), spotOf(reply.at as Position));
+        break;
+      case "barred":
+        notices.refuse(
+          reply.reason === "full" ? "there is no room" : `that cannot go there: ${spaced(String(reply.reason))}`,
+        );
+        break;
+      case "chronicle":
+        if (view.commanding) dialog.show(chroniclePage(context, reply));
+    }
+  }
+
+  present(now: number): void {
+    const { room } = this.shell.router;
+    if (room?.victory === missionVictory && this.view.commanding) this.mission.update(room.code);
+    this.view.presenters.update(now);
+  }
+
+  refresh(): void {
+    element("overview").hidden = !this.view.commanding;
+    if (this.view.status) this.hud.refresh();
+  }
+
+  frame(now: number, elapsedMs: number): void {
+    const { view } = this;
+    if (!this.shell.dialog.showing) this.cameraControls.advance(elapsedMs, !view.cursor.inUse);
+    view.interpolate(now);
+    view.presenters.frame(now);
+  }
+
+  leave(): void {
+    this.view.leave();
+    this.mission.stop();
   }
 
   /** Only a player may ask for an overview. */
   private showStrategy(): void {
-    if (this.view.commanding) this.dialog.show(strategyPage(this.context, this.send));
+    if (this.view.commanding) this.shell.dialog.show(strategyPage(this.context, this.shell.send));
   }
 
   private putCursorAway(): void {
     this.view.cursor.held = undefined;
     this.view.cursor.inUse = Boolean(element("world").hidden);
-  }
-
-  private arrive(): void {
-    this.view.leave();
-    this.mission.stop();
-    write("announcement", "");
-    document.body.dataset.place = this.router.place;
-  }
-
-  private refresh(): void {
-    const pauser = this.router.room?.paused_by;
-    write(
-      "paused",
-      pauser ? `Paused by ${this.names.of(pauser)}. Press ${this.hotkeys.nameOf("pause")} to resume.` : "",
-    );
-    element("overview").hidden = !this.view.commanding;
-    document.body.classList.toggle("blank", !this.view.status);
-    if (this.view.status) this.hud.refresh();
-    this.dialog.refresh();
-    // A screen reader keeps most keys for itself, unless the focus is in an application.
-    if (this.view.status && document.activeElement === document.body) element("field").focus();
-  }
-
-  private hear(reply: Message): void {
-    const { realm } = this.view;
-    this.view.presenters.notice({ type: "heard", reply });
-    const before = realm.affairs;
-    const { known, held } = realm.inventory;
-    realm.hear(reply);
-    this.router.hear(reply);
-    this.hud.hear(reply);
-    const audience = {
-      context: this.context,
-      hud: this.hud,
-      hotkeys: this.hotkeys,
-      inWorld: this.router.place === "world",
-    };
-    switch (reply.type) {
-      case "affairs":
-        if (this.view.commanding && realm.affairs) reportAffairs(audience, before, realm.affairs);
-        break;
-      case "belongings":
-        if (known) reportItems(audience, held, realm.inventory.held);
-        break;
-      case "offered":
-        this.hud.alert(`You are offered a ${reply.kind}: select your hero and open its pack`);
-        break;
-      case "moved":
-        if (reply.to === "0") this.view.travelWith(BigInt(String(reply.what)), spotOf(reply.at as Position));
-        break;
-      case "barred":
-        this.router.complain(
-          reply.reason === "full" ? "there is no room" : `that cannot go there: ${spaced(String(reply.reason))}`,
-        );
-        break;
-      case "refused":
-        this.router.complain(String(reply.reason));
-        break;
-      case "announcement":
-        announce(String(reply.text));
-        break;
-      case "dilation":
-        this.speed.set(Number(reply.percent));
-        break;
-      case "resynced":
-        notify("Your game had drifted from the others', and has been put right");
-        break;
-      case "chronicle":
-        if (this.view.commanding) this.dialog.show(chroniclePage(this.context, reply));
-        break;
-      case "chat":
-        this.chat.hear(reply);
-        break;
-      case "blocks":
-        this.chat.hearBlocks(reply);
-        break;
-      case "names":
-        this.names.hear(reply);
-    }
   }
 
   private press(event: KeyboardEvent): void {
@@ -260,10 +179,10 @@ export class App implements Listener {
   private runMenuKey(action: string): void {
     if (action === "help") this.menus.showHelp();
     if (action === "menu" || action === "cancel") this.menus.showMain();
-    if (action === "pause") this.menus.togglePause();
-    if (this.router.place === "replay") return;
+    if (action === "pause") this.shell.router.togglePause();
+    if (this.shell.router.place === "replay") return;
     if (action === "strategy") this.showStrategy();
-    if (action === "chat") this.chat.open();
-    if (action === "players") this.dialog.show(playersPage(this.context));
+    if (action === "chat") this.shell.chat.open();
+    if (action === "players") this.shell.dialog.show(playersPage(this.context));
   }
 }

@@ -2,8 +2,6 @@ import "@myriad/web/shell.css";
 import "./hud/hud.css";
 import "./hud/slots.css";
 import "./dialogs/dialogs.css";
-import { openRenderer } from "@myriad/web/draw";
-import { element } from "@myriad/web/ui";
 import type { WebGLRenderer } from "three";
 import { App } from "./app";
 import { View } from "./state/view";
@@ -18,7 +16,4 @@ declare global {
 
 window.frontier = new View();
 window.frontier.realm.art.load("art/art.toml");
-new App(window.frontier, () => {
-  window.frontierRenderer = openRenderer(element("world"));
-  return window.frontierRenderer;
-});
+new App(window.frontier);

@@ -34,7 +34,7 @@ export class AccountPanel {
   constructor(
     private readonly opener: HTMLElement,
     private readonly connection: Connection,
-    private readonly registerLabel = "Keep this realm",
+    private readonly registerLabel = "Keep this player",
   ) {
     const { dialog } = this;
     document.body.append(dialog);
@@ -52,9 +52,13 @@ export class AccountPanel {
       // Space is a hotkey, and must not open this again.
       opener.blur();
     };
-    opener.onclick = () => this.showHome();
+    opener.onclick = () => this.open();
     write(opener, "Log in");
     askBeforeClosing(() => connection.logins.unsaved.some(({ name }) => !name));
+  }
+
+  open(): void {
+    this.showHome();
   }
 
   joined(name: string): void {

@@ -1,5 +1,4 @@
 // The other players that this browser remembers, each with a way to become them or to forget them.
-
 import { box, button, type Child, faint, make } from "../ui/dom";
 import { type SavedLogin, titleOf } from "./saved_logins";
 

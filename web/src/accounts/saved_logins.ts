@@ -37,7 +37,7 @@ export const titleOf = ({ name, player }: Login): string =>
  * What tells this account's things in the browser from another's, and then what did before it had a name. A player's
  * number will not do: another world has it too, and a scenario's seat passes from guest to guest.
  */
-export const labelsOf = ({ name, token }: Login): string[] => [
+export const storageKeysOf = ({ name, token }: Login): string[] => [
   ...(name ? [`name:${name}`] : []),
   `guest:${token.slice(0, 8)}`,
 ];

@@ -16,7 +16,7 @@ import {
 import { type Motion, motions } from "./manifest";
 
 export const mostVertices = 50_000;
-export const mostParts = 64;
+const mostParts = 64;
 /** Of the texture that the frames are kept in. */
 export const rowTexels = 2048;
 const mostTexels = rowTexels * 1024;

@@ -3,7 +3,7 @@ import { parse } from "smol-toml";
 import { type Colour, rgb } from "../draw/colours";
 
 export const motions = ["idle", "move", "strike", "die"] as const;
-export const shapeNames = ["figure", "beast", "block", "ball", "plant", "ring"] as const;
+const shapeNames = ["figure", "beast", "block", "ball", "plant", "ring"] as const;
 const occasions = ["strike", "hurt", "die", "radar"];
 export const mostEntries = 256;
 

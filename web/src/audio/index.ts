@@ -1,7 +1,8 @@
+// `@myriad/web/audio`: positional sound, the radar and speech.
 export { Cycle } from "./cycle";
 export { Ear, type EarSources } from "./ear";
 export type { Sound } from "./mixer";
-export type { Rank } from "./narrator";
+export type { Rank, Report } from "./narrator";
 export { bearingOf, compassWords, elevationOf, type Offset, rangeOf, remotenessOf, steeringWords } from "./offset";
 export type { Contact } from "./radar";
 export { earPage } from "./settings_page";

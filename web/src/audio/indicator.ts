@@ -1,5 +1,4 @@
 // The target indicator: a call of two notes that comes from the target. docs/players/by-ear.md says how to read it.
-
 import type { Mixer, Note } from "./mixer";
 import { bearingOf, elevationOf, type Offset, rangeOf, remotenessOf, type Scale } from "./offset";
 
@@ -22,7 +21,7 @@ export interface Cue {
 // A square root spends most of the octave near zero, where steering needs it.
 const octavesFor = (share: number) => Math.sign(share) * Math.sqrt(Math.abs(share));
 
-export function cueFor(target: Offset, scale: Scale): Cue {
+function cueFor(target: Offset, scale: Scale): Cue {
   const bearingHertz = aheadHertz / 2 ** octavesFor(Math.abs(bearingOf(target)) / 180);
   return {
     bearingHertz,

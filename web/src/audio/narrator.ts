@@ -1,7 +1,7 @@
 // Decides what is said and when. A screen reader never tells a page that it has finished, so this reckons the time
 // that words take, and offers no more than fit.
 
-export const ranks = ["detail", "news", "urgent"] as const;
+const ranks = ["detail", "news", "urgent"] as const;
 export type Rank = (typeof ranks)[number];
 
 export interface Report {

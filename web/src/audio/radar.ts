@@ -1,5 +1,4 @@
 // The radar: one clockwise turn from straight ahead, in which what is near sounds as the beam passes it.
-
 import { gainAt, type Mixer, type Sound } from "./mixer";
 import { elevationOf, type Offset, rangeOf, remotenessOf, type Scale, sectorOf } from "./offset";
 
@@ -22,7 +21,7 @@ export interface Echo extends Contact {
 }
 
 /** In each sector, the nearest of each sort, for the two sorts that rank highest. */
-export function echoesOf(contacts: Iterable<Contact>, { far }: Scale): Echo[] {
+function echoesOf(contacts: Iterable<Contact>, { far }: Scale): Echo[] {
   const nearest = Array.from({ length: sectors }, () => new Map<Sound, Contact>());
   for (const contact of contacts) {
     if (!(rangeOf(contact.offset) <= far)) continue;

@@ -1,5 +1,4 @@
 // How the player likes to listen. The browser remembers it, for every game on this server.
-
 import type { Option } from "../ui/dom";
 import { localStore } from "../util/storage";
 

@@ -1,5 +1,4 @@
 // Lets the player set volumes and speech, and hear what each of the game's sounds means.
-
 import type { Dialog, DialogPage } from "../ui/dialog";
 import { box, button, choice, field, make } from "../ui/dom";
 import type { Ear } from "./ear";

@@ -1,5 +1,4 @@
 // Gathers a tick's sounds, and plays the nearest of each, so that a crowd is no louder than one.
-
 import type { Spot } from "../map/grid";
 import type { Ear } from "./ear";
 import type { Sound } from "./mixer";

@@ -1,3 +1,4 @@
+// `@myriad/web/draw`: instanced drawing, low-polygon models, terrain and fog, with three.js.
 export { Batch } from "./batch";
 export { type Colour, css, rgb, scaled } from "./colours";
 export { Fog } from "./fog";
@@ -5,6 +6,6 @@ export { bars, drawOrder, groundMarks, sparks } from "./marks";
 export { type ModelType, modelMaterial, shadowMaterial, structureStretch, type Uniforms } from "./materials";
 export { geometryOf, heightOf, limb, type Model, type Part, paint } from "./model";
 export { ball, block, doubleSided, lathe, moved, normalOf, rod, type Vertex } from "./primitives";
-export { openRenderer } from "./renderer";
-export { mapColour, regionShape, terrainMaterial } from "./terrain";
+export { createRenderer } from "./renderer";
+export { chunkGeometry, mapColour, terrainMaterial } from "./terrain";
 export { TerrainLayer } from "./terrain_layer";

@@ -1,5 +1,4 @@
 // The shaders that pose, light and shade models. A copy's place ends with its facing, and its tint with a white flash.
-
 import { type IUniform, NotEqualStencilFunc, ReplaceStencilOp, ShaderMaterial } from "three";
 import { fogShader } from "./fog";
 import { limb } from "./model";

@@ -1,5 +1,4 @@
 // What everything that stands on the land is made of: painted triangles, of which some move.
-
 import { BufferGeometry, Float32BufferAttribute } from "three";
 import { type Colour, rgb } from "./colours";
 import { normalOf, type Triangle } from "./primitives";

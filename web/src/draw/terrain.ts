@@ -1,5 +1,4 @@
 // How the land looks. A region is one shape, trees and all, with its light and shade worked into its colours.
-
 import { BufferAttribute, BufferGeometry, type IUniform, ShaderMaterial } from "three";
 import { chunkTiles } from "../map/grid";
 import { type Heightmap, isStone, isVoid, noiseAt, soil, wet } from "../map/heightmap";
@@ -62,7 +61,7 @@ const mostCorners = chunkTiles * chunkTiles * (6 + (scenery.trunk[0].length + sc
 const positions = new Float32Array(mostCorners * 3);
 const paints = new Uint8ClampedArray(mostCorners * 4);
 
-class RegionShape {
+class ChunkGeometry {
   private count = 0;
   private readonly patch: PaddedChunk;
   private readonly left: number;
@@ -188,8 +187,8 @@ class RegionShape {
   }
 }
 
-export const regionShape = (tileMap: TileMap, heightmap: Heightmap, chunk: Chunk) =>
-  new RegionShape(tileMap, heightmap, chunk).geometry();
+export const chunkGeometry = (tileMap: TileMap, heightmap: Heightmap, chunk: Chunk) =>
+  new ChunkGeometry(tileMap, heightmap, chunk).geometry();
 
 export function terrainMaterial(uniforms: { fogMap: IUniform; seconds: IUniform }): ShaderMaterial {
   const shared = "varying vec4 surface; varying vec2 spot;";

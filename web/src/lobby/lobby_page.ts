@@ -1,5 +1,4 @@
 // The lobby: rooms to join or make, and replays to watch.
-
 import type { Listing } from "../net/lobby_messages";
 import type { Message } from "../net/messages";
 import type { DialogPage } from "../ui/dialog";

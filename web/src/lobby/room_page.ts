@@ -11,14 +11,16 @@ export interface RoomPageOptions {
   listing(): Listing | undefined;
   /** This player's account id. */
   self(): string;
-  /** The ways to win that may be chosen here, each with a sentence that explains it. */
-  victories: Record<string, string>;
+  /** Undefined for a way to win that may not be chosen here. */
+  describeVictory(name: string): string | undefined;
   chat: HTMLElement;
   request(message: Message): void;
 }
 
 export function roomPage(options: RoomPageOptions): DialogPage {
   const isHost = () => options.room().host === options.self();
+  const victoryNames = () =>
+    options.listing()?.victories.filter((name) => options.describeVictory(name) !== undefined) ?? [];
   const plans = () => options.room().seats.map(({ team, computer, difficulty }) => ({ team, computer, difficulty }));
   const change = (terms: Partial<RoomTerms>) => {
     const { title, listed, map, seed, victory } = options.room();
@@ -63,7 +65,7 @@ export function roomPage(options: RoomPageOptions): DialogPage {
       ["", "Generated land"],
       ...(options.listing()?.maps ?? []).map((map): Option => [map, map]),
     ];
-    const victories = Object.keys(options.victories).map((name): Option => [name, titled(name)]);
+    const victories = victoryNames().map((name): Option => [name, titled(name)]);
     const title = make("input", { value: room.title, maxLength: 40, ariaLabel: "Title" });
     title.onchange = () => change({ title: title.value });
     const seed = make("input", { type: "number", min: "0", defaultValue: String(room.seed), ariaLabel: "Seed" });
@@ -92,7 +94,7 @@ export function roomPage(options: RoomPageOptions): DialogPage {
       return [
         make("h2", {}, room.title || "Room"),
         terms(),
-        faint(options.victories[room.victory] ?? Object.values(options.victories)[0]),
+        faint(options.describeVictory(room.victory)),
         box("list seats", ...room.seats.map(seatRow)),
         box(
           "row",

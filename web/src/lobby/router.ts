@@ -3,10 +3,9 @@ import { type Connection, setAddress } from "../net/connection";
 import { type Listing, type ReplayInfo, type Room, type Score, seatName } from "../net/lobby_messages";
 import type { Message, Welcome } from "../net/messages";
 import type { PlayerNames } from "../net/player_names";
-import type { Dialog } from "../ui/dialog";
-import { element, type Option } from "../ui/dom";
+import type { Option } from "../ui/dom";
 import { replayAddress } from "./score_page";
-import { WatchBar } from "./watch_bar";
+import type { WatchBar } from "./watch_bar";
 
 const listingMs = 3000;
 // A few quick clicks can meet the limit on lobby requests.
@@ -15,6 +14,14 @@ const largestReplayMegabytes = 512;
 
 export type Place = "nowhere" | "world" | "lobby" | "room" | "replay";
 
+interface RouterHooks {
+  /** The world that was shown, if any, is gone. */
+  leave(): void;
+  /** The place, the room's stage or the score has changed. */
+  changed(): void;
+  refuse(reason: string): void;
+}
+
 export class Router {
   place: Place = "nowhere";
   /** This player's account id. */
@@ -22,16 +29,13 @@ export class Router {
   room?: Room;
   listing?: Listing;
   score?: Score;
-  readonly watchBar: WatchBar;
 
-  /** `arrive` is called when the world that was shown, if any, is gone, and `settle` when the menus should follow. */
   constructor(
     private readonly connection: Connection,
-    private readonly dialog: Dialog,
     private readonly names: PlayerNames,
-    private readonly hooks: { arrive(): void; settle(): void; notify(text: string): void },
+    readonly watchBar: WatchBar,
+    private readonly hooks: RouterHooks,
   ) {
-    this.watchBar = new WatchBar(element("watch"), connection);
     setInterval(() => {
       if (this.place === "lobby" && !document.hidden) connection.ask({ type: "list_rooms" });
     }, listingMs);
@@ -41,22 +45,18 @@ export class Router {
     return this.place === "replay" || this.room?.seat === 0;
   }
 
-  /** Says why, if it is refused. */
+  /** False if it is refused, and the player is then told why. */
   async request(message: Message): Promise<boolean> {
     let answer = await this.connection.ask(message);
     for (let tries = 0; answer.retry && tries < mostRetries; ++tries) {
       await new Promise((resume) => setTimeout(resume, retryMs));
       answer = await this.connection.ask(message);
     }
-    if (answer.type === "refused") this.complain(String(answer.reason));
+    if (answer.type === "refused") this.hooks.refuse(String(answer.reason));
     return answer.type !== "refused";
   }
 
-  complain(text: string): void {
-    if (this.dialog.showing) this.dialog.say(text);
-    else this.hooks.notify(text);
-  }
-
+  /** @internal */
   joined({ player, place }: Welcome): void {
     this.self = player;
     const wanted = new URLSearchParams(location.hash.slice(1)).get("replay");
@@ -67,16 +67,17 @@ export class Router {
     if (wanted && place === "lobby") this.watchReplay(wanted);
   }
 
+  /** @internal */
   hear(reply: Message): void {
     if (reply.type === "lobby") this.listing = reply as unknown as Listing;
     if (reply.type === "room") this.hearRoom(reply as unknown as Room);
     if (reply.type === "score") {
       this.score = reply as unknown as Score;
-      this.hooks.settle();
+      this.hooks.changed();
     }
     if (reply.type !== "left") return;
     this.go("lobby");
-    if (reply.reason !== "you have left") this.complain(String(reply.reason));
+    if (reply.reason !== "you have left") this.hooks.refuse(String(reply.reason));
   }
 
   async toLobby(): Promise<boolean> {
@@ -86,6 +87,13 @@ export class Router {
 
   async toWorld(): Promise<void> {
     if (await this.toLobby()) await this.request({ type: "enter_world" });
+  }
+
+  /** Of a match or a replay. */
+  togglePause(): void {
+    if (this.place === "replay") this.watchBar.togglePause();
+    else if (this.room) this.request({ type: "pause", paused: this.room.paused_by === 0 });
+    else this.hooks.refuse("The persistent world never pauses");
   }
 
   /** Makes a room and starts its match at once. */
@@ -109,7 +117,7 @@ export class Router {
       const players = info.seats.length > 0 ? info.seats.map((_, at) => at + 1) : info.players;
       this.watchBar.show(this.viewsOf(players), info);
     } catch (error) {
-      this.complain(`Cannot play ${name}: ${(error as Error).message}`);
+      this.hooks.refuse(`Cannot play ${name}: ${(error as Error).message}`);
     }
   }
 
@@ -126,7 +134,7 @@ export class Router {
     if (room.seat === 0 && room.stage !== "gathering")
       this.watchBar.show(this.viewsOf(room.seats.map((_, at) => at + 1)));
     else this.watchBar.hide();
-    this.hooks.settle();
+    this.hooks.changed();
   }
 
   private go(place: Place, fragment = place === "lobby" ? "lobby" : ""): void {
@@ -136,8 +144,8 @@ export class Router {
     this.watchBar.hide();
     setAddress(fragment);
     if (place === "lobby" || !this.listing) this.request({ type: "list_rooms" });
-    this.hooks.arrive();
-    this.hooks.settle();
+    this.hooks.leave();
+    this.hooks.changed();
   }
 }
 

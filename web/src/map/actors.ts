@@ -1,5 +1,4 @@
 // The entities in sight, interpolated between ticks. Nothing here goes back into the simulation.
-
 import type { Sighting } from "../net/snapshot";
 import { clamp } from "../util/math";
 import type { Spot } from "./grid";

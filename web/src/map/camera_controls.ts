@@ -1,5 +1,4 @@
 // Pans with keys, the window's edges and a middle drag; zooms with the wheel and with keys.
-
 import { type Binding, type Hotkeys, isForGame } from "../ui/hotkeys";
 import type { Camera } from "./camera";
 import type { Spot } from "./grid";

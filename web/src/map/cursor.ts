@@ -1,5 +1,4 @@
 // The keyboard's pointer on a map. It is the camera's focus, so the picture, the listener and orders share one place.
-
 import type { Actor } from "./actors";
 import type { Camera } from "./camera";
 import { keptWithin, type Spot } from "./grid";

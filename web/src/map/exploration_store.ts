@@ -1,6 +1,5 @@
 // What a player has explored, kept in the browser's database so that a reload does not bring the fog back. Where the
 // browser allows no database, nothing is kept.
-
 import type { Sighting } from "../net/snapshot";
 import type { ExploredChunk } from "./tile_map";
 

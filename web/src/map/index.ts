@@ -1,3 +1,4 @@
+// `@myriad/web/map`: the tiles, entities, camera and selection of a game on a map.
 export { Actor, ActorTracker } from "./actors";
 export { Camera } from "./camera";
 export { CameraControls, cameraKeys, wheelFactor } from "./camera_controls";

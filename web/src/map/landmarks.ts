@@ -1,5 +1,4 @@
 // Things that never move, as the player last saw them. One is forgotten only when its place is seen to be empty.
-
 import type { Sighting } from "../net/snapshot";
 import { Actor } from "./actors";
 import type { Spot } from "./grid";

@@ -1,5 +1,4 @@
 // A map of the land round the camera. It shows a bounded span, so it costs the same on a map of any size.
-
 import { type Colour, css } from "../draw/colours";
 import { clamp } from "../util/math";
 import type { Camera } from "./camera";

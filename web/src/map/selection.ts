@@ -1,12 +1,11 @@
 // Which entities are chosen, the numbered groups, and finding entities by where they are on the screen.
-
 import type { Actor, ActorTracker } from "./actors";
 import type { Camera } from "./camera";
 import { distance, type Spot } from "./grid";
 import type { Teams } from "./teams";
 
 /** An entity is picked by the middle of its body, and not by its feet. */
-export const bodyLift = 0.55;
+const bodyLift = 0.55;
 
 /** A box takes what is mobile before what is fixed, and nothing takes the intangible. */
 export type Presence = "mobile" | "fixed" | "intangible";

@@ -1,6 +1,5 @@
 // The ground that this player has been sent, and how much of it the player has seen. Its memory is bounded: past
 // `mostChunks`, the ground that was known longest ago is forgotten.
-
 import type { ChunkTiles, Update } from "../net/messages";
 import { clamp } from "../util/math";
 import { type Bounds, chunkKey, chunksAround, chunkTiles, distance, isWithin, keptWithin, type Spot } from "./grid";

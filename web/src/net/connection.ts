@@ -25,7 +25,7 @@ export interface Addresses {
   server?: string;
 }
 
-export const moduleAddress = (wasm = "myriad-client.wasm"): string => new URL(wasm, location.href).href;
+const moduleAddress = (wasm = "myriad-client.wasm"): string => new URL(wasm, location.href).href;
 
 export interface Listener {
   joined(welcome: Welcome): void;

@@ -1,4 +1,5 @@
-export { Connection, type Listener, linkTo } from "./connection";
+// `@myriad/web/net`: the connection, and what it delivers.
+export { type Addresses, Connection, type Listener, linkTo } from "./connection";
 export { type Room, seatName } from "./lobby_messages";
 export {
   type Message,

@@ -20,7 +20,9 @@ export class PlayerNames {
     return this.known.get(owner) ?? "";
   }
 
+  /** @internal */
   hear(reply: Message): void {
+    if (reply.type !== "names") return;
     for (const { player, name } of reply.players as { player: string; name: string }[]) {
       if (name) this.known.set(Number(player), name);
     }

@@ -1,6 +1,5 @@
 // The presenter that lets any game on a map be played by ear: a radar tone for each kind, an indicator on the target,
 // the manifest's sounds, and word of what changes.
-
 import { Ear } from "../audio/ear";
 import type { Sound } from "../audio/mixer";
 import { offsetOnMap, SoundBatch } from "../audio/sound_batch";

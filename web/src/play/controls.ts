@@ -1,5 +1,4 @@
 // Turns keys and clicks into the author's commands.
-
 import { Cycle } from "../audio/cycle";
 import type { Ear } from "../audio/ear";
 import type { Actor } from "../map/actors";

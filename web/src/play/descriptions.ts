@@ -1,11 +1,9 @@
 // A scene in words, for the screen and for the ear.
-
 import { compassWords } from "../audio/offset";
 import { offsetOnMap } from "../audio/sound_batch";
 import type { Actor } from "../map/actors";
 import { distance } from "../map/grid";
 import { Ground, groundOf } from "../map/tile_map";
-import type { PlayerNames } from "../net/player_names";
 import { counted, sentences, spaced } from "../ui/text";
 import type { Scene } from "./scene";
 
@@ -17,11 +15,11 @@ export const numberOf = (name: string) => [...name].reduce((sum, letter) => (sum
 export class Descriptions {
   constructor(
     private readonly scene: Scene,
-    private readonly names: PlayerNames,
+    private readonly nameOf: (player: number) => string,
   ) {}
 
   titleOf({ latest: { kind, owner } }: Actor): string {
-    const whose = owner === 0 ? "" : this.scene.teams.isFriend(owner) ? "your " : `${this.names.of(owner)}'s `;
+    const whose = owner === 0 ? "" : this.scene.teams.isFriend(owner) ? "your " : `${this.nameOf(owner)}'s `;
     return whose + spaced(kind);
   }
 

@@ -4,7 +4,6 @@ import { make } from "../ui/dom";
 import own from "./play.css?inline";
 
 export function layOut(title: string): void {
-  const line = (id: string, role: string | null = null) => make("p", { id, role, className: "panel" });
   const plain = (id: string, label = "") => make("button", { id, type: "button" }, label);
   document.title ||= title;
   document.documentElement.lang ||= "en";
@@ -13,14 +12,13 @@ export function layOut(title: string): void {
   if (!document.querySelector("link[rel~=icon]")) document.head.append(make("link", { rel: "icon", href: "data:," }));
   if (!document.querySelector("meta[name=viewport]"))
     document.head.append(make("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));
-  document.body.classList.add("blank");
   document.body.append(
     make(
       "main",
       {},
       make(
         "div",
-        { id: "field", role: "application", tabIndex: 0, ariaLabel: "The world" },
+        { id: "viewport", role: "application", tabIndex: 0, ariaLabel: "The world" },
         make("canvas", { id: "world" }),
       ),
       make(
@@ -35,17 +33,17 @@ export function layOut(title: string): void {
           plain("menu", "Menu"),
           plain("account"),
         ),
-        make("div", { id: "news" }, line("speed"), line("pictureless"), line("notice")),
+        make("div", { id: "notices" }),
         make(
           "footer",
           {},
-          make("div", { id: "talk" }),
+          make("div", { id: "chat" }),
           make("section", { id: "target", className: "panel row", ariaLabel: "Picked" }),
           make("section", { id: "actions", className: "row", ariaLabel: "Actions" }),
           make("section", { id: "watch", className: "panel row", ariaLabel: "Watching", hidden: true }),
         ),
       ),
-      Object.assign(line("trouble", "alert"), { textContent: "Joining…" }),
+      make("p", { id: "trouble", role: "alert", className: "panel" }, "Joining…"),
     ),
   );
 }

@@ -1,77 +1,33 @@
-// The menu and the help of a page that `play` made, and its way through lobby, room and scores.
+// The menu and the help of a page that `play` made.
 import { earPage } from "../audio/settings_page";
-import type { HelpSetting } from "../jobs/help_setting";
 import { helpingPage } from "../jobs/helping_page";
-import { lobbyPage } from "../lobby/lobby_page";
-import { roomPage } from "../lobby/room_page";
-import type { Router } from "../lobby/router";
-import { scorePage, verdictOf } from "../lobby/score_page";
-import type { Message } from "../net/messages";
-import type { Dialog } from "../ui/dialog";
-import { box, button, type Child, element, make } from "../ui/dom";
+import type { Shell } from "../shell/shell";
+import { box, button, type Child, make } from "../ui/dom";
 import type { Hotkeys } from "../ui/hotkeys";
 import { hotkeysPage } from "../ui/hotkeys_page";
 import type { AudioPresenter } from "./audio";
-import type { Scene } from "./scene";
 import type { Options } from "./types";
-
-const usualTicksPerSecond = 10;
-
-export interface MenuParts {
-  scene: Scene;
-  dialog: Dialog;
-  router: Router;
-  hotkeys: Hotkeys;
-  audio: AudioPresenter;
-  chat: HTMLElement;
-  help: HelpSetting;
-}
 
 export class Menus {
   constructor(
     private readonly options: Pick<Options, "title" | "about" | "jobs">,
-    private readonly parts: MenuParts,
+    private readonly shell: Shell,
+    private readonly hotkeys: Hotkeys,
+    private readonly audio: AudioPresenter,
   ) {}
 
-  /** Rests the dialog on the page for where the player is. */
-  settle(): void {
-    const { router, dialog, chat, scene, audio } = this.parts;
-    const { room, score } = router;
-    const ticksPerSecond = scene.status?.ticksPerSecond ?? usualTicksPerSecond;
-    const options = { listing: () => router.listing, request: (message: Message) => router.request(message) };
-    if (room?.stage === "gathering") {
-      const victories = Object.fromEntries(
-        (router.listing?.victories ?? []).map((name) => [name, this.options.about ?? ""]),
-      );
-      dialog.setHome(
-        roomPage({ ...options, victories, chat, room: () => router.room ?? room, self: () => router.self }),
-      );
-      return;
-    }
-    element("talk").append(chat);
-    const heading = () => [this.title(), box("row", this.worldButton(), ...this.preferences())];
-    const watchReplay = (source: string | File) => router.watchReplay(source);
-    dialog.setHome(
-      router.place === "lobby" ? lobbyPage({ ...options, ticksPerSecond, heading, watchReplay }) : undefined,
-    );
-    if (!score) return;
-    const seat = room?.seat ?? 0;
-    dialog.show(
-      scorePage(score, seat, ticksPerSecond, () => [button("To the lobby", () => router.toLobby(), "primary")]),
-    );
-    audio.ear.answer(verdictOf(score, seat));
+  lobbyHeading(): Child[] {
+    return [this.title(), box("row", this.worldButton(), ...this.preferences())];
   }
 
   showMain(): void {
-    const { router, dialog } = this.parts;
+    const { router, dialog } = this.shell;
     const inRoom = () => router.room?.stage === "playing" && router.room.seat !== 0;
     const draw = () => [
       this.title(),
       button("Back to the game", () => dialog.back(), "primary"),
-      inRoom() &&
-        button(router.room?.paused_by ? "Resume" : "Pause", () =>
-          router.request({ type: "pause", paused: !router.room?.paused_by }),
-        ),
+      inRoom() && button(router.room?.paused_by ? "Resume" : "Pause", () => router.togglePause()),
+      router.score && button("Scores", () => this.shell.lobby?.showScore()),
       ...this.preferences(),
       router.place !== "world" && this.worldButton(),
       Boolean(router.listing?.most_seats) && button("Matches and replays", () => router.toLobby()),
@@ -80,7 +36,8 @@ export class Menus {
   }
 
   showHelp(): void {
-    const { dialog, hotkeys } = this.parts;
+    const { hotkeys } = this;
+    const { dialog } = this.shell;
     const draw = () => [
       make("h2", {}, `How to play ${this.options.title}`),
       make("p", {}, this.options.about ?? ""),
@@ -109,18 +66,19 @@ export class Menus {
   }
 
   private worldButton(): Child {
-    const { router } = this.parts;
+    const { router } = this.shell;
     return router.listing?.world && button("The persistent world", () => router.toWorld());
   }
 
   private preferences(): Child[] {
-    const { dialog, hotkeys, audio, help } = this.parts;
+    const { shell, hotkeys, audio } = this;
+    const { dialog } = shell;
     return [
       button("How to play", () => this.showHelp()),
       button("Hotkeys", () => dialog.show(hotkeysPage(dialog, hotkeys))),
       button("Sound and speech", () => dialog.show(earPage(dialog, audio.ear, audio.legend))),
-      this.options.jobs && button("Help the server", () => dialog.show(helpingPage(dialog, help))),
-      button("Account", () => element("account").click()),
+      this.options.jobs && button("Help the server", () => dialog.show(helpingPage(dialog, shell.connection.help))),
+      button("Account", () => shell.openAccount()),
     ];
   }
 }

@@ -8,7 +8,7 @@ import { Fog } from "../draw/fog";
 import { bars, drawOrder, groundMarks } from "../draw/marks";
 import { modelMaterial } from "../draw/materials";
 import { geometryOf, heightOf } from "../draw/model";
-import { regionShape, terrainMaterial } from "../draw/terrain";
+import { chunkGeometry, terrainMaterial } from "../draw/terrain";
 import { TerrainLayer } from "../draw/terrain_layer";
 import type { Actor } from "../map/actors";
 import type { Spot } from "../map/grid";
@@ -50,7 +50,7 @@ export class Picture implements Presenter<Cue> {
       this.batches.push(batch);
     }
     this.terrain = new TerrainLayer(tileMap, terrainMaterial(uniforms), (chunk) =>
-      regionShape(tileMap, heightmap, chunk),
+      chunkGeometry(tileMap, heightmap, chunk),
     );
     this.painter = new ArtPainter(art, (spot) => this.footOf(spot));
     this.stage.add(this.terrain.mesh, this.painter.group, ...this.batches.map(({ mesh }) => mesh));

@@ -47,13 +47,19 @@ export class Chat {
     this.send({ type: "block", player, blocked });
   }
 
-  hearBlocks(reply: Message): void {
+  /** @internal */
+  hear(message: Message): void {
+    if (message.type === "chat") this.addLine(message);
+    if (message.type === "blocks") this.setBlocked(message);
+  }
+
+  private setBlocked(reply: Message): void {
     const players = reply.players as { player: string; name: string }[];
     this.blocked = new Map(players.map(({ player, name }) => [player, name]));
     for (const line of this.log.querySelectorAll("li")) if (this.blocked.has(line.dataset.from ?? "")) line.remove();
   }
 
-  hear(said: Message): void {
+  private addLine(said: Message): void {
     const [from, name] = [String(said.from), String(said.name)];
     const aside = said.to === "allies" ? " (to allies)" : said.to === "player" ? " (whisper)" : "";
     const line = make("li", {}, make("b", {}, `${name}${aside}: `), String(said.text));

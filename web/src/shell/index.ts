@@ -1,11 +1,9 @@
-export { AccountPanel } from "../accounts/account_panel";
-export { labelsOf } from "../accounts/saved_logins";
-export { HelpSetting } from "../jobs/help_setting";
+// `@myriad/web/shell`: what every page has around its game.
+export { storageKeysOf } from "../accounts/saved_logins";
 export { helpingPage } from "../jobs/helping_page";
-export { lobbyPage } from "../lobby/lobby_page";
-export { roomPage } from "../lobby/room_page";
-export { Router } from "../lobby/router";
-export { scorePage, verdictOf } from "../lobby/score_page";
-export { Chat } from "./chat";
+export type { LobbyOptions } from "../lobby/lobby_screens";
+export type { Router } from "../lobby/router";
+export type { Chat } from "./chat";
+export type { Notices } from "./notices";
 export { type Presenter, Presenters } from "./presenter";
-export { SpeedNotice } from "./speed_notice";
+export { type GameView, Shell, type ShellOptions } from "./shell";

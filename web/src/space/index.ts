@@ -1,3 +1,4 @@
+// `@myriad/web/space`: the bodies, camera and depth slices of a game in space.
 export { type Body, leadOf, toLocal } from "./bodies";
 export { BodyTracker } from "./body_tracker";
 export { type Pixel, SpaceCamera } from "./camera";

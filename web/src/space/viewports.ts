@@ -1,5 +1,4 @@
 // Tells the server how the page looks at the world, which decides what it is sent and how often.
-
 import type { Message } from "../net/messages";
 import { clamp } from "../util/math";
 import type { SpaceCamera } from "./camera";

@@ -16,7 +16,12 @@ export function fill(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
-export const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
+export function element<T extends HTMLElement>(id: string): T {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no element with the id "${id}"`);
+  return found as T;
+}
+
 export const box = (className: string, ...children: Child[]) => make("div", { className }, ...children);
 export const faint = (...children: Child[]) => make("span", { className: "faint" }, ...children);
 export const field = (label: string, control: HTMLElement) => make("label", {}, make("span", {}, label), control);
@@ -82,12 +87,4 @@ export function refill(parent: Element, state: unknown, children: () => Child[])
   if (shown.get(parent) === key) return;
   shown.set(parent, key);
   fill(parent, ...children());
-}
-
-const timers = new Map<string, number>();
-
-export function writeForAWhile(id: string, text: string, ms: number): void {
-  write(id, text);
-  clearTimeout(timers.get(id));
-  timers.set(id, window.setTimeout(write, ms, id, ""));
 }

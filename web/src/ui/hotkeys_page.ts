@@ -1,5 +1,4 @@
 // Lets the player choose the key for each action.
-
 import type { Dialog, DialogPage } from "./dialog";
 import { box, button, faint, make } from "./dom";
 import type { Hotkeys } from "./hotkeys";

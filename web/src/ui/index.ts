@@ -1,3 +1,4 @@
+// `@myriad/web/ui`: elements, the dialog, hotkeys and text.
 export { Dialog, type DialogPage } from "./dialog";
 export {
   box,
@@ -14,7 +15,6 @@ export {
   refill,
   shareable,
   write,
-  writeForAWhile,
 } from "./dom";
 export { type Binding, Hotkeys, isForGame } from "./hotkeys";
 export { hotkeysPage } from "./hotkeys_page";

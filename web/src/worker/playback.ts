@@ -1,5 +1,4 @@
 // Plays a replay in the worker, on a client that has no connection.
-
 import type { ReplayControl, WorkerEvent } from "../net/messages";
 import { UpdateQueue } from "./update_queue";
 import type { WasmClient } from "./wasm_client";

@@ -1,5 +1,4 @@
 // One connection, from its login to its close. The replica steps as frames arrive, whatever the page is doing.
-
 import type { Credentials, Destination, Message, Welcome, WorkerEvent } from "../net/messages";
 import { TrafficMeter } from "./traffic_meter";
 import { type Source, UpdateQueue } from "./update_queue";
@@ -93,6 +92,8 @@ export class Session {
     }
     if (reply.type === "welcome") {
       this.joined = true;
+      // From the lobby, the world's first tick comes before its welcome, and the page has dropped it.
+      this.updates.resend();
       toPage({ kind: "joined", welcome: reply as unknown as Welcome });
     } else if (reply.reply_to === this.login) this.hearLoginRefused(reply);
     else if (reply.type === "dismissed") toPage({ kind: "shut_out", reason: String(reply.reason) });

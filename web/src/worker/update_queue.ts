@@ -49,6 +49,11 @@ export class UpdateQueue {
     this.replies = [];
   }
 
+  /** The next update is whole again, with the settings and all the ground. */
+  resend(): void {
+    this.last = undefined;
+  }
+
   view(player: number): void {
     this.client.view(player);
     this.collect();

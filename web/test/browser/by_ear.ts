@@ -6,7 +6,7 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { patienceMs } from "./harness";
 
-export interface Utterance {
+interface Utterance {
   text: string;
   /** From #answers, and not #reports. */
   answer: boolean;

@@ -11,9 +11,10 @@ import { useStage } from "./stage";
 
 const stage = useStage();
 const ticksForTwoLoads = 180;
+const ticksOfSteadyAim = 90;
 
 /** The shipped system, but with quick miners, few rocks, and no ships but frail drones. */
-function quickDrift(rules = {}): string[] {
+function quickDrift(rules = {}, drone = {}, count = 6): string[] {
   type Entry = Record<string, unknown>;
   const shipped = readFileSync(new URL("../../../games/drift/balance.toml", import.meta.url), "utf8");
   const balance = parse(shipped) as Record<string, Entry[]> & { rules: Entry; start: Entry };
@@ -21,17 +22,17 @@ function quickDrift(rules = {}): string[] {
     Object.assign(balance.hulls.find((hull) => hull.name === name) ?? {}, values);
   Object.assign(balance.rules, { belt_metres: 1800, gun_range: 5000, replace_seconds: 1, rock_ore: 100_000 }, rules);
   change("miner", { speed: 600, thrust: 600, mining: 60 });
-  change("drone", { health: 1 });
+  change("drone", { health: 1, ...drone });
   for (const site of balance.sites) if (site.rocks) site.rocks = 6;
   balance.factions = [
-    { name: "Raiders", pirate: true, dues: 0, wings: [{ hull: "drone", count: 6, duty: "defend", site: "Haven" }] },
+    { name: "Raiders", pirate: true, dues: 0, wings: [{ hull: "drone", count, duty: "defend", site: "Haven" }] },
   ];
   const file = join(scratchFolder(), "quick.toml");
   writeFileSync(file, stringify(balance));
   return ["--game", "drift", "--balance", file];
 }
 
-test("a pilot flies, destroys a target, orders mining, and comes back after a restart to more ore", async () => {
+test("a pilot flies, orders mining, and comes back after a restart to more ore", async () => {
   const flags = [...quickDrift({ beam_range: 4000, dock_range: 6000 }), "--data", scratchFolder()];
   await stage.serve(flags);
   const page = await stage.open();
@@ -46,24 +47,7 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
   await eventually(() => textOf(page, "ship")).toMatch(/Speed [1-9]\d+ m/);
   await keyboard.up("KeyS");
 
-  await keyboard.down("KeyX");
-  await keyboard.down("Space");
-  let chosenAt = 0;
-  await eventually(async () => {
-    // One may be behind the station, or too quick for a page with few frames: the autopilot takes the next.
-    if (Date.now() - chosenAt > 6000) {
-      const byHand = chosenAt === 0;
-      chosenAt = Date.now();
-      await keyboard.press("KeyH");
-      if (!byHand) await keyboard.up("KeyX").then(() => page.waitForTimeout(500));
-      if (!byHand) await keyboard.press("KeyK");
-    }
-    return textOf(page, "credits");
-  }).not.toBe("500 credits");
-  await keyboard.up("Space");
-  await keyboard.up("KeyX");
-
-  const ask = (request: Message) => page.evaluate((asked) => window.drift.connection.ask(asked), request);
+  const ask = (request: Message) => page.evaluate((asked) => window.drift.shell.connection.ask(asked), request);
   const camera = async (on: unknown, x: number) =>
     (await ask({ type: "camera", on, offset: { x, y: 0, z: 0 } })).reason;
   const declare = (declared: typeof slices) => ask({ type: "viewports", slices: declared, lines: 1080, degrees: 60 });
@@ -90,10 +74,52 @@ test("a pilot flies, destroys a target, orders mining, and comes back after a re
     Number((await (await fetch(`${stage.server.url}metrics`)).text()).match(/^myriad_ticks_total (\d+)/m)?.[1]);
   await eventually(ticks).toBeGreaterThan(ticksForTwoLoads);
   await account.change(() => account.enter({ Name: "Ripley", Password: "correct horse" }));
-  await eventually(() => page.evaluate(() => window.drift.world.company.credits)).toBeGreaterThan(500);
+  await eventually(() => textOf(page, "credits")).toBe("500 credits");
   const onReturn = await stored();
   expect(onReturn).toBeGreaterThan(before);
   await eventually(stored).toBeGreaterThan(onReturn);
+  expect(stage.errors).toEqual([]);
+});
+
+test("a pilot turns to a target by hand and destroys it, with the autopilot off throughout", async () => {
+  // Drones that hardly move stay where the pilot can see them.
+  await stage.serve(quickDrift({}, { speed: 1 }, 16));
+  const page = await stage.open();
+  const { keyboard } = page;
+  const ear = await listen(page);
+  await page.goto(stage.server.url);
+  await ear.hear(/Near Haven/);
+  await eventually(() => page.evaluate(() => window.drift.world.contacts("hostile").length)).toBe(16);
+
+  const sight = () =>
+    page.evaluate(() => {
+      const { me, target, autopilot } = window.drift.world;
+      if (!me || !target) return undefined;
+      const nose = target.position.clone().set(1, 0, 0).applyQuaternion(me.facing);
+      const degreesOff = (nose.angleTo(target.position) * 180) / Math.PI;
+      return { id: target.id, degreesOff, autopilot, tick: window.drift.shell.status?.tick };
+    });
+  // Well outside the 10 degrees in which the guns aim themselves, and clear of the station, which a newcomer faces.
+  await eventually(async () => {
+    await ear.ask("KeyH");
+    return (await sight())?.degreesOff;
+  }).toBeGreaterThan(30);
+  const chosen = await sight();
+
+  await keyboard.down("KeyX");
+  // A ship that tumbles also points at its target now and then, so the aim must hold.
+  let aimedSince: number | undefined;
+  await eventually(async () => {
+    const { degreesOff = 180, tick = 0 } = (await sight()) ?? {};
+    aimedSince = degreesOff < 5 ? (aimedSince ?? tick) : undefined;
+    return tick - (aimedSince ?? tick);
+  }).toBeGreaterThan(ticksOfSteadyAim);
+  expect(await sight()).toMatchObject({ id: chosen?.id, autopilot: undefined });
+  expect(await textOf(page, "credits")).toBe("500 credits");
+  await keyboard.down("Space");
+  await ear.hear(/Target destroyed/);
+  await ear.hear(/Bounty of 25 credits for a drone/);
+  expect(await page.evaluate(() => window.drift.world.ship?.orders.duty)).toBe("manual");
   expect(stage.errors).toEqual([]);
 });
 

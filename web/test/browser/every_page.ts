@@ -17,9 +17,19 @@ function folderOfPlay(): string {
 }
 
 export const everyPage = [
-  { title: "Frontier", flags: () => [], keep: "Keep this realm" },
-  { title: "Drift", flags: () => ["--game", "drift"], keep: "Keep this company" },
-  { title: "play", flags: () => ["--page", folderOfPlay()], keep: "Keep this player" },
+  { title: "Frontier", flags: () => [], keep: "Keep this realm", question: { key: "KeyH", answer: /^Your hall\.$/ } },
+  {
+    title: "Drift",
+    flags: () => ["--game", "drift"],
+    keep: "Keep this company",
+    question: { key: "KeyI", answer: /^No target\.$/ },
+  },
+  {
+    title: "play",
+    flags: () => ["--page", folderOfPlay()],
+    keep: "Keep this player",
+    question: { key: "KeyQ", answer: /^At \d+, \d+/ },
+  },
 ];
 
 export interface Realm {

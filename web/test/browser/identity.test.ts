@@ -75,7 +75,7 @@ describe.each(everyPage)("in $title", ({ flags, keep }) => {
     const whisper = (text: string) =>
       askElsewhere({ type: "login" }, { type: "say", to: "player", player: String(guest.player), text });
     await whisper("the gold is under the oak");
-    await eventually(() => textOf(page, "talk")).toContain("under the oak");
+    await eventually(() => textOf(page, "chat")).toContain("under the oak");
 
     await account.open();
     await account.press("Log in");
@@ -85,7 +85,7 @@ describe.each(everyPage)("in $title", ({ flags, keep }) => {
     await page.keyboard.press("Escape");
     await account.panel.waitFor({ state: "hidden" });
     await whisper("are you still there");
-    await eventually(() => textOf(page, "talk")).toContain("still there");
+    await eventually(() => textOf(page, "chat")).toContain("still there");
     const tick = () =>
       page.evaluate(
         () =>
@@ -93,7 +93,7 @@ describe.each(everyPage)("in $title", ({ flags, keep }) => {
       );
     await eventually(tick).toBeGreaterThan(await tick());
 
-    const draft = page.locator("#talk input");
+    const draft = page.locator("#chat input");
     await draft.evaluate((input: HTMLInputElement) => input.setRangeText("half a thought"));
     await account.open();
     await account.press("Log in");

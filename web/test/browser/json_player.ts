@@ -1,5 +1,4 @@
 // A player who needs no picture, and so costs a test next to nothing.
-
 import type { Page } from "playwright-core";
 import type { Message } from "../../src/net/messages";
 

@@ -57,9 +57,9 @@ test("one player orders a unit with the mouse, and the other sees it arrive", as
   await press(ada.page, "Whisper");
   await ada.page.keyboard.insertText("<b>hail</b>");
   await ada.page.keyboard.press("Enter");
-  await eventually(() => textOf(ben.page, "talk")).toContain("(whisper): <b>hail</b>");
+  await eventually(() => textOf(ben.page, "chat")).toContain("(whisper): <b>hail</b>");
   await press(ben.page, "Block");
-  await eventually(() => textOf(ben.page, "talk")).not.toContain("hail");
+  await eventually(() => textOf(ben.page, "chat")).not.toContain("hail");
   const seesHall = async () =>
     (await unitsOn(ben.page)).some(({ kind, owner }) => kind === "hall" && owner === ada.player);
   await eventually(seesHall).toBe(true);

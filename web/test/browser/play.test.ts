@@ -1,7 +1,6 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { distance } from "../../src/map/grid";
-import { realmOn } from "./every_page";
 import { eventually, joined, openGround, press, quickBalance, statusOf, textOf, unitsOn } from "./harness";
 
 import { useStage } from "./stage";
@@ -158,23 +157,6 @@ test("a battle takes a few draw calls, and a hidden page keeps up with it and th
   await eventually(fleeing).toBeGreaterThan(fleeingBefore);
   expect((await statusOf(page))?.checksums).toBeGreaterThan(0);
   expect((await statusOf(page))?.mismatches).toBe(0);
-  expect(stage.errors).toEqual([]);
-});
-
-test("a browser without WebGL2 is told so, and plays on", async () => {
-  await stage.serve();
-  const page = await stage.open();
-  await page.addInitScript(() => {
-    const { getContext } = HTMLCanvasElement.prototype;
-    HTMLCanvasElement.prototype.getContext = function (this: HTMLCanvasElement, sort: string) {
-      return sort === "2d" ? getContext.call(this, sort) : null;
-    } as typeof getContext;
-  });
-  await page.goto(stage.server.url);
-  await page.getByText("needs WebGL2").waitFor();
-  await realmOn(page);
-  await page.keyboard.press("KeyH");
-  expect(await textOf(page, "answers")).toBe("Your hall.");
   expect(stage.errors).toEqual([]);
 });
 

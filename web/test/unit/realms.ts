@@ -1,5 +1,4 @@
 // A realm under the shipped balance, and things to put in it.
-
 import { readFileSync } from "node:fs";
 import { parse } from "smol-toml";
 import { Realm } from "../../../games/frontier/view/state/realm";

@@ -7,7 +7,7 @@ import { framedSize, TrafficMeter } from "../../src/worker/traffic_meter";
 function start(token = "") {
   const requests: Message[] = [];
   const events: WorkerEvent[] = [];
-  const world = { tick: 0, groundRevision: 0, known: [[0, 0]] } as unknown as Status;
+  const world = { tick: 0, epoch: 1, groundRevision: 0, known: [[0, 0]] } as unknown as Status;
   const ground = { atOrigin: 0 };
   const replies: Message[] = [];
   const client: Client = {
@@ -56,6 +56,18 @@ test("a page that sleeps for ten minutes wakes to the newest tick, with no backl
   expect(updates()[1].replies[0], "a briefing is sent once, so a flood must not push it out").toEqual({
     type: "affairs",
   });
+});
+
+test("the first update after entering the world from the lobby has the settings and the ground", () => {
+  const { session, hear, updates } = start();
+  hear({ ...welcome(1), place: "lobby" });
+  hear(null);
+  session.updates.pageReady();
+  hear({ ...welcome(2), place: "world" });
+  hear(null);
+  expect(updates()).toHaveLength(2);
+  expect(updates()[1].settings).toEqual({});
+  expect(updates()[1].chunks).toHaveLength(9);
 });
 
 test("a reply while time stands still is told at once, and an answer finds its question", () => {

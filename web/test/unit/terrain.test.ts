@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { regionShape } from "../../src/draw/terrain";
+import { chunkGeometry } from "../../src/draw/terrain";
 import { Heightmap, noiseAt } from "../../src/map/heightmap";
 import { type Chunk, Ground, TileMap } from "../../src/map/tile_map";
 import type { Status } from "../../src/net/messages";
@@ -17,7 +17,7 @@ function mapOf(tileAt: (x: number, y: number) => number) {
 test("any tiles make a whole mesh, and neighbours meet without a crack", () => {
   const { tileMap, heightmap, chunks } = mapOf((x, y) => Math.floor(noiseAt(x, y, 99) * 256));
   for (const chunk of chunks) {
-    const { position, paint } = regionShape(tileMap, heightmap, chunk).attributes;
+    const { position, paint } = chunkGeometry(tileMap, heightmap, chunk).attributes;
     expect(position.count).toBeGreaterThan(5000);
     expect(paint.count).toBe(position.count);
     expect(position.array.every(Number.isFinite)).toBe(true);

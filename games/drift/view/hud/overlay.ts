@@ -1,7 +1,6 @@
 // The marks over the picture: the sight, contacts, the target and its lead, and the cockpit's frame.
 import { rgb } from "@myriad/web/draw";
-import type { Body, CameraRig, SpaceCamera } from "@myriad/web/space";
-import { writtenLength } from "@myriad/web/space";
+import { type Body, type CameraRig, type SpaceCamera, writtenLength } from "@myriad/web/space";
 import { Vector3 } from "three";
 import type { FlightControls } from "../input/flight_controls";
 import { contactColours } from "../render/colours";

@@ -1,20 +1,7 @@
 // The presenter that keeps the panels: the ship, the target, the credits, a hint and the latest news.
-
-import type { Presenter } from "@myriad/web/shell";
+import type { Notices, Presenter } from "@myriad/web/shell";
 import { writtenLength } from "@myriad/web/space";
-import {
-  box,
-  type Child,
-  counted,
-  element,
-  faint,
-  make,
-  number,
-  refill,
-  titled,
-  write,
-  writeForAWhile,
-} from "@myriad/web/ui";
+import { box, type Child, counted, element, faint, make, number, refill, titled, write } from "@myriad/web/ui";
 import { clamp } from "@myriad/web/util";
 import { type Action, keyFor } from "../input/bindings";
 import { dutyWords } from "../state/briefing";
@@ -22,7 +9,6 @@ import type { GameEvent } from "../state/events";
 import type { World } from "../state/world";
 
 const refreshMs = 100;
-const noticeMs = 5000;
 
 type Gauge = [label: string, reading: string, share: number, className?: string];
 
@@ -44,12 +30,13 @@ function fillPanel(id: string, title: string, lines: string[], gauges: Gauge[]):
   refill(element(id), [title, lines, gauges], children);
 }
 
-export const showNotice = (text: string) => writeForAWhile("notice", text, noticeMs);
-
 export class Panels implements Presenter<GameEvent> {
   private refreshedAt = 0;
 
-  constructor(private readonly world: World) {}
+  constructor(
+    private readonly world: World,
+    private readonly notices: Notices,
+  ) {}
 
   update(now: number): void {
     if (now < this.refreshedAt + refreshMs) return;
@@ -64,7 +51,7 @@ export class Panels implements Presenter<GameEvent> {
   }
 
   notice(event: GameEvent): void {
-    if (event.kind === "news" && event.rank !== "detail") showNotice(event.text);
+    if (event.kind === "news" && event.rank !== "detail") this.notices.show(event.text);
   }
 
   private showShip(): void {

@@ -1,8 +1,7 @@
 // The radar scope: a disc in the ship's plane, with a stalk up or down to each contact.
 import { rangeOf, remotenessOf } from "@myriad/web/audio";
 import { rgb } from "@myriad/web/draw";
-import type { SpaceCamera } from "@myriad/web/space";
-import { type Body, toLocal } from "@myriad/web/space";
+import { type Body, type SpaceCamera, toLocal } from "@myriad/web/space";
 import { contactColours } from "../render/colours";
 import type { World } from "../state/world";
 import type { Pen } from "./pen";

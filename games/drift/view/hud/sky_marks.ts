@@ -1,7 +1,6 @@
 // Names on what is in the sky and, from afar, the orbits.
 import { rgb } from "@myriad/web/draw";
-import type { Pixel, SpaceCamera } from "@myriad/web/space";
-import { writtenLength } from "@myriad/web/space";
+import { type Pixel, type SpaceCamera, writtenLength } from "@myriad/web/space";
 import { titled } from "@myriad/web/ui";
 import { Vector3 } from "three";
 import { contactColours } from "../render/colours";

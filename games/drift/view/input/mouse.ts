@@ -1,5 +1,4 @@
 // Flying by mouse: a click targets, a drag pulls the nose toward the pointer, and the right button fires.
-
 import type { CameraRig, Pixel } from "@myriad/web/space";
 import { clamp } from "@myriad/web/util";
 import type { FlightControls } from "./flight_controls";

@@ -1,8 +1,7 @@
 // Chooses the target: by type, by the nose, or by a click.
 import { Cycle } from "@myriad/web/audio";
 import type { Message } from "@myriad/web/net";
-import type { Pixel, SpaceCamera } from "@myriad/web/space";
-import { type Body, toLocal } from "@myriad/web/space";
+import { type Body, type Pixel, type SpaceCamera, toLocal } from "@myriad/web/space";
 import { describeTarget } from "../audio/descriptions";
 import type { ContactType, World } from "../state/world";
 

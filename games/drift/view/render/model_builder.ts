@@ -1,5 +1,4 @@
 // Puts a model together from simple parts. It fits a sphere of radius 1, with its nose at +x and its top at +z.
-
 import { rgb } from "@myriad/web/draw";
 import type { Triple } from "@myriad/web/net";
 import type { Drawable } from "@myriad/web/space";
@@ -9,7 +8,7 @@ import { solidMaterial } from "./materials";
 /** What the solid material makes of a colour. One more, and the colour is multiplied by the copy's livery. */
 const finishes = { metal: 0, stone: 2, lamp: 4 };
 
-export type Paint = readonly [red: number, green: number, blue: number, finish: number];
+type Paint = readonly [red: number, green: number, blue: number, finish: number];
 export const paint = (hex: number, finish: keyof typeof finishes = "metal", liveried = false): Paint => [
   ...rgb(hex),
   finishes[finish] + Number(liveried),
@@ -20,7 +19,7 @@ export interface Model extends Drawable {
 }
 
 /** A cut across a hull. */
-export type Rib = readonly [x: number, halfWidth: number, halfHeight: number, z?: number];
+type Rib = readonly [x: number, halfWidth: number, halfHeight: number, z?: number];
 
 const soot = paint(0x30343c);
 const exhaust = paint(0x9fdcff, "lamp");

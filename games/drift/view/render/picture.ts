@@ -1,8 +1,6 @@
 // The presenter that draws: space in depth slices, the target in its own small view, and the marks over both.
-
 import type { Presenter } from "@myriad/web/shell";
-import type { Body, CameraRig } from "@myriad/web/space";
-import { DepthSlices, SpaceCamera } from "@myriad/web/space";
+import { type Body, type CameraRig, DepthSlices, SpaceCamera } from "@myriad/web/space";
 import { element } from "@myriad/web/ui";
 import { clamp } from "@myriad/web/util";
 import { Quaternion, Vector3, WebGLRenderer } from "three";
@@ -26,6 +24,7 @@ const dockedTurnsPerMs = 1 / 240_000;
 const [forward, up] = [new Vector3(1, 0, 0), new Vector3(0, 0, 1)];
 
 export class Picture implements Presenter<GameEvent> {
+  readonly renderer: WebGLRenderer;
   private readonly slices: DepthSlices;
   private readonly effects: Effects;
   private readonly overlay: Overlay;
@@ -34,21 +33,15 @@ export class Picture implements Presenter<GameEvent> {
   private readonly hitAt = new Map<string, number>();
   private drawnAt = 0;
 
-  /** Undefined without WebGL2. */
-  static open(world: World, flight: FlightControls, camera: SpaceCamera, rig: CameraRig): Picture | undefined {
-    const canvas = element<HTMLCanvasElement>("world");
-    const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
-    return context ? new Picture(new WebGLRenderer({ canvas, context }), world, flight, camera, rig) : undefined;
-  }
-
-  private constructor(
-    readonly renderer: WebGLRenderer,
+  constructor(
+    context: WebGL2RenderingContext,
     private readonly world: World,
     private readonly flight: FlightControls,
     private readonly camera: SpaceCamera,
     private readonly rig: CameraRig,
   ) {
-    renderer.autoClear = false;
+    this.renderer = new WebGLRenderer({ canvas: context.canvas, context });
+    this.renderer.autoClear = false;
     this.slices = new DepthSlices(camera);
     this.slices.sky.add(...fixedSky(Math.min(devicePixelRatio, mostPixelRatio)), this.globes.mesh);
     this.effects = new Effects(this.slices);

@@ -1,7 +1,5 @@
 // The flown ship's hold: loose goods to jettison, and crates to unload.
-
-import type { DialogPage } from "@myriad/web/ui";
-import { faint, make, number, titled } from "@myriad/web/ui";
+import { type DialogPage, faint, make, number, titled } from "@myriad/web/ui";
 import type { Crate } from "../state/briefing";
 import { footer, LiveText, rowButton, type ScreenContext, table } from "./parts";
 

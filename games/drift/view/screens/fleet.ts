@@ -1,7 +1,5 @@
 // The fleet: where each ship is and what it is doing, and standing orders for those that are ticked.
-
-import type { DialogPage } from "@myriad/web/ui";
-import { box, button, choice, counted, faint, field, make, type Option, titled } from "@myriad/web/ui";
+import { box, button, choice, counted, type DialogPage, faint, field, make, type Option, titled } from "@myriad/web/ui";
 import { type Duty, dutyWords, type FleetShip } from "../state/briefing";
 import { footer, LiveText, rowButton, type ScreenContext, table } from "./parts";
 

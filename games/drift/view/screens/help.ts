@@ -1,8 +1,6 @@
 // How to play, the keys, and the way to the settings.
-import type { Ear } from "@myriad/web/audio";
-import { earPage } from "@myriad/web/audio";
-import type { Dialog, DialogPage } from "@myriad/web/ui";
-import { box, button, hotkeysPage, make } from "@myriad/web/ui";
+import { type Ear, earPage } from "@myriad/web/audio";
+import { box, button, type Dialog, type DialogPage, hotkeysPage, make } from "@myriad/web/ui";
 import { legend } from "../audio/sounds";
 import { hotkeys } from "../input/bindings";
 import { footer } from "./parts";

@@ -1,7 +1,6 @@
 // The system map, from which to travel.
 import { writtenLength } from "@myriad/web/space";
-import type { DialogPage } from "@myriad/web/ui";
-import { box, counted, make } from "@myriad/web/ui";
+import { box, counted, type DialogPage, make } from "@myriad/web/ui";
 import type { Site } from "../state/settings";
 import { chart } from "./chart";
 import { footer, rowButton, type ScreenContext, table } from "./parts";

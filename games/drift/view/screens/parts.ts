@@ -1,7 +1,5 @@
 // What the screens are put together from.
-
-import type { Dialog } from "@myriad/web/ui";
-import { box, button, type Child, make, write } from "@myriad/web/ui";
+import { box, button, type Child, type Dialog, make, write } from "@myriad/web/ui";
 import type { Orders } from "../input/orders";
 import type { World } from "../state/world";
 

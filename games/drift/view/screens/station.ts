@@ -1,7 +1,5 @@
 // The market and shipyard of the station at this site, and the player's stores at every station.
-
-import type { DialogPage } from "@myriad/web/ui";
-import { box, button, type Child, counted, faint, make, number, titled } from "@myriad/web/ui";
+import { box, button, type Child, counted, type DialogPage, faint, make, number, titled } from "@myriad/web/ui";
 import { footer, LiveText, rowButton, type ScreenContext, table } from "./parts";
 
 function market({ world, orders }: ScreenContext, texts: LiveText): Child[] {

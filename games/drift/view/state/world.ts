@@ -6,7 +6,7 @@ import type { Vector3 } from "three";
 import type { Company, Crate, Duty, FleetShip, FlownShip, Market } from "./briefing";
 import type { Hull, Settings, Site } from "./settings";
 
-export type Side = "own" | "hostile" | "neutral";
+type Side = "own" | "hostile" | "neutral";
 export type ContactType = Side | "station" | "rock" | "crate" | "bolt";
 
 const noCompany: Company = { credits: 0, stores: [] };

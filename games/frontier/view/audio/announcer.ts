@@ -1,5 +1,4 @@
 // The presenter that speaks. It counts what happens while the narrator is busy, and says the sum.
-
 import type { Ear, Rank } from "@myriad/web/audio";
 import type { Actor } from "@myriad/web/map";
 import type { Presenter } from "@myriad/web/shell";

@@ -1,7 +1,5 @@
 // What Frontier's events are called in an art manifest, and the presenter that plays the manifest's sounds.
-
-import type { Ear } from "@myriad/web/audio";
-import { SoundBatch } from "@myriad/web/audio";
+import { type Ear, SoundBatch } from "@myriad/web/audio";
 import type { Spot } from "@myriad/web/map";
 import type { Presenter } from "@myriad/web/shell";
 import type { GameEvent } from "../state/events";

@@ -1,5 +1,4 @@
 // How things and places are put into few words.
-
 import { compassWords } from "@myriad/web/audio";
 import { distance, isWithin, type Spot } from "@myriad/web/map";
 import type { Sighting } from "@myriad/web/net";

@@ -1,7 +1,5 @@
 // The presenter that makes sounds. The listener is at the cursor, facing north.
-
-import type { Contact, Ear, EarSources, Sound } from "@myriad/web/audio";
-import { type Offset, rangeOf } from "@myriad/web/audio";
+import { type Contact, type Ear, type EarSources, type Offset, rangeOf, type Sound } from "@myriad/web/audio";
 import type { Actor, Spot } from "@myriad/web/map";
 import type { Presenter } from "@myriad/web/shell";
 import type { GameEvent } from "../state/events";
@@ -61,7 +59,7 @@ function contactOf(view: View, thing: Actor): Contact | [] {
   return catalogue.deposit(kind) ? contact("Radar: deposit", 0) : contact("Radar: place or item", 3);
 }
 
-export const surroundingsOf = (view: View): EarSources => ({
+export const earSourcesOf = (view: View): EarSources => ({
   scale: () => scale,
   contacts: () => view.things().flatMap((thing) => contactOf(view, thing)),
   target: () => view.target && offsetOf(view, view.target),

@@ -1,6 +1,5 @@
 // Sums up the whole realm in a few sentences, however large it is.
-import type { Actor } from "@myriad/web/map";
-import { centreOf, distance } from "@myriad/web/map";
+import { type Actor, centreOf, distance } from "@myriad/web/map";
 import { counted, number } from "@myriad/web/ui";
 import { countdownOf } from "../hud/top_bar";
 import { bandsOf, enemiesOf, middleOf, unitsOf } from "../input/cursor_stops";

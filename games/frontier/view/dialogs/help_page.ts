@@ -1,6 +1,5 @@
 // The keys for playing without a pointer, as they are bound now.
-import type { Dialog, DialogPage, Hotkeys } from "@myriad/web/ui";
-import { box, button, make } from "@myriad/web/ui";
+import { box, button, type Dialog, type DialogPage, type Hotkeys, make } from "@myriad/web/ui";
 import { withKeys } from "../mission/script";
 
 const topics = {

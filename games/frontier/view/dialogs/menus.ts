@@ -1,59 +1,33 @@
 // Frontier's menu, and the top of its lobby.
-import type { Ear } from "@myriad/web/audio";
-import { earPage } from "@myriad/web/audio";
-import type { Message } from "@myriad/web/net";
-import type { HelpSetting, Router } from "@myriad/web/shell";
-import { helpingPage, lobbyPage, roomPage, scorePage, verdictOf } from "@myriad/web/shell";
-import type { DialogPage, Hotkeys } from "@myriad/web/ui";
-import { box, button, type Child, element, faint, hotkeysPage, make } from "@myriad/web/ui";
+import { type Ear, earPage } from "@myriad/web/audio";
+import { helpingPage, type Shell } from "@myriad/web/shell";
+import { box, button, type Child, type DialogPage, faint, type Hotkeys, hotkeysPage, make } from "@myriad/web/ui";
 import { sounds } from "../audio/sounds";
-import { type MissionRunner, missionVictory } from "../mission/runner";
+import type { MissionRunner } from "../mission/runner";
 import { figures } from "../render/figures";
 import { portraitOf } from "../render/portraits";
 import { structures } from "../render/structures";
-import { ticksPerSecond } from "../state/catalogue";
 import { helpPage } from "./help_page";
 import { type DialogContext, defeatPage, playersPage } from "./realm_pages";
 import { stewardPage } from "./steward_page";
 
-const victories = {
-  conquest: "Destroy every enemy building but walls and towers.",
-  holy_sites: "Hold more than half of the holy sites until the countdown ends, or conquer.",
-};
+export const victories = new Map([
+  ["conquest", "Destroy every enemy building but walls and towers."],
+  ["holy_sites", "Hold more than half of the holy sites until the countdown ends, or conquer."],
+]);
 
 export class Menus {
   constructor(
     private readonly context: DialogContext,
-    private readonly router: Router,
+    private readonly shell: Shell,
     private readonly hotkeys: Hotkeys,
     private readonly mission: MissionRunner,
     private readonly ear: Ear,
-    private readonly help: HelpSetting,
   ) {}
 
-  settle(): void {
-    const { router, context } = this;
-    const { room, score } = router;
-    const gathering = room?.stage === "gathering" && room.victory !== missionVictory;
-    const request = (message: Message) => router.request(message);
-    const listing = () => router.listing;
-    if (!gathering) element("talk").append(context.chat.panel);
-    if (router.place === "lobby") {
-      const watchReplay = (source: string | File) => router.watchReplay(source);
-      context.dialog.setHome(
-        lobbyPage({ listing, ticksPerSecond, request, watchReplay, heading: () => this.heading() }),
-      );
-    } else if (gathering) {
-      const doors = { room: () => router.room ?? room, self: () => router.self, chat: context.chat.panel };
-      context.dialog.setHome(roomPage({ ...doors, listing, victories, request }));
-    } else {
-      context.dialog.setHome();
-      if (score) this.showScore();
-    }
-  }
-
   showMain(): void {
-    const { router, context } = this;
+    const { context } = this;
+    const { router } = this.shell;
     const state = () => [router.room?.paused_by, router.listing?.world, context.view.realm.affairs?.defeated];
     const page: DialogPage = { name: "menu", state, draw: () => this.entries() };
     context.dialog.show(page);
@@ -63,15 +37,46 @@ export class Menus {
     this.context.dialog.show(helpPage(this.context.dialog, this.hotkeys));
   }
 
-  togglePause(): void {
-    const { room, place, watchBar } = this.router;
-    if (place === "replay") watchBar.togglePause();
-    else if (room) this.router.request({ type: "pause", paused: room.paused_by === 0 });
-    else this.router.complain("The persistent world never pauses");
+  lobbyHeading(): Child[] {
+    const { context } = this;
+    const { router } = this.shell;
+    const blue = context.view.realm.teams.colourOf(context.view.realm.teams.viewer || 1);
+    const entrance = (src: string, label: string, about: string, enter: () => void) => {
+      const made = button(make("img", { src, alt: "" }), enter, "entrance");
+      made.append(make("b", {}, label), faint(about));
+      return made;
+    };
+    const [hall, soldier] = [portraitOf(structures.hall[1], blue, false), portraitOf(figures.knight, blue, true)];
+    return [
+      box(
+        "row",
+        make("h2", { className: "grand" }, "Frontier"),
+        box(
+          "row end",
+          ...this.preferences(),
+          button("Account", () => this.shell.openAccount()),
+        ),
+      ),
+      box(
+        "row",
+        router.listing?.world &&
+          entrance(hall, "The persistent world", "One land for everyone, which never stops.", () => router.toWorld()),
+        entrance(soldier, "Learn to play", "A short first mission.", () => this.startMission()),
+      ),
+    ];
+  }
+
+  startMission(): void {
+    try {
+      this.shell.router.play(this.mission.roomRequest());
+    } catch (error) {
+      this.shell.notices.refuse((error as Error).message);
+    }
   }
 
   private entries(): Child[] {
-    const { router, context } = this;
+    const { context } = this;
+    const { router } = this.shell;
     const { dialog, view } = context;
     const { room, place } = router;
     const defeated = view.realm.affairs?.defeated;
@@ -87,13 +92,14 @@ export class Menus {
       playing &&
         button(
           room.paused_by ? "Resume" : "Pause",
-          closing(() => this.togglePause()),
+          closing(() => router.togglePause()),
         ),
-      router.score && button("Scores", () => this.showScore()),
+      router.score && button("Scores", () => this.shell.lobby?.showScore()),
       place !== "replay" && button("Players and invitations", () => dialog.show(playersPage(context))),
       place === "world" && view.realm.affairs && button("Your steward", () => dialog.show(stewardPage(context))),
       ...this.preferences(),
-      place === "world" && button("Help the server", () => dialog.show(helpingPage(dialog, this.help))),
+      place === "world" &&
+        button("Help the server", () => dialog.show(helpingPage(dialog, this.shell.connection.help))),
       make("hr"),
       playing &&
         button(
@@ -114,55 +120,5 @@ export class Menus {
       button("Sound and speech", () => dialog.show(earPage(dialog, this.ear, sounds))),
       button("Playing by ear", () => this.showHelp()),
     ];
-  }
-
-  private heading(): Child[] {
-    const { router, context } = this;
-    const blue = context.view.realm.teams.colourOf(context.view.realm.teams.viewer || 1);
-    const door = (src: string, label: string, about: string, enter: () => void) => {
-      const made = button(make("img", { src, alt: "" }), enter, "door");
-      made.append(make("b", {}, label), faint(about));
-      return made;
-    };
-    const [hall, soldier] = [portraitOf(structures.hall[1], blue, false), portraitOf(figures.knight, blue, true)];
-    return [
-      box(
-        "row",
-        make("h2", { className: "grand" }, "Frontier"),
-        box(
-          "row end",
-          ...this.preferences(),
-          button("Account", () => element("account").click()),
-        ),
-      ),
-      box(
-        "row",
-        router.listing?.world &&
-          door(hall, "The persistent world", "One land for everyone, which never stops.", () => router.toWorld()),
-        door(soldier, "Learn to play", "A short first mission.", () => this.startMission()),
-      ),
-    ];
-  }
-
-  private startMission(): void {
-    try {
-      this.router.play(this.mission.roomRequest());
-    } catch (error) {
-      this.router.complain((error as Error).message);
-    }
-  }
-
-  private showScore(): void {
-    const { router, context } = this;
-    const { score, room } = router;
-    if (!score) return;
-    const doors = () => [
-      score.replay !== "" && button("Watch the replay", () => router.watchReplay(score.replay)),
-      button("Look at the map", () => context.dialog.back()),
-      button("To the lobby", () => router.toLobby(), "primary"),
-    ];
-    context.dialog.show(scorePage(score, room?.seat ?? 0, ticksPerSecond, doors));
-    this.ear.clear();
-    context.view.tell(verdictOf(score, room?.seat ?? 0));
   }
 }

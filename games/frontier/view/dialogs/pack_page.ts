@@ -1,8 +1,19 @@
 // What the player's heroes carry, and everything that can be done with it.
 import { distance } from "@myriad/web/map";
 import type { Sighting } from "@myriad/web/net";
-import type { DialogPage } from "@myriad/web/ui";
-import { box, button, type Child, choice, faint, field, make, type Option, spaced, titled } from "@myriad/web/ui";
+import {
+  box,
+  button,
+  type Child,
+  choice,
+  type DialogPage,
+  faint,
+  field,
+  make,
+  type Option,
+  spaced,
+  titled,
+} from "@myriad/web/ui";
 import { picture } from "../hud/icons";
 import { handingTiles, heroRoom, items } from "../state/catalogue";
 import type { Held, TradeOffer } from "../state/inventory";

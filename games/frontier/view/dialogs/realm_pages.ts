@@ -1,11 +1,21 @@
 // Pages about the player's realm: its neighbours, what happened while they were away, and its fall.
-
 import { css } from "@myriad/web/draw";
-import type { Message, PlayerNames } from "@myriad/web/net";
-import { linkTo, type Room, seatName } from "@myriad/web/net";
+import { linkTo, type Message, type PlayerNames, type Room, seatName } from "@myriad/web/net";
 import type { Chat } from "@myriad/web/shell";
-import type { Dialog, DialogPage } from "@myriad/web/ui";
-import { box, button, type Child, clock, counted, faint, make, number, shareable, titled } from "@myriad/web/ui";
+import {
+  box,
+  button,
+  type Child,
+  clock,
+  counted,
+  type Dialog,
+  type DialogPage,
+  faint,
+  make,
+  number,
+  shareable,
+  titled,
+} from "@myriad/web/ui";
 import { ticksPerSecond } from "../state/catalogue";
 import type { View } from "../state/view";
 

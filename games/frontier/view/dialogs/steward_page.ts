@@ -1,7 +1,6 @@
 // The page on which a player chooses how their realm is run while they are away.
 import { type Position, positionOf, spotOf } from "@myriad/web/map";
-import type { DialogPage } from "@myriad/web/ui";
-import { box, button, choice, entry, faint, field, make, type Option, titled } from "@myriad/web/ui";
+import { box, button, choice, type DialogPage, entry, faint, field, make, type Option, titled } from "@myriad/web/ui";
 import { whereIs } from "../audio/descriptions";
 import type { Stewardship } from "../state/realm";
 import { type DialogContext, done } from "./realm_pages";

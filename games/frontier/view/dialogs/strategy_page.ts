@@ -1,8 +1,7 @@
 // The strategic zoom. While it is open it asks the server for the tier of the summary map that suits its span.
 import { chunkTiles, keptWithin, positionOf, type Spot, spotOf, wheelFactor } from "@myriad/web/map";
 import type { Message } from "@myriad/web/net";
-import type { DialogPage } from "@myriad/web/ui";
-import { box, button, counted, entry, faint, make, number, refill } from "@myriad/web/ui";
+import { box, button, counted, type DialogPage, entry, faint, make, number, refill } from "@myriad/web/ui";
 import { clamp } from "@myriad/web/util";
 import { whereIs } from "../audio/descriptions";
 import type { Overview } from "../state/realm";

@@ -7,7 +7,7 @@ const mostShown = 5;
 const quietMs = 15_000;
 const quietTiles = 20;
 
-export interface Alert {
+interface Alert {
   text: string;
   spot?: Spot;
   urgent: boolean;

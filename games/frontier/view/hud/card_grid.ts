@@ -1,6 +1,5 @@
 // A grid of buttons with hotkeys and a tooltip: the command card, or the nature powers.
-import type { Hotkeys } from "@myriad/web/ui";
-import { box, button, element, faint, make, refill } from "@myriad/web/ui";
+import { box, button, element, faint, type Hotkeys, make, refill } from "@myriad/web/ui";
 import { describeCardEntry } from "../audio/descriptions";
 import type { Controls } from "../input/controls";
 import type { Realm } from "../state/realm";

@@ -8,7 +8,7 @@ import type { Realm } from "../state/realm";
 import { describeBuilding, describeSpell, describeUnit, describeUpgrade } from "./tooltips";
 
 export const cardColumns = 5;
-export const cardSlots = 15;
+const cardSlots = 15;
 /** The top and bottom rows. The middle one is for the orders that are always the same. */
 const openSlots = [0, 1, 2, 3, 4, 10, 11, 12, 13, 14];
 

@@ -1,13 +1,9 @@
 // The panels round the edge of the screen, and the keys that work them.
-
 import { mapColour, rgb } from "@myriad/web/draw";
-import type { Actor } from "@myriad/web/map";
-import { Minimap, type Position, type Spot, spotOf } from "@myriad/web/map";
-import type { PlayerNames } from "@myriad/web/net";
-import { type Message, stepsPerTile } from "@myriad/web/net";
-import type { Presenter } from "@myriad/web/shell";
-import type { Hotkeys } from "@myriad/web/ui";
-import { button, element, refill, spaced, titled, write } from "@myriad/web/ui";
+import { type Actor, Minimap, type Position, type Spot, spotOf } from "@myriad/web/map";
+import { type Message, type PlayerNames, stepsPerTile } from "@myriad/web/net";
+import type { Notices, Presenter } from "@myriad/web/shell";
+import { button, element, type Hotkeys, refill, spaced, titled, write } from "@myriad/web/ui";
 import type { Controls } from "../input/controls";
 import type { Intent } from "../input/orders";
 import type { GameEvent } from "../state/events";
@@ -15,7 +11,6 @@ import type { View } from "../state/view";
 import { Alerts } from "./alerts";
 import { CardGrid } from "./card_grid";
 import { type CardEntry, card, powers } from "./command_card";
-import { notify } from "./notices";
 import { SelectionPanel } from "./selection_panel";
 import { Shortcuts } from "./shortcuts";
 import { countdownOf, showTreasury } from "./top_bar";
@@ -58,6 +53,7 @@ export class Hud implements Presenter<GameEvent> {
     private readonly controls: Controls,
     private readonly hotkeys: Hotkeys,
     names: PlayerNames,
+    private readonly notices: Notices,
     private readonly send: (command: Message) => void,
   ) {
     const { tileMap, camera, realm } = view;
@@ -107,8 +103,9 @@ export class Hud implements Presenter<GameEvent> {
 
   hear(reply: Message): void {
     const spot = reply.at ? spotOf(reply.at as Position) : undefined;
-    if (reply.type === "denied") notify(String(reply.reason));
-    if (reply.type === "unreachable") notify("There is no way there. Your units will get as close as they can.");
+    if (reply.type === "denied") this.notices.answer(String(reply.reason));
+    if (reply.type === "unreachable")
+      this.notices.answer("There is no way there. Your units will get as close as they can.");
     if (reply.type === "site_changed") this.alert(reply.held ? "Holy site taken" : "Holy site lost", spot, !reply.held);
     if (reply.type !== "finished") return;
     const [name, { catalogue }] = [String(reply.name), this.view.realm];
@@ -180,7 +177,7 @@ export class Hud implements Presenter<GameEvent> {
     const warned = this.warned;
     this.warned = false;
     if (objection) {
-      notify(`${label}: ${objection.toLowerCase()}`);
+      this.notices.answer(`${label}: ${objection.toLowerCase()}`);
     } else if (effect === "more") {
       ++this.page;
       this.view.tell("Next page of commands");
@@ -191,7 +188,7 @@ export class Hud implements Presenter<GameEvent> {
       this.view.tell(`${label}. ${this.hint()}`);
     } else if (needsConfirming && !warned) {
       this.warned = true;
-      notify(`Press again to ${label.toLowerCase()}`);
+      this.notices.answer(`Press again to ${label.toLowerCase()}`);
     } else {
       this.controls.aim();
       const commands = effect(shift);

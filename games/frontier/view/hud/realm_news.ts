@@ -1,13 +1,12 @@
 // Tells the player what has changed between one briefing and the next.
 import { spotOf } from "@myriad/web/map";
-import type { Hotkeys } from "@myriad/web/ui";
-import { titled } from "@myriad/web/ui";
+import type { Notices } from "@myriad/web/shell";
+import { type Hotkeys, titled } from "@myriad/web/ui";
 import { type DialogContext, defeatPage } from "../dialogs/realm_pages";
 import { isItem } from "../state/catalogue";
 import { type Held, itemNews } from "../state/inventory";
 import type { Affairs } from "../state/realm";
 import type { Hud } from "./hud";
-import { announce, notify } from "./notices";
 
 const mostItemsNamed = 4;
 
@@ -15,30 +14,31 @@ interface NewsContext {
   context: DialogContext;
   hud: Hud;
   hotkeys: Hotkeys;
+  notices: Notices;
   inWorld: boolean;
 }
 
 export function reportItems(
-  { context: { view }, hud }: NewsContext,
+  { context: { view }, hud, notices }: NewsContext,
   before: readonly Held[],
   now: readonly Held[],
 ): void {
   const [had, has] = [before, now].map((all) => all.filter(({ kind }) => isItem(kind)));
   const news = itemNews(had, has);
-  if (news.length > 0) notify(news.slice(0, mostItemsNamed).join(", "));
+  if (news.length > 0) notices.answer(news.slice(0, mostItemsNamed).join(", "));
   for (const unit of now.filter(({ id, kind }) => !isItem(kind) && before.every((old) => old.id !== id)))
     hud.alert(`${titled(unit.kind)} sheltered`, view.tracker.actors.get(BigInt(unit.in))?.latest);
 }
 
 export function reportAffairs(
-  { context, hud, hotkeys, inWorld }: NewsContext,
+  { context, hud, hotkeys, notices, inWorld }: NewsContext,
   before: Affairs | undefined,
   now: Affairs,
 ): void {
   const { view, dialog } = context;
   if (now.defeated && !before?.defeated) {
     if (inWorld) dialog.show(defeatPage(context));
-    else announce("You are out of this match.");
+    else notices.announce("You are out of this match.");
   }
   if (before?.defeated && !now.defeated) {
     dialog.back();

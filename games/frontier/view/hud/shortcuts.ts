@@ -1,8 +1,7 @@
 // Quick ways to a part of one's realm: idle workers, the army, halls, heroes and the numbered groups.
 import type { Actor } from "@myriad/web/map";
 import type { Sighting } from "@myriad/web/net";
-import type { Hotkeys } from "@myriad/web/ui";
-import { button, element, make, refill, spaced } from "@myriad/web/ui";
+import { button, element, type Hotkeys, make, refill, spaced } from "@myriad/web/ui";
 import { describeMany, kindsOf, tally } from "../audio/descriptions";
 import { groupNumbers } from "../input/bindings";
 import type { View } from "../state/view";

@@ -1,9 +1,8 @@
 // Selecting and ordering with the mouse, and ordering with the cursor. An order shows at once, though only the server makes it so.
-import type { Actor } from "@myriad/web/map";
-import { distance, type Spot } from "@myriad/web/map";
+import { type Actor, distance, type Spot } from "@myriad/web/map";
 import type { Message } from "@myriad/web/net";
+import type { Notices } from "@myriad/web/shell";
 import { element } from "@myriad/web/ui";
-import { notify } from "../hud/notices";
 import type { View } from "../state/view";
 import { type Intent, order, type Preview } from "./orders";
 import { isWall, plan } from "./placement";
@@ -27,6 +26,7 @@ export class Controls {
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly view: View,
+    private readonly notices: Notices,
     private readonly send: (command: Message) => void,
   ) {
     canvas.onpointerdown = (event) => this.pressCanvas(event);
@@ -100,7 +100,7 @@ export class Controls {
       this.wallMarked = view.cursor.spot;
       view.tell("Now mark the wall's other end");
     } else if (!this.give(view.cursor.spot, view.thingAtCursor(), queue)) {
-      notify(view.commanding ? "Select something that can take that order" : "You are only watching");
+      this.notices.answer(view.commanding ? "Select something that can take that order" : "You are only watching");
     }
   }
 
@@ -170,7 +170,7 @@ export class Controls {
       this.view,
     );
     if (typeof commands === "string") {
-      notify(commands);
+      this.notices.answer(commands);
       return true;
     }
     this.wallMarked = undefined;

@@ -1,10 +1,7 @@
 // Playing without a pointer: the keys that move the cursor, select and order with it, and ask questions.
-
-import type { Ear } from "@myriad/web/audio";
-import { Cycle } from "@myriad/web/audio";
+import { Cycle, type Ear } from "@myriad/web/audio";
 import { distance } from "@myriad/web/map";
-import type { Hotkeys } from "@myriad/web/ui";
-import { sentences } from "@myriad/web/ui";
+import { type Hotkeys, sentences } from "@myriad/web/ui";
 import {
   describe,
   describeCardEntry,

@@ -1,6 +1,5 @@
 // Sorts what the player knows of into lists short enough to hear.
-import type { Actor } from "@myriad/web/map";
-import { centreOf, distance, Ground, groundOf, type Spot, spotOf } from "@myriad/web/map";
+import { type Actor, centreOf, distance, Ground, groundOf, type Spot, spotOf } from "@myriad/web/map";
 import { describe, kindsOf, phrase, sideOf, tally, wayTo } from "../audio/descriptions";
 import { type BuildingType, holySite, isCave, isItem } from "../state/catalogue";
 import type { View } from "../state/view";

@@ -1,7 +1,5 @@
 // Turns what the player pointed at into Frontier's commands.
-
-import type { TileMap } from "@myriad/web/map";
-import { centreOf, keptWithin, positionOf, type Spot } from "@myriad/web/map";
+import { centreOf, keptWithin, positionOf, type Spot, type TileMap } from "@myriad/web/map";
 import type { Message, Sighting } from "@myriad/web/net";
 import { isCave, isItem } from "../state/catalogue";
 import type { Realm } from "../state/realm";

@@ -8,7 +8,7 @@ import type { Realm } from "../state/realm";
 export const longestWall = 32;
 const shieldedDistance = 8;
 
-export interface Plot extends Spot {
+interface Plot extends Spot {
   width: number;
 }
 
@@ -16,7 +16,7 @@ export interface PlannedPlot extends Plot {
   objection: string;
 }
 
-export interface PlacementContext {
+interface PlacementContext {
   tileMap: Pick<TileMap, "tile" | "visibility" | "height">;
   realm: Realm;
   /** Buildings, deposits and holy sites. */

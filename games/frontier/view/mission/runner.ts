@@ -1,11 +1,10 @@
 // Leads the player through the mission: shows the objective, points at things, and carries out the triggers.
 import { spotOf } from "@myriad/web/map";
 import type { Message } from "@myriad/web/net";
-import type { Hotkeys } from "@myriad/web/ui";
-import { element, faint, make, refill } from "@myriad/web/ui";
+import type { Notices } from "@myriad/web/shell";
+import { element, faint, type Hotkeys, make, refill } from "@myriad/web/ui";
 import { sessionStore } from "@myriad/web/util";
 import type { Hud } from "../hud/hud";
-import { announce } from "../hud/notices";
 import type { View } from "../state/view";
 import source from "./first.toml?raw";
 import { measured, Progress, type Saved } from "./progress";
@@ -21,6 +20,7 @@ export class MissionRunner {
     private readonly view: View,
     private readonly hud: Hud,
     private readonly hotkeys: Hotkeys,
+    private readonly notices: Notices,
     private readonly send: (command: Message) => void,
   ) {}
 
@@ -44,7 +44,7 @@ export class MissionRunner {
     const spoken = (text: string) => withKeys(text, (action) => `“${this.hotkeys.nameOf(action)}”`);
     const before = JSON.stringify(progress.saved);
     for (const { say, raid } of progress.advance(view.realm, selected)) {
-      if (say) announce(spoken(say));
+      if (say) this.notices.announce(spoken(say));
       if (raid > 0) this.send({ type: "raid", count: raid });
     }
     if (JSON.stringify(progress.saved) !== before)
@@ -79,7 +79,7 @@ export class MissionRunner {
         (sessionStore.parsed("mission") as Record<string, Saved> | undefined)?.[room],
       );
     } catch (error) {
-      announce(`The mission does not suit this server's balance: ${(error as Error).message}`);
+      this.notices.announce(`The mission does not suit this server's balance: ${(error as Error).message}`);
     }
   }
 

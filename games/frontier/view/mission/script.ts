@@ -1,8 +1,8 @@
 // Reads a mission's file. An error names the file, and the line or the key.
 import { parse, TomlError } from "smol-toml";
 
-export const measures = ["selected", "doing", "own", "holy_sites", "powers_used"] as const;
-export const beacons = ["holy_site", "camp"] as const;
+const measures = ["selected", "doing", "own", "holy_sites", "powers_used"] as const;
+const beacons = ["holy_site", "camp"] as const;
 const activities = ["move", "attack_move", "attack", "follow", "escort", "gather", "build", "cast"];
 const mostEntries = 64;
 const mostRaiders = 20;
@@ -43,7 +43,7 @@ export interface Script {
 }
 
 /** What the file may name. Without `kinds`, which come with a world, any will do. */
-export interface Vocabulary {
+interface Vocabulary {
   kinds?: readonly string[];
   actions: readonly string[];
 }

@@ -1,5 +1,4 @@
 // Draws what is in sight or remembered: each thing with its ring, its load and its bars.
-
 import { paint, rgb } from "@myriad/web/draw";
 import type { Actor, Camera, Selection } from "@myriad/web/map";
 import { clamp } from "@myriad/web/util";

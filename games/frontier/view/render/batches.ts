@@ -1,9 +1,9 @@
 // The batches that everything on the land is drawn with: one for each model, however many copies there are.
 import { ArtPainter } from "@myriad/web/art";
-import type { Colour } from "@myriad/web/draw";
 import {
   Batch,
   bars,
+  type Colour,
   drawOrder,
   geometryOf,
   groundMarks,
@@ -28,7 +28,7 @@ const mostShadowsOfOneModel = 120;
 const mapped = <From, To>(record: Record<string, From>, to: (from: From) => To) =>
   Object.fromEntries(Object.entries(record).map(([name, from]) => [name, to(from)]));
 
-export interface StructurePose {
+interface StructurePose {
   /** From 0 to 1. */
   built?: number;
   ghostly?: number;

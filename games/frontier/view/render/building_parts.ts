@@ -1,7 +1,16 @@
 // The pieces that buildings are put together from. A building is centred on its plot, and its front faces south.
-
-import type { Colour } from "@myriad/web/draw";
-import { block, doubleSided, lathe, limb, type Model, type Part, paint, rod, type Vertex } from "@myriad/web/draw";
+import {
+  block,
+  type Colour,
+  doubleSided,
+  lathe,
+  limb,
+  type Model,
+  type Part,
+  paint,
+  rod,
+  type Vertex,
+} from "@myriad/web/draw";
 
 /** It reaches below the ground, for a plot that slopes. */
 export const plinth = (width: number, colour = paint.darkStone): Part => [

@@ -1,8 +1,6 @@
 // What shows for a moment and is gone: arrows, blows, the fallen, and the marks that orders leave.
-
 import { type Colour, paint, rgb, scaled } from "@myriad/web/draw";
-import type { Actor } from "@myriad/web/map";
-import { distance, type Spot } from "@myriad/web/map";
+import { type Actor, distance, type Spot } from "@myriad/web/map";
 import { stepsPerTile } from "@myriad/web/net";
 import type { Realm } from "../state/realm";
 import type { Batches } from "./batches";

@@ -1,5 +1,4 @@
 // The units' shapes. Each faces east, stands about a tile tall, and is posed by its shader.
-
 import { ball, block, doubleSided, lathe, limb, type Model, moved, type Part, paint, rod } from "@myriad/web/draw";
 import type { Resource, Role } from "../state/catalogue";
 

@@ -1,5 +1,4 @@
 // Which model shows a kind. One that a balance file has added borrows the model of its nearest relative.
-
 import type { Model } from "@myriad/web/draw";
 import type { Catalogue } from "../state/catalogue";
 import { figureForRole, figures } from "./figures";

@@ -1,8 +1,6 @@
 // Draws what the player means to do: rally flags, a building about to be placed, and the reach of a spell.
-
 import { paint, rgb } from "@myriad/web/draw";
-import type { Selection, Spot } from "@myriad/web/map";
-import { distance, spotOf } from "@myriad/web/map";
+import { distance, type Selection, type Spot, spotOf } from "@myriad/web/map";
 import { stepsPerTile } from "@myriad/web/net";
 import type { Preview } from "../input/orders";
 import type { Realm } from "../state/realm";

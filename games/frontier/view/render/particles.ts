@@ -1,11 +1,9 @@
 // Flames, smoke and motes. Each is worked out from the time alone, so nothing is kept between frames.
-
 import { type Colour, rgb } from "@myriad/web/draw";
-import type { Spot } from "@myriad/web/map";
-import { noiseAt } from "@myriad/web/map";
+import { noiseAt, type Spot } from "@myriad/web/map";
 import type { Batches } from "./batches";
 
-export interface Plume {
+interface Plume {
   /** At birth, and at the end. */
   colours: [Colour, Colour];
   sizes: [number, number];

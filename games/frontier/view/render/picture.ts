@@ -1,6 +1,5 @@
 // The presenter that draws the world in 3D.
-
-import { Fog, regionShape, rgb, TerrainLayer, terrainMaterial } from "@myriad/web/draw";
+import { chunkGeometry, Fog, rgb, TerrainLayer, terrainMaterial } from "@myriad/web/draw";
 import type { Actor } from "@myriad/web/map";
 import type { Presenter } from "@myriad/web/shell";
 import { Scene, type WebGLRenderer } from "three";
@@ -16,7 +15,7 @@ import { drawBeacon, drawCursor, drawPreview, drawRallies } from "./overlays";
 const [peaceful, warlike, busy] = [0xffffff, 0xff7a33, 0xffd24a].map(rgb);
 const marks = { attack: warlike, attack_move: warlike, patrol: warlike, gather: busy, repair: busy };
 
-export interface Pointing {
+interface Pointing {
   hovered(): Actor | undefined;
   preview(): Preview | undefined;
 }
@@ -42,7 +41,7 @@ export class Picture implements Presenter<GameEvent> {
     this.effects = new Effects(this.batches, realm);
     this.painter = new ActorPainter(this.batches, camera, realm, selection);
     this.terrain = new TerrainLayer(tileMap, terrainMaterial(uniforms), (plot) =>
-      regionShape(tileMap, heightmap, plot),
+      chunkGeometry(tileMap, heightmap, plot),
     );
     this.scene.add(this.terrain.mesh, this.batches.art.group, ...this.batches.all.map(({ mesh }) => mesh));
   }

@@ -1,7 +1,5 @@
 // Small pictures of the models, for the panels. They are drawn here, pixel by pixel, to leave the scene's context alone.
-
-import type { Colour, Model } from "@myriad/web/draw";
-import { normalOf, type Vertex } from "@myriad/web/draw";
+import { type Colour, type Model, normalOf, type Vertex } from "@myriad/web/draw";
 import { Euler, Vector3 } from "three";
 
 const side = 128;

@@ -1,8 +1,6 @@
 // Draws boulders, abilities and nature powers while they last. One is drawn by what it does, and not by its name.
-
 import { rgb } from "@myriad/web/draw";
-import type { Actor } from "@myriad/web/map";
-import { noiseAt } from "@myriad/web/map";
+import { type Actor, noiseAt } from "@myriad/web/map";
 import { stepsPerTile } from "@myriad/web/net";
 import type { SpellType } from "../state/catalogue";
 import type { Batches } from "./batches";

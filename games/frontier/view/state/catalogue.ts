@@ -11,7 +11,7 @@ export type Role = "none" | "worker" | "infantry" | "ranged" | "cavalry" | "sieg
 export const holySite = "holy_site";
 export const holyGroundTiles = 4;
 export const mostJobs = 5;
-export const mostLevel = 10;
+const mostLevel = 10;
 export const ticksPerSecond = 10;
 export const [caveMouth, caveExit] = ["cave", "cave_exit"];
 export const heroRoom = 6;
@@ -66,7 +66,7 @@ export interface UpgradeType extends Made {
   load: number;
 }
 
-export interface DepositType {
+interface DepositType {
   name: string;
   resource: Resource;
   workers: number;
@@ -166,7 +166,7 @@ export class Catalogue {
   }
 }
 
-export type Hero = ReturnType<typeof heroOf>;
+type Hero = ReturnType<typeof heroOf>;
 
 /** Only its level is known for another's. */
 export function heroOf({ variant, details: [mana, mostMana, experience, cooldown] }: Sighting) {

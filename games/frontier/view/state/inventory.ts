@@ -12,7 +12,7 @@ export interface Held {
   bulk: number;
 }
 
-export interface InnerMap {
+interface InnerMap {
   origin: Position;
   width: number;
   height: number;

@@ -1,7 +1,6 @@
 // What the page knows of the viewed player's realm, and why something cannot be done. The server has the last word.
 import { Art } from "@myriad/web/art";
-import type { Position } from "@myriad/web/map";
-import { Teams } from "@myriad/web/map";
+import { type Position, Teams } from "@myriad/web/map";
 import type { Message, Sighting, Update } from "@myriad/web/net";
 import { spaced } from "@myriad/web/ui";
 import {
@@ -20,7 +19,7 @@ import {
 import { Inventory } from "./inventory";
 
 // As in games/frontier/rules/briefing.h and realm.h.
-export interface Treasury {
+interface Treasury {
   goods: Goods;
   supply: number;
   most_supply: number;
@@ -64,7 +63,7 @@ export interface Overview {
   armies: { owner: number; at: Position; strength: number; units: number }[];
 }
 
-export interface PublicRecord {
+interface PublicRecord {
   allies: number[];
   attack: number;
   armour: number;

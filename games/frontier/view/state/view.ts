@@ -1,11 +1,10 @@
 // The world as the player knows it: the land, the fog, and everything that is in sight or remembered. Presenters
 // turn it into pictures, sounds and words.
-
 import { paint, rgb } from "@myriad/web/draw";
-import type { Blip } from "@myriad/web/map";
 import {
   Actor,
   ActorTracker,
+  type Blip,
   Camera,
   Cursor,
   centreOf,

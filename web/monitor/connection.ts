@@ -28,7 +28,7 @@ export interface Overview {
   bytes: Record<string, number>;
 }
 
-export interface Entity {
+interface Entity {
   id: string;
   kind: string;
   owner: string;
@@ -70,7 +70,7 @@ interface Answers {
 /** The server closes a monitor that asks over 20 times a second. */
 const msBetweenRequests = 60;
 
-export class Line {
+export class MonitorConnection {
   private readonly socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), "myriad.monitor");
   private turn: Promise<unknown>;
   private settle?: (answer: { refused?: string }) => void;
