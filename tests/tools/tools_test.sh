@@ -21,6 +21,7 @@ planted() {
   mkdir -p tree/{src/{fixed,sim},include/myriad,games/{chess,go},examples,apps,web,tests,docs} "tree/$(dirname "$1")"
   touch tree/src/fixed/point.h tree/games/{chess,go}/rules.h tree/tests/rig.h
   echo 'foreach(layer fixed sim)' >tree/CMakeLists.txt
+  echo '{"name": "@myriad/web", "exports": {".": "", "./map": ""}, "dependencies": {"three": ""}}' >tree/web/package.json
   echo '## The layers' >tree/docs/architecture.md
   # shellcheck disable=SC2016
   printf '| `%s` |\n' src/{fixed,sim} include games examples apps web tests >>tree/docs/architecture.md
@@ -40,9 +41,15 @@ expect 1 'a game may include only' planted games/chess/a.cpp '#include "sim/worl
 expect 1 'a game may include only' planted games/chess/a.cpp '#include "go/rules.h"'
 expect 1 'a game may include only' planted examples/ants/a.cpp '#include "sim/world.h"'
 expect 1 'no part of the product' planted apps/a.cpp '#include "rig.h"'
-expect 0 '' planted games/chess/view/a.ts $'import { a } from "@myriad/grid";\nimport { b } from "./b";'
-expect 1 'neither its own' planted games/chess/view/a.ts 'import { a } from "../../go/view/a";'
-expect 1 'neither its own' planted web/src/a.ts 'import { a } from "../monitor/a";'
+expect 0 '' planted games/chess/view/a.ts $'import { a } from "@myriad/web/map";\nimport "./b";\nimport "three/addons/c.js";'
+expect 1 'a.ts:3: imports @myriad/web/map/grid, which is not among the exports' \
+  planted games/chess/view/a.ts $'import {\n  a,\n} from "@myriad/web/map/grid";'
+expect 1 'not among the exports' planted games/chess/view/a.ts 'const a = await import("@myriad/grid");'
+expect 1 'outside games/chess/view' planted games/chess/view/a.ts 'export { a } from "../../../web/src/map/grid";'
+expect 1 'outside games/chess/view' planted games/chess/view/a.css '@import "../../../web/src/ui/base.css";'
+expect 1 'outside games/chess/view' planted games/chess/view/a.ts 'import { a } from "../../go/view/a";'
+expect 1 'outside web/monitor' planted web/monitor/a.ts 'import { a } from "../src/ui/dom";'
+expect 1 'outside web/src' planted web/src/a.ts 'import { a } from "../monitor/a";'
 expect 1 'names the game go' planted web/monitor/a.ts 'const game = "go";'
 expect 1 'does not list the folder extras' planted extras/a.cpp ''
 # shellcheck disable=SC2016
