@@ -64,8 +64,7 @@ class Battle {
     for (;; advance()) {
       if (views != nullptr) *views += view_line(clients_.front().replica()->world(), short_ids);
       if (ticks_ == until * second) break;
-      for (const Client& client : clients_)
-        known += Survey(client.replica()->world()).census().entities + client.replica()->streamed().size();
+      for (const Client& client : clients_) known += client.replica()->counts().entities;
     }
 
     const double seconds = until - from;
@@ -93,10 +92,8 @@ class Battle {
     std::vector<Input> inputs;
     const protocol::Reply accepted = {world_->tick(), Value::of(protocol::Accepted{world_->tick()})};
     for (Player player = 1; player <= clients_.size(); ++player) {
-      const Replica& replica = *clients_[player - 1].replica();
-      const std::unique_ptr<World> streamed = replica.streamed().own_entities();
-      const Survey own_view = streamed ? Survey({&replica.world(), streamed.get()}) : Survey(replica.world());
-      for (const Value& command : Script(own_view, player).run()) {
+      const ReplicaSurvey own = clients_[player - 1].replica()->survey(player);
+      for (const Value& command : Script(own.survey, player).run()) {
         auto checked = check_command(Survey(*world_), player, command);
         if (checked) std::ranges::move(*checked, std::back_inserter(inputs));
         bytes_[player - 1] += framed(protocol::reply_frame(world_->game(), accepted).size());

@@ -114,10 +114,8 @@ class Guests {
   }
 
   void play(Guest& guest) const {
-    const Replica& replica = *guest.client->replica();
-    const std::unique_ptr<World> own = replica.streamed().own_entities();
-    const Survey survey = own ? Survey({&replica.world(), own.get()}) : Survey(replica.world());
-    for (Value& command : guest.habits.play(survey)) {
+    const ReplicaSurvey own = guest.client->replica()->survey(guest.client->viewer());
+    for (Value& command : guest.habits.play(own.survey)) {
       const uint64_t request = guest.client->request(std::move(command));
       if (measuring_) guest.unanswered[request] = std::chrono::steady_clock::now();
     }

@@ -6,7 +6,7 @@
 #include "../tests/support/fake_network.h"
 #include "base/logging.h"
 #include "client/client.h"
-#include "client/job_runner.h"
+#include "client/jobs/job_runner.h"
 #include "frontier/rules/settings.h"
 #include "protocol/session/frames.h"
 #include "server/gateway/gateway.h"

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "client/client.h"
-#include "client/replica/replay_player.h"
+#include "client/replica/lockstep/replay_player.h"
 #include "server/match/lockstep_simulation.h"
 #include "workloads.h"
 

@@ -1,6 +1,7 @@
 // What cameras in a swarm are sent, and how true their pictures are. Bytes count WebSocket framing.
 #include <fmt/core.h>
 
+#include "../tests/support/replicas.h"
 #include "../tests/support/sight_gauge.h"
 #include "base/refusal.h"
 #include "cli/figures.h"
@@ -53,10 +54,10 @@ const Head& ship_seeing(const World& world, double bodies, double ships) {
 // A line for each tick, with everything that our client holds and each bolt in sight, rounded to a pixel.
 class PeerViews {
  public:
-  void add(const World& world, const SpaceReplica& space) {
+  void add(const World& world, const SpaceState& space) {
     const Survey survey(world);
-    const RigidBody& eye = space.pilot().shown();
-    for (const SpaceReplica::Body& body : space.bodies()) {
+    const RigidBody& eye = space.predictor().shown();
+    for (const SpaceState::Body& body : space.bodies()) {
       if (const Found found = survey.find(body.id); body.present && found.head != nullptr) add(survey, found, eye);
     }
     for (size_t side = 0; side < cells_around; ++side) {
@@ -134,9 +135,9 @@ Watched watch(World& world, const std::vector<const Head*>& ships, int warm_up_t
       if (packet.viewer == 0 && !client.receive(packet.frame)) throw Refusal("stream: " + client.failure());
     }
     if (tick < 0) continue;
-    watched.gauge.read(world, *client.space());
-    tracked += static_cast<double>(client.space()->size());
-    if (peer != nullptr) peer->add(world, *client.space());
+    watched.gauge.read(world, *testing::space_of(client));
+    tracked += static_cast<double>(testing::space_of(client)->size());
+    if (peer != nullptr) peer->add(world, *testing::space_of(client));
   }
   if (client.totals().mismatches != 0) throw Refusal("stream: a check failed");
   const SightGauge& gauge = watched.gauge;

@@ -62,7 +62,7 @@ class Audience {
     if (decodes || !was_in) client.receive(event.data);
     client.take_replies();
     if (!was_in && client.is_welcomed()) ++welcomed;
-    if (protocol::read_frame_kind(kind) == protocol::Frame::space) client.watch_own();
+    if (protocol::read_frame_kind(kind) == protocol::Frame::space) client.use_default_camera();
   }
 
   std::jthread thread_;

@@ -5,6 +5,7 @@
 
 #include "author/rule_checks.h"
 #include "client/client.h"
+#include "client/replica/map/map_replica.h"
 #include "fixed/random.h"
 #include "replication/predicted/region_delivery.h"
 #include "schema/inspect.h"
@@ -88,7 +89,7 @@ std::optional<Breach> check_partial_views(const Trial& trial) {
       Client& client = clients[packet.viewer];
       if (!client.receive(packet.frame) || client.replica() == nullptr)
         return Breach{"world", "", fmt::format("on tick {}, a client failed: {}", world->tick(), client.failure())};
-      for (const RegionKey& key : client.replica()->known()) {
+      for (const RegionKey& key : dynamic_cast<const MapReplica&>(*client.replica()).state().known()) {
         if (auto breach = mispredicted(*world, client.replica()->world(), key)) return breach;
       }
     }

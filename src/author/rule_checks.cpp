@@ -6,7 +6,7 @@
 
 #include "base/refusal.h"
 #include "cli/tools/wasm_sim.h"
-#include "client/replica/desync.h"
+#include "client/replica/lockstep/desync.h"
 #include "schema/inspect.h"
 #include "server/thread_pool.h"
 #include "sim/game/script.h"

@@ -1,7 +1,12 @@
 #include "client/client.h"
 
+#include "client/jobs/job_runner.h"
+#include "client/replica/lockstep/match_replica.h"
+#include "client/replica/lockstep/replay_replica.h"
+#include "client/replica/map/map_replica.h"
+#include "client/replica/space/space_replica.h"
+#include "protocol/jobs/frames.h"
 #include "protocol/jobs/messages.h"
-#include "protocol/session/frames.h"
 #include "sim/save/state_codec.h"
 
 namespace myriad {
@@ -14,145 +19,167 @@ std::vector<uint64_t> Client::rules_of(const std::vector<const Game*>& games) {
 }
 
 uint64_t Client::log_in(protocol::Login login) {
-  if (number_ == 0) number_ = login.client;
-  login.client = number_;
-  if (player_ != 0) {
-    login.lobby = place_ != protocol::Location::world;
-    login.room = room() != nullptr ? room()->code : "";
-  }
+  login_.set_client_number_in(login);
+  if (player() != 0) lobby_.set_destination_in(login);
   if (rules_.empty()) rules_ = rules_of(games_);
   login.rules = rules_;
   return request(Value::of(std::move(login)));
 }
 
 uint64_t Client::request(Value body) {
-  const uint64_t id = ++last_request_;
-  const bool is_command = std::ranges::count(protocol::request_types(nullptr), &body.type()) == 0;
-  const bool kept = number_ != 0 && is_command && !body.type().frequent;
-  if (body.type().frequent && !welcomed_) return id;
-  if (const auto* help = body.as<protocol::SetHelping>()) helping_ = help->on;
-  if (space_ && is_command && body.type().frequent) space_->pilot().control(id, body);
-  if (kept && unanswered_.size() == most_unanswered) {
-    refuse_here(id, "too many commands are waiting for the server");
+  const uint64_t id = requests_.next_id();
+  if (body.type().frequent && !is_welcomed()) return id;
+  const bool kept = login_.may_resend_commands() && is_command(body) && !body.type().frequent;
+  if (kept && unanswered() == RequestQueue::most_unanswered) {
+    refuse_locally(id, "too many commands are waiting for the server");
     return id;
   }
-  std::string frame = protocol::request_frame(game(), {id, std::move(body)});
-  if (kept) unanswered_[id] = frame;
-  if (match_) sent_on_[id] = match_->world().tick();
-  if (sent_on_.size() > most_unanswered) sent_on_.erase(sent_on_.begin());
-  if (!kept || welcomed_) outgoing_.push_back(std::move(frame));
+  if (const auto* helping = body.as<protocol::SetHelping>()) jobs_.set_helping(helping->on);
+  if (replica_) replica_->on_request(id, body);
+  std::string frame = protocol::request_frame(game_, {id, std::move(body)});
+  if (kept) requests_.keep_until_answered(id, frame);
+  if (!kept || is_welcomed()) requests_.send(std::move(frame));
   return id;
 }
 
 void Client::disconnect() {
-  welcomed_ = false;
-  checks_failed_in_a_row_ = 0;
-  helping_ = false;
-  tasks_.clear();
-  outgoing_.clear();
-}
-
-void Client::refuse_here(uint64_t request, std::string reason) {
-  replies_.push_back({request, Value::of(protocol::Refused{.reason = std::move(reason), .retry = true})});
-}
-
-void Client::hear(protocol::Reply reply) {
-  unanswered_.erase(reply.reply_to);
-  if (const auto* welcome = reply.body.as<protocol::Welcome>()) {
-    const auto player = static_cast<Player>(raw(welcome->player));
-    if (std::exchange(player_, player) != player) {
-      for (const auto& [id, frame] : std::exchange(unanswered_, {})) refuse_here(id, "another player has logged in");
-    }
-    token_ = welcome->token;
-    welcomed_ = true;
-    for (const auto& [id, frame] : unanswered_) outgoing_.push_back(frame);
-  }
-  const auto sent = sent_on_.extract(reply.reply_to);
-  if (const auto* accepted = reply.body.as<protocol::Accepted>(); accepted != nullptr && sent)
-    input_delay_ticks_ = accepted->tick - std::min(accepted->tick, sent.mapped());
-  if (const auto* accepted = reply.body.as<protocol::Accepted>(); accepted != nullptr && space_) {
-    space_->pilot().landed(reply.reply_to, accepted->tick);
-  } else if (space_) {
-    space_->pilot().refused(reply.reply_to);
-  }
-  follow_place(reply.body);
-  replies_.push_back(std::move(reply));
+  login_.on_disconnect();
+  jobs_ = {};
+  requests_.take_outgoing();
 }
 
 bool Client::receive(std::string_view frame) {
   BitReader in(frame);
-  switch (protocol::read_frame_kind(in)) {
-    case protocol::Frame::tick:
-      advance(in);
+  switch (const protocol::Frame kind = protocol::read_frame_kind(in)) {
+    case protocol::Frame::reply:
+      receive_reply(in);
       break;
     case protocol::Frame::opening:
-      open(in);
-      break;
-    case protocol::Frame::round:
-      advance_match(in);
+      receive_opening(in);
       break;
     case protocol::Frame::snapshot:
-      open_match(in);
-      break;
-    case protocol::Frame::space:
-      advance_space(in);
+      receive_snapshot(in);
       break;
     case protocol::Frame::job:
-      hear_offer(in);
+      receive_job(in);
       break;
-    case protocol::Frame::backfill:
-      hear_piece(in);
-      break;
-    case protocol::Frame::reply: {
-      protocol::Reply reply = protocol::read_reply(in, game());
-      if (in.ok()) hear(std::move(reply));
-    }
+    default:
+      receive_replication(kind, in);
   }
   if (in.ok()) return true;
   failure_ = "the server sent a bad frame: " + in.error();
-  replica_.reset();
-  successor_.reset();
-  space_.reset();
-  match_.reset();
+  set_replica(nullptr);
   return false;
 }
 
-void Client::open(BitReader& in) {
-  const std::string name = in.text(default_capacity);
-  const auto played = std::ranges::find(games_, name, &Game::name);
-  if (played == games_.end()) in.fail("it plays \"" + name + "\", which this client does not have");
+void Client::receive_reply(BitReader& in) {
+  protocol::Reply reply = protocol::read_reply(in, game_);
   if (!in.ok()) return;
-  const Tick tick = in.number(16);
-  TerrainSpec terrain;
-  Charter charter = read_charter(in, **played, terrain);
-  if (!in.finish()) return;
-  space_ = (*played)->space ? std::make_unique<SpaceReplica>(**played, charter, tick) : nullptr;
-  replica_ = std::make_unique<Replica>(**played, std::move(charter), terrain, tick);
-  successor_.reset();
-  match_.reset();
-  game_ = *played;
-  ++epoch_;
+  requests_.on_answered(reply.reply_to);
+  if (const auto* welcome = reply.body.as<protocol::Welcome>()) {
+    if (login_.on_welcome(*welcome)) {
+      for (const uint64_t id : requests_.drop_unanswered()) refuse_locally(id, "another player has logged in");
+    }
+    requests_.resend_unanswered();
+  }
+  if (replica_) replica_->on_reply(reply);
+  if (lobby_.on_reply(reply.body, replica_source_)) set_replica(nullptr);
+  replies_.push_back(std::move(reply));
 }
 
-void Client::advance(BitReader& in) {
-  if (!replica_ || space_) in.fail("a tick came before its opening");
+void Client::receive_opening(BitReader& in) {
+  const std::string name = in.text(default_capacity);
+  const auto found = std::ranges::find(games_, name, &Game::name);
+  if (found == games_.end()) in.fail("it plays \"" + name + "\", which this client does not have");
   if (!in.ok()) return;
-  const Tick before = replica_->world().tick();
-  const Replica::Checked checked = replica_->advance(in);
+  const Game& played = **found;
+  const Tick tick = in.number(16);
+  TerrainSpec terrain;
+  Charter charter = read_charter(in, played, terrain);
+  if (!in.finish()) return;
+  if (played.space) {
+    set_replica(std::make_unique<SpaceReplica>(played, charter, tick), protocol::Location::world);
+  } else {
+    set_replica(std::make_unique<MapReplica>(played, std::move(charter), terrain, tick), protocol::Location::world);
+  }
+}
+
+void Client::receive_snapshot(BitReader& in) {
+  protocol::ScriptControl control;
+  std::unique_ptr<World> match = protocol::read_snapshot(in, games_, control);
+  if (!match) return;
+  set_replica(std::make_unique<MatchReplica>(std::move(match), std::move(control)), protocol::Location::room);
+  apply(replica_->on_viewer_changed(viewer()));
+}
+
+void Client::receive_job(BitReader& in) {
+  if (!replica_) return in.fail("a job came before its opening");
+  protocol::JobOffer offer = protocol::read_offer(in, replica_->world());
   if (!in.ok()) return;
-  totals_.ticks += replica_->world().tick() - before;
-  totals_.checksums += checked.count + checked.streams;
-  totals_.mismatches += checked.failed.size();
-  if (checked.failed.empty()) {
-    if (checked.count != 0) checks_failed_in_a_row_ = 0;
-    return;
+  if (!offer.task || !jobs_.add(std::move(*offer.task))) requests_.send(JobRunner::decline(offer.id));
+}
+
+void Client::receive_replication(protocol::Frame kind, BitReader& in) {
+  if (!in.ok()) return;
+  if (replica_ && replica_->accepts(kind)) {
+    ReplicaOutput output = replica_->receive(kind, in, viewer());
+    if (in.ok()) apply(std::move(output));
+  } else if (kind != protocol::Frame::space) {  // That kind is sent unreliably, so it may overtake its opening.
+    in.fail("a tick came before its opening or snapshot");
   }
-  // A difference that outlives one mending has spread, so the second time everything is asked for.
-  protocol::Resend resend;
-  if (++checks_failed_in_a_row_ == 1) {
-    for (const RegionKey& key : checked.failed) resend.regions.push_back(key.corner());
+}
+
+void Client::set_replica(std::unique_ptr<Replica> replica, protocol::Location source) {
+  epoch_ = epoch() + (replica ? 1 : 0);
+  replica_ = std::move(replica);
+  replica_source_ = source;
+  if (replica_) game_ = &replica_->world().game();
+}
+
+void Client::apply(ReplicaOutput output) {
+  totals_.ticks += output.totals.ticks;
+  totals_.checksums += output.totals.checksums;
+  totals_.mismatches += output.totals.mismatches;
+  for (Value& body : output.requests) request(std::move(body));
+  for (Value& body : output.reports) {
+    if (is_welcomed()) requests_.send(protocol::request_frame(game_, {0, std::move(body)}));
   }
-  request(Value::of(std::move(resend)));
+  for (Value& body : output.notices) replies_.push_back({0, std::move(body)});
+}
+
+void Client::refuse_locally(uint64_t request, std::string reason) {
+  replies_.push_back({request, Value::of(protocol::Refused{.reason = std::move(reason), .retry = true})});
+}
+
+bool Client::view(Player seat) {
+  if (!lobby_.spectate(seat)) return false;
+  if (replica_) apply(replica_->on_viewer_changed(seat));
+  return true;
+}
+
+void Client::use_default_camera() {
+  if (replica_ && is_welcomed()) apply(replica_->use_default_camera());
+}
+
+void Client::open_replay(std::unique_ptr<ReplayPlayer> player) {
+  set_replica(std::make_unique<ReplayReplica>(std::move(player)));
+  lobby_.enter_replay();
+}
+
+ReplayReplica* Client::replay_replica() const { return dynamic_cast<ReplayReplica*>(replica_.get()); }
+
+const ReplayPlayer* Client::replay() const {
+  return replay_replica() != nullptr ? &replay_replica()->player() : nullptr;
+}
+
+uint64_t Client::advance_replay(uint32_t elapsed_ms, uint32_t speed_percent) {
+  const uint64_t before = totals_.ticks;
+  if (ReplayReplica* playing = replay_replica()) apply(playing->advance(elapsed_ms, speed_percent, viewer()));
+  return totals_.ticks - before;
+}
+
+void Client::seek_replay(Tick tick) {
+  if (ReplayReplica* playing = replay_replica()) apply(playing->seek(tick, viewer()));
 }
 
 }  // namespace myriad

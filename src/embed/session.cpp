@@ -32,14 +32,14 @@ void end(SharedState& shared, const std::string& reason) {
 
 void run(const std::stop_token& stop, const std::vector<const Game*>& games, const Destination& destination,
          SharedState& shared) {
-  std::optional<SessionThread> link;
+  std::optional<SessionThread> session;
   try {
-    link.emplace(games, destination, shared);
-    while (!stop.stop_requested()) link->run_once();
+    session.emplace(games, destination, shared);
+    while (!stop.stop_requested()) session->run_once();
     // So that a last command, given just before closing, is sent.
-    link->run_once();
+    session->run_once();
   } catch (const std::exception& fault) {
-    if (link) link->abandon(fault.what());
+    if (session) session->abandon(fault.what());
     end(shared, fault.what());
   }
 }
@@ -82,26 +82,26 @@ const char* myriad_session_next_message(MyriadSession* session) {
 
 const MyriadFrame* myriad_session_frame(MyriadSession* session) {
   session->latest = session->shared.latest();
-  const myriad::embed::Scene& scene = *session->latest.scene;
+  const myriad::embed::RenderFrame& frame = *session->latest.frame;
   const myriad::embed::Time now = std::chrono::steady_clock::now();
-  session->entities.resize(scene.entities.size());
-  for (size_t nth = 0; nth < scene.entities.size(); ++nth) session->entities[nth] = scene.entity_at(nth, now);
+  session->entities.resize(frame.entities.size());
+  for (size_t nth = 0; nth < frame.entities.size(); ++nth) session->entities[nth] = frame.entity_at(nth, now);
   session->names.clear();
-  for (const std::string& name : scene.names) session->names.push_back(name.c_str());
+  for (const std::string& name : frame.names) session->names.push_back(name.c_str());
   session->frame = {.state = session->latest.state,
-                    .player = scene.player,
-                    .tick = scene.tick,
-                    .ground_revision = scene.ground->revision,
+                    .player = frame.player,
+                    .tick = frame.tick,
+                    .ground_revision = frame.ground->revision,
                     .messages_dropped = session->latest.messages_dropped,
                     .entities = session->entities.data(),
-                    .chunks = scene.ground->chunks.data(),
+                    .chunks = frame.ground->chunks.data(),
                     .names = session->names.data(),
                     .trouble = session->latest.trouble.c_str(),
-                    .status = scene.status.c_str(),
-                    .settings = scene.settings.c_str(),
+                    .status = frame.status.c_str(),
+                    .settings = frame.settings.c_str(),
                     .entity_count = static_cast<uint32_t>(session->entities.size()),
-                    .chunk_count = static_cast<uint32_t>(scene.ground->chunks.size()),
+                    .chunk_count = static_cast<uint32_t>(frame.ground->chunks.size()),
                     .name_count = static_cast<uint32_t>(session->names.size()),
-                    .ticks_per_second = scene.ticks_per_second};
+                    .ticks_per_second = frame.ticks_per_second};
   return &session->frame;
 }

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "client/capi/c_handle.h"
+#include "client/client.h"
 #include "embed/shared_state.h"
 #include "net/web_server.h"
 
@@ -34,24 +34,24 @@ class SessionThread {
  private:
   static constexpr std::chrono::milliseconds first_retry_delay{200};
 
-  struct Asked {
-    uint32_t number = 0;   // The caller's.
-    bool is_kept = false;  // The client sends it again after a cut.
+  struct PendingRequest {
+    uint32_t number = 0;     // The caller's.
+    bool is_resent = false;  // The client sends it again after a cut.
   };
 
   void handle(const net::Event& event);
-  void hear(protocol::Reply reply);
-  void hear_login_refused(const protocol::Refused& refused);
-  void ask(const SharedState::Request& request);
-  void hang_up(const std::string& reason);
-  void show();
+  void on_reply(protocol::Reply reply);
+  void on_login_refused(const protocol::Refused& refused);
+  void send_request(const SharedState::Request& request);
+  void disconnect(const std::string& reason);
+  void publish_frame();
 
   SharedState& shared_;
   std::string url_;
   protocol::Login login_;
   std::random_device random_;
-  MyriadClient handle_;
-  Client& client_ = handle_.client;
+  Client client_;
+  DrawList draw_list_;
   std::unique_ptr<net::WebClients> network_;
   net::Connection connection_ = 0;
   Time connect_at_ = {};
@@ -59,9 +59,9 @@ class SessionThread {
   uint64_t login_request_ = 0;
   bool has_token_ = false;
   bool caller_aims_camera_ = false;
-  std::map<uint64_t, Asked> asked_;
-  std::shared_ptr<const Scene> scene_ = std::make_shared<Scene>();
-  std::array<uint64_t, 4> shown_ = {};
+  std::map<uint64_t, PendingRequest> pending_;
+  std::shared_ptr<const RenderFrame> frame_ = std::make_shared<RenderFrame>();
+  std::array<uint64_t, 4> published_ = {};
 };
 
 void refuse(SharedState& shared, uint32_t number, const std::string& reason, bool retry = false);

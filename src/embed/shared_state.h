@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-#include "embed/render_scene.h"
+#include "embed/render_frame.h"
 
 namespace myriad::embed {
 
@@ -27,7 +27,7 @@ class SharedState {
     uint32_t state = MYRIAD_CONNECTING;
     std::string trouble;
     uint64_t messages_dropped = 0;
-    std::shared_ptr<const Scene> scene = std::make_shared<Scene>();
+    std::shared_ptr<const RenderFrame> frame = std::make_shared<RenderFrame>();
   };
 
   // Returns the request's number, or zero if it was not taken.
@@ -55,9 +55,9 @@ class SharedState {
     latest_.state = state;
     latest_.trouble = std::move(trouble);
   }
-  void put_scene(std::shared_ptr<const Scene> scene) {
+  void put_frame(std::shared_ptr<const RenderFrame> frame) {
     const std::scoped_lock lock(mutex_);
-    latest_.scene.swap(scene);
+    latest_.frame.swap(frame);
   }
   Latest latest() const {
     const std::scoped_lock lock(mutex_);

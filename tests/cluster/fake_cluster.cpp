@@ -100,7 +100,7 @@ void FakeCluster::exchange(FakePlayer& player) {
     player.heard_at = site.now();
     player.login_request = player.client.player() != 0 ? player.client.resume() : player.client.log_in(player.login);
   }
-  if (player.client.space() != nullptr && player.client.is_welcomed()) player.client.watch_own();
+  player.client.use_default_camera();
   for (std::string& frame : player.client.take_frames_to_send())
     gateways[player.gateway].network.write(player.connection, false, std::move(frame));
 }

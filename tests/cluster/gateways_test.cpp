@@ -1,5 +1,5 @@
 // Several gateways behave as one server.
-#include "client/job_runner.h"
+#include "client/jobs/job_runner.h"
 #include "cluster/fake_cluster.h"
 #include "frontier/frontier.h"
 #include "frontier/rules/commands/unit_commands.h"
@@ -124,8 +124,7 @@ TEST_F(ClusterGateways, AChangeOfPasswordEndsOtherLoginsEverywhere) {
   const FakePlayer& other = welcomed(1, ada);
   const FakePlayer& same_token = welcomed(1, {.token = asker.heard<protocol::Welcome>().at(0).token});
   asker.client.request(Value::of(protocol::ChangePassword{ada.password, "battery staple"}));
-  ASSERT_TRUE(
-      cluster.run_until([&] { return !asker.heard<protocol::Done>().empty() && other.has_given_up; }, 600s));
+  ASSERT_TRUE(cluster.run_until([&] { return !asker.heard<protocol::Done>().empty() && other.has_given_up; }, 600s));
   EXPECT_TRUE(welcomed(1, ada).has_given_up);
   EXPECT_TRUE(welcomed(0, {.token = other.heard<protocol::Welcome>().at(0).token}).has_given_up);
   EXPECT_EQ(welcomed(1, {.name = "ada", .password = "battery staple"}).client.player(), asker.client.player());

@@ -1,5 +1,5 @@
 // What a job brings in: an offer to a helper, its work for another thread, and a helper's answer.
-#include "client/job_runner.h"
+#include "client/jobs/job_runner.h"
 #include "protocol/jobs/frames.h"
 #include "protocol/session/frames.h"
 #include "server/herds.h"

@@ -1,7 +1,7 @@
 // What a match brings in: a lobby's requests, a server's rounds, and the files of replays and desync reports.
 #include "base/toml_file.h"
-#include "client/replica/desync.h"
-#include "client/replica/replay_player.h"
+#include "client/replica/lockstep/desync.h"
+#include "client/replica/lockstep/replay_player.h"
 #include "protocol/session/frames.h"
 
 #include "base/logging.h"

@@ -4,7 +4,7 @@
 
 #include "base/toml_file.h"
 #include "client/client.h"
-#include "client/view/snapshot.h"
+#include "client/view/draw_list.h"
 #include "import/map_samples.h"
 #include "import/scenario_file.h"
 #include "net/address/address.h"
@@ -115,8 +115,9 @@ bool receive_frames(const std::string& frames) {
     start = end + between_frames.size();
   }
   if (client.replica() == nullptr) return true;
-  Snapshot().take(*client.replica(), client.player());
-  client.replica()->streamed().own_entities();
+  DrawList list;
+  client.replica()->fill(list, client.viewer());
+  client.replica()->survey(client.viewer());
   return true;
 }
 

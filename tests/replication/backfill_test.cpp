@@ -43,7 +43,7 @@ class Swarm : public ::testing::Test {
     for (int tick = 0; tick < 300 && pieces(step) == 0; ++tick) theatre.advance();
     ASSERT_EQ(pieces(step), 1U);
   }
-  const Replica& replica() const { return *theatre.clients[0].replica(); }
+  const MapState& replica() const { return *map_of(theatre.clients[0]); }
 
   World world = pawn_world();
   Theatre theatre{world, {.bytes_per_second = modest_budget}};
@@ -57,7 +57,7 @@ TEST_F(Swarm, IsBackfilledWithinTheBudgetAndThenCostsLittle) {
   theatre.advance({birth_of(5000, tile_centre(112, 112), 1)});
   while (pieces(Step::last) == 0) {
     const uint64_t ground_revision = replica().ground_revision();
-    const std::map<Id, Sighting> drawn = theatre.in_sight();
+    const std::map<Id, EntityView> drawn = theatre.in_sight();
     theatre.advance();
     ASSERT_GE(replica().ground_revision(), ground_revision);
     ASSERT_GE(theatre.in_sight().size() + 20, drawn.size());
@@ -152,13 +152,13 @@ TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
   };
   const std::string endless(protocol::most_backfill_bytes, '\xff');
   EXPECT_EQ(failure_after({{Step::first}, {Step::last, backlog_of({tick})}}), "");
-  expect_failure({{Step::more}}, "a piece came before the first");
-  expect_failure({{Step::first}, {Step::abandoned}, {Step::last}}, "a piece came before the first");
-  expect_failure({{Step::first}, {Step::last}}, "the last piece came too soon");
-  expect_failure({{Step::first}, {Step::more, backlog_of({tick, tick})}}, "in the backlog, its tick is yet to come");
+  expect_failure({{Step::more}}, "a backfill fragment came before the first");
+  expect_failure({{Step::first}, {Step::abandoned}, {Step::last}}, "a backfill fragment came before the first");
+  expect_failure({{Step::first}, {Step::last}}, "the last backfill fragment came too soon");
+  expect_failure({{Step::first}, {Step::more, backlog_of({tick, tick})}}, "in the backfill, a tick is yet to come");
   expect_failure({{Step::first}, {Step::more, backlog_of({protocol::opening_frame(world)})}},
-                 "in the backlog, it is no tick");
-  expect_failure({{Step::first}, {Step::more, endless}, {Step::more, "x"}}, "the backlog is too long");
+                 "in the backfill, a frame is not a tick");
+  expect_failure({{Step::first}, {Step::more, endless}, {Step::more, "x"}}, "the backfill is too long");
 }
 
 TEST(Backfill, OneWhoJoinsABattleLateComesToKnowAllOfIt) {

@@ -210,7 +210,7 @@ TEST_P(Belongings, ACaveIsDugOnEntryLootedAndClosedOnceDeserted) {
   EXPECT_EQ(bazaar.theatre->clients[0]
                 .replica()
                 ->ground(chunk)
-                .at(tile_of(entrance.x) & 31, tile_of(entrance.y) & 31)
+                ->at(tile_of(entrance.x) & 31, tile_of(entrance.y) & 31)
                 .ground(),
             Ground::dirt);
   EXPECT_EQ(bazaar.order(1, frontier::Move{{{hero}}, Bazaar::square}), "those units are on another map");

@@ -38,7 +38,7 @@ TEST(Budget, AScoutAtTheEdgeOfAMeleeStaysWithinItAndStaysCorrect) {
       ASSERT_EQ(theatre.first_difference(), "");
     }
 
-    std::map<Id, Sighting> drawn = theatre.in_sight();
+    std::map<Id, EntityView> drawn = theatre.in_sight();
     std::map<Id, int> wrong;
     const std::vector<Found> seen = survey.seen_by(scouting);
     for (const Found found : seen) {
@@ -79,7 +79,7 @@ TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCa
     theatre.add_player(1);
     theatre.advance({birth_of(999, tile_centre(112, 112), 1)});
     theatre.advance(throng(0, tile_centre(48, 48)));
-    const auto known = [&] { return theatre.clients[0].replica()->known().size(); };
+    const auto known = [&] { return map_of(theatre.clients[0])->known().size(); };
     for (int tick = 0; tick < 100; ++tick) theatre.advance();
     ASSERT_EQ(known(), 2U);
 
@@ -101,7 +101,7 @@ TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCa
     for (int tick = 0; tick < 100; ++tick) theatre.advance();
     EXPECT_EQ(known(), 2U);
     EXPECT_EQ(theatre.first_difference(), "");
-    EXPECT_EQ(theatre.clients[0].replica()->streamed().size(), 0U);
+    EXPECT_EQ(map_of(theatre.clients[0])->streamed().size(), 0U);
     EXPECT_LE(theatre.busiest_two_seconds(), 8000U);
   }
 }
@@ -117,7 +117,7 @@ TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
         tile_centre(48, 48) + Point{random.between(-tiles(5), tiles(5)), random.between(-tiles(5), tiles(5))};
     theatre.advance({birth_of(nth, at, 1)});
   }
-  const Replica& replica = *theatre.clients[0].replica();
+  const MapState& replica = *map_of(theatre.clients[0]);
   ASSERT_EQ(replica.streamed().size(), 0U);
   ASSERT_EQ(theatre.in_sight().size(), army);
   for (int tick = 0; tick < 100; ++tick) {
@@ -160,7 +160,7 @@ TEST(Budget, CrowdedRegionsAreGainedOneAfterAnotherAndStreamedMeanwhile) {
     world.advance(throng(1000 * static_cast<uint32_t>(nth), tile_centre(16 + 32 * nth, 48)));
   Theatre theatre(world, {.bytes_per_second = 2400});
   theatre.add_player(1);
-  const Replica& replica = *theatre.clients[0].replica();
+  const MapState& replica = *map_of(theatre.clients[0]);
   for (int tick = 0; tick < 3; ++tick) theatre.advance();
   EXPECT_LT(replica.known().size(), 4U);
   EXPECT_GT(replica.streamed().size(), 0U);

@@ -104,7 +104,7 @@ TEST(StrictFog, AScoutKeepsTheOldPictureOfATownUntilItLooksAgain) {
   World world = pawn_world();
   Theatre theatre(world, {DeliveryMode::strict_fog});
   theatre.add_player(1);
-  const Replica& replica = *theatre.clients[0].replica();
+  const MapState& replica = *map_of(theatre.clients[0]);
   const auto walk = [&](int32_t pace, int ticks) {
     theatre.advance({order_to(0, {{pace, 0}})});
     for (; ticks > 1; --ticks) theatre.advance();

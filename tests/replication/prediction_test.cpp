@@ -153,7 +153,7 @@ TEST(Prediction, AFailedChecksumIsCountedAndHealed) {
   EXPECT_EQ(theatre.first_difference(), "");
   run(60);
   EXPECT_EQ(client.totals().mismatches, mismatches);
-  EXPECT_EQ(client.replica()->known().size(), 4U);
+  EXPECT_EQ(map_of(client)->known().size(), 4U);
 }
 
 TEST(Prediction, ViewersWithTheSameMaskShareOneEncoding) {
@@ -173,7 +173,7 @@ TEST(Prediction, SecretsReachTheirOwnerAndNobodyElse) {
   Theatre theatre(*world);
   theatre.add_viewer();
   theatre.delivery.set_view(0, {{.y = 1, .x = 1}, {.y = 1, .x = 2}, {.y = 2, .x = 2}});
-  const Replica& replica = *theatre.clients[0].replica();
+  const MapState& replica = *map_of(theatre.clients[0]);
   size_t told = 0;
   for (int tick = 0; tick < 100; ++tick) {
     theatre.advance();

@@ -7,23 +7,21 @@ namespace {
 
 constexpr ReplicationOptions freely_streamed = {DeliveryMode::strict_fog, 1'000'000};
 
-bool has(const Sighting& sighting, Sighting::Flag flag) { return (sighting.flags & flag) != 0; }
-
 // In words; empty when player 1 is shown exactly what it sees.
 std::string difference_in_sight(Theatre& theatre) {
   const Survey survey(theatre.world);
-  std::map<Id, Sighting> drawn = theatre.in_sight();
-  std::erase_if(drawn, [](const auto& entry) { return has(entry.second, Sighting::dying); });
+  std::map<Id, EntityView> drawn = theatre.in_sight();
+  std::erase_if(drawn, [](const auto& entry) { return entry.second.has(EntityView::dying); });
   const std::vector<Found> seen = survey.seen_by(1);
   if (seen.size() != drawn.size()) return "the number of entities";
   for (const Found found : seen) {
     if (!drawn.contains(found.head->id)) return "an id";
-    const Sighting& shown = drawn.at(found.head->id);
+    const EntityView& shown = drawn.at(found.head->id);
     const Look look = survey.look(found);
     const bool own = found.head->owner == 1;
     if (shown.at != protocol::on_grain(found.head->at)) return "a position";
     if (shown.owner != found.head->owner || theatre.name(shown.kind) != look.kind || shown.health != look.health ||
-        has(shown, Sighting::veiled) != look.veiled || has(shown, Sighting::striking) != look.striking)
+        (shown.veiled != 0) != look.veiled || shown.has(EntityView::striking) != look.striking)
       return "a look";
     if (theatre.name(shown.activity) != (own ? look.activity : "") || shown.details[0] != (own ? look.details[0] : 0))
       return "what only an owner is shown";
@@ -47,7 +45,7 @@ TEST(Streaming, AClientIsShownExactlyWhatItsPlayerSees) {
     }
     EXPECT_GT(targets, 0U);
     EXPECT_GT(theatre.clients[0].totals().checksums, 0U);
-    EXPECT_TRUE(theatre.clients[0].replica()->known().empty());
+    EXPECT_TRUE(map_of(theatre.clients[0])->known().empty());
   }
 }
 
@@ -70,12 +68,12 @@ TEST(Streaming, ACrowdBeyondTheBudgetGlidesWithTheOwnAndTheNearFreshest) {
   order_all({stride});
   run(40);
 
-  std::map<Id, Sighting> before = theatre.in_sight();
+  std::map<Id, EntityView> before = theatre.in_sight();
   std::array<int64_t, 3> lag{};
   size_t pauses = 0;
   for (int tick = 0; tick < 100; ++tick) {
     run(1);
-    const std::map<Id, Sighting> drawn = theatre.in_sight();
+    const std::map<Id, EntityView> drawn = theatre.in_sight();
     ASSERT_EQ(drawn.size(), crowd + 1);
     for (const auto& [id, sighting] : drawn) {
       const int32_t step = sighting.at.x - before.at(id).at.x;
@@ -143,10 +141,10 @@ TEST(Streaming, ADeathInSightIsShownForOneTickAndOneOutOfSightNever) {
   theatre.advance(
       {birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(44, 48), 2), birth_of(2, tile_centre(60, 48), 2)});
   theatre.advance({order_to(1, {.health = 0}), order_to(2, {.health = 0})});
-  EXPECT_TRUE(has(theatre.in_sight().at(pawn_id(1)), Sighting::dying));
+  EXPECT_TRUE(theatre.in_sight().at(pawn_id(1)).has(EntityView::dying));
   theatre.advance();
   EXPECT_EQ(theatre.in_sight().size(), 1U);
-  EXPECT_EQ(theatre.clients[0].replica()->streamed().deaths(), 1U);
+  EXPECT_EQ(map_of(theatre.clients[0])->streamed().deaths(), 1U);
 }
 
 TEST(Streaming, APlayersOwnStateComesWithoutIdsOrPositions) {
@@ -155,7 +153,7 @@ TEST(Streaming, APlayersOwnStateComesWithoutIdsOrPositions) {
   theatre.add_player(1);
   theatre.advance({birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(44, 48), 2)});
   theatre.advance({order_to(0, {.stride = {64, 0}, .target = pawn_id(9), .health = 5})});
-  const std::unique_ptr<World> own = theatre.clients[0].replica()->streamed().own_entities();
+  const std::unique_ptr<World> own = map_of(theatre.clients[0])->streamed().own_entities();
   ASSERT_EQ(Survey(*own).census().entities, 1U);
   const Pawn& pawn = Survey(*own).find<Pawn>(pawn_id(0))->state;
   EXPECT_EQ(pawn.health, 5);

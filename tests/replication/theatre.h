@@ -9,11 +9,12 @@
 #include <string>
 
 #include "client/client.h"
-#include "client/view/snapshot.h"
+#include "client/view/draw_list.h"
 #include "fixed/random.h"
 #include "replication/interest/interest.h"
 #include "replication/predicted/region_delivery.h"
 #include "schema/inspect.h"
+#include "support/replicas.h"
 
 namespace myriad::testing {
 
@@ -68,16 +69,17 @@ class Theatre {
   }
 
   // What such a viewer's page would draw.
-  std::map<Id, Sighting> in_sight(ViewerId viewer = 0) {
+  std::map<Id, EntityView> in_sight(ViewerId viewer = 0) {
     Seated& seated = players_.at(viewer);
-    std::map<Id, Sighting> drawn;
-    for (const Sighting& sighting : seated.snapshot.take(*clients[viewer].replica(), seated.player)) {
-      if ((sighting.flags & Sighting::in_sight) == 0) continue;
-      EXPECT_TRUE(drawn.emplace(sighting.id, sighting).second) << "an entity is there twice";
+    std::map<Id, EntityView> drawn;
+    clients[viewer].replica()->fill(seated.draw_list, seated.player);
+    for (const EntityView& entity : seated.draw_list.entities) {
+      if (!entity.has(EntityView::in_sight)) continue;
+      EXPECT_TRUE(drawn.emplace(entity.id, entity).second) << "an entity is there twice";
     }
     return drawn;
   }
-  const std::string& name(uint32_t number) const { return players_.at(0).snapshot.names().at(number); }
+  const std::string& name(uint32_t number) const { return players_.at(0).draw_list.names.all().at(number); }
 
   // The most bytes that a socket would have carried in two seconds, both ends included.
   size_t busiest_two_seconds(ViewerId viewer = 0) const {
@@ -126,7 +128,7 @@ class Theatre {
   std::string first_difference() const {
     for (const Client& client : clients) {
       if (client.replica() == nullptr) return client.failure();
-      for (const RegionKey& key : client.replica()->known()) {
+      for (const RegionKey& key : map_of(client)->known()) {
         const std::string what = difference_in(world, client.replica()->world(), key);
         if (!what.empty())
           return what + " in region " + std::to_string(key.x) + "," + std::to_string(key.y) + " at tick " +
@@ -147,7 +149,7 @@ class Theatre {
   struct Seated {
     Player player;
     Interest interest;
-    Snapshot snapshot;
+    DrawList draw_list;
   };
   std::map<ViewerId, Seated> players_;
   std::map<std::pair<ViewerId, Tick>, size_t> framed_;

@@ -262,10 +262,10 @@ TEST(Resending, CommandsGivenWhileAwayAreKeptUpToALimit) {
   Rig rig;
   BitsPeer& peer = rig.bits(77);
   peer.client.disconnect();
-  for (size_t i = 0; i <= Client::most_unanswered; ++i) peer.client.request(stop_command(peer));
+  for (size_t i = 0; i <= RequestQueue::most_unanswered; ++i) peer.client.request(stop_command(peer));
   peer.connect();
   rig.run_until([&] { return peer.client.unanswered() == 0; });
-  EXPECT_EQ(peer.heard<protocol::Accepted>().size(), Client::most_unanswered);
+  EXPECT_EQ(peer.heard<protocol::Accepted>().size(), RequestQueue::most_unanswered);
   EXPECT_EQ(peer.heard<protocol::Refused>().size(), 1U);
 }
 

@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "client/job_runner.h"
+#include "client/jobs/job_runner.h"
 #include "protocol/jobs/frames.h"
 #include "protocol/jobs/messages.h"
 #include "rig.h"

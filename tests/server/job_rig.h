@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "client/job_runner.h"
+#include "client/jobs/job_runner.h"
 #include "herds.h"
 #include "protocol/jobs/messages.h"
 #include "rig.h"

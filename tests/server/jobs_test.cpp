@@ -33,7 +33,7 @@ TEST(Jobs, AnArmysRegionsComeByPredictionAndGoWhenItsHelperOptsOut) {
   rig.enlist_many(3);
   rig.play(40);
   BitsPeer& peer = rig.helpers[0].peer;
-  const auto known = [&] { return peer.client.replica()->known(); };
+  const auto known = [&] { return map_of(peer.client)->known(); };
   EXPECT_TRUE(std::ranges::includes(known(), regions_in_sight(Survey(*rig.world), 1)));
   const double bytes = rig.metric("myriad_job_offer_bytes_total");
   const size_t offers = rig.helpers[0].offers_in_all();
@@ -137,7 +137,7 @@ TEST(Jobs, WithoutPredictionOnlyWhatHidesNothingGoesOut) {
     for (JobHelper& helper : rig.helpers) {
       EXPECT_EQ(roams_offered(helper), 0U);
       EXPECT_GT((helper.offers[{1, herds::ponder}]), 0U);
-      EXPECT_TRUE(helper.peer.client.replica()->shown().empty());
+      EXPECT_TRUE(map_of(helper.peer.client)->occupied_regions().empty());
     }
     expect_all_right(rig);
   }
@@ -149,7 +149,7 @@ TEST(Jobs, OneThatIsCheaperToDoThanToSendStays) {
   rig.play(60);
   EXPECT_EQ(rig.jobs("kept"), rig.metric("myriad_jobs_total"));
   EXPECT_EQ(rig.metric("myriad_job_offer_bytes_total"), 0);
-  EXPECT_TRUE(rig.helpers[0].peer.client.replica()->known().empty());
+  EXPECT_TRUE(map_of(rig.helpers[0].peer.client)->known().empty());
   expect_all_right(rig);
 
   JobCosts costs;

@@ -167,7 +167,7 @@ TEST(Load, ASlowReaderIsClosedWhileAHealthyOneIsPacedThroughACrowd) {
   EXPECT_EQ(rig.network.line(slow.connection).closed_because, "too slow: behind for more than 3 s");
   EXPECT_FALSE(rig.network.line(healthy.connection).closed_because);
   EXPECT_EQ(healthy.client.replica()->world().tick(), rig.world->tick());
-  EXPECT_GT(healthy.client.replica()->streamed().size(), 100U);
+  EXPECT_GT(map_of(healthy.client)->streamed().size(), 100U);
 }
 
 TEST(Load, ASleeperIsCaughtUpFromFreshStateAndTakesOrders) {

@@ -1,4 +1,4 @@
-#include "client/replica/desync.h"
+#include "client/replica/lockstep/desync.h"
 #include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/units/unit.h"
 #include "match_rig.h"
@@ -98,7 +98,7 @@ TEST(Lockstep, InputDelayFollowsEachPlayersOwnLatency) {
   const auto delay_of = [&](BitsPeer& peer) {
     rig.tick(10);
     EXPECT_NE(peer.ask(march_order(peer, peer.client.viewer())).as<protocol::Accepted>(), nullptr);
-    return peer.client.input_delay_ticks();
+    return match_of(peer.client)->input_delay_ticks();
   };
   const Tick least = delay_of(*peers[1]);
   EXPECT_LE(least, 2U);

@@ -63,7 +63,7 @@ std::vector<BitsPeer*> MatchRig::start_match(size_t people, size_t seats) {
 void MatchRig::play(int ticks) {
   for (; ticks > 0; --ticks) {
     for (BitsPeer& peer : bits_peers) {
-      if (!peer.awake || !peer.client.is_in_match() || peer.client.room()->seat == 0) continue;
+      if (!peer.awake || match_of(peer.client) == nullptr || peer.client.room()->seat == 0) continue;
       const Survey survey(*peer.client.world());
       for (Value& command : Script(survey, peer.client.viewer()).run()) peer.client.request(std::move(command));
     }

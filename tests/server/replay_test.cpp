@@ -1,8 +1,8 @@
 #include <fstream>
 
 #include "client/capi/c_interface.h"
-#include "client/replica/replay_player.h"
-#include "client/view/snapshot.h"
+#include "client/replica/lockstep/replay_player.h"
+#include "client/view/draw_list.h"
 #include "match_rig.h"
 
 namespace myriad::testing {
@@ -104,9 +104,9 @@ TEST(Replay, TheCInterfacePlaysAtAnySpeedAndInAnyView) {
   const auto status = [&] { return Json::parse(text_of(myriad_client_status(client))); };
   const auto in_sight = [&] {
     const MyriadBytes* bytes = myriad_client_entities(client);
-    const std::span all(static_cast<const Sighting*>(bytes->data), bytes->size / sizeof(Sighting));
+    const std::span all(static_cast<const EntityView*>(bytes->data), bytes->size / sizeof(EntityView));
     return std::ranges::count_if(
-        all, [](const Sighting& one) { return (one.flags & Sighting::in_sight) != 0 && one.activity != 0; });
+        all, [](const EntityView& one) { return one.has(EntityView::in_sight) && one.activity != 0; });
   };
   EXPECT_FALSE(myriad_replay_open(client, "junk", 4));
   EXPECT_EQ(text_of(myriad_client_failure(client)), "not a replay");

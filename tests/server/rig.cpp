@@ -112,8 +112,8 @@ std::vector<Id> BitsPeer::units() const {
 }
 
 bool BitsPeer::is_current() const {
-  return client.replica() != nullptr && client.replica()->world().tick() == rig.world->tick() &&
-         !client.replica()->known().empty() && client.totals().mismatches == 0;
+  return map_of(client) != nullptr && client.replica()->world().tick() == rig.world->tick() &&
+         !map_of(client)->known().empty() && client.totals().mismatches == 0;
 }
 
 Rig::Rig(GatewayOptions chosen, const std::string& scenario, std::optional<int64_t> units, const Game& played)

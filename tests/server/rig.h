@@ -12,12 +12,12 @@
 #include <string>
 #include <vector>
 
-#include "client/client.h"
 #include "frontier/frontier.h"
 #include "schema/json.h"
 #include "server/admin/admin.h"
 #include "server/server.h"
 #include "support/fake_network.h"
+#include "support/replicas.h"
 
 namespace myriad::testing {
 

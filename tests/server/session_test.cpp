@@ -3,7 +3,6 @@
 
 #include <thread>
 
-#include "client/capi/c_handle.h"
 #include "embed/shared_state.h"
 #include "net/web_server.h"
 #include "protocol/session/json_frames.h"
@@ -167,38 +166,39 @@ TEST(SharedState, BothQueuesAreBounded) {
   EXPECT_EQ(shared.take_message(), "2");
 }
 
-TEST(Scenes, AMovingUnitGlidesThroughATickAndStopsWhereTheClientHasIt) {
+TEST(RenderFrames, AMovingUnitIsInterpolatedThroughATickAndStopsWhereTheClientHasIt) {
   Rig rig;
   const net::Connection line = rig.network.open(protocol::binary_subprotocol);
-  MyriadClient handle = {Client({&rig.game})};
+  Client client({&rig.game});
+  DrawList list;
   const auto tick = [&] {
     rig.tick();
-    for (const std::string& frame : rig.network.read(line)) ASSERT_TRUE(handle.client.receive(frame));
-    for (std::string& frame : handle.client.take_frames_to_send()) rig.network.write(line, false, frame);
+    for (const std::string& frame : rig.network.read(line)) ASSERT_TRUE(client.receive(frame));
+    for (std::string& frame : client.take_frames_to_send()) rig.network.write(line, false, frame);
   };
-  handle.client.log_in({});
+  client.log_in({});
   rig.run_until([&] {
     tick();
-    return handle.client.is_welcomed() && !handle.client.replica()->known().empty();
+    return client.is_welcomed() && !map_of(client)->known().empty();
   });
   const embed::Time start;
-  embed::Scene scene = embed::scene_of(handle, {}, start);
+  embed::RenderFrame scene = embed::next_render_frame(client, list, {}, start);
   const auto is_own_worker = [&](const MyriadEntity& entity) {
     return entity.owner == scene.player && scene.names[entity.kind] == "worker";
   };
   const MyriadEntity unit = *std::ranges::find_if(scene.entities, is_own_worker);
   const Json to = {static_cast<int64_t>(unit.at[0] * 1000), static_cast<int64_t>(unit.at[1] * 1000) + 6000};
   const Json order = {{"type", "move"}, {"units", {std::to_string(unit.id)}}, {"to", to}};
-  handle.client.request(protocol::read_json_request(&rig.game, order.dump()).request.body);
+  client.request(protocol::read_json_request(&rig.game, order.dump()).request.body);
   const auto shown = [&](int ms) {
     const auto nth = std::ranges::find(scene.entities, unit.id, &MyriadEntity::id) - scene.entities.begin();
     return scene.entity_at(static_cast<size_t>(nth), scene.made_at + std::chrono::milliseconds(ms));
   };
-  const auto true_south = [&] { return Survey(*handle.world()).find(Id{unit.id}).head->at.y / 256.0; };
+  const auto true_south = [&] { return Survey(*client.world()).find(Id{unit.id}).head->at.y / 256.0; };
   for (int nth = 1; nth <= 15; ++nth) {
     const double before = true_south();
     tick();
-    scene = embed::scene_of(handle, scene, start + std::chrono::milliseconds(100 * nth));
+    scene = embed::next_render_frame(client, list, scene, start + std::chrono::milliseconds(100 * nth));
     EXPECT_NEAR(shown(0).at[1], before, 1e-6);
     EXPECT_NEAR(shown(50).at[1], (before + true_south()) / 2, 1e-6);
     EXPECT_NEAR(shown(5000).at[1], true_south(), 1e-6);

@@ -2,11 +2,12 @@
 #include <map>
 
 #include "client/client.h"
-#include "client/view/space_scene.h"
+#include "client/view/draw_list.h"
 #include "protocol/session/frames.h"
 #include "replication/space/space_replicator.h"
 #include "sim/space/sight.h"
 #include "support/drift_career.h"
+#include "support/replicas.h"
 #include "support/sight_gauge.h"
 
 namespace myriad::testing {
@@ -44,15 +45,15 @@ class Watcher {
       }
       for (; !down_.empty() && down_.begin()->first <= world.tick(); down_.erase(down_.begin()))
         ASSERT_TRUE(client.receive(down_.begin()->second)) << client.failure();
-      gauge.read(world, *client.space());
+      gauge.read(world, *space_of(client));
     }
   }
 
   void ask(const Value& request) { EXPECT_FALSE(replicator.handle(viewer_, view_, {0, request}).body); }
 
-  std::map<Id, const SpaceReplica::Body*> shown() const {
-    std::map<Id, const SpaceReplica::Body*> named;
-    for (const SpaceReplica::Body& body : client.space()->bodies()) {
+  std::map<Id, const SpaceState::Body*> shown() const {
+    std::map<Id, const SpaceState::Body*> named;
+    for (const SpaceState::Body& body : space_of(client)->bodies()) {
       if (body.present && body.id != Id::none) {
         EXPECT_TRUE(named.emplace(body.id, &body).second) << "shown twice";
       }
@@ -236,12 +237,12 @@ TEST(SpaceStream, TheOwnShipAnswersAtOnceAndIsPredictedExactly) {
     watcher.run(1);
   };
   for (int tick = 0; tick < 40; ++tick) steer(tick);
-  const Pilot& pilot = watcher.client.space()->pilot();
-  EXPECT_EQ(pilot.lead(), 6U);
+  const BodyPredictor& predictor = space_of(watcher.client)->predictor();
+  EXPECT_EQ(predictor.lead(), 6U);
   std::map<Tick, RigidBody> predictions;
   for (int tick = 40; tick < 100; ++tick) {
     steer(tick);
-    predictions[pilot.sky().tick()] = pilot.shown();
+    predictions[predictor.sky().tick()] = predictor.shown();
     if (tick < 90) continue;
     ASSERT_TRUE(predictions.contains(career.world->tick()));
     EXPECT_LT(distance(predictions[career.world->tick()].at, career.flown().body.at), metres(1) / 1000);
@@ -261,7 +262,9 @@ TEST(SpaceStream, ACorrectionIsEasedInAndNotJumpedTo) {
   double sharpest = 0;
   for (int tick = 0; tick < 120; ++tick) {
     watcher.run(1, {{{.body = Value::of(drift::Steer{{.sway = 100}})}, {other}}});
-    const double now = glimpses_of(*watcher.client.space(), 1).at(1).at[1];
+    DrawList list;
+    watcher.client.replica()->fill(list, 1);
+    const double now = list.motions.at(1).at[1];
     sharpest = std::max(sharpest, std::abs(now - last - last_step));
     last_step = now - std::exchange(last, now);
   }
@@ -276,10 +279,10 @@ TEST(SpaceStream, ANewBalanceOrAFailedCheckStartsTheClientAfresh) {
   drift::Settings faster = Survey(*career.world).settings<drift::Settings>();
   faster.hulls[skiff].speed = 999;
   watcher.run(5, {{{.body = Value::of(faster)}, {}}});
-  EXPECT_EQ(watcher.client.space()->charter().settings.as<drift::Settings>()->hulls[skiff].speed, 999);
+  EXPECT_EQ(space_of(watcher.client)->charter().settings.as<drift::Settings>()->hulls[skiff].speed, 999);
 
   const uint64_t epoch = watcher.client.epoch();
-  for (const auto& [id, body] : watcher.shown()) ++const_cast<SpaceReplica::Body*>(body)->tracks.back().at.x;
+  for (const auto& [id, body] : watcher.shown()) ++const_cast<SpaceState::Body*>(body)->tracks.back().at.x;
   watcher.run(40);
   EXPECT_GT(watcher.client.totals().mismatches, 0U);
   EXPECT_EQ(watcher.client.epoch(), epoch + 1);
@@ -302,7 +305,8 @@ TEST(SpaceStream, DamagedPacketsAreRefusedOrShownButDoNoHarm) {
         const uint32_t at = random.below(static_cast<uint32_t>(frame.size()));
         if (random.chance(1, 2)) frame[at] = static_cast<char>(random.next());
         if (!client.receive(frame)) break;
-        if (client.space() != nullptr) glimpses_of(*client.space(), 1);
+        DrawList list;
+        if (client.replica() != nullptr) client.replica()->fill(list, 1);
       }
       refused += client.failure().empty() ? 0 : 1;
     }

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "client/replica/space_replica.h"
+#include "client/replica/space/space_state.h"
 #include "sim/query/survey.h"
 
 namespace myriad::testing {
@@ -29,10 +29,10 @@ class SightGauge {
   }
 
   // After each tick.
-  void read(const World& world, const SpaceReplica& space) {
-    if (!space.pilot().predicted()) return;
-    Picture& picture = pictures_[space.sky().tick()] = {.eye = space.pilot().predicted()->head().id};
-    for (const SpaceReplica::Body& body : space.bodies()) {
+  void read(const World& world, const SpaceState& space) {
+    if (!space.predictor().predicted()) return;
+    Picture& picture = pictures_[space.sky().tick()] = {.eye = space.predictor().predicted()->head().id};
+    for (const SpaceState::Body& body : space.bodies()) {
       if (body.present && body.id != Id::none)
         picture.bodies.push_back({body.id, space.pose_of(body), space.tick() - body.track().tick});
     }
@@ -52,7 +52,7 @@ class SightGauge {
  private:
   struct Shown {
     Id id = Id::none;
-    SpaceReplica::Pose pose;
+    SpaceState::Pose pose;
     Tick age = 0;
   };
   struct Picture {

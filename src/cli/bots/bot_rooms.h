@@ -12,7 +12,7 @@ namespace myriad::cli {
 
 class BotRooms {
  public:
-  struct Errand {
+  struct BotRequest {
     size_t bot = 0;
     Value request;
   };
@@ -20,7 +20,7 @@ class BotRooms {
   explicit BotRooms(const BotOptions& options) : options_(options) {}
 
   // What to send, given what one of the bots has heard. Throws a Refusal if no room could hold what the options ask.
-  std::vector<Errand> hear(size_t bot, const Value& reply);
+  std::vector<BotRequest> on_reply(size_t bot, const Value& reply);
 
  private:
   struct Group {
@@ -29,8 +29,8 @@ class BotRooms {
     bool started = false;
   };
 
-  std::vector<Errand> find_room(size_t bot, const protocol::RoomList& listing);
-  std::vector<Errand> host(size_t bot, const protocol::RoomState& room);
+  std::vector<BotRequest> find_room(size_t bot, const protocol::RoomList& room_list);
+  std::vector<BotRequest> host(size_t bot, const protocol::RoomState& room);
 
   const BotOptions& options_;
   std::map<size_t, Group> groups_;  // By the bot that hosts it.

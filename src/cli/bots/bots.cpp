@@ -10,7 +10,7 @@
 #include "base/refusal.h"
 #include "cli/bots/bot_rooms.h"
 #include "client/client.h"
-#include "client/job_runner.h"
+#include "client/jobs/job_runner.h"
 #include "cluster/gateway/gateway_role.h"
 #include "net/http/url.h"
 #include "net/web_server.h"
@@ -29,7 +29,7 @@ Time now() { return std::chrono::steady_clock::now(); }
 
 constexpr std::chrono::milliseconds first_retry_delay{100};
 constexpr std::chrono::milliseconds longest_retry_delay{2000};
-constexpr std::chrono::seconds longest_absence{30};
+constexpr std::chrono::seconds reconnect_timeout{30};
 
 struct Bot {
   Bot(Client made, size_t place) : client(std::move(made)), index(place) {}
@@ -39,22 +39,22 @@ struct Bot {
   net::Connection connection = 0;
   bool fetching_pass = false;  // On a WebSocket that is only its way to UDP.
   // That WebSocket, which holds its place until the server sees it log in again and closes it.
-  net::Connection doorway = 0;
+  net::Connection login_connection = 0;
   bool has_played = false;
-  std::set<uint64_t> errands;  // Requests to the lobby and offers of help, any of which it cannot do without.
+  std::set<uint64_t> required_requests;  // Requests to the lobby and offers of help, any of which it cannot do without.
   bool scored = false;
   std::map<uint64_t, Time> unanswered;
   uint64_t login_request = 0;
   uint64_t deaths = 0;
   bool dropped = false;
-  Time absent_since = now();
-  std::string absent_because;
+  Time disconnected_at = now();
+  std::string disconnect_reason;
   std::chrono::milliseconds retry_delay = first_retry_delay;
 };
 
-class Swarm {
+class BotRunner {
  public:
-  Swarm(const std::vector<const Game*>& games, const BotOptions& options)
+  BotRunner(const std::vector<const Game*>& games, const BotOptions& options)
       : options_(options),
         rooms_(options),
         network_(net::start_web_clients({.authority_file = options.authority_file})) {
@@ -70,7 +70,7 @@ class Swarm {
   }
 
   // Gives no more orders, and waits a while for the answers to those given.
-  void wind_down() {
+  void drain() {
     ordering_ = false;
     const auto waiting = [](const Bot& bot) { return !bot.dropped && !bot.unanswered.empty(); };
     for (const Time end = now() + std::chrono::seconds(10); now() < end && std::ranges::any_of(bots_, waiting);)
@@ -80,7 +80,7 @@ class Swarm {
   // So that their matches do not wait for them to come back.
   void leave_rooms() {
     for (Bot& bot : bots_) {
-      if (bot.client.room() != nullptr) send_errand(bot, Value::of(protocol::LeaveRoom{}));
+      if (bot.client.room() != nullptr) send_required(bot, Value::of(protocol::LeaveRoom{}));
     }
     network_->send(std::exchange(outgoing_, {}));
   }
@@ -95,7 +95,7 @@ class Swarm {
     report_.bytes_down = bytes_down();
     report_.ticks = UINT64_MAX;
     for (const Bot& bot : bots_) {
-      const Client::Totals& totals = bot.client.totals();
+      const ReplicationTotals& totals = bot.client.totals();
       if ((totals.ticks == 0 || !bot.has_played) && !bot.dropped)
         report_.failures.emplace_back(bot.client.room() != nullptr ? "its match never started" : "it was never let in");
       report_.orders_unanswered += bot.unanswered.size();
@@ -107,7 +107,7 @@ class Swarm {
     // One bot between connections is in passing; all of them means that the server has gone.
     if (report_.failures.empty() && report_.scores == 0 &&
         std::ranges::none_of(bots_, [](const Bot& bot) { return bot.client.is_welcomed(); })) {
-      for (const Bot& bot : bots_) report_.failures.push_back(bot.absent_because);
+      for (const Bot& bot : bots_) report_.failures.push_back(bot.disconnect_reason);
     }
     report_.units_known_mean =
         static_cast<double>(units_known_) / static_cast<double>(std::max<uint64_t>(ticks_counted_, 1));
@@ -132,14 +132,14 @@ class Swarm {
     connections_[bot.connection] = &bot;
   }
 
-  void go_over_to_udp(Bot& bot, const protocol::UdpPass& pass) {
+  void switch_to_udp(Bot& bot, const protocol::UdpPass& pass) {
     forget(bot.connection);
     bot.client.disconnect();
     bot.fetching_pass = false;
     const uint16_t port = options_.udp_port != 0 ? options_.udp_port : pass.port;
-    bot.doorway = std::exchange(bot.connection,
-                                network_->connect_udp(net::parse_url(options_.url).host, {port, pass.id, pass.key}));
-    bot.absent_because = "UDP did not answer";
+    bot.login_connection = std::exchange(
+        bot.connection, network_->connect_udp(net::parse_url(options_.url).host, {port, pass.id, pass.key}));
+    bot.disconnect_reason = "UDP did not answer";
     connections_[bot.connection] = &bot;
   }
 
@@ -155,38 +155,40 @@ class Swarm {
     }
   }
 
-  void send_errand(Bot& bot, Value request) {
+  void send_required(Bot& bot, Value request) {
     if (!bot.client.is_welcomed()) return;
-    bot.errands.insert(bot.client.request(std::move(request)));
+    bot.required_requests.insert(bot.client.request(std::move(request)));
     send_frames(bot);
   }
 
   // Returns why the bot cannot go on, or nothing.
-  std::string hear_lobby(Bot& bot, const protocol::Reply& reply) {
+  std::string on_lobby_reply(Bot& bot, const protocol::Reply& reply) {
     const auto* refused = reply.body.as<protocol::Refused>();
-    if (bot.errands.erase(reply.reply_to) != 0 && refused != nullptr) return refused->reason;
+    if (bot.required_requests.erase(reply.reply_to) != 0 && refused != nullptr) return refused->reason;
     if (const auto* left = reply.body.as<protocol::LeftRoom>()) return left->reason;
     const auto* score = reply.body.as<protocol::FinalScore>();
-    if (score != nullptr && bot.client.is_in_match() && !std::exchange(bot.scored, true)) {
-      const std::string hash = protocol::hash_digits(Survey(*bot.client.world()).hash());
+    const Replica* replica = bot.client.replica();
+    const std::optional<uint64_t> own_hash = score != nullptr && replica != nullptr ? replica->hash() : std::nullopt;
+    if (own_hash && !std::exchange(bot.scored, true)) {
+      const std::string hash = protocol::hash_digits(*own_hash);
       if (report_.scores++ == 0) report_.hash = hash;
       if (hash != score->hash) ++report_.mismatches;
     }
     if (bot.fetching_pass) {
-      if (reply.body.as<protocol::Welcome>() != nullptr) send_errand(bot, Value::of(protocol::AskUdpPass{}));
+      if (reply.body.as<protocol::Welcome>() != nullptr) send_required(bot, Value::of(protocol::AskUdpPass{}));
       return "";
     }
-    for (BotRooms::Errand& errand : rooms_.hear(bot.index, reply.body))
-      send_errand(bots_[errand.bot], std::move(errand.request));
+    for (BotRooms::BotRequest& request : rooms_.on_reply(bot.index, reply.body))
+      send_required(bots_[request.bot], std::move(request.request));
     return "";
   }
 
   void offer_help(Bot& bot, const protocol::Reply& reply) {
     const auto* welcome = reply.body.as<protocol::Welcome>();
     if (welcome != nullptr && welcome->name.empty()) {
-      send_errand(bot, Value::of(protocol::Register{"bot-" + random_secret(4), random_secret(64)}));
+      send_required(bot, Value::of(protocol::Register{"bot-" + random_secret(4), random_secret(64)}));
     } else if (welcome != nullptr || reply.body.as<protocol::Registered>() != nullptr) {
-      send_errand(bot, Value::of(protocol::SetHelping{}));
+      send_required(bot, Value::of(protocol::SetHelping{}));
     }
   }
 
@@ -205,19 +207,19 @@ class Swarm {
   }
 
   // A bot that has been in the world tries to return to it, unless it was told not to.
-  void hang_up(Bot& bot, net::Connection connection, const std::string& reason, bool may_return) {
+  void disconnect(Bot& bot, net::Connection connection, const std::string& reason, bool may_reconnect) {
     forget(connection);
     network_->close(connection, "");
-    if (bot.doorway != 0) network_->close(std::exchange(bot.doorway, 0), "");
+    if (bot.login_connection != 0) network_->close(std::exchange(bot.login_connection, 0), "");
     if (bot.client.is_welcomed() && !bot.fetching_pass) {
-      bot.absent_since = now();
+      bot.disconnected_at = now();
       bot.retry_delay = first_retry_delay;
     }
     bot.client.disconnect();
-    bot.absent_because = reason;
+    bot.disconnect_reason = reason;
     if (bot.scored) return;
     const bool expected_back = bot.has_played || reason == cluster::restarting;
-    if (may_return && expected_back && now() - bot.absent_since < longest_absence) {
+    if (may_reconnect && expected_back && now() - bot.disconnected_at < reconnect_timeout) {
       // Spread out, so that a crowd does not come back all at once.
       const auto jitter = std::chrono::milliseconds(random_() % static_cast<uint64_t>(bot.retry_delay.count()));
       retries_.emplace(now() + bot.retry_delay + jitter, &bot);
@@ -231,25 +233,25 @@ class Swarm {
   void handle(Bot& bot, const net::Event& event) {
     const uint64_t ticks_before = bot.client.totals().ticks;
     const bool returning = bot.client.player() != 0;
-    if (event.type == net::Event::Type::closed) return hang_up(bot, event.connection, event.data, true);
+    if (event.type == net::Event::Type::closed) return disconnect(bot, event.connection, event.data, true);
     if (event.type == net::Event::Type::opened) {
       bot.login_request =
           returning ? bot.client.resume() : bot.client.log_in({.lobby = options_.match, .room = options_.room});
     } else if (!bot.client.receive(event.data)) {
-      return hang_up(bot, event.connection, bot.client.failure(), false);
+      return disconnect(bot, event.connection, bot.client.failure(), false);
     }
     for (const protocol::Reply& reply : bot.client.take_replies()) {
       const auto* refused = reply.body.as<protocol::Refused>();
       if (const auto* dismissed = reply.body.as<protocol::Dismissed>())
-        return hang_up(bot, event.connection, dismissed->reason, false);
-      if (const std::string why = hear_lobby(bot, reply); !why.empty())
-        return hang_up(bot, event.connection, why, false);
+        return disconnect(bot, event.connection, dismissed->reason, false);
+      if (const std::string why = on_lobby_reply(bot, reply); !why.empty())
+        return disconnect(bot, event.connection, why, false);
       if (reply.reply_to == bot.login_request) {
-        if (refused != nullptr) return hang_up(bot, event.connection, refused->reason, refused->retry);
+        if (refused != nullptr) return disconnect(bot, event.connection, refused->reason, refused->retry);
         if (!bot.fetching_pass && std::exchange(bot.has_played, true)) ++report_.reconnects;
       }
       if (options_.jobs && !bot.fetching_pass) offer_help(bot, reply);
-      if (const auto* pass = reply.body.as<protocol::UdpPass>()) return go_over_to_udp(bot, *pass);
+      if (const auto* pass = reply.body.as<protocol::UdpPass>()) return switch_to_udp(bot, *pass);
       const auto sent = bot.unanswered.extract(reply.reply_to);
       if (sent.empty()) continue;
       ++(refused != nullptr ? report_.orders_refused : report_.orders);
@@ -261,32 +263,21 @@ class Swarm {
   }
 
   void play(Bot& bot) {
-    if (const SpaceReplica* space = bot.client.space()) {
-      bot.client.watch_own();
-      count(bot, space->size(), space->deaths());
-      return give_orders(bot, Survey(*bot.client.followed_alone()));
-    }
-    const World& world = *bot.client.world();
-    const Streamed* streamed = bot.client.is_in_match() ? nullptr : &bot.client.replica()->streamed();
-    size_t units = streamed != nullptr ? streamed->size() : 0;
-    for (const Region* region : world.regions().all()) units += region->population();
-    count(bot, units, world.deaths() + (streamed != nullptr ? streamed->deaths() : 0));
-    const std::unique_ptr<World> own = streamed != nullptr ? streamed->own_entities() : nullptr;
-    give_orders(bot, own ? Survey({&world, own.get()}) : Survey(world));
+    Client& client = bot.client;
+    client.use_default_camera();
+    count(bot, client.replica()->counts());
+    if (!ordering_ || client.viewer() == 0) return;
+    const ReplicaSurvey own = client.replica()->survey(client.viewer());
+    for (Value& command : Script(own.survey, client.viewer()).run())
+      bot.unanswered[client.request(std::move(command))] = now();
   }
 
-  void count(Bot& bot, size_t units, uint64_t deaths) {
-    units_known_ += units;
+  void count(Bot& bot, Replica::Counts counts) {
+    units_known_ += counts.entities;
     ++ticks_counted_;
     // Each opening starts a new replica, which counts from zero.
-    if (deaths < bot.deaths) report_.deaths_seen += bot.deaths;
-    bot.deaths = deaths;
-  }
-
-  void give_orders(Bot& bot, const Survey& survey) const {
-    if (!ordering_ || bot.client.viewer() == 0) return;
-    for (Value& command : Script(survey, bot.client.viewer()).run())
-      bot.unanswered[bot.client.request(std::move(command))] = now();
+    if (counts.deaths < bot.deaths) report_.deaths_seen += bot.deaths;
+    bot.deaths = counts.deaths;
   }
 
   const BotOptions& options_;
@@ -310,17 +301,17 @@ class Swarm {
 }  // namespace
 
 BotReport run_bots(const std::vector<const Game*>& games, const BotOptions& options) {
-  Swarm swarm(games, options);
+  BotRunner runner(games, options);
   const Time start = now();
-  swarm.play_until(start + std::min<std::chrono::milliseconds>(std::chrono::milliseconds(options.duration) / 4,
-                                                               std::chrono::seconds(10)));
+  runner.play_until(start + std::min<std::chrono::milliseconds>(std::chrono::milliseconds(options.duration) / 4,
+                                                                std::chrono::seconds(10)));
   const Time warm = now();
-  const uint64_t warm_up_bytes = swarm.bytes_down();
-  swarm.play_until(start + options.duration);
-  swarm.wind_down();
+  const uint64_t warm_up_bytes = runner.bytes_down();
+  runner.play_until(start + options.duration);
+  runner.drain();
 
-  BotReport report = swarm.finish();
-  swarm.leave_rooms();
+  BotReport report = runner.finish();
+  runner.leave_rooms();
   if (report.units_known_mean == 0 && report.failures.size() == options.count) {
     throw Refusal("--url: cannot join " + options.url + ": " + report.failures.front());
   }

@@ -14,8 +14,8 @@ namespace {
 constexpr size_t lines_remembered = 100;
 constexpr std::chrono::seconds longest_wait_for_words{120};
 
-const Phrases& general_help() {
-  static const Phrases lines = {
+const Strings& general_help() {
+  static const Strings lines = {
       "look: what is in sight. here: what is at the cursor. happening: the latest news. status: what you hold.",
       "list, next and previous go through things, nearest first.",
       "Add a kind to those, or yours, strangers, allied, neutral, idle or hurt.",
@@ -50,17 +50,17 @@ const Type* typeable(const std::string& name, const Game* game) {
   return nullptr;
 }
 
-Phrases names_in_a_line(const std::vector<const Type*>& types) {
+Strings names_in_a_line(const std::vector<const Type*>& types) {
   if (types.empty()) return {"There are none until you are in the world or a match."};
-  Phrases names;
+  Strings names;
   for (const Type* type : types) names.emplace_back(type->name);
-  return {sentence(in_a_row(names)), "Type help and one of these for more."};
+  return {sentence(joined(names)), "Type help and one of these for more."};
 }
 
-Phrases help_on(const Phrases& words, const Game* game, const Surroundings& around) {
+Strings help_on(const Strings& words, const Game* game, const SceneIndex& index) {
   const Type* type = words.empty() ? nullptr : typeable(words[0], game);
   if (type == nullptr) return general_help();
-  Phrases lines = {"Type " + usage_of(*type, around) + "."};
+  Strings lines = {"Type " + usage_of(*type, index) + "."};
   const auto explain = [&](std::string_view placeholder, std::string line) {
     if (lines[0].find(placeholder) != std::string::npos) lines.push_back(std::move(line));
   };
@@ -88,13 +88,13 @@ void Console::say(const std::string& line) {
   if (!awaited_.empty() && lower_case(line).find(awaited_) != std::string::npos) waiting_until_.reset();
 }
 
-Value Console::obey(const std::string& typed, const Game* game) {
+Value Console::execute(const std::string& typed, const Game* game) {
   if (typed.size() > longest_typed_line) {
     say(fmt::format("That line is longer than the limit of {} bytes.", longest_typed_line));
     return {};
   }
   const std::string line = composed(typed);
-  Phrases words;
+  Strings words;
   for (const TypedWord& word : typed_words(line)) words.push_back(lower_case(word.text));
   if (words.empty() || words[0].starts_with('#')) return {};
   const std::string verb = words[0];
@@ -111,53 +111,53 @@ Value Console::obey(const std::string& typed, const Game* game) {
   return asked ? *asked : Value();
 }
 
-std::optional<Phrases> Console::answer(const std::string& verb, const Phrases& words, const Game* game) {
+std::optional<Strings> Console::answer(const std::string& verb, const Strings& words, const Game* game) {
   const auto asks = [&](std::string_view word) {
     return verb == word || (verb == "what" && !words.empty() && words.back().starts_with(word));
   };
-  if (verb == "help" || verb == "?") return help_on(words, game, presenter_.surroundings());
+  if (verb == "help" || verb == "?") return help_on(words, game, presenter_.scene_index());
   if (verb == "commands") return names_in_a_line(game_requests(game));
   if (verb == "rooms") return names_in_a_line(room_requests());
-  if (verb == "look" || verb == "l") return questions_.look();
-  if (asks("here")) return questions_.here();
-  if (verb == "go") return questions_.go(words);
-  if (verb == "list") return questions_.list(words);
-  if (verb == "more") return questions_.more();
-  if (verb == "next" || verb == "n") return questions_.cycle(words, false);
-  if (verb == "previous" || verb == "p") return questions_.cycle(words, true);
-  if (verb == "about") return questions_.about(words);
-  if (verb == "it" || verb == "me" || number_in<size_t>(verb)) return questions_.about({verb});
-  if (verb == "catalogue") return questions_.catalogue(words);
+  if (verb == "look" || verb == "l") return queries_.look();
+  if (asks("here")) return queries_.here();
+  if (verb == "go") return queries_.go(words);
+  if (verb == "list") return queries_.list(words);
+  if (verb == "more") return queries_.more();
+  if (verb == "next" || verb == "n") return queries_.cycle(words, false);
+  if (verb == "previous" || verb == "p") return queries_.cycle(words, true);
+  if (verb == "about") return queries_.about(words);
+  if (verb == "it" || verb == "me" || number_in<size_t>(verb)) return queries_.about({verb});
+  if (verb == "catalogue") return queries_.catalogue(words);
   if (verb == "status") return presenter_.status();
   if (verb == "wait") return wait(words);
   if (asks("happening")) {
-    Phrases lines = presenter_.news();
-    std::ranges::move(questions_.doings(), std::back_inserter(lines));
+    Strings lines = presenter_.news();
+    std::ranges::move(queries_.activities(), std::back_inserter(lines));
     return lines;
   }
   if (verb == "quiet") {
     presenter_.quiet = !presenter_.quiet;
-    return Phrases{presenter_.quiet ? "Reports are off. Type happening for the latest." : "Reports are on."};
+    return Strings{presenter_.quiet ? "Reports are off. Type happening for the latest." : "Reports are on."};
   }
   if (verb == "repeat") {
     const size_t count = std::min(words.empty() ? 1 : number_in<size_t>(words[0]).value_or(1), said_.size());
     std::for_each(said_.end() - static_cast<ptrdiff_t>(count), said_.end(), print_line);
-    return Phrases();
+    return Strings();
   }
   quit_ = verb == "quit";
-  return quit_ ? std::optional(Phrases()) : std::nullopt;
+  return quit_ ? std::optional(Strings()) : std::nullopt;
 }
 
 Result<Value> Console::request(const std::string& verb, const std::string& rest, const Game* game) {
   using protocol::ChatAudience;
-  const Surroundings& around = presenter_.surroundings();
-  if (const Type* type = typeable(verb, game)) return typed_request(*type, typed_words(rest), around);
+  const SceneIndex& index = presenter_.scene_index();
+  if (const Type* type = typeable(verb, game)) return typed_request(*type, typed_words(rest), index);
   if (verb == "register") {
     if (rest.empty()) return Error{"type register and a name"};
     const Result<std::string> chosen = ask_new_password();
     if (!chosen) return Error{chosen.error()};
     const std::vector<TypedWord> given = {{rest, true}, {*chosen, true}};
-    return typed_request(type_of<protocol::Register>(), given, around);
+    return typed_request(type_of<protocol::Register>(), given, index);
   }
   if (verb == "password" || verb == "change_password") {
     if (!rest.empty()) return Error{"type password alone; the passwords are then asked for, unseen"};
@@ -165,13 +165,13 @@ Result<Value> Console::request(const std::string& verb, const std::string& rest,
     const Result<std::string> chosen = ask_new_password();
     if (!chosen) return Error{chosen.error()};
     const std::vector<TypedWord> given = {{current, true}, {*chosen, true}};
-    return typed_request(type_of<protocol::ChangePassword>(), given, around);
+    return typed_request(type_of<protocol::ChangePassword>(), given, index);
   }
   if (verb != "say" && verb != "allies" && verb != "tell")
     return Error{"there is no " + excerpt(verb) + " here; type help"};
   protocol::Say speech = {.text = rest, .to = verb == "allies" ? ChatAudience::allies : ChatAudience::everyone};
   if (verb == "tell" && !rest.empty()) {
-    const auto player = around.player_called(typed_words(rest)[0].text);
+    const auto player = index.find_player(typed_words(rest)[0].text);
     if (!player) return Error{player.error()};
     speech = {after_first_word(rest), ChatAudience::player, Id{*player}};
   }
@@ -182,16 +182,16 @@ Result<Value> Console::request(const std::string& verb, const std::string& rest,
 
 Result<std::string> Console::ask_new_password() {
   std::string password = keyboard_.ask_secret("New password: ");
-  if (Keyboard::is_a_person() && keyboard_.ask_secret("The same again: ") != password)
+  if (Keyboard::is_interactive() && keyboard_.ask_secret("The same again: ") != password)
     return Error{"the two differ, so nothing was changed"};
   return password;
 }
 
-Phrases Console::wait(const Phrases& words) {
+Strings Console::wait(const Strings& words) {
   const auto now = std::chrono::steady_clock::now();
   awaited_.clear();
   if (words.size() > 1 && words[0] == "for") {
-    awaited_ = in_a_row({words.begin() + 1, words.end()}, SIZE_MAX, " ");
+    awaited_ = joined({words.begin() + 1, words.end()}, SIZE_MAX, " ");
     const auto recent = said_.end() - static_cast<ptrdiff_t>(std::min(said_since_request_, said_.size()));
     const auto has_it = [this](const std::string& line) {
       return lower_case(line).find(awaited_) != std::string::npos;
@@ -206,11 +206,11 @@ Phrases Console::wait(const Phrases& words) {
 }
 
 bool Console::is_waiting() {
-  if (waiting_until_ && Keyboard::is_a_person() && keyboard_.has_line()) waiting_until_.reset();
+  if (waiting_until_ && Keyboard::is_interactive() && keyboard_.has_line()) waiting_until_.reset();
   if (waiting_until_ && std::chrono::steady_clock::now() >= *waiting_until_) {
     waiting_until_.reset();
     if (!awaited_.empty()) {
-      waited_in_vain_ = true;
+      wait_timed_out_ = true;
       say(fmt::format("Nothing said {} within {} seconds.", awaited_, longest_wait_for_words.count()));
     }
   }

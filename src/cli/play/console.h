@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/play/questions.h"
+#include "cli/play/scene_queries.h"
 #include "cli/play/terminal.h"
 #include "cli/play/text_presenter.h"
 
@@ -20,27 +20,27 @@ class Console {
   void say(const std::string& line);
 
   // Returns a request to send, or nothing. The game is null outside a world or a match.
-  Value obey(const std::string& typed, const Game* game);
+  Value execute(const std::string& typed, const Game* game);
   // After `wait`. A person ends it by typing.
   bool is_waiting();
   bool has_quit() const { return quit_; }
-  bool waited_in_vain() const { return waited_in_vain_; }
+  bool wait_timed_out() const { return wait_timed_out_; }
 
  private:
-  std::optional<Phrases> answer(const std::string& verb, const Phrases& words, const Game* game);
+  std::optional<Strings> answer(const std::string& verb, const Strings& words, const Game* game);
   Result<Value> request(const std::string& verb, const std::string& rest, const Game* game);
   Result<std::string> ask_new_password();
-  Phrases wait(const Phrases& words);
+  Strings wait(const Strings& words);
 
   Keyboard& keyboard_;
   TextPresenter presenter_{[this](const std::string& line) { say(line); }};
-  Questions questions_{presenter_.surroundings()};
+  SceneQueries queries_{presenter_.scene_index()};
   std::deque<std::string> said_;
   size_t said_since_request_ = 0;
   std::optional<std::chrono::steady_clock::time_point> waiting_until_;
   std::string awaited_;
   bool quit_ = false;
-  bool waited_in_vain_ = false;
+  bool wait_timed_out_ = false;
 };
 
 }  // namespace myriad::cli

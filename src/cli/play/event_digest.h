@@ -1,4 +1,4 @@
-// Notices what changes from one scene to the next, and boils any amount of it down to a few ranked lines.
+// Notices what changes from one scene to the next, and sums it up in a few ranked lines.
 #pragma once
 
 #include <map>
@@ -6,16 +6,16 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "cli/play/surroundings.h"
+#include "cli/play/scene_index.h"
 
 namespace myriad::cli {
 
 class EventDigest {
  public:
-  // Before `around` is given the scene.
-  void watch(const Surroundings& around, const Scene& next);
-  // What has happened since the last call, the gravest first, in at most four lines.
-  Phrases take_report(Surroundings& around);
+  // Before `index` is given the scene.
+  void watch(const SceneIndex& index, const Scene& next);
+  // What has happened since the last call, the most serious first, in at most four lines.
+  Strings take_report(SceneIndex& index);
 
  private:
   using Tally = std::map<std::string, size_t>;  // By kind.
@@ -24,11 +24,11 @@ class EventDigest {
   std::unordered_set<Id> sighted_;
   std::unordered_map<Id, Tick> last_seen_;  // So that a stranger at the edge of sight is announced once.
   Tally lost_;
-  Tally fallen_;
+  Tally strangers_lost_;
 };
 
 // "5 workers, 1 hall", the most numerous first.
 std::string tally_in_words(const std::map<std::string, size_t>& counts, size_t most = 4);
-std::string kinds_in_words(const Things& things, size_t most = 4);
+std::string kinds_in_words(const SceneEntities& entities, size_t most = 4);
 
 }  // namespace myriad::cli

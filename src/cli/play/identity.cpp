@@ -50,15 +50,15 @@ std::string token_kept_in(const std::string& file) {
 // All of them, unless a player is named.
 std::deque<SavedLogin> logins_of(const std::string& player, const std::vector<SavedLogin>& saved) {
   std::deque<SavedLogin> chosen;
-  Phrases names;
+  Strings names;
   for (const SavedLogin& login : saved) {
     names.push_back(login.name);
     if (chosen.size() < most_logins_tried && (player.empty() || name_key(player) == name_key(login.name)))
       chosen.push_back(login);
   }
   if (!chosen.empty() || player.empty()) return chosen;
-  throw Refusal(inert_text(fmt::format("--player: {} is not among those saved for this server: {}", player,
-                                       names.empty() ? "there are none" : in_a_row(names, most_logins_tried))));
+  throw Refusal(sanitised(fmt::format("--player: {} is not among those saved for this server: {}", player,
+                                      names.empty() ? "there are none" : joined(names, most_logins_tried))));
 }
 
 }  // namespace
@@ -88,8 +88,8 @@ Identity::Identity(const IdentityFlags& flags, const std::string& url, Keyboard&
   if (!candidates_.empty()) login_.token = candidates_.front().token;
 }
 
-std::optional<std::string> Identity::hear(const protocol::Refused& refused) {
-  if (refused.expired) return pass_over_token(refused.reason);
+std::optional<std::string> Identity::on_reply(const protocol::Refused& refused) {
+  if (refused.expired) return try_next_token(refused.reason);
   if (refused.retry) return refused.reason;
   if (raw_password_.empty()) {
     const bool padded = trimmed(login_.password) != login_.password;
@@ -102,7 +102,7 @@ std::optional<std::string> Identity::hear(const protocol::Refused& refused) {
   return std::nullopt;
 }
 
-std::optional<std::string> Identity::pass_over_token(const std::string& reason) {
+std::optional<std::string> Identity::try_next_token(const std::string& reason) {
   if (candidates_.empty()) return reason;
   const SavedLogin unknown = std::move(candidates_.front());
   candidates_.pop_front();
@@ -116,7 +116,7 @@ std::optional<std::string> Identity::pass_over_token(const std::string& reason) 
   return std::nullopt;
 }
 
-void Identity::hear(const protocol::Welcome& welcome) {
+void Identity::on_reply(const protocol::Welcome& welcome) {
   if (!looks_like_a_token(welcome.token) || welcome.token.empty())
     throw Refusal("the server's welcome has no proper token");
   if (!token_file_.empty() && welcome.token != current_.token) keep_token_in(token_file_, welcome.token);
@@ -129,7 +129,7 @@ void Identity::hear(const protocol::Welcome& welcome) {
   save();
 }
 
-void Identity::hear(const protocol::Registered& registered) {
+void Identity::on_reply(const protocol::Registered& registered) {
   current_ = {current_.token, false, registered.name};
   save();
 }

@@ -26,13 +26,13 @@ class Identity {
   const protocol::Login& login() const { return login_; }
   // Empty if there is another login to try, and otherwise the reason to give. Another player never takes the place
   // of one who has an account.
-  std::optional<std::string> hear(const protocol::Refused& refused);
-  void hear(const protocol::Welcome& welcome);
-  void hear(const protocol::Registered& registered);
+  std::optional<std::string> on_reply(const protocol::Refused& refused);
+  void on_reply(const protocol::Welcome& welcome);
+  void on_reply(const protocol::Registered& registered);
   void log_out();
 
  private:
-  std::optional<std::string> pass_over_token(const std::string& reason);
+  std::optional<std::string> try_next_token(const std::string& reason);
   void save();
 
   protocol::Login login_;

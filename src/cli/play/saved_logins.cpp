@@ -73,7 +73,7 @@ void SavedLogins::rewrite(const std::string& dropped_token, std::vector<SavedLog
   }
   std::string text = fmt::format("{}\n", logins_heading);
   for (const SavedLogin& login : logins)
-    text += fmt::format("{} {} {}\n", login.token, login.guest ? "guest" : "account", inert_text(login.name));
+    text += fmt::format("{} {} {}\n", login.token, login.guest ? "guest" : "account", sanitised(login.name));
   write_file(file_, text);
   std::error_code ignored;  // The folder is private already.
   permissions(file_, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write, ignored);

@@ -20,7 +20,7 @@ constexpr size_t most_utf16_script_bytes = size_t{16} << 20U;
 
 }  // namespace
 
-std::string inert_text(std::string_view text) {
+std::string sanitised(std::string_view text) {
   std::string clean = printable(text, longest_typed_line);
   // U+2028 to U+202E and U+2066 to U+2069: separators of lines, and changes of direction.
   for (size_t at = 0; (at = clean.find('\xe2', at)) != std::string::npos; ++at) {
@@ -32,11 +32,11 @@ std::string inert_text(std::string_view text) {
 }
 
 void print_line(std::string_view text) {
-  fmt::print("{}\n", inert_text(text));
+  fmt::print("{}\n", sanitised(text));
   (void)std::fflush(stdout);
 }
 
-bool Keyboard::is_a_person() { return isatty(STDIN_FILENO) == 1; }
+bool Keyboard::is_interactive() { return isatty(STDIN_FILENO) == 1; }
 
 void Keyboard::read(int wait_ms) {
   pollfd input = {.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
@@ -78,13 +78,13 @@ std::optional<std::string> Keyboard::next_line() {
   const auto end = std::ranges::find(typed_, '\n');
   raw_line_.assign(typed_.begin(), end);
   typed_.erase(typed_.begin(), end + 1);
-  if (raw_line_.find('\0') != std::string::npos && !is_a_person())
+  if (raw_line_.find('\0') != std::string::npos && !is_interactive())
     throw Refusal("the script holds NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark");
   return plain_text(raw_line_);
 }
 
 std::string Keyboard::ask_secret(const std::string& prompt) {
-  if (is_a_person()) {
+  if (is_interactive()) {
     const char* secret = getpass(prompt.c_str());
     return secret != nullptr ? secret : "";
   }

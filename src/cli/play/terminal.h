@@ -11,13 +11,13 @@ namespace myriad::cli {
 
 inline constexpr size_t longest_typed_line = 4096;
 
-// With '?' for whatever could move the cursor, start another line, or turn the text around.
-std::string inert_text(std::string_view text);
+// With '?' for whatever could move the cursor, start another line, or reverse the text.
+std::string sanitised(std::string_view text);
 void print_line(std::string_view text);
 
 class Keyboard {
  public:
-  static bool is_a_person();
+  static bool is_interactive();
 
   // Never waits. Lines come as UTF-8, however a script was saved, and one that is too long is cut short over the limit.
   // Throws a Refusal for a script that is not text.

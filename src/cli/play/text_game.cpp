@@ -10,9 +10,9 @@
 namespace myriad::cli {
 namespace {
 
-constexpr std::chrono::seconds time_between_returns{1};
-constexpr std::chrono::seconds longest_time_away{60};
-constexpr std::chrono::seconds longest_wait_for_answer{10};
+constexpr std::chrono::seconds reconnect_delay{1};
+constexpr std::chrono::seconds reconnect_timeout{60};
+constexpr std::chrono::seconds reply_timeout{10};
 
 uint64_t random_client_number() {
   std::random_device source;
@@ -32,11 +32,11 @@ class TextGame {
         perception_(client_, console_.presenter()) {}
 
   bool play() {
-    while (!verdict_) {
-      if (connection_ == 0 && Steady::now() >= return_at_)
+    while (!succeeded_) {
+      if (connection_ == 0 && Steady::now() >= reconnect_at_)
         connection_ = network_->connect(options_.url, std::string(protocol::binary_subprotocol));
       for (const net::Event& event : network_->poll(std::chrono::milliseconds(20))) {
-        if (event.connection == connection_ && !verdict_) handle(event);
+        if (event.connection == connection_ && !succeeded_) handle(event);
       }
       ask_names();
       read_lines();
@@ -45,59 +45,59 @@ class TextGame {
         outgoing.push_back({connection_, false, std::move(frame)});
       network_->send(std::move(outgoing));
     }
-    return *verdict_;
+    return *succeeded_;
   }
 
  private:
   using Steady = std::chrono::steady_clock;
 
   void handle(const net::Event& event) {
-    if (event.type == net::Event::Type::closed) return lose(event.data, true);
+    if (event.type == net::Event::Type::closed) return on_disconnect(event.data, true);
     if (event.type == net::Event::Type::opened) {
       login_ = client_.player() != 0 ? client_.resume() : client_.log_in(identity_.login());
       return;
     }
     const uint64_t epoch = client_.epoch();
     const uint64_t ticks = client_.totals().ticks;
-    if (!client_.receive(event.data)) return lose(client_.failure(), false);
-    if (client_.epoch() != epoch) expect_first_sight();
+    if (!client_.receive(event.data)) return on_disconnect(client_.failure(), false);
+    if (client_.epoch() != epoch) wait_for_first_scene();
     std::vector<protocol::Reply> replies = client_.take_replies();
     for (const protocol::Reply& reply : replies) {
       const auto* refused = reply.body.as<protocol::Refused>();
-      if (refused != nullptr && reply.reply_to == login_) return hear_refused_login(*refused);
-      if (const auto* welcome = reply.body.as<protocol::Welcome>()) identity_.hear(*welcome);
-      if (const auto* registered = reply.body.as<protocol::Registered>()) identity_.hear(*registered);
+      if (refused != nullptr && reply.reply_to == login_) return on_login_refused(*refused);
+      if (const auto* welcome = reply.body.as<protocol::Welcome>()) identity_.on_reply(*welcome);
+      if (const auto* registered = reply.body.as<protocol::Registered>()) identity_.on_reply(*registered);
       if (reply.body.as<protocol::Dismissed>() != nullptr) {
-        verdict_ = reply.reply_to != 0;
-        if (*verdict_) identity_.log_out();
+        succeeded_ = reply.reply_to != 0;
+        if (*succeeded_) identity_.log_out();
       }
       if (reply.reply_to == password_change_ && reply.body.as<protocol::Done>() != nullptr)
         console_.say("The password is changed, and your other logins have ended.");
       if (reply.reply_to == awaited_) awaited_ = 0;
     }
     perception_.present(replies);
-    if (client_.totals().ticks != ticks && !console_.presenter().surroundings().scene().things.empty())
-      blind_until_ = {};
+    if (client_.totals().ticks != ticks && !console_.presenter().scene_index().scene().entities.empty())
+      first_scene_due_at_ = {};
   }
 
-  void hear_refused_login(const protocol::Refused& refused) {
-    if (const auto reason = identity_.hear(refused)) return lose(*reason, refused.retry);
+  void on_login_refused(const protocol::Refused& refused) {
+    if (const auto reason = identity_.on_reply(refused)) return on_disconnect(*reason, refused.retry);
     login_ = client_.log_in(identity_.login());
   }
 
   // A script's first line should not run before there is anything to see.
-  void expect_first_sight() { blind_until_ = Steady::now() + std::chrono::seconds(3); }
+  void wait_for_first_scene() { first_scene_due_at_ = Steady::now() + std::chrono::seconds(3); }
 
-  void lose(const std::string& reason, bool may_return) {
-    if (client_.player() == 0) throw Refusal("cannot log in at " + options_.url + ": " + inert_text(reason));
+  void on_disconnect(const std::string& reason, bool may_reconnect) {
+    if (client_.player() == 0) throw Refusal("cannot log in at " + options_.url + ": " + sanitised(reason));
     network_->close(std::exchange(connection_, 0), "");
     const bool was_in = client_.is_welcomed();
-    if (was_in) give_up_at_ = Steady::now() + longest_time_away;
+    if (was_in) give_up_at_ = Steady::now() + reconnect_timeout;
     client_.disconnect();
-    return_at_ = Steady::now() + time_between_returns;
-    if (!may_return || return_at_ > give_up_at_) {
+    reconnect_at_ = Steady::now() + reconnect_delay;
+    if (!may_reconnect || reconnect_at_ > give_up_at_) {
       console_.say(sentence("the connection has ended: " + reason));
-      verdict_ = false;
+      succeeded_ = false;
     } else if (was_in) {
       console_.say(sentence("the connection was lost, so it is being made again: " + reason));
     }
@@ -105,7 +105,7 @@ class TextGame {
 
   void ask_names() {
     if (!client_.is_welcomed() || Steady::now() < names_due_at_) return;
-    std::vector<Id> players = console_.presenter().surroundings().take_unnamed();
+    std::vector<Id> players = console_.presenter().scene_index().take_unnamed();
     if (players.empty()) return;
     names_due_at_ = Steady::now() + std::chrono::seconds(1);
     client_.request(Value::of(protocol::AskNames{std::move(players)}));
@@ -113,13 +113,14 @@ class TextGame {
 
   // Each request is answered before the next line is read, so that a script's lines and answers stay in step.
   void read_lines() {
-    while (!verdict_ && client_.player() != 0 && !console_.is_waiting() && Steady::now() >= blind_until_ &&
+    while (!succeeded_ && client_.player() != 0 && !console_.is_waiting() && Steady::now() >= first_scene_due_at_ &&
            (awaited_ == 0 || Steady::now() >= answer_due_at_)) {
-      if (!client_.is_welcomed() && !Keyboard::is_a_person()) return;
+      if (!client_.is_welcomed() && !Keyboard::is_interactive()) return;
       const std::optional<std::string> line = keyboard_.next_line();
-      if (Value request = line ? console_.obey(*line, client_.world() != nullptr ? client_.game() : nullptr) : Value())
+      if (Value request =
+              line ? console_.execute(*line, client_.world() != nullptr ? client_.game() : nullptr) : Value())
         send(std::move(request));
-      if (console_.has_quit() || (!line && keyboard_.has_ended())) verdict_ = !console_.waited_in_vain();
+      if (console_.has_quit() || (!line && keyboard_.has_ended())) succeeded_ = !console_.wait_timed_out();
       if (!line) return;
     }
   }
@@ -129,7 +130,7 @@ class TextGame {
     const bool changes_password = request.as<protocol::ChangePassword>() != nullptr;
     awaited_ = client_.request(std::move(request));
     if (changes_password) password_change_ = awaited_;
-    answer_due_at_ = Steady::now() + longest_wait_for_answer;
+    answer_due_at_ = Steady::now() + reply_timeout;
   }
 
   const TextGameOptions& options_;
@@ -144,11 +145,11 @@ class TextGame {
   uint64_t awaited_ = 0;
   uint64_t password_change_ = 0;
   Steady::time_point answer_due_at_;
-  Steady::time_point blind_until_;
+  Steady::time_point first_scene_due_at_;
   Steady::time_point names_due_at_;
-  Steady::time_point return_at_;
+  Steady::time_point reconnect_at_;
   Steady::time_point give_up_at_;
-  std::optional<bool> verdict_;
+  std::optional<bool> succeeded_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/play/record_words.h"
+#include "cli/play/record_text.h"
 
 namespace myriad::cli {
 namespace {
@@ -27,16 +27,16 @@ std::string chat_in_words(const protocol::Chat& chat) {
 
 std::string score_in_words(const protocol::SeatScore& seat) {
   using Fate = Standing::Fate;
-  Phrases parts = {seat.name + (seat.fate == Fate::won ? " won" : seat.fate == Fate::lost ? " lost" : "")};
+  Strings parts = {seat.name + (seat.fate == Fate::won ? " won" : seat.fate == Fate::lost ? " lost" : "")};
   for (const auto& score : seat.scores) parts.push_back(fmt::format("{} {}", spaced(score.name), score.points));
-  return sentence("score: " + in_a_row(parts));
+  return sentence("score: " + joined(parts));
 }
 
 }  // namespace
 
 void TextPresenter::update(const Scene& scene) {
-  digest_.watch(around_, scene);
-  around_.update(scene);
+  digest_.watch(index_, scene);
+  index_.update(scene);
   if (have_passed(seconds_between_reports, reported_at_)) report();
   if (have_passed(seconds_between_reports, notices_counted_at_)) {
     notices_counted_at_ = scene.tick;
@@ -46,33 +46,33 @@ void TextPresenter::update(const Scene& scene) {
 }
 
 bool TextPresenter::have_passed(Tick seconds, Tick since) const {
-  return around_.scene().tick - since >= seconds * static_cast<Tick>(around_.scene().ticks_per_second);
+  return index_.scene().tick - since >= seconds * static_cast<Tick>(index_.scene().ticks_per_second);
 }
 
 void TextPresenter::report() {
-  const Scene& scene = around_.scene();
-  Phrases lines = digest_.take_report(around_);
+  const Scene& scene = index_.scene();
+  Strings lines = digest_.take_report(index_);
   if (lines.empty() && have_passed(seconds_between_briefings, briefed_at_)) {
     briefed_at_ = scene.tick;
     for (Part& part : briefing_) {
-      const Value told = std::exchange(part.told, part.latest);
-      if (!quiet && told.hash() != part.latest.hash()) say_(record_words(part.latest, told, around_));
+      const Value printed = std::exchange(part.printed, part.latest);
+      if (!quiet && printed.hash() != part.latest.hash()) say_(record_text(part.latest, printed, index_));
     }
   }
-  // After a lull, the next thing to happen is told at once.
+  // After a quiet spell, the next event is printed at once.
   if (lines.empty()) return;
   reported_at_ = scene.tick;
   last_report_ = std::move(lines);
   if (!quiet) std::ranges::for_each(last_report_, say_);
 }
 
-Phrases TextPresenter::news() {
-  const Scene& scene = around_.scene();
-  if (Phrases lines = digest_.take_report(around_); !lines.empty()) {
+Strings TextPresenter::news() {
+  const Scene& scene = index_.scene();
+  if (Strings lines = digest_.take_report(index_); !lines.empty()) {
     last_report_ = std::move(lines);
     reported_at_ = scene.tick;
   }
-  return last_report_.empty() || have_passed(seconds_of_news, reported_at_) ? Phrases{"All is quiet."} : last_report_;
+  return last_report_.empty() || have_passed(seconds_of_news, reported_at_) ? Strings{"All is quiet."} : last_report_;
 }
 
 void TextPresenter::brief(const Value& part) {
@@ -84,26 +84,26 @@ void TextPresenter::brief(const Value& part) {
   }
 }
 
-Phrases TextPresenter::status() {
-  Phrases lines;
+Strings TextPresenter::status() {
+  Strings lines;
   for (Part& part : briefing_) {
-    part.told = part.latest;
+    part.printed = part.latest;
     const Type& type = part.latest.type();
-    if (!same_value(type, part.latest.data(), type.blank)) lines.push_back(record_words(part.latest, {}, around_));
+    if (!same_value(type, part.latest.data(), type.blank)) lines.push_back(record_text(part.latest, {}, index_));
   }
-  return lines.empty() ? Phrases{"The game has nothing to report."} : lines;
+  return lines.empty() ? Strings{"The game has nothing to report."} : lines;
 }
 
 void TextPresenter::notice(const protocol::Reply& reply) {
-  if (tell_of_protocol(reply.body)) return;
-  if (reply.reply_to == 0 && !around_.scene().things.empty() && notices_said_++ >= most_notices_between_reports) {
+  if (print_protocol_reply(reply.body)) return;
+  if (reply.reply_to == 0 && !index_.scene().entities.empty() && notices_said_++ >= most_notices_between_reports) {
     ++notices_held_[std::string(reply.body.type().name) + " notice"];
     return;
   }
-  say_(record_words(reply.body, {}, around_));
+  say_(record_text(reply.body, {}, index_));
 }
 
-bool TextPresenter::tell_of_protocol(const Value& body) {
+bool TextPresenter::print_protocol_reply(const Value& body) {
   using namespace protocol;
   if (const auto* welcome = body.as<Welcome>()) {
     const std::string name = welcome->name.empty() ? fmt::format("Guest {}", raw(welcome->player)) : welcome->name;
@@ -113,22 +113,22 @@ bool TextPresenter::tell_of_protocol(const Value& body) {
                      : welcome->place == Location::room ? "a room"
                                                         : "the lobby"));
   } else if (const auto* chat = body.as<Chat>()) {
-    around_.learn_name(static_cast<Player>(raw(chat->from)), chat->name);
+    index_.learn_name(static_cast<Player>(raw(chat->from)), chat->name);
     say_(chat_in_words(*chat));
   } else if (const auto* names = body.as<Names>()) {
     for (const PlayerName& named : names->players)
-      around_.learn_name(static_cast<Player>(raw(named.player)), named.name);
+      index_.learn_name(static_cast<Player>(raw(named.player)), named.name);
   } else if (const auto* room = body.as<RoomState>()) {
-    tell_of_room(*room);
+    print_room(*room);
   } else if (const auto* listing = body.as<RoomList>()) {
-    tell_of_lobby(*listing);
+    print_room_list(*listing);
   } else if (const auto* score = body.as<FinalScore>()) {
     say_("The match is over.");
     for (const SeatScore& seat : score->seats) say_(score_in_words(seat));
   } else if (const auto* left = body.as<LeftRoom>()) {
-    around_.set_seats({});
-    room_told_.clear();
-    say_(sentence(in_a_row({"you are in the lobby", left->reason}, 2, ": ")));
+    index_.set_seats({});
+    room_printed_.clear();
+    say_(sentence(joined({"you are in the lobby", left->reason}, 2, ": ")));
   } else if (const auto* dilation = body.as<Dilation>()) {
     say_(fmt::format("The world runs at {} percent of its speed.", dilation->percent));
   } else if (body.as<Accepted>() != nullptr) {
@@ -136,38 +136,38 @@ bool TextPresenter::tell_of_protocol(const Value& body) {
   } else if (const auto* refused = body.as<Refused>()) {
     say_(sentence("refused: " + refused->reason));
   } else if (body.as<Announcement>() != nullptr || body.as<Dismissed>() != nullptr) {
-    say_(record_words(body, {}, around_));
+    say_(record_text(body, {}, index_));
   } else {
     return body.as<Done>() != nullptr || body.as<Resynced>() != nullptr;
   }
   return true;
 }
 
-void TextPresenter::tell_of_room(const protocol::RoomState& room) {
+void TextPresenter::print_room(const protocol::RoomState& room) {
   using protocol::RoomStage;
-  Phrases names;
-  Phrases seats;
+  Strings names;
+  Strings seats;
   for (const auto& seat : room.seats) {
     names.push_back(seat.name);
     const std::string who = names.size() == room.seat ? "you" : seat.computer ? "a computer" : seat.name;
-    seats.push_back(in_a_row({fmt::format("seat {} {}", names.size(), who.empty() ? "open" : who),
-                              seat.team != 0 ? fmt::format("team {}", seat.team) : "",
-                              seat.player != Id::none && !seat.connected ? "away" : ""}));
+    seats.push_back(joined({fmt::format("seat {} {}", names.size(), who.empty() ? "open" : who),
+                            seat.team != 0 ? fmt::format("team {}", seat.team) : "",
+                            seat.player != Id::none && !seat.connected ? "away" : ""}));
   }
-  around_.set_seats(std::move(names));
+  index_.set_seats(std::move(names));
   const std::string_view stage = room.stage == RoomStage::gathering ? "gathering"
                                  : room.stage == RoomStage::over    ? "over"
                                  : room.paused_by != 0              ? "paused"
                                                                     : "playing";
-  const std::string line = fmt::format("Room {}, {}: {}.", room.code, stage, in_a_row(seats, SIZE_MAX, "; "));
-  if (std::exchange(room_told_, line) != line) say_(line);
+  const std::string line = fmt::format("Room {}, {}: {}.", room.code, stage, joined(seats, SIZE_MAX, "; "));
+  if (std::exchange(room_printed_, line) != line) say_(line);
 }
 
-void TextPresenter::tell_of_lobby(const protocol::RoomList& listing) {
-  say_(sentence(in_a_row({count_of(listing.rooms.size(), "room"),
-                          listing.maps.empty() ? "" : "maps: " + in_a_row(listing.maps, most_rooms_read),
-                          listing.victories.empty() ? "" : "victories: " + in_a_row(listing.victories)},
-                         3, "; ")));
+void TextPresenter::print_room_list(const protocol::RoomList& listing) {
+  say_(sentence(joined({count_of(listing.rooms.size(), "room"),
+                        listing.maps.empty() ? "" : "maps: " + joined(listing.maps, most_rooms_read),
+                        listing.victories.empty() ? "" : "victories: " + joined(listing.victories)},
+                       3, "; ")));
   for (size_t nth = 0; nth < std::min(listing.rooms.size(), most_rooms_read); ++nth) {
     const auto& room = listing.rooms[nth];
     say_(fmt::format("Room {}, {} of {} seats open: {}", room.code, room.open, room.seats, room.title));
@@ -175,7 +175,7 @@ void TextPresenter::tell_of_lobby(const protocol::RoomList& listing) {
 }
 
 void TextPresenter::clear() {
-  around_.leave();
+  index_.leave();
   digest_ = {};
   briefing_.clear();
   last_report_.clear();

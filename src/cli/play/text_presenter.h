@@ -18,37 +18,37 @@ class TextPresenter final : public Presenter {
   void notice(const protocol::Reply& reply) override;
   void clear() override;
 
-  Surroundings& surroundings() { return around_; }
+  SceneIndex& scene_index() { return index_; }
   // The whole briefing.
-  Phrases status();
+  Strings status();
   // The latest reports, whether or not they were said.
-  Phrases news();
+  Strings news();
 
   bool quiet = false;  // Reports are kept for `news` and not said.
 
  private:
   struct Part {
     Value latest;
-    Value told;
+    Value printed;
   };
 
   bool have_passed(Tick seconds, Tick since) const;
   void report();
-  void tell_of_room(const protocol::RoomState& room);
-  void tell_of_lobby(const protocol::RoomList& listing);
-  bool tell_of_protocol(const Value& body);
+  void print_room(const protocol::RoomState& room);
+  void print_room_list(const protocol::RoomList& listing);
+  bool print_protocol_reply(const Value& body);
 
   std::function<void(const std::string&)> say_;
-  Surroundings around_;
+  SceneIndex index_;
   EventDigest digest_;
   std::vector<Part> briefing_;
   std::map<std::string, size_t> notices_held_;
   size_t notices_said_ = 0;
-  Phrases last_report_;
+  Strings last_report_;
   Tick notices_counted_at_ = 0;
   Tick reported_at_ = 0;
   Tick briefed_at_ = 0;
-  std::string room_told_;
+  std::string room_printed_;
 };
 
 }  // namespace myriad::cli

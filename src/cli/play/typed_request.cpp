@@ -7,7 +7,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "cli/play/catalogue.h"
+#include "cli/play/settings_list.h"
 #include "schema/inspect.h"
 
 namespace myriad::cli {
@@ -20,14 +20,14 @@ bool takes_many(const Field& field) { return field.type.form == Form::list || fi
 bool is_yes_or_no(const std::string& word) { return word == "yes" || word == "no"; }
 
 std::string placeholder(const Field& field, const Type& type) {
-  Phrases parts;
+  Strings parts;
   switch (type.form) {
     case Form::boolean:
       return "yes or no";
     case Form::integer:
       return type.most < 2000 ? fmt::format("{} to {}", type.least, type.most) : "NUMBER";
     case Form::choice:
-      return in_a_row({type.choices.begin(), type.choices.end()}, SIZE_MAX, " or ");
+      return joined({type.choices.begin(), type.choices.end()}, SIZE_MAX, " or ");
     case Form::id:
       return names_players(field) ? "PLAYER" : "THING";
     case Form::position:
@@ -42,7 +42,7 @@ std::string placeholder(const Field& field, const Type& type) {
     case Form::record:
       for (const Field& part : type.fields) parts.emplace_back(part.name);
   }
-  return in_a_row(parts, SIZE_MAX, ",");
+  return joined(parts, SIZE_MAX, ",");
 }
 
 Mistake store_number(const Type& type, const std::string& word, void* value) {
@@ -53,28 +53,28 @@ Mistake store_number(const Type& type, const std::string& word, void* value) {
   return {};
 }
 
-Mistake store_id(const Field& field, const std::string& word, Id& id, const Surroundings& around) {
+Mistake store_id(const Field& field, const std::string& word, Id& id, const SceneIndex& index) {
   if (names_players(field)) {
-    const auto player = around.player_called(word);
+    const auto player = index.find_player(word);
     if (!player) return player.error();
     id = Id{*player};
     return {};
   }
-  const auto ids = around.ids_called(lower_case(word), false);
+  const auto ids = index.find_ids(lower_case(word), false);
   if (!ids) return ids.error();
   id = ids->front();
   return {};
 }
 
 Mistake store_word(const Field& field, const Type& type, const std::string& word, void* value,
-                   const Surroundings& around) {
+                   const SceneIndex& index) {
   const auto unexpected = [&] { return fmt::format("expected {}, not {}", placeholder(field, type), word); };
   if (type.form == Form::position || type.form == Form::offset) {
     if (type.form == Form::offset && word.find(',') == std::string::npos) return unexpected();
-    const auto spot = around.spot_called(lower_case(word));
-    if (!spot) return spot.error();
+    const auto position = index.find_position(lower_case(word));
+    if (!position) return position.error();
     const auto steps = [](double part) { return static_cast<int32_t>(std::llround(part * steps_per_tile)); };
-    *static_cast<Point*>(value) = {steps(spot->x), steps(spot->y)};
+    *static_cast<Point*>(value) = {steps(position->x), steps(position->y)};
   } else if (type.form == Form::boolean) {
     if (!is_yes_or_no(word)) return unexpected();
     store_integer(type, value, word == "yes" ? 1 : 0);
@@ -85,7 +85,7 @@ Mistake store_word(const Field& field, const Type& type, const std::string& word
     if (found == type.choices.end()) return unexpected();
     store_integer(type, value, found - type.choices.begin());
   } else if (type.form == Form::id) {
-    return store_id(field, word, *static_cast<Id*>(value), around);
+    return store_id(field, word, *static_cast<Id*>(value), index);
   } else if (type.form == Form::text) {
     *static_cast<std::string*>(value) = word;
   } else if (type.form == Form::record) {
@@ -93,7 +93,7 @@ Mistake store_word(const Field& field, const Type& type, const std::string& word
     for (const Field& part : type.fields) {
       if (start > word.size()) break;
       const std::string piece = word.substr(start, word.find(',', start) - start);
-      if (Mistake mistake = store_word(part, part.type, piece, part.in(value), around)) return mistake;
+      if (Mistake mistake = store_word(part, part.type, piece, part.in(value), index)) return mistake;
       start += piece.size() + 1;
     }
     if (start <= word.size()) return unexpected();
@@ -103,34 +103,34 @@ Mistake store_word(const Field& field, const Type& type, const std::string& word
   return {};
 }
 
-Mistake store_words(const Field& field, const Phrases& words, void* value, const Surroundings& around) {
+Mistake store_words(const Field& field, const Strings& words, void* value, const SceneIndex& index) {
   const Type& type = field.type;
-  if (words.empty() && type.form == Form::boolean) return store_word(field, type, "yes", value, around);
+  if (words.empty() && type.form == Form::boolean) return store_word(field, type, "yes", value, index);
   if (words.empty()) return "expected " + placeholder(field, type);
-  if (const auto catalogue = catalogue_for(field, around.scene().settings)) {
-    const auto place = catalogue->place_of(in_a_row(words, SIZE_MAX, " "));
+  if (const auto named_list = settings_list_for(field, index.scene().settings)) {
+    const auto place = named_list->index_of(joined(words, SIZE_MAX, " "));
     return place ? store_number(type, std::to_string(*place), value) : place.error();
   }
   if (type.form != Form::list) {
-    if (words.size() > 1 && type.form != Form::text) return "it takes one word, not " + in_a_row(words, 4, " ");
-    return store_word(field, type, in_a_row(words, SIZE_MAX, " "), value, around);
+    if (words.size() > 1 && type.form != Form::text) return "it takes one word, not " + joined(words, 4, " ");
+    return store_word(field, type, joined(words, SIZE_MAX, " "), value, index);
   }
-  const bool of_things = type.element->form == Form::id && !names_players(field);
+  const bool of_entities = type.element->form == Form::id && !names_players(field);
   std::vector<Id> ids;
-  for (const std::string& word : of_things ? words : Phrases()) {
-    const auto called = around.ids_called(lower_case(word), true);
+  for (const std::string& word : of_entities ? words : Strings()) {
+    const auto called = index.find_ids(lower_case(word), true);
     if (!called) return called.error();
     for (const Id id : *called) {
       if (std::ranges::count(ids, id) == 0) ids.push_back(id);
     }
   }
-  const size_t count = of_things ? ids.size() : words.size();
+  const size_t count = of_entities ? ids.size() : words.size();
   if (count > type.capacity) return fmt::format("that is {}, and the limit is {}", count, type.capacity);
   void* items = type.resize(value, count);
   std::ranges::copy(ids, static_cast<Id*>(items));
-  for (size_t nth = 0; !of_things && nth < count; ++nth) {
+  for (size_t nth = 0; !of_entities && nth < count; ++nth) {
     void* item = static_cast<std::byte*>(items) + nth * type.element->size;
-    if (Mistake mistake = store_word(field, *type.element, words[nth], item, around)) return mistake;
+    if (Mistake mistake = store_word(field, *type.element, words[nth], item, index)) return mistake;
   }
   return {};
 }
@@ -158,10 +158,10 @@ std::vector<TypedWord> typed_words(std::string_view line) {
   return words;
 }
 
-Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, const Surroundings& around) {
-  std::map<const Field*, Phrases> given;
-  Phrases unnamed;
-  Phrases* filling = &unnamed;
+Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, const SceneIndex& index) {
+  std::map<const Field*, Strings> given;
+  Strings unnamed;
+  Strings* filling = &unnamed;
   for (const TypedWord& word : words) {
     const auto named = word.quoted ? type.fields.end() : std::ranges::find(type.fields, word.text, &Field::name);
     if (named != type.fields.end() && !given.contains(&*named)) {
@@ -185,13 +185,13 @@ Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, 
     next = end;
   }
   if (next != unnamed.end())
-    return Error{fmt::format("{} is one word too many. Type {}", *next, usage_of(type, around))};
+    return Error{fmt::format("{} is one word too many. Type {}", *next, usage_of(type, index))};
 
   const std::shared_ptr<void> record = type.copy(type.blank);
   for (const Field& field : type.fields) {
     if (!given.contains(&field)) {
-      if (field.required) return Error{fmt::format("{} is missing. Type {}", field.name, usage_of(type, around))};
-    } else if (const Mistake mistake = store_words(field, given[&field], field.in(record.get()), around)) {
+      if (field.required) return Error{fmt::format("{} is missing. Type {}", field.name, usage_of(type, index))};
+    } else if (const Mistake mistake = store_words(field, given[&field], field.in(record.get()), index)) {
       return Error{fmt::format("{}: {}", field.name, *mistake)};
     }
   }
@@ -199,18 +199,18 @@ Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, 
   return Value(type, record);
 }
 
-std::string usage_of(const Type& type, const Surroundings& around) {
-  Phrases required = {std::string(type.name)};
-  Phrases optional;
+std::string usage_of(const Type& type, const SceneIndex& index) {
+  Strings required = {std::string(type.name)};
+  Strings optional;
   for (const Field* field : in_typing_order(type)) {
     const bool is_switch = field->type.form == Form::boolean && load_integer(field->type, field->in(type.blank)) == 0;
-    const auto catalogue = catalogue_for(*field, around.scene().settings);
+    const auto named_list = settings_list_for(*field, index.scene().settings);
     const std::string value =
-        catalogue ? fmt::format("ONE OF THE {}", catalogue->title) : placeholder(*field, field->type);
+        named_list ? fmt::format("ONE OF THE {}", named_list->title) : placeholder(*field, field->type);
     (field->required ? required : optional)
-        .push_back(in_a_row({std::string(field->name), is_switch ? "" : value}, 2, " "));
+        .push_back(joined({std::string(field->name), is_switch ? "" : value}, 2, " "));
   }
-  return in_a_row({in_a_row(required, SIZE_MAX, " "), in_a_row(optional, SIZE_MAX, "; ")}, 2, ", and optionally ");
+  return joined({joined(required, SIZE_MAX, " "), joined(optional, SIZE_MAX, "; ")}, 2, ", and optionally ");
 }
 
 }  // namespace myriad::cli

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/play/surroundings.h"
+#include "cli/play/scene_index.h"
 
 namespace myriad::cli {
 
@@ -19,8 +19,8 @@ std::vector<TypedWord> typed_words(std::string_view line);
 
 // A field's name comes before its value. Values that come before any name fill the other fields in order, the required
 // ones first. A yes-or-no field's name alone means yes.
-Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, const Surroundings& around);
+Result<Value> typed_request(const Type& type, std::span<const TypedWord> words, const SceneIndex& index);
 // "move units THINGS to PLACE, and optionally queue".
-std::string usage_of(const Type& type, const Surroundings& around);
+std::string usage_of(const Type& type, const SceneIndex& index);
 
 }  // namespace myriad::cli

@@ -32,7 +32,7 @@ std::string count_of(size_t count, std::string_view noun) {
   return fmt::format("{} {}", count, spaced(count == 1 ? std::string(noun) : plural(noun)));
 }
 
-std::string in_a_row(Phrases phrases, size_t most, std::string_view separator) {
+std::string joined(Strings phrases, size_t most, std::string_view separator) {
   std::erase(phrases, "");
   if (const size_t count = phrases.size(); count > most) {
     phrases.resize(most);
@@ -47,12 +47,12 @@ std::string sentence(std::string text) {
   return text.ends_with('.') || text.ends_with('?') || text.ends_with('!') ? text : text + ".";
 }
 
-double span_of(const Spot& offset) { return std::hypot(offset.x, offset.y, offset.z); }
+double length_of(const SceneVector& offset) { return std::hypot(offset.x, offset.y, offset.z); }
 
-std::string map_bearing(const Spot& offset) {
+std::string map_bearing(const SceneVector& offset) {
   constexpr std::array<std::string_view, 8> compass = {"north", "north-east", "east", "south-east",
                                                        "south", "south-west", "west", "north-west"};
-  const auto far = static_cast<size_t>(std::lround(span_of(offset)));
+  const auto far = static_cast<size_t>(std::lround(length_of(offset)));
   if (far == 0) return "here";
   return fmt::format("{} {}", count_of(far, "tile"), compass[(degrees_of(offset.x, -offset.y) + 382) / 45 % 8]);
 }
@@ -64,19 +64,19 @@ std::string space_distance(double length) {
   return fmt::format("{:.2f} AU", length / metres_in_au);
 }
 
-std::string space_bearing(const Spot& offset, const Scene::Pilot& pilot) {
+std::string space_bearing(const SceneVector& offset, const Scene::Cockpit& cockpit) {
   const auto along = [&](size_t axis) {
-    return offset.x * pilot.axes[axis].x + offset.y * pilot.axes[axis].y + offset.z * pilot.axes[axis].z;
+    return offset.x * cockpit.axes[axis].x + offset.y * cockpit.axes[axis].y + offset.z * cockpit.axes[axis].z;
   };
   const auto turn = [](long degrees, std::string_view positive, std::string_view negative) {
     return std::abs(degrees) < 3 ? "" : fmt::format("{} {}", std::abs(degrees), degrees > 0 ? positive : negative);
   };
-  const std::string turns = in_a_row({turn(degrees_of(along(1), along(0)), "left", "right"),
-                                      turn(degrees_of(along(2), std::hypot(along(0), along(1))), "up", "down")});
+  const std::string turns = joined({turn(degrees_of(along(1), along(0)), "left", "right"),
+                                    turn(degrees_of(along(2), std::hypot(along(0), along(1))), "up", "down")});
   return turns.empty() ? "dead ahead" : turns;
 }
 
-std::string map_place(const Spot& at) {
+std::string map_place(const SceneVector& at) {
   return fmt::format("{:.7g},{:.7g}", std::round(at.x * 2) / 2, std::round(at.y * 2) / 2);
 }
 

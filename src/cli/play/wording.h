@@ -10,7 +10,7 @@
 
 namespace myriad::cli {
 
-using Phrases = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 // "holy_site" is "holy site".
 std::string spaced(std::string_view name);
@@ -18,18 +18,18 @@ std::string plural(std::string_view noun);
 // "1 worker", "3 workers".
 std::string count_of(size_t count, std::string_view noun);
 // Without the empty ones, and with "and 3 more" for those past the most.
-std::string in_a_row(Phrases phrases, size_t most = SIZE_MAX, std::string_view separator = ", ");
+std::string joined(Strings phrases, size_t most = SIZE_MAX, std::string_view separator = ", ");
 // With a capital and a full stop.
 std::string sentence(std::string text);
 
-double span_of(const Spot& offset);
+double length_of(const SceneVector& offset);
 // "5 tiles north-east".
-std::string map_bearing(const Spot& offset);
+std::string map_bearing(const SceneVector& offset);
 // "2.3 kilometres".
 std::string space_distance(double length);
 // "30 left, 5 up", in degrees.
-std::string space_bearing(const Spot& offset, const Scene::Pilot& pilot);
+std::string space_bearing(const SceneVector& offset, const Scene::Cockpit& cockpit);
 // As it would be typed: "40.5,52".
-std::string map_place(const Spot& at);
+std::string map_place(const SceneVector& at);
 
 }  // namespace myriad::cli

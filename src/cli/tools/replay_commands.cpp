@@ -8,7 +8,7 @@
 #include "base/refusal.h"
 #include "cli/figures.h"
 #include "cli/tools/replay_run.h"
-#include "client/replica/desync.h"
+#include "client/replica/lockstep/desync.h"
 #include "schema/json.h"
 #include "server/thread_pool.h"
 #include "store/replay/tick_range.h"

@@ -4,7 +4,7 @@
 
 #include "base/paths.h"
 #include "base/refusal.h"
-#include "client/replica/replay_player.h"
+#include "client/replica/lockstep/replay_player.h"
 #include "protocol/session/messages.h"
 #include "sim/save/save.h"
 #include "store/builds.h"

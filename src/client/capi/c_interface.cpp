@@ -3,54 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "client/capi/c_handle.h"
-#include "client/view/space_scene.h"
+#include "client/capi/entity_layout.h"
+#include "client/view/status.h"
 #include "protocol/session/json_frames.h"
 #include "schema/json.h"
-
-namespace myriad {
-namespace {
-
-Json known_regions(const MyriadClient& client) {
-  Json known = Json::array();
-  const auto add = [&](int32_t x, int32_t y) { known.push_back(Json::array({x, y})); };
-  const Terrain& terrain = client.world()->terrain();
-  const ChunkKey last = chunk_of_tile(terrain.width() - 1, terrain.height() - 1);
-  if (!client.holds_whole_world()) {
-    for (const RegionKey& key : client.client.replica()->shown()) add(key.x, key.y);
-  } else if (int64_t{last.x + 1} * (last.y + 1) <= int64_t{protocol::most_known_regions}) {
-    for (int32_t y = 0; y <= last.y; ++y) {
-      for (int32_t x = 0; x <= last.x; ++x) add(x, y);
-    }
-    for (const Chart& chart : client.world()->atlas().charts) {
-      for (const ChunkKey key : chunks_of(chart)) add(key.x, key.y);
-    }
-  } else {
-    const Survey survey(*client.world());
-    for (const Region* region : client.viewer() == 0 ? survey.regions() : survey.regions_held_by(client.viewer())) {
-      if (known.size() < protocol::most_known_regions && !region->key.is_hold()) add(region->key.x, region->key.y);
-    }
-  }
-  return known;
-}
-
-std::string status_in_space(const Client& client) {
-  const SpaceReplica& space = *client.space();
-  return json_text({{"game", space.game().name},
-                    {"mode", "world"},
-                    {"epoch", client.epoch()},
-                    {"ticksPerSecond", space.game().ticks_per_second},
-                    {"seed", std::to_string(space.charter().seed)},
-                    {"player", client.viewer()},
-                    {"tick", space.tick()},
-                    {"checksums", client.totals().checksums},
-                    {"mismatches", client.totals().mismatches},
-                    {"known", Json::array()},
-                    {"names", space.game().space->shapes(space.charter().settings.data())},
-                    {"space", space_status(space)}});
-}
-
-}  // namespace
-}  // namespace myriad
 
 MyriadClient* myriad::open_client(std::vector<const Game*> games) { return new MyriadClient{Client(std::move(games))}; }
 
@@ -92,65 +48,41 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_next_reply)(MyriadClient* client)
   return client->lend_first(client->replies);
 }
 
+const MyriadBytes* MYRIAD_EXPORT(myriad_client_layout)(MyriadClient* client) {
+  return client->lend(myriad::entity_layout_json());
+}
+
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_entities)(MyriadClient* client) {
-  if (client->world() == nullptr) return client->lend("");
-  if (myriad::SpaceReplica* space = client->client.space(); space != nullptr && !client->replay) {
-    client->glimpses = glimpses_of(*space, client->viewer());
-    return client->lend(client->glimpses.data(), client->glimpses.size() * sizeof(myriad::Glimpse));
-  }
-  const auto sightings = client->holds_whole_world()
-                             ? client->snapshot.take(*client->world(), client->viewer())
-                             : client->snapshot.take(*client->client.replica(), client->viewer());
-  return client->lend(sightings.data(), sightings.size_bytes());
+  myriad::Replica* replica = client->client.replica();
+  if (replica == nullptr) return client->lend("");
+  replica->fill(client->draw_list, client->client.viewer());
+  return client->lend_array(client->draw_list.entities);
+}
+
+const MyriadBytes* MYRIAD_EXPORT(myriad_client_motions)(MyriadClient* client) {
+  return client->client.replica() == nullptr ? client->lend("") : client->lend_array(client->draw_list.motions);
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_status)(MyriadClient* client) {
-  using namespace myriad;
-  if (client->world() == nullptr) return client->lend("");
-  if (client->client.space() != nullptr && !client->replay) return client->lend(status_in_space(client->client));
-  const World& world = *client->world();
-  const bool whole = client->holds_whole_world();
-  return client->lend(json_text(
-      {{"game", world.game().name},
-       {"mode", client->replay ? "replay"
-                : whole        ? "match"
-                               : "world"},
-       {"epoch", client->epoch()},
-       {"hash", whole ? protocol::hash_digits(Survey(world).hash()) : ""},
-       {"inputDelayTicks", client->client.input_delay_ticks()},
-       {"ticksPerSecond", world.game().ticks_per_second},
-       {"sightSteps", world.game().sight},
-       {"seed", std::to_string(world.charter().seed)},
-       {"width", world.terrain().width()},
-       {"height", world.terrain().height()},
-       {"groundRevision",
-        (client->epoch() << 32U) + (whole ? world.terrain().revision() : client->client.replica()->ground_revision())},
-       {"player", client->viewer()},
-       {"tick", world.tick()},
-       {"checksums", client->client.totals().checksums},
-       {"mismatches", client->client.totals().mismatches},
-       {"known", known_regions(*client)},
-       {"names", client->snapshot.names()}}));
+  return client->lend(client->client.replica() == nullptr ? "" : status_json(client->client, client->draw_list));
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_settings)(MyriadClient* client) {
-  const myriad::World* world = client->world();
+  const myriad::World* world = client->client.world();
   return client->lend(world == nullptr ? "" : myriad::protocol::json_record(world->charter().settings));
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_record)(MyriadClient* client, uint32_t player) {
   using namespace myriad;
-  if (client->world() == nullptr || !client->world()->game().record_service) return client->lend("");
-  const World& world = *client->world();
+  if (client->client.world() == nullptr || !client->client.world()->game().record_service) return client->lend("");
+  const World& world = *client->client.world();
   const Type& type = *world.game().services[*world.game().record_service].type;
   const auto record = world.records().find(player);
   return client->lend(json_text(json_of(type, record == world.records().end() ? type.blank : record->second)));
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_chunk)(MyriadClient* client, int32_t x, int32_t y) {
-  if (client->world() == nullptr) return client->lend("");
-  const auto& tiles = (client->holds_whole_world() ? client->world()->terrain().chunk({x, y})
-                                                   : client->client.replica()->ground({x, y}))
-                          .tiles;
-  return client->lend(tiles.data(), sizeof tiles);
+  const myriad::Replica* replica = client->client.replica();
+  const myriad::Chunk* chunk = replica != nullptr ? replica->ground({x, y}) : nullptr;
+  return chunk == nullptr ? client->lend("") : client->lend(chunk->tiles.data(), sizeof chunk->tiles);
 }

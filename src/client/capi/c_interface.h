@@ -25,7 +25,7 @@ struct MyriadBytes {
 MyriadClient* myriad_client_open();
 void myriad_client_close(MyriadClient* client);
 
-// False if the frame made no sense, after which the connection should be closed.
+// False if the frame is malformed, after which the connection should be closed.
 bool myriad_client_receive(MyriadClient* client, const char* frame, size_t size);
 // A login or a command, as the JSON protocol spells it. Returns the id that its reply will name, or zero on failure.
 uint32_t myriad_client_request(MyriadClient* client, const char* json, size_t size);
@@ -39,16 +39,21 @@ const MyriadBytes* myriad_client_failure(MyriadClient* client);
 const MyriadBytes* myriad_client_next_frame(MyriadClient* client);
 const MyriadBytes* myriad_client_next_reply(MyriadClient* client);
 
+// A JSON object that says how to read the entities and their motions: see entity_layout.h.
+const MyriadBytes* myriad_client_layout(MyriadClient* client);
+
 // The rest are empty while there is no world, match or replay.
 
-// An array of `myriad::Sighting`, or in space of `myriad::Glimpse`.
+// An array of `myriad::EntityView`.
 const MyriadBytes* myriad_client_entities(MyriadClient* client);
+// In space, a `myriad::BodyMotion` for each of the entities last returned, which stay valid.
+const MyriadBytes* myriad_client_motions(MyriadClient* client);
 // A JSON object: the game, the map, the tick, the regions shown, the checksums, and the names in those entities.
 const MyriadBytes* myriad_client_status(MyriadClient* client);
 // JSON objects: the game's settings, and a player's published record, which is blank unless the client has met them.
 const MyriadBytes* myriad_client_settings(MyriadClient* client);
 const MyriadBytes* myriad_client_record(MyriadClient* client, uint32_t player);
-// 32 x 32 `myriad::Tile`s, row by row. They are as last told in and next to the regions shown.
+// 32 x 32 `myriad::Tile`s, row by row. They are up to date in and next to the regions shown.
 const MyriadBytes* myriad_client_chunk(MyriadClient* client, int32_t x, int32_t y);
 
 // Jobs, for a client that has sent `help`: see docs/authors/jobs.md.

@@ -1,67 +1,91 @@
-// A client's copy of the regions that it knows, advanced by the same rules as the server's, and what it is streamed.
+// The client's copy of a world, however the server replicates it. The `Client` chooses the implementation when the
+// server says what it is sending, and nothing else needs to know which it is.
 #pragma once
 
-#include <map>
+#include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
 #include <vector>
 
-#include "client/replica/streamed.h"
-#include "protocol/world/segment.h"
-#include "schema/compression.h"
-#include "sim/world.h"
+#include "protocol/lobby/lobby.h"
+#include "protocol/session/frames.h"
+#include "schema/json.h"
+#include "sim/query/survey.h"
 
 namespace myriad {
 
+struct DrawList;
+struct Scene;
+
+struct ReplicationTotals {
+  uint64_t ticks = 0;
+  uint64_t checksums = 0;  // One for each region or track checked, and one for the stream.
+  uint64_t mismatches = 0;
+};
+
+// What a replica leaves for its `Client` to count, send and hand on.
+struct ReplicaOutput {
+  ReplicationTotals totals;
+  std::vector<Value> requests;  // The server answers these.
+  std::vector<Value> reports;   // It does not answer these.
+  std::vector<Value> notices;   // For the viewer, where the replica computes them itself.
+};
+
+// Queries on the entities whose state a replica has, for a script or a presenter. Valid until the replica changes.
+struct ReplicaSurvey {
+  Survey survey;
+  std::unique_ptr<World> storage;  // For those that are not in the replica's own world.
+};
+
 class Replica {
  public:
-  Replica(const Game& game, Charter charter, const TerrainSpec& terrain, Tick tick);
-
-  // At the same tick, but knowing no region.
-  std::unique_ptr<Replica> blank_copy() const {
-    return std::make_unique<Replica>(world_.game(), world_.charter(), world_.terrain().spec(), world_.tick());
-  }
-  void take_over_from(const Replica& other) { first_ground_revision_ = other.ground_revision() + 1; }
-
-  struct Checked {
-    size_t count = 0;
-    size_t streams = 0;
-    std::vector<RegionKey> failed = {};
+  struct Counts {
+    size_t entities = 0;
+    uint64_t deaths = 0;
   };
-  // Steps to the tick of this packet. If the read fails, the replica is of no further use.
-  Checked advance(BitReader& packet);
 
-  const World& world() const { return world_; }
-  // In ascending order. The terrain is right in and next to these, and elsewhere only if it is generated and unedited.
-  std::span<const RegionKey> known() const { return known_; }
-  const Streamed& streamed() const { return streamed_; }
-  // The known regions, and those that hold a streamed entity, in ascending order.
-  std::vector<RegionKey> shown() const;
-  // From prediction where that holds the chunk, and otherwise as it was last streamed.
-  const Chunk& ground(ChunkKey key) const;
-  uint64_t ground_revision() const {
-    return first_ground_revision_ + world_.terrain().revision() + streamed_.ground().revision();
+  Replica() = default;
+  Replica(const Replica&) = delete;
+  Replica& operator=(const Replica&) = delete;
+  virtual ~Replica() = default;
+
+  // Whether `receive` takes frames of this kind.
+  virtual bool accepts(protocol::Frame kind) const = 0;
+  // Reads the rest of a frame. If the read fails, the replica is of no further use.
+  virtual ReplicaOutput receive(protocol::Frame kind, BitReader& in, Player viewer) = 0;
+  // The client's own requests and their replies, for prediction and for measuring latency.
+  virtual void on_request(uint64_t /*id*/, const Value& /*body*/) {}
+  virtual void on_reply(const protocol::Reply& /*reply*/) {}
+  // A spectator has chosen another seat.
+  virtual ReplicaOutput on_viewer_changed(Player /*viewer*/) { return {}; }
+  // What the server needs to hear on each tick from a client that has no camera of its own.
+  virtual ReplicaOutput use_default_camera() { return {}; }
+
+  // The game, its settings and records, and whichever entities the client simulates.
+  virtual const World& world() const = 0;
+  virtual Tick tick() const { return world().tick(); }
+  // How often its state has jumped instead of stepping.
+  virtual uint64_t jumps() const { return 0; }
+  virtual Counts counts() const = 0;
+  virtual ReplicaSurvey survey(Player viewer) const = 0;
+
+  // Replaces the list's entities with what there is to draw now. Viewer 0 sees everything.
+  virtual void fill(DrawList& list, Player viewer) = 0;
+  // The chunks that are worth drawing.
+  virtual std::vector<ChunkKey> chunks_to_draw(Player /*viewer*/) const { return {}; }
+  // Null in a world that has no ground.
+  virtual const Chunk* ground(ChunkKey /*key*/) const { return nullptr; }
+  virtual uint64_t ground_revision() const { return 0; }
+  // Each adds what is particular to this kind of replica.
+  virtual void add_to_status(Json& status) const = 0;
+  virtual void add_to_scene(Scene& /*scene*/) const {}
+
+  // These three are empty unless the replica holds the whole world.
+  virtual std::optional<uint64_t> hash() const { return std::nullopt; }
+  virtual std::vector<Value> briefing(Player /*viewer*/) const { return {}; }
+  virtual std::optional<std::vector<protocol::SeatScore>> scores(const protocol::RoomState* /*room*/) const {
+    return std::nullopt;
   }
-  // For one of the viewer's own entities: its kind's state with only the secret fields set. Otherwise empty.
-  Value secrets_of(Id id) const;
-
- private:
-  const RegionKey* next_known(BitReader& in, size_t& next) const;
-  Checked run_tick(BitReader& packet);
-  void step(BitReader& in);
-  protocol::Segments read_segments(BitReader& compressed);
-  void lose_regions(BitReader& in);
-  void change_view(BitReader& in);
-  void read_records(BitReader& in);
-  void read_secrets(BitReader& in);
-  Checked check(BitReader& in);
-
-  std::vector<RegionKey> known_;
-  World world_;
-  Streamed streamed_{world_};
-  std::map<Id, Value> secrets_;
-  BitModel model_;
-  uint64_t first_ground_revision_ = 0;
 };
 
 }  // namespace myriad

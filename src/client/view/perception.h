@@ -1,30 +1,29 @@
-// Shows a presenter what a client's player perceives.
+// Gives a presenter a `Scene` of what the client's player can see, after each tick, and the client's replies.
 #pragma once
 
 #include <set>
 #include <span>
 
 #include "client/client.h"
+#include "client/view/draw_list.h"
 #include "client/view/presenter.h"
-#include "client/view/snapshot.h"
 
 namespace myriad {
 
 class Perception {
  public:
-  Perception(const Client& client, Presenter& presenter) : client_(client), presenter_(presenter) {}
+  Perception(Client& client, Presenter& presenter) : client_(client), presenter_(presenter) {}
 
   // After each frame that the client receives, with the replies that it brought.
   void present(std::span<const protocol::Reply> replies);
 
  private:
   bool is_briefing(const Value& body);
-  Scene scene_on_map();
-  Scene scene_in_space() const;
+  Scene build_scene(Replica& replica);
 
-  const Client& client_;
+  Client& client_;
   Presenter& presenter_;
-  Snapshot snapshot_;
+  DrawList list_;
   uint64_t ticks_shown_ = 0;
   bool showing_ = false;
   bool just_welcomed_ = false;

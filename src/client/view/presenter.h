@@ -11,60 +11,58 @@
 #include <utility>
 #include <vector>
 
+#include "protocol/attributes.h"
 #include "protocol/session/messages.h"
 
 namespace myriad {
 
 // In tiles, with y to the south, or in space in metres from the viewer's own body.
-struct Spot {
+struct SceneVector {
   double x = 0;
   double y = 0;
   double z = 0;
 
-  Spot operator-(const Spot& other) const { return {x - other.x, y - other.y, z - other.z}; }
+  template <class Real>
+  static SceneVector of(const std::array<Real, 3>& parts) {
+    return {parts[0], parts[1], parts[2]};
+  }
+  SceneVector operator-(const SceneVector& other) const { return {x - other.x, y - other.y, z - other.z}; }
 };
 
-struct Thing {
+// Its `activity` is "idle" if it has none, and empty if the viewer is not shown it.
+struct SceneEntity : protocol::PlainAttributes {
   enum class Side : uint8_t { own, allied, stranger, nobody };
 
   Id id = Id::none;
-  Player owner = 0;
-  Side side = Side::nobody;
-  std::string kind = {};
-  std::string activity = {};  // "idle" if it has none, and empty if the viewer is not told.
-  Spot at = {};
-  Spot velocity = {};  // For each second, in space.
-  double radius = 0;
-  int32_t health = 0;
-  int32_t most_health = 0;
-  uint32_t progress = 0;
   Id target = Id::none;
+  Side side = Side::nobody;
+  SceneVector at;
+  SceneVector velocity;  // In space, in metres a second.
   bool striking = false;
   bool dying = false;  // It is shown once more, on the tick of its death.
-  std::vector<std::pair<std::string, int32_t>> details = {};
 };
 
 struct Scene {
-  // Whoever flies a body sees from it.
-  struct Pilot {
+  // The body that the viewer flies.
+  struct Cockpit {
     Id id = Id::none;
-    std::array<Spot, 3> axes = {};  // Ahead, left and up.
-    double speed = 0;               // Against what it orbits, or is parked at.
+    std::array<SceneVector, 3> axes = {};  // Ahead, left and up.
+    double speed = 0;                      // Relative to the celestial that it is near.
   };
   struct Landmark {
     std::string name;
-    Spot at;
+    SceneVector at;
   };
 
   Tick tick = 0;
   int32_t ticks_per_second = 1;
   bool in_space = false;
-  std::vector<Thing> things;
+  std::vector<SceneEntity> entities;
   Value settings;  // The game's.
-  std::optional<Pilot> pilot;
+  std::optional<Cockpit> cockpit;
   std::vector<Landmark> landmarks;  // In space, the celestials.
   // Names the ground, or nothing where it is out of sight. Empty in space.
-  std::function<std::string_view(const Spot&)> ground;
+  std::function<std::string_view(const SceneVector&)> ground;
 };
 
 class Presenter {
@@ -73,7 +71,7 @@ class Presenter {
 
   // After each tick.
   virtual void update(const Scene& scene) = 0;
-  // A part of what the game keeps the player told of. It replaces the last one of its type.
+  // A part of the player's briefing. It replaces the last one of its type.
   virtual void brief(const Value& part) = 0;
   // Any other reply or notice.
   virtual void notice(const protocol::Reply& reply) = 0;

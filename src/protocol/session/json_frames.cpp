@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/attributes.h"
 #include "protocol/jobs/messages.h"
 #include "protocol/session/udp_pass.h"
 #include "protocol/space/messages.h"
@@ -14,6 +15,24 @@ Json heading(std::string_view type, uint64_t reply_to) {
   Json json = {{"type", type}};
   if (reply_to != 0) json["reply_to"] = reply_to;
   return json;
+}
+
+void add_attributes(Json& entity, const AttributeSource& source, bool is_owner) {
+  using namespace attribute;
+  for_each_attribute(
+      [&]<class Info>(Info info, const auto& value) {
+        if (Info::in_json == InJson::never || (Info::shown_to == ShownTo::owner_only && !is_owner)) return;
+        if (Info::in_json == InJson::unless_zero && value == std::remove_cvref_t<decltype(value)>()) return;
+        if constexpr (Info::template is<Details>) {
+          for (size_t nth = 0; nth < source.detail_names.size(); ++nth)
+            entity[std::string(source.detail_names[nth])] = value[nth];
+        } else if constexpr (Info::template is<PlayerId>) {
+          entity[std::string(info.name)] = std::to_string(value);
+        } else {
+          entity[std::string(info.name)] = value;
+        }
+      },
+      source);
 }
 
 // In millimetres, millimetres a second and millionths.
@@ -78,25 +97,16 @@ std::string json_seen(const Survey& survey, Player player, uint64_t reply_to) {
   std::vector<Found> seen = survey.seen_by(player);
   std::ranges::copy(survey.held_by(player), std::back_inserter(seen));
   for (const Found found : seen) {
-    const Look look = survey.look(found);
-    Json entity = {
-        {"id", json_of(found.head->id)}, {"kind", look.kind},     {"owner", std::to_string(found.head->owner)},
-        {"at", json_of(found.head->at)}, {"health", look.health}, {"activity", look.activity}};
+    Json entity = {{"id", json_of(found.head->id)}};
     if (found.head->held()) {
-      entity.erase("at");
       entity["in"] = json_of(survey.holder_of(found.head->id));
     } else if (survey.world().game().kinds[found.kind].has_body) {
       add_motion(entity, body_of(*found.head), survey.world().game());
-    } else if (const Chart* chart = survey.atlas().at(found.head->at)) {
-      entity["map"] = json_of(chart->keeper);
+    } else {
+      entity["at"] = json_of(found.head->at);
+      if (const Chart* chart = survey.atlas().at(found.head->at)) entity["map"] = json_of(chart->keeper);
     }
-    if (found.head->owner != player) entity.erase("activity");
-    if (look.variant != 0) entity["variant"] = look.variant;
-    if (look.progress != 0) entity["progress"] = look.progress;
-    if (look.banner != 0) entity["banner"] = std::to_string(look.banner);
-    for (size_t nth = 0; found.head->owner == player && nth < look.detail_names.size(); ++nth) {
-      entity[std::string(look.detail_names[nth])] = look.details[nth];
-    }
+    add_attributes(entity, {*found.head, survey.look(found)}, found.head->owner == player);
     entities.push_back(std::move(entity));
   }
   Json json = heading("seen", reply_to);

@@ -150,6 +150,15 @@ Track track_of(const Head& head, const Look& look, uint16_t shape, const Sky& sk
                      look.variant, look.striking}};
 }
 
+void unpack_traits(const Traits& traits, std::span<const uint32_t> kinds, Attributes& attributes) {
+  attributes.owner = traits.owner;
+  attributes.radius = traits.radius;
+  attributes.kind = traits.shape < kinds.size() ? kinds[traits.shape] : 0;
+  attributes.most_health = 100;
+  attributes.health = traits.health * attributes.most_health / health_steps;
+  attributes.variant = traits.variant;
+}
+
 Track write_track(BitWriter& out, const Track& truth, const Track& base, int64_t tolerance, bool coasts) {
   Track track = extended(base, truth.tick);
   const int grain =

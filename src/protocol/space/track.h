@@ -4,7 +4,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
+#include "protocol/attributes.h"
 #include "schema/bits.h"
 #include "sim/game/game.h"
 
@@ -16,6 +18,7 @@ inline constexpr Tick oldest_track = Tick{1} << 15U;
 // An acceleration is a good guess for about this long, and a bad one after it.
 inline constexpr int64_t ticks_of_acceleration = 40;
 
+// The few attributes that a track carries, at the precision at which it does.
 struct Traits {
   Player owner = 0;
   int32_t radius = 0;
@@ -54,6 +57,9 @@ struct Track {
 
 // Exact as of the sky's tick, but with no acceleration.
 Track track_of(const Head& head, const Look& look, uint16_t shape, const Sky& sky);
+
+// Sets the attributes that a track carries. Health is in percent, and `kinds` has the name index of each shape.
+void unpack_traits(const Traits& traits, std::span<const uint32_t> kinds, Attributes& attributes);
 
 // A body no wider than the tolerance looks the same whichever way it faces.
 constexpr bool shows_facing(int32_t radius, int64_t tolerance) { return 2 * int64_t{radius} > tolerance; }

@@ -1,12 +1,13 @@
 #include "protocol/world/stream.h"
 
+#include <bit>
 #include <utility>
 
 namespace myriad::protocol {
 namespace {
 
 constexpr int stride_order = 4;
-constexpr int trait_order = 4;
+constexpr int attribute_order = 4;
 constexpr int tile_state_bits = 9;
 constexpr int64_t farthest_grain = int64_t{1} << (29 - grain_shift);
 
@@ -37,17 +38,19 @@ void write_change(BitWriter& out, const Change& change, const Appearance& from, 
     out.signed_number((to.at.x - from.at.x) >> grain_shift, stride_order);
     out.signed_number((to.at.y - from.at.y) >> grain_shift, stride_order);
   }
-  if (!out.flag(change.striking || to.target != from.target || to.traits != from.traits)) return;
+  if (!out.flag(change.striking || to.target != from.target || to.attributes() != from.attributes())) return;
   out.flag(change.striking);
   if (out.flag(to.target != from.target)) {
     Coding coding = {.names = &handles};
     write_id(out, to.target, coding);
   }
-  for (size_t trait = 0, next = 0; trait < to.traits.size(); ++trait) {
-    if (to.traits[trait] == from.traits[trait]) continue;
+  const auto words = std::bit_cast<AttributeWords>(to.attributes());
+  const auto base = std::bit_cast<AttributeWords>(from.attributes());
+  for (size_t word = 0, next = 0; word < words.size(); ++word) {
+    if (words[word] == base[word]) continue;
     out.flag(true);
-    out.number(trait - std::exchange(next, trait + 1));
-    out.signed_number(int64_t{to.traits[trait]} - from.traits[trait], trait_order);
+    out.number(word - std::exchange(next, word + 1));
+    out.signed_number(int64_t{words[word]} - base[word], attribute_order);
   }
   out.flag(false);
 }
@@ -66,18 +69,21 @@ Change read_change(BitReader& in, const Appearance& from, const IdNames& handles
     Coding coding = {.names = &handles};
     to.target = read_id(in, coding);
   }
-  for (size_t trait = 0; in.flag(); ++trait) {
-    trait += static_cast<size_t>(in.number_up_to(to.traits.size()));
-    if (trait >= to.traits.size()) in.fail("an entity has no such trait");
+  auto words = std::bit_cast<AttributeWords>(from.attributes());
+  for (size_t word = 0; in.flag(); ++word) {
+    word += static_cast<size_t>(in.number_up_to(words.size()));
+    if (word >= words.size()) in.fail("an entity has no such attribute");
     if (!in.ok()) break;
-    to.traits[trait] = static_cast<int32_t>(to.traits[trait] + unzigzag(in.number_up_to(1ULL << 33U, trait_order)));
+    words[word] = static_cast<int32_t>(words[word] + unzigzag(in.number_up_to(1ULL << 33U, attribute_order)));
   }
+  static_cast<Attributes&>(to) = std::bit_cast<Attributes>(words);
   return change;
 }
 
 uint64_t checksum_of(Id id, const Appearance& appearance) {
   uint64_t hash = hash_of(id, appearance.at.x, appearance.at.y, appearance.target);
-  for (const int32_t trait : appearance.traits) hash = hash * 31 + static_cast<uint32_t>(trait);
+  for (const int32_t word : std::bit_cast<AttributeWords>(appearance.attributes()))
+    hash = hash * 31 + static_cast<uint32_t>(word);
   return scramble(hash);
 }
 

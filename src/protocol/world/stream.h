@@ -10,11 +10,10 @@
 // Handles are freed at the end of a packet. No field counts ticks or packets, so nothing wraps.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
+#include "protocol/attributes.h"
 #include "schema/binary.h"
-#include "sim/game/look.h"
 #include "terrain/chunk.h"
 
 namespace myriad::protocol {
@@ -30,28 +29,12 @@ inline constexpr int handle_order = 8;
 inline constexpr int32_t grain_shift = tile_shift - 5;
 constexpr Point on_grain(Point at) { return Point{at.x >> grain_shift, at.y >> grain_shift} * (1 << grain_shift); }
 
-// A `Look`, as far as one viewer is shown it.
-struct Appearance {
-  // Those that change most come first.
-  enum Trait : uint8_t {
-    health,
-    activity,  // This and `kind` are numbers of names.
-    idle,
-    progress,
-    variant,
-    veiled,
-    kind,
-    owner,
-    radius,
-    most_health,
-    banner,
-    first_detail
-  };
-
+// An entity as one viewer is shown it.
+struct Appearance : Attributes {
   Point at;
   Id target = Id::none;
-  std::array<int32_t, first_detail + most_details> traits{};
 
+  const Attributes& attributes() const { return *this; }
   bool operator==(const Appearance&) const = default;
 };
 

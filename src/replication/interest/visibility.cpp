@@ -108,35 +108,22 @@ void Visibility::scan(const Survey& survey, const Region& region, protocol::Sigh
 }
 
 void Visibility::record(VisibleEntity& entity, const Head& head, const Look& look) {
-  using protocol::Appearance;
   entity.id = head.id;
   entity.in_sight = true;
   entity.striking = look.striking;
   entity.now.at = protocol::on_grain(head.at);
   entity.now.target = look.target;
-  auto& traits = entity.now.traits;
-  traits[Appearance::health] = look.health;
-  traits[Appearance::progress] = look.progress;
-  traits[Appearance::variant] = look.variant;
-  traits[Appearance::veiled] = look.veiled ? 1 : 0;
-  traits[Appearance::kind] = number_for(look.kind, traits[Appearance::kind]);
-  traits[Appearance::owner] = static_cast<int32_t>(head.owner);
-  traits[Appearance::radius] = look.radius;
-  traits[Appearance::most_health] = look.most_health;
-  traits[Appearance::banner] = static_cast<int32_t>(look.banner);
-  if (head.owner != player_) return;
-  traits[Appearance::activity] = number_for(look.activity, traits[Appearance::activity]);
-  traits[Appearance::idle] = head.idle ? 1 : 0;
-  std::ranges::copy(look.details, traits.begin() + Appearance::first_detail);
+  protocol::pack_attributes(entity.now, {head, look}, head.owner == player_,
+                            [this](std::string_view name, uint32_t last) { return number_for(name, last); });
 }
 
-int32_t Visibility::number_for(std::string_view name, int32_t last) {
+uint32_t Visibility::number_for(std::string_view name, uint32_t last) {
   name = name.substr(0, protocol::most_name_bytes);
-  if (names_[static_cast<size_t>(last)] == name) return last;
+  if (names_[last] == name) return last;
   const auto number = static_cast<size_t>(std::ranges::find(names_, name) - names_.begin());
   if (number == protocol::most_names) return 0;
   if (number == names_.size()) names_.emplace_back(name);
-  return static_cast<int32_t>(number);
+  return static_cast<uint32_t>(number);
 }
 
 }  // namespace myriad

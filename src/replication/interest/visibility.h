@@ -69,7 +69,7 @@ class Visibility {
   void lose_sight_of(ScannedRegion& scanned);
   void scan(const Survey& survey, const Region& region, protocol::SightSources& eyes, ScannedRegion& scanned);
   void record(VisibleEntity& entity, const Head& head, const Look& look);
-  int32_t number_for(std::string_view name, int32_t last);
+  uint32_t number_for(std::string_view name, uint32_t last);
 
   Player player_;
   std::vector<Player> party_;

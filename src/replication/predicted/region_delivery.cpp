@@ -5,7 +5,6 @@
 
 #include "protocol/session/frames.h"
 
-#include "/tmp/repl_hash.h"
 namespace myriad {
 namespace {
 
@@ -144,7 +143,7 @@ std::vector<Packet> RegionDelivery::finish_tick() {
   backfills_.finish_tick(channels_, packets);
   context_.encodings.end_tick();
   context_.generated_terrain.trim(most_generated_chunks);
-  throwaway_hash.add(packets); return packets;
+  return packets;
 }
 
 }  // namespace myriad

@@ -2,7 +2,6 @@
 
 #include "protocol/session/frames.h"
 
-#include "/tmp/repl_hash.h"
 namespace myriad {
 
 std::string SpaceReplicator::add_viewer(const ViewerInfo& viewer, const ViewSettings& settings) {
@@ -67,7 +66,7 @@ std::vector<Packet> SpaceReplicator::finish_tick() {
   for (size_t index = 0; index < streamed.size(); ++index) {
     for (std::string& frame : frames[index]) packets.push_back({streamed[index].first, std::move(frame), false});
   }
-  throwaway_hash.add(packets); return packets;
+  return packets;
 }
 
 }  // namespace myriad

@@ -109,9 +109,9 @@ std::vector<Stream::Pending> Stream::prioritise() {
       return !entity->dirty;
     }
     entity->ticks_move_waited = held && entity->now.at != entity->sent.at ? entity->ticks_move_waited + 1 : 0;
-    const bool own = entity->now.traits[Appearance::owner] == static_cast<int32_t>(player_);
+    const bool own = entity->now.owner == player_;
     own_missing_ += own && !entity->handle ? 1 : 0;
-    const bool news = !held || entity->now.traits != entity->sent.traits;
+    const bool news = !held || entity->now.attributes() != entity->sent.attributes();
     const uint64_t weight = uint64_t{own ? 3U : entity->near ? 2U : 1U} * (news ? 2 : 1);
     pending.push_back({entity->in_sight ? ++entity->ticks_waited * weight : UINT64_MAX, entity});
     return false;
@@ -155,8 +155,8 @@ bool Stream::add(Draft& draft, VisibleEntity& entity) {
   }
   BitWriter state_bits;
   Value state;
-  if (entity.in_sight && change.to.traits[Appearance::owner] == static_cast<int32_t>(player_) &&
-      (enters || change.to.traits[Appearance::activity] != entity.sent.traits[Appearance::activity])) {
+  if (entity.in_sight && change.to.owner == player_ &&
+      (enters || change.to.activity != entity.sent.activity)) {
     state = own_state(world_, entity.id);
     write_state(state_bits, draft, handle, state);
   }
@@ -237,7 +237,7 @@ Stream::Update Stream::write_update(int64_t most_bytes, bool with_checksum) {
   for (const auto& [entity, handle] : draft.entered) {
     entity->handle = handle;
     by_handle_[handle] = entity;
-    update.owners.push_back(static_cast<Player>(entity->now.traits[Appearance::owner]));
+    update.owners.push_back(entity->now.owner);
   }
   if (out.flag(with_checksum)) out.bits(checksum(), protocol::checksum_bits);
   return update;

@@ -1,9 +1,7 @@
 // Reads the packed bodies of a world in space. Lengths are metres from the followed body, along the world's axes.
 import { Quaternion, Vector3 } from "three";
 import type { Offset } from "../audio/offset";
-
-const bytesEach = 96;
-const flag = { beaming: 1, destroyed: 2, hidden: 4 };
+import { offsetsOf, openEntities } from "../net/entity_buffer";
 
 export interface Body {
   /** "0" for what is too brief to have one. */
@@ -30,28 +28,36 @@ export interface Body {
 }
 
 export function readBodies(packed: ArrayBuffer, names: readonly string[]): Body[] {
-  const bytes = new DataView(packed);
-  const single = (at: number) => bytes.getFloat32(at, true);
-  const double = (at: number) => bytes.getFloat64(at, true);
-  const triple = (at: number) => new Vector3(single(at), single(at + 4), single(at + 8));
+  const buffer = openEntities(packed);
+  if (!buffer) return [];
+  const { layout, words, ids, motions } = buffer;
+  const word = offsetsOf(layout.entity, ["id", "flags", "radius", "owner", "kind", "health", "variant", "veiled"], 4);
+  const byte = offsetsOf(layout.motion, ["at", "velocity", "facing", "spin", "handle"], 1);
+  const single = (at: number): number => motions.getFloat32(at, true);
+  const double = (at: number): number => motions.getFloat64(at, true);
+  const triple = (at: number): Vector3 => new Vector3(single(at), single(at + 4), single(at + 8));
   const bodies: Body[] = [];
-  for (let at = 0; at < packed.byteLength; at += bytesEach) {
-    const flags = bytes.getUint8(at + 88);
+  for (let nth = 0; nth < motions.byteLength / layout.motion.bytes; nth++) {
+    const entity = (nth * layout.entity.bytes) / 4;
+    const motion = nth * layout.motion.bytes;
+    const at = motion + byte.at;
+    const facing = motion + byte.facing;
+    const flags = words[entity + word.flags];
     bodies.push({
-      id: String(bytes.getBigUint64(at, true)),
-      position: new Vector3(double(at + 8), double(at + 16), double(at + 24)),
-      velocity: triple(at + 32),
-      facing: new Quaternion(single(at + 48), single(at + 52), single(at + 56), single(at + 44)).normalize(),
-      spin: triple(at + 60),
-      radius: single(at + 72),
-      owner: bytes.getUint32(at + 76, true),
-      handle: bytes.getUint32(at + 80, true),
-      shape: names[bytes.getUint16(at + 84, true)],
-      health: bytes.getUint8(at + 86),
-      variant: bytes.getUint8(at + 87),
-      beaming: (flags & flag.beaming) !== 0,
-      destroyed: (flags & flag.destroyed) !== 0,
-      hidden: (flags & flag.hidden) !== 0,
+      id: String(ids[(entity + word.id) / 2]),
+      position: new Vector3(double(at), double(at + 8), double(at + 16)),
+      velocity: triple(motion + byte.velocity),
+      facing: new Quaternion(single(facing + 4), single(facing + 8), single(facing + 12), single(facing)).normalize(),
+      spin: triple(motion + byte.spin),
+      radius: words[entity + word.radius] / layout.stepsPerMetre,
+      owner: words[entity + word.owner],
+      handle: motions.getUint32(motion + byte.handle, true),
+      shape: names[words[entity + word.kind]],
+      health: words[entity + word.health],
+      variant: words[entity + word.variant],
+      beaming: (flags & layout.flags.striking) !== 0,
+      destroyed: (flags & layout.flags.dying) !== 0,
+      hidden: words[entity + word.veiled] !== 0,
     });
   }
   return bodies;

@@ -1,4 +1,5 @@
 // The C++ client, through src/client/capi/c_interface.h. It lasts across connections, to resend what was not answered.
+import { packEntities } from "../net/entity_buffer";
 import type { Message, Status } from "../net/messages";
 
 interface Exports {
@@ -15,7 +16,9 @@ interface Exports {
   myriad_client_next_reply(client: number): number;
   myriad_client_next_job(client: number): number;
   myriad_job_answer(client: number, work: number, size: number, willing: number): number;
+  myriad_client_layout(client: number): number;
   myriad_client_entities(client: number): number;
+  myriad_client_motions(client: number): number;
   myriad_client_status(client: number): number;
   myriad_client_settings(client: number): number;
   myriad_client_record(client: number, player: number): number;
@@ -33,6 +36,7 @@ const decoder = new TextDecoder();
 export class WasmClient {
   private readonly c: Exports;
   private readonly handle: number;
+  private readonly layoutJson: Uint8Array;
 
   /** Each client has its own instance, so nothing that went wrong in one reaches the next. */
   constructor(module: WebAssembly.Module) {
@@ -46,6 +50,7 @@ export class WasmClient {
     this.c = new WebAssembly.Instance(module, { wasi_snapshot_preview1: system }).exports as unknown as Exports;
     this.c._initialize();
     this.handle = this.c.myriad_client_open();
+    this.layoutJson = this.copy(this.c.myriad_client_layout(this.handle));
   }
 
   /** Throws if the frame makes no sense. */
@@ -85,8 +90,11 @@ export class WasmClient {
     return frame;
   }
 
+  /** For `openEntities`. */
   entities(): ArrayBuffer {
-    return this.copy(this.c.myriad_client_entities(this.handle)).buffer;
+    // Asking for the motions neither moves the entities nor grows the memory.
+    const entities = this.borrow(this.c.myriad_client_entities(this.handle));
+    return packEntities(entities, this.borrow(this.c.myriad_client_motions(this.handle)), this.layoutJson);
   }
 
   /** Call after `entities`, so that it has their names. There is none in the lobby. */
@@ -151,7 +159,11 @@ export class WasmClient {
   }
 
   private copy(lent: number): Uint8Array<ArrayBuffer> {
+    return this.borrow(lent).slice();
+  }
+
+  private borrow(lent: number): Uint8Array<ArrayBuffer> {
     const [address, size] = new Uint32Array(this.c.memory.buffer, lent >>> 0, 2);
-    return new Uint8Array(this.c.memory.buffer, address, size).slice();
+    return new Uint8Array(this.c.memory.buffer, address, size);
   }
 }

@@ -1,0 +1,17 @@
+// What the replicas that simulate a tile map have in common.
+#pragma once
+
+#include "client/view/draw_list.h"
+#include "schema/json.h"
+#include "sim/world.h"
+
+namespace myriad {
+
+size_t population_of(const World& world);
+// Replaces the list's entities with the world's, and those that died on its last tick.
+void list_simulated_entities(DrawList& list, const World& world, Player viewer);
+// Marks which of the first `count` entities the viewer sees. All the list's friendly entities give sight.
+void mark_in_sight(DrawList& list, size_t count, const World& world, Player viewer);
+void add_map_status(Json& status, const World& world);
+
+}  // namespace myriad
