@@ -3,12 +3,12 @@
 
 #include "client/capi/c_interface.h"
 #include "games.h"
+#include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
-#include "sim/tick/partitions.h"
 
 namespace {
 
-std::optional<myriad::Partitions> world;
+std::optional<myriad::PartitionedWorld> world;
 
 const MyriadBytes* lend(std::string text) {
   static std::string kept;

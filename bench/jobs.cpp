@@ -25,7 +25,7 @@ std::unique_ptr<World> world_of_neutral_realms(Player realms, std::optional<int6
   charter.seats.scripted = realms;
   auto world = std::make_unique<World>(usual->game(), std::move(charter), usual->terrain());
   for (const Region* region : Survey(*usual).regions()) world->put_region(region->key, region->entity_copies());
-  world->restore(usual->backstage(), 0);
+  world->restore(usual->globals(), 0);
   return world;
 }
 

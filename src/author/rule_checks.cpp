@@ -10,8 +10,8 @@
 #include "schema/inspect.h"
 #include "server/thread_pool.h"
 #include "sim/game/script.h"
+#include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
-#include "sim/tick/partitions.h"
 
 namespace myriad::author {
 namespace {
@@ -87,9 +87,9 @@ std::optional<Breach> out_of_bounds(const World& world) {
         inspect(near_message.body.type(), near_message.body.data());
     }
   }
-  for (const auto& [id, state] : world.backstage().services)
+  for (const auto& [id, state] : world.globals().services)
     inspect(*world.game().services[service_of(id)].type, state.get());
-  for (const auto& due : world.backstage().far_messages) {
+  for (const auto& due : world.globals().far_messages) {
     for (const FarMessage& far_message : due.second) inspect(far_message.body.type(), far_message.body.data());
   }
   return breach;
@@ -135,9 +135,9 @@ std::optional<Breach> check_threads(const Trial& trial) {
   Backwards backwards;
   const std::unique_ptr<Parallel> threads = start_threads(threads_tried);
   const std::unique_ptr<World> plain = trial.make_world();
-  Partitions divided(trial.make_world(), partitions_tried);
+  PartitionedWorld divided(trial.make_world(), partitions_tried);
   divided.step_idle_regions(true);
-  Partitions reversed(trial.make_world(), 1);
+  PartitionedWorld reversed(trial.make_world(), 1);
   divided.run_on(*threads);
   reversed.run_on(backwards);
   for (Tick tick = 0; tick < trial.ticks; ++tick) {

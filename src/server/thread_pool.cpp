@@ -19,7 +19,7 @@ class ThreadPool : public Parallel {
         allowance_(tbb::global_control::max_allowed_parallelism, std::max(count, core_count())),
         arena_(static_cast<int>(count)) {}
 
-  size_t lanes() const override { return count_; }
+  size_t thread_count() const override { return count_; }
 
   void for_each(size_t count, const Work& work) override {
     if (count <= 1) {
@@ -28,8 +28,8 @@ class ThreadPool : public Parallel {
     }
     arena_.execute([&] {
       tbb::parallel_for(tbb::blocked_range<size_t>(0, count), [&](const tbb::blocked_range<size_t>& range) {
-        const auto lane = static_cast<size_t>(tbb::this_task_arena::current_thread_index());
-        for (size_t index = range.begin(); index != range.end(); ++index) work(index, lane);
+        const auto thread = static_cast<size_t>(tbb::this_task_arena::current_thread_index());
+        for (size_t index = range.begin(); index != range.end(); ++index) work(index, thread);
       });
     });
   }

@@ -1,98 +1,192 @@
-// A world's upkeep between ticks. The tick itself is in world_step.cpp and world_commit.cpp.
 #include "sim/world.h"
 
-#include "sim/tick/world_lane.h"
+#include <algorithm>
+#include <utility>
+
+#include "sim/mail/mail_checks.h"
+#include "sim/places/arbiter.h"
+#include "sim/query/survey.h"
+#include "sim/tick/committer.h"
+#include "sim/tick/mail_router.h"
+#include "sim/tick/peers.h"
+#include "sim/tick/region_scheduler.h"
+#include "sim/tick/rule_runner.h"
 
 namespace myriad {
+namespace {
+
+// About 170 MB of generated ground.
+constexpr size_t most_cached_chunks = size_t{1} << 17U;
+constexpr Tick ticks_between_trims = 64;
+
+}  // namespace
+
+// The stages of a tick, in order.
+struct World::Pipeline {
+  Pipeline(const World& world, RegionStore& store)
+      : scheduler(world.game(), store),
+        router(world, scheduler),
+        runner(world, store),
+        committer(world.game(), store, scheduler) {}
+
+  RegionScheduler scheduler;
+  std::vector<FarMessage> landing;
+  Arbitration arbitration;
+  MailRouter router;
+  RuleRunner runner;
+  Committer committer;
+};
 
 World::World(const Game& game, Charter charter, const Terrain& terrain, Tick tick)
-    : game_(game), charter_(std::move(charter)), terrain_(terrain), tick_(tick) {}
+    : game_(game),
+      charter_(std::move(charter)),
+      terrain_(terrain),
+      tick_(tick),
+      store_(game),
+      pipeline_(std::make_unique<Pipeline>(*this, store_)) {}
 
 World::~World() = default;
 
-Region& World::region_at(const RegionKey& key) {
-  if (Region* found = regions_.find(key)) return *found;
-  Region& region = regions_.add(game_, key);
-  region.owned = owns(key);
-  if (const auto watch = watched_.find(key); watch != watched_.end()) region.unknown_to_a_viewer = watch->second;
-  return region;
+std::span<Region* const> World::stepped_regions() const { return pipeline_->scheduler.active(); }
+std::span<const FarMessage> World::far_messages_landed() const { return pipeline_->landing; }
+std::span<const Region* const> World::changed_regions() const { return pipeline_->committer.changed(); }
+
+void World::step(std::vector<Input> inputs) {
+  begin_tick(std::move(inputs));
+  deliver_mail(peers_ != nullptr ? peers_->arbitration() : arbitrate(Survey(*this), pipeline_->landing));
+  run_services();
+  pipeline_->runner.run_regions(pipeline_->scheduler.activate_queued(),
+                                peers_ != nullptr ? OldRows::keep_until_commit : OldRows::release_early);
+  pipeline_->runner.collect(produced_);
+  if (peers_ != nullptr) peers_->complete(produced_);
 }
 
-void World::schedule(Region& region) {
-  if (region.owned) scheduled_.emplace_back(stepping_order(region.key), &region);
+void World::begin_tick(std::vector<Input> inputs) {
+  ++tick_;
+  store_.prepare_for_threads(parallel_->thread_count());
+  mail_filter_.begin_tick(inputs);
+  std::vector<FarMessage>& landing = pipeline_->landing = std::move(inputs);
+  if (auto due = globals_.far_messages.extract(tick_)) move_all(due.mapped(), landing);
+  check_landing(game_, charter_.settings, landing, produced_.incidents);
 }
 
-void World::unsettle(Region& region) {
-  region.unsettled = true;
-  schedule(region);
+void World::step_interior(Arbitration arbitration) {
+  deliver_mail(std::move(arbitration));
+  run_services();
+  pipeline_->runner.run_regions(pipeline_->scheduler.activate_interior(), OldRows::keep_until_commit);
 }
 
-void World::schedule_around(const RegionKey& key) {
-  for (size_t side = 0; side < game_.sides_of(key); ++side) {
-    if (Region* region = regions_.find(key.beside(side))) unsettle(*region);
+void World::step_border() {
+  pipeline_->runner.run_regions(pipeline_->scheduler.activate_queued(), OldRows::keep_until_commit);
+  pipeline_->runner.collect(produced_);
+}
+
+void World::deliver_mail(Arbitration arbitration) {
+  move_all(arbitration.far_messages, pipeline_->landing);
+  for (Notice& notice : arbitration.notices) {
+    if (owns_services_of(notice.player)) produced_.notices.push_back(std::move(notice));
   }
+  if (arbitration.atlas) put_atlas(std::move(*arbitration.atlas));
+  pipeline_->arbitration = std::move(arbitration);
+
+  for (const FarMessage& far_message : pipeline_->landing) {
+    if (apply_to_world(far_message.body)) continue;
+    for (const Id record : pipeline_->router.route(far_message, produced_.crossings))
+      apply_to_record(record, far_message.body);
+  }
+  pipeline_->scheduler.begin_tick(tick_);
+  if (step_idle_regions_) pipeline_->scheduler.wake_all();
 }
 
-void World::schedule_alarm(const Region& region) {
-  if (region.owned && region.alarm > tick_ + 1) alarms_.emplace(region.alarm, region.key);
+bool World::apply_to_world(const Value& body) {
+  if (const auto* edit = body.as<GroundEdit>()) {
+    edit_ground(*edit);
+  } else if (const auto* laid = body.as<GroundLaid>()) {
+    lay_ground(*laid);
+  } else if (&body.type() == game_.settings) {
+    charter_.settings = body;
+    // Any wake check may now answer differently.
+    pipeline_->scheduler.wake_all();
+  } else {
+    return false;
+  }
+  return true;
 }
 
-void World::limit_to(Share share) {
-  share_ = std::move(share);
-  ++revision_;
-  changed_.clear();
-  std::erase_if(scheduled_, [&](const auto& entry) { return !owns(entry.second->key); });
+void World::apply_to_record(Id record, const Value& body) {
+  if (&body.type() == game_.services[service_of(record)].type) put_record(player_of(record), body.data());
+  if (body.as<Removal>() != nullptr) put_record(player_of(record), nullptr);
+}
+
+void World::run_services() {
+  pipeline_->runner.begin_tick(pipeline_->arbitration.relocations, mail_filter_);
+  pipeline_->runner.run_services(pipeline_->router.take_service_inboxes(globals_.services));
+}
+
+void World::commit() {
+  pipeline_->committer.commit(tick_, produced_, *parallel_);
+  std::ranges::stable_sort(produced_.far_messages, {}, &FarMessage::sender);
+  for (FarMessage& far_message : produced_.far_messages) post(std::move(far_message));
+  produced_.far_messages.clear();
+  notices_ = std::exchange(produced_.notices, {});
+  std::ranges::stable_sort(notices_, {}, &Notice::player);
+  incidents_ = std::exchange(produced_.incidents, {});
+  if (has_report_.exchange(false)) incidents_.push_back(report_);
+  std::ranges::stable_sort(incidents_, {}, &Incident::culprit);
+  deaths_ += std::exchange(produced_.deaths, 0);
+  turns_taken_ += std::exchange(produced_.turns, 0);
+  if (tick_ % ticks_between_trims == 0) {
+    terrain_.trim(most_cached_chunks);
+    store_.free_spare_rooms();
+  }
+  if (peers_ != nullptr) peers_->committed();
+}
+
+void World::report(Incident incident) const {
+  if (!has_report_.exchange(true)) report_ = std::move(incident);
+}
+
+void World::limit_to(WorldScope scope) {
+  store_.limit_to(std::move(scope.region));
+  store_.next_revision();
+  pipeline_->committer.forget_changes();
+  pipeline_->scheduler.dequeue_if([&](const Region& region) { return !owns(region.key); });
   std::vector<RegionKey> dropped;
-  for (Region* region : regions_.all()) {
+  for (Region* region : regions().all()) {
     if (region->owned && owns(region->key)) continue;
     dropped.push_back(region->key);
-    regions_.erase(*region);
+    store_.map().erase(*region);
   }
-  for (const RegionKey& key : dropped) schedule_around(key);
-  if (!share_.services) return;
-  std::erase_if(backstage_.services, [&](const auto& entry) {
-    return !game_.is_shared(entry.first) && !share_.services(player_of(entry.first));
+  for (const RegionKey& key : dropped) pipeline_->scheduler.wake_around(key);
+
+  owns_services_ = std::move(scope.services);
+  std::erase_if(globals_.services, [&](const auto& entry) {
+    return !game_.is_shared(entry.first) && !owns_services_of(player_of(entry.first));
   });
 }
 
 void World::put_region(const RegionKey& key, std::vector<EntityCopy> entities) {
-  ++revision_;
-  changed_.clear();
-  if (Region* old = regions_.find(key)) {
-    if (old->owned) std::erase_if(scheduled_, [&](const auto& entry) { return entry.second == old; });
-    regions_.erase(*old);
+  RegionScheduler& scheduler = pipeline_->scheduler;
+  store_.next_revision();
+  pipeline_->committer.forget_changes();
+  if (Region* old = regions().find(key)) {
+    if (old->owned) scheduler.dequeue_if([&](const Region& region) { return &region == old; });
+    store_.map().erase(*old);
   }
-  if (!entities.empty()) {
-    Region& region = region_at(key);
-    for (const EntityCopy& entity : entities) regions_.enrol(region, entity.head().id, entity.head().owner);
-    region.arrivals = std::move(entities);
-    SpareRoom none;
-    region.commit(none);
-    region.revision = revision_;
-    schedule_alarm(region);
-  }
-  schedule_around(key);
+  if (!entities.empty()) scheduler.set_alarm(store_.add(key, std::move(entities)), tick_);
+  scheduler.wake_around(key);
 }
 
-void World::put_strip(const RegionKey& key, std::vector<EntityCopy> entities, const Bounds& bounds) {
+void World::put_border_copy(const RegionKey& key, std::vector<EntityCopy> entities, const Bounds& bounds) {
   put_region(key, std::move(entities));
-  if (Region* copy = regions_.find(key)) copy->bounds = bounds;
+  if (Region* copy = regions().find(key)) copy->bounds = bounds;
 }
 
-void World::put_service(Id id, std::shared_ptr<void> state) {
-  if (state) {
-    backstage_.services[id] = std::move(state);
-  } else {
-    backstage_.services.erase(id);
-  }
-}
-
-void World::note_ground_change(ChunkKey key) {
-  const RegionKey centre = {.y = key.y, .x = key.x};
-  for (size_t side = 0; side < regions_around; ++side) {
-    if (Region* region = regions_.find(centre.beside(side))) region->ground.reset();
-  }
-  schedule_around(centre);
+void World::correct(const RegionKey& key, std::vector<EntityUpdate> corrections) {
+  Region* region = regions().find(key);
+  if (region == nullptr || corrections.empty()) return;
+  region->corrections = std::move(corrections);
+  pipeline_->scheduler.enqueue(*region);
 }
 
 void World::put_chunk(ChunkKey key, const Chunk& chunk) {
@@ -105,8 +199,44 @@ void World::forget_chunk(ChunkKey key) {
   note_ground_change(key);
 }
 
+void World::lay_ground(const GroundLaid& laid) {
+  Chunk chunk;
+  if (laid.tiles.size() != chunk.tiles.size()) return forget_chunk(laid);
+  for (size_t nth = 0; nth < laid.tiles.size(); ++nth) chunk.tiles[nth].bits = laid.tiles[nth];
+  put_chunk(laid, chunk);
+}
+
+void World::edit_ground(const GroundEdit& edit) {
+  if (edit.repaint != 0) {
+    terrain_.repaint(edit, edit.repaint, static_cast<Ground>(edit.paint));
+  } else {
+    terrain_.set_built(edit, edit.built);
+  }
+  const ChunkKey first = chunk_of_tile(edit.x, edit.y);
+  const ChunkKey last = chunk_of_tile(edit.x + edit.width - 1, edit.y + edit.height - 1);
+  for (int32_t y = first.y; y <= last.y; ++y) {
+    for (int32_t x = first.x; x <= last.x; ++x) note_ground_change({x, y});
+  }
+}
+
+void World::note_ground_change(ChunkKey key) {
+  const RegionKey centre = {.y = key.y, .x = key.x};
+  for (size_t side = 0; side < regions_around; ++side) {
+    if (Region* region = regions().find(centre.beside(side))) region->ground.reset();
+  }
+  pipeline_->scheduler.wake_around(centre);
+}
+
+void World::put_service(Id id, std::shared_ptr<void> state) {
+  if (state) {
+    globals_.services[id] = std::move(state);
+  } else {
+    globals_.services.erase(id);
+  }
+}
+
 const Atlas& World::atlas() const {
-  const auto& services = backstage_.services;
+  const auto& services = globals_.services;
   const auto found = game_.atlas_service ? services.find(service_id(*game_.atlas_service, 0)) : services.end();
   return *static_cast<const Atlas*>(found != services.end() ? found->second.get() : type_of<Atlas>().blank);
 }
@@ -114,7 +244,7 @@ const Atlas& World::atlas() const {
 // Replaced and never changed, because partitions start out sharing one.
 void World::put_atlas(Atlas atlas) {
   if (game_.atlas_service)
-    backstage_.services[service_id(*game_.atlas_service, 0)] = std::make_shared<Atlas>(std::move(atlas));
+    globals_.services[service_id(*game_.atlas_service, 0)] = std::make_shared<Atlas>(std::move(atlas));
 }
 
 void World::put_record(Player player, const void* record) {
@@ -122,46 +252,26 @@ void World::put_record(Player player, const void* record) {
   const Id id = service_id(*game_.record_service, player);
   if (record == nullptr) {
     records_.erase(player);
-    backstage_.services.erase(id);
+    globals_.services.erase(id);
   } else {
-    records_[player] = (backstage_.services[id] = game_.services[*game_.record_service].type->copy(record)).get();
+    records_[player] = (globals_.services[id] = game_.services[*game_.record_service].type->copy(record)).get();
   }
   // Any wake check in or beside the player's regions may now answer differently.
-  for (const Region* region : regions_.held_by(player)) schedule_around(region->key);
-  if (!share_.region) return;
-  for (const Region* region : regions_.all()) {
+  for (const Region* region : regions().held_by(player)) pipeline_->scheduler.wake_around(region->key);
+  if (!store_.is_limited()) return;
+  for (const Region* region : regions().all()) {
     if (!region->owned && std::ranges::count(region->owners, player, &OwnerCount::owner) != 0)
-      schedule_around(region->key);
+      pipeline_->scheduler.wake_around(region->key);
   }
 }
 
-void World::correct(const RegionKey& key, std::vector<Outcome> corrections) {
-  Region* region = regions_.find(key);
-  if (region == nullptr || corrections.empty()) return;
-  region->corrections = std::move(corrections);
-  schedule(*region);
-}
+void World::post(FarMessage far_message) { globals_.far_messages[far_message.due].push_back(std::move(far_message)); }
 
-void World::watch(const RegionKey& key, RegionMask unknown_to_a_viewer) {
-  if (unknown_to_a_viewer == 0) {
-    watched_.erase(key);
-  } else {
-    watched_[key] = unknown_to_a_viewer;
-  }
-  if (Region* region = regions_.find(key)) region->unknown_to_a_viewer = unknown_to_a_viewer;
-}
-
-void World::report(Incident incident) const {
-  if (!has_report_.exchange(true)) report_ = std::move(incident);
-}
-
-void World::post(FarMessage far_message) { backstage_.far_messages[far_message.due].push_back(std::move(far_message)); }
-
-void World::restore(Backstage backstage, uint64_t deaths) {
-  backstage_ = std::move(backstage);
+void World::restore(GlobalState globals, uint64_t deaths) {
+  globals_ = std::move(globals);
   deaths_ = deaths;
   records_.clear();
-  for (const auto& [id, state] : backstage_.services) {
+  for (const auto& [id, state] : globals_.services) {
     if (game_.is_record(id)) records_[player_of(id)] = state.get();
   }
 }

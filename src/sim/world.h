@@ -6,21 +6,22 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
-#include "nav/navigator.h"
 #include "sim/game/game.h"
 #include "sim/mail/mail_filter.h"
-#include "sim/storage/region_map.h"
+#include "sim/storage/records.h"
 #include "sim/tick/parallel.h"
-#include "sim/tick/region_stepper.h"
+#include "sim/tick/region_store.h"
+#include "sim/tick/running_rule.h"
+#include "sim/tick/step_output.h"
 
 namespace myriad {
 
+struct Arbitration;
 class Peers;
+class Tracer;
 
 // What a world is made with. Only the settings can change afterwards, by an input.
 struct Charter {
@@ -30,7 +31,7 @@ struct Charter {
 };
 
 // Which regions and services a world steps. An empty test means all of them.
-struct Share {
+struct WorldScope {
   std::function<bool(const RegionKey&)> region;
   std::function<bool(Player)> services;
 };
@@ -47,14 +48,14 @@ class World {
   const Terrain& terrain() const { return terrain_; }
   const Records& records() const { return records_; }
   const Atlas& atlas() const;
-  const RegionMap& regions() const { return regions_; }
+  const RegionMap& regions() const { return store_.map(); }
   // The last tick that was begun.
   Tick tick() const { return tick_; }
   uint64_t deaths() const { return deaths_; }
   // How many rules have run since this object was made.
   uint64_t turns_taken() const { return turns_taken_; }
   // Rises with every change; a region that is at this revision changed in the last one.
-  uint64_t revision() const { return revision_; }
+  uint64_t revision() const { return store_.revision(); }
 
   // The entity or service whose rule the calling thread is in, for a crash handler to report. Otherwise none.
   static Id rule_running() { return detail::rule_running; }
@@ -74,17 +75,24 @@ class World {
     commit();
   }
 
-  // A tick is `step`, then `commit`. Between them the caller may read what the step produced and trade it with other
-  // partitions. Until then the previous tick still shows in every region that is watched, and in all of a partition.
+  // A tick is `step`, then `commit`. Between them the caller may read and change what the step produced. Until the
+  // commit, the previous tick still shows in every region that is watched, and in all of a divided world.
   void step(std::vector<Input> inputs);
-  std::span<Region* const> stepped_regions() const { return stepping_; }
-  std::span<const FarMessage> far_messages_landed() const { return landing_; }
-  // Crossings bound for regions outside this world's share are dropped at the commit.
+  // The phases of `step`, for a caller that must wait for other partitions between them: see `Partition`.
+  void begin_tick(std::vector<Input> inputs);
+  // Delivers the mail, and steps the services and the regions that read no border copy.
+  void step_interior(Arbitration arbitration);
+  // The border copies must now show the previous tick.
+  void step_border();
+
+  std::span<Region* const> stepped_regions() const;
+  std::span<const FarMessage> far_messages_landed() const;
+  // Crossings bound for regions outside this world's scope are dropped at the commit.
   StepOutput& produced() { return produced_; }
   const StepOutput& produced() const { return produced_; }
   void commit();
   // Those that the last commit changed. Good until a region is put or dropped.
-  std::span<const Region* const> changed_regions() const { return changed_; }
+  std::span<const Region* const> changed_regions() const;
   // From the last tick, in order of player.
   std::span<const Notice> notices() const { return notices_; }
   // From the last tick, in order of culprit.
@@ -94,17 +102,16 @@ class World {
 
   // The rest is for between ticks.
 
-  // Drops every border copy, and whatever is outside the share.
-  void limit_to(Share share);
-  // All the partitions, this one included. Moves between places are settled by looking at every one's previous tick.
-  void work_with(std::vector<const World*> parts) { parts_ = std::move(parts); }
-  // For partitions in other processes. They must outlive the world's last tick.
-  void work_with(Peers& peers) { peers_ = &peers; }
-  bool owns(const RegionKey& key) const { return !share_.region || share_.region(key); }
-  // Replaces a region's entities, which must all be inside it. Outside the share it becomes a read-only border copy.
+  // Drops every border copy, and whatever is outside the scope.
+  void limit_to(WorldScope scope);
+  // They must outlive the world's last tick.
+  void follow(Peers& peers) { peers_ = &peers; }
+  bool owns(const RegionKey& key) const { return store_.owns(key); }
+  bool owns_services_of(Player player) const { return !owns_services_ || owns_services_(player); }
+  // Replaces a region's entities, which must all be inside it. Outside the scope it becomes a read-only border copy.
   void put_region(const RegionKey& key, std::vector<EntityCopy> entities);
   // A border copy of only those entities that its neighbours can reach, with the bounds of them all.
-  void put_strip(const RegionKey& key, std::vector<EntityCopy> entities, const Bounds& bounds);
+  void put_border_copy(const RegionKey& key, std::vector<EntityCopy> entities, const Bounds& bounds);
   // Not for a record or the atlas. Null drops it.
   void put_service(Id id, std::shared_ptr<void> state);
   void put_chunk(ChunkKey key, const Chunk& chunk);
@@ -115,81 +122,53 @@ class World {
   // Null for a blank.
   void put_record(Player player, const void* record);
   // The next step uses these, in order of kind and rank, instead of running those entities' rules.
-  void correct(const RegionKey& key, std::vector<Outcome> corrections);
+  void correct(const RegionKey& key, std::vector<EntityUpdate> corrections);
   // Each step keeps evidence of the entities in this region that have any of these witnesses.
-  void watch(const RegionKey& key, RegionMask unknown_to_a_viewer);
+  void watch(const RegionKey& key, RegionMask unknown_to_a_viewer) { store_.watch(key, unknown_to_a_viewer); }
 
   // The state that is in no region. Every partition holds all the far messages, and all the published records.
-  struct Backstage {
+  struct GlobalState {
     std::map<Tick, std::vector<FarMessage>> far_messages;
     std::map<Id, std::shared_ptr<void>> services;
   };
-  const Backstage& backstage() const { return backstage_; }
-  void restore(Backstage backstage, uint64_t deaths);
+  const GlobalState& globals() const { return globals_; }
+  void restore(GlobalState globals, uint64_t deaths);
 
  private:
-  struct Lane;
-  struct ServiceWork {
-    Id id = Id::none;
-    void* state = nullptr;
-    std::vector<Mail> inbox;
-  };
+  struct Pipeline;
 
-  Region& region_at(const RegionKey& key);
-  void schedule(Region& region);
-  void unsettle(Region& region);
-  void schedule_around(const RegionKey& key);
-  void schedule_alarm(const Region& region);
-  void note_ground_change(ChunkKey key);
-  void land_far_messages(std::vector<Input> inputs);
-  void arbitrate();
+  void deliver_mail(Arbitration arbitration);
+  // False unless it is a change to the ground or the settings, which has no recipient.
+  bool apply_to_world(const Value& body);
+  void apply_to_record(Id record, const Value& body);
   void lay_ground(const GroundLaid& laid);
   void edit_ground(const GroundEdit& edit);
-  void change_settings(const Value& settings);
-  void choose_regions();
-  void take_scheduled();
-  void step_regions(size_t first, size_t end);
-  static void finish_reading(Region& region, SpareRoom& spare);
-  void step_interior_then_border();
-  void step_service(ServiceWork& work, Lane& lane);
-  void admit_crossings();
-  void commit_region(Region& region, Lane& lane) const;
-  void rouse_neighbours(Lane& lane) const;
+  void note_ground_change(ChunkKey key);
+  void run_services();
 
   const Game& game_;
   Charter charter_;
   Terrain terrain_;
   Tick tick_;
-  RegionMap regions_;
-  Backstage backstage_;
-  Records records_;  // They point into the backstage.
+  RegionStore store_;
+  GlobalState globals_;
+  Records records_;  // They point into the services of `globals_`.
   uint64_t deaths_ = 0;
 
-  Share share_;
-  std::vector<const World*> parts_ = {this};
+  std::function<bool(Player)> owns_services_;
   Peers* peers_ = nullptr;
   Tracer* tracer_ = nullptr;
   Parallel* parallel_ = &Parallel::serial();
   bool step_idle_regions_ = false;
-  uint64_t turns_taken_ = 0;
-  uint64_t revision_ = 0;
-  std::unordered_map<RegionKey, RegionMask, RegionKeyHash> watched_;
-  std::set<std::pair<Tick, RegionKey>> alarms_;
-  // For the coming step, with repeats. The number orders regions so that neighbours are stepped close together.
-  std::vector<std::pair<uint64_t, Region*>> scheduled_;
-  std::vector<std::unique_ptr<Lane>> lanes_;
+  MailFilter mail_filter_;
+  std::unique_ptr<Pipeline> pipeline_;
 
-  std::vector<Region*> stepping_;
-  std::vector<const Region*> changed_;
-  std::vector<FarMessage> landing_;
-  std::vector<Relocation> relocations_;
-  std::vector<ServiceWork> service_work_;
   StepOutput produced_;
+  uint64_t turns_taken_ = 0;
   std::vector<Notice> notices_;
   std::vector<Incident> incidents_;
   mutable std::atomic<bool> has_report_ = false;
   mutable Incident report_;
-  MailFilter mail_filter_;
 };
 
 }  // namespace myriad

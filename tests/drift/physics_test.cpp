@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
-#include "sim/tick/partitions.h"
 #include "support/drift_worlds.h"
 
 namespace myriad::testing {
@@ -202,7 +202,7 @@ TEST(OrbitalSpeed, TwoShipsKeepFormationAndThenFight) {
 // Work in an order that no thread pool would choose.
 class Backwards : public Parallel {
  public:
-  size_t lanes() const override { return 3; }
+  size_t thread_count() const override { return 3; }
   void for_each(size_t count, const Work& work) override {
     for (size_t index = count; index-- > 0;) work(index, index % 3);
   }
@@ -223,7 +223,7 @@ TEST(Swarm, HasOneHashHoweverItIsSteppedDividedOrSaved) {
   EXPECT_EQ(Survey(*loaded).hash(), hash);
 
   Backwards backwards;
-  Partitions parts(drift_scenario("swarm", 400), 3);
+  PartitionedWorld parts(drift_scenario("swarm", 400), 3);
   parts.run_on(backwards);
   for (int tick = 0; tick < ticks; ++tick) parts.advance_scripted();
   EXPECT_EQ(parts.survey().hash(), hash);

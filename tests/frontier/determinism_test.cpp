@@ -1,12 +1,12 @@
+#include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
-#include "sim/tick/partitions.h"
 #include "support/realm_worlds.h"
 #include "watching.h"
 
 namespace myriad::testing {
 namespace {
 
-std::vector<uint64_t> hashes_of(Partitions& world, int ticks) {
+std::vector<uint64_t> hashes_of(PartitionedWorld& world, int ticks) {
   std::vector<uint64_t> hashes;
   for (int tick = 0; tick < ticks; ++tick) {
     world.advance_scripted();
@@ -22,10 +22,10 @@ std::unique_ptr<World> reloaded(const Survey& survey) {
   return std::move(*loaded);
 }
 
-// Hands out the work backwards, and over several lanes.
+// Hands out the work backwards, and over several threads.
 class Shuffled : public Parallel {
  public:
-  size_t lanes() const override { return 3; }
+  size_t thread_count() const override { return 3; }
   void for_each(size_t count, const Work& work) override {
     for (size_t index = count; index-- > 0;) work(index, static_cast<size_t>(scramble(index + ++calls_) % 3));
   }
@@ -48,7 +48,7 @@ class Determinism : public ::testing::TestWithParam<Workload> {
     return scenario(GetParam().name, GetParam().units, 7);
   }
   static std::vector<uint64_t> reference() {
-    Partitions world(start(), 1);
+    PartitionedWorld world(start(), 1);
     return hashes_of(world, GetParam().ticks);
   }
 };
@@ -62,7 +62,7 @@ TEST_P(Determinism, OrderOfWorkIdleRegionsAndPartitionsChangeNothing) {
   const std::vector<uint64_t> expected = reference();
   Shuffled shuffled;
   for (const size_t partitions : {1U, 2U, 3U}) {
-    Partitions world(start(), partitions);
+    PartitionedWorld world(start(), partitions);
     if (partitions != 2) world.run_on(shuffled);
     world.step_idle_regions(partitions == 1);
     EXPECT_EQ(hashes_of(world, GetParam().ticks), expected) << partitions << " partitions";
@@ -71,11 +71,11 @@ TEST_P(Determinism, OrderOfWorkIdleRegionsAndPartitionsChangeNothing) {
 
 // Each load starts with cold caches, while the reference's are warm.
 TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
-  auto world = std::make_unique<Partitions>(start(), 1);
+  auto world = std::make_unique<PartitionedWorld>(start(), 1);
   for (const uint64_t expected : reference()) {
     // A long run is reloaded on about 200 of its ticks.
     if (expected / 2 % static_cast<uint64_t>(GetParam().ticks) < 200)
-      world = std::make_unique<Partitions>(reloaded(world->survey()), 1 + expected % 2);
+      world = std::make_unique<PartitionedWorld>(reloaded(world->survey()), 1 + expected % 2);
     ASSERT_EQ(hashes_of(*world, 1).front(), expected) << "tick " << world->survey().world().tick();
   }
 }
@@ -110,7 +110,7 @@ TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {
 
 TEST(Workloads, ABattleKillsWithinTenSecondsAndReplacesTheFallen) {
   for (const uint64_t seed : {1U, 2U}) {
-    Partitions world(scenario("battle", 1000, seed), 1);
+    PartitionedWorld world(scenario("battle", 1000, seed), 1);
     for (int tick = 0; tick < 100; ++tick) world.advance_scripted();
     EXPECT_GT(world.survey().census().deaths, 0U);
     for (int tick = 0; tick < 200; ++tick) world.advance_scripted();
@@ -123,7 +123,7 @@ TEST(Workloads, ABattleKillsWithinTenSecondsAndReplacesTheFallen) {
 
 TEST(Workloads, EveryFieldStaysWithinItsDeclaredRangeAndEveryUnitOnOpenGround) {
   for (const char* name : {"battle", "march"}) {
-    Partitions world(scenario(name, 1000, 4), 1);
+    PartitionedWorld world(scenario(name, 1000, 4), 1);
     for (int tick = 0; tick < 300; ++tick) {
       world.advance_scripted();
       const Survey survey = world.survey();

@@ -23,7 +23,7 @@ int64_t goods_in(const World& world) {
         total += note.body.as<Load>() != nullptr ? note.body.as<Load>()->amount : 0;
     }
   }
-  for (const auto& due : world.backstage().far_messages) {
+  for (const auto& due : world.globals().far_messages) {
     for (const FarMessage& far_message : due.second)
       total += far_message.body.as<Load>() != nullptr ? far_message.body.as<Load>()->amount : 0;
   }
@@ -237,7 +237,7 @@ TEST(Production, LedgersAgreeWithTheWorldAfterRandomPlay) {
     const Survey survey(realms.world);
     // With nothing in the post, no building's news is still on its way.
     ASSERT_TRUE(realms.run_until(400, [&] {
-      return std::ranges::none_of(realms.world.backstage().far_messages, [](const auto& due) {
+      return std::ranges::none_of(realms.world.globals().far_messages, [](const auto& due) {
         return std::ranges::any_of(due.second, [](const FarMessage& far_message) {
           return far_message.body.as<Razed>() != nullptr || far_message.body.as<Stands>() != nullptr ||
                  far_message.body.as<Building>() != nullptr;

@@ -155,8 +155,8 @@ TEST(Planner, AGroupCostsOneSearch) {
   Field field(walled({{60, 0, 3, 100}}));
   field.order(Move{{field.place_block(20, 20, 14, 200)}, tile_centre(100, 20)});
   field.step(2);
-  const auto* planner = static_cast<const frontier::Planner*>(
-      field.world.backstage().services.at(service_id<frontier::Planner>(1)).get());
+  const auto* planner =
+      static_cast<const frontier::Planner*>(field.world.globals().services.at(service_id<frontier::Planner>(1)).get());
   EXPECT_EQ(planner->last_journey, 1);
   ASSERT_EQ(planner->journeys.size(), 1U);
   EXPECT_EQ(planner->journeys[0].members.size(), 200U);

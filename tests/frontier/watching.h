@@ -31,7 +31,7 @@ inline int ticks_to_rest(Field& field, std::span<const Id> units, int limit) {
       ADD_FAILURE() << "a unit is on a blocked tile at " << tile_of(unit->at.x) << "," << tile_of(unit->at.y);
       return limit + 1;
     }
-    if (resting && field.world.backstage().far_messages.empty()) return tick;
+    if (resting && field.world.globals().far_messages.empty()) return tick;
   }
   return limit + 1;
 }

@@ -49,34 +49,35 @@ const World& front() {
 std::vector<std::string> world_part_seeds() {
   const Region& region = *Survey(front()).regions().front();
   const Value edit = Value::of(GroundEdit{{100, 100, 3, 3}, true});
-  cluster::WorldPartWriter out(front().game(), front().tick());
+  WorldPartWriter out(front().game(), front().tick());
   out.add_region(region);
   out.end();
-  out.add_strip(*Survey(front()).regions().back(), Survey(front()).regions().back()->entity_copies());
+  out.add_border_copy(*Survey(front()).regions().back(), Survey(front()).regions().back()->entity_copies());
   out.end();
-  const auto& [id, state] = *front().backstage().services.begin();
+  const auto& [id, state] = *front().globals().services.begin();
   out.add_service(id, state.get());
   out.end();
   out.add_crossing({region.entity_copies().front(), own_region, Id{9}});
   out.end();
-  Verdicts verdicts;
-  verdicts.relocations = {{Id{3}, Id{9}, {5, 5}, 1}};
-  verdicts.far_messages = {{{.due = front().tick() + 1, .body = edit}, {Id{5}}}};
-  verdicts.notices = {{1, edit}};
-  out.verdicts(verdicts);
+  Arbitration decided;
+  decided.relocations = {{Id{3}, Id{9}, {5, 5}, 1}};
+  decided.far_messages = {{{.due = front().tick() + 1, .body = edit}, {Id{5}}}};
+  decided.notices = {{1, edit}};
+  out.arbitration(decided);
+  out.query({{region.key}, {Id{3}}, {1}, {id}, false, true});
   return {out.bits.take()};
 }
 
 bool read_world_parts(const std::string& bytes) {
   const std::unique_ptr<World> world = cluster::without_regions(front(), {});
-  cluster::WorldPartReader in(world->game(), world->tick(), bytes);
+  WorldPartReader in(world->game(), world->tick(), bytes);
   std::vector<BorderCrossing> crossings;
-  cluster::WorldPartReader::Landmarks landmarks;
   in.regions(*world);
-  in.strips(*world);
+  in.border_copies(*world);
   in.services(*world);
   in.crossings(crossings);
-  in.verdicts(landmarks);
+  in.arbitration();
+  in.query();
   cluster::finish(in.bits);
   (void)Survey(*world).hash();
   return true;

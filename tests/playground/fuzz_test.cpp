@@ -72,7 +72,7 @@ class PlaygroundFuzz {
         if (is_newcomer(found.head->owner)) landmark_ = found.head->held() ? landmark_ : found.head->at;
       });
     }
-    for (const auto& [id, state] : world().backstage().services)
+    for (const auto& [id, state] : world().globals().services)
       recipients_[{world().game().services[service_of(id)].type->name, is_newcomer(player_of(id))}].push_back(id);
   }
   bool is_newcomer(Player player) const { return std::ranges::count(playground_.players, player) != 0; }
@@ -179,7 +179,7 @@ class PlaygroundFuzz {
         note(fault_in(*kind.type, kind.checks, state_of(*found.head), found.head->id));
       });
     }
-    for (const auto& [id, state] : world().backstage().services) {
+    for (const auto& [id, state] : world().globals().services) {
       const Service& service = game.services[service_of(id)];
       note(fault_in(*service.type, service.checks, state.get(), id));
       if (player_of(id) > playground_.players.back() && player_of(id) != world_builder)

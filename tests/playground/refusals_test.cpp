@@ -31,7 +31,7 @@ TEST(PlaygroundRefusals, AMistypedNumberMakesNoPlayer) {
   EXPECT_TRUE(has_words(playground.send("directive", ledger, {{"members", {{{"id", json_of(nobodys)}}}}}),
                         "members[0].id: there is no entity or service"));
   playground.rig.tick(6);
-  for (const auto& service : playground.rig.world->backstage().services) EXPECT_NE(player_of(service.first), 900U);
+  for (const auto& service : playground.rig.world->globals().services) EXPECT_NE(player_of(service.first), 900U);
 }
 
 TEST(PlaygroundRefusals, ALedgerCannotBeWipedAndTheEnginesEventsCannotBeForged) {

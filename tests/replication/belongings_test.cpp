@@ -5,8 +5,8 @@
 #include "protocol/lobby/commands.h"
 #include "protocol/lobby/round.h"
 #include "protocol/session/json_frames.h"
+#include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
-#include "sim/tick/partitions.h"
 #include "support/realm_worlds.h"
 #include "theatre.h"
 
@@ -107,7 +107,7 @@ class Bazaar {
   DeliveryMode mode_;
   std::unique_ptr<World> world_;
   std::unique_ptr<World> lockstep_;
-  std::optional<Partitions> parts_;
+  std::optional<PartitionedWorld> parts_;
   protocol::LockstepRound round_;
   std::vector<Input> inputs_;
   uint32_t placed_ = 0;

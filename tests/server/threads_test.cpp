@@ -11,12 +11,12 @@ namespace {
 // Deals the work out like cards, so that neighbours are on different threads. ThreadSanitizer cannot see into the pool.
 class DealingThreads : public Parallel {
  public:
-  size_t lanes() const override { return 3; }
+  size_t thread_count() const override { return 3; }
   void for_each(size_t count, const Work& work) override {
     std::vector<std::jthread> threads;
-    for (size_t lane = 0; lane < std::min(lanes(), count); ++lane) {
-      threads.emplace_back([&, lane] {
-        for (size_t index = lane; index < count; index += lanes()) work(index, lane);
+    for (size_t thread = 0; thread < std::min(thread_count(), count); ++thread) {
+      threads.emplace_back([&, thread] {
+        for (size_t index = thread; index < count; index += thread_count()) work(index, thread);
       });
     }
   }

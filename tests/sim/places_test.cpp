@@ -59,7 +59,7 @@ TEST(Places, NestingStopsAtTheLimit) {
 TEST(Places, EveryNearFarAndTimedMessageReachesAnEntityThatKeepsMoving) {
   std::vector<uint64_t> hashes;
   for (const size_t partitions : {1U, 3U}) {
-    Partitions world(crates(6), partitions);
+    PartitionedWorld world(crates(6), partitions);
     uint32_t sent = 0;
     Crate::rule = [&](Turn& turn, Crate& self) {
       self.tally += static_cast<uint32_t>(std::ranges::count_if(turn.inbox(), &Mail::as<Card<Post::plain>>));
@@ -162,7 +162,7 @@ TEST(Messages, FollowUpsRunAfterTheirHandlerInOrderAndOnTheSameTick) {
 
 TEST(Messages, AnEndlessChainOfFollowUpsIsStoppedAndReportedAlikeOnEveryPeer) {
   for (const size_t partitions : {1U, 2U}) {
-    Partitions world(crates(6), partitions);
+    PartitionedWorld world(crates(6), partitions);
     Crate::rule = [](Turn& turn, Crate&) { turn.echo_back(Card<Post::plain>{}); };
     Crate::handler = [](Turn& turn, Crate& self, const Mail&) {
       ++self.tally;
@@ -183,7 +183,7 @@ TEST(Messages, AnEndlessChainOfFollowUpsIsStoppedAndReportedAlikeOnEveryPeer) {
 
 TEST(Messages, RepliesAndReturnedMailNameTheirRequestAndFrequentOnesAreMerged) {
   for (const size_t partitions : {1U, 2U}) {
-    Partitions world(crates(6), partitions);
+    PartitionedWorld world(crates(6), partitions);
     std::vector<uint64_t> asked;
     std::vector<uint64_t> answered;
     std::vector<uint64_t> returned;

@@ -51,7 +51,7 @@ inline std::map<Id, RegionMask> witnesses_of_a_tick(World& world) {
   world.step({});
   std::map<Id, RegionMask> witnesses;
   for (const Region* region : world.stepped_regions()) {
-    for (const Outcome& outcome : region->evidence)
+    for (const EntityUpdate& outcome : region->evidence)
       witnesses[outcome.entity_copy.head().id] = outcome.witnesses & ~own_region;
   }
   world.commit();

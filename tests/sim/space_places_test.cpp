@@ -46,7 +46,7 @@ TEST(Places, InSpaceAHeldBodyIsCarriedUnseenAndComesOutWhereItChooses) {
   const std::array<const Game*, 1> games = {&game};
   auto loaded = load_world(games, save_world(Survey(start)));
   ASSERT_TRUE(loaded) << loaded.error();
-  Partitions world(std::move(*loaded), 2);
+  PartitionedWorld world(std::move(*loaded), 2);
   const auto state_of_barge = [&](Id id) { return world.survey().find<Barge>(id)->state; };
   for (int tick = 0; tick < 20; ++tick) {
     world.advance({});

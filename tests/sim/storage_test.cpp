@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "sim/partition/partitioned_world.h"
 #include "sim/save/chunk_codec.h"
 #include "sim/save/save.h"
-#include "sim/tick/partitions.h"
 #include "support/critters.h"
 #include "support/seeds.h"
 
@@ -17,17 +17,19 @@ TEST(AnyGame, GivesOneHashWhetherSkippedDividedOrReloaded) {
   for (uint64_t seed = 1; seed <= seeds(4); ++seed) {
     // Sparse worlds have sleeping regions; dense ones have busy borders.
     const int64_t count = seed % 2 == 0 ? 40 : 300;
-    Partitions plain(critters(seed, count), 1);
-    Partitions unskipped(critters(seed, count), 1);
+    PartitionedWorld plain(critters(seed, count), 1);
+    PartitionedWorld unskipped(critters(seed, count), 1);
     unskipped.step_idle_regions(true);
-    auto divided = std::make_unique<Partitions>(critters(seed, count), 2);
+    auto divided = std::make_unique<PartitionedWorld>(critters(seed, count), 2);
     for (int tick = 1; tick <= 200; ++tick) {
-      for (Partitions* world : {&plain, &unskipped, divided.get()}) world->advance({});
+      for (PartitionedWorld* world : {&plain, &unskipped, divided.get()}) world->advance({});
       if (tick % 23 == 0)
-        divided = std::make_unique<Partitions>(std::move(*load_critters(save_world(divided->survey()))), 2 + tick % 3);
+        divided =
+            std::make_unique<PartitionedWorld>(std::move(*load_critters(save_world(divided->survey()))), 2 + tick % 3);
       ASSERT_EQ(unskipped.survey().hash(), plain.survey().hash()) << "seed " << seed << ", tick " << tick;
       ASSERT_EQ(divided->survey().hash(), plain.survey().hash()) << "seed " << seed << ", tick " << tick;
     }
+    EXPECT_EQ(divided->damage(), "");
     EXPECT_EQ(save_world(divided->survey()), save_world(plain.survey()));
   }
 }

@@ -118,10 +118,10 @@ int64_t pence_in(const World& world) {
   int64_t pence = 0;
   for (size_t number = 0; number < couriers::walkers; ++number)
     pence += Survey(world).find<Runner<100'000'000>>(couriers::courier_id(number))->state.coins;
-  for (const auto& [id, state] : world.backstage().services) {
+  for (const auto& [id, state] : world.globals().services) {
     for (const Payment& payment : static_cast<const Treasury*>(state.get())->payments) pence += payment.pence;
   }
-  for (const auto& [due, far_messages] : world.backstage().far_messages) {
+  for (const auto& [due, far_messages] : world.globals().far_messages) {
     for (const FarMessage& far_message : far_messages)
       pence += far_message.body.as<Payment>()->pence * std::ssize(far_message.to);
   }
@@ -145,8 +145,8 @@ class AuthorsConversion : public ::testing::Test {
 };
 
 TEST_F(AuthorsConversion, EntitiesServicesAndFarMessagesKeepEveryValue) {
-  ASSERT_FALSE(before->backstage().far_messages.empty());
-  ASSERT_FALSE(before->backstage().services.empty());
+  ASSERT_FALSE(before->globals().far_messages.empty());
+  ASSERT_FALSE(before->globals().services.empty());
   const Game game = decimal::game(2);
   const auto world = migrated(*before, game);
   ASSERT_TRUE(world) << world.error();

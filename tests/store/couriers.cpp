@@ -126,10 +126,10 @@ int64_t coins_in(const World& world) {
   for (size_t number = 0; number < walkers; ++number) {
     if (const auto* courier = Survey(world).find<Courier>(courier_id(number))) total += courier->state.coins;
   }
-  for (const auto& service : world.backstage().services) {
+  for (const auto& service : world.globals().services) {
     for (const Coins& coins : static_cast<const Bank*>(service.second.get())->deposits) total += coins.count;
   }
-  for (const auto& due : world.backstage().far_messages) {
+  for (const auto& due : world.globals().far_messages) {
     for (const FarMessage& far_message : due.second) total += far_message.body.as<Coins>()->count;
   }
   return total;

@@ -151,7 +151,7 @@ void expect_carried_over(World& world) {
   int64_t coins = 0;
   for (Player player = 1; player <= couriers::walkers; ++player) {
     coins += Survey(world).find<second::Courier>(couriers::courier_id(player - 1))->state.coins;
-    const void* bank = world.backstage().services.at(service_id<second::Bank>(player)).get();
+    const void* bank = world.globals().services.at(service_id<second::Bank>(player)).get();
     for (const second::Coins& deposit : static_cast<const second::Bank*>(bank)->deposits) {
       coins += deposit.gold ? static_cast<int64_t>(deposit.count) : 0;
     }

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "sim/game/referee.h"
-#include "sim/tick/partitions.h"
+#include "sim/partition/partitioned_world.h"
 #include "support/critters.h"
 
 namespace myriad::testing {

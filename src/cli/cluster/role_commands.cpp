@@ -165,7 +165,7 @@ Command worker_command(const Games& games) {
   const auto work = [flags](const cluster::RoleContext& context) {
     const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags->threads));
     const auto effort = [&](const World&) {
-      return cluster::processor_time() / static_cast<int64_t>(threads->lanes());
+      return cluster::processor_time() / static_cast<int64_t>(threads->thread_count());
     };
     cluster::run_worker(context, {*threads, effort});
   };

@@ -14,8 +14,8 @@
 #include "cli/tools/wasm_sim.h"
 #include "cluster/process/local_run.h"
 #include "server/thread_pool.h"
+#include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
-#include "sim/tick/partitions.h"
 #include "store/replay/recorder.h"
 
 namespace myriad::cli {
@@ -72,7 +72,7 @@ bool report_incidents(const Survey& survey) {
 SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t thread_count,
                     const std::string& record) {
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(thread_count));
-  Partitions world(std::move(whole), static_cast<size_t>(plan.partitions));
+  PartitionedWorld world(std::move(whole), static_cast<size_t>(plan.partitions));
   world.run_on(*threads);
   world.step_idle_regions(plan.step_idle_regions);
   std::optional<Recorder> recorder;
@@ -84,6 +84,7 @@ SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t t
     const auto start = std::chrono::steady_clock::now();
     world.advance_scripted();
     tick_ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    if (!world.damage().empty()) throw Refusal("a message between partitions did not decode: " + world.damage());
     reported = reported || report_incidents(world.survey());
     if (recorder) record_tick(*recorder, world.survey());
   }

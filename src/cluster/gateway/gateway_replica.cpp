@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/query/survey.h"
+
 namespace myriad::cluster {
 
 bool GatewayReplica::has_come(const Messenger& messenger, EpochTick when, const TickPlan& plan, bool joining) {
@@ -9,18 +11,18 @@ bool GatewayReplica::has_come(const Messenger& messenger, EpochTick when, const 
     return std::ranges::all_of(workers, [&](Member worker) { return messenger.has(topic, when, worker); });
   };
   if (!all_sent(Topic::holdings, plan.workers_after()) || !all_sent(Topic::feed, plan.all_workers())) return false;
-  if (joining) return messenger.has(Topic::commons, when) && messenger.has(Topic::requests, when);
-  return messenger.has(Topic::ruling, when) && all_sent(Topic::far_messages, plan.workers);
+  if (joining) return messenger.has(Topic::shared_state, when) && messenger.has(Topic::requests, when);
+  return messenger.has(Topic::arbitration, when) && all_sent(Topic::far_messages, plan.workers);
 }
 
 GatewayReplica::GatewayReplica(const Game& game, Messenger& messenger, EpochTick when, TickPlan plan,
                                Parallel& parallel)
     : game_(game), messenger_(messenger), coverage_(game) {
   prepare(when, std::move(plan));
-  world_ = world_from(game, take(Topic::commons, 0));
+  world_ = world_from(game, take(Topic::shared_state, 0));
   world_->limit_to({[this](const RegionKey& key) { return coverage_.covers(key); }, [](Player) { return false; }});
   world_->run_on(parallel);
-  world_->work_with(*this);
+  world_->follow(*this);
   GatewayReplica::committed();
 }
 
@@ -43,14 +45,14 @@ void GatewayReplica::check(BitReader& in) {
   if (!in.finish()) fault_ = in.error();
 }
 
-Verdicts GatewayReplica::arbitrate(std::span<const FarMessage> /*landing*/) {
-  WorldPartReader in(game_, now_.tick, take(Topic::ruling, 0));
-  Verdicts verdicts = in.verdicts(landmarks_);
+Arbitration GatewayReplica::arbitration() {
+  WorldPartReader in(game_, now_.tick, take(Topic::arbitration, 0));
+  Arbitration decided = in.arbitration();
   check(in.bits);
-  return fault_.empty() ? std::move(verdicts) : Verdicts();
+  return fault_.empty() ? std::move(decided) : Arbitration();
 }
 
-void GatewayReplica::trade(StepOutput& produced) {
+void GatewayReplica::complete(StepOutput& produced) {
   produced.crossings.clear();
   produced.far_messages.clear();
   produced.notices.clear();
@@ -77,7 +79,7 @@ void GatewayReplica::committed() {
       // A worker that has just joined sends even those that are here.
       if (Survey(*world_).region(key) == nullptr) world_->put_region(key, std::move(entities));
     });
-    in.strips(*world_);
+    in.border_copies(*world_);
     in.services(*world_);
     check(in.bits);
     if (!update.check) continue;

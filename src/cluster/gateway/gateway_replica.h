@@ -27,9 +27,8 @@ class GatewayReplica : private Peers {
   const std::string& fault() const { return fault_; }
 
  private:
-  Verdicts arbitrate(std::span<const FarMessage> landing) override;
-  void update_borders() override {}
-  void trade(StepOutput& produced) override;
+  Arbitration arbitration() override;
+  void complete(StepOutput& produced) override;
   void committed() override;
 
   std::string take(Topic topic, Member from);
@@ -43,7 +42,6 @@ class GatewayReplica : private Peers {
   std::map<Member, FeedUpdate> updates_;
   std::vector<Announcement> announcements_;
   Coverage coverage_;
-  WorldPartReader::Landmarks landmarks_;
   std::unique_ptr<World> world_;
   std::string fault_;
 };

@@ -81,8 +81,8 @@ RecentRequests Manifest::recent_requests() const {
   return recent;
 }
 
-void PartWriter::begin(const World& world, bool with_commons) {
-  rest_ = without_regions(world, {.commons = with_commons, .services = true});
+void PartWriter::begin(const World& world, bool with_shared_state) {
+  rest_ = without_regions(world, {.shared_state = with_shared_state, .services = true});
   std::map<RegionKey, Copy> before = std::exchange(copies_, {});
   for (const Region* region : Survey(world).regions()) {
     if (region->bounds.empty()) continue;
@@ -121,17 +121,18 @@ std::optional<Part> PartWriter::write_piece(DurableLog& durable_log) {
 }
 
 std::unique_ptr<World> load_share(DurableLog& durable_log, const Manifest& manifest, const Game& game,
-                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece) {
+                                  const WorldScope& share, bool all_deaths,
+                                  const std::function<void()>& after_each_piece) {
   MigrationReport unread;
   const auto read_piece = [&](LogPosition at) { return piece_at(durable_log, at); };
   return load_share(read_piece, manifest, game, share, all_deaths, after_each_piece, unread);
 }
 
 std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest& manifest, const Game& game,
-                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece,
-                                  MigrationReport& report) {
+                                  const WorldScope& share, bool all_deaths,
+                                  const std::function<void()>& after_each_piece, MigrationReport& report) {
   std::unique_ptr<World> world = world_from(game, read_piece(manifest.parts.front().rest), &report);
-  World::Backstage backstage = world->backstage();
+  World::GlobalState globals = world->globals();
   uint64_t deaths = world->deaths();
   for (const Part& part : std::span(manifest.parts).subspan(1)) {
     MigrationReport of_part;
@@ -140,11 +141,11 @@ std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest&
     for (const MigrationReport::Change& change : of_part.changes) {
       if (change.what.starts_with("service ")) report.add(change);
     }
-    backstage.services.insert(other->backstage().services.begin(), other->backstage().services.end());
+    globals.services.insert(other->globals().services.begin(), other->globals().services.end());
     deaths += other->deaths();
     after_each_piece();
   }
-  world->restore(std::move(backstage), all_deaths ? deaths : 0);
+  world->restore(std::move(globals), all_deaths ? deaths : 0);
   world->limit_to(share);
 
   auto planned = Migration::plan(manifest.description, game);

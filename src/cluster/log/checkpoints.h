@@ -24,7 +24,7 @@ struct Part {
     static auto fields(auto& self) { return std::tie(self.at, self.regions); }
   };
 
-  LogPosition rest = 0;  // A save with no regions. The first part's has the commons.
+  LogPosition rest = 0;  // A save with no regions. The first part's has the shared state.
   std::vector<Piece> pieces;
 
   static auto fields(auto& self) { return std::tie(self.rest, self.pieces); }
@@ -70,7 +70,7 @@ class LogTruncated : public Refusal {
 class PartWriter {
  public:
   // Copies what it needs, so the world may go on.
-  void begin(const World& world, bool with_commons);
+  void begin(const World& world, bool with_shared_state);
   bool is_under_way() const { return rest_ != nullptr; }
   Tick tick() const { return rest_->tick(); }
   // Gives the part when the last piece is written.
@@ -93,12 +93,13 @@ class PartWriter {
 
 // The share of the checkpoint, migrated if need be. The deaths go to the one with `all_deaths`.
 std::unique_ptr<World> load_share(DurableLog& durable_log, const Manifest& manifest, const Game& game,
-                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece);
+                                  const WorldScope& share, bool all_deaths,
+                                  const std::function<void()>& after_each_piece);
 // The same from anywhere, and `report` says what the migration did.
 using PieceReader = std::function<std::string(LogPosition)>;
 std::unique_ptr<World> load_share(const PieceReader& read_piece, const Manifest& manifest, const Game& game,
-                                  const Share& share, bool all_deaths, const std::function<void()>& after_each_piece,
-                                  MigrationReport& report);
+                                  const WorldScope& share, bool all_deaths,
+                                  const std::function<void()>& after_each_piece, MigrationReport& report);
 // Throws LogTruncated.
 std::string piece_at(DurableLog& durable_log, LogPosition position);
 

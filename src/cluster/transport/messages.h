@@ -27,12 +27,12 @@ enum class Topic : uint8_t {
   saved,
   requests,
   // From workers.
-  wants,
-  loan,
-  ruling,
+  query,
+  reply,
+  arbitration,
   far_messages,
   crossings,
-  commons,
+  shared_state,
   handover,
   holdings,
   borders,
@@ -135,7 +135,7 @@ struct FeedUpdate {
   };
 
   std::string step;   // Crossings and notices, if it ran the tick.
-  std::string state;  // Regions, strips and services, if it has a share afterwards.
+  std::string state;  // Regions, border copies and services, if it has a share afterwards.
   std::optional<Check> check;
 
   static auto fields(auto& self) { return std::tie(self.step, self.state, self.check); }

@@ -1,6 +1,6 @@
 #include "cluster/worker/gateway_feed.h"
 
-#include "cluster/worker/borders.h"
+#include "sim/partition/border_copy.h"
 
 namespace myriad::cluster {
 namespace {
@@ -16,31 +16,31 @@ std::vector<Player> served_by(const Roster& roster) {
 
 }  // namespace
 
-void Feed::note_step(const World& world, const StepOutput& produced, const Roster& roster) {
+void GatewayFeed::note_step(const World& world, const Roster& roster) {
   WorldPartWriter out(world.game(), world.tick());
-  for (const BorderCrossing& crossing : produced.crossings) {
+  for (const BorderCrossing& crossing : world.produced().crossings) {
     if (coverage.covers(crossing.home(world.game()))) out.add_crossing(crossing);
   }
   out.end();
-  for (const Notice& notice : produced.notices) {
+  for (const Notice& notice : world.produced().notices) {
     if (std::ranges::binary_search(roster.players, notice.player)) out.add_notice(notice);
   }
   out.end();
   update_.step = out.bits.take();
 }
 
-void Feed::note_every_service(const World& world) {
-  for (const auto& entry : world.backstage().services) {
+void GatewayFeed::note_every_service(const World& world) {
+  for (const auto& entry : world.globals().services) {
     if (!world.game().is_shared(entry.first)) stale_services_.insert(entry.first);
   }
 }
 
-Announcement Feed::announce(const World& world, const Roster& roster, bool from_nothing) {
+Announcement GatewayFeed::announce(const World& world, const Roster& roster, bool from_nothing) {
   return announcer.announce(world, served_by(roster), from_nothing);
 }
 
-void Feed::note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
-                      bool layout_changed) {
+void GatewayFeed::note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
+                             bool layout_changed) {
   const Coverage::Shift shift = coverage.take_shift(world);
   WorldPartWriter out(world.game(), world.tick());
   for (const Region* region : shift.gained) {
@@ -49,16 +49,16 @@ void Feed::note_state(const World& world, const Roster& roster, std::span<const 
   out.end();
 
   const auto covers = [&](const RegionKey& key) { return coverage.covers(key); };
-  const auto show = [&](const Region* region, Since shown) {
-    if (region->owned && !covers(region->key)) add_strip_for_reader(out, world.game(), *region, covers, shown);
+  const auto show = [&](const Region* region, BorderUpdate update) {
+    if (region->owned && !covers(region->key)) write_border_copy(out, world.game(), *region, covers, update);
   };
   std::vector<const Region*> checkable;
   for (const Region* region : changed) {
     if (covers(region->key)) checkable.push_back(region);
-    show(region, layout_changed ? Since::never : Since::last_tick);
+    show(region, layout_changed ? BorderUpdate::always : BorderUpdate::if_changed);
   }
   for (const Region* region : layout_changed ? std::span<const Region* const>() : shift.beside_or_lost)
-    show(region, Since::never);
+    show(region, BorderUpdate::always);
   out.end();
 
   add_services(out, world, roster);
@@ -68,8 +68,8 @@ void Feed::note_state(const World& world, const Roster& roster, std::span<const 
   update_.check = {checked.key, checked.hash(world.game(), Sight::everything)};
 }
 
-void Feed::add_services(WorldPartWriter& out, const World& world, const Roster& roster) {
-  const auto& services = world.backstage().services;
+void GatewayFeed::add_services(WorldPartWriter& out, const World& world, const Roster& roster) {
+  const auto& services = world.globals().services;
   const auto add = [&](std::set<Id>::iterator stale) {
     if (const auto found = services.find(*stale); found != services.end()) out.add_service(*stale, found->second.get());
     return stale_services_.erase(stale);

@@ -9,16 +9,16 @@
 
 namespace myriad::cluster {
 
-class Feed {
+class GatewayFeed {
  public:
-  explicit Feed(const Game& game) : coverage(game) {}
+  explicit GatewayFeed(const Game& game) : coverage(game) {}
 
   // In the order of a tick.
-  void note_step(const World& world, const StepOutput& produced, const Roster& roster);
+  void note_step(const World& world, const Roster& roster);
   void note_service(Id id) { stale_services_.insert(id); }
   void note_every_service(const World& world);
   Announcement announce(const World& world, const Roster& roster, bool from_nothing);
-  // Once everyone's announcements are in the coverage. After a change of layout, the gateway drops every strip.
+  // Once everyone's announcements are in the coverage. After a change of layout, the gateway drops every border copy.
   void note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
                   bool layout_changed);
   std::string take_update() { return pack(std::exchange(update_, {})); }

@@ -1,88 +1,56 @@
-// One worker's time with a share of the world, in one epoch. Its parts are in worker_epoch.cpp (the tick),
-// stint_handover.cpp and stint_scripts.cpp.
+// One worker's part in one epoch: it follows the coordinator's plans, and takes its partition through each tick.
 #pragma once
 
-#include <exception>
+#include <set>
 
-#include "cluster/gateway/presence.h"
 #include "cluster/log/checkpoints.h"
-#include "cluster/transport/member_connection.h"
-#include "cluster/worker/gateway_feed.h"
-#include "cluster/worker/remote_survey.h"
+#include "cluster/worker/gateway_publisher.h"
+#include "cluster/worker/script_runner.h"
 #include "cluster/worker/worker_role.h"
+#include "sim/partition/partition.h"
 
 namespace myriad::cluster {
 
-class WorkerEpoch : private Peers {
+class WorkerEpoch {
  public:
   WorkerEpoch(const RoleContext& context, const WorkerOptions& options, MemberConnection& connection, EpochTick first);
   WorkerEpoch(const WorkerEpoch&) = delete;
   WorkerEpoch& operator=(const WorkerEpoch&) = delete;
-  ~WorkerEpoch() override { connection_.intercept = {}; }
+  ~WorkerEpoch() { connection_.intercept = {}; }
 
-  // Returns when its share has gone to others. Throws EpochOver.
+  // Returns when its regions and services have gone to others. Throws EpochOver.
   void run(TickPlan first);
 
  private:
-  Verdicts arbitrate(std::span<const FarMessage> landing) override;
-  void update_borders() override;
-  void trade(StepOutput& produced) override;
-  void committed() override {}
-
-  void open(const TickPlan& plan);
+  void load_checkpoint();
   void adopt(std::unique_ptr<World> world);
-  void step();
-  void conclude();
-  void send_borders(std::span<const Region* const> changed);
-  void report(TickReply done);
   TickPlan await_plan();
-
-  // stint_handover.cpp
-  void send_commons();
-  void join();
-  void give_away(const Ownership& next);
-  void take_over();
+  void run_tick();
+  void note_changed_services();
+  void log_incidents();
+  void finish_tick();
   void hand_over();
-  Share share() const;
-
-  // stint_scripts.cpp
-  std::map<Member, Holdings> trade_holdings(std::span<const Player> scripted);
-  std::vector<TickReply::Orders> run_scripts(std::span<const Player> players,
-                                             const std::map<Member, Holdings>& holdings);
-  RemoteSurvey remote_survey_for(Tick tick);
-  void lend();
-
-  // Answers the others meanwhile.
-  void wait(Clock::Time longest);
-  std::string await(Topic topic, Tick tick, Member from);
-  std::vector<Member> others_among(std::vector<Member> workers) const;
-  // For code that the core calls, which cannot be thrown through. Once something has failed, it does nothing.
-  void sheltered(const std::function<void()>& work);
-  void rethrow_failure() const;
+  // Tells the workers and gateways of the committed tick, and runs the scripts.
+  std::vector<TickReply::Orders> publish_and_run_scripts();
+  std::map<Member, Holdings> exchange_holdings(std::span<const Player> scripted);
+  void report(TickReply reply);
 
   const RoleContext& context_;
   const WorkerOptions& options_;
   MemberConnection& connection_;
-  Messenger& messenger_;
   const Game& game_;
-  Member self_;
   EpochTick now_;
+  WorkerLink link_;
   DurableLog durable_log_;
   TickPlan plan_;
-  std::optional<Ownership> ownership_;
   std::unique_ptr<World> world_;
-  Presence presence_;
-  std::map<Member, Feed> feeds_;
+  std::optional<Partition> partition_;  // Empty before the first handover to this worker, and after the last from it.
+  GatewayPublisher gateways_;
+  ScriptRunner scripts_;
   PartWriter writer_;
-  KeptServices kept_services_;
-  WorldPartReader::Landmarks landmarks_;
-  std::optional<Tick> lending_;  // The tick whose state the world shows, while it may be lent.
   std::set<Member> wanting_samples_;
-  std::exception_ptr failure_;
-  Traffic traffic_;
   Clock::Time effort_at_start_{};
   Clock::Time next_incident_report_at_{};
-  std::optional<Clock::Time> leaving_since_;
 };
 
 }  // namespace myriad::cluster

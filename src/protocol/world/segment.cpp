@@ -19,7 +19,8 @@ bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, co
   bool any = false;
   size_t last_kind = 0;
   uint32_t next_rank = 0;
-  for (const Outcome& outcome : region != nullptr ? std::span(region->evidence) : std::span<const Outcome>()) {
+  for (const EntityUpdate& outcome :
+       region != nullptr ? std::span(region->evidence) : std::span<const EntityUpdate>()) {
     if ((outcome.witnesses & ~known) == 0) continue;
     const size_t kind = outcome.entity_copy.kind();
     if (std::exchange(last_kind, kind) != kind) next_rank = 0;
@@ -34,8 +35,8 @@ bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, co
   return any;
 }
 
-std::vector<Outcome> read_corrections(BitReader& in, StateReader& reader, const Game& game, const Region* region) {
-  std::vector<Outcome> corrections;
+std::vector<EntityUpdate> read_corrections(BitReader& in, StateReader& reader, const Game& game, const Region* region) {
+  std::vector<EntityUpdate> corrections;
   size_t last_kind = 0;
   uint64_t next_rank = 0;
   while (in.flag_about(contexts::next_correction)) {

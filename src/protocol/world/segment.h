@@ -42,7 +42,7 @@ SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& k
 
 struct Segment {
   std::vector<FarMessage> far_messages;
-  std::vector<Outcome> corrections;
+  std::vector<EntityUpdate> corrections;
   std::vector<EntityCopy> arrivals;
 };
 

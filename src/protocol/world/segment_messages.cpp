@@ -87,7 +87,7 @@ void write_contents(BitWriter& out, StateWriter& writer, const Region& region, R
     if ((known & mask_of(side)) == 0 || region.around[side] == nullptr) continue;
     uint64_t before = 0;
     const FarMessage* last = nullptr;
-    for (const Addressed& mail : region.around[side]->mail) {
+    for (const IncomingMail& mail : region.around[side]->mail) {
       if (mail.far_message == &far_message) {
         out.flag(true);
         out.bits(side, 2);
@@ -124,7 +124,8 @@ FarMessage read_contents(BitReader& in, StateReader& reader, const RegionKey& ke
 
 bool write_far_messages(BitWriter& out, StateWriter& writer, const Game& game, const Region* region, RegionMask known) {
   bool any = false;
-  const std::span<const Addressed> all = region != nullptr ? std::span(region->mail) : std::span<const Addressed>();
+  const std::span<const IncomingMail> all =
+      region != nullptr ? std::span(region->mail) : std::span<const IncomingMail>();
   for (auto mail = all.begin(); mail != all.end();) {
     const FarMessage& far_message = *mail->far_message;
     std::vector<std::vector<uint32_t>> ranks_by_kind(game.kinds.size());

@@ -36,7 +36,7 @@ void Radar::sweep(const World& world) {
     work.emplace_back(region, &held);
     blocks_[block_of(region->key)].push_back(&held);
   }
-  lanes_.resize(world.parallel().lanes());
+  lanes_.resize(world.parallel().thread_count());
   std::erase_if(patches_, [&](const auto& entry) {
     if (entry.second.swept_at == world.tick()) return false;
     for (const Patch::Member& member : entry.second.members) lanes_.front().leavers.push_back(member.index);

@@ -7,7 +7,7 @@
 namespace myriad {
 
 Player highest_player_in(const World& world) {
-  const auto& services = world.backstage().services;
+  const auto& services = world.globals().services;
   const auto builders = services.lower_bound(service_id(0, world_builder));
   return std::max(world.charter().seats.scripted,
                   builders == services.begin() ? 0 : player_of(std::prev(builders)->first));

@@ -46,14 +46,14 @@ Value body_in(const Json& request, const char* key, const std::vector<const Type
 // A service is made by its first message, so mail to one that is not there would make up a player.
 bool can_be_sent_to(const World& world, Id id) {
   if (!is_service(id)) return Survey(world).find(id).head != nullptr;
-  return world.backstage().services.contains(id) && !world.game().is_shared(id);
+  return world.globals().services.contains(id) && !world.game().is_shared(id);
 }
 
 bool is_player(Gateway& gateway, Player player) {
   const World& world = gateway.world();
   if (gateway.registry().find(player) != nullptr || gateway.registry().is_seat(player)) return true;
   for (size_t service = 0; service < world.game().services.size(); ++service) {
-    if (world.backstage().services.contains(service_id(service, player))) return true;
+    if (world.globals().services.contains(service_id(service, player))) return true;
   }
   return !Survey(world).regions_held_by(player).empty();
 }

@@ -120,7 +120,7 @@ Json entities(const World& world, const Json& request) {
   Json rows = Json::array();
   for (size_t service = 0; player != 0 && service < world.game().services.size(); ++service) {
     const Id id = service_id(service, player);
-    if (world.backstage().services.contains(id)) rows.push_back(row_of(world.game(), id));
+    if (world.globals().services.contains(id)) rows.push_back(row_of(world.game(), id));
   }
   size_t total = rows.size();
   for (const Region* region :
@@ -145,7 +145,7 @@ Json inspection(const World& world, const MessageTrace& trace) {
     } else if (!world.game().kinds[found.kind].has_body) {
       entity["at"] = json_of(found.head->at);
     }
-  } else if (const auto service = world.backstage().services.find(id); service != world.backstage().services.end()) {
+  } else if (const auto service = world.globals().services.find(id); service != world.globals().services.end()) {
     entity = row_of(world.game(), id);
     entity["state"] = texts_of(*world.game().services[service_of(id)].type, service->second.get());
   }

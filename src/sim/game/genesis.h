@@ -77,7 +77,7 @@ class Genesis {
   Random random_;
   std::unique_ptr<World> world_;
   std::optional<Error> fault_;
-  World::Backstage backstage_;
+  World::GlobalState backstage_;
   std::map<Player, uint32_t> births_;
   std::map<RegionKey, std::vector<EntityCopy>> regions_;
 };

@@ -26,7 +26,7 @@ std::vector<Player> computer_players(const Survey& survey) {
 std::vector<Input> scripted_inputs(const Survey& survey, const std::function<bool(Player)>& taken) {
   const std::vector<Player> players = computer_players(survey);
   std::vector<std::vector<Input>> by_player(players.size());
-  survey.world().parallel().for_each(by_player.size(), [&](size_t index, size_t /*lane*/) {
+  survey.world().parallel().for_each(by_player.size(), [&](size_t index, size_t /*thread*/) {
     const Player player = players[index];
     if (taken && taken(player)) return;
     for (const Value& command : Script(survey, player).run()) {

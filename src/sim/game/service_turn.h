@@ -79,7 +79,7 @@ class ServiceTurn {
   }
 
  private:
-  friend class World;
+  friend class ServiceStepper;
 
   void post(FarMessage far_message, bool birth = false);
   void add_notice(Value body);

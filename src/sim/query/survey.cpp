@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "sim/query/remote_source.h"
 #include "sim/space/sight.h"
-#include "sim/tick/peers.h"
 
 namespace myriad {
 namespace {
@@ -20,7 +20,7 @@ uint64_t hash_far_message(const FarMessage& far_message) {
 uint64_t hash_services(const World& part, bool shared) {
   const Game& game = part.game();
   uint64_t sum = 0;
-  for (const auto& [id, state] : part.backstage().services) {
+  for (const auto& [id, state] : part.globals().services) {
     if (game.is_shared(id) == shared) sum += hash_of(id, hash_value(*game.services[service_of(id)].type, state.get()));
   }
   return sum;
@@ -115,7 +115,7 @@ std::vector<Found> Survey::in_circle(Point centre, int32_t radius) const {
 const void* Survey::service(Id id) const {
   if (remote_ != nullptr) remote_->need_service(id);
   for (const World* part : parts_) {
-    const auto& services = part->backstage().services;
+    const auto& services = part->globals().services;
     if (const auto found = services.find(id); found != services.end()) return found->second.get();
   }
   return nullptr;
@@ -198,7 +198,7 @@ uint64_t Survey::hash_of_share() const {
   const Game& game = world().game();
   const std::vector<const Region*> all = regions();
   world().parallel().for_each(all.size(),
-                              [&](size_t index, size_t /*lane*/) { all[index]->hash(game, Sight::everything); });
+                              [&](size_t index, size_t /*thread*/) { all[index]->hash(game, Sight::everything); });
 
   uint64_t sum = 0;
   for (const Region* hashed : all) sum += hashed->hash(game, Sight::everything);
@@ -209,7 +209,7 @@ uint64_t Survey::hash_of_share() const {
 uint64_t Survey::hash() const {
   uint64_t sum = hash_of(world().tick(), world().charter().seed, world().charter().settings.hash()) + hash_of_share() +
                  hash_services(world(), true);
-  for (const auto& due : world().backstage().far_messages) {
+  for (const auto& due : world().globals().far_messages) {
     for (const FarMessage& far_message : due.second) sum += hash_far_message(far_message);
   }
   for (const ChunkKey key : world().terrain().stored_keys()) sum += hash_chunk(key, world().terrain().chunk(key));

@@ -171,10 +171,10 @@ std::vector<EntityCopy> Migration::carry(std::vector<EntityCopy> entities) {
   return carried;
 }
 
-World::Backstage Migration::carry(World::Backstage backstage) {
-  if (!needed_) return backstage;
-  World::Backstage carried;
-  for (const auto& [id, state] : backstage.services) {
+World::GlobalState Migration::carry(World::GlobalState globals) {
+  if (!needed_) return globals;
+  World::GlobalState carried;
+  for (const auto& [id, state] : globals.services) {
     Heir& heir = services_[service_of(id)];
     if (heir.number) {
       carried.services[renamed(id)] = carry(heir, *game_.services[*heir.number].type, state.get());
@@ -182,7 +182,7 @@ World::Backstage Migration::carry(World::Backstage backstage) {
       ++heir.dropped;
     }
   }
-  for (auto& [due, far_messages] : backstage.far_messages) {
+  for (auto& [due, far_messages] : globals.far_messages) {
     if (std::vector<FarMessage> kept = carry(std::move(far_messages)); !kept.empty())
       carried.far_messages[due] = std::move(kept);
   }

@@ -36,7 +36,7 @@ void write_backstage(BitWriter& out, const Survey& survey) {
   const World& world = survey.world();
   std::map<Id, const void*> services;
   for (const World* part : survey.parts()) {
-    for (const auto& [id, state] : part->backstage().services) services[id] = state.get();
+    for (const auto& [id, state] : part->globals().services) services[id] = state.get();
   }
   out.number(services.size());
   for (const auto& [id, state] : services) {
@@ -46,7 +46,7 @@ void write_backstage(BitWriter& out, const Survey& survey) {
     write_value(out, type, state, type.blank, coding);
   }
   StateWriter writer(out, world.game(), world.tick(), {});
-  for (const auto& due : world.backstage().far_messages) {
+  for (const auto& due : world.globals().far_messages) {
     for (const FarMessage& far_message : due.second) {
       out.flag(true);
       writer.far_message(far_message);
@@ -55,22 +55,22 @@ void write_backstage(BitWriter& out, const Survey& survey) {
   out.flag(false);
 }
 
-World::Backstage read_backstage(BitReader& in, const Game& game, Tick tick) {
-  World::Backstage backstage;
+World::GlobalState read_backstage(BitReader& in, const Game& game, Tick tick) {
+  World::GlobalState globals;
   for (size_t count = in.count(); count > 0; --count) {
     Coding coding;
     const Id id = read_id(in, coding);
     if (!is_service(id) || service_of(id) >= game.services.size()) in.fail("a service is of no known type");
     if (!in.ok()) break;
     const Type& type = *game.services[service_of(id)].type;
-    read_value(in, type, (backstage.services[id] = type.copy(type.blank)).get(), coding);
+    read_value(in, type, (globals.services[id] = type.copy(type.blank)).get(), coding);
   }
   StateReader reader(in, game, tick, {});
   while (in.flag()) {
     FarMessage far_message = reader.far_message();
-    backstage.far_messages[far_message.due].push_back(std::move(far_message));
+    globals.far_messages[far_message.due].push_back(std::move(far_message));
   }
-  return backstage;
+  return globals;
 }
 
 std::unique_ptr<World> read_world(BitReader& in, const Game& game, Migration& migration) {

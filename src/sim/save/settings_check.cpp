@@ -22,10 +22,10 @@ std::optional<Error> objection_to_settings(const Survey& survey, const Value& se
     for (const Table& table : region->tables) std::ranges::for_each(table.near_messages, check_mail);
   }
   for (const World* part : survey.parts()) {
-    for (const auto& [id, state] : part->backstage().services)
+    for (const auto& [id, state] : part->globals().services)
       check(*game.services[service_of(id)].type, game.services[service_of(id)].checks, state.get(), id);
   }
-  for (const auto& due : world.backstage().far_messages) std::ranges::for_each(due.second, check_mail);
+  for (const auto& due : world.globals().far_messages) std::ranges::for_each(due.second, check_mail);
   return objection;
 }
 

@@ -51,13 +51,13 @@ struct Table {
 };
 
 // What one entity became on this tick, and the regions without which it might have become something else.
-struct Outcome {
+struct EntityUpdate {
   uint32_t rank = 0;  // Before the tick, in the table of the entity copy's kind.
   RegionMask witnesses = 0;
   EntityCopy entity_copy;
 };
 
-struct Addressed {
+struct IncomingMail {
   Id to = Id::none;
   const FarMessage* far_message = nullptr;
 };
@@ -65,7 +65,7 @@ struct Addressed {
 struct Region;
 
 // An entity that has left a region, or is entering one.
-struct Whereabouts {
+struct EntityLocation {
   Region* region = nullptr;
   Id id = Id::none;
   Player owner = 0;
@@ -111,7 +111,7 @@ struct Region {
   std::optional<Player> sole_owner;
   bool owned = true;                      // Otherwise a read-only copy of another partition's.
   bool stepped = false;                   // Or about to be, on the tick in progress.
-  std::atomic<int8_t> steps_awaited = 0;  // See `World::finish_reading`.
+  std::atomic<int8_t> steps_awaited = 0;  // See `release_old_rows`.
   std::vector<Table> tables;              // By kind.
 
   RegionKey key;
@@ -124,9 +124,9 @@ struct Region {
   std::unique_ptr<GroundWindow> ground;
 
   // The tick in progress.
-  std::vector<Addressed> mail;       // Grouped by far message, in the order they were posted.
-  std::vector<Outcome> corrections;  // On a client, to use instead of running the rule. In order of kind and rank.
-  std::vector<Outcome> evidence;     // On a server, those that some viewer cannot predict. In the same order.
+  std::vector<IncomingMail> mail;         // Grouped by far message, in the order they were posted.
+  std::vector<EntityUpdate> corrections;  // On a client, to use instead of running the rule. In order of kind and rank.
+  std::vector<EntityUpdate> evidence;     // On a server, those that some viewer cannot predict. In the same order.
   std::vector<EntityCopy> arrivals;
   Bounds next_bounds;
   Bounds next_stirred;

@@ -44,16 +44,16 @@ void RegionMap::enrol(Region& region, Id id, Player owner) {
   count_in(region, owner);
 }
 
-void RegionMap::redirect(std::span<const Whereabouts> departures, std::span<const Whereabouts> arrivals) {
-  const auto each = [&](std::span<const Whereabouts> all, auto change) {
+void RegionMap::redirect(std::span<const EntityLocation> departures, std::span<const EntityLocation> arrivals) {
+  const auto each = [&](std::span<const EntityLocation> all, auto change) {
     constexpr size_t prefetch_distance = 8;
     for (size_t i = 0; i < all.size(); ++i) {
       if (i + prefetch_distance < all.size()) directory_.prefetch(all[i + prefetch_distance].id);
       if (all[i].region != nullptr) change(all[i]);
     }
   };
-  each(departures, [&](const Whereabouts& departure) { directory_.erase(departure.id, departure.region); });
-  each(arrivals, [&](const Whereabouts& arrival) { directory_.set(arrival.id, arrival.region); });
+  each(departures, [&](const EntityLocation& departure) { directory_.erase(departure.id, departure.region); });
+  each(arrivals, [&](const EntityLocation& arrival) { directory_.set(arrival.id, arrival.region); });
 }
 
 void RegionMap::count_in(Region& region, Player owner) {

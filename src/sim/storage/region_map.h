@@ -26,7 +26,7 @@ class RegionMap {
   // Border copies are not listed in the directory, or under their owners.
   void enrol(Region& region, Id id, Player owner);
   // The two halves of that and of its undoing, which may run on two threads. An arrival with no region is passed over.
-  void redirect(std::span<const Whereabouts> departures, std::span<const Whereabouts> arrivals);
+  void redirect(std::span<const EntityLocation> departures, std::span<const EntityLocation> arrivals);
   void count_in(Region& region, Player owner);
   void count_out(Region& region, Player owner);
   const Directory& directory() const { return directory_; }

@@ -9,12 +9,12 @@ namespace myriad {
 // This base runs everything on the calling thread.
 class Parallel {
  public:
-  // Calls with the same `lane` never overlap, so a lane can own scratch space.
-  using Work = std::function<void(size_t index, size_t lane)>;
+  // Calls with the same `thread` never overlap, so a thread can own scratch space.
+  using Work = std::function<void(size_t index, size_t thread)>;
 
   virtual ~Parallel() = default;
-  virtual size_t lanes() const { return 1; }
-  // Neighbouring indices tend to share a lane.
+  virtual size_t thread_count() const { return 1; }
+  // Neighbouring indices tend to share a thread.
   virtual void for_each(size_t count, const Work& work) {
     for (size_t index = 0; index < count; ++index) work(index, 0);
   }

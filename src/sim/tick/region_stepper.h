@@ -1,95 +1,73 @@
-// Runs one region's rules for one tick. It reads the nine regions around, and writes only that region's next buffers
-// and its own output, so any number of these can run at once.
+// Runs one region's rules for one tick. It reads the regions around, and writes only that region's next buffers and
+// its own output, so any number of these can run at once.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "sim/game/turn.h"
-#include "sim/mail/mail_filter.h"
-#include "sim/storage/region.h"
+#include "sim/tick/geometry.h"
+#include "sim/tick/step_output.h"
+#include "sim/tick/tick_context.h"
 
 namespace myriad {
 
-namespace detail {
-inline constinit thread_local Id rule_running = Id::none;
-}
-
-// An entity on its way into the region that holds its position.
-struct BorderCrossing {
-  EntityCopy entity_copy;
-  RegionMask witness = beyond_clients;  // Where it came from or was born, as its destination sees that.
-  Id holder = Id::none;
-
-  RegionKey home(const Game& game) const { return game.home_of(entity_copy.kind(), entity_copy.head(), holder); }
-};
-
-// In no particular order, except that each sender's far messages are together and as sent.
-struct StepOutput {
-  std::vector<BorderCrossing> crossings;
-  std::vector<Whereabouts> departures;
-  std::vector<FarMessage> far_messages;
-  std::vector<Notice> notices;
-  std::vector<Incident> incidents;
-  uint64_t deaths = 0;
-  uint64_t turns = 0;
-};
-
-// `birth` is a near message or a far message whose body is a kind's state.
-EntityCopy newborn(const Game& game, Id id, const PendingMessage& birth);
-
 class RegionStepper {
  public:
-  RegionStepper(const Game& game, uint64_t seed, const void* settings, const Records& records, const Terrain& terrain);
+  RegionStepper(const Game& game, const Terrain& terrain, SpareRoom& spare_room);
 
-  void use_settings(const void* settings) {
-    turn_.settings_ = settings;
-    sky_is_for_ = 0;
-  }
-  // All four must last until the tick's commit.
-  void begin_tick(const Atlas& atlas, std::span<const Relocation> relocations, Tracer* tracer,
-                  const MailFilter& filter);
+  void begin_tick(const TickContext& context);
   // `coming` is the region that it will step next, if that is known.
-  void step(Region& region, Tick tick, const Region* coming);
+  void step(Region& region, const Region* coming);
 
   StepOutput output;
-  SpareRoom spare_room;
 
  private:
-  struct Delivery {
+  struct SlotMail {
     Region::Slot slot;
     Mail mail;
     RegionMask witness = 0;
   };
 
-  void gather_mail(const Region& region);
-  void find_disturbances(const Region& region);
+  template <class Geometry>
+  void step_as(Region& region, const Region* coming);
+  template <class Geometry>
+  void find_nearby_changes(const Region& region);
   // A wake check that found nothing finds nothing again until something within reach changes.
-  bool is_disturbed(Point at) const;
-  Bounds find_askers(const Region& region) const;
-  void look_around(Region& region, const Bounds& askers);
+  bool is_near_a_change(Point at) const;
+  template <class Geometry>
+  void gather_mail(const Region& region);
+  // Holds every entity that will run a rule or a wake check.
+  Bounds active_bounds(const Region& region) const;
+  void prepare_queries(FlatGeometry geometry, Region& region, const Bounds& active);
+  void prepare_queries(SpaceGeometry geometry, Region& region, const Bounds& active);
+  void update_sky();
+
+  template <class Geometry>
   void step_table(Region& region, size_t kind);
   RegionMask fill_inbox(size_t kind, uint32_t rank);
   bool stays_asleep(const Kind& kind, const Head& before);
+  template <class Geometry>
   void take_turn(const Kind& kind, const Head& before, Head& after);
   void run_rule(const Kind& kind, Head& after);
   void take_turn_with_mail(const Kind& kind, const Head& before, Head& after);
   void follow_up(const Kind& kind, Head& after);
-  void settle_place(const Kind& kind, Head& after);
-  void send_away(const Region& from, EntityCopy entity_copy, Id holder = Id::none);
+  void update_place(const Kind& kind, Head& after);
+  void add_crossing(const Region& from, EntityCopy entity_copy, Id holder = Id::none);
 
   const Game& game_;
   const Terrain& terrain_;
+  SpareRoom& spare_room_;
   Turn turn_;
-  const MailFilter* filter_ = nullptr;  // Null unless it has something to do.
-  std::vector<Delivery> deliveries_;
-  size_t next_delivery_ = 0;
+  const MailFilter* filter_ = nullptr;
+  bool sky_is_stale_ = false;
+  std::vector<SlotMail> mail_;  // The region's, in the order of its rows.
+  size_t next_mail_ = 0;
   size_t next_correction_ = 0;
   std::vector<Mail> inbox_;
-  std::vector<uint32_t> leavers_;           // Ranks in the table that is being stepped.
-  const Relocation* relocation_ = nullptr;  // Of the entity whose turn it is.
-  Bounded<Bounds, cells_around> disturbances_;
-  Tick sky_is_for_ = 0;
+  std::vector<uint32_t> leavers_;                 // Ranks in the table that is being stepped.
+  const Relocation* relocation_ = nullptr;        // Of the entity whose turn it is.
+  Bounded<Bounds, cells_around> nearby_changes_;  // Each grown by the game's reach.
 };
 
 }  // namespace myriad

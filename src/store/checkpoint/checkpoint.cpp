@@ -69,7 +69,7 @@ LoadedCheckpoint load_checkpoint(WorldDatabase& database, const Manifest& manife
   const Game& source = migration.source();
 
   LoadedCheckpoint loaded = {{}, {.manifest = manifest}, migration.needed()};
-  World::Backstage backstage;
+  World::GlobalState globals;
   uint64_t deaths = 0;
   const auto read_piece = [&](int64_t id, PieceKey key, std::string_view bytes) {
     BitReader in(bytes);
@@ -80,7 +80,7 @@ LoadedCheckpoint load_checkpoint(WorldDatabase& database, const Manifest& manife
       loaded.world = std::make_unique<World>(game, std::move(charter), Terrain(spec), manifest.tick);
       for (StateReader reader(in, source, manifest.tick, {}); in.flag();) {
         FarMessage far_message = reader.far_message();
-        backstage.far_messages[far_message.due].push_back(std::move(far_message));
+        globals.far_messages[far_message.due].push_back(std::move(far_message));
       }
     } else if (key.sort == Sort::requests) {
       loaded.requests = read_requests(in);
@@ -89,7 +89,7 @@ LoadedCheckpoint load_checkpoint(WorldDatabase& database, const Manifest& manife
       if (!is_service(service) || service_of(service) >= source.services.size()) database.damaged("an unknown service");
       const Type& type = *source.services[service_of(service)].type;
       Coding coding;
-      read_value(in, type, (backstage.services[service] = type.copy(type.blank)).get(), coding);
+      read_value(in, type, (globals.services[service] = type.copy(type.blank)).get(), coding);
     } else if (const RegionKey place = read_region_key(in, {}, game.space.has_value()); key.sort == Sort::chunk) {
       loaded.world->put_chunk(place.chunk(), read_chunk(in));
     } else {
@@ -104,7 +104,7 @@ LoadedCheckpoint load_checkpoint(WorldDatabase& database, const Manifest& manife
   if (!loaded.world || digest_of_checkpoint(loaded.inventory) != manifest.digest) {
     database.damaged(fmt::format("the checkpoint of tick {} does not match its manifest", manifest.tick));
   }
-  loaded.world->restore(migration.carry(std::move(backstage)), deaths);
+  loaded.world->restore(migration.carry(std::move(globals)), deaths);
   loaded.migration = migration.report();
   return loaded;
 }
@@ -120,7 +120,7 @@ CheckpointEncoder::CheckpointEncoder(const Game& game, uint64_t rules, WorldSnap
   ++inventory.manifest.id;
   inventory.manifest.tick = snapshot_.tick;
   inventory.manifest.rules = rules;
-  for (const auto& service : snapshot_.backstage.services) waiting_.push_back({Sort::service, raw(service.first)});
+  for (const auto& service : snapshot_.globals.services) waiting_.push_back({Sort::service, raw(service.first)});
   for (const ChunkKey key : snapshot_.changed_chunks) {
     if (snapshot_.terrain->is_stored(key)) waiting_.push_back(piece_at(Sort::chunk, key));
   }
@@ -137,7 +137,7 @@ std::string CheckpointEncoder::encode(PieceKey key) {
     out.number(snapshot_.deaths);
     write_charter(out, snapshot_.charter, snapshot_.spec);
     StateWriter writer(out, game_, snapshot_.tick, {});
-    for (const auto& due : snapshot_.backstage.far_messages) {
+    for (const auto& due : snapshot_.globals.far_messages) {
       for (const FarMessage& far_message : due.second) {
         out.flag(true);
         writer.far_message(far_message);
@@ -149,7 +149,7 @@ std::string CheckpointEncoder::encode(PieceKey key) {
   } else if (key.sort == Sort::service) {
     const Type& type = *game_.services[service_of(Id{key.name})].type;
     Coding coding;
-    write_value(out, type, snapshot_.backstage.services.at(Id{key.name}).get(), type.blank, coding);
+    write_value(out, type, snapshot_.globals.services.at(Id{key.name}).get(), type.blank, coding);
   } else if (write_region_key(out, place, {}); key.sort == Sort::chunk) {
     write_chunk(out, snapshot_.terrain->chunk(place.chunk()));
   } else {
@@ -163,7 +163,7 @@ void CheckpointEncoder::retire_the_vanished(Slice& slice) {
   std::erase_if(inventory_.items, [&](const auto& item) {
     const PieceKey key = item.first;
     const bool vanished =
-        (key.sort == Sort::service && !snapshot_.backstage.services.contains(Id{key.name})) ||
+        (key.sort == Sort::service && !snapshot_.globals.services.contains(Id{key.name})) ||
         (key.sort == Sort::chunk && snapshot_.terrain && !snapshot_.terrain->is_stored(place_of(key).chunk())) ||
         (key.sort == Sort::region && !regions_.contains(key.name));
     if (vanished) slice.retired.push_back(item.second.piece);

@@ -12,8 +12,8 @@ size_t bytes_in(const Region& region) {
 }
 
 WorldSnapshot outside_regions(const World& world) {
-  WorldSnapshot snapshot = {world.tick(), world.deaths(), world.charter(), world.terrain().spec(), world.backstage()};
-  for (auto& [id, state] : snapshot.backstage.services) {
+  WorldSnapshot snapshot = {world.tick(), world.deaths(), world.charter(), world.terrain().spec(), world.globals()};
+  for (auto& [id, state] : snapshot.globals.services) {
     state = world.game().services[service_of(id)].type->copy(state.get());
   }
   return snapshot;

@@ -16,7 +16,7 @@ struct WorldSnapshot {
   uint64_t deaths = 0;
   Charter charter;
   TerrainSpec spec;
-  World::Backstage backstage;
+  World::GlobalState globals;
   std::vector<AppliedRequest> requests;
 
   std::vector<RegionKey> region_keys;  // Of all that hold anything, in order.

@@ -23,7 +23,7 @@ namespace {
 constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 
 // In memory that a dry run shares with its parent.
-struct Outcome {
+struct EntityUpdate {
   Id culprit = Id::none;
   int signal = 0;
   bool survived = false;
@@ -34,7 +34,7 @@ struct Outcome {
 std::atomic<const World*> reported_world = nullptr;
 std::atomic<bool> reports_as_json = false;
 std::array<struct sigaction, fatal_signals.size()> earlier_handlers;
-Outcome* shared_outcome = nullptr;
+EntityUpdate* shared_outcome = nullptr;
 
 // Into a buffer, since a signal handler must not allocate.
 char* name_holder(char* out, const Game& game, Id id) {
@@ -121,10 +121,10 @@ DryRun dry_run_prepared(World& world, const std::vector<Input>& inputs, std::chr
   const auto failure = [] {
     return Refusal("cannot try the last tick in a child process: " + std::generic_category().message(errno));
   };
-  void* page = mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* page = mmap(nullptr, sizeof(EntityUpdate), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) throw failure();
-  const std::unique_ptr<Outcome, void (*)(Outcome*)> outcome(new (page) Outcome(),
-                                                             [](Outcome* used) { munmap(used, sizeof(Outcome)); });
+  const std::unique_ptr<EntityUpdate, void (*)(EntityUpdate*)> outcome(
+      new (page) EntityUpdate(), [](EntityUpdate* used) { munmap(used, sizeof(EntityUpdate)); });
   const pid_t child = fork();
   if (child < 0) throw failure();
   if (child == 0) {
@@ -167,9 +167,9 @@ bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id servic
         if (recipient == service) inbox = {{Id::none, &nothing}};
       };
       if (!as_new) return;
-      World::Backstage backstage = world.backstage();
-      backstage.services.erase(service);
-      world.restore(std::move(backstage), 0);
+      World::GlobalState globals = world.globals();
+      globals.services.erase(service);
+      world.restore(std::move(globals), 0);
     };
     return dry_run_prepared(world, inputs, longest, prepare).culprit == service;
   };

@@ -43,13 +43,13 @@ Subjects subjects_of(const World& world) {
       subjects[{0, entity_copy.head().id}] = {std::string(type.name), std::move(fields)};
     }
   }
-  for (const auto& [id, state] : world.backstage().services) {
+  for (const auto& [id, state] : world.globals().services) {
     const Type& type = *game.services[service_of(id)].type;
     subjects[{1, id}] = {std::string(type.name), json_of(type, state.get())};
   }
   subjects[{2, Id::none}] = {"settings", json_of(*game.settings, world.charter().settings.data())};
   Json& far_messages = (subjects[{3, Id::none}] = {"letters", Json::array()}).fields;
-  for (const auto& due : world.backstage().far_messages) {
+  for (const auto& due : world.globals().far_messages) {
     for (const FarMessage& far_message : due.second) {
       Json to = Json::array();
       for (const Id id : far_message.to) to.push_back(json_of(id));

@@ -1,6 +1,6 @@
-#include "cluster/worker/borders.h"
+#include "sim/partition/border_copy.h"
 
-namespace myriad::cluster {
+namespace myriad {
 namespace {
 
 // Timers and births concern no neighbour.
@@ -10,8 +10,8 @@ bool is_outward(const Game& game, const NearMessage& near_message) {
 
 }  // namespace
 
-void add_strip_for_reader(WorldPartWriter& out, const Game& game, const Region& region,
-                          const std::function<bool(const RegionKey&)>& reader_steps, Since shown) {
+void write_border_copy(WorldPartWriter& out, const Game& game, const Region& region,
+                       const std::function<bool(const RegionKey&)>& reader_steps, BorderUpdate update) {
   if (region.key.is_hold()) return;
   Bounded<Bounds, cells_around> reached;
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
@@ -24,12 +24,12 @@ void add_strip_for_reader(WorldPartWriter& out, const Game& game, const Region& 
   const auto is_reached = [&](const Bounds& box) {
     return region.bodies || std::ranges::any_of(reached, [&](const Bounds& area) { return area.overlaps(box); });
   };
-  const auto speaks = [&](std::span<const NearMessage> near_messages) {
+  const auto sends_outward = [&](std::span<const NearMessage> near_messages) {
     return std::ranges::any_of(near_messages,
                                [&](const NearMessage& near_message) { return is_outward(game, near_message); });
   };
-  if (shown == Since::last_tick && !is_reached(region.stirred) &&
-      std::ranges::none_of(region.tables, speaks, &Table::near_messages))
+  if (update == BorderUpdate::if_changed && !is_reached(region.stirred) &&
+      std::ranges::none_of(region.tables, sends_outward, &Table::near_messages))
     return;
 
   std::vector<EntityCopy> entities;
@@ -38,12 +38,12 @@ void add_strip_for_reader(WorldPartWriter& out, const Game& game, const Region& 
     for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
       const Head& head = table.rows[rank];
       const std::span<const NearMessage> near_messages = table.near_messages_of(head.id);
-      if (!is_reached({head.at, head.at}) && !speaks(near_messages)) continue;
+      if (!is_reached({head.at, head.at}) && !sends_outward(near_messages)) continue;
       std::erase_if(entities.emplace_back(kind, table.rows.stride(), head, near_messages).near_messages,
                     [&](const NearMessage& near_message) { return !is_outward(game, near_message); });
     }
   }
-  out.add_strip(region, entities);
+  out.add_border_copy(region, entities);
 }
 
-}  // namespace myriad::cluster
+}  // namespace myriad

@@ -1,0 +1,42 @@
+// A worker's feeds, one for each gateway that the plans name.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "cluster/gateway/presence.h"
+#include "cluster/worker/gateway_feed.h"
+#include "cluster/worker/worker_link.h"
+
+namespace myriad::cluster {
+
+class GatewayPublisher {
+ public:
+  const Presence& presence() const { return presence_; }
+
+  // In the order of a tick.
+
+  // Drops the feeds of gateways that have left.
+  void follow(const TickPlan& plan);
+  // While the world's output is still this worker's alone.
+  void note_step(const World& world);
+  void note_service(Id id);
+  // Starts a feed for each gateway that has joined.
+  void add_feeds(const World& world);
+  std::vector<Announcement> announce(const World& world, bool from_nothing);
+  // Every worker's, this one's included.
+  void apply(const Announcement& announcement) { feeds_.at(announcement.gateway).coverage.apply(announcement); }
+  void note_state(const World& world, std::span<const Region* const> changed, bool layout_changed);
+  void send(WorkerLink& link, Tick tick);
+
+  // The zones that are announced, for a worker that leaves to pass on to one that stays.
+  std::vector<Announcement> zones() const;
+  void keep_zones(const Announcement& zones, Tick now);
+
+ private:
+  Presence presence_;
+  std::map<Member, GatewayFeed> feeds_;
+};
+
+}  // namespace myriad::cluster

@@ -1,0 +1,64 @@
+#include "sim/tick/region_scheduler.h"
+
+#include <algorithm>
+
+#include "sim/game/game.h"
+
+namespace myriad {
+
+void RegionScheduler::wake(Region& region) {
+  region.unsettled = true;
+  enqueue(region);
+}
+
+void RegionScheduler::wake_around(const RegionKey& key) {
+  for (size_t side = 0; side < game_.sides_of(key); ++side) {
+    if (Region* region = store_.map().find(key.beside(side))) wake(*region);
+  }
+}
+
+void RegionScheduler::wake_all() {
+  for (Region* region : store_.map().all()) wake(*region);
+}
+
+void RegionScheduler::set_alarm(const Region& region, Tick now) {
+  if (region.owned && region.alarm > now + 1) alarms_.emplace(region.alarm, region.key);
+}
+
+void RegionScheduler::begin_tick(Tick tick) {
+  active_.clear();
+  for (; !alarms_.empty() && alarms_.begin()->first <= tick; alarms_.erase(alarms_.begin())) {
+    if (Region* region = store_.map().find(alarms_.begin()->second)) enqueue(*region);
+  }
+}
+
+std::span<Region* const> RegionScheduler::activate_queued() {
+  const size_t first = active_.size();
+  // Ties are broken by address, which only orders work and so cannot reach the result.
+  std::ranges::sort(queue_);
+  for (const Entry& entry : queue_) {
+    if (active_.empty() || active_.back() != entry.second) active_.push_back(entry.second);
+  }
+  queue_.clear();
+  return active().subspan(first);
+}
+
+std::span<Region* const> RegionScheduler::activate_interior() {
+  activate_queued();
+  const auto border =
+      std::ranges::stable_partition(active_, [&](const Region* region) { return is_interior(*region); });
+  for (Region* region : border) enqueue(*region);
+  active_.erase(border.begin(), border.end());
+  return active_;
+}
+
+bool RegionScheduler::is_interior(const Region& region) const {
+  if (region.key.is_hold()) return true;
+  for (size_t side = 0; side < region.neighbours().size(); ++side) {
+    const Region* other = region.around[side];
+    if (other != nullptr ? !other->owned : !store_.owns(region.key.beside(side))) return false;
+  }
+  return true;
+}
+
+}  // namespace myriad

@@ -1,0 +1,40 @@
+#include "sim/tick/region_store.h"
+
+namespace myriad {
+
+Region& RegionStore::find_or_add(const RegionKey& key) {
+  if (Region* found = map_.find(key)) return *found;
+  Region& region = map_.add(game_, key);
+  region.owned = owns(key);
+  if (const auto watch = watched_.find(key); watch != watched_.end()) region.unknown_to_a_viewer = watch->second;
+  return region;
+}
+
+Region& RegionStore::add(const RegionKey& key, std::vector<EntityCopy> entities) {
+  Region& region = find_or_add(key);
+  for (const EntityCopy& entity : entities) map_.enrol(region, entity.head().id, entity.head().owner);
+  region.arrivals = std::move(entities);
+  SpareRoom none;
+  region.commit(none);
+  region.revision = revision_;
+  return region;
+}
+
+void RegionStore::watch(const RegionKey& key, RegionMask unknown_to_a_viewer) {
+  if (unknown_to_a_viewer == 0) {
+    watched_.erase(key);
+  } else {
+    watched_[key] = unknown_to_a_viewer;
+  }
+  if (Region* region = map_.find(key)) region->unknown_to_a_viewer = unknown_to_a_viewer;
+}
+
+void RegionStore::prepare_for_threads(size_t count) {
+  while (spare_rooms_.size() < count) spare_rooms_.push_back(std::make_unique<PaddedSpareRoom>());
+}
+
+void RegionStore::free_spare_rooms() {
+  for (const auto& spare : spare_rooms_) *spare = {};
+}
+
+}  // namespace myriad

@@ -1,0 +1,86 @@
+#include "sim/tick/rule_runner.h"
+
+#include <algorithm>
+
+#include "sim/tick/region_scheduler.h"
+#include "sim/tick/region_stepper.h"
+
+namespace myriad {
+namespace {
+
+constexpr size_t most_regions_a_batch = 32;
+constexpr size_t least_batches_a_thread = 32;
+
+// A region's previous tick is let go as soon as it and its neighbours have all been stepped, so that only those at the
+// front of the sweep are held twice. Its count starts at zero and each of those steps takes one off, but its own also
+// adds their number. So the count comes back to zero with the last of them, and with no other.
+void release_old_rows(Region& just_stepped, SpareRoom& spare) {
+  const auto is_stepped = [](const Region* other) { return other != nullptr && other->stepped; };
+  const auto steps = static_cast<int8_t>(std::ranges::count_if(just_stepped.neighbours(), is_stepped));
+  for (Region* other : just_stepped.neighbours()) {
+    if (!is_stepped(other)) continue;
+    const auto change = static_cast<int8_t>((other == &just_stepped ? steps : 0) - 1);
+    if (other->steps_awaited.fetch_add(change, std::memory_order_acq_rel) + change != 0) continue;
+    if (other->unknown_to_a_viewer != 0) continue;
+    other->turn_over();
+    other->release_next_rows(spare);
+  }
+}
+
+}  // namespace
+
+struct alignas(64) RuleRunner::ThreadState {
+  ThreadState(const World& world, SpareRoom& spare)
+      : regions(world.game(), world.terrain(), spare), services(world.game(), world.terrain()) {}
+
+  RegionStepper regions;
+  ServiceStepper services;
+};
+
+RuleRunner::RuleRunner(const World& world, RegionStore& store) : world_(world), store_(store) {}
+
+RuleRunner::~RuleRunner() = default;
+
+void RuleRunner::begin_tick(std::span<const Relocation> relocations, const MailFilter& filter) {
+  context_ = {.tick = world_.tick(),
+              .seed = world_.charter().seed,
+              .settings = world_.charter().settings.data(),
+              .records = &world_.records(),
+              .atlas = &world_.atlas(),
+              .relocations = relocations,
+              .tracer = world_.tracer(),
+              .filter = filter.is_active() ? &filter : nullptr};
+  while (threads_.size() < world_.parallel().thread_count())
+    threads_.push_back(std::make_unique<ThreadState>(world_, store_.spare_room(threads_.size())));
+  for (const auto& thread : threads_) thread->regions.begin_tick(context_);
+}
+
+void RuleRunner::run_services(std::vector<ServiceInbox> inboxes) {
+  world_.parallel().for_each(inboxes.size(), [&](size_t index, size_t thread) {
+    threads_[thread]->services.step(inboxes[index], context_, threads_[thread]->regions.output);
+  });
+}
+
+void RuleRunner::run_regions(std::span<Region* const> regions, OldRows old_rows) {
+  for (Region* region : regions) region->stepped = true;
+  const bool releases_early = old_rows == OldRows::release_early && !world_.game().space;
+  // A thread may look ahead only within its own batch, since another's regions are changing.
+  const size_t length =
+      std::clamp<size_t>(regions.size() / (least_batches_a_thread * threads_.size()), 1, most_regions_a_batch);
+  world_.parallel().for_each((regions.size() + length - 1) / length, [&](size_t batch, size_t thread) {
+    RegionStepper& stepper = threads_[thread]->regions;
+    SpareRoom& spare = store_.spare_room(thread);
+    const size_t stop = std::min((batch + 1) * length, regions.size());
+    for (size_t nth = batch * length; nth < stop; ++nth) {
+      prefetch_regions(regions.subspan(nth));
+      stepper.step(*regions[nth], nth + 1 < stop ? regions[nth + 1] : nullptr);
+      if (releases_early) release_old_rows(*regions[nth], spare);
+    }
+  });
+}
+
+void RuleRunner::collect(StepOutput& into) {
+  for (const auto& thread : threads_) into.take_from(thread->regions.output);
+}
+
+}  // namespace myriad
