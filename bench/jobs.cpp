@@ -68,7 +68,7 @@ class HelpedServer {
       Peer& peer = peers_.emplace_back(Peer{network_.open(protocol::binary_subprotocol)});
       AccountRegistry& registry = gateway_.registry();
       Account account = *registry.create_account("helper " + std::to_string(nth), "", SIZE_MAX);
-      account.standing = full_reputation;
+      account.reputation = full_reputation;
       registry.update(account);
       const Player player = account.player;
       peer.client.log_in({.token = registry.issue_token(player)});

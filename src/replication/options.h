@@ -8,6 +8,9 @@
 
 namespace myriad {
 
+// What each frame adds to a viewer's bandwidth: a WebSocket header, a TLS record's overhead, and a packet's flags.
+inline constexpr int64_t frame_overhead_bytes = 36;
+
 enum class DeliveryMode : uint8_t {
   predicted,
   streamed,

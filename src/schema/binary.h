@@ -28,7 +28,7 @@ struct Coding {
   Point anchor = {};  // Positions near it are short.
   Sight sight = Sight::everything;
   const IdNames* names = nullptr;
-  // OtherGateways have neighbouring ids, so an id near a recent one is short.
+  // Siblings have neighbouring ids, so an id near a recent one is short.
   std::array<uint64_t, 16> recent_ids = {};
 };
 

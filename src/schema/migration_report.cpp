@@ -36,7 +36,7 @@ std::optional<std::string> MigrationReport::objection() const {
     if (change.values_lost != 0) text += "  " + change.text() + "\n";
   }
   return text +
-         "To keep them, add `renamed_from` or `convert` to the game's descriptions (docs/operators/upgrading.md). "
+         "To keep them, add `renamed_from` or `convert` to the game's descriptions (docs/authors/migrations.md). "
          "To lose them, pass --accept-loss";
 }
 

@@ -4,8 +4,8 @@
 #include "cluster/log/checkpoints.h"
 #include "cluster/transport/chunks.h"
 #include "cluster/transport/messages.h"
-#include "cluster/worker/remote_survey.h"
 #include "sim/game/script.h"
+#include "sim/partition/remote_survey.h"
 #include "support/frontier_worlds.h"
 #include "targets.h"
 

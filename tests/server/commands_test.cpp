@@ -249,7 +249,7 @@ TEST(Resending, ARefusalIsRepeatedAndTheOldConnectionIsClosed) {
 
 TEST(Resending, ACommandIsCalledAcceptedOnlyIfItIsKnownToHaveBeenApplied) {
   CommandHistory history(std::array{AppliedRequest{1, 5, 10, 1}});
-  for (const uint64_t request : {14, 12, 14, 200}) history.note({1, 5, request, 2});
+  for (const uint64_t request : {14, 12, 14, 200}) history.note(std::array{AppliedRequest{1, 5, request, 2}});
   for (uint64_t request = 1; request <= 200; ++request) {
     EXPECT_EQ(history.recall(1, 5, request).as<protocol::Refused>() == nullptr,
               request == 10 || request == 12 || request == 14 || request == 200)

@@ -7,8 +7,8 @@
 namespace myriad::testing {
 namespace {
 
-// Ten of fifty misbehave. The honest are slower than those, and everyone starts with full standing, so that the sample
-// is at its thinnest.
+// Ten of fifty misbehave. The honest are slower than those, and everyone starts with full reputation, so that the
+// sample is at its thinnest.
 JobTally play_with_a_bad_fifth(const std::vector<Conduct>& conducts, uint64_t seed, int ticks, size_t honest_delay) {
   SCOPED_TRACE(fmt::format("seed {}", seed));
   JobRig rig(24, {}, seed);

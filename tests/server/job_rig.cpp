@@ -55,13 +55,13 @@ size_t JobRig::lost() const {
       awaited_, [&](const auto& entry) { return std::get<0>(entry.first) + deadline < world->tick(); }));
 }
 
-JobHelper& JobRig::enlist(Conduct conduct, int32_t standing, const std::string& address) {
+JobHelper& JobRig::enlist(Conduct conduct, int32_t reputation, const std::string& address) {
   BitsPeer& peer = bits_peers.emplace_back(BitsPeer{*this, Client({&game})});
   peer.connection = network.open(protocol::binary_subprotocol, address);
   // With a token, so that no thread's timing decides the tick on which it joins.
   AccountRegistry& registry = server->gateway().registry();
   Account account = *registry.create_account("helper " + std::to_string(helpers.size()), "", SIZE_MAX);
-  account.standing = standing;
+  account.reputation = reputation;
   registry.update(account);
   peer.client.log_in({.token = registry.issue_token(account.player)});
   peer.client.request(Value::of(protocol::SetHelping{}));
@@ -73,7 +73,7 @@ void JobRig::enlist_many(size_t count, Conduct conduct) {
 }
 
 int32_t JobRig::reputation_of(const JobHelper& helper) const {
-  return server->gateway().registry().find(helper.peer.client.player())->standing;
+  return server->gateway().registry().find(helper.peer.client.player())->reputation;
 }
 
 void JobRig::give_beast(Player owner, Point at) {

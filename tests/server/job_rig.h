@@ -43,7 +43,7 @@ struct JobTally {
 struct JobRig : Rig {
   explicit JobRig(int64_t herds, GatewayOptions chosen = {}, uint64_t seed = 1);
 
-  JobHelper& enlist(Conduct conduct = Conduct::honest, int32_t standing = full_reputation,
+  JobHelper& enlist(Conduct conduct = Conduct::honest, int32_t reputation = full_reputation,
                     const std::string& address = "");
   void enlist_many(size_t count, Conduct conduct = Conduct::honest);
   void play(int ticks);

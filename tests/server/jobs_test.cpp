@@ -170,7 +170,7 @@ TEST(Jobs, ANewAccountIsOnTrialAndDecidesNothing) {
   rig.play(400);
   for (const JobHelper& helper : rig.helpers) EXPECT_EQ(helper.role(), HelperRole::voter);
   EXPECT_GT(rig.jobs("accepted"), 0);
-  EXPECT_GT(rig.jobs("verified"), rig.jobs("accepted") / 5) << "little standing is at stake";
+  EXPECT_GT(rig.jobs("verified"), rig.jobs("accepted") / 5) << "little reputation is at stake";
   expect_all_right(rig);
 }
 

@@ -19,8 +19,6 @@ std::optional<Reason> attempt(World& world, std::vector<Passage> passages) {
   return std::nullopt;
 }
 
-Passage crate_into(uint32_t what, uint32_t holder) { return Passage::into(crate(what), Id::none, crate(holder)); }
-
 // Crate 0 keeps one of 40 by 10 tiles, half a metre each.
 Chart with_a_map(World& world) {
   Crate::rule = [asked = world.tick() + 1](Turn& turn, Crate&) {

@@ -84,6 +84,10 @@ inline std::unique_ptr<World> crates(uint32_t count) {
   return world;
 }
 
+inline Passage crate_into(uint32_t what, uint32_t holder) {
+  return Passage::into(crate(what), Id::none, crate(holder));
+}
+
 inline Input transfer_of(std::vector<Passage> passages) {
   return {{.body = Value::of(Transfer{std::move(passages), 1})}};
 }

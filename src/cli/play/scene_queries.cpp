@@ -46,9 +46,10 @@ Strings SceneQueries::look() {
   for (const std::string side : {"strangers", "yours", "allied", "neutral"}) {
     const SceneEntities entities = index_.matching({side});
     if (entities.empty()) continue;
-    lines.push_back(sentence(fmt::format("{}: {}. Nearest: {}, {}", side, kinds_in_words(entities, 6),
-                                         side == "yours" ? index_.name_of(*entities[0]) : index_.display_name(*entities[0]),
-                                         index_.directions_to(entities[0]->at))));
+    lines.push_back(
+        sentence(fmt::format("{}: {}. Nearest: {}, {}", side, kinds_in_words(entities, 6),
+                             side == "yours" ? index_.name_of(*entities[0]) : index_.display_name(*entities[0]),
+                             index_.directions_to(entities[0]->at))));
   }
   std::vector<Scene::Landmark> landmarks = index_.scene().landmarks;
   std::ranges::sort(landmarks, {}, [](const Scene::Landmark& landmark) { return length_of(landmark.at); });

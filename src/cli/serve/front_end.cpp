@@ -48,7 +48,8 @@ std::vector<Flag> FrontEndFlags::declare() {
   std::vector<Flag> flags = config.declare();
   flags.insert(flags.end(),
                {{.name = "--delivery",
-                 .help = "How clients are kept up to date; predicted by default, and lockstep for matches only",
+                 .help = "How clients are kept up to date: predicted, the default, streams under strict fog; lockstep "
+                         "is for matches",
                  .value = &delivery,
                  .choices = {"predicted", "streamed", "lockstep"}},
                 {.name = "--fog",

@@ -16,7 +16,7 @@ auto fields_of(Change& change) {
   using Plain = std::remove_const_t<Change>;
   if constexpr (std::is_same_v<Plain, Account>) {
     return std::tie(change.player, change.name, change.password_hash, change.muted, change.banned, change.ban_reason,
-                    change.blocked, change.standing);
+                    change.blocked, change.reputation);
   } else if constexpr (std::is_same_v<Plain, Token>) {
     return std::tie(change.digest, change.player, change.expires_at);
   } else if constexpr (std::is_same_v<Plain, AuditEntry>) {

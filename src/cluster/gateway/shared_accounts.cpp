@@ -50,7 +50,7 @@ void SharedAccounts::give_way_to(const AccountChange& theirs) {
         ((changed->*field != before.*field ? void(account->*field = changed->*field) : void()), ...);
       };
       merge(&Account::name, &Account::password_hash, &Account::muted, &Account::banned, &Account::ban_reason,
-            &Account::blocked, &Account::standing, &Account::origin, &Account::addresses, &Account::former_player);
+            &Account::blocked, &Account::reputation, &Account::origin, &Account::addresses, &Account::former_player);
     }
     if ((account != nullptr && erased != nullptr && account->player == erased->player) ||
         (token != nullptr && revoked != nullptr && token->digest == revoked->digest))

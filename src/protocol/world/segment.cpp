@@ -64,7 +64,7 @@ EntityCopy infant(const Game& game, size_t kind, const RankNames& names, RankNam
   return entity_copy;
 }
 
-// OtherGateways come one after another, and are named by that.
+// Siblings come one after another, and are named by that.
 void write_births(BitWriter& out, StateWriter& writer, const Game& game, const RankNames& names,
                   std::span<const Birth> births) {
   RankNames::Newborn next;

@@ -37,7 +37,7 @@ size_t population_of(const World& world, std::span<const RegionKey> keys, const 
 
 void send_fragment(ViewerChannel& live, const protocol::BackfillFragment& fragment, std::vector<Packet>& packets) {
   packets.push_back({live.id(), protocol::backfill_frame(fragment)});
-  live.budget().spend(Budget::snapshots, Budget::frame_bytes + std::ssize(fragment.bytes));
+  live.budget().spend(Budget::snapshots, frame_overhead_bytes + std::ssize(fragment.bytes));
 }
 
 }  // namespace
@@ -152,7 +152,7 @@ void Backfills::advance(Backfill& backfill, std::unique_ptr<ViewerChannel>& live
 
   const int64_t share = bytes_for_fragments(backfill, *live) / budget.ticks();
   const int64_t room =
-      std::min(share, budget.sixteenths(fullest_with_a_fragment) - budget.spent()) - Budget::frame_bytes;
+      std::min(share, budget.sixteenths(fullest_with_a_fragment) - budget.spent()) - frame_overhead_bytes;
   if (room <= 0) return;
   std::string bytes = backfill.queue.take_bytes(static_cast<size_t>(room));
   const bool caught_up = backfill.queue.size() == 0 && budget.spent() <= budget.sixteenths(fullest_at_takeover);

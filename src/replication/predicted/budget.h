@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "replication/options.h"
+
 namespace myriad {
 
 class Budget {
@@ -16,9 +18,6 @@ class Budget {
     snapshots,  // Of regions, and a backfill's fragments.
     stream
   };
-
-  // A WebSocket header, a TLS record's overhead, and a packet's flags.
-  static constexpr int64_t frame_bytes = 36;
 
   // A server that has stalled runs a few ticks at once, so two seconds can hold more ticks than their share.
   Budget(int64_t bytes_per_second, int32_t ticks_per_second)

@@ -35,7 +35,7 @@ void RegionDelivery::set_view(ViewerId viewer, std::vector<RegionKey> wanted) {
 
 void RegionDelivery::charge(ViewerId viewer, size_t bytes) {
   if (const auto found = channels_.find(viewer); found != channels_.end())
-    found->second->budget().spend(Budget::updates, Budget::frame_bytes + static_cast<int64_t>(bytes));
+    found->second->budget().spend(Budget::updates, frame_overhead_bytes + static_cast<int64_t>(bytes));
 }
 
 bool RegionDelivery::is_over_budget(ViewerId viewer) const {

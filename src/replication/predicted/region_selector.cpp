@@ -83,7 +83,7 @@ size_t RegionSelector::shed_costliest(bool receiving_backfill) {
   const auto costs_more_than = [&](int64_t share) {
     int64_t bytes = 0;
     for (const auto& entry : costs_) bytes += entry.second;
-    const int64_t per_window = (Budget::frame_bytes + bytes / static_cast<int64_t>(2 * period)) * budget_.ticks();
+    const int64_t per_window = (frame_overhead_bytes + bytes / static_cast<int64_t>(2 * period)) * budget_.ticks();
     return per_window > budget_.sixteenths(receiving_backfill ? updates_during_a_backfill : share);
   };
   size_t count = 0;

@@ -78,7 +78,7 @@ void ViewerChannel::write_predicted(bool receiving_backfill) {
     budget_.spend(Budget::updates, bytes_for(packet_.size_bits() - std::exchange(charged_bits, packet_.size_bits())));
   };
   budget_.begin_tick();
-  budget_.spend(Budget::updates, Budget::frame_bytes);
+  budget_.spend(Budget::updates, frame_overhead_bytes);
   write_preface(stats);
   write_published();
   segments_.write(packet_, regions_.known(), stats.segment_bits);

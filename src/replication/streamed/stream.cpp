@@ -155,8 +155,7 @@ bool Stream::add(Draft& draft, VisibleEntity& entity) {
   }
   BitWriter state_bits;
   Value state;
-  if (entity.in_sight && change.to.owner == player_ &&
-      (enters || change.to.activity != entity.sent.activity)) {
+  if (entity.in_sight && change.to.owner == player_ && (enters || change.to.activity != entity.sent.activity)) {
     state = own_state(world_, entity.id);
     write_state(state_bits, draft, handle, state);
   }

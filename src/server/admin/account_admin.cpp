@@ -128,8 +128,8 @@ AdminReply AccountAdmin::ban_or_unban(const AdminRequest& request) {
 
 AdminReply AccountAdmin::pardon(const AdminRequest& request) {
   Account account = account_for(registry_, request.player);
-  if (account.standing != Account::caught_lying) throw Refusal(label_of(account) + " is not excluded from jobs");
-  account.standing = 0;
+  if (account.reputation != Account::caught_lying) throw Refusal(label_of(account) + " is not excluded from jobs");
+  account.reputation = 0;
   registry_.update(account);
   return {.message = "pardoned " + label_of(account) + ", who may help with jobs again, on trial"};
 }

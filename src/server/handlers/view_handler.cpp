@@ -14,7 +14,7 @@ ViewHandler::ViewHandler(const SessionContext& context, RequestRouter& router, V
       resend_rates_(context.sessions, TokenBucket(1, 2)) {
   router.add(type_of<protocol::LookAround>(), std::bind_front(&ViewHandler::look, this));
   router.add(type_of<protocol::Resend>(), std::bind_front(&ViewHandler::resend, this));
-  for (const Type* type : types_of<protocol::Viewports, protocol::Camera, protocol::Ack>())
+  for (const Type* type : {&type_of<protocol::Viewports>(), &type_of<protocol::Camera>(), &type_of<protocol::Ack>()})
     router.add(*type, std::bind_front(&ViewHandler::forward, this));
 }
 

@@ -89,7 +89,7 @@ bool Helpers::credit(Player player) {
 void Helpers::exclude(Player player) {
   if (reputation_of(player) < 0) return;
   Account account = *registry_.find(player);
-  account.standing = Account::caught_lying;
+  account.reputation = Account::caught_lying;
   registry_.update(std::move(account));
 }
 

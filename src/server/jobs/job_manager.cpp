@@ -128,7 +128,7 @@ bool JobManager::hand_out(const Survey& survey, Player player, size_t job, const
   JobScene scene(survey.world(), survey.world().tick());
   for (const RegionKey& key : size.regions) scene.copy_region(survey, key);
   const Ballot& ballot = open_.open(player, job, brief, std::move(scene), panel, has_quorum);
-  header_bytes_[job] = std::min(static_cast<int64_t>(ballot.offer.header_bytes()) + Budget::frame_bytes, budget / 2);
+  header_bytes_[job] = std::min(static_cast<int64_t>(ballot.offer.header_bytes()) + frame_overhead_bytes, budget / 2);
   return true;
 }
 

@@ -1,6 +1,6 @@
 // Decides who does each duty of the computer players: helping clients where that pays (OpenJobs), and otherwise the
 // server (LocalJobs). Every job is settled by its deadline, and its commands are checked like any player's. It reads
-// only the regions that each player sees into, so it works on a part of the world. See docs/authors/jobs.md.
+// only the regions that each player sees into, so it works on a part of the world. See docs/maintainers/jobs.md.
 #pragma once
 
 #include <cstdint>

@@ -79,7 +79,7 @@ AccountRecords read_accounts(Database& database) {
        row.next();) {
     records.accounts.push_back({player_in(row.integer(0)), std::string(row.text(1)), std::string(row.text(2)),
                                 row.integer(3) != 0, row.integer(4) != 0, std::string(row.text(5))});
-    records.accounts.back().standing =
+    records.accounts.back().reputation =
         static_cast<int32_t>(std::clamp<int64_t>(row.integer(6), Account::caught_lying, INT32_MAX));
     records.last_player = std::max(records.last_player, records.accounts.back().player);
   }
@@ -117,7 +117,7 @@ AccountRecords read_accounts(Database& database) {
 
 void keep(Database& database, const Account& account) {
   database.run("REPLACE INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)", account.player, account.name,
-               account.password_hash, account.muted, account.banned, account.ban_reason, account.standing,
+               account.password_hash, account.muted, account.banned, account.ban_reason, account.reputation,
                account.origin, fmt::format("{}", fmt::join(account.addresses, " ")), account.former_player);
   database.run("DELETE FROM blocks WHERE player = ?1", account.player);
   for (const Player blocked : account.blocked)

@@ -20,7 +20,7 @@ struct Account {
   bool banned = false;
   std::string ban_reason = {};
   std::vector<Player> blocked = {};  // In ascending order.
-  int32_t standing = 0;              // As a helper with jobs: its right answers, or `caught_lying`.
+  int32_t reputation = 0;            // As a helper with jobs: its right answers, or `caught_lying`.
   // Each address is an IPv4 one or an IPv6 /64. Those that are exempt from limits are not kept.
   std::string origin = {};                  // Where it was made.
   std::vector<std::string> addresses = {};  // Where it has logged in lately, if it has a password.

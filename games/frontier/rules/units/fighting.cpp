@@ -96,7 +96,7 @@ UnitTurn::Foe UnitTurn::choose_foe() {
     return {};
   if (has_one && unit_.engaged && foe.role != Role::building) return foe;
 
-  // OtherGateways look on the same tick, which keeps the branch predictable.
+  // Siblings look on the same tick, which keeps the branch predictable.
   const bool due = (turn_.tick() + (raw(turn_.self().id) >> 6U)) % ticks_between_looks == 0;
   if (type_.alertness == 0 || !(due || lost_one || turn_.self().idle) || (!has_one && !looks_for_trouble())) return foe;
   const Foe nearest = look_for_foe();

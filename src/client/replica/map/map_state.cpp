@@ -1,5 +1,7 @@
 #include "client/replica/map/map_state.h"
 
+#include <set>
+
 #include "protocol/session/messages.h"
 #include "protocol/world/packet.h"
 #include "protocol/world/region_snapshot.h"
