@@ -134,7 +134,6 @@ std::vector<FuzzTarget> cluster_fuzz_targets() {
           plain_message("batch", cluster::InputBatch{"entry", {{0, 2}}, cluster::Roster{{7}, {2}, true}}),
           plain_message("done", cluster::TickReply{{{1, "entry"}}, 900, {{key, 2, 3}}}),
           plain_message("dispatch", cluster::FeedUpdate{"step", "state", {{key, 5}}}),
-          plain_message("wants", cluster::Wants{{key}, {Id{5}}, {1}, {Id{17}}}),
           plain_message("holdings", cluster::Holdings{{true, false}, {{}}}),
           {"plan", 2000, plan_seeds, follow_plan},
           {"cargo", 1000, world_part_seeds, read_world_parts},

@@ -6,6 +6,7 @@
 
 #include "base/logging.h"
 #include "server/accounts/names.h"
+#include "server/match/lockstep_simulation.h"
 #include "server/server.h"
 #include "sim/game/script.h"
 #include "sim/save/save.h"
@@ -22,7 +23,7 @@ constexpr std::string_view between_requests = "<next>";
 // A desync report of a short battle, whose first player's orders come in its rounds.
 const protocol::Recording& sample_report() {
   static const protocol::Recording report = [] {
-    Match match(scenario("battle", 40), "A sample", {1});
+    LockstepSimulation match(scenario("battle", 40), "A sample", {1});
     for (int tick = 0; tick < 16; ++tick) {
       const Survey survey(match.world());
       for (const Value& command : Script(survey, 1).run()) match.add(*match.check(1, command));

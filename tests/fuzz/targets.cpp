@@ -207,10 +207,10 @@ bool answer_headers(const std::string& text) {
   std::vector<std::string> lines;
   for (const std::string_view line : net::split_list(text, '\n')) lines.emplace_back(line);
   lines.resize(7);
-  net::RequestRouter router({.subprotocols = {"myriad.json"},
-                             .page_directory = MYRIAD_SOURCE_DIR "/docs",
-                             .allowed_origins = {"https://play.example"},
-                             .trusted_proxies = {"10.0.0.1"}});
+  net::HttpRouter router({.subprotocols = {"myriad.json"},
+                          .page_directory = MYRIAD_SOURCE_DIR "/docs",
+                          .allowed_origins = {"https://play.example"},
+                          .trusted_proxies = {"10.0.0.1"}});
   const auto answer =
       router.answer({"GET", lines[0], true, lines[1], lines[2], lines[3], lines[4], true, lines[5], lines[6]},
                     {.address = "10.0.0.1"});
