@@ -5,10 +5,9 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <tuple>
 #include <vector>
 
-#include "sim/storage/region_key.h"
+#include "cluster/transport/codec.h"
 
 namespace myriad::cluster {
 
@@ -22,7 +21,11 @@ struct RegionSample {
   uint32_t entities = 0;
   uint64_t load = 0;
 
-  static auto fields(auto& self) { return std::tie(self.key, self.entities, self.load); }
+  static void describe(Describe<RegionSample>& sample) {
+    sample.field("key", &RegionSample::key);
+    sample.field("entities", &RegionSample::entities);
+    sample.field("load", &RegionSample::load);
+  }
 };
 
 struct Division {
@@ -30,7 +33,10 @@ struct Division {
     uint8_t axis = 0;
     RegionKey first_beyond;
 
-    static auto fields(auto& self) { return std::tie(self.axis, self.first_beyond); }
+    static void describe(Describe<Cut>& cut) {
+      cut.field("axis", &Cut::axis);
+      cut.field("first_beyond", &Cut::first_beyond);
+    }
   };
 
   std::vector<Member> workers;
@@ -39,7 +45,10 @@ struct Division {
   Member owner_of(const RegionKey& key) const;
   bool is_sound() const { return workers.empty() || cuts.size() == workers.size() - 1; }
 
-  static auto fields(auto& self) { return std::tie(self.workers, self.cuts); }
+  static void describe(Describe<Division>& division) {
+    division.field("workers", &Division::workers);
+    division.field("cuts", &Division::cuts);
+  }
 };
 
 // Each worker gets its share of the load; equal ones by default. Cuts keep their old directions while areas stay
@@ -56,9 +65,14 @@ struct Layout {
 
   // Those of both divisions. The first is the arbiter.
   std::vector<Member> workers() const;
-  bool is_sound() const { return !division.workers.empty(); }
+  bool is_sound() const { return !division.workers.empty() && division.is_sound() && outgoing.is_sound(); }
 
-  static auto fields(auto& self) { return std::tie(self.division, self.outgoing, self.front, self.deal); }
+  static void describe(Describe<Layout>& layout) {
+    layout.field("division", &Layout::division);
+    layout.field("outgoing", &Layout::outgoing);
+    layout.field("front", &Layout::front);
+    layout.field("deal", &Layout::deal);
+  }
 };
 
 class Ownership {

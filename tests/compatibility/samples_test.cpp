@@ -32,7 +32,11 @@ struct LogEntry {
   cluster::LogPosition at = 0;
   std::string bytes;
 
-  static auto fields(auto& self) { return std::tie(self.log, self.at, self.bytes); }
+  static void describe(Describe<LogEntry>& entry) {
+    entry.field("log", &LogEntry::log);
+    entry.field("at", &LogEntry::at);
+    entry.field("bytes", &LogEntry::bytes);
+  }
 };
 
 std::filesystem::path sample_path(const std::string& name) {

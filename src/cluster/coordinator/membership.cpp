@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "cluster/transport/wire.h"
+#include "cluster/transport/codec.h"
 #include "protocol/session/messages.h"
 
 namespace myriad::cluster {
@@ -16,7 +16,10 @@ struct Claim {
   Member holder = 0;
   bool released = false;
 
-  static auto fields(auto& self) { return std::tie(self.holder, self.released); }
+  static void describe(Describe<Claim>& claim) {
+    claim.field("holder", &Claim::holder);
+    claim.field("released", &Claim::released);
+  }
 };
 
 }  // namespace

@@ -1,62 +1,20 @@
 #include "cluster/gateway/account_state.h"
 
-#include <fmt/core.h>
-
 #include <bit>
 
-#include "cluster/transport/wire.h"
+#include "cluster/transport/codec.h"
 
 namespace myriad::cluster {
 namespace {
 
 constexpr size_t fewest_entries_between_snapshots = 1024;
 
-template <class Change>
-auto fields_of(Change& change) {
-  using Plain = std::remove_const_t<Change>;
-  if constexpr (std::is_same_v<Plain, Account>) {
-    return std::tie(change.player, change.name, change.password_hash, change.muted, change.banned, change.ban_reason,
-                    change.blocked, change.reputation);
-  } else if constexpr (std::is_same_v<Plain, Token>) {
-    return std::tie(change.digest, change.player, change.expires_at);
-  } else if constexpr (std::is_same_v<Plain, AuditEntry>) {
-    return std::tie(change.at, change.action);
-  } else if constexpr (std::is_same_v<Plain, NetworkBan>) {
-    return std::tie(change.range, change.reason);
-  } else if constexpr (std::is_same_v<Plain, NetworkUnbanned>) {
-    return std::tie(change.range);
-  } else if constexpr (std::is_same_v<Plain, UptimeReached>) {
-    return std::tie(change.seconds);
-  } else if constexpr (requires { change.digest; }) {
-    return std::tie(change.digest);
-  } else {
-    return std::tie(change.player);
-  }
-}
-
-// They follow the others.
-template <class Change>
-auto fields_since_format_2(Change& change) {
-  using Plain = std::remove_const_t<Change>;
-  if constexpr (std::is_same_v<Plain, Account>) {
-    return std::tie(change.origin, change.addresses, change.former_player);
-  } else if constexpr (std::is_same_v<Plain, Token>) {
-    return std::tie(change.uptime_when_used);
-  } else {
-    return std::tie();
-  }
-}
-
 template <size_t Index = 0>
-AccountChange get_change(BitReader& in, size_t index, uint64_t format) {
+AccountChange get_change(BitReader& in, size_t index, uint32_t format) {
   if constexpr (Index + 1 < std::variant_size_v<AccountChange>) {
     if (index != Index) return get_change<Index + 1>(in, index, format);
   }
-  std::variant_alternative_t<Index, AccountChange> change;
-  const auto get_each = [&](auto&... field) { ((field = get<std::remove_reference_t<decltype(field)>>(in)), ...); };
-  std::apply(get_each, fields_of(change));
-  if (format >= 2) std::apply(get_each, fields_since_format_2(change));
-  return change;
+  return get<std::variant_alternative_t<Index, AccountChange>>(in, format);
 }
 
 }  // namespace
@@ -64,31 +22,19 @@ AccountChange get_change(BitReader& in, size_t index, uint64_t format) {
 std::string AccountEntry::write() const {
   BitWriter out;
   out.bits(account_entry_format_version, 32);
-  put(out, serial);
-  put(out, author);
-  put(out, covers);
+  put(out, *this);
   out.number(changes.size());
   for (const AccountChange& change : changes) {
     out.number(change.index());
-    std::visit(
-        [&](const auto& plain) {
-          std::apply([&](const auto&... field) { (put(out, field), ...); },
-                     std::tuple_cat(fields_of(plain), fields_since_format_2(plain)));
-        },
-        change);
+    std::visit([&](const auto& plain) { put(out, plain); }, change);
   }
   return out.take();
 }
 
 AccountEntry AccountEntry::read(std::string_view bytes) {
   BitReader in(bytes);
-  const uint64_t format = in.bits(32);
-  if (format == 0) throw CorruptData("an entry of accounts has no format");
-  if (format > account_entry_format_version) {
-    throw Refusal(fmt::format("the cluster's accounts are in format {}, but this build reads up to {}; use a newer one",
-                              format, account_entry_format_version));
-  }
-  AccountEntry entry = {get<uint64_t>(in), get<uint32_t>(in), get<LogPosition>(in)};
+  const uint32_t format = read_format(in, account_entry_format_version, "the cluster's accounts are");
+  auto entry = get<AccountEntry>(in, format);
   for (size_t count = in.count(); count > 0 && in.ok(); --count)
     entry.changes.push_back(get_change(in, in.number_up_to(std::variant_size_v<AccountChange> - 1), format));
   finish(in);

@@ -22,6 +22,13 @@ struct AccountEntry {
   std::string write() const;
   // Throws CorruptData, or a Refusal if it is of a later format.
   static AccountEntry read(std::string_view bytes);
+
+  // The changes follow, each after the index of its type.
+  static void describe(Describe<AccountEntry>& entry) {
+    entry.field("serial", &AccountEntry::serial);
+    entry.field("author", &AccountEntry::author);
+    entry.field("covers", &AccountEntry::covers);
+  }
 };
 
 // What would make these records from none.

@@ -16,15 +16,22 @@ struct Announcement {
   std::vector<RegionKey> entered;
   std::vector<RegionKey> left;
 
-  static auto fields(auto& self) { return std::tie(self.gateway, self.entered, self.left); }
+  static void describe(Describe<Announcement>& announcement) {
+    announcement.field("gateway", &Announcement::gateway);
+    announcement.field("entered", &Announcement::entered);
+    announcement.field("left", &Announcement::left);
+  }
 };
 
 // What a worker tells everyone once a tick is committed. When the workers change, announcements start from nothing.
 struct Holdings {
-  std::vector<bool> scripted;  // For each player with a script, whether it has entities there.
+  std::vector<uint8_t> scripted;  // For each player with a script, whether it has entities there.
   std::vector<Announcement> announcements;
 
-  static auto fields(auto& self) { return std::tie(self.scripted, self.announcements); }
+  static void describe(Describe<Holdings>& holdings) {
+    holdings.field("scripted", &Holdings::scripted).range(0, 1);
+    holdings.field("announcements", &Holdings::announcements);
+  }
 };
 
 class Coverage {

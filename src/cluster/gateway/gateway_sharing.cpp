@@ -16,7 +16,10 @@ struct Order {
   Player player = 0;
   std::string text;
 
-  static auto fields(auto& self) { return std::tie(self.player, self.text); }
+  static void describe(Describe<Order>& order) {
+    order.field("player", &Order::player);
+    order.field("text", &Order::text);
+  }
 };
 
 class Interrupted : public std::exception {};

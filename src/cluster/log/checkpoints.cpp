@@ -19,7 +19,10 @@ struct PackedRegion {
   Tick encoded_at = 0;
   std::string bits;
 
-  static auto fields(auto& self) { return std::tie(self.encoded_at, self.bits); }
+  static void describe(Describe<PackedRegion>& region) {
+    region.field("encoded_at", &PackedRegion::encoded_at);
+    region.field("bits", &PackedRegion::bits);
+  }
 };
 
 }  // namespace
@@ -47,13 +50,7 @@ std::string foreign_tail_advice(const Manifest& manifest) {
 
 Manifest Manifest::read(std::string_view bytes) {
   BitReader in(bytes);
-  const uint64_t version = in.bits(32);
-  if (version == 0 || version > manifest_format_version) {
-    throw Refusal(fmt::format("the cluster's world is in format {}, but this build reads up to {}; use a newer one",
-                              version, manifest_format_version));
-  }
-  auto manifest = get<Manifest>(in);
-  if (version >= 2) manifest.kept_from = get<LogPosition>(in);
+  auto manifest = get<Manifest>(in, read_format(in, manifest_format_version, "the cluster's world is"));
   finish(in);
   return manifest;
 }
@@ -62,7 +59,6 @@ std::string Manifest::write() const {
   BitWriter out;
   out.bits(manifest_format_version, 32);
   put(out, *this);
-  put(out, kept_from);
   return out.take();
 }
 

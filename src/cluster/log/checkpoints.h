@@ -21,13 +21,19 @@ struct Part {
     LogPosition at = 0;
     std::vector<RegionSample> regions;
 
-    static auto fields(auto& self) { return std::tie(self.at, self.regions); }
+    static void describe(Describe<Piece>& piece) {
+      piece.field("at", &Piece::at);
+      piece.field("regions", &Piece::regions);
+    }
   };
 
   LogPosition rest = 0;  // A save with no regions. The first part's has the shared state.
   std::vector<Piece> pieces;
 
-  static auto fields(auto& self) { return std::tie(self.rest, self.pieces); }
+  static void describe(Describe<Part>& part) {
+    part.field("rest", &Part::rest);
+    part.field("pieces", &Part::pieces);
+  }
 };
 
 struct Manifest {
@@ -51,9 +57,16 @@ struct Manifest {
   RecentRequests recent_requests() const;
   bool is_sound() const { return !parts.empty(); }
 
-  static auto fields(auto& self) {
-    return std::tie(self.game, self.rules, self.description, self.tick, self.hash, self.journal_at, self.requests,
-                    self.parts);
+  static void describe(Describe<Manifest>& manifest) {
+    manifest.field("game", &Manifest::game);
+    manifest.field("rules", &Manifest::rules);
+    manifest.field("description", &Manifest::description);
+    manifest.field("tick", &Manifest::tick);
+    manifest.field("hash", &Manifest::hash);
+    manifest.field("journal_at", &Manifest::journal_at);
+    manifest.field("requests", &Manifest::requests);
+    manifest.field("parts", &Manifest::parts);
+    manifest.field("kept_from", &Manifest::kept_from).since(2);
   }
 };
 

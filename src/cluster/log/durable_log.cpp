@@ -1,6 +1,6 @@
 #include "cluster/log/durable_log.h"
 
-#include "cluster/transport/wire.h"
+#include "cluster/transport/codec.h"
 
 namespace myriad::cluster {
 namespace {

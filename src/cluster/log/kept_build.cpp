@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "cluster/log/checkpoints.h"
-#include "cluster/transport/wire.h"
+#include "cluster/transport/codec.h"
 #include "store/builds.h"
 #include "store/world_database.h"
 
@@ -18,16 +18,17 @@ struct BuildList {
   uint64_t rules = 0;
   std::vector<std::vector<LogPosition>> files;
 
-  static auto fields(auto& self) { return std::tie(self.rules, self.files); }
+  static void describe(Describe<BuildList>& list) {
+    list.field("rules", &BuildList::rules);
+    list.field("files", &BuildList::files);
+  }
 };
 
 std::optional<BuildList> build_list_of(DurableLog& durable_log, uint64_t rules) {
   const LogResult stored = durable_log.last(build_lists_log);
   if (!stored.ok()) return std::nullopt;
   BitReader in(stored.bytes);
-  if (const uint64_t version = in.bits(32); version != builds_format_version)
-    throw Refusal("the cluster's kept build is in format " + std::to_string(version) + "; use a newer build");
-  auto list = get<BuildList>(in);
+  auto list = get<BuildList>(in, read_format(in, builds_format_version, "the cluster's kept build is"));
   finish(in);
   return list.rules == rules && !list.files.empty() ? std::optional(std::move(list)) : std::nullopt;
 }

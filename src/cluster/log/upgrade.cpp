@@ -20,13 +20,19 @@ struct HandedCheckpoint {
     LogPosition at = 0;
     std::string bytes;
 
-    static auto fields(auto& self) { return std::tie(self.at, self.bytes); }
+    static void describe(Describe<Piece>& piece) {
+      piece.field("at", &Piece::at);
+      piece.field("bytes", &Piece::bytes);
+    }
   };
 
   std::string manifest;
   std::vector<Piece> pieces;
 
-  static auto fields(auto& self) { return std::tie(self.manifest, self.pieces); }
+  static void describe(Describe<HandedCheckpoint>& handed) {
+    handed.field("manifest", &HandedCheckpoint::manifest);
+    handed.field("pieces", &HandedCheckpoint::pieces);
+  }
 };
 
 // On a thread of its own, since the lease must be renewed meanwhile.

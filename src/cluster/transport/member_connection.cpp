@@ -1,6 +1,6 @@
 #include "cluster/transport/member_connection.h"
 
-#include "cluster/transport/wire.h"
+#include "cluster/transport/codec.h"
 
 namespace myriad::cluster {
 namespace {

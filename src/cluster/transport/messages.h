@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "cluster/layout.h"
+#include "cluster/transport/codec.h"
 #include "cluster/transport/link.h"
 #include "server/monitor/region_load.h"
 
@@ -51,7 +51,12 @@ struct Hello {
   uint64_t steps = 0;  // Rises while a worker gets on with something long. From a gateway, the tick that it has run.
   std::vector<uint64_t> rules;  // Of each game that it has.
 
-  static auto fields(auto& self) { return std::tie(self.is_worker, self.leaving, self.steps, self.rules); }
+  static void describe(Describe<Hello>& hello) {
+    hello.field("is_worker", &Hello::is_worker);
+    hello.field("leaving", &Hello::leaving);
+    hello.field("steps", &Hello::steps);
+    hello.field("rules", &Hello::rules);
+  }
 };
 
 struct Heartbeat {
@@ -59,7 +64,11 @@ struct Heartbeat {
   uint64_t rules = 0;
   bool over = false;  // Its epoch has ended at a checkpoint.
 
-  static auto fields(auto& self) { return std::tie(self.game, self.rules, self.over); }
+  static void describe(Describe<Heartbeat>& heartbeat) {
+    heartbeat.field("game", &Heartbeat::game);
+    heartbeat.field("rules", &Heartbeat::rules);
+    heartbeat.field("over", &Heartbeat::over);
+  }
 };
 
 struct Roster {
@@ -69,7 +78,11 @@ struct Roster {
   bool has_helpers = false;
 
   bool operator==(const Roster&) const = default;
-  static auto fields(auto& self) { return std::tie(self.players, self.scripted, self.has_helpers); }
+  static void describe(Describe<Roster>& roster) {
+    roster.field("players", &Roster::players);
+    roster.field("scripted", &Roster::scripted);
+    roster.field("has_helpers", &Roster::has_helpers);
+  }
 };
 
 // A gateway's answer to the call for a tick.
@@ -79,14 +92,21 @@ struct InputBatch {
     uint32_t first = 0;
     uint32_t count = 0;
 
-    static auto fields(auto& self) { return std::tie(self.first, self.count); }
+    static void describe(Describe<Command>& command) {
+      command.field("first", &Command::first);
+      command.field("count", &Command::count);
+    }
   };
 
   std::string entry;              // As in the journal.
   std::vector<Command> commands;  // One for each of its requests.
-  std::optional<Roster> roster;
+  Optional<Roster> roster;
 
-  static auto fields(auto& self) { return std::tie(self.entry, self.commands, self.roster); }
+  static void describe(Describe<InputBatch>& batch) {
+    batch.field("entry", &InputBatch::entry);
+    batch.field("commands", &InputBatch::commands);
+    batch.field("roster", &InputBatch::roster);
+  }
 };
 
 // A tick that is durable, and what to do after it. An epoch's first runs nothing, and names a checkpoint.
@@ -94,15 +114,19 @@ struct TickPlan {
   struct Gateway {
     Member member = 0;
     bool is_new = false;
-    std::optional<Roster> roster;  // If anyone lacks it.
+    Optional<Roster> roster;  // If anyone lacks it.
 
-    static auto fields(auto& self) { return std::tie(self.member, self.is_new, self.roster); }
+    static void describe(Describe<Gateway>& gateway) {
+      gateway.field("member", &Gateway::member);
+      gateway.field("is_new", &Gateway::is_new);
+      gateway.field("roster", &Gateway::roster);
+    }
   };
 
   LogPosition manifest = 0;
   std::string entry;
-  std::vector<Member> workers;       // Those that run the tick.
-  std::optional<Layout> new_layout;  // From its end.
+  std::vector<Member> workers;  // Those that run the tick.
+  Optional<Layout> new_layout;  // From its end.
   std::vector<Gateway> gateways;
   bool wants_scripts = false;
   bool wants_samples = false;
@@ -113,16 +137,29 @@ struct TickPlan {
   bool changes_workers() const { return !std::ranges::is_permutation(workers, workers_after()); }
   // Before or after.
   std::vector<Member> all_workers() const { return Layout{{workers}, {workers_after()}}.workers(); }
+  bool is_sound() const { return !new_layout || new_layout->is_sound(); }
 
-  static auto fields(auto& self) {
-    return std::tie(self.manifest, self.entry, self.workers, self.new_layout, self.gateways, self.wants_scripts,
-                    self.wants_samples, self.wants_totals, self.wants_checkpoint);
+  static void describe(Describe<TickPlan>& plan) {
+    plan.field("manifest", &TickPlan::manifest);
+    plan.field("entry", &TickPlan::entry);
+    plan.field("workers", &TickPlan::workers);
+    plan.field("new_layout", &TickPlan::new_layout);
+    plan.field("gateways", &TickPlan::gateways);
+    plan.field("wants_scripts", &TickPlan::wants_scripts);
+    plan.field("wants_samples", &TickPlan::wants_samples);
+    plan.field("wants_totals", &TickPlan::wants_totals);
+    plan.field("wants_checkpoint", &TickPlan::wants_checkpoint);
   }
 };
 
 // For the monitor.
 struct MappedRegion : RegionLoad {
-  static auto fields(auto& self) { return std::tie(self.key, self.entities, self.load, self.player); }
+  static void describe(Describe<MappedRegion>& region) {
+    region.field("key", &MappedRegion::key);
+    region.field("entities", &MappedRegion::entities);
+    region.field("load", &MappedRegion::load);
+    region.field("player", &MappedRegion::player);
+  }
 };
 
 // What a worker tells a gateway of one tick.
@@ -131,14 +168,21 @@ struct FeedUpdate {
     RegionKey key;
     uint64_t hash = 0;
 
-    static auto fields(auto& self) { return std::tie(self.key, self.hash); }
+    static void describe(Describe<Check>& check) {
+      check.field("key", &Check::key);
+      check.field("hash", &Check::hash);
+    }
   };
 
   std::string step;   // Crossings and notices, if it ran the tick.
   std::string state;  // Regions, border copies and services, if it has a share afterwards.
-  std::optional<Check> check;
+  Optional<Check> check;
 
-  static auto fields(auto& self) { return std::tie(self.step, self.state, self.check); }
+  static void describe(Describe<FeedUpdate>& update) {
+    update.field("step", &FeedUpdate::step);
+    update.field("state", &FeedUpdate::state);
+    update.field("check", &FeedUpdate::check);
+  }
 };
 
 // The workers' add up to the world's.
@@ -149,7 +193,13 @@ struct WorldTotals {
   uint64_t idle = 0;
   uint64_t deaths = 0;
 
-  static auto fields(auto& self) { return std::tie(self.hash, self.entities, self.moving, self.idle, self.deaths); }
+  static void describe(Describe<WorldTotals>& totals) {
+    totals.field("hash", &WorldTotals::hash);
+    totals.field("entities", &WorldTotals::entities);
+    totals.field("moving", &WorldTotals::moving);
+    totals.field("idle", &WorldTotals::idle);
+    totals.field("deaths", &WorldTotals::deaths);
+  }
 };
 
 struct Traffic {
@@ -162,16 +212,23 @@ struct Traffic {
   uint64_t crossings = 0;
   uint64_t regions_moved = 0;
 
-  static auto fields(auto& self) {
-    return std::tie(self.border_bytes, self.crossing_bytes, self.far_message_bytes, self.loan_bytes,
-                    self.handover_bytes, self.feed_bytes, self.crossings, self.regions_moved);
+  static void describe(Describe<Traffic>& traffic) {
+    traffic.field("border_bytes", &Traffic::border_bytes);
+    traffic.field("crossing_bytes", &Traffic::crossing_bytes);
+    traffic.field("far_message_bytes", &Traffic::far_message_bytes);
+    traffic.field("loan_bytes", &Traffic::loan_bytes);
+    traffic.field("handover_bytes", &Traffic::handover_bytes);
+    traffic.field("feed_bytes", &Traffic::feed_bytes);
+    traffic.field("crossings", &Traffic::crossings);
+    traffic.field("regions_moved", &Traffic::regions_moved);
   }
 };
 
+// Every field must be a `uint64_t`.
 template <class Counts>
 void add_to(Counts& sum, const Counts& more) {
-  std::apply([&](auto&... total) { std::apply([&](auto... part) { ((total += part), ...); }, Counts::fields(more)); },
-             Counts::fields(sum));
+  for (const Field& field : type_of<Counts>().fields)
+    *static_cast<uint64_t*>(field.in(&sum)) += *static_cast<const uint64_t*>(field.in(&more));
 }
 
 // A worker's report on a tick.
@@ -180,7 +237,10 @@ struct TickReply {
     Player player = 0;
     std::string entry;
 
-    static auto fields(auto& self) { return std::tie(self.player, self.entry); }
+    static void describe(Describe<Orders>& orders) {
+      orders.field("player", &Orders::player);
+      orders.field("entry", &Orders::entry);
+    }
   };
 
   std::vector<Orders> scripted;  // For the next tick.
@@ -189,8 +249,12 @@ struct TickReply {
   WorldTotals totals;
   Traffic traffic;
 
-  static auto fields(auto& self) {
-    return std::tie(self.scripted, self.load_microseconds, self.samples, self.totals, self.traffic);
+  static void describe(Describe<TickReply>& reply) {
+    reply.field("scripted", &TickReply::scripted);
+    reply.field("load_microseconds", &TickReply::load_microseconds);
+    reply.field("samples", &TickReply::samples);
+    reply.field("totals", &TickReply::totals);
+    reply.field("traffic", &TickReply::traffic);
   }
 };
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "cluster/transport/wire.h"
+#include "cluster/transport/codec.h"
 #include "schema/migration_report.h"
 #include "sim/partition/part_codec.h"
 

@@ -14,7 +14,10 @@ struct FinalHandover {
   uint64_t deaths = 0;
   std::vector<Announcement> zones;
 
-  static auto fields(auto& self) { return std::tie(self.deaths, self.zones); }
+  static void describe(Describe<FinalHandover>& handover) {
+    handover.field("deaths", &FinalHandover::deaths);
+    handover.field("zones", &FinalHandover::zones);
+  }
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <thread>
 #include <utility>
 
-#include "cluster/transport/wire.h"
+#include "cluster/transport/codec.h"
 
 namespace myriad::cluster {
 namespace {

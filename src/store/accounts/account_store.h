@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "schema/describe.h"
 #include "sim/storage/entity.h"
 
 namespace myriad {
@@ -28,6 +29,20 @@ struct Account {
 
   bool is_guest() const { return name.empty(); }
   std::string ban_notice() const { return "this account is banned" + (ban_reason.empty() ? "" : ": " + ban_reason); }
+
+  static void describe(Describe<Account>& account) {
+    account.field("player", &Account::player);
+    account.field("name", &Account::name);
+    account.field("password_hash", &Account::password_hash);
+    account.field("muted", &Account::muted);
+    account.field("banned", &Account::banned);
+    account.field("ban_reason", &Account::ban_reason);
+    account.field("blocked", &Account::blocked);
+    account.field("reputation", &Account::reputation);
+    account.field("origin", &Account::origin).since(2);
+    account.field("addresses", &Account::addresses).since(2);
+    account.field("former_player", &Account::former_player).since(2);
+  }
 };
 
 // Uptime is the seconds for which these accounts have been served. Other times are in seconds since 1970.
@@ -36,16 +51,33 @@ struct Token {
   Player player = 0;
   int64_t expires_at = 0;
   int64_t uptime_when_used = 0;
+
+  static void describe(Describe<Token>& token) {
+    token.field("digest", &Token::digest);
+    token.field("player", &Token::player);
+    token.field("expires_at", &Token::expires_at);
+    token.field("uptime_when_used", &Token::uptime_when_used).since(2);
+  }
 };
 
 struct AuditEntry {
   int64_t at = 0;
   std::string action;
+
+  static void describe(Describe<AuditEntry>& entry) {
+    entry.field("at", &AuditEntry::at);
+    entry.field("action", &AuditEntry::action);
+  }
 };
 
 struct NetworkBan {
   std::string range;
   std::string reason;
+
+  static void describe(Describe<NetworkBan>& ban) {
+    ban.field("range", &NetworkBan::range);
+    ban.field("reason", &NetworkBan::reason);
+  }
 };
 
 struct AccountRecords {
@@ -60,26 +92,47 @@ struct AccountRecords {
 
 struct InviteIssued {
   std::string digest;
+
+  static void describe(Describe<InviteIssued>& change) { change.field("digest", &InviteIssued::digest); }
 };
+
 struct InviteSpent {
   std::string digest;
+
+  static void describe(Describe<InviteSpent>& change) { change.field("digest", &InviteSpent::digest); }
 };
+
 struct TokenErased {
   std::string digest;
+
+  static void describe(Describe<TokenErased>& change) { change.field("digest", &TokenErased::digest); }
 };
+
 struct AccountErased {
   Player player = 0;
+
+  static void describe(Describe<AccountErased>& change) { change.field("player", &AccountErased::player); }
 };
+
 struct NumberTaken {
   Player player = 0;
+
+  static void describe(Describe<NumberTaken>& change) { change.field("player", &NumberTaken::player); }
 };
+
 struct NetworkUnbanned {
   std::string range;
+
+  static void describe(Describe<NetworkUnbanned>& change) { change.field("range", &NetworkUnbanned::range); }
 };
+
 struct UptimeReached {
   int64_t seconds = 0;
+
+  static void describe(Describe<UptimeReached>& change) { change.field("seconds", &UptimeReached::seconds); }
 };
-// The order is part of a cluster's stored format.
+
+// The order of these, and of the fields in their descriptions, is part of a cluster's stored format.
 using AccountChange = std::variant<Account, Token, AuditEntry, InviteIssued, InviteSpent, TokenErased, AccountErased,
                                    NumberTaken, NetworkBan, NetworkUnbanned, UptimeReached>;
 
