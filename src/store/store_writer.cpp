@@ -16,13 +16,13 @@ constexpr std::chrono::milliseconds pause_before_retry(250);
 StoreWriter::StoreWriter(WorldDatabase& database, const Game& game, Inventory inventory, Tick durable,
                          Tick rewind_ticks, size_t slice_bytes)
     : database_(database),
-      game_(game),
       rules_(protocol::rules_hash(game)),
       rewind_ticks_(rewind_ticks),
       slice_bytes_(slice_bytes),
-      inventory_(std::move(inventory)),
+      pieces_(database, inventory.manifest, std::move(inventory.rows)),
+      checkpointer_(pieces_, std::move(inventory.digests)),
       durable_(durable),
-      checkpointed_(inventory_.manifest.tick) {}
+      checkpointed_(inventory.manifest.tick) {}
 
 void StoreWriter::start() {
   stopping_ = false;
@@ -93,26 +93,27 @@ bool StoreWriter::write_entries() {
 }
 
 bool StoreWriter::write_slice() {
-  if (!encoder_) {
+  if (!writing_checkpoint_) {
     std::unique_lock lock(mutex_);
     std::optional<WorldSnapshot> snapshot = std::exchange(snapshot_, std::nullopt);
     lock.unlock();
     if (!snapshot) return false;
-    encoder_.emplace(game_, rules_, std::move(*snapshot), inventory_);
+    checkpointer_.begin(std::move(*snapshot));
+    writing_checkpoint_ = true;
   }
-  while (slice_filled_ < slice_bytes_ && !slice_.manifest) {
+  while (!checkpointer_.is_done() && pieces_.bytes_waiting() < slice_bytes_) {
     if (entries_waiting_) return true;
-    slice_filled_ += encoder_->encode_into(slice_);
+    checkpointer_.encode_next();
   }
-  database_.put_slice(slice_);
-  if (slice_.manifest) {
-    encoder_.reset();
-    checkpointed_ = slice_.manifest->tick;
-    checkpoint_pending_ = false;
-    pruning_ = true;
+  if (!checkpointer_.is_done()) {
+    pieces_.flush();
+    return true;
   }
-  slice_ = {};
-  slice_filled_ = 0;
+  pieces_.commit(checkpointer_.manifest(rules_));
+  writing_checkpoint_ = false;
+  checkpointed_ = checkpointer_.tick();
+  checkpoint_pending_ = false;
+  pruning_ = true;
   return true;
 }
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <thread>
 
-#include "store/checkpoint/checkpoint.h"
+#include "store/checkpoint/sqlite_piece_store.h"
 
 namespace myriad {
 
@@ -45,16 +45,14 @@ class StoreWriter {
   void set_trouble(std::string cause);
 
   WorldDatabase& database_;
-  const Game& game_;
   uint64_t rules_;
   Tick rewind_ticks_;
   size_t slice_bytes_;
 
-  Inventory inventory_;
+  SqlitePieceWriter pieces_;
+  Checkpointer checkpointer_;
   std::vector<std::pair<Tick, std::string>> writing_;
-  std::optional<CheckpointEncoder> encoder_;
-  Slice slice_;
-  size_t slice_filled_ = 0;
+  bool writing_checkpoint_ = false;
   bool pruning_ = false;
   bool entries_must_wait_ = false;
 

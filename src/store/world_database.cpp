@@ -67,13 +67,14 @@ std::string WorldDatabase::unpack(std::string_view packed, std::string_view what
   return std::move(*bytes);
 }
 
-std::vector<Manifest> WorldDatabase::manifests() {
-  std::vector<Manifest> all;
+std::vector<ManifestRow> WorldDatabase::manifests() {
+  std::vector<ManifestRow> all;
   if (!has_tables_) return all;
   Statement row = database_.query("SELECT id, tick, rules, last_piece, digest, unix_time FROM checkpoints ORDER BY id");
   while (row.next()) {
-    all.push_back({row.integer(0), static_cast<Tick>(row.integer(1)), static_cast<uint64_t>(row.integer(2)),
-                   row.integer(3), static_cast<uint64_t>(row.integer(4)), row.integer(5)});
+    const Manifest manifest = {static_cast<Tick>(row.integer(1)), static_cast<uint64_t>(row.integer(2)),
+                               static_cast<uint64_t>(row.integer(4))};
+    all.push_back({manifest, row.integer(0), row.integer(3), row.integer(5)});
   }
   if (all.empty() && last_journaled() != 0) damaged("it has a journal but no checkpoint");
   return all;
@@ -95,7 +96,7 @@ std::map<std::string, std::string> WorldDatabase::origin() {
   return flags;
 }
 
-void WorldDatabase::each_piece(const Manifest& manifest, PieceKey::Sort first, PieceKey::Sort last,
+void WorldDatabase::each_piece(const ManifestRow& manifest, PieceKey::Sort first, PieceKey::Sort last,
                                const PieceVisit& visit) {
   Statement row = database_.query(
       "SELECT id, sort, name, bytes FROM pieces WHERE id <= ? AND sort BETWEEN ? AND ? AND NOT EXISTS "
@@ -140,7 +141,7 @@ void WorldDatabase::put_entries(const std::vector<std::pair<Tick, std::string>>&
 void WorldDatabase::put_slice(const Slice& slice) {
   Transaction transaction(database_);
   Statement add = database_.prepare("INSERT OR REPLACE INTO pieces VALUES(?, ?, ?, ?)");
-  for (const Piece& piece : slice.pieces) {
+  for (const PieceRow& piece : slice.pieces) {
     add.with(piece.id, static_cast<int>(piece.key.sort), piece.key.name, as_blob(piece.packed)).run();
   }
   Statement retire = database_.prepare("INSERT OR REPLACE INTO retired VALUES(?, ?)");
@@ -154,7 +155,7 @@ void WorldDatabase::put_slice(const Slice& slice) {
   transaction.commit();
 }
 
-void WorldDatabase::cut_after(const Manifest& kept, Tick last_tick) {
+void WorldDatabase::cut_after(const ManifestRow& kept, Tick last_tick) {
   Transaction transaction(database_);
   database_.run("DELETE FROM checkpoints WHERE id > ?", kept.id);
   database_.run("DELETE FROM retired WHERE checkpoint > ?", kept.id);

@@ -2,14 +2,13 @@
 // change with the one before, and exists only once its manifest does. Any write may be repeated after it has failed.
 #pragma once
 
-#include <compare>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "sim/storage/entity.h"
+#include "store/checkpoint/piece_store.h"
 #include "store/sqlite.h"
 
 namespace myriad {
@@ -18,28 +17,15 @@ namespace myriad {
 inline constexpr int world_format_version = 2;
 inline constexpr std::string_view world_file_name = "world.db";
 
-struct PieceKey {
-  // The values are stored, so they never change.
-  enum class Sort : uint8_t { head, requests, chunk, service, region };
-
-  Sort sort = Sort::head;
-  uint64_t name = 0;
-
-  auto operator<=>(const PieceKey&) const = default;
-};
-
-struct Piece {
+struct PieceRow {
   int64_t id = 0;  // Rises with each one written.
   PieceKey key;
   std::string packed;
 };
 
-struct Manifest {
+struct ManifestRow : Manifest {
   int64_t id = 0;
-  Tick tick = 0;
-  uint64_t rules = 0;  // Those that wrote it, and that the journal after it ran under.
   int64_t last_piece = 0;
-  uint64_t digest = 0;  // Over all its pieces, so that a missing one is noticed.
   int64_t unix_time = 0;
 };
 
@@ -53,9 +39,9 @@ struct StoredRules {
 // One transaction's worth of a checkpoint.
 struct Slice {
   int64_t checkpoint = 0;
-  std::vector<Piece> pieces;
+  std::vector<PieceRow> pieces;
   std::vector<int64_t> retired;  // Pieces that this checkpoint no longer has.
-  std::optional<Manifest> manifest;
+  std::optional<ManifestRow> manifest;
 };
 
 inline std::span<const uint8_t> as_blob(std::string_view bytes) {
@@ -71,7 +57,7 @@ class WorldDatabase {
   [[noreturn]] void damaged(std::string_view cause) const;
 
   // Oldest first. None means that no world has been kept here yet.
-  std::vector<Manifest> manifests();
+  std::vector<ManifestRow> manifests();
   StoredRules rules(uint64_t hash);
   // Zero when the journal is empty.
   Tick last_journaled();
@@ -79,7 +65,7 @@ class WorldDatabase {
   std::map<std::string, std::string> origin();
 
   using PieceVisit = std::function<void(int64_t id, PieceKey key, std::string_view bytes)>;
-  void each_piece(const Manifest& manifest, PieceKey::Sort first, PieceKey::Sort last, const PieceVisit& visit);
+  void each_piece(const ManifestRow& manifest, PieceKey::Sort first, PieceKey::Sort last, const PieceVisit& visit);
   // Every tick after `after`, up to and with `through`, must be there.
   void each_entry(Tick after, Tick through, const std::function<void(Tick, std::string_view bytes)>& visit);
 
@@ -88,7 +74,7 @@ class WorldDatabase {
   void put_entries(const std::vector<std::pair<Tick, std::string>>& entries);
   void put_slice(const Slice& slice);
   // Drops later checkpoints, finished or not, and the journal after `last_tick`.
-  void cut_after(const Manifest& kept, Tick last_tick);
+  void cut_after(const ManifestRow& kept, Tick last_tick);
   // Drops a little of what is not needed to reach any tick from `earliest` on. False once there is no more.
   bool prune(Tick earliest);
 

@@ -20,7 +20,7 @@ WorldStore::WorldStore(const std::filesystem::path& directory, std::span<const G
     : options_(std::move(options)),
       directory_(directory),
       database_(directory / world_file_name, Database::Mode::create) {
-  if (const std::vector<Manifest> manifests = database_.manifests(); manifests.empty()) {
+  if (const std::vector<ManifestRow> manifests = database_.manifests(); manifests.empty()) {
     begin(create());
   } else {
     resume(manifests.back(), games);
@@ -50,10 +50,10 @@ void WorldStore::begin(NewWorld made) {
   save_now(whole_snapshot(*world_));
 }
 
-void WorldStore::resume(const Manifest& latest, std::span<const Game* const> games) {
+void WorldStore::resume(const ManifestRow& latest, std::span<const Game* const> games) {
   resumed_ = true;
   origin_ = database_.origin();
-  LoadedCheckpoint loaded = load_checkpoint(database_, latest, games);
+  DatabaseCheckpoint loaded = load_checkpoint(database_, latest, games);
   const Tick last = std::max(database_.last_journaled(), latest.tick);
   if (protocol::rules_hash(loaded.world->game()) != latest.rules) return upgrade(std::move(loaded), last);
   world_ = std::move(loaded.world);
@@ -62,7 +62,7 @@ void WorldStore::resume(const Manifest& latest, std::span<const Game* const> gam
   recover_through(last);
 }
 
-void WorldStore::upgrade(LoadedCheckpoint loaded, Tick last) {
+void WorldStore::upgrade(DatabaseCheckpoint loaded, Tick last) {
   loaded.world->run_on(*options_.parallel);
   const std::optional<std::string> obstacle = replay_foreign(loaded, database_, last, options_.replay_anyway);
   if (obstacle && !options_.discard_journal) throw Refusal(*obstacle);

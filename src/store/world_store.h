@@ -63,8 +63,8 @@ class WorldStore : public Journal {
 
  private:
   void begin(NewWorld made);
-  void resume(const Manifest& latest, std::span<const Game* const> games);
-  void upgrade(LoadedCheckpoint loaded, Tick last);
+  void resume(const ManifestRow& latest, std::span<const Game* const> games);
+  void upgrade(DatabaseCheckpoint loaded, Tick last);
   void start_writer(Inventory inventory, Tick durable);
   void recover_through(Tick last);
   void save_now(WorldSnapshot snapshot);

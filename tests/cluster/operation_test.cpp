@@ -50,7 +50,7 @@ TEST_F(ClusterOperation, AStopEndsWithACheckpointThoughItsLastTickStalls) {
   cluster.workers[1]->kill();
   ASSERT_TRUE(cluster.stop_coordinators());
   DurableLog durable_log(cluster.site.logs, [] {});
-  const Manifest last = Manifest::read(durable_log.last(logs::manifests).bytes);
+  const ManifestEntry last = ManifestEntry::read(durable_log.last(logs::manifests).bytes);
   EXPECT_GT(last.tick, 30U);
   EXPECT_EQ(last.journal_at, durable_log.last(logs::journal).at);
 }
@@ -97,10 +97,10 @@ TEST_F(ClusterOperation, ACopyThatLosesItsJournalMidwayDoesNotComeOutShort) {
 }
 
 TEST(ClusterLogs, ALaterFormatIsRefused) {
-  std::string manifest = Manifest().write();
+  std::string manifest = ManifestEntry().write();
   manifest[0] = manifest_format_version + 1;
-  EXPECT_THROW(Manifest::read(manifest), Refusal);
-  EXPECT_THROW(Manifest::read(Manifest().write() + "more"), CorruptData);
+  EXPECT_THROW(ManifestEntry::read(manifest), Refusal);
+  EXPECT_THROW(ManifestEntry::read(ManifestEntry().write() + "more"), CorruptData);
 }
 
 TEST(ClusterLogs, AccountsOutlastTheTrimmingOfTheirLog) {

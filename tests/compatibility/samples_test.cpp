@@ -129,6 +129,14 @@ std::string cluster_logs() {
   return cluster::pack(entries);
 }
 
+cluster::WholeWorld sampled_cluster(const std::string& name) {
+  cluster::FakeLogs logs;
+  for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample(name)))
+    logs.entries[entry.log][entry.at] = entry.bytes;
+  cluster::DurableLog durable_log(logs, [] {});
+  return gather_world(durable_log, std::array{&couriers::game()}, cluster::Start::last_checkpoint, Parallel::serial());
+}
+
 std::string small_save(const Game& game, const std::string& scenario) {
   const auto world = create_world(game, {.scenario = scenario, .units = 50, .balance = sampled_balance(game)});
   play_scripts(**world, sampled_tick);
@@ -171,12 +179,7 @@ TEST(Samples, AReplayOfFormatOneShowsItsScoreAndItsKeyframes) {
 }
 
 TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {
-  cluster::FakeLogs logs;
-  for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample("cluster-1.logs")))
-    logs.entries[entry.log][entry.at] = entry.bytes;
-  cluster::DurableLog durable_log(logs, [] {});
-  const cluster::WholeWorld whole = cluster::gather_world(durable_log, std::array{&couriers::game()},
-                                                          cluster::Start::last_checkpoint, Parallel::serial());
+  const cluster::WholeWorld whole = sampled_cluster("cluster-1.logs");
   EXPECT_EQ(whole.world->tick(), sampled_tick);
   EXPECT_EQ(couriers::coins_in(*whole.world), sampled_coins);
   EXPECT_EQ(whole.requests.at(0).client, 77U);
@@ -187,16 +190,17 @@ TEST(Samples, AWorldAndAManifestOfFormatTwoKnowWhichCommandsWereApplied) {
   const std::array games = {&couriers::game()};
   const TemporaryFolder folder;
   write_file(folder.path() / world_file_name, sample("world-2.db"));
-  cluster::FakeLogs logs;
-  for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample("cluster-manifest-2.logs")))
-    logs.entries[entry.log][entry.at] = entry.bytes;
-  cluster::DurableLog durable_log(logs, [] {});
-  for (const AppliedRequest& applied :
-       {WorldStore(folder.path(), games, {}).recovered_requests().at(0),
-        gather_world(durable_log, games, cluster::Start::last_checkpoint, Parallel::serial()).requests.at(0)}) {
+  for (const AppliedRequest& applied : {WorldStore(folder.path(), games, {}).recovered_requests().at(0),
+                                        sampled_cluster("cluster-manifest-2.logs").requests.at(0)}) {
     for (uint64_t request = 1; request <= 6; ++request)
       EXPECT_EQ(is_applied(applied, request), request == 3 || request == 5);
   }
+}
+
+TEST(Samples, AClusterOfFormatThreeGivesTheSameWorldAsOneOfFormatOne) {
+  const cluster::WholeWorld whole = sampled_cluster("cluster-manifest-3.logs");
+  EXPECT_EQ(Survey(*whole.world).hash(), Survey(*sampled_cluster("cluster-1.logs").world).hash());
+  EXPECT_TRUE(is_applied(whole.requests.at(0), 3));
 }
 
 TEST(Samples, EachGamesFirstSaveTakesItsFirstBalanceAndPlaysOn) {

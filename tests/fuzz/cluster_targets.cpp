@@ -4,6 +4,7 @@
 #include "cluster/log/checkpoints.h"
 #include "cluster/transport/chunks.h"
 #include "cluster/transport/messages.h"
+#include "cluster/transport/world_parts.h"
 #include "sim/game/script.h"
 #include "sim/partition/remote_survey.h"
 #include "support/frontier_worlds.h"
@@ -69,7 +70,7 @@ std::vector<std::string> world_part_seeds() {
 }
 
 bool read_world_parts(const std::string& bytes) {
-  const std::unique_ptr<World> world = cluster::without_regions(front(), {});
+  const std::unique_ptr<World> world = cluster::shared_state_of(front());
   WorldPartReader in(world->game(), world->tick(), bytes);
   std::vector<BorderCrossing> crossings;
   in.regions(*world);
@@ -84,11 +85,11 @@ bool read_world_parts(const std::string& bytes) {
 }
 
 std::vector<std::string> manifest_seeds() {
-  return {cluster::Manifest{"game", 1, "{}", 9, 2, 3, "", {{4, {{5, {{{.x = 1}, 2, 3}}}}}}}.write()};
+  return {cluster::ManifestEntry{{9, 1, 7}, "game", "{}", 2, 3, "", {{0, {{5, {{{.x = 1}, 2, 3}}, 6}}}}}.write()};
 }
 
 bool open_manifest(const std::string& bytes) {
-  const cluster::Manifest manifest = cluster::Manifest::read(bytes);
+  const cluster::ManifestEntry manifest = cluster::ManifestEntry::read(bytes);
   (void)manifest.recent_requests();
   EXPECT_FALSE(manifest.parts.empty()) << "loading starts from the first";
   return true;

@@ -87,10 +87,10 @@ void print_examination(const CheckedData& found, bool json) {
   }
   const Survey survey(*found.world);
   const std::string hash = fmt::format("{:016x}", survey.hash());
-  const Manifest& oldest = found.checkpoints.front();
+  const ManifestRow& oldest = found.checkpoints.front();
   if (json) {
     Json checkpoints = Json::array();
-    for (const Manifest& made : found.checkpoints) {
+    for (const ManifestRow& made : found.checkpoints) {
       checkpoints.push_back({{"tick", made.tick}, {"unix_time", made.unix_time}});
     }
     fmt::print("{}\n", json_text({{"sound", true},
@@ -158,7 +158,7 @@ Json json_of_entry(const JournalEntry& entry) {
 int print_journal(const BackupFlags& flags, const Games& games) {
   WorldDatabase database(world_file_in(flags.data), Database::Mode::read);
   const Transaction moment(database.sqlite(), Transaction::Mode::read);
-  const std::vector<Manifest> checkpoints = database.manifests();
+  const std::vector<ManifestRow> checkpoints = database.manifests();
   for (size_t i = 0; i < checkpoints.size(); ++i) {
     const Tick first = std::max<Tick>(checkpoints[i].tick + 1, flags.first);
     const Tick last = std::min<Tick>(i + 1 < checkpoints.size() ? checkpoints[i + 1].tick : database.last_journaled(),

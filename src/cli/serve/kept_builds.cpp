@@ -19,7 +19,7 @@ std::set<uint64_t> rules_in_use(const std::filesystem::path& data) {
   std::set<uint64_t> used;
   std::error_code absent;
   if (exists(data / world_file_name, absent)) {
-    for (const Manifest& checkpoint : WorldDatabase(data / world_file_name, Database::Mode::read).manifests())
+    for (const ManifestRow& checkpoint : WorldDatabase(data / world_file_name, Database::Mode::read).manifests())
       used.insert(checkpoint.rules);
   }
   for (const char* shelf : {"replays", "desyncs"}) {

@@ -20,15 +20,15 @@ void CoordinatorEpoch::run(size_t least_workers) {
   if (workers_.empty() && !tail.empty()) spdlog::warn("no worker is left to make a last checkpoint");
   if (workers_.empty() || (tail.empty() && context_.asked_to_stop())) return;
   std::vector<RegionSample> samples;
-  for (const Part& part : manifest_.parts) {
-    for (const Part::Piece& piece : part.pieces) std::ranges::copy(piece.regions, std::back_inserter(samples));
+  for (const Part& part : checkpoints_->latest().parts) {
+    for (const Part::Batch& batch : part.batches) std::ranges::copy(batch.regions, std::back_inserter(samples));
   }
   balancer_.emplace(options_.balance, workers_, std::move(samples));
   spdlog::info("epoch {} begins from tick {}, with {} more in the journal, on {} workers", now_.epoch, now_.tick,
                tail.size(), workers_.size());
 
   const bool at_the_end = options_.last_tick && now_.tick >= *options_.last_tick;
-  carry_out({.manifest = manifest_at_,
+  carry_out({.manifest = checkpoints_->latest_at(),
              .new_layout = balancer_->layout(),
              .wants_scripts = tail.empty(),
              .wants_checkpoint = at_the_end && tail.empty()});
@@ -50,33 +50,30 @@ void CoordinatorEpoch::run(size_t least_workers) {
     run_tick(is_last);
     if (!is_last) continue;
     finish_checkpoint();
-    spdlog::info("saved tick {}, hash {:016x}", manifest_.tick, manifest_.hash);
+    spdlog::info("saved tick {}, hash {:016x}", checkpoints_->latest().tick, checkpoints_->latest().hash);
     return;
   }
 }
 
 std::vector<std::string> CoordinatorEpoch::read_world() {
-  const LogResult stored = membership_.durable_log.last(logs::manifests);
-  if (!stored.ok()) throw LogTruncated();
-  manifest_at_ = stored.at;
-  manifest_ = Manifest::read(stored.bytes);
-  game_ = &manifest_.game_among(context_.games);
+  const ManifestEntry& manifest = checkpoints_.emplace(context_, options_, membership_).latest();
+  game_ = &manifest.game_among(context_.games);
   if (!options_.game.empty() && options_.game != game_->name)
     throw Refusal(fmt::format("--game: the cluster holds a world of {}", game_->name));
-  if (manifest_.rules != protocol::rules_hash(*game_)) {
+  if (manifest.rules != protocol::rules_hash(*game_)) {
     throw Refusal(
         fmt::format("the cluster's world ran under rules {:016x}, and this build's are {:016x}; pass "
                     "--upgrade to take it on",
-                    manifest_.rules, protocol::rules_hash(*game_)));
+                    manifest.rules, protocol::rules_hash(*game_)));
   }
-  requests_ = manifest_.recent_requests();
+  requests_ = manifest.recent_requests();
   std::vector<std::string> tail;
-  journal_at_ = read_journal(membership_.durable_log, manifest_, [&](Tick tick, std::string entry) {
+  journal_at_ = read_journal(membership_.durable_log, manifest, [&](Tick tick, std::string entry) {
     requests_.add(entry_from(*game_, tick, entry).requests);
     tail.push_back(std::move(entry));
     membership_.attend({});
   });
-  now_ = {membership_.begin_epoch(*game_), manifest_.tick};
+  now_ = {membership_.begin_epoch(*game_), manifest.tick};
   intake_.emplace(context_, membership_, *game_);
   return tail;
 }
@@ -129,10 +126,10 @@ void CoordinatorEpoch::run_tick(bool is_last) {
 
   const std::vector<Member> available = available_workers();
   const bool is_calm = balancer_->is_settled() && std::ranges::is_permutation(available, workers_);
-  plan.wants_checkpoint = is_last || (is_checkpoint_due() && is_calm);
+  plan.wants_checkpoint = is_last || (checkpoints_->is_due(*game_, now_.tick) && is_calm);
   if (!is_last) {
     // A worker must stay until its part is written.
-    const bool saving = checkpoint_ || plan.wants_checkpoint;
+    const bool saving = checkpoints_->is_under_way() || plan.wants_checkpoint;
     const Balancer::Step step = balancer_->plan(now_.tick, saving ? workers_ : available);
     if (step.layout_changed) plan.new_layout = balancer_->layout();
     plan.wants_samples = step.wants_samples;
@@ -164,10 +161,11 @@ void CoordinatorEpoch::carry_out(TickPlan plan) {
     add_to(totals, done.totals);
   }
   finished_ = now_.tick;
-  if (!checkpoint_) messenger.forget_before(now_);
+  if (!checkpoints_->is_under_way()) messenger.forget_before(now_);
   if (plan.wants_checkpoint) {
     report.totals = totals;
-    begin_checkpoint(totals);
+    checkpoints_->begin(ManifestEntry::of(*game_, now_.tick, totals.hash, journal_at_, requests_.all()), now_.epoch,
+                        workers_);
   }
   context_.gauges.set("tick", static_cast<double>(now_.tick));
   context_.gauges.set("workers", static_cast<double>(workers_.size()));
@@ -176,11 +174,12 @@ void CoordinatorEpoch::carry_out(TickPlan plan) {
   if (options_.on_tick) options_.on_tick(report);
 }
 
-uint64_t CoordinatorEpoch::steps_of(const std::vector<Member>& workers) const {
-  uint64_t steps = 0;
-  for (const auto& [member, contact] : membership_.contacts())
-    steps += std::ranges::count(workers, member) != 0 ? contact.hello.steps : 0;
-  return steps;
+void CoordinatorEpoch::tend_checkpoint() {
+  if (checkpoints_->try_to_commit(3 * timeout_ + 4 * slowest_tick_)) timeout_ = context_.timeout;
+}
+
+void CoordinatorEpoch::finish_checkpoint() {
+  for (tend_checkpoint(); checkpoints_->is_under_way(); tend_checkpoint()) membership_.attend(retry_pause);
 }
 
 void CoordinatorEpoch::await_reports(const std::vector<Member>& workers, bool is_heavy) {
@@ -188,7 +187,7 @@ void CoordinatorEpoch::await_reports(const std::vector<Member>& workers, bool is
   const auto is_late = [this](Member worker) { return !membership_.messenger.has(Topic::done, now_, worker); };
   const Clock::Time started_at = context_.clock.now();
   Clock::Time stepped_at = started_at;
-  for (uint64_t steps = steps_of(workers); std::ranges::any_of(workers, is_late);) {
+  for (uint64_t steps = membership_.steps_of(workers); std::ranges::any_of(workers, is_late);) {
     if (context_.clock.now() - stepped_at > timeout_ + 2 * std::max(slowest, slowest_tick_)) {
       const Member quietest = std::ranges::min(workers, {}, [this](Member worker) {
         const auto contact = membership_.contacts().find(worker);
@@ -198,7 +197,7 @@ void CoordinatorEpoch::await_reports(const std::vector<Member>& workers, bool is
           fmt::format("tick {} was not finished; worker {} has been silent the longest", now_.tick, name_of(quietest)));
     }
     membership_.attend(retry_pause);
-    if (std::exchange(steps, steps_of(workers)) != steps) stepped_at = context_.clock.now();
+    if (std::exchange(steps, membership_.steps_of(workers)) != steps) stepped_at = context_.clock.now();
   }
   slowest = std::max(context_.clock.now() - stepped_at, slowest * 15 / 16);
   context_.gauges.add("tick_seconds_total", std::chrono::duration<double>(context_.clock.now() - started_at).count());

@@ -1,17 +1,12 @@
 // One epoch, as its coordinator runs it: from the last checkpoint, through the journal, and on until something fails.
-// Its checkpoints are in reign_checkpoints.cpp.
 #pragma once
 
+#include "cluster/coordinator/checkpoint_committer.h"
 #include "cluster/coordinator/coordinator.h"
 #include "cluster/coordinator/gateway_intake.h"
 #include "cluster/log/checkpoints.h"
 
 namespace myriad::cluster {
-
-class EpochStalled : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 class CoordinatorEpoch {
  public:
@@ -25,25 +20,12 @@ class CoordinatorEpoch {
   Tick tick() const { return finished_; }
 
  private:
-  struct Checkpoint {
-    Manifest manifest;
-    std::vector<Member> workers;
-    std::vector<std::optional<Part>> parts;
-    uint64_t steps = 0;
-    Clock::Time stepped_at{};
-  };
-
   std::vector<std::string> read_world();
   std::vector<Member> available_workers() const;
   std::vector<Member> gather_workers(size_t least);
   void run_tick(bool is_last);
   void carry_out(TickPlan plan);
   void await_reports(const std::vector<Member>& workers, bool is_heavy);
-  uint64_t steps_of(const std::vector<Member>& workers) const;
-
-  // reign_checkpoints.cpp
-  bool is_checkpoint_due() const;
-  void begin_checkpoint(const WorldTotals& totals);
   void tend_checkpoint();
   void finish_checkpoint();
 
@@ -57,15 +39,13 @@ class CoordinatorEpoch {
   const Game* game_ = nullptr;
   EpochTick now_;
   Tick finished_ = 0;
-  Manifest manifest_;
-  LogPosition manifest_at_ = 0;
   LogPosition journal_at_ = 0;
   RecentRequests requests_;
   std::optional<Balancer> balancer_;
   std::optional<GatewayIntake> intake_;
   std::vector<Member> workers_;
   std::map<Player, std::vector<Input>> scripted_;
-  std::optional<Checkpoint> checkpoint_;
+  std::optional<CheckpointCommitter> checkpoints_;
 };
 
 }  // namespace myriad::cluster

@@ -91,6 +91,13 @@ void Membership::attend(Clock::Time longest_wait) {
   if (asked_to_stop_at_ && context_.clock.now() - *asked_to_stop_at_ > longest_winding_up) throw ShutdownTimedOut();
 }
 
+uint64_t Membership::steps_of(const std::vector<Member>& workers) const {
+  uint64_t steps = 0;
+  for (const auto& [member, contact] : contacts_)
+    steps += std::ranges::count(workers, member) != 0 ? contact.hello.steps : 0;
+  return steps;
+}
+
 void Membership::listen(Clock::Time longest_wait) {
   const Clock::Time now = context_.clock.now();
   if (!asked_to_stop_at_ && context_.asked_to_stop()) asked_to_stop_at_ = now;

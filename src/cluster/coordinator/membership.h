@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <stdexcept>
 
 #include "cluster/log/durable_log.h"
 #include "cluster/role.h"
@@ -10,6 +11,11 @@ namespace myriad::cluster {
 
 // Another coordinator has the lease.
 class LeaseLost : public std::exception {};
+// The world must start again from its checkpoint.
+class EpochStalled : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 // It was asked to stop, and cannot wind up.
 class ShutdownTimedOut : public std::exception {};
 
@@ -35,6 +41,8 @@ class Membership {
   void attend(Clock::Time longest_wait);
   // Those that have heard of this epoch, and have its rules.
   const std::map<Member, Contact>& contacts() const { return contacts_; }
+  // Rises while any of them gets on with something long.
+  uint64_t steps_of(const std::vector<Member>& workers) const;
 
   Messenger messenger;
   DurableLog durable_log;

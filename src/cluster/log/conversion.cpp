@@ -5,6 +5,7 @@
 #include "base/refusal.h"
 #include "cluster/log/upgrade.h"
 #include "protocol/session/messages.h"
+#include "sim/query/survey.h"
 
 namespace myriad::cluster {
 namespace {
@@ -15,11 +16,11 @@ constexpr size_t most_bytes_read_ahead = size_t{16} << 20U;
 
 WholeWorld gather_world(DurableLog& durable_log, std::span<const Game* const> games, Start start, Parallel& parallel) {
   const LogResult last = start == Start::last_checkpoint ? durable_log.last(logs::manifests) : LogResult();
-  std::deque<Manifest> manifests =
-      last.ok() ? std::deque{Manifest::read(last.bytes)} : checkpoints_since_upgrade(durable_log);
+  std::deque<ManifestEntry> manifests =
+      last.ok() ? std::deque{ManifestEntry::read(last.bytes)} : checkpoints_since_upgrade(durable_log);
   // A running cluster may well be faster than this one process.
   const LogPosition through = durable_log.last(logs::journal).at;
-  const Manifest first = manifests.front();
+  const ManifestEntry first = manifests.front();
   const Game& game = first.game_among(games);
   const uint64_t rules = protocol::rules_hash(game);
   if (first.rules != rules) {
@@ -27,7 +28,7 @@ WholeWorld gather_world(DurableLog& durable_log, std::span<const Game* const> ga
     return {std::move(loaded.world), std::move(loaded.requests), AccountState::load(durable_log).records(), 0,
             loaded.migration};
   }
-  WholeWorld whole = {load_share(durable_log, first, game, {}, true, [] {})};
+  WholeWorld whole = {load_checkpoint(first, batches_in(durable_log, [] {}), game).world};
   World& world = *whole.world;
   world.run_on(parallel);
   const auto compare = [&] {

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "cluster/process/role_environment.h"
+#include "cluster/transport/world_parts.h"
 #include "sim/save/save.h"
 #include "store/accounts/account_file.h"
 #include "store/world_store.h"

@@ -14,7 +14,7 @@ namespace {
 
 using Attend = std::function<void()>;
 
-// A kept build reads this, so it stays as it is, and so must the format of the manifest in it.
+// A kept build reads this, so it stays as it is. The manifest is in the format that the build wrote.
 struct HandedCheckpoint {
   struct Piece {
     LogPosition at = 0;
@@ -43,32 +43,22 @@ auto while_attending(const Attend& attend, Work work) {
   return result.get();
 }
 
-LoadedWorld load_whole(const PieceReader& piece_at, const Manifest& manifest, const Game& game,
-                       const std::function<void()>& after_each_piece) {
-  LoadedWorld loaded = {.requests = manifest.recent_requests().all()};
-  loaded.world = load_share(piece_at, manifest, game, {}, true, after_each_piece, loaded.migration);
-  return loaded;
-}
-
 void upgrade_checkpoint(DurableLog& durable_log, const LogResult& stored, const Game& game,
                         const CoordinatorOptions& options, const Attend& attend) {
-  const Manifest earlier = Manifest::read(stored.bytes);
+  const ManifestEntry earlier = ManifestEntry::read(stored.bytes);
   const auto [loaded, journal_at] = load_under_new_rules(durable_log, earlier, game, options.replay_anyway, attend);
   if (const auto objection = loaded.migration.objection(); objection && !options.accept_loss) throw Refusal(*objection);
   const World& world = *loaded.world;
-  Manifest manifest = Manifest::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.requests);
+  ManifestEntry manifest = ManifestEntry::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.requests);
   manifest.kept_from = earlier.kept_from;
-  PartWriter writer;
-  for (writer.begin(world, true); manifest.parts.empty(); attend()) {
-    if (std::optional<Part> part = writer.write_piece(durable_log)) manifest.parts.push_back(std::move(*part));
-  }
+  manifest.add(write_whole(durable_log, world, attend));
   if (!durable_log.append_after(logs::manifests, manifest.write(), stored.at)) throw LeaseLost();
   log_migration(loaded);
 }
 
 }  // namespace
 
-std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
+std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const ManifestEntry& manifest,
                                                          const Game& game, bool replay_anyway, const Attend& attend) {
   ForeignJournal journal = {manifest.rules, manifest.description, HelperRequest::Task::cluster_journal};
   const auto take = [&](Tick /*tick*/, std::string entry) {
@@ -79,12 +69,13 @@ std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log
   const LogPosition journal_at = read_journal(durable_log, manifest, take, through);
   if (journal_at < through) throw LogTruncated();
   HandedCheckpoint handed = {manifest.write()};
-  const auto read_piece = [&](LogPosition at) {
-    std::string bytes = piece_at(durable_log, at);
+  const BatchSource stored = batches_in(durable_log, attend);
+  const auto read_batch = [&](LogPosition at) {
+    std::string bytes = stored(at);
     if (!journal.entries.empty()) handed.pieces.push_back({at, bytes});
     return bytes;
   };
-  LoadedWorld loaded = load_whole(read_piece, manifest, game, attend);
+  LoadedWorld loaded = load_checkpoint(manifest, read_batch, game);
   if (journal.entries.empty()) return {std::move(loaded), journal_at};
 
   const std::optional<PackedBuild> build = read_build(durable_log, manifest.rules, attend);
@@ -102,8 +93,8 @@ LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game
   auto handed = unpack<HandedCheckpoint>(checkpoint);
   std::map<LogPosition, std::string> pieces;
   for (auto& [at, bytes] : handed.pieces) pieces[at] = std::move(bytes);
-  return load_whole([&](LogPosition at) { return std::move(pieces[at]); }, Manifest::read(handed.manifest), game,
-                    [] {});
+  return load_checkpoint(
+      ManifestEntry::read(handed.manifest), [&](LogPosition at) { return std::move(pieces[at]); }, game);
 }
 
 void bring_under_own_rules(Membership& membership, std::span<const Game* const> games,
@@ -113,7 +104,7 @@ void bring_under_own_rules(Membership& membership, std::span<const Game* const> 
   const Attend attend = [&] { membership.attend({}); };
   const LogResult stored = durable_log.last(logs::manifests);
   if (!stored.ok()) return;
-  const Manifest manifest = Manifest::read(stored.bytes);
+  const ManifestEntry manifest = ManifestEntry::read(stored.bytes);
   const Game& game = manifest.game_among(games);
   const uint64_t rules = protocol::rules_hash(game);
   if (manifest.rules != rules) {

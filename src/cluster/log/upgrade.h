@@ -4,13 +4,13 @@
 #include "cluster/coordinator/coordinator.h"
 #include "cluster/coordinator/membership.h"
 #include "cluster/log/checkpoints.h"
-#include "store/checkpoint/checkpoint.h"
+#include "store/checkpoint/checkpointer.h"
 
 namespace myriad::cluster {
 
 // Whole, and as of the journal's end, from a checkpoint that other rules wrote. `attend` is called often. Also
 // gives the position of the last entry. Throws a Refusal.
-std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const Manifest& manifest,
+std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const ManifestEntry& manifest,
                                                          const Game& game, bool replay_anyway,
                                                          const std::function<void()>& attend);
 // The kept build's side of that.

@@ -5,18 +5,14 @@
 
 namespace myriad::cluster {
 
-std::unique_ptr<World> without_regions(const World& world, CopiedParts copied) {
+std::unique_ptr<World> shared_state_of(const World& world) {
   const Game& game = world.game();
-  const Terrain untouched(world.terrain().spec());
-  auto copy =
-      std::make_unique<World>(game, world.charter(), copied.shared_state ? world.terrain() : untouched, world.tick());
-  World::GlobalState globals;
-  if (copied.shared_state) globals.far_messages = world.globals().far_messages;
+  auto copy = std::make_unique<World>(game, world.charter(), world.terrain(), world.tick());
+  World::GlobalState globals = {.far_messages = world.globals().far_messages};
   for (const auto& [id, state] : world.globals().services) {
-    if (game.is_shared(id) ? copied.shared_state : copied.services)
-      globals.services[id] = game.services[service_of(id)].type->copy(state.get());
+    if (game.is_shared(id)) globals.services[id] = game.services[service_of(id)].type->copy(state.get());
   }
-  copy->restore(std::move(globals), copied.services ? world.deaths() : 0);
+  copy->restore(std::move(globals), 0);
   return copy;
 }
 

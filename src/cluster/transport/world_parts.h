@@ -1,4 +1,4 @@
-// A world without its regions, as it is sent to a process that joins or written to a checkpoint.
+// A world without its regions, as it is sent to a process that joins.
 #pragma once
 
 #include <memory>
@@ -9,12 +9,8 @@
 
 namespace myriad::cluster {
 
-// What a copy of a world without its regions takes along.
-struct CopiedParts {
-  bool shared_state = false;  // The ground, far messages, records and atlas, which every process holds.
-  bool services = false;      // With the count of deaths.
-};
-std::unique_ptr<World> without_regions(const World& world, CopiedParts copied);
+// Only what every process holds: the ground, far messages, records and the atlas.
+std::unique_ptr<World> shared_state_of(const World& world);
 // From its save. Throws a Refusal.
 std::unique_ptr<World> world_from(const Game& game, std::string_view save, MigrationReport* report = nullptr);
 

@@ -29,7 +29,7 @@ void send_shared_state(const World& world, const TickPlan& plan, WorkerLink& lin
     if (gateway.is_new) newcomers.push_back(gateway.member);
   }
   if (newcomers.empty()) return;
-  const std::string save = save_world(Survey(*without_regions(world, {.shared_state = true})));
+  const std::string save = save_world(Survey(*shared_state_of(world)));
   for (const Member newcomer : newcomers)
     link.traffic.handover_bytes += link.send_now(newcomer, Topic::shared_state, world.tick(), save);
 }

@@ -82,11 +82,13 @@ void WorkerEpoch::load_checkpoint() {
   if (!stored.ok()) throw LogTruncated();
   const Member self = link_.self();
   PartitionMap map = partition_map_after(plan_);
-  adopt(load_share(durable_log_, Manifest::read(stored.bytes), game_, map.scope_of(self), plan_.workers.front() == self,
-                   [this] {
-                     ++connection_.hello.steps;
-                     link_.wait({});
-                   }));
+  const BatchSource batches = batches_in(durable_log_, [this] {
+    ++connection_.hello.steps;
+    link_.wait({});
+  });
+  adopt(cluster::load_checkpoint(ManifestEntry::read(stored.bytes), batches, game_, map.scope_of(self)).world);
+  // The first worker counts all the deaths so far.
+  if (plan_.workers.front() != self) world_->restore(world_->globals(), 0);
   partition_.emplace(*world_, self, std::move(map), link_);
 }
 
@@ -108,7 +110,7 @@ TickPlan WorkerEpoch::await_plan() {
       messenger.send(gateway, Topic::samples, {}, pack(map_of(*world_)));
     if (writer_.is_under_way()) {
       const Tick begun = writer_.tick();
-      if (const auto part = writer_.write_piece(durable_log_))
+      if (const auto part = writer_.write_some(durable_log_))
         link_.send_now(Recipients::coordinators, Topic::saved, begun, pack(*part));
       ++connection_.hello.steps;
     }

@@ -9,7 +9,7 @@
 #include "store/accounts/account_file.h"
 #include "store/backup/backup.h"
 #include "store/builds.h"
-#include "store/checkpoint/checkpoint.h"
+#include "store/checkpoint/sqlite_piece_store.h"
 #include "store/data_directory.h"
 #include "store/journal/foreign_journal.h"
 #include "store/journal/roll_forward.h"
@@ -42,14 +42,14 @@ void upgrade_in_place(const std::filesystem::path& staged, std::span<const Game*
       .close();
 }
 
-std::vector<Manifest> checkpoints_in(WorldDatabase& database, const std::filesystem::path& data) {
-  std::vector<Manifest> manifests = database.manifests();
+std::vector<ManifestRow> checkpoints_in(WorldDatabase& database, const std::filesystem::path& data) {
+  std::vector<ManifestRow> manifests = database.manifests();
   if (manifests.empty()) throw Refusal(data.string() + ": no world has been saved here yet");
   return manifests;
 }
 
 void compare_with_replay(WorldDatabase& database, CheckedData& found, std::span<const Game* const> games) {
-  const Manifest& newest = found.checkpoints.back();
+  const ManifestRow& newest = found.checkpoints.back();
   auto oldest = found.checkpoints.end() - 1;
   while (oldest != found.checkpoints.begin() && (oldest - 1)->rules == newest.rules) --oldest;
   const std::unique_ptr<World> world = load_checkpoint(database, *oldest, games).world;
@@ -68,13 +68,13 @@ void compare_with_replay(WorldDatabase& database, CheckedData& found, std::span<
 
 void rewind_to(const std::filesystem::path& staged, const std::filesystem::path& from, Tick tick) {
   WorldDatabase database(staged / world_file_name, Database::Mode::write);
-  const std::vector<Manifest> manifests = checkpoints_in(database, from);
+  const std::vector<ManifestRow> manifests = checkpoints_in(database, from);
   const Tick last = std::max(database.last_journaled(), manifests.back().tick);
   if (tick < manifests.front().tick || tick > last) {
     throw Refusal(fmt::format("--tick: found {}, but {} holds ticks {} to {}; an older backup holds earlier ones", tick,
                               from.string(), manifests.front().tick, last));
   }
-  database.cut_after(*(std::ranges::upper_bound(manifests, tick, {}, &Manifest::tick) - 1), tick);
+  database.cut_after(*(std::ranges::upper_bound(manifests, tick, {}, &ManifestRow::tick) - 1), tick);
 }
 
 }  // namespace
@@ -91,14 +91,15 @@ CheckedData check_data(const std::filesystem::path& data, std::span<const Game* 
   WorldDatabase database(data / world_file_name, Database::Mode::read);
   const Transaction moment(database.sqlite(), Transaction::Mode::read);
   found.checkpoints = checkpoints_in(database, data);
-  const Manifest& newest = found.checkpoints.back();
+  const ManifestRow& newest = found.checkpoints.back();
   found.last_tick = std::max(database.last_journaled(), newest.tick);
   found.replayed_from = newest.tick;
   database.each_entry(found.checkpoints.front().tick, found.last_tick, [](Tick, std::string_view) {});
-  const Manifest every_piece = {.last_piece = newest.last_piece};
+  ManifestRow every_piece;
+  every_piece.last_piece = newest.last_piece;
   database.each_piece(every_piece, PieceKey::Sort::head, PieceKey::Sort::region, [](auto...) {});
 
-  LoadedCheckpoint loaded = load_checkpoint(database, newest, games);
+  DatabaseCheckpoint loaded = load_checkpoint(database, newest, games);
   loaded.world->run_on(parallel);
   found.same_rules = protocol::rules_hash(loaded.world->game()) == newest.rules;
   if (!found.same_rules) found.unreplayable = replay_foreign(loaded, database, found.last_tick, false);

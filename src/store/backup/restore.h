@@ -17,7 +17,7 @@ struct CheckedData {
   // As of the journal's last tick; or of an earlier one, if the rest of it is `unreplayable`.
   // Null for a folder of accounts alone.
   std::unique_ptr<World> world;
-  std::vector<Manifest> checkpoints;
+  std::vector<ManifestRow> checkpoints;
   Tick last_tick = 0;
   bool same_rules = false;
   MigrationReport migration;

@@ -11,16 +11,19 @@ size_t bytes_in(const Region& region) {
   return bytes;
 }
 
-WorldSnapshot outside_regions(const World& world) {
-  WorldSnapshot snapshot = {world.tick(), world.deaths(), world.charter(), world.terrain().spec(), world.globals()};
-  for (auto& [id, state] : snapshot.globals.services) {
-    state = world.game().services[service_of(id)].type->copy(state.get());
+WorldSnapshot outside_regions(const World& world, bool with_shared_state) {
+  const Game& game = world.game();
+  WorldSnapshot snapshot = {&game,          world.tick(),    with_shared_state,
+                            world.deaths(), world.charter(), world.terrain().spec()};
+  if (with_shared_state) snapshot.globals.far_messages = world.globals().far_messages;
+  for (const auto& [id, state] : world.globals().services) {
+    if (with_shared_state || !game.is_shared(id))
+      snapshot.globals.services[id] = game.services[service_of(id)].type->copy(state.get());
   }
   return snapshot;
 }
 
-}  // namespace
-
+// Its entities only.
 std::shared_ptr<const Region> copy_of(const Game& game, const Region& region) {
   auto copy = std::make_shared<Region>(game, region.key);
   copy->revision = region.revision;
@@ -35,8 +38,10 @@ std::shared_ptr<const Region> copy_of(const Game& game, const Region& region) {
   return copy;
 }
 
+}  // namespace
+
 WorldSnapshot whole_snapshot(const World& world) {
-  WorldSnapshot snapshot = outside_regions(world);
+  WorldSnapshot snapshot = outside_regions(world, true);
   for (const Region* region : world.regions().all()) {
     if (region->population() == 0) continue;
     snapshot.region_keys.push_back(region->key);
@@ -53,7 +58,7 @@ Capture::Capture(const World& world)
 std::optional<WorldSnapshot> Capture::advance(const World& world, size_t bytes_per_tick) {
   if (!std::exchange(under_way_, true)) {
     for (const Region* region : world.regions().all()) {
-      if (region->revision > saved_revision_) backlog_.push_back(region->key);
+      if (region->owned && region->revision > saved_revision_) backlog_.push_back(region->key);
     }
   }
   size_t copied = 0;
@@ -67,10 +72,10 @@ std::optional<WorldSnapshot> Capture::advance(const World& world, size_t bytes_p
   return finish(world);
 }
 
-WorldSnapshot Capture::finish(const World& world) {
-  WorldSnapshot snapshot = outside_regions(world);
+WorldSnapshot Capture::finish(const World& world, bool with_shared_state) {
+  WorldSnapshot snapshot = outside_regions(world, with_shared_state);
   for (const Region* region : world.regions().all()) {
-    if (region->bounds.empty()) continue;
+    if (!region->owned || region->bounds.empty()) continue;
     snapshot.region_keys.push_back(region->key);
     if (region->revision <= saved_revision_) continue;
     std::shared_ptr<const Region>& copy = copies_[region->key];
@@ -78,12 +83,13 @@ WorldSnapshot Capture::finish(const World& world) {
   }
   snapshot.changed_regions = std::exchange(copies_, {});
   const Terrain& terrain = world.terrain();
-  if (terrain.revision() != saved_terrain_revision_) {
+  if (with_shared_state && terrain.revision() != saved_terrain_revision_) {
     snapshot.terrain = std::make_unique<Terrain>(terrain);
-    const auto changed = terrain.changed_since(saved_terrain_revision_);
+    const auto changed = saved_terrain_revision_ ? terrain.changed_since(*saved_terrain_revision_) : std::nullopt;
     snapshot.changed_chunks = changed ? *changed : terrain.stored_keys();
   }
   *this = Capture(world);
+  if (!with_shared_state) saved_terrain_revision_.reset();
   return snapshot;
 }
 

@@ -12,12 +12,15 @@
 namespace myriad {
 
 struct WorldSnapshot {
+  const Game* game = nullptr;
   Tick tick = 0;
+  // The settings, the ground, far messages, records and the atlas. Every partition holds them, and one saves them.
+  bool has_shared_state = true;
   uint64_t deaths = 0;
   Charter charter;
   TerrainSpec spec;
   World::GlobalState globals;
-  std::vector<AppliedRequest> requests;
+  std::optional<std::vector<AppliedRequest>> requests;  // A cluster keeps them in its manifest.
 
   std::vector<RegionKey> region_keys;  // Of all that hold anything, in order.
   std::map<RegionKey, std::shared_ptr<const Region>> changed_regions;
@@ -25,26 +28,25 @@ struct WorldSnapshot {
   std::vector<ChunkKey> changed_chunks;
 };
 
-// Its entities only.
-std::shared_ptr<const Region> copy_of(const Game& game, const Region& region);
-
 // Everything. It borrows the world's regions, so the world must stand still until it has been written.
 WorldSnapshot whole_snapshot(const World& world);
 
-// Takes one snapshot after another, each of what changed since the one before.
+// Takes one snapshot after another, each of what changed since the one before, among what the world owns.
 class Capture {
  public:
+  // Nothing has been saved yet.
+  Capture() = default;
   // The world as it is now needs no saving.
   explicit Capture(const World& world);
 
   // Call after each tick until it gives a snapshot, which is of that tick. Regions that have come to rest are copied
   // first, about `bytes_per_tick` at a time, so that the last call copies little more than what is in motion.
   std::optional<WorldSnapshot> advance(const World& world, size_t bytes_per_tick);
-  WorldSnapshot finish(const World& world);
+  WorldSnapshot finish(const World& world, bool with_shared_state = true);
 
  private:
-  uint64_t saved_revision_;
-  uint64_t saved_terrain_revision_;
+  uint64_t saved_revision_ = 0;
+  std::optional<uint64_t> saved_terrain_revision_;
   bool under_way_ = false;
   std::vector<RegionKey> backlog_;
   std::map<RegionKey, std::shared_ptr<const Region>> copies_;

@@ -57,7 +57,7 @@ std::optional<std::string> run_under_new_rules(LoadedWorld& loaded, const std::s
 
 }  // namespace
 
-ForeignJournal ForeignJournal::in(WorldDatabase& database, const Manifest& checkpoint, Tick last) {
+ForeignJournal ForeignJournal::in(WorldDatabase& database, const ManifestRow& checkpoint, Tick last) {
   BitWriter out;
   out.number(checkpoint.tick);
   out.bits(checkpoint.rules, 64);
@@ -79,7 +79,7 @@ ForeignJournal ForeignJournal::in(WorldDatabase& database, const Manifest& check
 
 LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game) {
   BitReader in(checkpoint);
-  Manifest manifest = {.id = 1, .tick = in.number(), .rules = in.bits(64), .digest = in.bits(64)};
+  ManifestRow manifest = {{.tick = in.number(), .rules = in.bits(64), .digest = in.bits(64)}, 1};
   Slice slice = {.checkpoint = manifest.id};
   while (in.flag()) {
     const PieceKey key = {static_cast<PieceKey::Sort>(in.bits(8)), in.bits(64)};
@@ -148,8 +148,8 @@ std::optional<std::string> replay_foreign(LoadedWorld& loaded, const ForeignJour
                              std::span(journal.entries).subspan(loaded.world->tick() - start));
 }
 
-std::optional<std::string> replay_foreign(LoadedCheckpoint& loaded, WorldDatabase& database, Tick last, bool anyway) {
-  const Manifest& checkpoint = loaded.inventory.manifest;
+std::optional<std::string> replay_foreign(DatabaseCheckpoint& loaded, WorldDatabase& database, Tick last, bool anyway) {
+  const ManifestRow& checkpoint = loaded.inventory.manifest;
   if (last == checkpoint.tick) return std::nullopt;
   const std::filesystem::path& file = database.sqlite().file();
   const auto kept_build = [&]() -> std::optional<Executable> {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "store/checkpoint/checkpoint.h"
+#include "store/checkpoint/sqlite_piece_store.h"
 #include "store/journal/replay_helper.h"
 
 namespace myriad {
@@ -19,7 +19,7 @@ struct ForeignJournal {
   std::string checkpoint;  // As that task reads it.
   std::vector<std::string> entries;
 
-  static ForeignJournal in(WorldDatabase& database, const Manifest& checkpoint, Tick last);
+  static ForeignJournal in(WorldDatabase& database, const ManifestRow& checkpoint, Tick last);
   HelperRequest request() const;
 };
 
@@ -28,7 +28,7 @@ struct ForeignJournal {
 std::optional<std::string> replay_foreign(LoadedWorld& loaded, const ForeignJournal& journal,
                                           const std::function<std::optional<Executable>()>& kept_build, bool anyway);
 // The same for world.db, with the builds beside it. What it returns also says what to do.
-std::optional<std::string> replay_foreign(LoadedCheckpoint& loaded, WorldDatabase& database, Tick last, bool anyway);
+std::optional<std::string> replay_foreign(DatabaseCheckpoint& loaded, WorldDatabase& database, Tick last, bool anyway);
 
 // These two are the kept build's side. They throw a Refusal.
 LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game);

@@ -4,7 +4,7 @@
 
 #include "protocol/session/messages.h"
 #include "store/backup/backup.h"
-#include "store/checkpoint/checkpoint.h"
+#include "store/checkpoint/sqlite_piece_store.h"
 #include "store/journal/roll_forward.h"
 #include "store/replay/recorder.h"
 
@@ -14,10 +14,10 @@ protocol::Recording record_stretch(const std::filesystem::path& data, std::span<
                                    std::optional<Tick> from, std::optional<Tick> to, Parallel& parallel) {
   WorldDatabase database(world_file_in(data), Database::Mode::read);
   const Transaction moment(database.sqlite(), Transaction::Mode::read);
-  std::vector<Manifest> checkpoints = database.manifests();
+  std::vector<ManifestRow> checkpoints = database.manifests();
   if (checkpoints.empty()) throw Refusal(data.string() + ": no world has been saved here yet");
   const uint64_t rules = checkpoints.back().rules;
-  const auto is_foreign = [&](const Manifest& checkpoint) { return checkpoint.rules != rules; };
+  const auto is_foreign = [&](const ManifestRow& checkpoint) { return checkpoint.rules != rules; };
   checkpoints.erase(checkpoints.begin(), std::find_if(checkpoints.rbegin(), checkpoints.rend(), is_foreign).base());
   // The journal's very last tick may be one that crashed.
   const Tick earliest = checkpoints.front().tick;
@@ -30,7 +30,7 @@ protocol::Recording record_stretch(const std::filesystem::path& data, std::span<
                     last, data.string(), earliest, latest));
   }
 
-  const Manifest& start = *(std::ranges::upper_bound(checkpoints, first, {}, &Manifest::tick) - 1);
+  const ManifestRow& start = *(std::ranges::upper_bound(checkpoints, first, {}, &ManifestRow::tick) - 1);
   const std::unique_ptr<World> world = load_checkpoint(database, start, games).world;
   const Game& game = world->game();
   if (protocol::rules_hash(game) != rules)
