@@ -5,6 +5,7 @@
 #include "base/toml_file.h"
 #include "cluster/gateway/gateway_role.h"
 #include "cluster/worker/worker_role.h"
+#include "server/monitor/monitor.h"
 #include "sim/game/genesis.h"
 
 namespace myriad::cluster {
@@ -47,17 +48,22 @@ FakeProcess& FakeCluster::add_worker() {
 
 FakeGateway& FakeCluster::add_gateway() {
   FakeGateway& gateway = gateways.emplace_back();
-  const auto staff = [&gateway](Server& server, const auto& /*map*/) -> std::function<void()> {
-    const std::shared_ptr<Admin> admin(new Admin(server.gateway()), [&gateway](const Admin* gone) {
-      gateway.admin = nullptr;
-      delete gone;
-    });
-    gateway.admin = admin.get();
-    return [admin] { admin->deliver(); };
+  const auto role = [&gateway, given = gateway_options](const RoleContext& context) {
+    Monitor monitor(gateway.network, context.clock, FakeGateway::monitor_password);
+    const auto on_server = [&](Server& server, const auto& /*map*/) -> std::function<void()> {
+      const std::shared_ptr<Admin> admin(new Admin(server.gateway()), [&gateway](const Admin* gone) {
+        gateway.admin = nullptr;
+        delete gone;
+      });
+      gateway.admin = admin.get();
+      return [&monitor, &server, admin] {
+        admin->deliver();
+        monitor.attend(server);
+      };
+    };
+    run_gateway(context, {monitor, gateway.metrics, Parallel::serial(), given, on_server, 100ms});
   };
-  const GatewayRole role = {gateway.network, gateway.metrics, Parallel::serial(), gateway_options, staff, 100ms};
-  gateway.process =
-      everyone.emplace_back(&site.start({game}, [role](const RoleContext& context) { run_gateway(context, role); }));
+  gateway.process = everyone.emplace_back(&site.start({game}, role));
   return gateway;
 }
 

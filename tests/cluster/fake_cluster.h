@@ -19,6 +19,8 @@ std::unique_ptr<World> shipped_world(const Game& game, const std::string& scenar
                                      uint64_t seed = 1);
 
 struct FakeGateway {
+  static constexpr const char* monitor_password = "a long secret";
+
   testing::FakeNetwork network;
   Metrics metrics;
   FakeProcess* process = nullptr;

@@ -1,4 +1,6 @@
 // Several gateways behave as one server.
+#include <nlohmann/json.hpp>
+
 #include "client/jobs/job_runner.h"
 #include "cluster/fake_cluster.h"
 #include "frontier/frontier.h"
@@ -6,6 +8,7 @@
 #include "frontier/rules/units/unit.h"
 #include "protocol/jobs/messages.h"
 #include "protocol/session/chat.h"
+#include "server/monitor/monitor.h"
 
 namespace myriad::cluster {
 namespace {
@@ -36,6 +39,13 @@ class ClusterGateways : public ::testing::Test {
     size_t count = 0;
     Survey(*player.client.world()).each_owned<frontier::Unit>(player.client.player(), [&](const auto&) { ++count; });
     return count;
+  }
+  static Head a_unit_of(const FakePlayer& player) {
+    Head head;
+    Survey(*player.client.world()).each_owned<frontier::Unit>(player.client.player(), [&](const Head& unit) {
+      head = unit;
+    });
+    return head;
   }
 
   FakeCluster cluster{frontier::game(), [] { return shipped_world(frontier::game(), "frontier", 200); }};
@@ -198,6 +208,58 @@ TEST_F(ClusterGateways, DeletingAnAccountRemovesEntitiesThatTheGatewayHadNotSeen
   const WholeWorld whole = cluster.replay();
   EXPECT_TRUE(Survey(*whole.world).regions_held_by(player.client.player()).empty());
   EXPECT_TRUE(whole.accounts.accounts.empty());
+}
+
+TEST_F(ClusterGateways, TheOperatorRemovesAnEntityThatTheGatewayHadNotSeen) {
+  const FakePlayer& player = welcomed(1, ada);
+  ASSERT_TRUE(cluster.run_until([&] { return units_of(player) != 0; }));
+  const Id id = a_unit_of(player).id;
+  EXPECT_EQ(cluster.order(0, {.action = AdminAction::remove, .entities = {id, Id{UINT64_MAX}}}).message,
+            "there is no entity " + std::to_string(UINT64_MAX));
+  const AdminReply reply = cluster.order(0, {.action = AdminAction::remove, .entities = {id}});
+  EXPECT_FALSE(reply.refused) << reply.message;
+  ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 5));
+  EXPECT_EQ(Survey(*cluster.replay().world).find(id).head, nullptr);
+}
+
+TEST_F(ClusterGateways, TheMonitorReachesWhatTheGatewayHadNotSeen) {
+  testing::FakeNetwork& network = cluster.gateways[0].network;
+  const net::Connection monitor = network.open(monitor_subprotocol);
+  const auto ask = [&](const Json& request) {
+    network.write(monitor, true, request.dump());
+    std::vector<std::string> frames;
+    cluster.run_until([&] { return !(frames = network.read(monitor)).empty(); }, 2s);
+    return frames.empty() ? Json::object() : Json::parse(frames.back());
+  };
+  // Each request is about a realm that is new to the gateway.
+  const auto stranger = [&]() -> const FakePlayer& {
+    const FakePlayer& player = welcomed(1);
+    EXPECT_TRUE(cluster.run_until([&] { return units_of(player) != 0; }));
+    return player;
+  };
+  ask({{"type", "login"}, {"user", "ada"}, {"password", FakeGateway::monitor_password}});
+
+  const std::string id = std::to_string(raw(a_unit_of(stranger()).id));
+  EXPECT_EQ(ask({{"type", "inspect"}, {"entity", id}})["entity"]["id"], id);
+  const RegionKey key = region_of(a_unit_of(stranger()).at);
+  EXPECT_GT(ask({{"type", "entities"}, {"region", {key.x, key.y, key.z}}}).value("total", 0), 0);
+  const FakePlayer& owner = stranger();
+  EXPECT_GE(ask({{"type", "entities"}, {"player", std::to_string(owner.client.player())}}).value("total", size_t{0}),
+            units_of(owner));
+}
+
+TEST_F(ClusterGateways, PlayersOnlineAreCountedOnEveryGatewayAndOnlyOnce) {
+  cluster.gateway_options.limits.players_online = 2;
+  cluster.add_gateway();
+  ASSERT_TRUE(cluster.run_until([this] { return cluster.total_of("serving") == 3; }));
+  const protocol::Login token = {.token = welcomed(0).heard<protocol::Welcome>().at(0).token};
+  welcomed(1, token);
+  ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 5));
+  EXPECT_TRUE(welcomed(2).client.is_welcomed());
+  EXPECT_TRUE(welcomed(2, token).client.is_welcomed());
+  const FakePlayer& third = cluster.add_player(2);
+  ASSERT_TRUE(cluster.run_until([&] { return !third.heard<protocol::Refused>().empty(); }, 2s));
+  EXPECT_NE(third.heard<protocol::Refused>().at(0).reason.find("full"), std::string::npos);
 }
 
 TEST_F(ClusterGateways, HelpersDoTheJobsOfComputerPlayers) {

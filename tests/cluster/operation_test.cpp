@@ -3,6 +3,7 @@
 #include "cluster/fake_cluster.h"
 #include "cluster/transport/chunks.h"
 #include "store/couriers.h"
+#include "store/journal/entry.h"
 
 namespace myriad::cluster {
 namespace {
@@ -62,6 +63,63 @@ TEST_F(ClusterOperation, NewRulesNeverReplayAnOldJournal) {
   EXPECT_TRUE(refusal_of(cluster.add_coordinator()).starts_with("the journal goes on past the checkpoint of tick 0"));
 }
 
+TEST_F(ClusterOperation, AnOldJournalIsDiscardedOnlyAfterABackupThatHasIt) {
+  for (FakeProcess* process : cluster.everyone) process->kill();
+  const WholeWorld before = cluster.replay();
+  FakeLogs backup;
+  DurableLog copy(backup, [] {});
+  cluster.game = &newer;
+  cluster.options.upgrade = cluster.options.discard_journal = true;
+  cluster.options.back_up = [&](DurableLog& logs, const auto& keep_lease) { copy_logs(logs, copy, keep_lease); };
+  cluster.latest = {};
+  cluster.add_coordinator();
+  cluster.add_worker();
+  cluster.add_worker();
+  ASSERT_TRUE(cluster.run_to(1));
+  EXPECT_LT(cluster.latest.tick, before.world->tick());
+  ASSERT_TRUE(cluster.stop_coordinators());
+  EXPECT_EQ(Survey(*cluster.replay().world).hash(), cluster.totals.hash);
+  const WholeWorld kept = gather_world(copy, std::array{&couriers::game()}, Start::last_checkpoint, Parallel::serial());
+  EXPECT_EQ(kept.world->tick(), before.world->tick());
+  EXPECT_EQ(Survey(*kept.world).hash(), Survey(*before.world).hash());
+}
+
+TEST_F(ClusterOperation, TheWorldCanBeRewoundWithinItsWindow) {
+  ASSERT_TRUE(cluster.stop_coordinators());
+  cluster.options.checkpoint_ticks = 10;
+  cluster.options.rewind_ticks = 50;
+  cluster.add_coordinator();
+  ASSERT_TRUE(cluster.run_to(150));
+  DurableLog durable_log(cluster.site.logs, [] {});
+  const auto world_at = [&](Tick tick) {
+    return gather_world_at(durable_log, {&cluster.game, 1}, tick, Parallel::serial()).world;
+  };
+  const std::unique_ptr<World> expected = couriers::make_world();
+  while (expected->tick() < 103) expected->advance();
+  EXPECT_EQ(Survey(*world_at(103)).hash(), Survey(*expected).hash());
+  EXPECT_THROW(world_at(70), Refusal);
+  EXPECT_THROW(world_at(1000), Refusal);
+}
+
+TEST_F(ClusterOperation, ARepairedTickReplacesTheOneThatCrashed) {
+  for (FakeProcess* process : cluster.everyone) process->kill();
+  const Tick tick = cluster.replay().world->tick() + 1;
+  DurableLog durable_log(cluster.site.logs, [] {});
+  for (const int32_t count : {1000, 7}) {
+    std::vector inputs = {couriers::input_to(couriers::courier_id(0), Value::of(couriers::Coins{count}))};
+    inputs[0].due = tick;
+    ASSERT_TRUE(durable_log.append_after(logs::journal, write_entry(*cluster.game, tick, inputs, {}),
+                                         durable_log.last(logs::journal).at));
+  }
+  cluster.add_coordinator();
+  cluster.add_worker();
+  ASSERT_TRUE(cluster.run_to(tick + 5));
+  ASSERT_TRUE(cluster.stop_coordinators());
+  const WholeWorld whole = cluster.replay();
+  EXPECT_EQ(Survey(*whole.world).hash(), cluster.totals.hash);
+  EXPECT_EQ(couriers::coins_in(*whole.world), int64_t{couriers::walkers} * couriers::coins_each + 7);
+}
+
 TEST_F(ClusterOperation, ACoordinatorThatReturnsLateChangesNothing) {
   const FakeProcess& standby = cluster.add_coordinator();
   cluster.coordinators[0]->frozen_until = cluster.site.now() + 8s;
@@ -103,13 +161,14 @@ TEST(ClusterLogs, ALaterFormatIsRefused) {
   EXPECT_THROW(ManifestEntry::read(ManifestEntry().write() + "more"), CorruptData);
 }
 
-TEST(ClusterLogs, AccountsOutlastTheTrimmingOfTheirLog) {
+TEST(ClusterLogs, AccountsAndTheirAuditOutlastTheTrimmingOfTheirLog) {
   FakeLogs logs;
   DurableLog durable_log(logs, [] {});
   AccountState state;
   for (Player player = 1; player <= 3000; ++player) {
     const AccountEntry entry = {.serial = player,
-                                .changes = {Account{player, "p" + std::to_string(player), std::string(300, 'h')}}};
+                                .changes = {Account{player, "p" + std::to_string(player), std::string(300, 'h')},
+                                            AuditEntry{player, "made an account"}}};
     state.apply(entry, durable_log.append(logs::account_changes, entry.write()));
     if (state.is_due_for_saving()) state.save(durable_log);
   }
@@ -117,6 +176,7 @@ TEST(ClusterLogs, AccountsOutlastTheTrimmingOfTheirLog) {
   const AccountRecords records = AccountState::load(durable_log).records();
   ASSERT_EQ(records.accounts.size(), 3000U);
   EXPECT_EQ(records.accounts[41].name, "p42");
+  EXPECT_EQ(records.audit_log.size(), 3000U);
 }
 
 TEST(ClusterLogs, ALargeMessageArrivesWholeOrNotAtAll) {

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { launch, startNats, startRole } from "./clustering.mjs";
-import { figures, logIn, myriad, program, scratchFolder, serve, until } from "./serving.mjs";
+import { figures, logIn, myriad, ownUnits, program, scratchFolder, serve, until } from "./serving.mjs";
 
 const outcomeOf = ({ tick, units, moving, deaths, hash }) => ({ tick, units, moving, deaths, hash });
 
@@ -107,6 +107,47 @@ test("a cluster's gateway hands jobs to its clients, and accepts their answers",
   });
   assert.match(metrics, /^myriad_helpers_excluded_total 0$/m);
   assert.equal(await cluster.stop("SIGINT"), 0);
+});
+
+test("a cluster reloads an edited balance at a SIGHUP or a start, and otherwise keeps `admin balance`", async (t) => {
+  const data = scratchFolder();
+  const [file, other] = ["balance.toml", "other.toml"].map((name) => join(scratchFolder(), name));
+  const balance = readFileSync(new URL("../../games/frontier/balance.toml", import.meta.url), "utf8");
+  const write = (path, health) => writeFileSync(path, balance.replace("health = 60", `health = ${health}`));
+  const run = async (during) => {
+    const flags = ["--units", 100, "--data", data, "--balance", file, "--port", 0, "--json"];
+    const cluster = launch(t, program, ["cluster", "--workers", 1, "--coordinators", 1, ...flags]);
+    await cluster.said(/\{"url.*\}/);
+    await during(cluster);
+    assert.equal(await cluster.stop(), 0);
+  };
+  const healthInWorld = async () => {
+    const { backup } = await figures("backup", "--data", data);
+    const server = await serve(t, "--data", backup);
+    const peer = await logIn(server);
+    const health = Math.min(...(await ownUnits(peer)).map((unit) => unit.health));
+    await server.stop();
+    return health;
+  };
+  write(file, 1);
+  await run(async (cluster) => {
+    write(file, 2);
+    cluster.signal("SIGHUP");
+    await cluster.said(/takes effect on tick/);
+    write(other, 3);
+    await figures("admin", "balance", other, "--data", data);
+  });
+  await run(async (cluster) => {
+    cluster.signal("SIGHUP");
+    await cluster.said(/has not been edited/);
+    assert.doesNotMatch(cluster.log, /takes effect/);
+  });
+  write(file, 4);
+  await run(async (cluster) => {
+    await cluster.said(/takes effect on tick/);
+    await figures("admin", "announce", "a new balance", "--data", data);
+  });
+  assert.equal(await healthInWorld(), 4);
 });
 
 test("a cluster that cannot start says why, and leaves nothing running", async () => {

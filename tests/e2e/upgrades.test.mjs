@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
-import { launch } from "./clustering.mjs";
+import { launch, startNats } from "./clustering.mjs";
 import { logIn, program, scratchFolder, until } from "./serving.mjs";
 
 const ada = { name: "ada", password: "correct horse" };
@@ -200,6 +200,48 @@ describe("upgrades", { concurrency: 3 }, () => {
     const cluster = await start(t, second, ...flags);
     assert.equal(await heldBy(await deposit(cluster, [], false)), 42);
     assert.equal(await cluster.stop(), 0, cluster.log);
+  });
+
+  test("a cluster gets past a rule that crashes its workers, and loses only that message", async (t) => {
+    const data = scratchFolder();
+    const cluster = await start(t, first, "cluster", "--workers", 2, "--data", data, "--keep-journal");
+    (await deposit(cluster, [100])).socket.send(JSON.stringify({ type: "deposit", id: 99, amount: 13 }));
+    await cluster.said(/the rule of entity \d+ crashed on tick/);
+    await cluster.said(/crashes on tick \d+ \(Aborted\); dropping the "deposit"/);
+    await cluster.said(/dropping the[^]*serves from tick/);
+    const peer = await deposit(cluster, [5], false);
+    await until("the next deposit", async () => (await heldBy(peer)) === 105);
+    assert.equal(await cluster.stop(), 0, cluster.log);
+    const copy = ["convert", "--to", "sqlite", "--cluster-data", data, "--data", scratchFolder(), "--replay"];
+    assert.ok((await figuresOf(t, first, ...copy)).checkpoints_matched > 1);
+  });
+
+  test("a coordinator copies the world within NATS before it upgrades", async (t) => {
+    const nats = ["--nats", (await startNats(t)).url, "--accept-unsynced-nats"];
+    await figuresOf(t, first, "convert", "--to", "cluster", "--data", await killedAfter(t, [50]), ...nats);
+    const coordinator = launch(t, third, ["coordinator", ...nats, "--upgrade", "--accept-loss"]);
+    const [, name] = await coordinator.said(/as it was is kept in --world ([\w-]+)\n/);
+    const copy = scratchFolder();
+    await figuresOf(t, first, "convert", "--to", "sqlite", "--data", copy, ...nats, "--world", name);
+    assert.equal(await heldIn(t, first, copy), 50);
+  });
+
+  test("a local cluster is rewound to the tick before a command", async (t) => {
+    const data = scratchFolder();
+    const flags = ["cluster", "--workers", 1, "--data", data, "--checkpoint-ticks", 2, "--rewind-ticks", 10_000];
+    const cluster = await start(t, first, ...flags);
+    const peer = await deposit(cluster, [40]);
+    const { tick } = await peer.ask({ type: "deposit", amount: 2 });
+    await until("more checkpoints", async () => (await peer.ask({ type: "look" })).tick > tick + 10);
+    const rewind = ["backup", "restore", "--data", data, "--tick"];
+    assert.match(await refusalOf(t, first, ...rewind, tick - 1), /another server/);
+    await cluster.stop();
+    assert.match(await refusalOf(t, first, ...rewind, 1_000_000), /the last tick that the cluster holds/);
+    assert.equal((await figuresOf(t, first, ...rewind, tick - 1)).tick, tick - 1);
+    const again = await start(t, first, ...flags);
+    assert.equal(await heldBy(await deposit(again, [], false)), 40);
+    await again.stop();
+    assert.doesNotMatch(again.log, /as it was is kept/);
   });
 
   test("a cluster that loses a value in an upgrade is first kept as it was", async (t) => {

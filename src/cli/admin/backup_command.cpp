@@ -130,7 +130,7 @@ int restore_backup(const BackupFlags& flags, const Games& games) {
   if (flags.from.empty() && !flags.tick) throw Refusal("restore needs --from BACKUP, --tick T, or both");
   const std::unique_ptr<Parallel> threads = start_threads(0);
   const std::string& from = flags.from.empty() ? flags.data : flags.from;
-  refuse_a_cluster(from);
+  if (!flags.from.empty()) refuse_a_cluster(from);
   const Restoration done = holds_a_cluster(flags.data)
                                ? restore_cluster(flags.data, from, flags.tick, games, *threads, flags.migration)
                                : restore(flags.data, from, flags.tick, games, *threads, flags.migration);

@@ -1,21 +1,35 @@
 #include "cli/cluster/cluster_backup.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 #include <spdlog/spdlog.h>
 
 #include <cstdio>
 
 #include "base/files.h"
 #include "cli/cluster/commands.h"
+#include "cluster/coordinator/membership.h"
 #include "cluster/log/data_copy.h"
 #include "cluster/process/local_nats.h"
+#include "cluster/process/role_environment.h"
 #include "fixed/hash.h"
 #include "protocol/session/messages.h"
 #include "server/thread_pool.h"
 #include "store/backup/backup.h"
 
 namespace myriad::cli {
+namespace {
+
+// What is left of a world's longest name once the date is added.
+constexpr size_t longest_name_in_backup = 40;
+
+std::filesystem::path backup_marker(const std::filesystem::path& data, const Games& games) {
+  uint64_t rules = 0;
+  for (const Game* game : games) rules = hash_of(rules, protocol::rules_hash(*game));
+  return data / nats_folder_name / fmt::format("copied-for-{:016x}", rules);
+}
+
+}  // namespace
 
 bool holds_a_cluster(const std::filesystem::path& data) {
   return is_there(data / nats_folder_name) && !is_there(data / world_file_name);
@@ -37,19 +51,29 @@ std::filesystem::path back_up_cluster(const std::filesystem::path& data, const c
 Restoration restore_cluster(const std::filesystem::path& data, const std::filesystem::path& from,
                             std::optional<Tick> tick, const Games& games, Parallel& parallel,
                             const RestoreOptions& options) {
-  world_file_in(from);
+  const bool rewinds = from == data;
+  if (!rewinds) world_file_in(from);
   const DataDirectory directory(data);
   const std::filesystem::path store = data / nats_folder_name;
-  const DataDirectory stopped(store);
+  std::optional<DataDirectory> stopped(store);
   const std::filesystem::path draft = data / "restoring-cluster";
   std::error_code ignored;
   remove_all(draft, ignored);
   make_private_folder(draft);
   const std::shared_ptr<void> tidy_up(nullptr, [&](void*) { remove_all(draft, ignored); });
-  const Restoration done = restore(draft / "copy", from, tick, games, parallel, options);
-  copy_to_cluster(draft / "copy", cluster::NatsOfFolder(draft / nats_folder_name).options(), games,
-                  {.parallel = &parallel, .accept_loss = options.accept_loss});
+  if (rewinds) {
+    stopped.reset();  // The NATS that reads the store takes the lock.
+    copy_from_cluster(cluster::NatsOfFolder(store).options(), draft / "copy", games,
+                      {.parallel = &parallel, .tick = tick});
+    stopped.emplace(store);
+  } else {
+    restore(draft / "copy", from, tick, games, parallel, options);
+  }
+  const cluster::Copied done =
+      copy_to_cluster(draft / "copy", cluster::NatsOfFolder(draft / nats_folder_name).options(), games,
+                      {.parallel = &parallel, .accept_loss = options.accept_loss});
   remove_all(draft / "copy", ignored);
+  note_backed_up_for(draft, games);
   const std::filesystem::path replaced = dated_name(data, "replaced");
   rename_durably(draft, replaced);
   // In one step, because a cluster that found no store would make a new world.
@@ -61,19 +85,29 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
 
 void keep_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
                               const Games& games) {
-  if (!holds_a_cluster(data)) return;
-  uint64_t rules = 0;
-  for (const Game* game : games) rules = hash_of(rules, protocol::rules_hash(*game));
-  const std::filesystem::path done = data / nats_folder_name / fmt::format("copied-for-{:016x}", rules);
-  if (is_there(done)) return;
+  if (!holds_a_cluster(data) || is_there(backup_marker(data, games))) return;
   const DataDirectory stopped(data / nats_folder_name);
   const std::filesystem::path copy = make_backup(backups, "upgrade", [&](const std::filesystem::path& folder) {
     auto complaint = complaint_of({"cp", "-a", "--", stopped.path(), folder});
     if (!complaint) complaint = complaint_of({"sync", "--file-system", "--", folder});
     if (complaint) throw Refusal(*complaint);
   });
-  write_file(done, "");
   spdlog::info("the cluster as it was is kept in {}", copy.string());
+}
+
+void note_backed_up_for(const std::filesystem::path& data, const Games& games) {
+  write_file(backup_marker(data, games), "");
+}
+
+void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log,
+                     const std::function<void()>& keep_lease) {
+  nats.world = fmt::format("{}-upgrade-{:%Y%m%d-%H%M%S}", nats.world.substr(0, longest_name_in_backup),
+                           fmt::gmtime(std::time(nullptr)));
+  const std::unique_ptr<cluster::Link> link =
+      cluster::run_in_background(keep_lease, [&] { return connect_to_nats(nats); });
+  cluster::DurableLog copy = cluster::impatient_log(*link);
+  copy_logs(durable_log, copy, keep_lease);
+  spdlog::info("the cluster as it was is kept in --world {}", nats.world);
 }
 
 }  // namespace myriad::cli

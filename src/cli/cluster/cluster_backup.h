@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cli/world_flags.h"
+#include "cluster/log/durable_log.h"
 #include "cluster/transport/nats_link.h"
 #include "store/backup/restore.h"
 
@@ -18,13 +19,18 @@ bool holds_a_cluster(const std::filesystem::path& data);
 std::filesystem::path back_up_cluster(const std::filesystem::path& data, const cluster::NatsOptions& nats,
                                       const std::filesystem::path& backups, std::string_view label, const Games& games,
                                       bool accept_loss);
-// Gives a stopped local cluster the world and accounts of a backup. Nothing changes unless all of it can be done.
+// Gives a stopped local cluster the world and accounts of a backup, or rewinds it if `from` is `data`. Nothing changes
+// unless all of it can be done.
 Restoration restore_cluster(const std::filesystem::path& data, const std::filesystem::path& from,
                             std::optional<Tick> tick, const Games& games, Parallel& parallel,
                             const RestoreOptions& options);
-// Copies a stopped local cluster's logs as they are, once for each set of rules. Call it before a start that may lose
-// something. The copy is itself a cluster's data directory.
+// Copies a stopped local cluster's logs as they are, unless `note_backed_up_for` has been called with these rules. The
+// copy is itself a cluster's data directory.
 void keep_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
                               const Games& games);
+void note_backed_up_for(const std::filesystem::path& data, const Games& games);
+// Copies the logs to a new world on the same NATS, for a coordinator that has no disk.
+void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log,
+                     const std::function<void()>& keep_lease);
 
 }  // namespace myriad::cli

@@ -53,7 +53,8 @@ void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config
   flags.lead.upgrade = true;  // Every role is this build, so none can be left behind.
   std::vector<std::string> leading =
       words_for(joined({flags.world.declare(games), flags.lead.declare(), {workers_flag(flags.workers, "")}}));
-  leading.push_back(log_format);
+  // `run_cluster` has copied the whole store already.
+  leading.insert(leading.end(), {"--no-backup", log_format});
   for (int64_t nth = 0; nth < flags.coordinators; ++nth) supervisor.add("coordinator", leading);
   const std::string threads = fmt::format(
       "--threads={}", flags.world.threads != 0 ? flags.world.threads : cluster::threads_for_each(flags.workers));
@@ -64,7 +65,8 @@ void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config
     ConfigFlags& own = flags.front_end.config;
     own.port = nth_port(config.network.port, nth);
     if (config.network.udp) own.udp_port = nth_port(config.network.udp_port, nth);
-    std::vector<std::string> words = words_for(flags.front_end.declare());
+    std::vector<std::string> words =
+        words_for(joined({flags.front_end.declare(), declare_map_and_balance(flags.world, games)}));
     words.insert(words.end(), {"--unannounced", threads});
     if (!config.storage.data.empty())
       words.push_back("--data=" + config.storage.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
@@ -89,7 +91,7 @@ void announce(cluster::Supervisor& supervisor, bool json) {
   (void)std::fflush(stdout);
 }
 
-// So that they read their certificate again.
+// So that they read their certificate and the balance again.
 void pass_hangup_to_gateways(cluster::Supervisor& supervisor) {
   for (const cluster::Supervisor::Child& child : supervisor.children()) {
     if (child.role() == "gateway" && child.process) child.process->signal(SIGHUP);
@@ -102,13 +104,14 @@ int run_cluster(const ClusterFlags& flags, const Games& games) {
   const DataFolder folder(flags.data, config, flags.world, games, "cluster");
   config.storage.data = folder.path().string();
   (void)flags.front_end.monitor.password();  // Made once, and not by each gateway.
-  if (!folder.path().empty() && (flags.lead.accept_loss || flags.lead.replay_anyway)) {
+  if (!folder.path().empty()) {
     const std::string backups = flags.schedule.over(config.storage).backups;
     keep_logs_before_upgrade(folder.path(), backups_folder(folder.path(), backups), games);
   }
   catch_stop_signals();
   HangupWatcher hangups;
   cluster::Supervisor supervisor(store_in(folder.path()));
+  if (!folder.path().empty()) note_backed_up_for(folder.path(), games);
   add_roles(supervisor, flags, config, games);
   while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.attend();
   if (supervisor.is_ready()) announce(supervisor, flags.json);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/logging.h"
+#include "cli/cluster/cluster_backup.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/figures.h"
@@ -19,6 +20,7 @@ struct ConvertFlags {
   std::string data;
   std::string cluster_data;
   cluster::NatsOptions nats;
+  std::optional<int64_t> tick;
   bool replay = false;
   bool accept_loss = false;
   bool json = false;
@@ -27,6 +29,8 @@ struct ConvertFlags {
 int run_convert(const ConvertFlags& flags, const Games& games) {
   const bool to_cluster = flags.to == "cluster";
   if (flags.nats.urls.empty() == flags.cluster_data.empty()) throw Refusal("give one of --nats and --cluster-data");
+  if (flags.tick && (to_cluster || flags.replay))
+    throw Refusal("--tick goes only with --to sqlite, and not with --replay");
   const std::filesystem::path store = std::filesystem::path(flags.cluster_data) / nats_folder_name;
   std::error_code ignored;
   if (!to_cluster && !flags.cluster_data.empty() && !exists(store, ignored))
@@ -41,9 +45,11 @@ int run_convert(const ConvertFlags& flags, const Games& games) {
   const cluster::CopyOptions options = {
       .start = flags.replay ? cluster::Start::first_checkpoint : cluster::Start::last_checkpoint,
       .parallel = threads.get(),
-      .accept_loss = flags.accept_loss};
+      .accept_loss = flags.accept_loss,
+      .tick = flags.tick};
   const cluster::Copied copied = to_cluster ? copy_to_cluster(flags.data, nats, games, options)
                                             : copy_from_cluster(nats, flags.data, games, options);
+  if (to_cluster && local) note_backed_up_for(flags.cluster_data, games);
   print_figures({{"tick", copied.tick},
                  {"units", copied.units},
                  {"hash", fmt::format("{:016x}", copied.hash)},
@@ -76,6 +82,9 @@ Command convert_command(const Games& games) {
                             {.name = "--replay",
                              .help = "Start from the cluster's oldest checkpoint, and check the hash of each later one",
                              .value = &flags->replay},
+                            {.name = "--tick",
+                             .help = "Copy the cluster's world as it was at the end of this tick",
+                             .value = &flags->tick},
                             accept_loss_flag(flags->accept_loss),
                             json_flag(flags->json)},
                            declare_nats(flags->nats, false)}),

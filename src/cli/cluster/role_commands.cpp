@@ -1,11 +1,14 @@
 // Each role as a process of its own.
 #include <spdlog/spdlog.h>
 
+#include "base/hangups.h"
 #include "base/logging.h"
 #include "base/refusal.h"
+#include "cli/cluster/cluster_backup.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
 #include "cli/serve/backup_schedule.h"
+#include "cli/serve/balance_file.h"
 #include "cli/serve/front_end.h"
 #include "cluster/gateway/gateway_role.h"
 #include "cluster/process/notifier.h"
@@ -14,6 +17,7 @@
 #include "server/admin/admin_socket.h"
 #include "server/thread_pool.h"
 #include "store/data_directory.h"
+#include "store/journal/crash.h"
 
 namespace myriad::cli {
 namespace {
@@ -75,6 +79,7 @@ int run_backstage(const BackstageFlags& flags, const Games& games,
 
 struct GatewayFlags {
   cluster::NatsOptions nats;
+  WorldFlags world;
   FrontEndFlags front_end;
   ScheduleFlags schedule;
   std::string data;
@@ -82,6 +87,15 @@ struct GatewayFlags {
   bool json = false;
   bool unannounced = false;
 };
+
+// In the logs, so that a gateway which joins with the same file does not undo an `admin balance`.
+BalanceFile::DigestStore balance_digest_in(cluster::Link& link) {
+  return {.read = [&link] { return cluster::impatient_log(link).last(cluster::logs::balance_digest).bytes; },
+          .write =
+              [&link](const std::string& digest) {
+                cluster::impatient_log(link).append(cluster::logs::balance_digest, digest);
+              }};
+}
 
 int run_gateway(const GatewayFlags& flags, const Games& games) {
   if (flags.front_end.only_matches()) throw Refusal("--delivery lockstep: matches alone need no cluster; use serve");
@@ -96,23 +110,25 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
     return is_asked_to_stop();
   });
   catch_stop_signals();
+  HangupWatcher hangups;
   spdlog::info("waiting for a coordinator");
   const Game* game = cluster::await_game(environment.context);
   if (game == nullptr) return 0;
 
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.threads));
-  const WorldFlags no_world;
   StorageConfig storage = flags.schedule.over(config.storage);
   storage.data = flags.data;
   cluster::NatsOptions source = flags.nats;
   const BackupSchedule schedule(storage, words_for(declare_nats(source)));
   FrontEnd front_end(
       flags.front_end,
-      {.config = config, .game = *game, .world_flags = no_world, .data = flags.data, .more_metrics = [&] {
+      {.config = config, .game = *game, .world_flags = flags.world, .data = flags.data, .more_metrics = [&] {
          return environment.gauges.text() + schedule.metrics();
        }});
+  BalanceFile balance(flags.world.balance, balance_digest_in(*environment.link));
   bool announced = false;
   const auto staff = [&](Server& server, std::function<std::vector<RegionLoad>()> map) -> std::function<void()> {
+    balance.attach(server.gateway().world());
     if (!std::exchange(announced, true)) {
       if (!flags.unannounced) front_end.announce(flags.json);
       notifier.ready(front_end.url());
@@ -122,6 +138,7 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
     const std::shared_ptr<void> on_duty(nullptr, [&](void*) { serving = false; });
     const auto desk = flags.data.empty() ? nullptr : std::make_shared<AdminSocket>(server.gateway(), flags.data);
     return [&, on_duty, desk] {
+      balance.tend(server, hangups.take());
       front_end.monitor.attend(server);
       if (desk) desk->attend();
     };
@@ -138,6 +155,7 @@ Command coordinator_command(const Games& games) {
     WorldFlags world;
     LeadFlags lead;
     int64_t workers = 1;
+    bool no_backup = false;
   };
   auto flags = std::make_shared<Flags>();
   const auto lead = [flags, games](const cluster::RoleContext& context) {
@@ -145,15 +163,19 @@ Command coordinator_command(const Games& games) {
     options.create = [&] { return flags->world.create(games); };
     options.game = flags->world.game;
     options.first_workers = static_cast<size_t>(flags->workers);
+    if (!flags->no_backup) options.back_up = std::bind_front(back_up_in_nats, flags->backstage.nats);
     cluster::run_coordinator(context, options);
   };
-  return {.name = "coordinator",
-          .help = "Lead a cluster, or stand by to; it makes the world if there is none",
-          .flags = joined({flags->backstage.declare(),
-                           flags->world.declare(games),
-                           flags->lead.declare(),
-                           {workers_flag(flags->workers, "How many to wait for at first; 1 by default")}}),
-          .run = [flags, games, lead] { return run_backstage(flags->backstage, games, lead); }};
+  return {
+      .name = "coordinator",
+      .help = "Lead a cluster, or stand by to; it makes the world if there is none",
+      .flags = joined(
+          {flags->backstage.declare(),
+           flags->world.declare(games),
+           flags->lead.declare(),
+           {workers_flag(flags->workers, "How many to wait for at first; 1 by default"),
+            {.name = "--no-backup", .help = "Do not copy the world before an upgrade", .value = &flags->no_backup}}}),
+      .run = [flags, games, lead] { return run_backstage(flags->backstage, games, lead); }};
 }
 
 Command worker_command(const Games& games) {
@@ -167,7 +189,10 @@ Command worker_command(const Games& games) {
     const auto effort = [&](const World&) {
       return cluster::processor_time() / static_cast<int64_t>(threads->thread_count());
     };
-    cluster::run_worker(context, {*threads, effort});
+    const auto report_crashes = [&](const World& world) {
+      return std::make_shared<CrashReporter>(world, flags->backstage.log_format == "json");
+    };
+    cluster::run_worker(context, {.parallel = *threads, .effort = effort, .on_world = report_crashes});
   };
   return {.name = "worker",
           .help = "Step a share of a cluster's world; SIGTERM hands it to the others",
@@ -181,6 +206,7 @@ Command gateway_command(const Games& games) {
           .help = "Serve a cluster's world to players",
           .flags = joined(
               {declare_nats(flags->nats),
+               declare_map_and_balance(flags->world, games),
                flags->front_end.declare(),
                flags->schedule.declare(),
                {{.name = "--data",

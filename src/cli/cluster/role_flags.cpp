@@ -64,6 +64,12 @@ std::vector<Flag> declare_nats(cluster::NatsOptions& nats, bool required) {
   };
 }
 
+std::vector<Flag> declare_map_and_balance(WorldFlags& world, const Games& games) {
+  std::vector<Flag> flags = world.declare(games);
+  std::erase_if(flags, [](const Flag& flag) { return flag.name != "--map" && flag.name != "--balance"; });
+  return flags;
+}
+
 Flag workers_flag(int64_t& workers, std::string help, bool required) {
   return {.name = "--workers",
           .help = std::move(help),
@@ -86,19 +92,27 @@ std::vector<Flag> LeadFlags::declare() {
            .value = &checkpoint_ticks,
            .least = 1,
            .most = most_ticks_apart},
+          {.name = "--rewind-ticks",
+           .help = "How far back the world can be rewound; only to the last checkpoint but one by default",
+           .value = &rewind_ticks,
+           .most = most_ticks_apart},
           {.name = "--keep-journal", .help = "Never drop a checkpoint or the journal", .value = &keep_journal},
           {.name = "--upgrade", .help = "Take on a world that other rules left", .value = &upgrade},
           accept_loss_flag(accept_loss),
           replay_anyway_flag(replay_anyway),
+          discard_journal_flag(discard_journal),
           shuffle_flag(shuffle_ticks)};
 }
 
 cluster::CoordinatorOptions LeadFlags::options() const {
   return {.checkpoint_ticks = checkpoint_ticks,
+          .rewind_ticks = static_cast<Tick>(rewind_ticks),
           .keep_journal = keep_journal,
           .upgrade = upgrade,
           .accept_loss = accept_loss,
           .replay_anyway = replay_anyway,
+          .discard_journal = discard_journal,
+          .repair_crashes = true,
           .keep_build = true,
           .balance = {.shuffle_ticks = static_cast<Tick>(shuffle_ticks)}};
 }

@@ -12,15 +12,20 @@ std::vector<Flag> declare_nats(cluster::NatsOptions& nats, bool required = true)
 // How the world is run, whichever coordinator leads.
 struct LeadFlags {
   std::optional<int64_t> checkpoint_ticks;
+  int64_t rewind_ticks = 0;
   int64_t shuffle_ticks = 0;
   bool keep_journal = false;
   bool upgrade = false;
   bool accept_loss = false;
   bool replay_anyway = false;
+  bool discard_journal = false;
 
   std::vector<Flag> declare();
   cluster::CoordinatorOptions options() const;
 };
+
+// The world flags that a gateway uses too, for its matches and for reloading the balance.
+std::vector<Flag> declare_map_and_balance(WorldFlags& world, const Games& games);
 
 Flag workers_flag(int64_t& workers, std::string help, bool required = false);
 Flag shuffle_flag(int64_t& ticks);

@@ -6,12 +6,9 @@
 #include "base/toml_file.h"
 #include "server/admin/balance.h"
 #include "server/server.h"
-#include "store/world_database.h"
 
 namespace myriad::cli {
 namespace {
-
-constexpr const char* digest_key = "loaded balance";
 
 // Of its values, so that comments and line endings do not count.
 std::string digest_of(const Game& game, const std::string& text, const std::string& file) {
@@ -20,54 +17,57 @@ std::string digest_of(const Game& game, const std::string& text, const std::stri
 
 }  // namespace
 
-BalanceFile::BalanceFile(std::string file, const World& world, std::filesystem::path world_file)
-    : file_(std::move(file)), world_(world), world_file_(std::move(world_file)) {
-  if (file_.empty() || world.game().rebalance == nullptr) return;
+void BalanceFile::attach(const World& world) {
+  // An input that was submitted to the last server may never have reached the journal.
+  if (std::exchange(submitted_, std::nullopt)) due_ = true;
+  if (std::exchange(is_attached_, true) || file_.empty() || world.game().rebalance == nullptr) return;
   const std::string text = read_file(file_, most_rule_file_bytes);
   const std::string digest = digest_of(world.game(), text, file_);
-  loaded_digest_ = world_file_.empty() ? digest : WorldDatabase(world_file_, Database::Mode::read).origin()[digest_key];
-  if (loaded_digest_ == digest) return;
+  if (digest == loaded_digest()) return;
   due_ = settings_under_balance(world, text, file_).hash() != world.charter().settings.hash();
-  if (due_) return;
-  loaded_digest_ = digest;
-  remember();
+  if (!due_) remember(digest);
 }
 
-void BalanceFile::tend(Server& server, const Journal& journal, bool asked_to_reload) {
+void BalanceFile::tend(Server& server, bool asked_to_reload) {
   try {
     if (std::exchange(due_, false) || asked_to_reload) load(server);
   } catch (const Refusal& refusal) {
     spdlog::error("the balance is unchanged: {}", refusal.what());
   }
-  if (!unrecorded_ || journal.durable_through() < *unrecorded_) return;
+  if (!submitted_ || server.gateway().world().tick() < submitted_->tick) return;
   try {
-    remember();
+    remember(submitted_->digest);
   } catch (const Refusal& refusal) {
     spdlog::error("the next start will load {} again: {}", file_, refusal.what());
   }
-  unrecorded_.reset();
+  submitted_.reset();
 }
 
 void BalanceFile::load(Server& server) {
   if (file_.empty()) return;
+  const World& world = server.gateway().world();
   const std::string text = read_file(file_, most_rule_file_bytes);
-  const std::string digest = digest_of(world_.game(), text, file_);
-  if (digest == loaded_digest_) {
+  const std::string digest = digest_of(world.game(), text, file_);
+  if (digest == loaded_digest()) {
     spdlog::info("{} has not been edited, so the balance is unchanged", file_);
     return;
   }
-  const Tick tick = server.submit({{{.body = settings_under_balance(world_, text, file_)}, {}}});
-  loaded_digest_ = digest;
-  if (!world_file_.empty()) unrecorded_ = tick;
+  const Tick tick = server.submit({{{.body = settings_under_balance(world, text, file_)}, {}}});
+  submitted_ = {tick, digest};
   spdlog::info("the balance in {} takes effect on tick {}", file_, tick);
   server.gateway().registry().audit("the server loaded the balance in " + file_);
 }
 
-void BalanceFile::remember() const {
-  WorldDatabase archive(world_file_, Database::Mode::write);
-  std::map<std::string, std::string> origin = archive.origin();
-  origin[digest_key] = loaded_digest_;
-  archive.put_origin(origin);
+std::string BalanceFile::loaded_digest() const {
+  if (submitted_) return submitted_->digest;
+  return unstored_digest_ || !store_.read ? unstored_digest_.value_or("") : store_.read();
+}
+
+void BalanceFile::remember(const std::string& digest) {
+  unstored_digest_ = digest;
+  if (!store_.write) return;
+  store_.write(digest);
+  unstored_digest_.reset();
 }
 
 }  // namespace myriad::cli

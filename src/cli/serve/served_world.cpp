@@ -35,6 +35,18 @@ void report_unused_layout(const WorldFlags& flags, WorldStore& store, const std:
   }
 }
 
+BalanceFile::DigestStore balance_digest_in(const std::filesystem::path& world_file) {
+  constexpr const char* key = "loaded balance";
+  return {.read = [=] { return std::string(WorldDatabase(world_file, Database::Mode::read).origin()[key]); },
+          .write =
+              [=](const std::string& digest) {
+                WorldDatabase database(world_file, Database::Mode::write);
+                std::map<std::string, std::string> origin = database.origin();
+                origin[key] = digest;
+                database.put_origin(origin);
+              }};
+}
+
 }  // namespace
 
 std::vector<Flag> StorageFlags::declare() {
@@ -48,9 +60,7 @@ std::vector<Flag> StorageFlags::declare() {
        .help = "How far back the world can be rewound; an hour's worth by default",
        .value = &rewind_ticks,
        .most = most_stored_ticks},
-      {.name = "--discard-journal",
-       .help = "Lose the ticks that other rules journaled, if they cannot be replayed",
-       .value = &discard_journal},
+      discard_journal_flag(discard_journal),
       replay_anyway_flag(replay_anyway),
       accept_loss_flag(accept_loss),
   };
@@ -77,8 +87,10 @@ ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& stor
   } else {
     open(world_flags, storage_flags, games, parallel);
   }
-  balance_ = std::make_unique<BalanceFile>(vacant ? "" : world_flags.balance, world(),
-                                           store_ ? data() / world_file_name : std::filesystem::path());
+  balance_ =
+      std::make_unique<BalanceFile>(vacant ? "" : world_flags.balance,
+                                    store_ ? balance_digest_in(data() / world_file_name) : BalanceFile::DigestStore());
+  balance_->attach(world());
   schedule_ = std::make_unique<BackupSchedule>(storage_);
   reporter_ = std::make_unique<CrashReporter>(world(), config.log.format == LogFormat::json);
 }
@@ -121,7 +133,7 @@ Journal& ServedWorld::journal() { return store_ ? static_cast<Journal&>(*store_)
 
 std::string ServedWorld::trouble() const { return store_ ? store_->writer().trouble() : ""; }
 
-void ServedWorld::tend(Server& server) { balance_->tend(server, journal(), hangups_.take()); }
+void ServedWorld::tend(Server& server) { balance_->tend(server, hangups_.take()); }
 
 void ServedWorld::close() {
   schedule_->stop();

@@ -20,6 +20,12 @@ inline Flag replay_anyway_flag(bool& anyway) {
           .value = &anyway};
 }
 
+inline Flag discard_journal_flag(bool& discard) {
+  return {.name = "--discard-journal",
+          .help = "Lose the ticks that other rules journaled, if they cannot be replayed",
+          .value = &discard};
+}
+
 // Says on stderr what a migration did. Throws a Refusal.
 std::unique_ptr<World> load_saved_world(const std::string& file, const Games& games, bool accept_loss);
 

@@ -7,6 +7,18 @@ namespace {
 
 constexpr Tick seconds_between_checkpoints = 10;
 
+// The position from which the logs are needed to rewind to this tick, and to load the latest checkpoint.
+LogPosition start_of_history(DurableLog& durable_log, const ManifestEntry& latest, Tick tick) {
+  if (latest.tick <= tick) return latest.journal_at;
+  LogPosition start = latest.kept_from;
+  for (LogResult stored = {.at = start}; (stored = durable_log.first_after(logs::manifests, stored.at)).ok();) {
+    const ManifestEntry manifest = ManifestEntry::read(stored.bytes);
+    if (manifest.tick > tick) break;
+    start = manifest.journal_at;
+  }
+  return start;
+}
+
 }  // namespace
 
 CheckpointCommitter::CheckpointCommitter(const RoleContext& context, const CoordinatorOptions& options,
@@ -53,7 +65,8 @@ bool CheckpointCommitter::try_to_commit(Clock::Time patience) {
 
 void CheckpointCommitter::commit(ManifestEntry manifest) {
   // All of a checkpoint is written after its tick's entry. The one before stays, for a backup that is reading it.
-  manifest.kept_from = options_.keep_journal ? latest_.kept_from : latest_.journal_at;
+  const Tick earliest = manifest.tick - std::min(manifest.tick, options_.rewind_ticks);
+  manifest.kept_from = options_.keep_journal ? latest_.kept_from : start_of_history(membership_.durable_log, latest_, earliest);
   const auto written = membership_.durable_log.append_after(logs::manifests, manifest.write(), latest_at_);
   if (!written) throw EpochStalled("another coordinator has made a checkpoint");
   latest_at_ = *written;

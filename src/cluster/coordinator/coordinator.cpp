@@ -4,6 +4,7 @@
 
 #include "base/refusal.h"
 #include "cluster/coordinator/coordinator_epoch.h"
+#include "cluster/coordinator/crash_repair.h"
 #include "cluster/log/upgrade.h"
 
 namespace myriad::cluster {
@@ -37,6 +38,8 @@ void lead(const RoleContext& context, const CoordinatorOptions& options, Members
       membership.attend(heartbeat_period);
     }
     if (is_last_try) throw ShutdownTimedOut();
+    if (options.repair_crashes && coordinator_epoch.is_replaying_last_tick())
+      repair_last_tick(membership, context.games);
     is_last_try = context.asked_to_stop();
     // A tick that always takes too long must get through in the end.
     doublings = coordinator_epoch.tick() > furthest ? 0 : std::min(doublings + 1, most_doublings_of_timeout);

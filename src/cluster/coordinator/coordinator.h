@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cluster/coordinator/balancer.h"
+#include "cluster/log/durable_log.h"
 #include "cluster/role.h"
 #include "sim/world.h"
 
@@ -22,12 +23,17 @@ struct CoordinatorOptions {
   bool paced = true;         // Otherwise ticks run as fast as they can.
   std::optional<Tick> last_tick;
   std::optional<Tick> checkpoint_ticks;  // Ten seconds' worth by default.
-  bool keep_journal = false;             // And every checkpoint.
-  bool upgrade = false;                  // Takes on a world that other rules left.
-  bool accept_loss = false;              // These two are as in StoreOptions.
+  Tick rewind_ticks = 0;      // How far back checkpoints and the journal are kept, beyond the last two checkpoints.
+  bool keep_journal = false;  // And every checkpoint.
+  bool upgrade = false;       // Takes on a world that other rules left.
+  bool accept_loss = false;   // These three are as in StoreOptions.
   bool replay_anyway = false;
-  bool keep_build = false;  // This process's, so that a later one can replay the journal.
+  bool discard_journal = false;
+  bool repair_crashes = false;  // Of rules, when no worker gets past a tick. It forks, and loads the whole world.
+  bool keep_build = false;      // This process's, so that a later one can replay the journal.
   BalanceRules balance;
+  // Called before an upgrade changes the logs. It must call `keep_lease` often, and may throw a Refusal.
+  std::function<void(DurableLog&, const std::function<void()>& keep_lease)> back_up;
   // For benchmarks and tests. It may change the inputs of the computer players.
   std::function<void(Tick, std::map<Player, std::vector<Input>>&)> amend;
   std::function<void(const TickReport&)> on_tick;

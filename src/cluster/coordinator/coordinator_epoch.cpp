@@ -35,9 +35,10 @@ void CoordinatorEpoch::run(size_t least_workers) {
   finish_checkpoint();
   for (std::string& entry : tail) {
     ++now_.tick;
-    const bool is_latest = &entry == &tail.back();
-    carry_out({.entry = std::move(entry), .wants_scripts = is_latest});
+    is_replaying_last_tick_ = &entry == &tail.back();
+    carry_out({.entry = std::move(entry), .wants_scripts = is_replaying_last_tick_});
   }
+  is_replaying_last_tick_ = false;
   if (at_the_end) return;
 
   const Clock::Time period = Clock::Time(std::chrono::seconds(1)) / game_->ticks_per_second;

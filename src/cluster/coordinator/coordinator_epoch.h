@@ -18,6 +18,8 @@ class CoordinatorEpoch {
   void run(size_t least_workers);
   // The last that every worker finished.
   Tick tick() const { return finished_; }
+  // If the epoch stalls now, that tick has failed twice.
+  bool is_replaying_last_tick() const { return is_replaying_last_tick_; }
 
  private:
   std::vector<std::string> read_world();
@@ -39,6 +41,7 @@ class CoordinatorEpoch {
   const Game* game_ = nullptr;
   EpochTick now_;
   Tick finished_ = 0;
+  bool is_replaying_last_tick_ = false;
   LogPosition journal_at_ = 0;
   RecentRequests requests_;
   std::optional<Balancer> balancer_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <future>
 #include <stdexcept>
 
 #include "cluster/log/durable_log.h"
@@ -62,5 +63,13 @@ class Membership {
   Member last_refused_ = 0;
   std::optional<Clock::Time> asked_to_stop_at_;
 };
+
+// Runs long work on a thread of its own, and calls `keep_lease` on this one until it is done.
+template <class Work>
+auto run_in_background(const std::function<void()>& keep_lease, Work work) {
+  auto result = std::async(std::launch::async, work);
+  while (result.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) keep_lease();
+  return result.get();
+}
 
 }  // namespace myriad::cluster

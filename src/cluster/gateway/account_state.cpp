@@ -21,12 +21,12 @@ AccountChange get_change(BitReader& in, size_t index, uint32_t format) {
 
 std::string AccountEntry::write() const {
   BitWriter out;
-  out.bits(account_entry_format_version, 32);
-  put(out, *this);
+  out.bits(format, 32);
+  put(out, *this, format);
   out.number(changes.size());
   for (const AccountChange& change : changes) {
     out.number(change.index());
-    std::visit([&](const auto& plain) { put(out, plain); }, change);
+    std::visit([&](const auto& plain) { put(out, plain, format); }, change);
   }
   return out.take();
 }
@@ -37,6 +37,7 @@ AccountEntry AccountEntry::read(std::string_view bytes) {
   auto entry = get<AccountEntry>(in, format);
   for (size_t count = in.count(); count > 0 && in.ok(); --count)
     entry.changes.push_back(get_change(in, in.number_up_to(std::variant_size_v<AccountChange> - 1), format));
+  entry.format = format;
   finish(in);
   return entry;
 }
@@ -74,6 +75,7 @@ AccountState AccountState::load(DurableLog& durable_log) {
 void AccountState::apply(const AccountEntry& entry, LogPosition at) {
   serial_ = entry.serial;
   position_ = at;
+  format_ = std::max(format_, entry.format);
   for (const AccountChange& change : entry.changes) {
     if (const auto* account = std::get_if<Account>(&change)) accounts_[account->player] = *account;
     if (const auto* token = std::get_if<Token>(&change)) tokens_[token->digest] = *token;
@@ -87,7 +89,6 @@ void AccountState::apply(const AccountEntry& entry, LogPosition at) {
     if (const auto* lifted = std::get_if<NetworkUnbanned>(&change)) ban_reasons_.erase(lifted->range);
     if (const auto* reached = std::get_if<UptimeReached>(&change)) uptime_ = std::max(uptime_, reached->seconds);
   }
-  while (audit_log_.size() > AccountStore::audit_entries_read) audit_log_.pop_front();
 }
 
 bool AccountState::is_due_for_saving() const {
@@ -106,7 +107,7 @@ void AccountState::save(DurableLog& durable_log) const {
 AccountRecords AccountState::records() const {
   AccountRecords records = {.last_player = last_player_,
                             .invites = {invites_.begin(), invites_.end()},
-                            .audit_log = {audit_log_.begin(), audit_log_.end()},
+                            .audit_log = audit_log_,
                             .uptime = uptime_};
   for (const auto& [range, reason] : ban_reasons_) records.network_bans.push_back({range, reason});
   for (const auto& entry : accounts_) records.accounts.push_back(entry.second);

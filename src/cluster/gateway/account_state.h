@@ -1,7 +1,6 @@
 // All the accounts of a cluster as of one entry in their log, and the form in which changes to them are stored.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <set>
 #include <span>
@@ -18,6 +17,7 @@ struct AccountEntry {
   uint32_t author = 0;
   LogPosition covers = 0;  // In a snapshot, the position of the entry of that serial.
   std::vector<AccountChange> changes;
+  uint32_t format = account_entry_format_version;
 
   std::string write() const;
   // Throws CorruptData, or a Refusal if it is of a later format.
@@ -48,16 +48,19 @@ class AccountState {
   bool has_token(const std::string& digest) const { return tokens_.contains(digest); }
   uint64_t serial() const { return serial_; }
   LogPosition position() const { return position_; }
+  // The highest of any entry applied.
+  uint32_t format() const { return format_; }
   bool is_due_for_saving() const;
 
  private:
   uint64_t serial_ = 0;
   LogPosition position_ = 0;
+  uint32_t format_ = 1;
   Player last_player_ = 0;
   std::map<Player, Account> accounts_;
   std::map<std::string, Token> tokens_;
   std::set<std::string> invites_;
-  std::deque<AuditEntry> audit_log_;
+  std::vector<AuditEntry> audit_log_;
   std::map<std::string, std::string> ban_reasons_;
   int64_t uptime_ = 0;
 };

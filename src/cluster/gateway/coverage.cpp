@@ -81,6 +81,10 @@ void Announcer::keep(const RegionKey& zone, Tick now) {
   if (last_held_.insert_or_assign(zone, now).second) entered_.push_back(zone);
 }
 
+void Announcer::keep_region(const World& world, const RegionKey& key) {
+  keep(zone_of(world.game(), key), world.tick());
+}
+
 std::vector<RegionKey> Announcer::zones() const {
   std::vector<RegionKey> all;
   all.reserve(last_held_.size());
@@ -94,7 +98,7 @@ Announcement Announcer::announce(const World& world, std::span<const Player> pla
   const Survey survey(world);
   for (const Player player : players) {
     for (const Player member : survey.sharing_sight_with(player)) {
-      for (const Region* region : world.regions().held_by(member)) keep(zone_of(game, region->key), now);
+      for (const Region* region : world.regions().held_by(member)) keep_region(world, region->key);
     }
   }
   // What is in a bag in a player's pack is nobody's, and the player is shown it all the same.

@@ -63,6 +63,7 @@ class Coverage {
 class Announcer {
  public:
   void keep(const RegionKey& zone, Tick now);
+  void keep_region(const World& world, const RegionKey& key);
   std::vector<RegionKey> zones() const;
   Announcement announce(const World& world, std::span<const Player> players, bool from_nothing);
 

@@ -10,16 +10,18 @@ namespace {
 // It may seal one tick while it still has the one before to run, so that it works while the workers do.
 constexpr Tick most_ticks_sealed_ahead = 2;
 
+class Interrupted : public std::exception {};
+
 }  // namespace
 
 GatewayEpoch::GatewayEpoch(const RoleContext& context, const GatewayRole& role)
-    : context_(context), role_(role), connection_(context, false) {
+    : context_(context), role_(role), connection_(context, false), roster_(connection_.self()) {
   connection_.intercept = [this](const ClusterMessage& message) { return intercept(message); };
 }
 
 void GatewayEpoch::run(std::vector<AccountChange> unwritten) {
   if (!load_accounts()) return;
-  for (AccountChange& change : unwritten) accounts_->note(std::move(change));
+  for (AccountChange& change : unwritten) peers_->accounts().note(std::move(change));
   const Clock::Time begun_at = context_.clock.now();
   while (!context_.asked_to_stop()) {
     const Clock::Time until_round =
@@ -40,7 +42,7 @@ std::vector<AccountChange> GatewayEpoch::end(const std::string& reason) {
   if (server_) server_->gateway().close_all(reason);
   staff_ = {};
   context_.gauges.set("serving", 0);
-  return accounts_ ? accounts_->take_unwritten() : std::vector<AccountChange>();
+  return peers_ ? peers_->accounts().take_unwritten() : std::vector<AccountChange>();
 }
 
 // So that they try another gateway.
@@ -50,10 +52,28 @@ void GatewayEpoch::turn_callers_away() {
   }
 }
 
-bool GatewayEpoch::intercept(const ClusterMessage& message) {
-  if (message.topic != Topic::plan) return hear_sibling(message);
-  if (message.when.epoch == connection_.epoch()) hear_plan(message);
+bool GatewayEpoch::load_accounts() {
+  DurableLog durable_log(context_.link, [this] {
+    if (context_.asked_to_stop()) throw Interrupted();
+    turn_callers_away();
+    (void)connection_.messenger.collect(retry_pause);
+  });
+  try {
+    peers_ = std::make_unique<PeerGateways>(context_, connection_.messenger, roster_, AccountState::load(durable_log));
+  } catch (const Interrupted&) {
+    return false;
+  }
   return true;
+}
+
+bool GatewayEpoch::intercept(const ClusterMessage& message) {
+  if (message.topic == Topic::plan) {
+    if (message.when.epoch == connection_.epoch()) hear_plan(message);
+    return true;
+  }
+  if (message.topic == Topic::samples) load_map_.receive(message);
+  peers_->receive(message, server_ ? &server_->gateway() : nullptr);
+  return message.when.epoch == 0;
 }
 
 void GatewayEpoch::hear_plan(const ClusterMessage& message) {
@@ -74,7 +94,7 @@ void GatewayEpoch::keep_up() {
   if (connection_.is_over(epoch_)) throw OutOfSync("its epoch is over");
   if (connection_.silence() > 3 * context_.timeout) throw OutOfSync("it hears no coordinator");
   if (replica_ && last_unlisted_ > replica_->world().tick()) throw OutOfSync("the coordinator has given up on it");
-  if (accounts_->has_lost_track()) throw OutOfSync("it has missed changes to the accounts");
+  if (peers_->accounts().has_lost_track()) throw OutOfSync("it has missed changes to the accounts");
   // Once a later plan has been sent, so has everything for the tick that it needs.
   const Tick needed = replica_ ? replica_->world().tick() + 1 : plans_.begin()->first;
   const bool overtaken = last_unlisted_ > needed || (!plans_.empty() && plans_.rbegin()->first > needed);
@@ -96,8 +116,8 @@ bool GatewayEpoch::follow() {
   if (!is_next || !GatewayReplica::has_come(connection_.messenger, when, next, !replica_)) return false;
   TickPlan plan = std::move(next);
   plans_.erase(plans_.begin());
-  presence_.update(plan);
-  workers_ = plan.workers_after();
+  roster_.apply(plan);
+  load_map_.set_workers(plan.workers_after());
   if (replica_) {
     run_tick(std::move(plan));
   } else {
@@ -138,19 +158,20 @@ void GatewayEpoch::run_tick(TickPlan plan) {
     return true;
   });
   server_->run_tick(std::move(sealed));
-  server_->gateway().jobs().play_scripts([this](Player player) { return !is_ward(player); });
+  server_->gateway().jobs().play_scripts([this](Player player) { return !roster_.runs_script_of(player); });
 }
 
 void GatewayEpoch::open_server() {
-  accounts_->commit();
-  accounts_->refresh();
-  accounts_->take_news();
+  SharedAccounts& accounts = peers_->accounts();
+  accounts.commit();
+  accounts.refresh();
+  accounts.take_news();
   GatewayOptions options = role_.options;
-  options.other_gateways = this;
+  options.other_gateways = peers_.get();
   Journal& journal = *this;
   server_ = std::make_unique<Server>(replica_->world(), role_.network, context_.clock, journal, role_.metrics, options);
   last_answered_ = replica_->world().tick();
-  if (role_.staff) staff_ = role_.staff(*server_, [this] { return map_world(); });
+  if (role_.staff) staff_ = role_.staff(*server_, [this] { return load_map_.poll(connection_.messenger); });
   context_.gauges.set("serving", 1);
   spdlog::info("gateway {} serves from tick {}", name_of(self()), last_answered_);
 }
@@ -172,7 +193,7 @@ void GatewayEpoch::answer_call() {
     batch.commands.push_back({receipt.first_input, receipt.inputs});
   }
   batch.entry = write_entry(world.game(), when.tick, sealed.inputs, requests);
-  if (Roster roster = take_roster(); roster != roster_) batch.roster = roster_ = std::move(roster);
+  batch.roster = roster_.next_roster(world, gateway.sessions().players(), !gateway.jobs().is_idle());
   connection_.messenger.send(Recipients::coordinators, Topic::batch, when, pack(batch));
   last_answered_ = when.tick;
 }

@@ -11,7 +11,7 @@ std::string foreign_tail_advice(const ManifestEntry& manifest) {
   return fmt::format(
       "the journal goes on past the checkpoint of tick {}, under other rules; run the old build and "
       "stop its coordinators with SIGTERM, then try again; or pass --replay-anyway to run those ticks under this "
-      "build's rules",
+      "build's rules, or --discard-journal to lose them",
       manifest.tick);
 }
 
@@ -68,12 +68,18 @@ std::deque<ManifestEntry> checkpoints_since_upgrade(DurableLog& durable_log) {
 LogPosition read_journal(DurableLog& durable_log, const ManifestEntry& manifest,
                          const std::function<void(Tick, std::string entry)>& take, LogPosition through) {
   LogPosition last = manifest.journal_at;
-  for (Tick tick = manifest.tick + 1;; ++tick) {
+  // Each entry is held back until the next has been read, since a repaired tick follows the one that it replaces.
+  std::optional<std::string> held;
+  for (Tick tick = manifest.tick;;) {
     LogResult entry = durable_log.first_after(logs::journal, last);
-    if (!entry.ok() || entry.at > through) return last;
-    if (BitReader(entry.bytes).number() != tick) throw LogTruncated();
+    const bool is_over = !entry.ok() || entry.at > through;
+    if (is_over || !held || BitReader(entry.bytes).number() != tick) {
+      if (held) take(tick, std::move(*held));
+      if (is_over) return last;
+      if (BitReader(entry.bytes).number() != ++tick) throw LogTruncated();
+    }
     last = entry.at;
-    take(tick, std::move(entry.bytes));
+    held = std::move(entry.bytes);
   }
 }
 

@@ -53,6 +53,7 @@ WholeWorld read_logs(Link& link, std::span<const Game* const> games, const CopyO
   DurableLog durable_log = impatient_log(link);
   for (int readings = 1;; ++readings) {
     try {
+      if (options.tick) return gather_world_at(durable_log, games, *options.tick, *options.parallel);
       return gather_world(durable_log, games, options.start, *options.parallel);
     } catch (const LogTruncated& missing) {
       if (readings == most_readings) {

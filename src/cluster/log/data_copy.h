@@ -21,6 +21,7 @@ struct CopyOptions {
   Start start = Start::last_checkpoint;
   Parallel* parallel = &Parallel::serial();
   bool accept_loss = false;
+  std::optional<Tick> tick = {};  // Of a cluster's world, if not its last.
 };
 
 // Writes world.db and accounts.db, synced, with all that was acknowledged before the call. The cluster may be running:

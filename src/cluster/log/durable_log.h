@@ -14,6 +14,7 @@ inline constexpr std::string_view lease = "lease";
 inline constexpr std::string_view manifests = "manifests";
 inline constexpr std::string_view pieces = "pieces";
 inline constexpr std::string_view journal = "journal";
+inline constexpr std::string_view balance_digest = "balance-digest";
 inline constexpr std::string_view account_changes = "accounts-changes";
 inline constexpr std::string_view account_snapshots = "accounts-sheets";
 }  // namespace logs

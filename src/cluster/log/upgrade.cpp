@@ -2,8 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <future>
-
 #include "cluster/log/kept_build.h"
 #include "protocol/session/messages.h"
 #include "store/builds.h"
@@ -35,20 +33,16 @@ struct HandedCheckpoint {
   }
 };
 
-// On a thread of its own, since the lease must be renewed meanwhile.
-template <class Work>
-auto while_attending(const Attend& attend, Work work) {
-  auto result = std::async(std::launch::async, work);
-  while (result.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) attend();
-  return result.get();
-}
-
 void upgrade_checkpoint(DurableLog& durable_log, const LogResult& stored, const Game& game,
                         const CoordinatorOptions& options, const Attend& attend) {
   const ManifestEntry earlier = ManifestEntry::read(stored.bytes);
-  const auto [loaded, journal_at] = load_under_new_rules(durable_log, earlier, game, options.replay_anyway, attend);
+  const auto [loaded, journal_at, last_tick, obstacle] =
+      load_under_new_rules(durable_log, earlier, game, options.replay_anyway, attend);
+  if (obstacle && !options.discard_journal) throw Refusal(*obstacle);
   if (const auto objection = loaded.migration.objection(); objection && !options.accept_loss) throw Refusal(*objection);
   const World& world = *loaded.world;
+  if (options.back_up) options.back_up(durable_log, attend);
+  if (obstacle) spdlog::warn("discarding ticks {} to {}", world.tick() + 1, last_tick);
   ManifestEntry manifest = ManifestEntry::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.requests);
   manifest.kept_from = earlier.kept_from;
   manifest.add(write_whole(durable_log, world, attend));
@@ -58,8 +52,8 @@ void upgrade_checkpoint(DurableLog& durable_log, const LogResult& stored, const 
 
 }  // namespace
 
-std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const ManifestEntry& manifest,
-                                                         const Game& game, bool replay_anyway, const Attend& attend) {
+MigratedWorld load_under_new_rules(DurableLog& durable_log, const ManifestEntry& manifest, const Game& game,
+                                   bool replay_anyway, const Attend& attend) {
   ForeignJournal journal = {manifest.rules, manifest.description, HelperRequest::Task::cluster_journal};
   const auto take = [&](Tick /*tick*/, std::string entry) {
     journal.entries.push_back(std::move(entry));
@@ -76,17 +70,18 @@ std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log
     return bytes;
   };
   LoadedWorld loaded = load_checkpoint(manifest, read_batch, game);
-  if (journal.entries.empty()) return {std::move(loaded), journal_at};
+  const Tick last_tick = manifest.tick + journal.entries.size();
+  if (journal.entries.empty()) return {std::move(loaded), journal_at, last_tick};
 
   const std::optional<PackedBuild> build = read_build(durable_log, manifest.rules, attend);
-  if (!build && !replay_anyway) throw Refusal(foreign_tail_advice(manifest));
-  const auto obstacle = while_attending(attend, [&] {
+  if (!build && !replay_anyway) return {std::move(loaded), journal_at, last_tick, foreign_tail_advice(manifest)};
+  auto obstacle = run_in_background(attend, [&] {
     journal.checkpoint = pack(handed);
     const auto unpacked = [&] { return build ? std::optional(build->unpack()) : std::nullopt; };
     return replay_foreign(loaded, journal, unpacked, replay_anyway);
   });
-  if (obstacle) throw Refusal(*obstacle);
-  return {std::move(loaded), journal_at};
+  if (obstacle) *obstacle += fmt::format(". With --discard-journal, the ticks after {} are lost", loaded.world->tick());
+  return {std::move(loaded), journal_at, last_tick, std::move(obstacle)};
 }
 
 LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game) {
@@ -113,7 +108,7 @@ void bring_under_own_rules(Membership& membership, std::span<const Game* const> 
     upgrade_checkpoint(durable_log, stored, game, options, attend);
   }
   if (!options.keep_build || is_build_kept(durable_log, rules)) return;
-  keep_build(durable_log, rules, while_attending(attend, [] { return PackedBuild::of(files_of_this_program()); }),
+  keep_build(durable_log, rules, run_in_background(attend, [] { return PackedBuild::of(files_of_this_program()); }),
              attend);
 }
 

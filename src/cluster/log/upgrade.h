@@ -8,11 +8,17 @@
 
 namespace myriad::cluster {
 
-// Whole, and as of the journal's end, from a checkpoint that other rules wrote. `attend` is called often. Also
-// gives the position of the last entry. Throws a Refusal.
-std::pair<LoadedWorld, LogPosition> load_under_new_rules(DurableLog& durable_log, const ManifestEntry& manifest,
-                                                         const Game& game, bool replay_anyway,
-                                                         const std::function<void()>& attend);
+struct MigratedWorld {
+  LoadedWorld loaded;
+  LogPosition journal_at = 0;  // Of the last entry.
+  Tick last_tick = 0;
+  std::optional<std::string> obstacle;  // Why the world has stopped short of that tick, and what to do.
+};
+
+// Loads all of a checkpoint that other rules wrote, and replays the journal. `keep_lease` is called often.
+// Throws a Refusal.
+MigratedWorld load_under_new_rules(DurableLog& durable_log, const ManifestEntry& manifest, const Game& game,
+                                   bool replay_anyway, const std::function<void()>& keep_lease);
 // The kept build's side of that.
 LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game);
 

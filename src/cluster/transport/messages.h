@@ -1,4 +1,4 @@
-// What the roles tell one another. docs/operators/cluster.md follows them through a tick.
+// What the roles tell one another. docs/maintainers/cluster.md follows them through a tick.
 #pragma once
 
 #include <algorithm>
@@ -72,16 +72,23 @@ struct Heartbeat {
 };
 
 struct Roster {
-  // Both are in ascending order.
+  // Each list is in ascending order.
   std::vector<Player> players;   // Those who are connected to a gateway.
   std::vector<Player> scripted;  // Computer players that it plays, with its clients' help.
   bool has_helpers = false;
+  // What an operator is looking at, wherever in the world it is.
+  std::vector<Player> watched_players = {};
+  std::vector<Id> watched_entities = {};
+  std::vector<RegionKey> watched_regions = {};
 
   bool operator==(const Roster&) const = default;
   static void describe(Describe<Roster>& roster) {
     roster.field("players", &Roster::players);
     roster.field("scripted", &Roster::scripted);
     roster.field("has_helpers", &Roster::has_helpers);
+    roster.field("watched_players", &Roster::watched_players);
+    roster.field("watched_entities", &Roster::watched_entities);
+    roster.field("watched_regions", &Roster::watched_regions);
   }
 };
 

@@ -9,8 +9,9 @@ namespace {
 constexpr size_t spare_service_bits = size_t{8} * 8 * 1024;
 
 std::vector<Player> served_by(const Roster& roster) {
-  std::vector<Player> all;
-  std::ranges::set_union(roster.players, roster.scripted, std::back_inserter(all));
+  std::vector<Player> all = roster.players;
+  all.insert(all.end(), roster.scripted.begin(), roster.scripted.end());
+  all.insert(all.end(), roster.watched_players.begin(), roster.watched_players.end());
   return all;
 }
 
@@ -36,6 +37,13 @@ void GatewayFeed::note_every_service(const World& world) {
 }
 
 Announcement GatewayFeed::announce(const World& world, const Roster& roster, bool from_nothing) {
+  const Survey survey(world);
+  for (const Id id : roster.watched_entities) {
+    if (const Region* home = survey.home_of(id)) announcer.keep_region(world, home->key);
+  }
+  for (const RegionKey& key : roster.watched_regions) {
+    if (survey.region(key) != nullptr) announcer.keep_region(world, key);
+  }
   return announcer.announce(world, served_by(roster), from_nothing);
 }
 

@@ -95,6 +95,7 @@ void WorkerEpoch::load_checkpoint() {
 void WorkerEpoch::adopt(std::unique_ptr<World> world) {
   world_ = std::move(world);
   world_->run_on(options_.parallel);
+  if (options_.on_world) world_observer_ = options_.on_world(*world_);
   effort_at_start_ = options_.effort(*world_);
 }
 

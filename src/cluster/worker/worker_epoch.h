@@ -44,6 +44,7 @@ class WorkerEpoch {
   DurableLog durable_log_;
   TickPlan plan_;
   std::unique_ptr<World> world_;
+  std::shared_ptr<void> world_observer_;
   std::optional<Partition> partition_;  // Empty before the first handover to this worker, and after the last from it.
   GatewayPublisher gateways_;
   ScriptRunner scripts_;

@@ -12,6 +12,8 @@ struct WorkerOptions {
   std::function<Clock::Time(const World&)> effort;
   // How long it waits for its share to be taken over, once it is asked to stop.
   Clock::Time longest_drain = std::chrono::seconds(30);
+  // Called with each world that it takes on. The result is destroyed before that world is.
+  std::function<std::shared_ptr<void>(const World&)> on_world = {};
 };
 
 // Returns once it has been asked to stop and has no share. Throws a Refusal if the cluster runs other rules.

@@ -39,7 +39,8 @@ AccountRegistry::AccountRegistry(const World& world, const Clock& clock, const A
   for (Account& account : records.accounts) index_account(std::move(account));
   for (const Token& token : records.tokens) apply(token);
   invites_.insert(records.invites.begin(), records.invites.end());
-  audit_log_.assign(records.audit_log.begin(), records.audit_log.end());
+  const auto listed = std::span(records.audit_log).last(std::min(records.audit_log.size(), audit_entries_listed));
+  audit_log_.assign(listed.begin(), listed.end());
   for (Player seat = 1; seat <= seats_.open; ++seat) update_seat_availability(seat);
   for (const NetworkBan& ban : records.network_bans) apply(ban);
   apply(UptimeReached{records.uptime});
@@ -139,7 +140,7 @@ void AccountRegistry::apply(AccountChange change) {
   } else if (const auto* token = std::get_if<Token>(&change)) {
     tokens_.put(*token);
   } else if (auto* entry = std::get_if<AuditEntry>(&change)) {
-    if (audit_log_.size() == AccountStore::audit_entries_read) audit_log_.pop_front();
+    if (audit_log_.size() == audit_entries_listed) audit_log_.pop_front();
     audit_log_.push_back(std::move(*entry));
   } else if (const auto* issued = std::get_if<InviteIssued>(&change)) {
     invites_.insert(issued->digest);

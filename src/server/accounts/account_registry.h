@@ -85,6 +85,7 @@ class AccountRegistry {
   }
   void unban_network(const net::AddressRange& range) { commit_change(NetworkUnbanned{range.text()}); }
 
+  static constexpr size_t audit_entries_listed = 1000;
   void audit(std::string action);
   // The latest entries, oldest first.
   const std::deque<AuditEntry>& audit_log() const { return audit_log_; }

@@ -7,6 +7,7 @@
 #include "base/logging.h"
 #include "server/accounts/names.h"
 #include "server/accounts/unicode.h"
+#include "server/gateway/other_gateways.h"
 
 namespace myriad {
 namespace {
@@ -37,8 +38,9 @@ net::AddressRates at_most(double count, double seconds) { return {count / second
 }  // namespace
 
 Authenticator::Authenticator(AccountRegistry& registry, const Clock& clock, const AccountRules& rules,
-                             const Limits& limits)
+                             const Limits& limits, const OtherGateways* other_gateways)
     : registry_(registry),
+      other_gateways_(other_gateways),
       clock_(clock),
       rules_(rules),
       limits_(limits),
@@ -183,6 +185,15 @@ MaybeRefused Authenticator::check_writable() const {
   return temporary_refusal("the server cannot save accounts just now; try again later");
 }
 
+bool Authenticator::is_full() const {
+  const std::span<const Player> elsewhere =
+      other_gateways_ != nullptr ? other_gateways_->players_elsewhere() : std::span<const Player>();
+  size_t online = registry_.players_online();
+  if (online + elsewhere.size() < limits_.players_online) return false;
+  for (const Player player : elsewhere) online += registry_.connections_of(player) == 0 ? 1 : 0;
+  return online >= limits_.players_online;
+}
+
 MaybeRefused Authenticator::check_sign_up(const protocol::Login& login) const {
   if (rules_.sign_up == SignUp::closed) return protocol::Refused{"sign-up is closed; log in with an existing account"};
   if (login.name.empty() && !rules_.guests)
@@ -191,7 +202,7 @@ MaybeRefused Authenticator::check_sign_up(const protocol::Login& login) const {
     return protocol::Refused{login.invite.empty() ? "new players need an invite code"
                                                   : "the invite code is unknown or used"};
   }
-  if (registry_.players_online() >= limits_.players_online) return server_full(limits_.players_online);
+  if (is_full()) return server_full(limits_.players_online);
   return login.name.empty() ? check_writable() : check_credentials(login.name, login.password);
 }
 
@@ -216,7 +227,7 @@ MaybeRefused Authenticator::check_address(const RemoteAddress& remote) const {
 MaybeRefused Authenticator::check_entry(const RemoteAddress& remote, const Account& account) const {
   if (MaybeRefused refused = check_address(remote)) return refused;
   if (account.banned) return protocol::Refused{account.ban_notice()};
-  if (registry_.connections_of(account.player) == 0 && registry_.players_online() >= limits_.players_online) {
+  if (!is_connected(account.player, registry_, other_gateways_) && is_full()) {
     return server_full(limits_.players_online);
   }
   return std::nullopt;

@@ -18,6 +18,8 @@
 
 namespace myriad {
 
+class OtherGateways;
+
 // The player has entered the registry, and must leave it again.
 struct AuthenticatedPlayer {
   Player player = 0;
@@ -30,7 +32,8 @@ class Authenticator {
   using Answer = std::function<void(LoginResult)>;
   using OutcomeAnswer = std::function<void(const MaybeRefused&)>;
 
-  Authenticator(AccountRegistry& registry, const Clock& clock, const AccountRules& rules, const Limits& limits);
+  Authenticator(AccountRegistry& registry, const Clock& clock, const AccountRules& rules, const Limits& limits,
+                const OtherGateways* other_gateways);
 
   void log_in(const RemoteAddress& remote, const protocol::Login& login, const Answer& answer);
   void register_guest(const RemoteAddress& remote, Player player, const protocol::Register& request,
@@ -53,6 +56,8 @@ class Authenticator {
   MaybeRefused check_new_password(const std::string& password) const;
   MaybeRefused check_address(const RemoteAddress& remote) const;
   MaybeRefused check_entry(const RemoteAddress& remote, const Account& account) const;
+  // On all of a cluster's gateways together.
+  bool is_full() const;
   MaybeRefused check_writable() const;
   MaybeRefused create_account(const RemoteAddress& remote, const protocol::Login& login, const std::string& hash,
                               const Answer& answer);
@@ -60,6 +65,7 @@ class Authenticator {
   void admit(const RemoteAddress& remote, Player player, const Answer& answer);
 
   AccountRegistry& registry_;
+  const OtherGateways* other_gateways_;
   const Clock& clock_;
   AccountRules rules_;
   Limits limits_;

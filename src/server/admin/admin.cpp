@@ -23,11 +23,11 @@ void Admin::carry_out(const AdminRequest& request, const Answer& answer) {
 bool Admin::is_ready_for(const AdminRequest& request) const {
   OtherGateways* others = gateway_.other_gateways();
   if (others == nullptr || request.action < AdminAction::delete_account) return true;
+  bool has_entities = true;
+  for (const Id id : request.entities) has_entities = others->fetch_entity(id) && has_entities;
   const Account* account = registry_.named(request.player);
   const Player player = account != nullptr ? account->player : number_in<Player>(request.player).value_or(0);
-  if (player == 0 || player > last_player) return true;
-  others->request_regions_of(player);
-  return others->has_regions_of(player);
+  return (player == 0 || player > last_player || others->fetch_player(player)) && has_entities;
 }
 
 void Admin::dispatch(const AdminRequest& request, const Answer& answer) {

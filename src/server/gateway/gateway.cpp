@@ -23,7 +23,7 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       swept_at_(clock.now()),
       registry_(world(), clock, options.accounts, options.accounts_file,
                 other_gateways_ != nullptr ? &other_gateways_->accounts() : nullptr, limits_),
-      authenticator_(registry_, clock, options.accounts, limits_),
+      authenticator_(registry_, clock, options.accounts, limits_, other_gateways_),
       outbox_(network, sessions_, world().game(), clock, limits_, metrics),
       context_{world().game(), clock, limits_, metrics, sessions_, outbox_},
       slow_clients_(context_, network),

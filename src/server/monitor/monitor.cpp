@@ -95,6 +95,7 @@ void Monitor::send(std::vector<net::Outgoing> messages) {
 void Monitor::attend(Server& server) {
   for (auto& [connection, caller] : callers_) {
     caller.trace.follow(server.worker().world());
+    for (const std::string& request : std::exchange(caller.deferred, {})) handle(server, connection, request, false);
     if (caller.user.empty() && clock_.now() - caller.opened_at > time_to_log_in && !std::exchange(caller.closing, true))
       network_.close(connection, fmt::format("no login within {} s", time_to_log_in.count()));
   }
@@ -109,24 +110,32 @@ void Monitor::attend(Server& server) {
 
 void Monitor::hear(Server& server, const net::Event& event) {
   Caller& caller = callers_.at(event.connection);
+  handle(server, event.connection, event.data, !caller.requests.take(clock_.now()));
+}
+
+void Monitor::handle(Server& server, net::Connection connection, const std::string& text, bool flooding) {
+  Caller& caller = callers_.at(connection);
   if (caller.closing) return;
-  const bool flooding = !caller.requests.take(clock_.now());
   Json id;
   Json reply;
   try {
     if (flooding) throw Refusal(fmt::format("too many requests: the limit is {} a second", requests_per_second));
-    if (caller.user.empty() && event.data.size() > most_login_bytes) throw Refusal("log in first");
-    const Result<Json> request = parse_json(event.data);
+    if (caller.user.empty() && text.size() > most_login_bytes) throw Refusal("log in first");
+    const Result<Json> request = parse_json(text);
     if (!request) throw Refusal(request.error());
     if (request->is_object() && request->contains("id") && (*request)["id"].is_number_unsigned()) id = (*request)["id"];
+    if (!caller.user.empty() && !monitor::fetch_subject(server.gateway(), *request)) {
+      if (caller.deferred.size() == requests_per_second) throw Refusal("the workers have not sent those regions yet");
+      return caller.deferred.push_back(text);
+    }
     reply = answer(server, caller, monitor::text_in(*request, "type"), *request);
   } catch (const Refusal& refusal) {
     reply = {{"refused", refusal.what()}};
   }
   reply["reply_to"] = id;
-  network_.send({{event.connection, true, json_text(reply)}});
+  network_.send({{connection, true, json_text(reply)}});
   caller.closing = flooding || caller.user.empty();
-  if (caller.closing) network_.close(event.connection, flooding ? "too many requests" : "not logged in");
+  if (caller.closing) network_.close(connection, flooding ? "too many requests" : "not logged in");
 }
 
 Json Monitor::answer(Server& server, Caller& caller, const std::string& type, const Json& request) {

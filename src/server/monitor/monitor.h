@@ -53,9 +53,11 @@ class Monitor : public net::Network {
     bool closing = false;
     TokenBucket requests{requests_per_second, 2.0 * requests_per_second};
     MessageTrace trace = MessageTrace();
+    std::vector<std::string> deferred = {};  // Requests about regions that a cluster's gateway is still fetching.
   };
 
   void hear(Server& server, const net::Event& event);
+  void handle(Server& server, net::Connection connection, const std::string& text, bool flooding);
   // These throw a Refusal.
   Json answer(Server& server, Caller& caller, const std::string& type, const Json& request);
   void log_in(Caller& caller, const Json& request);

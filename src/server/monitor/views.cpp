@@ -66,6 +66,16 @@ Player player_in(const Json& request) {
   return static_cast<Player>(number);
 }
 
+bool fetch_subject(Gateway& gateway, const Json& request) {
+  OtherGateways* others = gateway.other_gateways();
+  if (others == nullptr) return true;
+  const std::string type = text_in(request, "type");
+  if (type == "inspect") return others->fetch_entity(id_in(request, "entity"));
+  if (type == "entities" && request.contains("region")) return others->fetch_region(region_in(request));
+  if (type == "send" && !request.contains("command")) return others->fetch_entity(id_in(request, "to"));
+  return (type != "entities" && type != "send") || others->fetch_player(player_in(request));
+}
+
 Json map_of(std::span<const RegionLoad> regions, size_t most) {
   Json shown = Json::array();
   std::map<uint32_t, std::array<uint64_t, 3>> sums;

@@ -22,6 +22,9 @@ std::string text_in(const Json& request, const char* key);
 Id id_in(const Json& request, const char* key);
 Player player_in(const Json& request);
 
+// On a cluster, asks the workers for the player, entity or region that the request names. True once it has arrived.
+bool fetch_subject(Gateway& gateway, const Json& request);
+
 // The first `most` regions, and totals for each worker.
 Json map_of(std::span<const RegionLoad> regions, size_t most);
 // Those who are connected come first. The filter is part of a name, or a whole number.

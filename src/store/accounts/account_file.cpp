@@ -106,12 +106,9 @@ AccountRecords read_accounts(Database& database) {
   }
   for (Statement row = database.query("SELECT digest FROM invites"); row.next();)
     records.invites.emplace_back(row.text(0));
-  for (Statement row =
-           database.query("SELECT at, action FROM audit ORDER BY entry DESC LIMIT ?1", AccountFile::audit_entries_read);
-       row.next();) {
+  for (Statement row = database.query("SELECT at, action FROM audit ORDER BY entry"); row.next();) {
     records.audit_log.push_back({row.integer(0), std::string(row.text(1))});
   }
-  std::ranges::reverse(records.audit_log);
   return records;
 }
 

@@ -138,8 +138,6 @@ using AccountChange = std::variant<Account, Token, AuditEntry, InviteIssued, Inv
 
 class AccountStore {
  public:
-  static constexpr size_t audit_entries_read = 1000;
-
   virtual ~AccountStore() = default;
 
   virtual AccountRecords take_records() = 0;
