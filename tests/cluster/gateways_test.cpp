@@ -171,7 +171,7 @@ TEST_F(ClusterGateways, NoTwoGiveOutOneNameOrOneNumber) {
   protocol::Login rival = ada;
   rival.password = "battery staple";
   const std::array named = {&cluster.add_player(0, ada), &cluster.add_player(1, rival)};
-  for (size_t guest = 0; guest < 10; ++guest) cluster.add_player(guest % 2);
+  for (size_t state = 0; state < 10; ++state) cluster.add_player(state % 2);
   std::set<Player> numbers;
   for (const FakePlayer& player : cluster.players) {
     await_answer(player);

@@ -83,8 +83,8 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
   return {.tick = done.tick, .replaced = replaced, .accounts = done.accounts};
 }
 
-void keep_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
-                              const Games& games) {
+void back_up_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
+                                 const Games& games) {
   if (!holds_a_cluster(data) || is_there(backup_marker(data, games))) return;
   const DataDirectory stopped(data / nats_folder_name);
   const std::filesystem::path copy = make_backup(backups, "upgrade", [&](const std::filesystem::path& folder) {
@@ -105,7 +105,7 @@ void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log
                            fmt::gmtime(std::time(nullptr)));
   const std::unique_ptr<cluster::Link> link =
       cluster::run_in_background(keep_lease, [&] { return connect_to_nats(nats); });
-  cluster::DurableLog copy = cluster::impatient_log(*link);
+  cluster::DurableLog copy = cluster::log_with_retry_limit(*link);
   copy_logs(durable_log, copy, keep_lease);
   spdlog::info("the cluster as it was is kept in --world {}", nats.world);
 }

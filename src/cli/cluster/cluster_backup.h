@@ -26,8 +26,8 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
                             const RestoreOptions& options);
 // Copies a stopped local cluster's logs as they are, unless `note_backed_up_for` has been called with these rules. The
 // copy is itself a cluster's data directory.
-void keep_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
-                              const Games& games);
+void back_up_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
+                                 const Games& games);
 void note_backed_up_for(const std::filesystem::path& data, const Games& games);
 // Copies the logs to a new world on the same NATS, for a coordinator that has no disk.
 void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log,

@@ -26,7 +26,7 @@ constexpr int64_t most_of_a_role = 16;
 struct ClusterFlags {
   WorldFlags world;
   FrontEndFlags front_end;
-  LeadFlags lead;
+  CoordinatorFlags coordinator;
   DataFlags data;
   ScheduleFlags schedule;
   int64_t workers = 0;
@@ -50,9 +50,9 @@ std::filesystem::path store_in(const std::filesystem::path& data) {
 
 void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config& config, const Games& games) {
   const std::string log_format = config.log.format == LogFormat::json ? "--log-format=json" : "--log-format=text";
-  flags.lead.upgrade = true;  // Every role is this build, so none can be left behind.
-  std::vector<std::string> leading =
-      words_for(joined({flags.world.declare(games), flags.lead.declare(), {workers_flag(flags.workers, "")}}));
+  flags.coordinator.upgrade = true;  // Every role is this build, so none can be left behind.
+  std::vector<std::string> leading = arguments_for(
+      joined({flags.world.declare(games), flags.coordinator.declare(), {workers_flag(flags.workers, "")}}));
   // `run_cluster` has copied the whole store already.
   leading.insert(leading.end(), {"--no-backup", log_format});
   for (int64_t nth = 0; nth < flags.coordinators; ++nth) supervisor.add("coordinator", leading);
@@ -65,14 +65,15 @@ void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config
     ConfigFlags& own = flags.front_end.config;
     own.port = nth_port(config.network.port, nth);
     if (config.network.udp) own.udp_port = nth_port(config.network.udp_port, nth);
-    std::vector<std::string> words =
-        words_for(joined({flags.front_end.declare(), declare_map_and_balance(flags.world, games)}));
-    words.insert(words.end(), {"--unannounced", threads});
+    std::vector<std::string> arguments =
+        arguments_for(joined({flags.front_end.declare(), declare_map_and_balance(flags.world, games)}));
+    arguments.insert(arguments.end(), {"--unannounced", threads});
     if (!config.storage.data.empty())
-      words.push_back("--data=" + config.storage.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
-    std::ranges::copy(nth == 0 ? words_for(flags.schedule.declare()) : std::vector<std::string>{"--backup-minutes=0"},
-                      std::back_inserter(words));
-    supervisor.add("gateway", words);
+      arguments.push_back("--data=" + config.storage.data + (nth == 0 ? "" : fmt::format("/gateway-{}", nth + 1)));
+    std::ranges::copy(
+        nth == 0 ? arguments_for(flags.schedule.declare()) : std::vector<std::string>{"--backup-minutes=0"},
+        std::back_inserter(arguments));
+    supervisor.add("gateway", arguments);
   }
 }
 
@@ -82,7 +83,7 @@ void announce(cluster::Supervisor& supervisor, bool json) {
     if (child.role() != "gateway") continue;
     const uint64_t port = std::stoul(child.status.substr(child.status.rfind(':') + 1));
     // One that is started again must be where its players will look for it.
-    std::ranges::replace(child.words, std::string("--port=0"), fmt::format("--port={}", port));
+    std::ranges::replace(child.arguments, std::string("--port=0"), fmt::format("--port={}", port));
     const std::string number = figures.empty() ? "" : fmt::format("_{}", figures.size() / 2 + 1);
     figures.insert(figures.end(), {{"url" + number, child.status}, {"port" + number, port}});
     if (!json) fmt::print("Serving on a cluster. Open {}\n", child.status);
@@ -106,17 +107,17 @@ int run_cluster(const ClusterFlags& flags, const Games& games) {
   (void)flags.front_end.monitor.password();  // Made once, and not by each gateway.
   if (!folder.path().empty()) {
     const std::string backups = flags.schedule.over(config.storage).backups;
-    keep_logs_before_upgrade(folder.path(), backups_folder(folder.path(), backups), games);
+    back_up_logs_before_upgrade(folder.path(), backups_folder(folder.path(), backups), games);
   }
   catch_stop_signals();
   HangupWatcher hangups;
   cluster::Supervisor supervisor(store_in(folder.path()));
   if (!folder.path().empty()) note_backed_up_for(folder.path(), games);
   add_roles(supervisor, flags, config, games);
-  while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.attend();
+  while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.poll();
   if (supervisor.is_ready()) announce(supervisor, flags.json);
   while (!is_asked_to_stop()) {
-    supervisor.attend();
+    supervisor.poll();
     if (hangups.take()) pass_hangup_to_gateways(supervisor);
   }
   return 0;
@@ -139,7 +140,7 @@ Command cluster_command(const Games& games) {
                            flags->schedule.declare(),
                            flags->world.declare(games),
                            flags->front_end.declare(),
-                           flags->lead.declare()}),
+                           flags->coordinator.declare()}),
           .run = [flags, games] { return run_cluster(*flags, games); }};
 }
 

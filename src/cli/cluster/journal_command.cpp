@@ -15,7 +15,7 @@ int print_cluster_journal(cluster::NatsOptions nats, const Games& games) {
   nats.only_reads = true;
   start_logging({.level = LogLevel::warning});
   const std::unique_ptr<cluster::Link> link = connect_to_nats(nats);
-  cluster::DurableLog durable_log = cluster::impatient_log(*link);
+  cluster::DurableLog durable_log = cluster::log_with_retry_limit(*link);
   const cluster::ManifestEntry first = cluster::checkpoints_since_upgrade(durable_log).front();
   const Game& game = first.game_among(games);
   if (first.rules != protocol::rules_hash(game)) throw Refusal("only the build that wrote the journal can read it");

@@ -23,10 +23,10 @@ namespace myriad::cli {
 namespace {
 
 // A serving gateway's players are stuck until it is ended. The cluster goes on without any other role that hangs.
-constexpr Clock::Time longest_silence_while_serving = std::chrono::seconds(4);
-constexpr Clock::Time longest_silence = std::chrono::minutes(2);
+constexpr Clock::Time watchdog_timeout_while_serving = std::chrono::seconds(4);
+constexpr Clock::Time watchdog_timeout = std::chrono::minutes(2);
 
-struct BackstageFlags {
+struct RoleFlags {
   cluster::NatsOptions nats;
   std::string metrics_host = "127.0.0.1";
   std::optional<int64_t> metrics_port;
@@ -50,13 +50,12 @@ Flag threads_flag(int64_t& threads) {
       .name = "--threads", .help = "One for each core by default", .value = &threads, .least = 1, .most = most_threads};
 }
 
-int run_backstage(const BackstageFlags& flags, const Games& games,
-                  const std::function<void(const cluster::RoleContext&)>& role) {
+int run_role(const RoleFlags& flags, const Games& games, const std::function<void(const cluster::RoleContext&)>& role) {
   start_logging({flags.log_format == "json" ? LogFormat::json : LogFormat::text,
                  flags.quiet ? LogLevel::warning : LogLevel::info});
   cluster::Notifier notifier;
   cluster::RoleEnvironment environment(flags.nats, games, [&] {
-    notifier.promise(longest_silence);
+    notifier.ping_watchdog(watchdog_timeout);
     return is_asked_to_stop();
   });
   std::unique_ptr<net::WebServer> web;
@@ -90,10 +89,10 @@ struct GatewayFlags {
 
 // In the logs, so that a gateway which joins with the same file does not undo an `admin balance`.
 BalanceFile::DigestStore balance_digest_in(cluster::Link& link) {
-  return {.read = [&link] { return cluster::impatient_log(link).last(cluster::logs::balance_digest).bytes; },
+  return {.read = [&link] { return cluster::log_with_retry_limit(link).last(cluster::logs::balance_digest).bytes; },
           .write =
               [&link](const std::string& digest) {
-                cluster::impatient_log(link).append(cluster::logs::balance_digest, digest);
+                cluster::log_with_retry_limit(link).append(cluster::logs::balance_digest, digest);
               }};
 }
 
@@ -106,7 +105,7 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
   cluster::Notifier notifier;
   bool serving = false;
   cluster::RoleEnvironment environment(flags.nats, games, [&] {
-    notifier.promise(serving ? longest_silence_while_serving : longest_silence);
+    notifier.ping_watchdog(serving ? watchdog_timeout_while_serving : watchdog_timeout);
     return is_asked_to_stop();
   });
   catch_stop_signals();
@@ -119,7 +118,7 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
   StorageConfig storage = flags.schedule.over(config.storage);
   storage.data = flags.data;
   cluster::NatsOptions source = flags.nats;
-  const BackupSchedule schedule(storage, words_for(declare_nats(source)));
+  const BackupSchedule schedule(storage, arguments_for(declare_nats(source)));
   FrontEnd front_end(
       flags.front_end,
       {.config = config, .game = *game, .world_flags = flags.world, .data = flags.data, .more_metrics = [&] {
@@ -127,7 +126,7 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
        }});
   BalanceFile balance(flags.world.balance, balance_digest_in(*environment.link));
   bool announced = false;
-  const auto staff = [&](Server& server, std::function<std::vector<RegionLoad>()> map) -> std::function<void()> {
+  const auto on_server = [&](Server& server, std::function<std::vector<RegionLoad>()> map) -> std::function<void()> {
     balance.attach(server.gateway().world());
     if (!std::exchange(announced, true)) {
       if (!flags.unannounced) front_end.announce(flags.json);
@@ -135,15 +134,17 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
     }
     front_end.monitor.map_regions = std::move(map);
     serving = true;
-    const std::shared_ptr<void> on_duty(nullptr, [&](void*) { serving = false; });
-    const auto desk = flags.data.empty() ? nullptr : std::make_shared<AdminSocket>(server.gateway(), flags.data);
-    return [&, on_duty, desk] {
+    const std::shared_ptr<void> serving_guard(nullptr, [&](void*) { serving = false; });
+    const auto admin_socket =
+        flags.data.empty() ? nullptr : std::make_shared<AdminSocket>(server.gateway(), flags.data);
+    return [&, serving_guard, admin_socket] {
       balance.tend(server, hangups.take());
       front_end.monitor.attend(server);
-      if (desk) desk->attend();
+      if (admin_socket) admin_socket->attend();
     };
   };
-  cluster::run_gateway(environment.context, {front_end.monitor, front_end.metrics, *threads, front_end.options, staff});
+  cluster::run_gateway(environment.context,
+                       {front_end.monitor, front_end.metrics, *threads, front_end.options, on_server});
   return 0;
 }
 
@@ -151,36 +152,36 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
 
 Command coordinator_command(const Games& games) {
   struct Flags {
-    BackstageFlags backstage;
+    RoleFlags role;
     WorldFlags world;
-    LeadFlags lead;
+    CoordinatorFlags coordinator;
     int64_t workers = 1;
     bool no_backup = false;
   };
   auto flags = std::make_shared<Flags>();
   const auto lead = [flags, games](const cluster::RoleContext& context) {
-    cluster::CoordinatorOptions options = flags->lead.options();
+    cluster::CoordinatorOptions options = flags->coordinator.options();
     options.create = [&] { return flags->world.create(games); };
     options.game = flags->world.game;
     options.first_workers = static_cast<size_t>(flags->workers);
-    if (!flags->no_backup) options.back_up = std::bind_front(back_up_in_nats, flags->backstage.nats);
+    if (!flags->no_backup) options.back_up = std::bind_front(back_up_in_nats, flags->role.nats);
     cluster::run_coordinator(context, options);
   };
   return {
       .name = "coordinator",
       .help = "Lead a cluster, or stand by to; it makes the world if there is none",
       .flags = joined(
-          {flags->backstage.declare(),
+          {flags->role.declare(),
            flags->world.declare(games),
-           flags->lead.declare(),
+           flags->coordinator.declare(),
            {workers_flag(flags->workers, "How many to wait for at first; 1 by default"),
             {.name = "--no-backup", .help = "Do not copy the world before an upgrade", .value = &flags->no_backup}}}),
-      .run = [flags, games, lead] { return run_backstage(flags->backstage, games, lead); }};
+      .run = [flags, games, lead] { return run_role(flags->role, games, lead); }};
 }
 
 Command worker_command(const Games& games) {
   struct Flags {
-    BackstageFlags backstage;
+    RoleFlags role;
     int64_t threads = 0;
   };
   auto flags = std::make_shared<Flags>();
@@ -190,14 +191,14 @@ Command worker_command(const Games& games) {
       return cluster::processor_time() / static_cast<int64_t>(threads->thread_count());
     };
     const auto report_crashes = [&](const World& world) {
-      return std::make_shared<CrashReporter>(world, flags->backstage.log_format == "json");
+      return std::make_shared<CrashReporter>(world, flags->role.log_format == "json");
     };
     cluster::run_worker(context, {.parallel = *threads, .effort = effort, .on_world = report_crashes});
   };
   return {.name = "worker",
           .help = "Step a share of a cluster's world; SIGTERM hands it to the others",
-          .flags = joined({flags->backstage.declare(), {threads_flag(flags->threads)}}),
-          .run = [flags, games, work] { return run_backstage(flags->backstage, games, work); }};
+          .flags = joined({flags->role.declare(), {threads_flag(flags->threads)}}),
+          .run = [flags, games, work] { return run_role(flags->role, games, work); }};
 }
 
 Command gateway_command(const Games& games) {

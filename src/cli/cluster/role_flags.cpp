@@ -86,7 +86,7 @@ Flag shuffle_flag(int64_t& ticks) {
           .most = most_ticks_apart};
 }
 
-std::vector<Flag> LeadFlags::declare() {
+std::vector<Flag> CoordinatorFlags::declare() {
   return {{.name = "--checkpoint-ticks",
            .help = "Ticks between checkpoints; ten seconds' worth by default",
            .value = &checkpoint_ticks,
@@ -104,7 +104,7 @@ std::vector<Flag> LeadFlags::declare() {
           shuffle_flag(shuffle_ticks)};
 }
 
-cluster::CoordinatorOptions LeadFlags::options() const {
+cluster::CoordinatorOptions CoordinatorFlags::options() const {
   return {.checkpoint_ticks = checkpoint_ticks,
           .rewind_ticks = static_cast<Tick>(rewind_ticks),
           .keep_journal = keep_journal,
@@ -117,13 +117,13 @@ cluster::CoordinatorOptions LeadFlags::options() const {
           .balance = {.shuffle_ticks = static_cast<Tick>(shuffle_ticks)}};
 }
 
-std::vector<std::string> words_for(const std::vector<Flag>& flags) {
-  std::vector<std::string> words;
+std::vector<std::string> arguments_for(const std::vector<Flag>& flags) {
+  std::vector<std::string> arguments;
   for (const Flag& flag : flags) {
     for (const std::string& value : std::visit([](const auto* held) { return values_of(held); }, flag.value))
-      words.push_back(flag.name + "=" + value);
+      arguments.push_back(flag.name + "=" + value);
   }
-  return words;
+  return arguments;
 }
 
 }  // namespace myriad::cli

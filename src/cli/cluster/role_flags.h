@@ -10,7 +10,7 @@ namespace myriad::cli {
 std::vector<Flag> declare_nats(cluster::NatsOptions& nats, bool required = true);
 
 // How the world is run, whichever coordinator leads.
-struct LeadFlags {
+struct CoordinatorFlags {
   std::optional<int64_t> checkpoint_ticks;
   int64_t rewind_ticks = 0;
   int64_t shuffle_ticks = 0;
@@ -31,6 +31,6 @@ Flag workers_flag(int64_t& workers, std::string help, bool required = false);
 Flag shuffle_flag(int64_t& ticks);
 
 // A command line that gives these flags the values that they have now.
-std::vector<std::string> words_for(const std::vector<Flag>& flags);
+std::vector<std::string> arguments_for(const std::vector<Flag>& flags);
 
 }  // namespace myriad::cli

@@ -38,19 +38,19 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   FrontEnd front_end(flags.front_end, {config, world.game(), flags.world, served.data(),
                                        [&] { return !served.trouble().empty(); }, [&] { return served.metrics(); }});
   Server server(world, front_end.monitor, front_end.clock, served.journal(), front_end.metrics, front_end.options);
-  std::optional<AdminSocket> desk;
-  if (!served.data().empty()) desk.emplace(server.gateway(), served.data());
+  std::optional<AdminSocket> admin_socket;
+  if (!served.data().empty()) admin_socket.emplace(server.gateway(), served.data());
 
   catch_stop_signals();
   front_end.announce(flags.json);
   cluster::Notifier notifier;
   notifier.ready(front_end.url());
   while (!is_asked_to_stop()) {
-    notifier.promise(longest_hang);
+    notifier.ping_watchdog(longest_hang);
     served.tend(server);
     server.run_once();
     front_end.monitor.attend(server);
-    if (desk) desk->attend();
+    if (admin_socket) admin_socket->attend();
   }
   server.gateway().end_matches();
   served.close();

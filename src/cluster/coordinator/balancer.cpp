@@ -11,7 +11,7 @@ namespace myriad::cluster {
 Balancer::Balancer(BalanceRules rules, std::vector<Member> workers, std::vector<RegionSample> samples)
     : rules_(rules), layout_{divide(std::move(workers), std::move(samples))} {}
 
-void Balancer::hear(Member worker, Clock::Time load, std::vector<RegionSample> samples) {
+void Balancer::record_load(Member worker, Clock::Time load, std::vector<RegionSample> samples) {
   const Clock::Time measured = loads_[worker] += load;
   // A worker knows how its regions compare with one another, and the clock says what they come to on its machine.
   double guessed = 0;
@@ -33,37 +33,37 @@ bool Balancer::is_uneven() {
   imbalance_ = total.count() == 0 ? 1
                                   : static_cast<double>(busiest.count()) * static_cast<double>(loads_.size()) /
                                         static_cast<double>(total.count());
-  return imbalance_ > rules_.tolerance && busiest >= rules_.least_load * static_cast<int64_t>(ticks_heard_);
+  return imbalance_ > rules_.tolerance && busiest >= rules_.least_load * static_cast<int64_t>(ticks_recorded_);
 }
 
 Balancer::Step Balancer::plan(Tick tick, const std::vector<Member>& wanted) {
   if (!is_settled()) {
-    if (!surveyed_for_.empty()) redivide(tick);
+    if (!next_workers_.empty()) redivide(tick);
     advance_front();
     loads_.clear();
-    ticks_heard_ = 0;
+    ticks_recorded_ = 0;
     return {.layout_changed = true};
   }
   // The tick of a move is no measure of anything.
-  if (ticks_heard_++ == 0) loads_.clear();
+  if (ticks_recorded_++ == 0) loads_.clear();
   const std::vector<Member>& present = layout_.division.workers;
-  const bool measured = ticks_heard_ > rules_.ticks_measured;
+  const bool measured = ticks_recorded_ > rules_.ticks_measured;
   shuffling_ = rules_.shuffle_ticks != 0 && tick % rules_.shuffle_ticks == 0;
   if ((measured && is_uneven()) || shuffling_ || !std::ranges::is_permutation(wanted, present)) {
     // Those that stay keep their order, and so most of their areas.
-    surveyed_for_ = wanted;
-    std::ranges::stable_sort(surveyed_for_, {}, [&](Member worker) { return std::ranges::find(present, worker); });
+    next_workers_ = wanted;
+    std::ranges::stable_sort(next_workers_, {}, [&](Member worker) { return std::ranges::find(present, worker); });
     return {.wants_samples = true};
   }
   if (measured) {
     loads_.clear();
-    ticks_heard_ = 1;
+    ticks_recorded_ = 1;
   }
   return {};
 }
 
 void Balancer::redivide(Tick tick) {
-  std::vector<Member> workers = std::exchange(surveyed_for_, {});
+  std::vector<Member> workers = std::exchange(next_workers_, {});
   std::vector<uint32_t> shares;
   if (shuffling_) {
     Random random(tick);

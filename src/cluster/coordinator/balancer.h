@@ -27,10 +27,10 @@ class Balancer {
   const Layout& layout() const { return layout_; }
   // The busiest worker's load over the mean, as last measured.
   double imbalance() const { return imbalance_; }
-  bool is_settled() const { return layout_.outgoing.workers.empty() && surveyed_for_.empty(); }
+  bool is_settled() const { return layout_.outgoing.workers.empty() && next_workers_.empty(); }
 
   // After each tick, for each worker. The samples are there if they were asked for.
-  void hear(Member worker, Clock::Time load, std::vector<RegionSample> samples);
+  void record_load(Member worker, Clock::Time load, std::vector<RegionSample> samples);
 
   struct Step {
     bool layout_changed = false;
@@ -47,9 +47,9 @@ class Balancer {
   BalanceRules rules_;
   Layout layout_;
   std::map<Member, Clock::Time> loads_;
-  Tick ticks_heard_ = 0;
+  Tick ticks_recorded_ = 0;
   double imbalance_ = 1;
-  std::vector<Member> surveyed_for_;
+  std::vector<Member> next_workers_;
   bool shuffling_ = false;
   std::vector<RegionSample> samples_;  // While the front advances, those still to move, last first.
 };

@@ -66,7 +66,8 @@ bool CheckpointCommitter::try_to_commit(Clock::Time patience) {
 void CheckpointCommitter::commit(ManifestEntry manifest) {
   // All of a checkpoint is written after its tick's entry. The one before stays, for a backup that is reading it.
   const Tick earliest = manifest.tick - std::min(manifest.tick, options_.rewind_ticks);
-  manifest.kept_from = options_.keep_journal ? latest_.kept_from : start_of_history(membership_.durable_log, latest_, earliest);
+  manifest.kept_from =
+      options_.keep_journal ? latest_.kept_from : start_of_history(membership_.durable_log, latest_, earliest);
   const auto written = membership_.durable_log.append_after(logs::manifests, manifest.write(), latest_at_);
   if (!written) throw EpochStalled("another coordinator has made a checkpoint");
   latest_at_ = *written;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int most_doublings_of_timeout = 6;
 
-void found_if_need_be(DurableLog& durable_log, const CoordinatorOptions& options) {
+void create_world_if_missing(DurableLog& durable_log, const CoordinatorOptions& options) {
   const bool has_run = durable_log.last(logs::journal).ok();
   if (durable_log.last(logs::manifests).ok()) return;
   if (has_run) throw Refusal("the cluster has a journal but no checkpoint; restore a copy under another --world");
@@ -35,7 +35,7 @@ void lead(const RoleContext& context, const CoordinatorOptions& options, Members
       spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
     } catch (const LogTruncated& cause) {
       spdlog::warn("the world starts again from its checkpoint: {}", cause.what());
-      membership.attend(heartbeat_period);
+      membership.poll(heartbeat_period);
     }
     if (is_last_try) throw ShutdownTimedOut();
     if (options.repair_crashes && coordinator_epoch.is_replaying_last_tick())
@@ -53,14 +53,14 @@ void run_coordinator(const RoleContext& context, const CoordinatorOptions& optio
   Membership membership(context);
   const std::string name = name_of(membership.messenger.self());
   try {
-    found_if_need_be(membership.durable_log, options);
+    create_world_if_missing(membership.durable_log, options);
     const Clock::Time started_at = context.clock.now();
     while (membership.take_lease()) {
       spdlog::info("coordinator {} is leading", name);
       // One that takes over from another has workers to hand, or has lost some.
       size_t least_workers = context.clock.now() - started_at < context.timeout / 2 ? options.first_workers : 1;
       try {
-        bring_under_own_rules(membership, context.games, options);
+        upgrade_and_keep_build(membership, context.games, options);
         lead(context, options, membership, least_workers);
         membership.end_epoch();
         return membership.release_lease();

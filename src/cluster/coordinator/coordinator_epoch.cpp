@@ -10,7 +10,7 @@ namespace {
 
 // For everyone who is still there to answer the new epoch's heartbeat.
 constexpr Clock::Time time_to_answer = std::chrono::milliseconds(300);
-constexpr int most_ticks_made_up = 3;
+constexpr int most_catch_up_ticks = 3;
 
 }  // namespace
 
@@ -28,24 +28,24 @@ void CoordinatorEpoch::run(size_t least_workers) {
                tail.size(), workers_.size());
 
   const bool at_the_end = options_.last_tick && now_.tick >= *options_.last_tick;
-  carry_out({.manifest = checkpoints_->latest_at(),
-             .new_layout = balancer_->layout(),
-             .wants_scripts = tail.empty(),
-             .wants_checkpoint = at_the_end && tail.empty()});
+  execute({.manifest = checkpoints_->latest_at(),
+           .new_layout = balancer_->layout(),
+           .wants_scripts = tail.empty(),
+           .wants_checkpoint = at_the_end && tail.empty()});
   finish_checkpoint();
   for (std::string& entry : tail) {
     ++now_.tick;
     is_replaying_last_tick_ = &entry == &tail.back();
-    carry_out({.entry = std::move(entry), .wants_scripts = is_replaying_last_tick_});
+    execute({.entry = std::move(entry), .wants_scripts = is_replaying_last_tick_});
   }
   is_replaying_last_tick_ = false;
   if (at_the_end) return;
 
   const Clock::Time period = Clock::Time(std::chrono::seconds(1)) / game_->ticks_per_second;
   for (Clock::Time due_at = context_.clock.now();;
-       due_at = std::max(due_at + period, context_.clock.now() - most_ticks_made_up * period)) {
-    while (options_.paced && context_.clock.now() < due_at) membership_.attend(due_at - context_.clock.now());
-    tend_checkpoint();
+       due_at = std::max(due_at + period, context_.clock.now() - most_catch_up_ticks * period)) {
+    while (options_.paced && context_.clock.now() < due_at) membership_.poll(due_at - context_.clock.now());
+    poll_checkpoint();
     const bool is_last = context_.asked_to_stop() || now_.tick + 1 >= options_.last_tick.value_or(UINT64_MAX);
     if (is_last) finish_checkpoint();
     run_tick(is_last);
@@ -72,7 +72,7 @@ std::vector<std::string> CoordinatorEpoch::read_world() {
   journal_at_ = read_journal(membership_.durable_log, manifest, [&](Tick tick, std::string entry) {
     requests_.add(entry_from(*game_, tick, entry).requests);
     tail.push_back(std::move(entry));
-    membership_.attend({});
+    membership_.poll({});
   });
   now_ = {membership_.begin_epoch(*game_), manifest.tick};
   intake_.emplace(context_, membership_, *game_);
@@ -102,7 +102,7 @@ std::vector<Member> CoordinatorEpoch::available_workers() const {
 std::vector<Member> CoordinatorEpoch::gather_workers(size_t least) {
   context_.gauges.set("workers", 0);
   for (const Clock::Time until = context_.clock.now() + time_to_answer;;) {
-    membership_.attend(time_to_answer / 3);
+    membership_.poll(time_to_answer / 3);
     std::vector<Member> workers = available_workers();
     const bool all_expected = least > 1 || !options_.paced;
     const bool time_is_up = context_.clock.now() >= until;
@@ -126,8 +126,8 @@ void CoordinatorEpoch::run_tick(bool is_last) {
   context_.gauges.add("journal_bytes_total", static_cast<double>(plan.entry.size()));
 
   const std::vector<Member> available = available_workers();
-  const bool is_calm = balancer_->is_settled() && std::ranges::is_permutation(available, workers_);
-  plan.wants_checkpoint = is_last || (checkpoints_->is_due(*game_, now_.tick) && is_calm);
+  const bool is_stable = balancer_->is_settled() && std::ranges::is_permutation(available, workers_);
+  plan.wants_checkpoint = is_last || (checkpoints_->is_due(*game_, now_.tick) && is_stable);
   if (!is_last) {
     // A worker must stay until its part is written.
     const bool saving = checkpoints_->is_under_way() || plan.wants_checkpoint;
@@ -136,12 +136,12 @@ void CoordinatorEpoch::run_tick(bool is_last) {
     plan.wants_samples = step.wants_samples;
   }
   plan.workers = workers_;
-  plan.gateways = intake_->roll_call(now_, requests_, plan.changes_workers());
+  plan.gateways = intake_->list_gateways(now_, requests_, plan.changes_workers());
   if (plan.changes_workers()) spdlog::info("from tick {} there are {} workers", now_.tick, plan.workers_after().size());
-  carry_out(std::move(plan));
+  execute(std::move(plan));
 }
 
-void CoordinatorEpoch::carry_out(TickPlan plan) {
+void CoordinatorEpoch::execute(TickPlan plan) {
   plan.workers = workers_;
   plan.wants_totals = plan.wants_checkpoint;
   Messenger& messenger = membership_.messenger;
@@ -157,7 +157,7 @@ void CoordinatorEpoch::carry_out(TickPlan plan) {
     for (const TickReply::Orders& orders : done.scripted)
       scripted_[orders.player] = entry_from(*game_, now_.tick + 1, orders.entry).inputs;
     report.loads[worker] = Clock::Time(done.load_microseconds);
-    balancer_->hear(worker, report.loads[worker], std::move(done.samples));
+    balancer_->record_load(worker, report.loads[worker], std::move(done.samples));
     add_to(report.traffic, done.traffic);
     add_to(totals, done.totals);
   }
@@ -175,12 +175,12 @@ void CoordinatorEpoch::carry_out(TickPlan plan) {
   if (options_.on_tick) options_.on_tick(report);
 }
 
-void CoordinatorEpoch::tend_checkpoint() {
+void CoordinatorEpoch::poll_checkpoint() {
   if (checkpoints_->try_to_commit(3 * timeout_ + 4 * slowest_tick_)) timeout_ = context_.timeout;
 }
 
 void CoordinatorEpoch::finish_checkpoint() {
-  for (tend_checkpoint(); checkpoints_->is_under_way(); tend_checkpoint()) membership_.attend(retry_pause);
+  for (poll_checkpoint(); checkpoints_->is_under_way(); poll_checkpoint()) membership_.poll(retry_pause);
 }
 
 void CoordinatorEpoch::await_reports(const std::vector<Member>& workers, bool is_heavy) {
@@ -197,7 +197,7 @@ void CoordinatorEpoch::await_reports(const std::vector<Member>& workers, bool is
       throw EpochStalled(
           fmt::format("tick {} was not finished; worker {} has been silent the longest", now_.tick, name_of(quietest)));
     }
-    membership_.attend(retry_pause);
+    membership_.poll(retry_pause);
     if (std::exchange(steps, membership_.steps_of(workers)) != steps) stepped_at = context_.clock.now();
   }
   slowest = std::max(context_.clock.now() - stepped_at, slowest * 15 / 16);

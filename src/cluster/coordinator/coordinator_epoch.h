@@ -26,9 +26,9 @@ class CoordinatorEpoch {
   std::vector<Member> available_workers() const;
   std::vector<Member> gather_workers(size_t least);
   void run_tick(bool is_last);
-  void carry_out(TickPlan plan);
+  void execute(TickPlan plan);
   void await_reports(const std::vector<Member>& workers, bool is_heavy);
-  void tend_checkpoint();
+  void poll_checkpoint();
   void finish_checkpoint();
 
   const RoleContext& context_;

@@ -9,7 +9,7 @@ namespace myriad::cluster {
 
 void repair_last_tick(Membership& membership, std::span<const Game* const> games) {
   DurableLog& durable_log = membership.durable_log;
-  const std::function<void()> keep_lease = [&] { membership.attend({}); };
+  const std::function<void()> keep_lease = [&] { membership.poll({}); };
   const LogResult stored = durable_log.last(logs::manifests);
   if (!stored.ok()) throw LogTruncated();
   const ManifestEntry manifest = ManifestEntry::read(stored.bytes);

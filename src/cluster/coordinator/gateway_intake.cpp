@@ -21,22 +21,22 @@ bool GatewayIntake::has_left(Member gateway) const {
 void GatewayIntake::evict(Member gateway, std::string_view reason) {
   spdlog::info("gateway {} is dropped: {}", name_of(gateway), reason);
   context_.gauges.add("gateways_dropped_total");
-  guests_.erase(gateway);
+  gateways_.erase(gateway);
   evicted_.insert(gateway);
 }
 
 JournalEntry GatewayIntake::collect(EpochTick when, RecentRequests& requests) {
   Messenger& messenger = membership_.messenger;
   std::vector<Member> called;
-  for (auto entry = guests_.begin(); entry != guests_.end();) {
-    auto& [gateway, guest] = *entry++;
+  for (auto entry = gateways_.begin(); entry != gateways_.end();) {
+    auto& [gateway, state] = *entry++;
     if (has_left(gateway)) {
       evict(gateway, "it has left");
       continue;
     }
     const Tick reached = membership_.contacts().at(gateway).hello.steps;
-    guest.is_called = guest.is_called || (reached != 0 && reached + most_ticks_to_catch_up >= when.tick);
-    if (!guest.is_called) continue;
+    state.is_caught_up = state.is_caught_up || (reached != 0 && reached + most_ticks_to_catch_up >= when.tick);
+    if (!state.is_caught_up) continue;
     called.push_back(gateway);
     messenger.send(gateway, Topic::call, when, "");
   }
@@ -45,7 +45,7 @@ JournalEntry GatewayIntake::collect(EpochTick when, RecentRequests& requests) {
   };
   for (const Clock::Time until = context_.clock.now() + context_.timeout;
        std::ranges::any_of(called, is_awaited) && context_.clock.now() < until;)
-    membership_.attend(until - context_.clock.now());
+    membership_.poll(until - context_.clock.now());
 
   JournalEntry entry = {.tick = when.tick};
   for (const Member gateway : called) {
@@ -55,7 +55,7 @@ JournalEntry GatewayIntake::collect(EpochTick when, RecentRequests& requests) {
       continue;
     }
     auto batch = unpack<InputBatch>(*body);
-    if (batch.roster) guests_.at(gateway) = {true, true, std::move(*batch.roster)};
+    if (batch.roster) gateways_.at(gateway) = {true, true, std::move(*batch.roster)};
     merge(std::move(batch), entry, requests);
   }
   return entry;
@@ -82,13 +82,13 @@ void GatewayIntake::merge(InputBatch batch, JournalEntry& entry, RecentRequests&
   }
 }
 
-std::vector<TickPlan::Gateway> GatewayIntake::roll_call(EpochTick when, const RecentRequests& requests,
-                                                        bool has_new_workers) {
+std::vector<TickPlan::Gateway> GatewayIntake::list_gateways(EpochTick when, const RecentRequests& requests,
+                                                            bool has_new_workers) {
   std::erase_if(evicted_, [this](Member gateway) { return !membership_.contacts().contains(gateway); });
   std::set<Member> admitted;
   for (const auto& [member, contact] : membership_.contacts()) {
     if (contact.hello.is_worker || contact.hello.leaving || evicted_.contains(member) ||
-        guests_.size() == most_gateways || !guests_.try_emplace(member).second)
+        gateways_.size() == most_gateways || !gateways_.try_emplace(member).second)
       continue;
     spdlog::info("gateway {} is admitted at tick {}", name_of(member), when.tick);
     admitted.insert(member);
@@ -97,12 +97,12 @@ std::vector<TickPlan::Gateway> GatewayIntake::roll_call(EpochTick when, const Re
     membership_.messenger.send(member, Topic::requests, when, out.take());
   }
   std::vector<TickPlan::Gateway> presence;
-  for (auto& [gateway, guest] : guests_) {
+  for (auto& [gateway, state] : gateways_) {
     presence.push_back({gateway, admitted.contains(gateway)});
-    if (std::exchange(guest.roster_changed, false) || has_new_workers || !admitted.empty())
-      presence.back().roster = guest.roster;
+    if (std::exchange(state.roster_changed, false) || has_new_workers || !admitted.empty())
+      presence.back().roster = state.roster;
   }
-  context_.gauges.set("gateways", static_cast<double>(guests_.size()));
+  context_.gauges.set("gateways", static_cast<double>(gateways_.size()));
   return presence;
 }
 

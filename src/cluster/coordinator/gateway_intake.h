@@ -16,11 +16,11 @@ class GatewayIntake {
   // The gateways' inputs for this tick, less any command that has been applied already. It adds to the requests.
   JournalEntry collect(EpochTick when, RecentRequests& requests);
   // For the plan of the tick that was collected, once that is durable.
-  std::vector<TickPlan::Gateway> roll_call(EpochTick when, const RecentRequests& requests, bool has_new_workers);
+  std::vector<TickPlan::Gateway> list_gateways(EpochTick when, const RecentRequests& requests, bool has_new_workers);
 
  private:
-  struct Guest {
-    bool is_called = false;  // It has caught up.
+  struct GatewayState {
+    bool is_caught_up = false;
     bool roster_changed = false;
     Roster roster;
   };
@@ -32,7 +32,7 @@ class GatewayIntake {
   const RoleContext& context_;
   Membership& membership_;
   const Game& game_;
-  std::map<Member, Guest> guests_;
+  std::map<Member, GatewayState> gateways_;
   std::set<Member> evicted_;
 };
 

@@ -10,15 +10,15 @@ namespace {
 
 constexpr int renewals_per_timeout = 4;
 constexpr int timeouts_remembered = 10;
-constexpr Clock::Time longest_winding_up = std::chrono::seconds(60);
+constexpr Clock::Time shutdown_timeout = std::chrono::seconds(60);
 
-struct Claim {
+struct Lease {
   Member holder = 0;
   bool released = false;
 
-  static void describe(Describe<Claim>& claim) {
-    claim.field("holder", &Claim::holder);
-    claim.field("released", &Claim::released);
+  static void describe(Describe<Lease>& lease) {
+    lease.field("holder", &Lease::holder);
+    lease.field("released", &Lease::released);
   }
 };
 
@@ -36,7 +36,7 @@ Membership::Membership(const RoleContext& context)
       context_(context) {}
 
 bool Membership::write_lease(LogPosition after, bool released) {
-  const auto written = durable_log.append_after(logs::lease, pack(Claim{messenger.self(), released}), after);
+  const auto written = durable_log.append_after(logs::lease, pack(Lease{messenger.self(), released}), after);
   lease_at_ = written.value_or(0);
   renewal_due_at_ = context_.clock.now() + context_.timeout / renewals_per_timeout;
   context_.gauges.set("leading", written && !released ? 1 : 0);
@@ -54,7 +54,7 @@ bool Membership::take_lease() {
     // While the logs are out of reach, the holder cannot renew either.
     if (last.at != seen || context_.clock.now() - asked_at >= retry_pause * 5) seen_at = context_.clock.now();
     seen = last.at;
-    const bool is_free = !last.ok() || unpack<Claim>(last.bytes).released;
+    const bool is_free = !last.ok() || unpack<Lease>(last.bytes).released;
     if ((is_free || context_.clock.now() - seen_at >= context_.timeout) && write_lease(seen)) return true;
     for (const Clock::Time until = context_.clock.now() + heartbeat_period; context_.clock.now() < until;)
       listen(until - context_.clock.now());
@@ -85,10 +85,10 @@ void Membership::end_epoch() {
   messenger.send(Recipients::everyone, Topic::heartbeat, {epoch_}, pack(*heartbeat_));
 }
 
-void Membership::attend(Clock::Time longest_wait) {
+void Membership::poll(Clock::Time longest_wait) {
   if (context_.clock.now() >= renewal_due_at_ && !write_lease(lease_at_)) throw LeaseLost();
   listen(std::min(longest_wait, renewal_due_at_ - context_.clock.now()));
-  if (asked_to_stop_at_ && context_.clock.now() - *asked_to_stop_at_ > longest_winding_up) throw ShutdownTimedOut();
+  if (asked_to_stop_at_ && context_.clock.now() - *asked_to_stop_at_ > shutdown_timeout) throw ShutdownTimedOut();
 }
 
 uint64_t Membership::steps_of(const std::vector<Member>& workers) const {
@@ -111,14 +111,14 @@ void Membership::listen(Clock::Time longest_wait) {
   for (ClusterMessage& message : messenger.collect(std::min(longest_wait, heartbeat_due_at_ - now))) {
     if (!heartbeat_) continue;
     if (message.topic == Topic::hello) {
-      hear_hello(message);
+      handle_hello(message);
     } else if (message.when.epoch == epoch_) {
       messenger.keep(std::move(message));
     }
   }
 }
 
-void Membership::hear_hello(const ClusterMessage& message) {
+void Membership::handle_hello(const ClusterMessage& message) {
   auto hello = unpack<Hello>(message.body);
   if (heartbeat_ && std::ranges::count(hello.rules, heartbeat_->rules) == 0) {
     if (std::exchange(last_refused_, message.from) == message.from) return;

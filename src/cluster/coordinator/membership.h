@@ -39,7 +39,7 @@ class Membership {
   void trim_lease() { durable_log.drop_before(logs::lease, lease_at_); }
 
   // Keeps the lease and the heartbeat going, and the messages that arrive. Throws LeaseLost and ShutdownTimedOut.
-  void attend(Clock::Time longest_wait);
+  void poll(Clock::Time longest_wait);
   // Those that have heard of this epoch, and have its rules.
   const std::map<Member, Contact>& contacts() const { return contacts_; }
   // Rises while any of them gets on with something long.
@@ -51,7 +51,7 @@ class Membership {
  private:
   bool write_lease(LogPosition after, bool released = false);
   void listen(Clock::Time longest_wait);
-  void hear_hello(const ClusterMessage& message);
+  void handle_hello(const ClusterMessage& message);
 
   const RoleContext& context_;
   LogPosition lease_at_ = 0;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int space_zone_shift = 4;
 static_assert(farthest_sight + camera_leash <= int64_t{1} << (space_cell_shift + space_zone_shift));
-constexpr Tick seconds_lingered = 7;
+constexpr Tick linger_seconds = 7;
 
 RegionKey zone_of(const Game& game, const RegionKey& key) {
   if (!game.is_in_space(key)) return key;
@@ -47,9 +47,9 @@ void Coverage::count(const RegionKey& zone, int32_t change) {
   });
 }
 
-void Coverage::apply(const Announcement& announcement) {
-  for (const RegionKey& zone : announcement.entered) count(zone, 1);
-  for (const RegionKey& zone : announcement.left) count(zone, -1);
+void Coverage::apply(const CoverageChange& change) {
+  for (const RegionKey& zone : change.entered) count(zone, 1);
+  for (const RegionKey& zone : change.left) count(zone, -1);
 }
 
 Coverage::Shift Coverage::take_shift(const World& world) {
@@ -77,22 +77,23 @@ Coverage::Shift Coverage::take_shift(const World& world) {
   return shift;
 }
 
-void Announcer::keep(const RegionKey& zone, Tick now) {
+void CoverageTracker::keep(const RegionKey& zone, Tick now) {
   if (last_held_.insert_or_assign(zone, now).second) entered_.push_back(zone);
 }
 
-void Announcer::keep_region(const World& world, const RegionKey& key) {
+void CoverageTracker::keep_region(const World& world, const RegionKey& key) {
   keep(zone_of(world.game(), key), world.tick());
 }
 
-std::vector<RegionKey> Announcer::zones() const {
+std::vector<RegionKey> CoverageTracker::zones() const {
   std::vector<RegionKey> all;
   all.reserve(last_held_.size());
   for (const auto& entry : last_held_) all.push_back(entry.first);
   return all;
 }
 
-Announcement Announcer::announce(const World& world, std::span<const Player> players, bool from_nothing) {
+CoverageChange CoverageTracker::update_coverage(const World& world, std::span<const Player> players,
+                                                bool from_nothing) {
   const Game& game = world.game();
   const Tick now = world.tick();
   const Survey survey(world);
@@ -110,14 +111,14 @@ Announcement Announcer::announce(const World& world, std::span<const Player> pla
     });
   }
 
-  Announcement announcement = {.entered = std::exchange(entered_, {})};
-  const Tick linger = std::max(seconds_lingered * static_cast<Tick>(game.ticks_per_second),
+  CoverageChange change = {.entered = std::exchange(entered_, {})};
+  const Tick linger = std::max(linger_seconds * static_cast<Tick>(game.ticks_per_second),
                                Interest::ticks_kept + 4 * Interest::ticks_between_updates);
   std::erase_if(last_held_, [&](const auto& entry) {
-    if (entry.second + linger < now) announcement.left.push_back(entry.first);
+    if (entry.second + linger < now) change.left.push_back(entry.first);
     return entry.second + linger < now;
   });
-  return from_nothing ? Announcement{.entered = zones()} : announcement;
+  return from_nothing ? CoverageChange{.entered = zones()} : change;
 }
 
 }  // namespace myriad::cluster

@@ -1,5 +1,5 @@
 // The regions that a gateway steps for its viewers: those where its players have entities, and all that can be seen
-// from there. Each worker announces its own part, and every process works out the same whole.
+// from there. Each worker broadcasts its own part, and every process works out the same whole.
 #pragma once
 
 #include <map>
@@ -11,26 +11,26 @@
 namespace myriad::cluster {
 
 // In zones. A zone is one region; in space, where sight is long, it is a cube of many.
-struct Announcement {
+struct CoverageChange {
   Member gateway = 0;
   std::vector<RegionKey> entered;
   std::vector<RegionKey> left;
 
-  static void describe(Describe<Announcement>& announcement) {
-    announcement.field("gateway", &Announcement::gateway);
-    announcement.field("entered", &Announcement::entered);
-    announcement.field("left", &Announcement::left);
+  static void describe(Describe<CoverageChange>& change) {
+    change.field("gateway", &CoverageChange::gateway);
+    change.field("entered", &CoverageChange::entered);
+    change.field("left", &CoverageChange::left);
   }
 };
 
-// What a worker tells everyone once a tick is committed. When the workers change, announcements start from nothing.
+// What a worker tells everyone once a tick is committed. When the workers change, coverage changes start from nothing.
 struct Holdings {
   std::vector<uint8_t> scripted;  // For each player with a script, whether it has entities there.
-  std::vector<Announcement> announcements;
+  std::vector<CoverageChange> coverage_changes;
 
   static void describe(Describe<Holdings>& holdings) {
     holdings.field("scripted", &Holdings::scripted).range(0, 1);
-    holdings.field("announcements", &Holdings::announcements);
+    holdings.field("coverage_changes", &Holdings::coverage_changes);
   }
 };
 
@@ -42,7 +42,7 @@ class Coverage {
   bool borders_on(const RegionKey& key) const;
 
   void clear();
-  void apply(const Announcement& announcement);
+  void apply(const CoverageChange& change);
 
   struct Shift {
     std::vector<const Region*> gained;
@@ -59,13 +59,13 @@ class Coverage {
   std::map<RegionKey, bool> was_covered_;
 };
 
-// One worker's announcements for one gateway. A zone stays for longer than any viewer keeps a region it has left.
-class Announcer {
+// One worker's coverage changes for one gateway. A zone stays for longer than any viewer keeps a region it has left.
+class CoverageTracker {
  public:
   void keep(const RegionKey& zone, Tick now);
   void keep_region(const World& world, const RegionKey& key);
   std::vector<RegionKey> zones() const;
-  Announcement announce(const World& world, std::span<const Player> players, bool from_nothing);
+  CoverageChange update_coverage(const World& world, std::span<const Player> players, bool from_nothing);
 
  private:
   std::unordered_map<RegionKey, Tick, RegionKeyHash> last_held_;

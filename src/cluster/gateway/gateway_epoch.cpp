@@ -27,12 +27,12 @@ void GatewayEpoch::run(std::vector<AccountChange> unwritten) {
     const Clock::Time until_round =
         server_ ? server_->gateway().lobby().next_tick_at() - context_.clock.now() : heartbeat_period;
     connection_.listen(std::min(server_ ? role_.poll_period : heartbeat_period, until_round));
-    keep_up();
+    check_in_sync();
     if (server_) server_->attend({});
-    do answer_call();
-    while (follow());
-    if (staff_) staff_();
-    if (!server_ && context_.clock.now() - begun_at > 3 * context_.timeout) turn_callers_away();
+    do send_inputs();
+    while (apply_next_plan());
+    if (between_turns_) between_turns_();
+    if (!server_ && context_.clock.now() - begun_at > 3 * context_.timeout) reject_connections();
   }
 }
 
@@ -40,13 +40,13 @@ std::vector<AccountChange> GatewayEpoch::end(const std::string& reason) {
   connection_.hello.leaving = true;
   connection_.send_hello();
   if (server_) server_->gateway().close_all(reason);
-  staff_ = {};
+  between_turns_ = {};
   context_.gauges.set("serving", 0);
   return peers_ ? peers_->accounts().take_unwritten() : std::vector<AccountChange>();
 }
 
 // So that they try another gateway.
-void GatewayEpoch::turn_callers_away() {
+void GatewayEpoch::reject_connections() {
   for (const net::Event& event : role_.network.poll({})) {
     if (event.type == net::Event::Type::opened) role_.network.close(event.connection, "the world is out of reach");
   }
@@ -55,7 +55,7 @@ void GatewayEpoch::turn_callers_away() {
 bool GatewayEpoch::load_accounts() {
   DurableLog durable_log(context_.link, [this] {
     if (context_.asked_to_stop()) throw Interrupted();
-    turn_callers_away();
+    reject_connections();
     (void)connection_.messenger.collect(retry_pause);
   });
   try {
@@ -68,7 +68,7 @@ bool GatewayEpoch::load_accounts() {
 
 bool GatewayEpoch::intercept(const ClusterMessage& message) {
   if (message.topic == Topic::plan) {
-    if (message.when.epoch == connection_.epoch()) hear_plan(message);
+    if (message.when.epoch == connection_.epoch()) handle_plan(message);
     return true;
   }
   if (message.topic == Topic::samples) load_map_.receive(message);
@@ -76,7 +76,7 @@ bool GatewayEpoch::intercept(const ClusterMessage& message) {
   return message.when.epoch == 0;
 }
 
-void GatewayEpoch::hear_plan(const ClusterMessage& message) {
+void GatewayEpoch::handle_plan(const ClusterMessage& message) {
   auto plan = unpack<TickPlan>(message.body);
   const Tick tick = message.when.tick;
   if (std::ranges::count(plan.gateways, self(), &TickPlan::Gateway::member) != 0) {
@@ -89,12 +89,12 @@ void GatewayEpoch::hear_plan(const ClusterMessage& message) {
   }
 }
 
-void GatewayEpoch::keep_up() {
+void GatewayEpoch::check_in_sync() {
   if (epoch_ == 0) return;
   if (connection_.is_over(epoch_)) throw OutOfSync("its epoch is over");
   if (connection_.silence() > 3 * context_.timeout) throw OutOfSync("it hears no coordinator");
   if (replica_ && last_unlisted_ > replica_->world().tick()) throw OutOfSync("the coordinator has given up on it");
-  if (peers_->accounts().has_lost_track()) throw OutOfSync("it has missed changes to the accounts");
+  if (peers_->accounts().has_missed_entries()) throw OutOfSync("it has missed changes to the accounts");
   // Once a later plan has been sent, so has everything for the tick that it needs.
   const Tick needed = replica_ ? replica_->world().tick() + 1 : plans_.begin()->first;
   const bool overtaken = last_unlisted_ > needed || (!plans_.empty() && plans_.rbegin()->first > needed);
@@ -107,13 +107,13 @@ void GatewayEpoch::keep_up() {
   }
 }
 
-bool GatewayEpoch::follow() {
+bool GatewayEpoch::apply_next_plan() {
   if (plans_.empty()) return false;
   auto& [tick, next] = *plans_.begin();
   const EpochTick when = {epoch_, tick};
   const bool is_next = replica_ ? tick == replica_->world().tick() + 1
                                 : std::ranges::find(next.gateways, self(), &TickPlan::Gateway::member)->is_new;
-  if (!is_next || !GatewayReplica::has_come(connection_.messenger, when, next, !replica_)) return false;
+  if (!is_next || !GatewayReplica::has_arrived(connection_.messenger, when, next, !replica_)) return false;
   TickPlan plan = std::move(next);
   plans_.erase(plans_.begin());
   roster_.apply(plan);
@@ -171,12 +171,13 @@ void GatewayEpoch::open_server() {
   Journal& journal = *this;
   server_ = std::make_unique<Server>(replica_->world(), role_.network, context_.clock, journal, role_.metrics, options);
   last_answered_ = replica_->world().tick();
-  if (role_.staff) staff_ = role_.staff(*server_, [this] { return load_map_.poll(connection_.messenger); });
+  if (role_.on_server)
+    between_turns_ = role_.on_server(*server_, [this] { return load_map_.poll(connection_.messenger); });
   context_.gauges.set("serving", 1);
   spdlog::info("gateway {} serves from tick {}", name_of(self()), last_answered_);
 }
 
-void GatewayEpoch::answer_call() {
+void GatewayEpoch::send_inputs() {
   if (!replica_) return;
   const World& world = replica_->world();
   const EpochTick when = {epoch_, std::max(last_answered_, world.tick()) + 1};

@@ -33,13 +33,13 @@ class GatewayEpoch : private NoJournal {
   // False if asked to stop first.
   bool load_accounts();
   bool intercept(const ClusterMessage& message);
-  void hear_plan(const ClusterMessage& message);
-  void keep_up();
-  bool follow();
+  void handle_plan(const ClusterMessage& message);
+  void check_in_sync();
+  bool apply_next_plan();
   void run_tick(TickPlan plan);
-  void answer_call();
+  void send_inputs();
   void open_server();
-  void turn_callers_away();
+  void reject_connections();
 
   const RoleContext& context_;
   const GatewayRole& role_;
@@ -54,7 +54,7 @@ class GatewayEpoch : private NoJournal {
   RecentRequests requests_;
   std::unique_ptr<GatewayReplica> replica_;
   std::unique_ptr<Server> server_;
-  std::function<void()> staff_;
+  std::function<void()> between_turns_;
   std::deque<SealedTick> sealed_;
   Tick last_answered_ = 0;
 };

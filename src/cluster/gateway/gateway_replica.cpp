@@ -6,7 +6,7 @@
 
 namespace myriad::cluster {
 
-bool GatewayReplica::has_come(const Messenger& messenger, EpochTick when, const TickPlan& plan, bool joining) {
+bool GatewayReplica::has_arrived(const Messenger& messenger, EpochTick when, const TickPlan& plan, bool joining) {
   const auto all_sent = [&](Topic topic, const std::vector<Member>& workers) {
     return std::ranges::all_of(workers, [&](Member worker) { return messenger.has(topic, when, worker); });
   };
@@ -33,10 +33,10 @@ void GatewayReplica::prepare(EpochTick when, TickPlan plan) {
   plan_ = std::move(plan);
   updates_.clear();
   for (const Member worker : plan_.all_workers()) updates_[worker] = unpack<FeedUpdate>(take(Topic::feed, worker));
-  announcements_.clear();
+  coverage_changes_.clear();
   for (const Member worker : plan_.workers_after()) {
-    for (Announcement& announcement : unpack<Holdings>(take(Topic::holdings, worker)).announcements) {
-      if (announcement.gateway == messenger_.self()) announcements_.push_back(std::move(announcement));
+    for (CoverageChange& change : unpack<Holdings>(take(Topic::holdings, worker)).coverage_changes) {
+      if (change.gateway == messenger_.self()) coverage_changes_.push_back(std::move(change));
     }
   }
 }
@@ -70,8 +70,8 @@ void GatewayReplica::complete(StepOutput& produced) {
 
 void GatewayReplica::committed() {
   if (plan_.changes_workers()) coverage_.clear();
-  for (const Announcement& announcement : announcements_) coverage_.apply(announcement);
-  drop_what_is_stale();
+  for (const CoverageChange& change : coverage_changes_) coverage_.apply(change);
+  drop_stale_regions();
   for (const Member worker : plan_.workers_after()) {
     FeedUpdate& update = updates_[worker];
     WorldPartReader in(game_, now_.tick, std::move(update.state));
@@ -90,7 +90,7 @@ void GatewayReplica::committed() {
   }
 }
 
-void GatewayReplica::drop_what_is_stale() {
+void GatewayReplica::drop_stale_regions() {
   const Coverage::Shift shift = coverage_.take_shift(*world_);
   std::vector<RegionKey> stale;
   for (const auto* regions : {&shift.gained, &shift.beside_or_lost}) {

@@ -12,7 +12,7 @@ namespace myriad::cluster {
 class GatewayReplica : private Peers {
  public:
   // Whether all that a tick needs has arrived.
-  static bool has_come(const Messenger& messenger, EpochTick when, const TickPlan& plan, bool joining);
+  static bool has_arrived(const Messenger& messenger, EpochTick when, const TickPlan& plan, bool joining);
 
   // As the tick that admitted the gateway left the world.
   GatewayReplica(const Game& game, Messenger& messenger, EpochTick when, TickPlan plan, Parallel& parallel);
@@ -32,7 +32,7 @@ class GatewayReplica : private Peers {
   void committed() override;
 
   std::string take(Topic topic, Member from);
-  void drop_what_is_stale();
+  void drop_stale_regions();
   void check(BitReader& in);
 
   const Game& game_;
@@ -40,7 +40,7 @@ class GatewayReplica : private Peers {
   EpochTick now_;
   TickPlan plan_;
   std::map<Member, FeedUpdate> updates_;
-  std::vector<Announcement> announcements_;
+  std::vector<CoverageChange> coverage_changes_;
   Coverage coverage_;
   std::unique_ptr<World> world_;
   std::string fault_;

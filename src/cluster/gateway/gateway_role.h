@@ -17,7 +17,7 @@ struct GatewayRole {
   GatewayOptions options;
   // Called for each new server, with a way to map the whole world. What it returns is called between the server's
   // turns, and dropped before the server is.
-  std::function<std::function<void()>(Server&, std::function<std::vector<RegionLoad>()>)> staff;
+  std::function<std::function<void()>(Server&, std::function<std::vector<RegionLoad>()>)> on_server;
   // The longest that a player's message waits to be read.
   Clock::Time poll_period = std::chrono::milliseconds(4);
 };

@@ -36,7 +36,7 @@ void PeerGateways::relay(const protocol::Chat& chat) {
 }
 
 void PeerGateways::receive(const ClusterMessage& message, Gateway* gateway) {
-  if (message.topic == Topic::accounts) accounts_.hear_of_news();
+  if (message.topic == Topic::accounts) accounts_.schedule_refresh();
   if (gateway == nullptr) return;
   if (message.topic == Topic::chat) {
     BitReader in(message.body);

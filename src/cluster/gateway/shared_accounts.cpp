@@ -25,7 +25,7 @@ SharedAccounts::SharedAccounts(const RoleContext& context, AccountState state, M
       is_connected_elsewhere_(std::move(is_connected_elsewhere)) {}
 
 bool SharedAccounts::attempt(const std::function<void()>& work) {
-  if (has_lost_track_ || context_.clock.now() < next_attempt_at_) return false;
+  if (has_missed_entries_ || context_.clock.now() < next_attempt_at_) return false;
   try {
     work();
     is_cut_off_ = false;
@@ -33,11 +33,11 @@ bool SharedAccounts::attempt(const std::function<void()>& work) {
     is_cut_off_ = true;
     next_attempt_at_ = context_.clock.now() + time_between_attempts;
   }
-  return !is_cut_off_ && !has_lost_track_;
+  return !is_cut_off_ && !has_missed_entries_;
 }
 
 // What waits to be written here was made without knowing of theirs, and must not undo it.
-void SharedAccounts::give_way_to(const AccountChange& theirs) {
+void SharedAccounts::merge_pending_with(const AccountChange& theirs) {
   const auto* changed = std::get_if<Account>(&theirs);
   const auto* erased = std::get_if<AccountErased>(&theirs);
   const auto* revoked = std::get_if<TokenErased>(&theirs);
@@ -64,8 +64,9 @@ void SharedAccounts::give_way_to(const AccountChange& theirs) {
   }
 }
 
-void SharedAccounts::take_in(const AccountEntry& entry, LogPosition at) {
-  if (entry.author != self_) std::ranges::for_each(entry.changes, [this](const auto& change) { give_way_to(change); });
+void SharedAccounts::apply_entry(const AccountEntry& entry, LogPosition at) {
+  if (entry.author != self_)
+    std::ranges::for_each(entry.changes, [this](const auto& change) { merge_pending_with(change); });
   state_.apply(entry, at);
   for (const AccountChange& change : entry.changes) {
     // Its own come back too, since an earlier one of another's may have overwritten them.
@@ -79,12 +80,12 @@ void SharedAccounts::take_in(const AccountEntry& entry, LogPosition at) {
 
 bool SharedAccounts::refresh() {
   return attempt([this] {
-    while (!has_lost_track_) {
+    while (!has_missed_entries_) {
       const LogResult next = durable_log_.first_after(logs::account_changes, state_.position());
       if (!next.ok()) break;
       const AccountEntry entry = AccountEntry::read(next.bytes);
-      has_lost_track_ = entry.serial != state_.serial() + 1;
-      if (!has_lost_track_) take_in(entry, next.at);
+      has_missed_entries_ = entry.serial != state_.serial() + 1;
+      if (!has_missed_entries_) apply_entry(entry, next.at);
     }
     refresh_due_at_ = context_.clock.now() + time_between_refreshes;
   });
@@ -95,7 +96,7 @@ bool SharedAccounts::claim(const std::vector<AccountChange>& changes) {
   std::optional<LogPosition> written;
   attempt([&] { written = durable_log_.append_after(logs::account_changes, entry.write(), state_.position()); });
   if (!written) return false;
-  take_in(entry, *written);
+  apply_entry(entry, *written);
   announce_();
   if (state_.is_due_for_saving()) attempt([this] { state_.save(durable_log_); });
   return true;

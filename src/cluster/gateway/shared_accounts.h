@@ -13,9 +13,9 @@ class SharedAccounts : public AccountStore {
                  std::function<bool(Player)> is_connected_elsewhere);
 
   // Another gateway has announced something.
-  void hear_of_news() { refresh_due_at_ = {}; }
+  void schedule_refresh() { refresh_due_at_ = {}; }
   // It has been cut off for so long that it must be made anew.
-  bool has_lost_track() const { return has_lost_track_; }
+  bool has_missed_entries() const { return has_missed_entries_; }
 
   std::vector<AccountChange> take_unwritten() { return std::exchange(unwritten_, {}); }
 
@@ -33,8 +33,8 @@ class SharedAccounts : public AccountStore {
  private:
   // False if the logs cannot be reached, or could not a moment ago.
   bool attempt(const std::function<void()>& work);
-  void give_way_to(const AccountChange& theirs);
-  void take_in(const AccountEntry& entry, LogPosition at);
+  void merge_pending_with(const AccountChange& theirs);
+  void apply_entry(const AccountEntry& entry, LogPosition at);
 
   const RoleContext& context_;
   DurableLog durable_log_;
@@ -49,7 +49,7 @@ class SharedAccounts : public AccountStore {
   Clock::Time refresh_due_at_{};
   Clock::Time next_attempt_at_{};
   bool is_cut_off_ = false;
-  bool has_lost_track_ = false;
+  bool has_missed_entries_ = false;
 };
 
 }  // namespace myriad::cluster

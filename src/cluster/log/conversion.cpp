@@ -108,7 +108,8 @@ void copy_logs(DurableLog& from, DurableLog& to, const std::function<void()>& af
   expect_no_world(to);
   const ManifestEntry original = ManifestEntry::read(from.last(logs::manifests).bytes);
   const AccountState accounts = AccountState::load(from);
-  to.append(logs::account_snapshots, AccountEntry{.changes = changes_making(accounts.records()), .format = accounts.format()}.write());
+  to.append(logs::account_snapshots,
+            AccountEntry{.changes = changes_making(accounts.records()), .format = accounts.format()}.write());
   if (const auto build = read_build(from, original.rules, after_each_entry))
     keep_build(to, original.rules, *build, after_each_entry);
   ManifestEntry copy = original;

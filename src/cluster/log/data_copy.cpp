@@ -50,7 +50,7 @@ void write_files(const std::filesystem::path& data, WholeWorld whole, std::span<
 }
 
 WholeWorld read_logs(Link& link, std::span<const Game* const> games, const CopyOptions& options) {
-  DurableLog durable_log = impatient_log(link);
+  DurableLog durable_log = log_with_retry_limit(link);
   for (int readings = 1;; ++readings) {
     try {
       if (options.tick) return gather_world_at(durable_log, games, *options.tick, *options.parallel);
@@ -82,7 +82,7 @@ Copied copy_to_cluster(const std::filesystem::path& data, const NatsOptions& nat
                        const CopyOptions& options) {
   const WholeWorld whole = read_files(data, games, options);
   const std::unique_ptr<Link> link = connect_to_nats(nats);
-  DurableLog durable_log = impatient_log(*link);
+  DurableLog durable_log = log_with_retry_limit(*link);
   install_world(durable_log, whole);
   return figures_of(whole);
 }

@@ -24,7 +24,7 @@ LoadedWorld read_handed_checkpoint(std::string_view checkpoint, const Game& game
 
 // For a coordinator that has just taken the lease. No entry is journaled under new rules before there is a checkpoint
 // under them, and a build that has them. Throws a Refusal, having changed nothing.
-void bring_under_own_rules(Membership& membership, std::span<const Game* const> games,
-                           const CoordinatorOptions& options);
+void upgrade_and_keep_build(Membership& membership, std::span<const Game* const> games,
+                            const CoordinatorOptions& options);
 
 }  // namespace myriad::cluster

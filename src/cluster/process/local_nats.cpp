@@ -48,12 +48,12 @@ void LocalNats::restart() {
   process_.reset();
   const std::filesystem::path& folder = folder_.path();
   std::filesystem::remove(folder / "log");
-  std::vector<std::string> words = {
+  std::vector<std::string> arguments = {
       nats_program(), "-c", folder / "nats.conf", "-a", "127.0.0.1", "-p", port_, "-js", "-sd",
       store_,         "-l", folder / "log"};
   // NATS takes no lock, and that of a cluster which was killed may still be writing.
-  if (is_kept_) words.insert(words.begin(), {"flock", "--no-fork", store_ / "server.lock"});
-  process_ = std::make_unique<Process>(std::move(words), Process::Capture::nothing, Process::Group::own);
+  if (is_kept_) arguments.insert(arguments.begin(), {"flock", "--no-fork", store_ / "server.lock"});
+  process_ = std::make_unique<Process>(std::move(arguments), Process::Capture::nothing, Process::Group::own);
   const std::regex listening(R"(client connections on 127\.0\.0\.1:(\d+))");
   for (const auto until = std::chrono::steady_clock::now() + longest_start;;) {
     const bool failed = process_->has_ended() || std::chrono::steady_clock::now() > until;

@@ -32,11 +32,11 @@ int64_t threads_for_each(int64_t workers) {
 LocalOutcome run_locally(LocalRun run, std::span<const Game* const> games) {
   LocalNats nats;
   std::list<Process> workers;
-  Clock::Time next_look_at{};
+  Clock::Time next_poll_at{};
   RoleEnvironment environment(nats.options(), games, [&] {
     const Clock::Time now = SteadyClock().now();
-    if (now < next_look_at) return false;
-    next_look_at = now + heartbeat_period;
+    if (now < next_poll_at) return false;
+    next_poll_at = now + heartbeat_period;
     if (nats.process().has_ended() || std::ranges::any_of(workers, &Process::has_ended))
       throw Refusal("a worker or nats-server ended in the middle of the run");
     return false;
@@ -44,9 +44,9 @@ LocalOutcome run_locally(LocalRun run, std::span<const Game* const> games) {
   // A death is noticed above, so a slow tick need never be taken for one.
   environment.context.timeout = std::chrono::minutes(10);
 
-  std::vector<std::string> words = nats.flags();
-  words.insert(words.begin(), {run.program, "worker", "--quiet", "--threads", std::to_string(run.threads)});
-  while (workers.size() < run.options.first_workers) workers.emplace_back(words, Process::Capture::nothing);
+  std::vector<std::string> arguments = nats.flags();
+  arguments.insert(arguments.begin(), {run.program, "worker", "--quiet", "--threads", std::to_string(run.threads)});
+  while (workers.size() < run.options.first_workers) workers.emplace_back(arguments, Process::Capture::nothing);
 
   LocalOutcome outcome;
   run.options.on_tick = [&outcome, also = run.options.on_tick](const TickReport& report) {
@@ -65,7 +65,7 @@ LocalOutcome run_locally(LocalRun run, std::span<const Game* const> games) {
   for (const Process& worker : workers) outcome.peak_megabytes += peak_megabytes_of(worker);
   end_workers();
   if (!run.wants_world) return outcome;
-  DurableLog durable_log = impatient_log(*environment.link);
+  DurableLog durable_log = log_with_retry_limit(*environment.link);
   outcome.world = gather_world(durable_log, games, Start::last_checkpoint, Parallel::serial()).world;
   return outcome;
 }

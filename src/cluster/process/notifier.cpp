@@ -17,7 +17,7 @@ namespace myriad::cluster {
 namespace {
 
 constexpr const char* notify_variable = "NOTIFY_SOCKET";
-constexpr Clock::Time time_between_promises = std::chrono::milliseconds(250);
+constexpr Clock::Time watchdog_period = std::chrono::milliseconds(250);
 
 // A leading "@" stands for the abstract namespace.
 struct LocalAddress {
@@ -53,15 +53,15 @@ void Notifier::send(const std::string& lines) const {
 
 void Notifier::ready(const std::string& status) const { send("READY=1\nSTATUS=" + status); }
 
-void Notifier::promise(Clock::Time longest_silence) {
+void Notifier::ping_watchdog(Clock::Time watchdog_timeout) {
   const Clock::Time now = SteadyClock().now();
-  if (now < next_at_ && longest_silence == promised_) return;
-  next_at_ = now + time_between_promises;
-  promised_ = longest_silence;
-  send(fmt::format("WATCHDOG=1\nWATCHDOG_USEC={}", longest_silence.count()));
+  if (now < next_at_ && watchdog_timeout == timeout_) return;
+  next_at_ = now + watchdog_period;
+  timeout_ = watchdog_timeout;
+  send(fmt::format("WATCHDOG=1\nWATCHDOG_USEC={}", watchdog_timeout.count()));
 }
 
-NotificationBox::NotificationBox() : socket_(datagram_socket()) {
+NotificationSocket::NotificationSocket() : socket_(datagram_socket()) {
   const std::string path = "@myriad-" + random_secret(12);
   const LocalAddress own(path);
   const int on = 1;
@@ -70,9 +70,9 @@ NotificationBox::NotificationBox() : socket_(datagram_socket()) {
   setenv(notify_variable, path.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet.
 }
 
-NotificationBox::~NotificationBox() { close(socket_); }
+NotificationSocket::~NotificationSocket() { close(socket_); }
 
-std::optional<Notification> NotificationBox::receive(Clock::Time longest_wait) const {
+std::optional<Notification> NotificationSocket::receive(Clock::Time longest_wait) const {
   pollfd wanted = {.fd = socket_, .events = POLLIN};
   poll(&wanted, 1, static_cast<int>(longest_wait.count() / 1000));
   std::array<char, 1024> text{};
@@ -89,7 +89,7 @@ std::optional<Notification> NotificationBox::receive(Clock::Time longest_wait) c
   std::istringstream lines(std::string(text.data(), static_cast<size_t>(size)));
   for (std::string name, value; std::getline(lines, name, '=') && std::getline(lines, value);) {
     if (name == "STATUS") notification.status = value;
-    if (name == "WATCHDOG_USEC") notification.longest_silence = Clock::Time(std::strtoll(value.c_str(), nullptr, 10));
+    if (name == "WATCHDOG_USEC") notification.watchdog_timeout = Clock::Time(std::strtoll(value.c_str(), nullptr, 10));
   }
   return notification;
 }

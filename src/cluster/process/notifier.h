@@ -21,30 +21,30 @@ class Notifier {
 
   void ready(const std::string& status) const;
   // Call often. If the next call does not come in that time, the process has hung.
-  void promise(Clock::Time longest_silence);
+  void ping_watchdog(Clock::Time watchdog_timeout);
 
  private:
   void send(const std::string& lines) const;
 
   std::string path_;
   int socket_ = -1;
-  Clock::Time promised_{};
+  Clock::Time timeout_{};
   Clock::Time next_at_{};
 };
 
 struct Notification {
   pid_t sender = 0;
   std::optional<std::string> status;
-  std::optional<Clock::Time> longest_silence;
+  std::optional<Clock::Time> watchdog_timeout;
 };
 
 // Sets NOTIFY_SOCKET, so make it before any thread. Throws a Refusal.
-class NotificationBox {
+class NotificationSocket {
  public:
-  NotificationBox();
-  NotificationBox(const NotificationBox&) = delete;
-  NotificationBox& operator=(const NotificationBox&) = delete;
-  ~NotificationBox();
+  NotificationSocket();
+  NotificationSocket(const NotificationSocket&) = delete;
+  NotificationSocket& operator=(const NotificationSocket&) = delete;
+  ~NotificationSocket();
 
   std::optional<Notification> receive(Clock::Time longest_wait) const;
 

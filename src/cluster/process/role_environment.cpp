@@ -17,7 +17,7 @@ RoleEnvironment::RoleEnvironment(const NatsOptions& nats, std::span<const Game* 
                                            [] { return std::max<Member>(std::random_device()(), 1); },
                                            std::move(asked_to_stop)} {}
 
-DurableLog impatient_log(Link& link) {
+DurableLog log_with_retry_limit(Link& link) {
   constexpr int most_pauses = 100;
   return {link, [pauses = 0]() mutable {
             if (++pauses > most_pauses) throw Refusal("NATS has stopped answering");

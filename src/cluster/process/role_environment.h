@@ -18,7 +18,7 @@ struct RoleEnvironment {
 };
 
 // For a command that is no role. It throws a Refusal once NATS has failed it too often.
-DurableLog impatient_log(Link& link);
+DurableLog log_with_retry_limit(Link& link);
 
 // The processor time that this process has used.
 Clock::Time processor_time();

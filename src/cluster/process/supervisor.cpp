@@ -8,7 +8,7 @@ namespace myriad::cluster {
 namespace {
 
 constexpr int refused = 2;
-constexpr Clock::Time time_between_looks = std::chrono::milliseconds(50);
+constexpr Clock::Time poll_period = std::chrono::milliseconds(50);
 constexpr Clock::Time time_between_starts = std::chrono::seconds(2);
 constexpr Clock::Time time_for_a_checkpoint = std::chrono::seconds(70);
 
@@ -34,34 +34,34 @@ void Supervisor::stop(const std::function<bool(const Child&)>& is_chosen) {
   tell(SIGCONT);
   for (const Clock::Time until = SteadyClock().now() + time_for_a_checkpoint;
        std::ranges::any_of(children_, is_running) && SteadyClock().now() < until;)
-    (void)box_.receive(time_between_looks / 5);
+    (void)notifications_.receive(poll_period / 5);
   tell(SIGKILL);
 }
 
 void Supervisor::add(const std::string& role, const std::vector<std::string>& flags) {
-  std::vector<std::string> words = nats_.flags();
-  words.insert(words.begin(), {this_program(), role});
-  words.insert(words.end(), flags.begin(), flags.end());
-  children_.push_back({std::move(words)});
+  std::vector<std::string> arguments = nats_.flags();
+  arguments.insert(arguments.begin(), {this_program(), role});
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  children_.push_back({std::move(arguments)});
 }
 
-void Supervisor::attend() {
-  for (auto heard = box_.receive(time_between_looks); heard; heard = box_.receive({})) {
+void Supervisor::poll() {
+  for (auto heard = notifications_.receive(poll_period); heard; heard = notifications_.receive({})) {
     for (Child& child : children_) {
       if (!child.process || child.process->id() != heard->sender) continue;
       if (heard->status) child.status = *heard->status;
-      if (heard->longest_silence) child.hung_at = SteadyClock().now() + *heard->longest_silence;
+      if (heard->watchdog_timeout) child.hung_at = SteadyClock().now() + *heard->watchdog_timeout;
     }
   }
   if (nats_.process().has_ended()) {
     spdlog::error("nats-server has ended; starting it again");
     nats_.restart();
   }
-  for (Child& child : children_) tend(child);
+  for (Child& child : children_) supervise(child);
   is_ready_ = is_ready_ || std::ranges::none_of(children_, &std::string::empty, &Child::status);
 }
 
-void Supervisor::tend(Child& child) const {
+void Supervisor::supervise(Child& child) const {
   const Clock::Time now = SteadyClock().now();
   if (child.process && child.process->has_ended()) {
     const int code = child.process->wait();
@@ -70,7 +70,7 @@ void Supervisor::tend(Child& child) const {
     child.process.reset();
   }
   if (!child.process && now >= child.start_at) {
-    child.process = std::make_unique<Process>(child.words, Process::Capture::nothing, Process::Group::own);
+    child.process = std::make_unique<Process>(child.arguments, Process::Capture::nothing, Process::Group::own);
     child.start_at = now + time_between_starts;
     child.hung_at.reset();
     spdlog::info("started a {}, process {}", child.role(), child.process->id());

@@ -12,13 +12,13 @@ namespace myriad::cluster {
 class Supervisor {
  public:
   struct Child {
-    std::vector<std::string> words;  // The second is its role.
+    std::vector<std::string> arguments;  // The second is its role.
     std::unique_ptr<Process> process = {};
     std::string status = {};  // Empty until it is ready.
     Clock::Time start_at{};
     std::optional<Clock::Time> hung_at = {};
 
-    const std::string& role() const { return words[1]; }
+    const std::string& role() const { return arguments[1]; }
   };
 
   explicit Supervisor(const std::filesystem::path& store) : nats_(store) {}
@@ -31,14 +31,14 @@ class Supervisor {
   void add(const std::string& role, const std::vector<std::string>& flags);
   std::list<Child>& children() { return children_; }
   // Takes a moment. Throws a Refusal if a role has refused to run before the cluster was ready.
-  void attend();
+  void poll();
   bool is_ready() const { return is_ready_; }
 
  private:
-  void tend(Child& child) const;
+  void supervise(Child& child) const;
   void stop(const std::function<bool(const Child&)>& is_chosen);
 
-  NotificationBox box_;
+  NotificationSocket notifications_;
   LocalNats nats_;
   std::list<Child> children_;
   bool is_ready_ = false;

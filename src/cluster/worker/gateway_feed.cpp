@@ -36,15 +36,15 @@ void GatewayFeed::note_every_service(const World& world) {
   }
 }
 
-Announcement GatewayFeed::announce(const World& world, const Roster& roster, bool from_nothing) {
+CoverageChange GatewayFeed::update_coverage(const World& world, const Roster& roster, bool from_nothing) {
   const Survey survey(world);
   for (const Id id : roster.watched_entities) {
-    if (const Region* home = survey.home_of(id)) announcer.keep_region(world, home->key);
+    if (const Region* home = survey.home_of(id)) tracker.keep_region(world, home->key);
   }
   for (const RegionKey& key : roster.watched_regions) {
-    if (survey.region(key) != nullptr) announcer.keep_region(world, key);
+    if (survey.region(key) != nullptr) tracker.keep_region(world, key);
   }
-  return announcer.announce(world, served_by(roster), from_nothing);
+  return tracker.update_coverage(world, served_by(roster), from_nothing);
 }
 
 void GatewayFeed::note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,

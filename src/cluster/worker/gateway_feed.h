@@ -17,13 +17,14 @@ class GatewayFeed {
   void note_step(const World& world, const Roster& roster);
   void note_service(Id id) { stale_services_.insert(id); }
   void note_every_service(const World& world);
-  Announcement announce(const World& world, const Roster& roster, bool from_nothing);
-  // Once everyone's announcements are in the coverage. After a change of layout, the gateway drops every border copy.
+  CoverageChange update_coverage(const World& world, const Roster& roster, bool from_nothing);
+  // Once everyone's coverage changes are in the coverage. After a change of layout, the gateway drops every border
+  // copy.
   void note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
                   bool layout_changed);
   std::string take_update() { return pack(std::exchange(update_, {})); }
 
-  Announcer announcer;
+  CoverageTracker tracker;
   Coverage coverage;
 
  private:

@@ -22,14 +22,14 @@ void GatewayPublisher::add_feeds(const World& world) {
   }
 }
 
-std::vector<Announcement> GatewayPublisher::announce(const World& world, bool from_nothing) {
-  std::vector<Announcement> announcements;
+std::vector<CoverageChange> GatewayPublisher::update_coverage(const World& world, bool from_nothing) {
+  std::vector<CoverageChange> coverage_changes;
   for (auto& [gateway, feed] : feeds_) {
-    announcements.push_back(feed.announce(world, presence_.gateways().at(gateway), from_nothing));
-    announcements.back().gateway = gateway;
+    coverage_changes.push_back(feed.update_coverage(world, presence_.gateways().at(gateway), from_nothing));
+    coverage_changes.back().gateway = gateway;
     if (from_nothing) feed.coverage.clear();
   }
-  return announcements;
+  return coverage_changes;
 }
 
 void GatewayPublisher::note_state(const World& world, std::span<const Region* const> changed, bool layout_changed) {
@@ -42,15 +42,15 @@ void GatewayPublisher::send(WorkerLink& link, Tick tick) {
     link.traffic.feed_bytes += link.send_now(gateway, Topic::feed, tick, feed.take_update());
 }
 
-std::vector<Announcement> GatewayPublisher::zones() const {
-  std::vector<Announcement> all;
+std::vector<CoverageChange> GatewayPublisher::zones() const {
+  std::vector<CoverageChange> all;
   all.reserve(feeds_.size());
-  for (const auto& [gateway, feed] : feeds_) all.push_back({gateway, feed.announcer.zones()});
+  for (const auto& [gateway, feed] : feeds_) all.push_back({gateway, feed.tracker.zones()});
   return all;
 }
 
-void GatewayPublisher::keep_zones(const Announcement& zones, Tick now) {
-  for (const RegionKey& zone : zones.entered) feeds_.at(zones.gateway).announcer.keep(zone, now);
+void GatewayPublisher::keep_zones(const CoverageChange& zones, Tick now) {
+  for (const RegionKey& zone : zones.entered) feeds_.at(zones.gateway).tracker.keep(zone, now);
 }
 
 }  // namespace myriad::cluster

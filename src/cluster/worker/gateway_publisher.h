@@ -24,15 +24,15 @@ class GatewayPublisher {
   void note_service(Id id);
   // Starts a feed for each gateway that has joined.
   void add_feeds(const World& world);
-  std::vector<Announcement> announce(const World& world, bool from_nothing);
+  std::vector<CoverageChange> update_coverage(const World& world, bool from_nothing);
   // Every worker's, this one's included.
-  void apply(const Announcement& announcement) { feeds_.at(announcement.gateway).coverage.apply(announcement); }
+  void apply(const CoverageChange& change) { feeds_.at(change.gateway).coverage.apply(change); }
   void note_state(const World& world, std::span<const Region* const> changed, bool layout_changed);
   void send(WorkerLink& link, Tick tick);
 
   // The zones that are announced, for a worker that leaves to pass on to one that stays.
-  std::vector<Announcement> zones() const;
-  void keep_zones(const Announcement& zones, Tick now);
+  std::vector<CoverageChange> zones() const;
+  void keep_zones(const CoverageChange& zones, Tick now);
 
  private:
   Presence presence_;

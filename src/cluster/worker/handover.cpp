@@ -12,7 +12,7 @@ namespace {
 // What a worker that leaves for good passes to the first of those that stay.
 struct FinalHandover {
   uint64_t deaths = 0;
-  std::vector<Announcement> zones;
+  std::vector<CoverageChange> zones;
 
   static void describe(Describe<FinalHandover>& handover) {
     handover.field("deaths", &FinalHandover::deaths);
@@ -73,7 +73,7 @@ void receive_handover(World& world, std::span<const Member> workers, GatewayPubl
     const auto inherited = get<FinalHandover>(in.bits);
     finish(in.bits);
     if (inherited.deaths != 0) world.restore(world.globals(), world.deaths() + inherited.deaths);
-    for (const Announcement& zones : inherited.zones) gateways.keep_zones(zones, world.tick());
+    for (const CoverageChange& zones : inherited.zones) gateways.keep_zones(zones, world.tick());
   }
 }
 

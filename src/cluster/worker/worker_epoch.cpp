@@ -196,14 +196,14 @@ std::map<Member, Holdings> WorkerEpoch::exchange_holdings(std::span<const Player
   std::map<Member, Holdings> all;
   Holdings& own = all[link_.self()];
   for (const Player player : scripted) own.scripted.push_back(!world_->regions().held_by(player).empty());
-  own.announcements = gateways_.announce(*world_, plan_.changes_workers());
+  own.coverage_changes = gateways_.update_coverage(*world_, plan_.changes_workers());
   link_.send_now(Recipients::everyone, Topic::holdings, now_.tick, pack(own));
   for (const Member worker : partition_->map().partitions) {
     if (worker != link_.self()) all[worker] = unpack<Holdings>(link_.await(Topic::holdings, now_.tick, worker));
   }
   for (const auto& entry : all) {
     if (entry.second.scripted.size() != scripted.size()) throw CorruptData("the workers disagree on who has a script");
-    for (const Announcement& announcement : entry.second.announcements) gateways_.apply(announcement);
+    for (const CoverageChange& change : entry.second.coverage_changes) gateways_.apply(change);
   }
   return all;
 }
