@@ -248,8 +248,14 @@ describe("upgrades", { concurrency: 3 }, () => {
     const flags = (data) => ["cluster", "--workers", 1, "--coordinators", 1, "--data", data];
     const data = scratchFolder();
     const old = await start(t, first, ...flags(data));
-    await deposit(old, [50]);
+    await deposit(old, [30]);
     await old.stop();
+    // The copy that a refused upgrade makes is out of date once the old build has run again.
+    await refusalOf(t, third, ...flags(data), "--port", 0);
+    const resumed = await start(t, first, ...flags(data));
+    await deposit(resumed, [20], false);
+    await resumed.stop();
+    assert.doesNotMatch(resumed.log, /as it was is kept/);
     const lossy = await start(t, third, ...flags(data), "--accept-loss");
     const [, copy] = await lossy.said(/as it was is kept in (\S+)/);
     assert.equal(await heldBy(await deposit(lossy, [], false)), 10);

@@ -22,11 +22,12 @@ namespace {
 
 // What is left of a world's longest name once the date is added.
 constexpr size_t longest_name_in_backup = 40;
+constexpr std::string_view backup_marker_prefix = "copied-for-";
 
 std::filesystem::path backup_marker(const std::filesystem::path& data, const Games& games) {
   uint64_t rules = 0;
   for (const Game* game : games) rules = hash_of(rules, protocol::rules_hash(*game));
-  return data / nats_folder_name / fmt::format("copied-for-{:016x}", rules);
+  return data / nats_folder_name / fmt::format("{}{:016x}", backup_marker_prefix, rules);
 }
 
 }  // namespace
@@ -97,6 +98,13 @@ void back_up_logs_before_upgrade(const std::filesystem::path& data, const std::f
 
 void note_backed_up_for(const std::filesystem::path& data, const Games& games) {
   write_file(backup_marker(data, games), "");
+}
+
+void forget_backups_for_other_rules(const std::filesystem::path& data, const Games& games) {
+  const std::filesystem::path own = backup_marker(data, games);
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(own.parent_path())) {
+    if (file != own && file.filename().string().starts_with(backup_marker_prefix)) std::filesystem::remove(file);
+  }
 }
 
 void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log,

@@ -29,6 +29,8 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
 void back_up_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
                                  const Games& games);
 void note_backed_up_for(const std::filesystem::path& data, const Games& games);
+// Call once the world runs under these rules. A copy made for any others is then out of date.
+void forget_backups_for_other_rules(const std::filesystem::path& data, const Games& games);
 // Copies the logs to a new world on the same NATS, for a coordinator that has no disk.
 void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log,
                      const std::function<void()>& keep_lease);

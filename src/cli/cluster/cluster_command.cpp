@@ -115,6 +115,7 @@ int run_cluster(const ClusterFlags& flags, const Games& games) {
   if (!folder.path().empty()) note_backed_up_for(folder.path(), games);
   add_roles(supervisor, flags, config, games);
   while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.poll();
+  if (supervisor.is_ready() && !folder.path().empty()) forget_backups_for_other_rules(folder.path(), games);
   if (supervisor.is_ready()) announce(supervisor, flags.json);
   while (!is_asked_to_stop()) {
     supervisor.poll();

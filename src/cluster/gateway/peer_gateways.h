@@ -24,6 +24,7 @@ class PeerGateways : public OtherGateways {
   bool fetch_region(const RegionKey& key) override { return roster_.watch(key); }
   bool is_connected_elsewhere(Player player) const override { return roster_.is_connected_elsewhere(player); }
   std::span<const Player> players_elsewhere() const override { return roster_.players_elsewhere(); }
+  size_t players_elsewhere_at_most() const override { return roster_.players_elsewhere_at_most(); }
   void relay(const protocol::Chat& chat) override;
   void announce(const std::string& text) override { dismiss(0, text); }
   void dismiss(Player player, const std::string& reason) override;

@@ -74,6 +74,12 @@ bool RosterTracker::runs_script_of(Player player) const {
   return is_granted(&Roster::scripted, player) && !presence_.is_connected(player);
 }
 
+size_t RosterTracker::players_elsewhere_at_most() const {
+  size_t count = 0;
+  for (const auto& [gateway, roster] : presence_.gateways()) count += gateway != self_ ? roster.players.size() : 0;
+  return count;
+}
+
 const std::vector<Player>& RosterTracker::players_elsewhere() const {
   if (players_elsewhere_) return *players_elsewhere_;
   std::vector<Player>& players = players_elsewhere_.emplace();

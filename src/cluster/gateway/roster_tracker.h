@@ -27,6 +27,7 @@ class RosterTracker {
   bool is_connected_elsewhere(Player player) const { return presence_.is_connected(player, self_); }
   // In ascending order.
   const std::vector<Player>& players_elsewhere() const;
+  size_t players_elsewhere_at_most() const;
 
  private:
   // It must be in the last roster sent too, or a later plan is about to take it away.

@@ -4,6 +4,7 @@
 
 #include "cluster/log/kept_build.h"
 #include "protocol/session/messages.h"
+#include "sim/query/survey.h"
 #include "store/builds.h"
 #include "store/journal/foreign_journal.h"
 

@@ -1,6 +1,7 @@
 #include "cluster/worker/gateway_feed.h"
 
 #include "sim/partition/border_copy.h"
+#include "sim/query/survey.h"
 
 namespace myriad::cluster {
 namespace {

@@ -186,11 +186,11 @@ MaybeRefused Authenticator::check_writable() const {
 }
 
 bool Authenticator::is_full() const {
-  const std::span<const Player> elsewhere =
-      other_gateways_ != nullptr ? other_gateways_->players_elsewhere() : std::span<const Player>();
   size_t online = registry_.players_online();
-  if (online + elsewhere.size() < limits_.players_online) return false;
-  for (const Player player : elsewhere) online += registry_.connections_of(player) == 0 ? 1 : 0;
+  if (other_gateways_ != nullptr && online + other_gateways_->players_elsewhere_at_most() >= limits_.players_online) {
+    for (const Player player : other_gateways_->players_elsewhere())
+      online += registry_.connections_of(player) == 0 ? 1 : 0;
+  }
   return online >= limits_.players_online;
 }
 

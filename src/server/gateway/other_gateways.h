@@ -23,6 +23,8 @@ class OtherGateways {
   virtual bool is_connected_elsewhere(Player player) const = 0;
   // Each one once, as of a tick or two ago.
   virtual std::span<const Player> players_elsewhere() const = 0;
+  // Quicker, but counts a player once for each gateway.
+  virtual size_t players_elsewhere_at_most() const = 0;
   virtual void relay(const protocol::Chat& chat) = 0;
   virtual void announce(const std::string& text) = 0;
   virtual void dismiss(Player player, const std::string& reason) = 0;
