@@ -15,7 +15,7 @@
 #include "node_peer.h"
 #include "protocol/session/frames.h"
 #include "server/worker.h"
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -24,12 +24,12 @@ namespace {
 size_t framed(size_t payload) { return payload + (payload < 126 ? 2 : payload < 65536 ? 4 : 10); }
 
 // One line: for each unit, a short id that stands for its own, then its type, owner, health, position and order.
-std::string view_line(const World& world, std::map<Id, size_t>& short_ids) {
+std::string view_line(const Simulation& world, std::map<Id, size_t>& short_ids) {
   const auto short_id = [&](Id id) {
     return id == Id::none ? 0 : short_ids.try_emplace(id, short_ids.size() + 1).first->second;
   };
   std::string line;
-  for (const Region* region : world.regions().all()) {
+  for (const RegionState* region : world.regions().all()) {
     Survey::each_in(*region, [&](Found found) {
       if (found.kind != detail::number_of<frontier::Unit>) return;
       const frontier::Unit& unit = static_cast<const Entity<frontier::Unit>*>(found.head)->state;
@@ -116,7 +116,7 @@ class Battle {
     if (worker_.replicator().stats().backfills != backfills) last_backfilled_ = ticks_;
   }
 
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   Worker worker_;
   std::vector<Client> clients_;
   std::vector<size_t> bytes_;

@@ -19,14 +19,14 @@ namespace {
 // One client's view as its changes, in the records that colyseus_cpu.mjs reads.
 class ViewChanges {
  public:
-  void note(int32_t tick, const World& world, std::span<const RegionKey> known) {
+  void note(int32_t tick, const Simulation& world, std::span<const RegionKey> known) {
     uint64_t stamp = 1;
     for (const RegionKey& key : known) {
-      if (const Region* region = world.regions().find(key)) stamp = hash_of(stamp, key.x, key.y, region->revision);
+      if (const RegionState* region = world.regions().find(key)) stamp = hash_of(stamp, key.x, key.y, region->revision);
     }
     if (std::exchange(stamp_, stamp) == stamp) return;
     for (const RegionKey& key : known) {
-      if (const Region* region = world.regions().find(key))
+      if (const RegionState* region = world.regions().find(key))
         Survey::each_in(*region, [&](Found found) { note_unit(tick, found); });
     }
     std::erase_if(shown_, [&](const auto& entry) {
@@ -138,8 +138,8 @@ class AttendedWorld {
     }
   }
 
-  std::unique_ptr<World> world_;
-  std::unique_ptr<World> twin_;
+  std::unique_ptr<Simulation> world_;
+  std::unique_ptr<Simulation> twin_;
   testing::FakeNetwork network_;
   testing::FakeClock clock_;
   Metrics metrics_;

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::bench {
 

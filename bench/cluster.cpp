@@ -20,7 +20,7 @@ constexpr double fair_imbalance = 1.3;
 
 std::string warm_march(int64_t units, int ticks) {
   const std::unique_ptr<Parallel> threads = start_threads(0);
-  const std::unique_ptr<World> world = workload("march", units);
+  const std::unique_ptr<Simulation> world = workload("march", units);
   world->run_on(*threads);
   play(*world, ticks);
   return save_world(Survey(*world));
@@ -35,7 +35,7 @@ struct TimedReport {
 std::vector<TimedReport> run_on_workers(const std::string& save, size_t workers, Tick ticks,
                                         cluster::CoordinatorOptions options = {.paced = false}) {
   const Game* const game = &frontier::game();
-  std::unique_ptr<World> world = cluster::world_from(*game, save);
+  std::unique_ptr<Simulation> world = cluster::world_from(*game, save);
   std::vector<TimedReport> reports;
   options.first_workers = workers;
   options.last_tick = world->tick() + ticks + 1;
@@ -80,10 +80,10 @@ double imbalance_over(std::span<const TimedReport> ticks) {
 // In real time, on four workers. Every unit outside the north-west quarter is taken away at once.
 Case corner_case(const std::string& save, Tick ticks_before, Tick ticks_after) {
   constexpr size_t window = 10;
-  const std::unique_ptr<World> world = cluster::world_from(frontier::game(), save);
+  const std::unique_ptr<Simulation> world = cluster::world_from(frontier::game(), save);
   const Bounds corner = {{}, {tiles(world->terrain().width() / 2), tiles(world->terrain().height() / 2)}};
   std::vector<Input> removals;
-  for (const Region* region : world->regions().all()) {
+  for (const RegionState* region : world->regions().all()) {
     if (corner.contains(region->key.centre())) continue;
     Input& removal = removals.emplace_back(Input{{.body = Value::of(Removal{})}});
     Survey::each_in(*region, [&](Found found) { removal.to.push_back(found.head->id); });

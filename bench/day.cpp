@@ -9,7 +9,7 @@
 namespace myriad::bench {
 namespace {
 
-Figures state_of_the_world(const World& world) {
+Figures state_of_the_world(const Simulation& world) {
   const Survey survey(world);
   double supply = 0;
   double buildings = 0;
@@ -41,7 +41,7 @@ Figures state_of_the_world(const World& world) {
 Report day(const Options& options) {
   constexpr int parts = 8;
   const int ticks_a_part = options.brief ? 500 : 24 * 3600 * frontier::ticks_per_second / parts;
-  const std::unique_ptr<World> world = cli::WorldFlags().create({&frontier::game()});
+  const std::unique_ptr<Simulation> world = cli::WorldFlags().create({&frontier::game()});
   std::vector<Case> cases;
   const double seconds = cpu_seconds_of([&] {
     for (int part = 0; part < parts; ++part) {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "terrain/terrain.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad::bench {
 

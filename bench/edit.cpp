@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "detour_mesh.h"
-#include "fixed/random.h"
-#include "nav/navigator.h"
+#include "myriad/fixed/random.h"
+#include "myriad/nav/navigator.h"
 #include "navigation.h"
 #include "route_maps.h"
 

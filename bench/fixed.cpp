@@ -4,9 +4,9 @@
 #include <cmath>
 #include <vector>
 
-#include "fixed/angle.h"
-#include "fixed/fixed.h"
-#include "fixed/random.h"
+#include "myriad/fixed/angle.h"
+#include "myriad/fixed/fixed.h"
+#include "myriad/fixed/random.h"
 
 #ifdef MYRIAD_LIBFIXMATH_SOURCE
 // Compiled here, so that it has our flags and can be inlined. Its caches only slow it on inputs that do not repeat.

@@ -5,16 +5,16 @@
 #include <cstring>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::bench {
 
 // Of the world as it is now: make another after a tick.
 class HotState {
  public:
-  explicit HotState(const World& world) {
+  explicit HotState(const Simulation& world) {
     size_t total = 0;
-    for (const Region* region : world.regions().all()) {
+    for (const RegionState* region : world.regions().all()) {
       for (const auto& table : region->tables) {
         if (table.rows.size() == 0) continue;
         runs_.push_back({&table.rows[0], size_t{table.rows.size()} * table.rows.stride()});

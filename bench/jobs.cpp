@@ -10,7 +10,8 @@
 #include "frontier/rules/settings.h"
 #include "protocol/session/frames.h"
 #include "server/gateway/gateway.h"
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
+#include "sim/query/region_lookup.h"
 #include "timed_network.h"
 #include "workloads.h"
 
@@ -19,18 +20,18 @@ namespace {
 
 constexpr size_t helping_clients = 50;
 
-std::unique_ptr<World> world_of_neutral_realms(Player realms, std::optional<int64_t> units) {
-  const std::unique_ptr<World> usual = cli::WorldFlags{.units = units}.create({&frontier::game()});
+std::unique_ptr<Simulation> world_of_neutral_realms(Player realms, std::optional<int64_t> units) {
+  const std::unique_ptr<Simulation> usual = cli::WorldFlags{.units = units}.create({&frontier::game()});
   Charter charter = usual->charter();
   charter.seats.scripted = realms;
-  auto world = std::make_unique<World>(usual->game(), std::move(charter), usual->terrain());
-  for (const Region* region : Survey(*usual).regions()) world->put_region(region->key, region->entity_copies());
+  auto world = std::make_unique<Simulation>(usual->game(), std::move(charter), usual->terrain());
+  for (const RegionState* region : regions_in(Survey(*usual))) world->put_region(region->key, region->entity_copies());
   world->restore(usual->globals(), 0);
   return world;
 }
 
 // Of those that the scenario has not founded itself.
-std::vector<Input> foundings(const World& world) {
+std::vector<Input> foundings(const Simulation& world) {
   const Survey survey(world);
   std::vector<Input> inputs;
   for (size_t homed = survey.settings<frontier::Settings>().homes.size(); homed < world.charter().seats.scripted;
@@ -60,7 +61,7 @@ struct Spending {
 
 class HelpedServer {
  public:
-  HelpedServer(std::unique_ptr<World> world, std::unique_ptr<World> twin, const JobLimits& limits)
+  HelpedServer(std::unique_ptr<Simulation> world, std::unique_ptr<Simulation> twin, const JobLimits& limits)
       : world_(std::move(world)),
         twin_(std::move(twin)),
         gateway_(network_, clock_, sequencer_, worker_, metrics_, {.jobs = limits, .job_seed = 1}, {}) {
@@ -93,7 +94,7 @@ class HelpedServer {
     const std::string label = "\nmyriad_" + name + "_total ";
     return std::stod(text.substr(text.find(label) + label.size()));
   }
-  const World& world() const { return *world_; }
+  const Simulation& world() const { return *world_; }
   void submit(std::vector<Input> inputs) { sequencer_.submit(std::move(inputs)); }
 
  private:
@@ -160,8 +161,8 @@ class HelpedServer {
   static constexpr std::chrono::milliseconds period{1000 / frontier::ticks_per_second};
   static constexpr double websocket_mask_bytes = 4;
 
-  std::unique_ptr<World> world_;
-  std::unique_ptr<World> twin_;
+  std::unique_ptr<Simulation> world_;
+  std::unique_ptr<Simulation> twin_;
   testing::FakeClock clock_;
   testing::FakeNetwork network_;
   NoJournal journal_;
@@ -186,8 +187,8 @@ struct Trial {
 };
 
 Case run_trial(const Trial& trial) {
-  std::unique_ptr<World> world = world_of_neutral_realms(trial.realms, trial.units);
-  std::unique_ptr<World> twin = world_of_neutral_realms(trial.realms, trial.units);
+  std::unique_ptr<Simulation> world = world_of_neutral_realms(trial.realms, trial.units);
+  std::unique_ptr<Simulation> twin = world_of_neutral_realms(trial.realms, trial.units);
   for (int tick = 0; tick < trial.seconds_alone * frontier::ticks_per_second; ++tick) {
     const std::vector<Input> inputs = tick == 0 ? foundings(*world) : scripted_inputs(Survey(*world));
     world->advance(inputs);

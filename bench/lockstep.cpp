@@ -77,7 +77,7 @@ class Table : public net::Network, public Clock {
 
   Time time_{};
   std::vector<net::Event> events_;
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   NoJournal journal_;
   Metrics metrics_;
   Server server_;
@@ -91,7 +91,7 @@ Report lockstep(const Options& options) {
   const int ticks = options.brief ? 40 : 1200;
   Table table;
   const size_t opening_bytes = table.bytes_down.back();
-  const World& world = *table.clients.front().world();
+  const Simulation& world = *table.clients.front().world();
   size_t baseline_bytes = 0;
   uint64_t units = 0;
   for (int tick = -warm_up; tick < ticks; ++tick) {

@@ -4,7 +4,7 @@
 
 #include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/units/unit.h"
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -18,12 +18,12 @@ constexpr int stretch_ticks = 20;
 constexpr Tick most_converging_ticks = 3000;
 
 // A square of squads around the middle of the map. With two sides, the second is the eastern half.
-std::unique_ptr<World> converging_squads(int32_t squads_across, int32_t sides) {
+std::unique_ptr<Simulation> converging_squads(int32_t squads_across, int32_t sides) {
   const Game& game = frontier::game();
   const Value balance = cli::WorldFlags().load_balance(game);
   const frontier::Settings settings = *frontier::settings_from(*balance.as<frontier::Balance>());
-  auto world =
-      std::make_unique<World>(game, Charter{1, {}, Value::of(settings)}, Terrain({spot_map_tiles, spot_map_tiles}));
+  auto world = std::make_unique<Simulation>(game, Charter{1, {}, Value::of(settings)},
+                                            Terrain({spot_map_tiles, spot_map_tiles}));
   const int32_t first_tile = (spot_map_tiles - squads_across * tiles_between_squads + squad_side_tiles) / 2;
   std::vector<Input> births;
   std::vector<std::pair<Player, frontier::Move>> moves;
@@ -51,10 +51,10 @@ std::unique_ptr<World> converging_squads(int32_t squads_across, int32_t sides) {
   return world;
 }
 
-double most_in_a_tile(const World& world) {
+double most_in_a_tile(const Simulation& world) {
   std::map<std::pair<int32_t, int32_t>, int> counts;
   int most = 0;
-  for (const Region* region : world.regions().all()) {
+  for (const RegionState* region : world.regions().all()) {
     Survey::each_in(*region, [&](Found found) {
       if (found.as<frontier::Unit>() != nullptr)
         most = std::max(most, ++counts[{tile_of(found.head->at.x), tile_of(found.head->at.y)}]);
@@ -64,7 +64,7 @@ double most_in_a_tile(const World& world) {
 }
 
 // Of the units that are alive at the end of the stretch, so that deaths do not make it look cheap.
-double ns_a_unit_step(World& world) {
+double ns_a_unit_step(Simulation& world) {
   const double seconds = cpu_seconds_of([&] { play(world, stretch_ticks); });
   return seconds * 1e9 / stretch_ticks / static_cast<double>(std::max<uint64_t>(Survey(world).census().entities, 1));
 }
@@ -75,7 +75,7 @@ struct Converged {
 };
 
 // Until nothing moves or dies. The march takes its turns in between, so that both meet the same machine.
-Converged converge(World& world, World& march, std::vector<double>& marching_ns) {
+Converged converge(Simulation& world, Simulation& march, std::vector<double>& marching_ns) {
   std::vector<double> stretches_ns;
   Census census = Survey(world).census();
   const auto units = static_cast<double>(census.entities);
@@ -102,7 +102,7 @@ Converged converge(World& world, World& march, std::vector<double>& marching_ns)
 
 Report one_spot(const Options& options) {
   const int32_t across = options.brief ? 4 : 10;
-  const std::unique_ptr<World> march =
+  const std::unique_ptr<Simulation> march =
       workload("march", int64_t{across} * across * squad_side_tiles * squad_side_tiles);
   play(*march, options.brief ? 30 : 300);
   Report report = {.peer_name = "a marching unit", .unit = "ns a unit-step, in the dearest two seconds"};

@@ -5,7 +5,7 @@
 
 #include "../tests/support/made_maps.h"
 #include "detour_mesh.h"
-#include "nav/navigator.h"
+#include "myriad/nav/navigator.h"
 #include "navigation.h"
 #include "route_maps.h"
 

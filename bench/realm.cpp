@@ -35,7 +35,7 @@ struct Members {
   std::vector<std::string> tokens;  // Of every fifth.
 };
 
-Members enrol_members(const World& world, const DataFolder& data, size_t count) {
+Members enrol_members(const Simulation& world, const DataFolder& data, size_t count) {
   std::filesystem::create_directories(data.path);
   const SteadyClock clock;
   AccountRegistry registry(world, clock, {}, data.accounts());
@@ -47,7 +47,7 @@ Members enrol_members(const World& world, const DataFolder& data, size_t count) 
   return members;
 }
 
-Fronts grow_realms(World& world, std::span<const Player> players, const RealmPlan& plan) {
+Fronts grow_realms(Simulation& world, std::span<const Player> players, const RealmPlan& plan) {
   const Survey survey(world);
   const auto tick_with = [&](std::vector<Input> inputs) {
     std::ranges::move(scripted_inputs(survey), std::back_inserter(inputs));
@@ -120,7 +120,7 @@ Figures state_of_the_realms(const Survey& survey, std::span<const Player> player
 Report realm(const Options& options) {
   const RealmPlan plan = options.brief ? RealmPlan{20, 600, 600, 0, 15} : RealmPlan{500, 2400, 700, 150, 600};
   const DataFolder data;
-  std::unique_ptr<World> world = cli::WorldFlags().create({&frontier::game()});
+  std::unique_ptr<Simulation> world = cli::WorldFlags().create({&frontier::game()});
   const Members members = enrol_members(*world, data, plan.players);
   LoadGenerator crowd(members.tokens, realm_habits);
   start_logging({.level = LogLevel::error});

@@ -4,7 +4,7 @@
 #include "frontier/rules/homes.h"
 #include "frontier/rules/items/item.h"
 #include "frontier/rules/units/unit.h"
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 #include "workloads.h"
 
 namespace myriad::bench {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "frontier/rules/economy/stewardship.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::bench {
 

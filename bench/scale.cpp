@@ -12,7 +12,7 @@
 namespace myriad::bench {
 namespace {
 
-double ms_per_tick(World& world, Parallel& threads, int ticks) {
+double ms_per_tick(Simulation& world, Parallel& threads, int ticks) {
   world.run_on(threads);
   const auto start = std::chrono::steady_clock::now();
   play(world, ticks);
@@ -20,7 +20,7 @@ double ms_per_tick(World& world, Parallel& threads, int ticks) {
 }
 
 // They share nothing and never wait for each other, so this is the most that two threads can give on this machine.
-double ms_per_tick_side_by_side(World& first, World& second, int ticks) {
+double ms_per_tick_side_by_side(Simulation& first, Simulation& second, int ticks) {
   const auto start = std::chrono::steady_clock::now();
   std::thread other([&] { play(second, ticks); });
   play(first, ticks);
@@ -29,17 +29,17 @@ double ms_per_tick_side_by_side(World& first, World& second, int ticks) {
 }
 
 // The first tick is not timed: it brings the world back into the cache, which the larger worlds have emptied.
-double ms_per_tick_rewarmed(World& world, int ticks) {
+double ms_per_tick_rewarmed(Simulation& world, int ticks) {
   play(world, 1);
   return ms_per_tick(world, Parallel::serial(), ticks);
 }
 
 // Weighs the heap as the parts go, so spare capacity counts. The world is of no further use.
-Figures take_apart(World& world, double units) {
+Figures take_apart(Simulation& world, double units) {
   const double row_bytes = HotState(world).bytes();
-  const std::vector<Region*> regions = world.regions().all();
+  const std::vector<RegionState*> regions = world.regions().all();
   const double whole = heap_bytes();
-  for (Region* region : regions) region->tables.clear();
+  for (RegionState* region : regions) region->tables.clear();
   const double without_tables = heap_bytes();
   if (whole - without_tables < row_bytes) throw std::runtime_error("the rows are not all on the heap that is weighed");
   const auto directory = std::make_unique<Directory>(world.regions().directory());
@@ -59,15 +59,15 @@ Report scale(const Options& options) {
   const std::unique_ptr<Parallel> one = start_threads(1);
   const std::unique_ptr<Parallel> two = start_threads(2);
   const auto warmed = [&](const std::string& scenario, int64_t count) {
-    std::unique_ptr<World> world = workload(scenario, count);
+    std::unique_ptr<Simulation> world = workload(scenario, count);
     ms_per_tick(*world, *two, warm_up);
     return world;
   };
-  const std::unique_ptr<World> march = warmed("march", units);
+  const std::unique_ptr<Simulation> march = warmed("march", units);
   const double megabytes = cli::peak_megabytes();
-  const std::unique_ptr<World> settled = warmed("settled", units);
-  const std::unique_ptr<World> tenth = warmed("march", units / 10);
-  const std::unique_ptr<World> hundredth = warmed("march", units / 100);
+  const std::unique_ptr<Simulation> settled = warmed("settled", units);
+  const std::unique_ptr<Simulation> tenth = warmed("march", units / 10);
+  const std::unique_ptr<Simulation> hundredth = warmed("march", units / 100);
   const std::array halves = {workload("march", units / 2), workload("march", units / 2)};
   ms_per_tick_side_by_side(*halves[0], *halves[1], warm_up);
 

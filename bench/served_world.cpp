@@ -18,7 +18,7 @@ DataFolder::~DataFolder() {
 }
 
 ServedWorld::ServedWorld(const DataFolder& data, LoadGenerator& crowd,
-                         const std::function<std::unique_ptr<World>()>& create, Tick checkpoint_ticks)
+                         const std::function<std::unique_ptr<Simulation>()>& create, Tick checkpoint_ticks)
     : crowd_(crowd),
       threads_(start_threads(2)),
       store_(data.path, std::array{&frontier::game()}, [&] { return NewWorld{create(), {}}; },

@@ -36,10 +36,10 @@ class ServedWorld {
     Figures figures;
   };
 
-  ServedWorld(const DataFolder& data, LoadGenerator& crowd, const std::function<std::unique_ptr<World>()>& create,
+  ServedWorld(const DataFolder& data, LoadGenerator& crowd, const std::function<std::unique_ptr<Simulation>()>& create,
               Tick checkpoint_ticks);
 
-  const World& world() { return store_.world(); }
+  const Simulation& world() { return store_.world(); }
   // Gives an operator's inputs before each tick.
   void supply_with(std::function<std::vector<Input>()> supplier) { supplier_ = std::move(supplier); }
 

@@ -6,7 +6,7 @@
 
 namespace myriad::bench {
 
-inline std::unique_ptr<World> swarm_of(int64_t bodies) {
+inline std::unique_ptr<Simulation> swarm_of(int64_t bodies) {
   return cli::WorldFlags{.scenario = "swarm", .units = bodies}.create({&drift::game()});
 }
 

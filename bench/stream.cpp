@@ -10,6 +10,7 @@
 #include "node_peer.h"
 #include "server/thread_pool.h"
 #include "server/worker.h"
+#include "sim/query/region_lookup.h"
 #include "sim/space/sight.h"
 #include "space.h"
 #include "timed_network.h"
@@ -22,15 +23,15 @@ using testing::SightGauge;
 constexpr size_t ship_kind = 0;
 constexpr std::array<int, protocol::most_slices> usual_intervals = {1, 3, 10, 30};
 
-std::vector<Found> everything_in(const World& world) {
+std::vector<Found> everything_in(const Simulation& world) {
   std::vector<Found> all;
-  for (const Region* region : Survey(world).regions())
+  for (const RegionState* region : regions_in(Survey(world)))
     Survey::each_in(*region, [&](Found found) { all.push_back(found); });
   return all;
 }
 
 // Of the ships that have at least this much in sight, the one with least to spare; or else the one that comes nearest.
-const Head& ship_seeing(const World& world, double bodies, double ships) {
+const Head& ship_seeing(const Simulation& world, double bodies, double ships) {
   const std::vector<Found> all = everything_in(world);
   const Head* best = nullptr;
   double least = 0;
@@ -54,14 +55,14 @@ const Head& ship_seeing(const World& world, double bodies, double ships) {
 // A line for each tick, with everything that our client holds and each bolt in sight, rounded to a pixel.
 class PeerViews {
  public:
-  void add(const World& world, const SpaceState& space) {
+  void add(const Simulation& world, const SpaceState& space) {
     const Survey survey(world);
     const RigidBody& eye = space.predictor().shown();
     for (const SpaceState::Body& body : space.bodies()) {
       if (const Found found = survey.find(body.id); body.present && found.head != nullptr) add(survey, found, eye);
     }
     for (size_t side = 0; side < cells_around; ++side) {
-      const Region* region = survey.region(cell_of(eye.at).beside(side));
+      const RegionState* region = region_at(survey, cell_of(eye.at).beside(side));
       if (region == nullptr) continue;
       Survey::each_in(*region, [&](Found found) {
         const RigidBody& body = body_of(*found.head);
@@ -76,7 +77,7 @@ class PeerViews {
 
  private:
   void add(const Survey& survey, Found found, const RigidBody& eye) {
-    const World& world = survey.world();
+    const Simulation& world = simulation_of(survey);
     if (sky_.tick() != world.tick())
       sky_ = Sky(world.game().space->celestials(world.charter().settings.data()), world.game().ticks_per_second,
                  world.tick());
@@ -108,7 +109,7 @@ struct Watched {
 };
 
 // Only the first camera's packets are decoded. Its ship is kept from dying, so that it stays among the same bodies.
-Watched watch(World& world, const std::vector<const Head*>& ships, int warm_up_ticks, int ticks, PeerViews* peer) {
+Watched watch(Simulation& world, const std::vector<const Head*>& ships, int warm_up_ticks, int ticks, PeerViews* peer) {
   Worker worker(world);
   Client client({&world.game()});
   for (ViewerId viewer = 0; viewer < ships.size(); ++viewer) {
@@ -160,7 +161,7 @@ Watched watch(World& world, const std::vector<const Head*>& ships, int warm_up_t
 Figures crowded_sky(Parallel& threads) {
   const auto world = swarm_of(50'000);
   world->run_on(threads);
-  for (const Region* region : world->regions().all()) {
+  for (const RegionState* region : world->regions().all()) {
     std::vector<EntityCopy> bodies = region->entity_copies();
     for (EntityCopy& body : bodies) {
       int32_t& radius = static_cast<RigidBody*>(state_of(body.head()))->radius;
@@ -171,7 +172,7 @@ Figures crowded_sky(Parallel& threads) {
   return watch(*world, {&ship_seeing(*world, 31'000, 8000)}, 450, 150, nullptr).figures;
 }
 
-Figures crowd_of_viewers(World& world) {
+Figures crowd_of_viewers(Simulation& world) {
   std::vector<const Head*> ships;
   for (const Found found : everything_in(world)) {
     if (found.kind == ship_kind) ships.push_back(found.head);

@@ -36,7 +36,7 @@ struct SummedWorld {
       cells_read += map.weakest_rich_area(somewhere(), tiles(max_world_tiles), 4000, friends, 20).cells_read;
   }
 
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   Random random{1};
   SummaryMap map;
   double cells_read = 0;

@@ -17,7 +17,7 @@ constexpr float seconds_per_tick = 1.0F / frontier::ticks_per_second;
 
 class Crowd {
  public:
-  Crowd(const World& world, DetourMesh& mesh, unsigned char behaviours) {
+  Crowd(const Simulation& world, DetourMesh& mesh, unsigned char behaviours) {
     const Survey survey(world);
     const auto& settings = survey.settings<frontier::Settings>();
     if (!crowd_->init(static_cast<int>(survey.census().entities), 0.4F, &mesh.mesh()) ||
@@ -83,7 +83,7 @@ class Crowd {
 Report tick(const Options& options) {
   const int64_t units = options.brief ? 1000 : 10'000;
   const int ticks = options.brief ? 2 : 10;
-  const std::unique_ptr<World> world = workload("march", units);
+  const std::unique_ptr<Simulation> world = workload("march", units);
   play(*world, options.brief ? 50 : 1000);
   DetourMesh mesh(world->terrain());
   Crowd avoiding(*world, mesh, DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_SEPARATION);

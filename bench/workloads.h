@@ -8,17 +8,17 @@
 #include "benchmark.h"
 #include "cli/world_flags.h"
 #include "frontier/frontier.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 
 namespace myriad::bench {
 
-inline std::unique_ptr<World> workload(const std::string& scenario, int64_t units, const std::string& seed = "") {
+inline std::unique_ptr<Simulation> workload(const std::string& scenario, int64_t units, const std::string& seed = "") {
   return cli::WorldFlags{.scenario = scenario, .units = units, .seed = seed}.create({&frontier::game()});
 }
 
 inline Input input_for(Id to, const PendingMessage& envelope) { return {envelope, {to}}; }
 
-inline void play(World& world, int ticks) {
+inline void play(Simulation& world, int ticks) {
   for (int tick = 0; tick < ticks; ++tick) world.advance(scripted_inputs(Survey(world)));
 }
 

@@ -1,10 +1,10 @@
 // A watershed. Areas grow from the roomiest tiles outward, and two that meet stay apart only if the place where they
 // meet is clearly narrower than both.
-#include "ai/analysis.h"
+#include "myriad/ai/analysis.h"
 
 #include <algorithm>
 
-#include "sim/storage/region.h"
+#include "sim/storage/region_state.h"
 
 namespace myriad {
 namespace {

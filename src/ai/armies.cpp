@@ -1,4 +1,4 @@
-#include "ai/armies.h"
+#include "myriad/ai/armies.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "ai/duty.h"
+#include "myriad/ai.h"
 
 #include <algorithm>
 #include <iterator>

@@ -1,4 +1,4 @@
-#include "ai/ground_patch.h"
+#include "myriad/ai/ground_patch.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "ai/duty.h"
+#include "myriad/ai.h"
 
 namespace myriad {
 

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <bit>
 
-#include "ai/job.h"
+#include "myriad/ai.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
 std::vector<RegionKey> regions_in_sight(const Survey& survey, Player player) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   std::vector<RegionKey> keys;
-  for (const Region* region : survey.regions_held_by(player)) {
+  for (const RegionState* region : regions_held_by(survey, player)) {
     if (region->key.is_hold()) continue;
     Bounds eyes;
     Survey::each_in(*region, [&](Found found) {
@@ -31,10 +32,10 @@ std::vector<RegionKey> regions_in_sight(const Survey& survey, Player player) {
 }
 
 void JobScene::copy_region(const Survey& survey, const RegionKey& key) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   Part& part = parts_.emplace_back(Part{key});
   if (world.terrain().is_stored(key.chunk())) part.ground = std::make_unique<Chunk>(world.terrain().chunk(key.chunk()));
-  const Region* region = survey.region(key);
+  const RegionState* region = region_at(survey, key);
   if (region == nullptr) return;
   size_t bytes = 0;
   for (const Table& table : region->tables) bytes += size_t{table.rows.size()} * table.rows.stride();
@@ -96,8 +97,8 @@ uint32_t JobScene::checksum() const {
   return static_cast<uint32_t>(hash);
 }
 
-std::unique_ptr<World> JobScene::stage(const Terrain& untouched) const {
-  auto world = std::make_unique<World>(*game_, charter_, Terrain(terrain_), tick_);
+std::unique_ptr<Simulation> JobScene::stage(const Terrain& untouched) const {
+  auto world = std::make_unique<Simulation>(*game_, charter_, Terrain(terrain_), tick_);
   for (const Part& part : parts_) {
     world->put_chunk(part.key.chunk(), part.ground ? *part.ground : untouched.chunk(part.key.chunk()));
     for (const auto& [owner, record] : part.records) world->put_record(owner, record.data());
@@ -107,7 +108,7 @@ std::unique_ptr<World> JobScene::stage(const Terrain& untouched) const {
 }
 
 std::vector<Value> Task::perform(const Terrain& untouched) const {
-  const std::unique_ptr<World> world = scene.stage(untouched);
+  const std::unique_ptr<Simulation> world = scene.stage(untouched);
   return scene.game().jobs->table[job].duty.perform(Survey(*world), brief);
 }
 

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
@@ -30,7 +30,8 @@ class JobScene {
 
   JobScene(const Game& game, Charter charter, const TerrainSpec& terrain, Tick tick)
       : game_(&game), charter_(std::move(charter)), terrain_(terrain), tick_(tick) {}
-  JobScene(const World& world, Tick tick) : JobScene(world.game(), world.charter(), world.terrain().spec(), tick) {}
+  JobScene(const Simulation& world, Tick tick)
+      : JobScene(world.game(), world.charter(), world.terrain().spec(), tick) {}
 
   void copy_region(const Survey& survey, const RegionKey& key);
   // The entities are in order of kind.
@@ -47,7 +48,7 @@ class JobScene {
   uint32_t checksum() const;
 
   // `untouched` has this scene's spec, and saves generating the ground for each job.
-  std::unique_ptr<World> stage(const Terrain& untouched) const;
+  std::unique_ptr<Simulation> stage(const Terrain& untouched) const;
 
  private:
   template <class Visit>

@@ -1,4 +1,4 @@
-#include "ai/siting.h"
+#include "myriad/ai/siting.h"
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
-#include "ai/summary_map.h"
+#include "myriad/ai/summary_map.h"
+#include "sim/query/region_lookup.h"
 
 #include <algorithm>
 #include <bit>
@@ -113,7 +114,7 @@ void SummaryMap::carry_up(ChunkKey region, const Summary& before, const Summary&
 }
 
 void SummaryMap::recount(const Survey& survey, ChunkKey key, Gauge gauge) {
-  const Region* region = survey.region({.y = key.y, .x = key.x});
+  const RegionState* region = region_at(survey, {.y = key.y, .x = key.x});
   if (region != nullptr && !region->bounds.empty()) {
     std::vector<Found> entities;
     Survey::each_in(*region, [&](Found found) { entities.push_back(found); });
@@ -132,7 +133,7 @@ void SummaryMap::recount(const Survey& survey, ChunkKey key, Gauge gauge) {
 }
 
 size_t SummaryMap::recount_with_reshaped(const Survey& survey, std::set<ChunkKey> stale, Gauge gauge) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   const auto reshaped = world.terrain().changed_since(std::exchange(ground_revision_, world.terrain().revision()));
   for (const ChunkKey key : reshaped ? *reshaped : cells(0)) {
     if (counted_.contains(key)) stale.insert(key);
@@ -146,7 +147,7 @@ size_t SummaryMap::recount_with_reshaped(const Survey& survey, std::set<ChunkKey
 size_t SummaryMap::catch_up(const Survey& survey, Gauge gauge) {
   std::set<ChunkKey> stale;
   for (const auto& entry : counted_) stale.insert(entry.first);
-  for (const Region* region : survey.regions()) {
+  for (const RegionState* region : regions_in(survey)) {
     if (region->key.is_hold() || region->bounds.empty()) continue;
     const auto before = counted_.find(region->key.chunk());
     if (before == counted_.end()) {
@@ -158,10 +159,10 @@ size_t SummaryMap::catch_up(const Survey& survey, Gauge gauge) {
   return recount_with_reshaped(survey, std::move(stale), gauge);
 }
 
-size_t SummaryMap::follow(const World& world, Gauge gauge) {
+size_t SummaryMap::follow(const Simulation& world, Gauge gauge) {
   if (Version{world.revision() - 1, world.tick() - 1} != seen_) return catch_up(Survey(world), gauge);
   std::set<ChunkKey> stale;
-  for (const Region* region : world.changed_regions()) {
+  for (const RegionState* region : world.changed_regions()) {
     if (!region->key.is_hold()) stale.insert(region->key.chunk());
   }
   return recount_with_reshaped(Survey(world), std::move(stale), gauge);

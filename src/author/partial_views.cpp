@@ -6,10 +6,11 @@
 #include "author/rule_checks.h"
 #include "client/client.h"
 #include "client/replica/map/map_replica.h"
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "replication/predicted/region_delivery.h"
 #include "schema/inspect.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::author {
 namespace {
@@ -19,13 +20,13 @@ constexpr Tick ticks_per_view = 25;
 constexpr int32_t view_radius = 2;
 
 // About half of the regions around one that holds something.
-std::vector<RegionKey> random_view(const World& world, Random& random) {
-  std::vector<const Region*> peopled = Survey(world).regions();
-  std::erase_if(peopled, [](const Region* region) { return region->key.is_hold(); });
+std::vector<RegionKey> random_view(const Simulation& world, Random& random) {
+  std::vector<const RegionState*> peopled = regions_in(Survey(world));
+  std::erase_if(peopled, [](const RegionState* region) { return region->key.is_hold(); });
   std::vector<RegionKey> view;
   if (peopled.empty()) return view;
   const RegionKey centre = peopled[random.below(static_cast<uint32_t>(peopled.size()))]->key;
-  for (const Region* region : peopled) {
+  for (const RegionState* region : peopled) {
     const RegionKey& key = region->key;
     const bool near = std::abs(key.x - centre.x) <= view_radius && std::abs(key.y - centre.y) <= view_radius;
     if (key == centre || (near && random.chance(1, 2))) view.push_back(key);
@@ -46,9 +47,9 @@ std::optional<std::string> differing_field(const Type& type, const EntityCopy& t
   return std::nullopt;
 }
 
-std::optional<Breach> mispredicted(const World& world, const World& replica, const RegionKey& key) {
-  const auto entity_copies = [&](const World& of) {
-    const Region* region = of.regions().find(key);
+std::optional<Breach> mispredicted(const Simulation& world, const Simulation& replica, const RegionKey& key) {
+  const auto entity_copies = [&](const Simulation& of) {
+    const RegionState* region = of.regions().find(key);
     return region == nullptr ? std::vector<EntityCopy>() : region->entity_copies();
   };
   const std::vector<EntityCopy> truths = entity_copies(world);
@@ -72,7 +73,7 @@ std::optional<Breach> mispredicted(const World& world, const World& replica, con
 }  // namespace
 
 std::optional<Breach> check_partial_views(const Trial& trial) {
-  const std::unique_ptr<World> world = trial.make_world();
+  const std::unique_ptr<Simulation> world = trial.make_world();
   // A budget that nothing reaches, so that no region falls back to being streamed.
   RegionDelivery delivery(*world, {.bytes_per_second = 100'000'000});
   std::deque<Client> clients;

@@ -9,8 +9,9 @@
 #include "client/replica/lockstep/desync.h"
 #include "schema/inspect.h"
 #include "server/thread_pool.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "sim/partition/partitioned_world.h"
+#include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 
 namespace myriad::author {
@@ -28,15 +29,15 @@ class Backwards : public Parallel {
   }
 };
 
-void play_tick(World& world) { world.advance(scripted_inputs(Survey(world))); }
+void play_tick(Simulation& world) { world.advance(scripted_inputs(Survey(world))); }
 
-std::unique_ptr<World> loaded(const Game& game, const std::string& save) {
+std::unique_ptr<Simulation> loaded(const Game& game, const std::string& save) {
   auto world = load_world(std::array{&game}, save);
   if (!world) throw Refusal("a saved world does not load: " + world.error());
   return std::move(*world);
 }
 
-Breach breach_between(const World& plain, const World& other, std::string_view how) {
+Breach breach_between(const Simulation& plain, const Simulation& other, std::string_view how) {
   const std::vector<Difference> all = differences_between(plain, other);
   if (all.empty()) return {"world", "", fmt::format("on tick {}, its hash is different {}", plain.tick(), how)};
   // An entity that only one side has is more often the effect than the cause.
@@ -62,7 +63,7 @@ std::optional<Breach> uninitialised_in(const Type& type) {
 std::optional<Breach> check_initialisers(const Trial& trial) {
   std::vector<const Type*> types;
   types.reserve(trial.game.bodies.size() + trial.game.services.size() + trial.game.commands.size());
-  for (const Body& body : trial.game.bodies) types.push_back(body.type);
+  for (const MessageType& body : trial.game.bodies) types.push_back(body.type);
   for (const Service& service : trial.game.services) types.push_back(service.type);
   for (const CommandType& command : trial.game.commands) types.push_back(command.type);
   for (const Type* type : types) {
@@ -71,7 +72,7 @@ std::optional<Breach> check_initialisers(const Trial& trial) {
   return std::nullopt;
 }
 
-std::optional<Breach> out_of_bounds(const World& world) {
+std::optional<Breach> out_of_bounds(const Simulation& world) {
   std::optional<Breach> breach;
   const auto inspect = [&](const Type& type, const void* value) {
     const auto fault = breach ? std::nullopt : first_fault(type, value);
@@ -79,7 +80,7 @@ std::optional<Breach> out_of_bounds(const World& world) {
     breach = {std::string(type.name), fault->substr(0, fault->find(' ')),
               fmt::format("on tick {}, {}", world.tick(), *fault)};
   };
-  for (const Region* region : Survey(world).regions()) {
+  for (const RegionState* region : regions_in(Survey(world))) {
     Survey::each_in(*region,
                     [&](Found found) { inspect(*world.game().kinds[found.kind].type, state_of(*found.head)); });
     for (const Table& table : region->tables) {
@@ -96,7 +97,7 @@ std::optional<Breach> out_of_bounds(const World& world) {
 }
 
 std::optional<Breach> check_bounds(const Trial& trial) {
-  const std::unique_ptr<World> world = trial.make_world();
+  const std::unique_ptr<Simulation> world = trial.make_world();
   for (Tick tick = 0; tick < trial.ticks; ++tick) {
     play_tick(*world);
     if (auto breach = out_of_bounds(*world)) return breach;
@@ -109,9 +110,9 @@ std::optional<Breach> check_bounds(const Trial& trial) {
 
 // `step` takes the other world through one tick, and may replace it.
 std::optional<Breach> side_by_side(const Trial& trial, std::string_view how,
-                                   const std::function<void(std::unique_ptr<World>&)>& step) {
-  const std::unique_ptr<World> plain = trial.make_world();
-  std::unique_ptr<World> other = trial.make_world();
+                                   const std::function<void(std::unique_ptr<Simulation>&)>& step) {
+  const std::unique_ptr<Simulation> plain = trial.make_world();
+  std::unique_ptr<Simulation> other = trial.make_world();
   for (Tick tick = 0; Survey(*plain).hash() == Survey(*other).hash(); ++tick) {
     if (tick == trial.ticks) return std::nullopt;
     play_tick(*plain);
@@ -121,11 +122,11 @@ std::optional<Breach> side_by_side(const Trial& trial, std::string_view how,
 }
 
 std::optional<Breach> check_twice(const Trial& trial) {
-  return side_by_side(trial, "in a second run", [](std::unique_ptr<World>& world) { play_tick(*world); });
+  return side_by_side(trial, "in a second run", [](std::unique_ptr<Simulation>& world) { play_tick(*world); });
 }
 
 std::optional<Breach> check_saving(const Trial& trial) {
-  return side_by_side(trial, "after being saved and loaded", [&](std::unique_ptr<World>& world) {
+  return side_by_side(trial, "after being saved and loaded", [&](std::unique_ptr<Simulation>& world) {
     if (world->tick() % ticks_between_saves == 0) world = loaded(trial.game, save_world(Survey(*world)));
     play_tick(*world);
   });
@@ -134,7 +135,7 @@ std::optional<Breach> check_saving(const Trial& trial) {
 std::optional<Breach> check_threads(const Trial& trial) {
   Backwards backwards;
   const std::unique_ptr<Parallel> threads = start_threads(threads_tried);
-  const std::unique_ptr<World> plain = trial.make_world();
+  const std::unique_ptr<Simulation> plain = trial.make_world();
   PartitionedWorld divided(trial.make_world(), partitions_tried);
   divided.step_idle_regions(true);
   PartitionedWorld reversed(trial.make_world(), 1);
@@ -153,8 +154,8 @@ std::optional<Breach> check_threads(const Trial& trial) {
 }
 
 std::optional<Breach> check_targets(const Trial& trial) {
-  const std::unique_ptr<World> start = trial.make_world();
-  const std::unique_ptr<World> plain = trial.make_world();
+  const std::unique_ptr<Simulation> start = trial.make_world();
+  const std::unique_ptr<Simulation> plain = trial.make_world();
   std::vector<uint64_t> hashes = {Survey(*plain).hash()};
   for (Tick tick = 0; tick < trial.ticks; ++tick) {
     play_tick(*plain);
@@ -170,7 +171,7 @@ std::optional<Breach> check_targets(const Trial& trial) {
     const Tick middle = (agreed + parted) / 2;
     (in_wasm(middle).hash == hashes[middle] ? agreed : parted) = middle;
   }
-  const std::unique_ptr<World> theirs = loaded(trial.game, in_wasm(parted).save);
+  const std::unique_ptr<Simulation> theirs = loaded(trial.game, in_wasm(parted).save);
   for (Tick tick = 0; tick < parted; ++tick) play_tick(*start);
   return breach_between(*start, *theirs, "in WebAssembly");
 }

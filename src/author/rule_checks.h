@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::author {
 
@@ -19,7 +19,7 @@ struct Breach {
 
 struct Trial {
   const Game& game;
-  std::function<std::unique_ptr<World>()> make_world;
+  std::function<std::unique_ptr<Simulation>()> make_world;
   Tick ticks = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "author/test_world.h"
+#include "myriad/testing.h"
 
 #include <fmt/core.h>
 
@@ -19,7 +19,8 @@ TestWorld::TestWorld(const Game& game, const Options& options) {
   if (!made) throw Refusal(made.error());
   world_ = std::move(*made);
   if (options.empty)
-    world_ = std::make_unique<World>(game, Charter{options.seed, {}, world_->charter().settings}, world_->terrain());
+    world_ =
+        std::make_unique<Simulation>(game, Charter{options.seed, {}, world_->charter().settings}, world_->terrain());
   players_ = world_->charter().seats.scripted;
 }
 
@@ -29,7 +30,7 @@ Id TestWorld::add(Value state, Point at, Player owner) {
   const Id id = derive_id(Id{UINT32_MAX}, 0, births_++);
   EntityCopy born = newborn(game, id, {.body = std::move(state), .at = at, .owner = owner});
   const RegionKey home = game.home_of(born.kind(), born.head());
-  const Region* region = world_->regions().find(home);
+  const RegionState* region = world_->regions().find(home);
   std::vector<EntityCopy> entities = region != nullptr ? region->entity_copies() : std::vector<EntityCopy>();
   entities.push_back(std::move(born));
   world_->put_region(home, std::move(entities));

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "schema/describe.h"
+#include "myriad/schema/describe.h"
 
 namespace myriad {
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad::cli {
 

@@ -8,7 +8,7 @@
 #include "base/toml_file.h"
 #include "import/map_file.h"
 #include "server/thread_pool.h"
-#include "sim/game/genesis.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::cli {
 
@@ -73,7 +73,7 @@ Value WorldFlags::load_balance(const Game& chosen) const {
   return parse_rule_file(*chosen.balance, read_file(balance, most_rule_file_bytes), balance, chosen.check_balance);
 }
 
-std::unique_ptr<World> WorldFlags::create(const Games& games) const {
+std::unique_ptr<Simulation> WorldFlags::create(const Games& games) const {
   const Game& chosen = chosen_game(games);
   WorldOptions options = {.scenario = scenario, .units = units, .seed = seed_number().value_or(1)};
   const std::string land = map_file(chosen);

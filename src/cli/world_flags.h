@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::cli {
 
@@ -37,7 +37,7 @@ struct WorldFlags {
   // These throw a Refusal.
   std::optional<uint64_t> seed_number() const;
   Value load_balance(const Game& chosen) const;
-  std::unique_ptr<World> create(const Games& games) const;
+  std::unique_ptr<Simulation> create(const Games& games) const;
 };
 
 }  // namespace myriad::cli

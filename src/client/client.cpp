@@ -106,7 +106,7 @@ void Client::receive_opening(BitReader& in) {
 
 void Client::receive_snapshot(BitReader& in) {
   protocol::ScriptControl control;
-  std::unique_ptr<World> match = protocol::read_snapshot(in, games_, control);
+  std::unique_ptr<Simulation> match = protocol::read_snapshot(in, games_, control);
   if (!match) return;
   set_replica(std::make_unique<MatchReplica>(std::move(match), std::move(control)), protocol::Location::room);
   apply(replica_->on_viewer_changed(viewer()));

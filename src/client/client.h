@@ -65,7 +65,7 @@ class Client {
   // Null in the lobby, and until the server has sent a world. It is replaced when the server restarts the client.
   const Replica* replica() const { return replica_.get(); }
   Replica* replica() { return replica_.get(); }
-  const World* world() const { return replica_ ? &replica_->world() : nullptr; }
+  const Simulation* world() const { return replica_ ? &replica_->world() : nullptr; }
   // Null until there has been a replica.
   const Game* game() const { return game_; }
   const std::vector<const Game*>& games() const { return games_; }

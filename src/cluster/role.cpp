@@ -32,7 +32,7 @@ void Gauges::add(const Traffic& traffic) {
   count("regions_moved", traffic.regions_moved);
 }
 
-void Gauges::count_regions(const World& world) {
+void Gauges::count_regions(const Simulation& world) {
   constexpr Tick ticks_between_counts = 16;
   if (world.tick() % ticks_between_counts == 0) set("regions", static_cast<double>(world.regions().all().size()));
 }

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "cluster/transport/messenger.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::cluster {
 
@@ -22,7 +22,7 @@ class Gauges {
   void add(const std::string& name, double amount = 1);
   void add(const Traffic& traffic);
   // Call on each tick. It counts only now and then.
-  void count_regions(const World& world);
+  void count_regions(const Simulation& world);
   double value_of(const std::string& name) const;
   std::string text() const;
 

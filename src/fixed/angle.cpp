@@ -1,4 +1,4 @@
-#include "fixed/angle.h"
+#include "myriad/fixed/angle.h"
 
 namespace myriad::detail {
 namespace {

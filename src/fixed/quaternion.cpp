@@ -1,4 +1,4 @@
-#include "fixed/quaternion.h"
+#include "myriad/fixed/quaternion.h"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "fixed/sqrt.h"
+#include "myriad/fixed/sqrt.h"
 
 namespace myriad::detail {
 

@@ -1,4 +1,4 @@
-#include "fixed/vec.h"
+#include "myriad/vectors.h"
 
 #include <bit>
 

@@ -1,4 +1,4 @@
-#include "fixed/wide.h"
+#include "myriad/fixed/wide.h"
 
 #include <algorithm>
 #include <bit>

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "terrain/map.h"
+#include "myriad/terrain/map.h"
 
 namespace myriad {
 

@@ -7,8 +7,8 @@
 #include <array>
 #include <vector>
 
-#include "ai/analysis.h"
 #include "base/refusal.h"
+#include "myriad/ai/analysis.h"
 
 namespace myriad {
 namespace {

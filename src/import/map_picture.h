@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "terrain/map.h"
+#include "myriad/terrain/map.h"
 
 namespace myriad {
 

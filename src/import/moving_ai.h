@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "terrain/terrain.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "terrain/terrain.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "fixed/point.h"
-#include "nav/footprint.h"
+#include "myriad/fixed/point.h"
+#include "myriad/nav/footprint.h"
 
 namespace myriad::nav {
 

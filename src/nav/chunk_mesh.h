@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
+#include "myriad/terrain/chunk.h"
 #include "nav/cells.h"
 #include "nav/mesh.h"
 #include "nav/mesh_search.h"
-#include "terrain/chunk.h"
 
 namespace myriad::nav {
 

@@ -1,4 +1,4 @@
-#include "nav/ground_window.h"
+#include "myriad/nav/ground_window.h"
 
 #include <cstdlib>
 

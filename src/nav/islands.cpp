@@ -13,7 +13,7 @@ Point clamped(Point at, Point low, Point high) {
 
 }  // namespace
 
-Islands::Mark& Islands::mark_of(Region region) {
+Islands::Mark& Islands::mark_of(RegionState region) {
   Bookmark& notes = region.chunk->island_notes;
   if (notes.search != search_) {
     notes = {search_, static_cast<uint32_t>(marks_.size())};
@@ -22,14 +22,14 @@ Islands::Mark& Islands::mark_of(Region region) {
   return marks_[notes.first + region.id];
 }
 
-void Islands::add(Flood& flood, Region region) {
+void Islands::add(Flood& flood, RegionState region) {
   mark_of(region) = flood.mark;
   const Point gap{region.chunk->key().x - flood.toward.x, region.chunk->key().y - flood.toward.y};
   flood.queue.push(static_cast<uint32_t>(length_squared(gap)), static_cast<uint32_t>(flood.regions.size()));
   flood.regions.push_back(region);
 }
 
-void Islands::start_flood(Flood& flood, Mark mark, Region from, ChunkKey toward) {
+void Islands::start_flood(Flood& flood, Mark mark, RegionState from, ChunkKey toward) {
   flood.mark = mark;
   flood.toward = toward;
   flood.regions.clear();
@@ -43,7 +43,7 @@ bool Islands::spread(Flood& flood) {
     if (chunk->gate_region(gate) != id) continue;
     const uint32_t side = chunk->gate_side(gate);
     ChunkMesh& neighbour = meshes_->beside(*chunk, side);
-    const Region beyond{&neighbour, neighbour.gate_region(chunk->gate_in(neighbour, gate, side))};
+    const RegionState beyond{&neighbour, neighbour.gate_region(chunk->gate_in(neighbour, gate, side))};
     const Mark mark = mark_of(beyond);
     if (mark == Mark::none) {
       add(flood, beyond);
@@ -129,7 +129,7 @@ std::optional<Point> Islands::nearest_reachable(MeshCache& meshes, ChunkKey last
       work += 4;
       continue;
     }
-    const Region region{&meshes.at(tried.chunk), tried.region};
+    const RegionState region{&meshes.at(tried.chunk), tried.region};
     if (mark_of(region) == Mark::home) return tried.at;
     if (mark_of(region) == Mark::none) start_flood(away_, Mark::away, region, start.chunk->key());
   }

@@ -23,14 +23,14 @@ class Islands {
  private:
   enum class Mark : uint8_t { none, home, away };
 
-  struct Region {
+  struct RegionState {
     ChunkMesh* chunk;
     MeshIndex id;
   };
   struct Flood {
     Mark mark = Mark::none;
     ChunkKey toward;
-    std::vector<Region> regions;
+    std::vector<RegionState> regions;
     MinQueue queue;
   };
   // A region's cell nearest to the goal; or, with no region, the nearest that a chunk yet to be opened could have.
@@ -43,9 +43,9 @@ class Islands {
     auto operator<=>(const Candidate&) const = default;
   };
 
-  Mark& mark_of(Region region);
-  void start_flood(Flood& flood, Mark mark, Region from, ChunkKey toward);
-  void add(Flood& flood, Region region);
+  Mark& mark_of(RegionState region);
+  void start_flood(Flood& flood, Mark mark, RegionState from, ChunkKey toward);
+  void add(Flood& flood, RegionState region);
   // Returns whether it met the other flood.
   bool spread(Flood& flood);
   Candidate nearest_in(const ChunkMesh& chunk, const Rectangle& rectangle) const;

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad::nav {
 

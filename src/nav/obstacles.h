@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "terrain/terrain.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad::nav {
 

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad::nav {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "myriad/nav/navigator.h"
 #include "nav/gate_search.h"
 #include "nav/islands.h"
-#include "nav/navigator.h"
 #include "nav/shortcut.h"
 #include "nav/tighten.h"
 

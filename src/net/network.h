@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "schema/result.h"
+#include "myriad/schema/result.h"
 
 namespace myriad::net {
 

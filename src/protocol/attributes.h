@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/game/look.h"
+#include "myriad/sim/look.h"
 
 // ROW(member of `Look` or `Head`, its type below, who is shown it, when the JSON protocol writes it).
 // The order is the wire's, with those that change most first, so add new rows at the end.

@@ -13,7 +13,7 @@ Interest::Scope scope_for(const ReplicationOptions& options) {
 
 }  // namespace
 
-FlatReplicator::FlatReplicator(World& world, const ReplicationOptions& options)
+FlatReplicator::FlatReplicator(Simulation& world, const ReplicationOptions& options)
     : Replicator(world), scope_(scope_for(options)), delivery_(world, options) {}
 
 std::string FlatReplicator::add_viewer(const ViewerInfo& viewer, const ViewSettings& /*settings*/) {

@@ -12,7 +12,7 @@ namespace myriad {
 
 class FlatReplicator final : public Replicator {
  public:
-  FlatReplicator(World& world, const ReplicationOptions& options);
+  FlatReplicator(Simulation& world, const ReplicationOptions& options);
 
   void observe_step() override { delivery_.observe_step(); }
   void update_interest() override;

@@ -44,7 +44,7 @@ ViewReply Replicator::handle_camera(const ViewerInfo& /*viewer*/, ViewSettings& 
   return refusal(fmt::format("{} is not a game in space", world_.game().name));
 }
 
-std::unique_ptr<Replicator> make_replicator(World& world, const ReplicationOptions& options) {
+std::unique_ptr<Replicator> make_replicator(Simulation& world, const ReplicationOptions& options) {
   if (world.game().space) return std::make_unique<SpaceReplicator>(world, options.space);
   return std::make_unique<FlatReplicator>(world, options);
 }

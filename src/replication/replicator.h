@@ -12,7 +12,7 @@
 #include "protocol/space/messages.h"
 #include "protocol/world/segment.h"
 #include "replication/options.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -56,7 +56,7 @@ struct ReplicationStats {
 
 class Replicator {
  public:
-  explicit Replicator(const World& world) : world_(world) {}
+  explicit Replicator(const Simulation& world) : world_(world) {}
   Replicator(const Replicator&) = delete;
   Replicator& operator=(const Replicator&) = delete;
   virtual ~Replicator() = default;
@@ -92,7 +92,7 @@ class Replicator {
   virtual ReplicationStats stats() const { return {}; }
 
  protected:
-  const World& world() const { return world_; }
+  const Simulation& world() const { return world_; }
   static ViewReply refusal(std::string reason);
 
  private:
@@ -101,10 +101,10 @@ class Replicator {
   // A camera, viewports or an ack. Only a world in space takes them.
   virtual ViewReply handle_camera(const ViewerInfo& viewer, ViewSettings& settings, const Value& body);
 
-  const World& world_;
+  const Simulation& world_;
 };
 
 // For a persistent world, flat or in space.
-std::unique_ptr<Replicator> make_replicator(World& world, const ReplicationOptions& options = {});
+std::unique_ptr<Replicator> make_replicator(Simulation& world, const ReplicationOptions& options = {});
 
 }  // namespace myriad

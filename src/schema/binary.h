@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
+#include "myriad/schema/describe.h"
+#include "myriad/schema/result.h"
 #include "schema/bits.h"
-#include "schema/describe.h"
-#include "schema/result.h"
 
 namespace myriad {
 

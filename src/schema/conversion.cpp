@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad {
 namespace {

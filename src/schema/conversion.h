@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "myriad/detail/type.h"
+#include "myriad/schema/state.h"
 #include "schema/migration_report.h"
-#include "schema/type.h"
-#include "schema/values.h"
 
 namespace myriad {
 

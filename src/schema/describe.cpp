@@ -1,6 +1,6 @@
-#include "schema/describe.h"
+#include "myriad/schema/describe.h"
 
-#include "fixed/hash.h"
+#include "myriad/fixed/hash.h"
 
 namespace myriad {
 

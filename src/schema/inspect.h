@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "schema/type.h"
+#include "myriad/detail/type.h"
 
 namespace myriad {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "fixed/point.h"
-#include "schema/describe.h"
-#include "schema/result.h"
+#include "myriad/fixed/point.h"
+#include "myriad/schema/describe.h"
+#include "myriad/schema/result.h"
 
 namespace myriad {
 

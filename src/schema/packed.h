@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "myriad/schema/describe.h"
 #include "schema/bits.h"
-#include "schema/describe.h"
 
 namespace myriad {
 

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "schema/result.h"
-#include "schema/type.h"
+#include "myriad/detail/type.h"
+#include "myriad/schema/result.h"
 
 namespace myriad {
 

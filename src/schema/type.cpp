@@ -1,10 +1,10 @@
-#include "schema/type.h"
+#include "myriad/detail/type.h"
 
 #include <bit>
 #include <cstring>
 #include <string>
 
-#include "fixed/hash.h"
+#include "myriad/fixed/hash.h"
 
 namespace myriad {
 namespace {

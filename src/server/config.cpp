@@ -1,6 +1,6 @@
 #include "server/config.h"
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 
 namespace myriad {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/logging.h"
+#include "myriad/schema/describe.h"
 #include "replication/space/stream_rates.h"
-#include "schema/describe.h"
 
 namespace myriad {
 

@@ -14,7 +14,7 @@ constexpr std::chrono::seconds longest_quiet_wait{4};
 
 }  // namespace
 
-Server::Server(World& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
+Server::Server(Simulation& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
                const GatewayOptions& options)
     : network_(network),
       clock_(clock),

@@ -8,7 +8,7 @@ namespace myriad {
 
 class Server {
  public:
-  Server(World& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
+  Server(Simulation& world, net::Network& network, const Clock& clock, Journal& journal, Metrics& metrics,
          const GatewayOptions& options = {});
 
   // Waits for the network no longer than until the next tick, handles what came, and runs the tick if it is due.

@@ -11,10 +11,10 @@ namespace myriad {
 
 class Worker {
  public:
-  explicit Worker(World& world, const ReplicationOptions& options = {})
+  explicit Worker(Simulation& world, const ReplicationOptions& options = {})
       : world_(world), replicator_(make_replicator(world, options)) {}
 
-  const World& world() const { return world_; }
+  const Simulation& world() const { return world_; }
   const Replicator& replicator() const { return *replicator_; }
   Replicator& replicator() { return *replicator_; }
   const PhaseTimes& phases() const { return phases_; }
@@ -27,7 +27,7 @@ class Worker {
   std::vector<Packet> advance(std::vector<Input> inputs);
 
  private:
-  World& world_;
+  Simulation& world_;
   std::unique_ptr<Replicator> replicator_;
   PhaseTimes phases_;
   size_t regions_stepped_ = 0;

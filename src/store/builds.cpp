@@ -9,7 +9,7 @@
 #include <system_error>
 
 #include "base/files.h"
-#include "fixed/hash.h"
+#include "myriad/fixed/hash.h"
 #include "store/world_database.h"
 
 namespace myriad {

@@ -115,7 +115,7 @@ void WorldStore::append(Tick tick, std::span<const Input> inputs, std::span<cons
   writer_->add_entry(tick, write_entry(world_->game(), tick, inputs, requests));
 }
 
-void WorldStore::applied(const World& world) {
+void WorldStore::applied(const Simulation& world) {
   if (writer_->checkpoint_pending() || world.tick() - writer_->checkpointed_at() < *options_.checkpoint_ticks) return;
   if (std::optional<WorldSnapshot> snapshot = capture_->advance(world, options_.capture_bytes_per_tick)) {
     snapshot->requests = requests_.all();

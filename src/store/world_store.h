@@ -35,7 +35,7 @@ struct StoreOptions {
 };
 
 struct NewWorld {
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   std::map<std::string, std::string> origin;
   std::vector<AppliedRequest> requests = {};  // If it has run elsewhere.
 };
@@ -47,14 +47,14 @@ class WorldStore : public Journal {
   WorldStore(const std::filesystem::path& directory, std::span<const Game* const> games,
              const std::function<NewWorld()>& create, StoreOptions options = {});
 
-  World& world() { return *world_; }
+  Simulation& world() { return *world_; }
   bool resumed() const { return resumed_; }
   const std::map<std::string, std::string>& origin() const { return origin_; }
   StoreWriter& writer() { return *writer_; }
 
   void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> requests) override;
   Tick durable_through() const override { return writer_->durable_through(); }
-  void applied(const World& world) override;
+  void applied(const Simulation& world) override;
   std::vector<AppliedRequest> recovered_requests() const override { return recovered_requests_; }
 
   // Runs any tick that was appended but not yet applied, and ends with a checkpoint. Without this, the next start
@@ -72,7 +72,7 @@ class WorldStore : public Journal {
   StoreOptions options_;
   DataDirectory directory_;
   WorldDatabase database_;
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   bool resumed_ = false;
   std::map<std::string, std::string> origin_;
   RecentRequests requests_;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "terrain/chunk.h"
+#include "myriad/terrain/chunk.h"
 
 namespace myriad {
 

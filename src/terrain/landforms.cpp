@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad {
 namespace {

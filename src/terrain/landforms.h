@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad {
 

@@ -1,4 +1,4 @@
-#include "terrain/map_builder.h"
+#include "myriad/maps.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "terrain/noise.h"
 
-#include "fixed/hash.h"
-#include "fixed/point.h"
+#include "myriad/fixed/hash.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad {
 namespace {

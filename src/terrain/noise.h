@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "terrain/chunk.h"
+#include "myriad/terrain/chunk.h"
 
 namespace myriad {
 

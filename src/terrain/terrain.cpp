@@ -1,4 +1,4 @@
-#include "terrain/terrain.h"
+#include "myriad/terrain/terrain.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/refusal.h"
-#include "schema/describe.h"
+#include "myriad/schema/describe.h"
 
 namespace myriad {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "server/handlers/command_history.h"
 
 namespace myriad {

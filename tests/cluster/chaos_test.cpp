@@ -23,7 +23,7 @@ const Game& game_for(uint64_t seed) {
   return seed % 25 == 6 ? frontier::game() : seed % 25 == 7 ? drift::game() : meadow_game();
 }
 
-std::unique_ptr<World> world_for(uint64_t seed) {
+std::unique_ptr<Simulation> world_for(uint64_t seed) {
   const Game& game = game_for(seed);
   if (&game == &meadow_game()) return std::move(*create_world(game, {.seed = seed}));
   return shipped_world(game, game.space ? "swarm" : "battle", 50, seed);

@@ -6,12 +6,12 @@
 #include "cluster/gateway/gateway_role.h"
 #include "cluster/worker/worker_role.h"
 #include "server/monitor/monitor.h"
-#include "sim/game/genesis.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::cluster {
 
-std::unique_ptr<World> shipped_world(const Game& game, const std::string& scenario, std::optional<int64_t> units,
-                                     uint64_t seed) {
+std::unique_ptr<Simulation> shipped_world(const Game& game, const std::string& scenario, std::optional<int64_t> units,
+                                          uint64_t seed) {
   static std::map<const Game*, Value> balances;
   Value& balance = balances[&game];
   if (!balance) balance = parse_rule_file(*game.balance, std::string(game.default_balance), "balance");
@@ -20,7 +20,7 @@ std::unique_ptr<World> shipped_world(const Game& game, const std::string& scenar
   return std::move(*world);
 }
 
-FakeCluster::FakeCluster(const Game& played, std::function<std::unique_ptr<World>()> create, uint64_t seed)
+FakeCluster::FakeCluster(const Game& played, std::function<std::unique_ptr<Simulation>()> create, uint64_t seed)
     : game(&played), options{.create = std::move(create)}, site(seed) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe)
   spdlog::set_level(std::getenv("MYRIAD_SEED") != nullptr ? spdlog::level::info : spdlog::level::off);
@@ -40,7 +40,7 @@ FakeProcess& FakeCluster::add_coordinator() {
 }
 
 FakeProcess& FakeCluster::add_worker() {
-  const auto effort = [](const World& world) { return Time(20 * world.turns_taken()); };
+  const auto effort = [](const Simulation& world) { return Time(20 * world.turns_taken()); };
   workers.push_back(
       &site.start({game}, [effort](const RoleContext& context) { run_worker(context, {Parallel::serial(), effort}); }));
   return *everyone.emplace_back(workers.back());

@@ -15,8 +15,8 @@ namespace myriad::cluster {
 using namespace std::chrono_literals;
 
 // Under the game's own balance.
-std::unique_ptr<World> shipped_world(const Game& game, const std::string& scenario, std::optional<int64_t> units,
-                                     uint64_t seed = 1);
+std::unique_ptr<Simulation> shipped_world(const Game& game, const std::string& scenario, std::optional<int64_t> units,
+                                          uint64_t seed = 1);
 
 struct FakeGateway {
   static constexpr const char* monitor_password = "a long secret";
@@ -49,7 +49,7 @@ struct FakePlayer {
 };
 
 struct FakeCluster {
-  FakeCluster(const Game& played, std::function<std::unique_ptr<World>()> create, uint64_t seed = 1);
+  FakeCluster(const Game& played, std::function<std::unique_ptr<Simulation>()> create, uint64_t seed = 1);
   ~FakeCluster() { site.kill_all(); }
 
   FakeProcess& add_coordinator();

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "cluster/role.h"
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad::cluster {
 

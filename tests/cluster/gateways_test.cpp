@@ -9,6 +9,7 @@
 #include "protocol/jobs/messages.h"
 #include "protocol/session/chat.h"
 #include "server/monitor/monitor.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::cluster {
 namespace {
@@ -206,7 +207,7 @@ TEST_F(ClusterGateways, DeletingAnAccountRemovesEntitiesThatTheGatewayHadNotSeen
   ASSERT_TRUE(cluster.run_to(cluster.latest.tick + 5));
   EXPECT_TRUE(player.has_given_up);
   const WholeWorld whole = cluster.replay();
-  EXPECT_TRUE(Survey(*whole.world).regions_held_by(player.client.player()).empty());
+  EXPECT_TRUE(regions_held_by(Survey(*whole.world), player.client.player()).empty());
   EXPECT_TRUE(whole.accounts.accounts.empty());
 }
 

@@ -2,7 +2,7 @@
 #include "cluster/fake_cluster.h"
 #include "drift/drift.h"
 #include "frontier/frontier.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "store/couriers.h"
 #include "support/crates.h"
 #include "support/critters.h"
@@ -17,7 +17,7 @@ void feed_inputs(FakeCluster& cluster, const InputsFor& inputs_for) {
 }
 
 uint64_t hash_alone(const FakeCluster& cluster, Tick ticks, const InputsFor& inputs_for = {}) {
-  const std::unique_ptr<World> world = cluster.options.create();
+  const std::unique_ptr<Simulation> world = cluster.options.create();
   while (world->tick() < ticks)
     world->advance(inputs_for ? inputs_for(world->tick() + 1) : scripted_inputs(Survey(*world)));
   return Survey(*world).hash();

@@ -2,7 +2,7 @@
 
 #include "cluster/fake_site.h"
 #include "cluster/log/checkpoints.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 #include "store/couriers.h"
 
 namespace myriad::cluster {
@@ -15,15 +15,15 @@ class LogPieceStore : public ::testing::Test {
     return {[odd](const RegionKey& key) { return (key.x % 2 != 0) == odd; },
             [odd](Player player) { return (player % 2 != 0) == odd; }};
   }
-  static std::unique_ptr<World> played() {
-    std::unique_ptr<World> world = couriers::make_world(40);
+  static std::unique_ptr<Simulation> played() {
+    std::unique_ptr<Simulation> world = couriers::make_world(40);
     for (Tick tick = 1; tick <= 30; ++tick) world->advance(couriers::inputs_for(tick));
     return world;
   }
 
   void SetUp() override {
     for (const bool odd : {false, true}) {
-      const std::unique_ptr<World> share = played();
+      const std::unique_ptr<Simulation> share = played();
       share->limit_to(half(odd));
       share->restore(share->globals(), odd ? 3 : 4);
       hashes.push_back(Survey(*share).hash());
@@ -33,7 +33,7 @@ class LogPieceStore : public ::testing::Test {
       }
     }
   }
-  std::unique_ptr<World> load(const WorldScope& scope = {}) {
+  std::unique_ptr<Simulation> load(const WorldScope& scope = {}) {
     batches_read = 0;
     const BatchSource source = batches_in(durable_log, [this] { ++batches_read; });
     return load_checkpoint(ManifestEntry::read(manifest.write()), source, couriers::game(), scope).world;
@@ -47,9 +47,9 @@ class LogPieceStore : public ::testing::Test {
 };
 
 TEST_F(LogPieceStore, ThePartsAddUpToTheWorld) {
-  const std::unique_ptr<World> expected = played();
+  const std::unique_ptr<Simulation> expected = played();
   expected->restore(expected->globals(), 7);
-  const std::unique_ptr<World> whole = load();
+  const std::unique_ptr<Simulation> whole = load();
   EXPECT_EQ(whole->deaths(), 7U);
   EXPECT_EQ(Survey(*whole).hash(), Survey(*expected).hash());
 }
@@ -57,7 +57,7 @@ TEST_F(LogPieceStore, ThePartsAddUpToTheWorld) {
 TEST_F(LogPieceStore, AWorkerReadsNoBatchOfAnothersRegions) {
   load();
   const int all = batches_read;
-  const std::unique_ptr<World> share = load(half(true));
+  const std::unique_ptr<Simulation> share = load(half(true));
   EXPECT_LT(batches_read, all);
   share->restore(share->globals(), 3);
   EXPECT_EQ(Survey(*share).hash(), hashes[1]);

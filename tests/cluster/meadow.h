@@ -1,8 +1,8 @@
 // The critters, with players: a game that uses every law and costs almost nothing to run.
 #pragma once
 
-#include "sim/game/referee.h"
-#include "sim/game/script.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
 #include "support/critters.h"
 
 namespace myriad::cluster {

@@ -94,7 +94,7 @@ TEST_F(ClusterOperation, TheWorldCanBeRewoundWithinItsWindow) {
   const auto world_at = [&](Tick tick) {
     return gather_world_at(durable_log, {&cluster.game, 1}, tick, Parallel::serial()).world;
   };
-  const std::unique_ptr<World> expected = couriers::make_world();
+  const std::unique_ptr<Simulation> expected = couriers::make_world();
   while (expected->tick() < 103) expected->advance();
   EXPECT_EQ(Survey(*world_at(103)).hash(), Survey(*expected).hash());
   EXPECT_THROW(world_at(70), Refusal);

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad::cluster {
 namespace {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "ai/siting.h"
 #include "import/map_file.h"
+#include "myriad/ai/siting.h"
 #include "support/made_maps.h"
 #include "support/seeds.h"
 #include "support/shared_data.h"

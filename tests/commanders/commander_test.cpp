@@ -3,6 +3,7 @@
 #include "frontier/ai/founder.h"
 #include "frontier/ai/overview.h"
 #include "schema/inspect.h"
+#include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 #include "support/duels.h"
 #include "support/realm_worlds.h"
@@ -57,9 +58,9 @@ TEST(Commanders, TheyUseEveryPartOfTheGameAndWhatTheyCannotSeeChangesNothing) {
     }
     if (commands.empty() || duel.world->tick() % 200 >= 10) continue;
     // A copy from a save, with the other's services and everything out of sight taken away.
-    const std::unique_ptr<World> copy = std::move(*load_world(games, save_world(survey)));
+    const std::unique_ptr<Simulation> copy = std::move(*load_world(games, save_world(survey)));
     copy->limit_to({{}, [](Player player) { return player == 1; }});
-    for (const Region* region : survey.regions()) {
+    for (const RegionState* region : regions_in(survey)) {
       std::vector<EntityCopy> seen = region->entity_copies();
       hidden += std::erase_if(
           seen, [&](const EntityCopy& one) { return one.head().gone || !survey.sees(1, survey.find(one.head().id)); });
@@ -114,7 +115,7 @@ class LivingWorld : public ::testing::Test {
     return kinds;
   }
 
-  std::unique_ptr<World> world =
+  std::unique_ptr<Simulation> world =
       std::move(*create_world(frontier::game(), {"frontier", {}, 1, Map{Terrain({600, 600}), {}}, shipped()}));
   Survey survey{*world};
 };

@@ -11,8 +11,8 @@
 #include "drift/drift.h"
 #include "frontier/frontier.h"
 #include "server/config.h"
-#include "sim/game/genesis.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
+#include "sim/game/world_creation.h"
 #include "sim/save/save.h"
 #include "store/accounts/account_file.h"
 #include "store/couriers.h"
@@ -50,7 +50,7 @@ Value sampled_balance(const Game& game) {
   return parse_rule_file(*game.balance, sample(name), name, game.check_balance);
 }
 
-void play_scripts(World& world, int ticks) {
+void play_scripts(Simulation& world, int ticks) {
   for (; ticks > 0; --ticks) world.advance(scripted_inputs(Survey(world)));
 }
 
@@ -84,8 +84,8 @@ std::string accounts_file() {
 
 // With a score, so that it holds every part that a replay can have. The client has missed the last gift.
 std::string desync_report() {
-  const std::unique_ptr<World> world = couriers::make_world();
-  const std::unique_ptr<World> astray = couriers::make_world();
+  const std::unique_ptr<Simulation> world = couriers::make_world();
+  const std::unique_ptr<Simulation> astray = couriers::make_world();
   const Survey survey(*world);
   const protocol::ScriptControl control = {.scripts = false, .people = {1}};
   Recorder recorder("A sample", survey, control, protocol::most_recording_bytes);
@@ -210,7 +210,7 @@ TEST(Samples, EachGamesFirstSaveTakesItsFirstBalanceAndPlaysOn) {
     const auto loaded = load_world(std::array{game}, sample(std::string(game->name) + "-1.save"), &report);
     EXPECT_EQ(report.objection().value_or(""), "");
     ASSERT_TRUE(loaded) << loaded.error();
-    World& world = **loaded;
+    Simulation& world = **loaded;
     EXPECT_EQ(world.tick(), sampled_tick);
     const Result<Value> settings = game->rebalance(world.charter().settings, sampled_balance(*game));
     ASSERT_TRUE(settings) << settings.error();

@@ -1,3 +1,4 @@
+#include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 #include "support/drift_career.h"
 
@@ -81,7 +82,7 @@ TEST(Career, ADeletedPlayerIsNotRescued) {
   everything.push_back(service_id<drift::Company>(Career::player));
   career.inputs.push_back({{.body = Value::of(Removal{})}, everything});
   career.run(120);
-  EXPECT_TRUE(Survey(*career.world).regions_held_by(Career::player).empty());
+  EXPECT_TRUE(regions_held_by(Survey(*career.world), Career::player).empty());
 }
 
 TEST(Career, TwoPurchasesOnOneTickCannotSpendTheSameCredits) {

@@ -39,7 +39,7 @@ Dogfight dogfight_at(const Long3& origin) {
   for (int tick = 0; tick < 1200; ++tick) {
     space.run();
     uint64_t hash = 0;
-    for (const Region* region : space.world.regions().all()) {
+    for (const RegionState* region : space.world.regions().all()) {
       Survey::each_in(*region, [&](Found found) {
         RigidBody body = body_of(*found.head);
         body.at -= origin;
@@ -211,7 +211,7 @@ class Backwards : public Parallel {
 TEST(Swarm, HasOneHashHoweverItIsSteppedDividedOrSaved) {
   constexpr int ticks = 130;
   const auto plain = drift_scenario("swarm", 400);
-  std::unique_ptr<World> loaded;
+  std::unique_ptr<Simulation> loaded;
   for (int tick = 0; tick < ticks; ++tick) {
     if (tick == 90) loaded = std::move(*load_world(std::array{&drift::game()}, save_world(Survey(*plain))));
     plain->advance(scripted_inputs(Survey(*plain)));

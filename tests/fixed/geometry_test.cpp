@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "fixed/angle.h"
-#include "fixed/point.h"
 #include "fixed/samples.h"
-#include "fixed/vec.h"
+#include "myriad/fixed/angle.h"
+#include "myriad/fixed/point.h"
+#include "myriad/vectors.h"
 
 namespace myriad {
 namespace {

@@ -1,4 +1,4 @@
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 
 #include <gtest/gtest.h>
 

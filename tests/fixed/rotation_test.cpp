@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "fixed/quaternion.h"
-#include "fixed/random.h"
+#include "myriad/fixed/quaternion.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad {
 namespace {

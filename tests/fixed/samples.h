@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad {
 

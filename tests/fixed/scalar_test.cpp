@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "fixed/samples.h"
-#include "fixed/wide.h"
+#include "myriad/fixed/wide.h"
 
 namespace myriad {
 namespace {

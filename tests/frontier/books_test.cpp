@@ -38,7 +38,7 @@ class Books : public ::testing::Test {
     realms.step(5);
     return barracks;
   }
-  Result<Id> bring(const World& from, Id root, const Graft& graft) {
+  Result<Id> bring(const Simulation& from, Id root, const Graft& graft) {
     return graft_subtree(realms.world, **extract_subtree(from, root), graft);
   }
 

@@ -15,7 +15,7 @@ std::vector<uint64_t> hashes_of(PartitionedWorld& world, int ticks) {
   return hashes;
 }
 
-std::unique_ptr<World> reloaded(const Survey& survey) {
+std::unique_ptr<Simulation> reloaded(const Survey& survey) {
   const std::vector<const Game*> games = {&frontier::game()};
   auto loaded = load_world(games, save_world(survey));
   EXPECT_TRUE(loaded) << loaded.error();
@@ -43,7 +43,7 @@ struct Workload {
 
 class Determinism : public ::testing::TestWithParam<Workload> {
  protected:
-  static std::unique_ptr<World> start() {
+  static std::unique_ptr<Simulation> start() {
     if (GetParam().units == 0) return match({{{1}, {2}, {1}}, "holy_sites"}, 7);
     return scenario(GetParam().name, GetParam().units, 7);
   }
@@ -99,7 +99,7 @@ TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {
   field.step(40);
   for (int32_t y = 60; y < 180; y += 30) field.build({tile_of(start.x) + 25, y, 2, 30});
   field.step();
-  const std::unique_ptr<World> cold = reloaded(Survey(field.world));
+  const std::unique_ptr<Simulation> cold = reloaded(Survey(field.world));
   for (int tick = 0; tick < 1600; ++tick) {
     field.step();
     cold->advance();
@@ -136,7 +136,7 @@ TEST(Workloads, EveryFieldStaysWithinItsDeclaredRangeAndEveryUnitOnOpenGround) {
 }
 
 TEST(Workloads, ASettledWorldRunsOnlyItsActiveArmies) {
-  const std::unique_ptr<World> world = scenario("settled", 20'000);
+  const std::unique_ptr<Simulation> world = scenario("settled", 20'000);
   for (int tick = 0; tick < 50; ++tick) world->advance(scripted_inputs(Survey(*world)));
   EXPECT_GT(world->turns_taken(), 1000U * 25);
   EXPECT_LT(world->turns_taken(), 2000U * 50);
@@ -144,7 +144,7 @@ TEST(Workloads, ASettledWorldRunsOnlyItsActiveArmies) {
 
 TEST(Workloads, ANewcomerGetsWorkersOnOpenGroundOnce) {
   for (uint64_t seed = 1; seed <= 6; ++seed) {
-    const std::unique_ptr<World> world = scenario("frontier", 90, seed);
+    const std::unique_ptr<Simulation> world = scenario("frontier", 90, seed);
     for (Player player = 4; player < 12; ++player) {
       for (int twice = 0; twice < 2; ++twice) world->advance(*welcome_player(Survey(*world), player));
       world->advance();

@@ -1,3 +1,4 @@
+#include "sim/query/region_lookup.h"
 #include "support/random_realms.h"
 #include "support/seeds.h"
 #include "watching.h"
@@ -10,10 +11,10 @@ using namespace frontier;  // NOLINT(google-build-using-namespace)
 constexpr Point first_home = {tiles(40), tiles(40)};
 
 // In deposits, on workers' backs, in the post and in ledgers.
-int64_t goods_in(const World& world) {
+int64_t goods_in(const Simulation& world) {
   const Survey survey(world);
   int64_t total = 0;
-  for (const Region* region : survey.regions()) {
+  for (const RegionState* region : regions_in(survey)) {
     Survey::each_in(*region, [&](Found found) {
       if (const auto* deposit = survey.find<Deposit>(found.head->id)) total += deposit->state.amount;
       if (const auto* unit = survey.find<Unit>(found.head->id)) total += unit->state.errand.load;

@@ -1,4 +1,5 @@
 #include "frontier/rules/homes.h"
+#include "sim/query/region_lookup.h"
 #include "support/realm_worlds.h"
 #include "watching.h"
 
@@ -134,7 +135,7 @@ TEST(PersistentWorld, AnAbandonedRealmRotsAwayUnlessItsPlayerReturns) {
   realms.step(620);
   realms.log_in(2);
   realms.step(120);
-  EXPECT_TRUE(Survey(realms.world).regions_held_by(1).empty());
+  EXPECT_TRUE(regions_held_by(Survey(realms.world), 1).empty());
   EXPECT_FALSE(realms.world.terrain().blocked(tile_of(home.x), tile_of(home.y)));
   EXPECT_NEAR(realms.look(realms.the("hall", 2)).health, 250, 75);
   EXPECT_EQ(realms.look(realms.the("hall", 3)).health, 400);

@@ -1,8 +1,8 @@
 #include <gtest/gtest-spi.h>
 
-#include "sim/game/script.h"
+#include "myriad/maps.h"
+#include "sim/game/scripted_players.h"
 #include "support/realm_worlds.h"
-#include "terrain/map_builder.h"
 #include "watching.h"
 
 namespace myriad::testing {
@@ -214,10 +214,12 @@ TEST_F(Powers, AFogBankHidesUnitsFromEyesAndArrows) {
   EXPECT_TRUE(realms.run_until(60, [&] { return realms.look(keeper).health < 60; }));
 }
 
-Standing::Fate fate(const World& world, Player player) { return world.game().standing(Survey(world), player).fate; }
+Standing::Fate fate(const Simulation& world, Player player) {
+  return world.game().standing(Survey(world), player).fate;
+}
 
 TEST(Matches, AComputerPlayerBuildsUpAndConquersAnIdleOne) {
-  const std::unique_ptr<World> world = match({{{}, {}}});
+  const std::unique_ptr<Simulation> world = match({{{}, {}}});
   while (fate(*world, 1) == Standing::Fate::playing && world->tick() < 6000)
     world->advance(scripted_inputs(Survey(*world), [](Player player) { return player == 2; }));
   EXPECT_EQ(fate(*world, 1), Standing::Fate::won);
@@ -226,7 +228,7 @@ TEST(Matches, AComputerPlayerBuildsUpAndConquersAnIdleOne) {
 }
 
 TEST(Matches, ATeamWinsByHoldingMostHolySites) {
-  const std::unique_ptr<World> world = match({{{1}, {2}, {1}}, "holy_sites"}, 3);
+  const std::unique_ptr<Simulation> world = match({{{1}, {2}, {1}}, "holy_sites"}, 3);
   EXPECT_EQ(Survey(*world).settings<Settings>().holy_sites.size() % 2, 1U);
   while (fate(*world, 1) == Standing::Fate::playing && world->tick() < 6000)
     world->advance(scripted_inputs(Survey(*world), [](Player player) { return player == 2; }));
@@ -241,7 +243,7 @@ TEST(Matches, AMapsMarkersPlaceStartsDepositsAndSites) {
   builder.mark({"resource", "gold", tile_centre(28, 20), {{"amount", "77"}}})
       .mark({"resource", "", tile_centre(62, 70)});
   builder.mark({"holy_site", "", tile_centre(48, 48)});
-  const std::unique_ptr<World> world = match({{{}, {}}}, 1, builder.build());
+  const std::unique_ptr<Simulation> world = match({{{}, {}}}, 1, builder.build());
   for (int tick = 0; tick < 8; ++tick) world->advance();
   const Survey survey(*world);
   std::multiset<std::pair<std::string_view, int32_t>> wild;
@@ -257,7 +259,7 @@ TEST(Matches, AMapsMarkersPlaceStartsDepositsAndSites) {
 
 TEST(Matches, EveryStartGetsTheSameOnAnyLand) {
   for (uint64_t seed = 1; seed <= 4; ++seed) {
-    const std::unique_ptr<World> world = match({std::vector<MatchSeat>(2 * seed)}, seed);
+    const std::unique_ptr<Simulation> world = match({std::vector<MatchSeat>(2 * seed)}, seed);
     for (int tick = 0; tick < 8; ++tick) world->advance();
     const Survey survey(*world);
     for (const Point home : survey.settings<Settings>().homes) {

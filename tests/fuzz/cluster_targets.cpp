@@ -5,8 +5,9 @@
 #include "cluster/transport/chunks.h"
 #include "cluster/transport/messages.h"
 #include "cluster/transport/world_parts.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "sim/partition/remote_survey.h"
+#include "sim/query/region_lookup.h"
 #include "support/frontier_worlds.h"
 #include "targets.h"
 
@@ -38,9 +39,9 @@ bool follow_plan(const std::string& bytes) {
   return true;
 }
 
-const World& front() {
-  static const std::unique_ptr<World> world = [] {
-    std::unique_ptr<World> made = scenario("battle", 12);
+const Simulation& front() {
+  static const std::unique_ptr<Simulation> world = [] {
+    std::unique_ptr<Simulation> made = scenario("battle", 12);
     for (int tick = 0; tick < 12; ++tick) made->advance(scripted_inputs(Survey(*made)));
     return made;
   }();
@@ -48,12 +49,12 @@ const World& front() {
 }
 
 std::vector<std::string> world_part_seeds() {
-  const Region& region = *Survey(front()).regions().front();
+  const RegionState& region = *regions_in(Survey(front())).front();
   const Value edit = Value::of(GroundEdit{{100, 100, 3, 3}, true});
   WorldPartWriter out(front().game(), front().tick());
   out.add_region(region);
   out.end();
-  out.add_border_copy(*Survey(front()).regions().back(), Survey(front()).regions().back()->entity_copies());
+  out.add_border_copy(*regions_in(Survey(front())).back(), regions_in(Survey(front())).back()->entity_copies());
   out.end();
   const auto& [id, state] = *front().globals().services.begin();
   out.add_service(id, state.get());
@@ -70,7 +71,7 @@ std::vector<std::string> world_part_seeds() {
 }
 
 bool read_world_parts(const std::string& bytes) {
-  const std::unique_ptr<World> world = cluster::shared_state_of(front());
+  const std::unique_ptr<Simulation> world = cluster::shared_state_of(front());
   WorldPartReader in(world->game(), world->tick(), bytes);
   std::vector<BorderCrossing> crossings;
   in.regions(*world);

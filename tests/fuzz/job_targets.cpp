@@ -3,16 +3,16 @@
 #include "protocol/jobs/frames.h"
 #include "protocol/session/frames.h"
 #include "server/herds.h"
-#include "sim/game/referee.h"
-#include "sim/game/script.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
 #include "targets.h"
 
 namespace myriad::testing {
 namespace {
 
-const World& pasture() {
-  static const std::unique_ptr<World> world = [] {
-    std::unique_ptr<World> made = std::move(*create_world(herds::game(), {.units = 1}));
+const Simulation& pasture() {
+  static const std::unique_ptr<Simulation> world = [] {
+    std::unique_ptr<Simulation> made = std::move(*create_world(herds::game(), {.units = 1}));
     made->advance({{{.body = Value::of(GroundEdit{{50, 50, 20, 12}, true})}}});
     for (int tick = 0; tick < 30; ++tick) made->advance(scripted_inputs(Survey(*made)));
     return made;

@@ -8,7 +8,7 @@
 #include "server/accounts/names.h"
 #include "server/match/lockstep_simulation.h"
 #include "server/server.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "sim/save/save.h"
 #include "support/fake_network.h"
 #include "support/frontier_worlds.h"
@@ -77,7 +77,7 @@ std::vector<std::string> round_seeds() {
 }
 
 bool play_any_round(const std::string& frame) {
-  static const std::unique_ptr<World> world = scenario("battle", 40);
+  static const std::unique_ptr<Simulation> world = scenario("battle", 40);
   protocol::ScriptControl control;
   return static_cast<bool>(protocol::play_round(frame, *world, control));
 }
@@ -99,7 +99,7 @@ std::vector<std::string> lobby_seeds() {
 // Accepted if the connection is still open at the end.
 bool visit_lobby(const std::string& frames) {
   start_logging({.level = LogLevel::error});
-  static const std::unique_ptr<World> world = scenario("battle", 10);
+  static const std::unique_ptr<Simulation> world = scenario("battle", 10);
   static const Value balance = parse_rule_file(*world->game().balance, std::string(world->game().default_balance), "");
   FakeClock clock;
   FakeNetwork network;

@@ -17,8 +17,9 @@
 #include "server/admin/admin_messages.h"
 #include "server/config.h"
 #include "server/worker.h"
-#include "sim/game/referee.h"
-#include "sim/game/script.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
+#include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 #include "store/journal/entry.h"
 #include "support/frontier_worlds.h"
@@ -34,13 +35,13 @@ constexpr Tick journaled_tick = 9;
 constexpr size_t save_magic_bytes = 8;
 constexpr size_t save_checksum_bytes = 8;
 
-void play(World& world, int ticks) {
+void play(Simulation& world, int ticks) {
   for (; ticks > 0; --ticks) world.advance(scripted_inputs(Survey(world)));
 }
 
 // What is accepted piles up in it, as in a served world.
-World& arena() {
-  static const std::unique_ptr<World> world = scenario("battle", 60);
+Simulation& arena() {
+  static const std::unique_ptr<Simulation> world = scenario("battle", 60);
   return *world;
 }
 
@@ -94,9 +95,9 @@ bool read_json_request(const std::string& frame) {
 }
 
 Inputs server_frame_seeds(DeliveryMode mode) {
-  const std::unique_ptr<World> world = scenario("battle", 60);
+  const std::unique_ptr<Simulation> world = scenario("battle", 60);
   play(*world, 40);
-  const Point own = Survey(*world).regions_held_by(1).at(0)->bounds.low;
+  const Point own = regions_held_by(Survey(*world), 1).at(0)->bounds.low;
   world->advance({{{.body = Value::of(GroundEdit{{tile_of(own.x) - 3, tile_of(own.y) - 3, 2, 2}, true})}}});
   Worker worker(*world, {mode});
   std::string frames = worker.replicator().add_viewer({1, 1}, {});
@@ -123,7 +124,7 @@ bool receive_frames(const std::string& frames) {
 
 // Without the magic and the checksum, which `load_repaired` puts back.
 std::string save_after(int ticks) {
-  const std::unique_ptr<World> world = scenario("battle", 60);
+  const std::unique_ptr<Simulation> world = scenario("battle", 60);
   play(*world, ticks);
   const std::string save = save_world(Survey(*world));
   return save.substr(save_magic_bytes, save.size() - save_magic_bytes - save_checksum_bytes);
@@ -150,7 +151,7 @@ const std::string& save_heading() {
 }
 
 Inputs journal_seeds() {
-  const std::unique_ptr<World> world = scenario("battle", 60);
+  const std::unique_ptr<Simulation> world = scenario("battle", 60);
   std::vector<Input> inputs;
   for (; inputs.empty(); world->advance()) inputs = scripted_inputs(Survey(*world));
   for (Input& input : inputs) input.due = journaled_tick;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "fixed/random.h"
 #include "import/map_samples.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad::testing {
 namespace {

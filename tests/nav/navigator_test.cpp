@@ -1,4 +1,4 @@
-#include "nav/navigator.h"
+#include "myriad/nav/navigator.h"
 
 #include <gtest/gtest.h>
 

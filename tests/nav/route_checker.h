@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "nav/footprint.h"
-#include "terrain/terrain.h"
+#include "myriad/nav/footprint.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad::testing {
 

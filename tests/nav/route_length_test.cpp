@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "import/map_file.h"
-#include "nav/navigator.h"
+#include "myriad/nav/navigator.h"
 #include "route_checker.h"
 #include "support/made_maps.h"
 #include "support/shared_data.h"

@@ -8,8 +8,9 @@
 #include "drift/rules/messages.h"
 #include "playground.h"
 #include "schema/inspect.h"
-#include "sim/game/referee.h"
-#include "sim/game/script.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
+#include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 #include "support/seeds.h"
 
@@ -47,7 +48,7 @@ class PlaygroundFuzz {
   size_t messages() const { return monitor::catalogue(world().game())["messages"].size(); }
 
  private:
-  const World& world() const { return *playground_.rig.world; }
+  const Simulation& world() const { return *playground_.rig.world; }
   template <class List>
   auto one_of(const List& list) {
     return list[random_.below(static_cast<uint32_t>(list.size()))];
@@ -66,7 +67,7 @@ class PlaygroundFuzz {
   void list_recipients() {
     const Survey survey(world());
     recipients_.clear();
-    for (const Region* region : survey.regions()) {
+    for (const RegionState* region : regions_in(survey)) {
       Survey::each_in(*region, [&](Found found) {
         recipients_[{survey.look(found).kind, is_newcomer(found.head->owner)}].push_back(found.head->id);
         if (is_newcomer(found.head->owner)) landmark_ = found.head->held() ? landmark_ : found.head->at;
@@ -173,7 +174,7 @@ class PlaygroundFuzz {
     const Game& game = world().game();
     std::string fault;
     const auto note = [&](std::string found) { fault = fault.empty() ? std::move(found) : fault; };
-    for (const Region* region : survey.regions()) {
+    for (const RegionState* region : regions_in(survey)) {
       Survey::each_in(*region, [&](Found found) {
         const Kind& kind = game.kinds[found.kind];
         note(fault_in(*kind.type, kind.checks, state_of(*found.head), found.head->id));
@@ -205,7 +206,7 @@ class PlaygroundFuzz {
     const BitsPeer& newcomer = rig.bits();
     rig.tick(20);
     if (newcomer.client.totals().mismatches != 0) return "a newcomer's replica differs";
-    return Survey(world()).regions_held_by(newcomer.client.player()).empty() ? "a newcomer gets nothing" : "";
+    return regions_held_by(Survey(world()), newcomer.client.player()).empty() ? "a newcomer gets nothing" : "";
   }
 
   Playground playground_;

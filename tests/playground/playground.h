@@ -4,7 +4,7 @@
 #include "base/refusal.h"
 #include "server/monitor/playground.h"
 #include "server/rig.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::testing {
 

@@ -2,7 +2,7 @@
 
 #include "pawns.h"
 #include "protocol/session/frames.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "support/frontier_worlds.h"
 #include "theatre.h"
 
@@ -45,7 +45,7 @@ class Swarm : public ::testing::Test {
   }
   const MapState& replica() const { return *map_of(theatre.clients[0]); }
 
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre{world, {.bytes_per_second = modest_budget}};
 };
 
@@ -128,7 +128,7 @@ TEST_F(Swarm, IsNoLongerWatchedOnceItsViewerHasLeftHalfway) {
 }
 
 TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   BitWriter empty;
   protocol::write_frame_kind(empty, protocol::Frame::tick);
   empty.bits(0, protocol::empty_packet_flags);
@@ -162,7 +162,7 @@ TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
 }
 
 TEST(Backfill, OneWhoJoinsABattleLateComesToKnowAllOfIt) {
-  const std::unique_ptr<World> world = scenario("battle", 2000);
+  const std::unique_ptr<Simulation> world = scenario("battle", 2000);
   const Survey survey(*world);
   for (int tick = 0; tick < 200; ++tick) world->advance(scripted_inputs(survey));
   Theatre theatre(*world, {.bytes_per_second = 5000});

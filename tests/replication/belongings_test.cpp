@@ -6,6 +6,7 @@
 #include "protocol/lobby/round.h"
 #include "protocol/session/json_frames.h"
 #include "sim/partition/partitioned_world.h"
+#include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 #include "support/realm_worlds.h"
 #include "theatre.h"
@@ -23,7 +24,8 @@ class Bazaar {
   static constexpr Point square = tile_centre(63, 63);
 
   explicit Bazaar(DeliveryMode mode, uint64_t seed = 1) : settings(peaceful()), mode_(mode) {
-    world_ = std::make_unique<World>(frontier::game(), Charter{seed, {}, Value::of(settings)}, Terrain({128, 128}));
+    world_ =
+        std::make_unique<Simulation>(frontier::game(), Charter{seed, {}, Value::of(settings)}, Terrain({128, 128}));
     restart();
     lockstep_ = reloaded();
     parts_.emplace(reloaded(), 3);
@@ -99,14 +101,14 @@ class Bazaar {
     balance.units[soldier].health = 40;
     return *frontier::settings_from(balance);
   }
-  std::unique_ptr<World> reloaded() const {
+  std::unique_ptr<Simulation> reloaded() const {
     const std::array games = {&frontier::game()};
     return std::move(*load_world(games, save_world(survey())));
   }
 
   DeliveryMode mode_;
-  std::unique_ptr<World> world_;
-  std::unique_ptr<World> lockstep_;
+  std::unique_ptr<Simulation> world_;
+  std::unique_ptr<Simulation> lockstep_;
   std::optional<PartitionedWorld> parts_;
   protocol::LockstepRound round_;
   std::vector<Input> inputs_;
@@ -274,7 +276,7 @@ INSTANTIATE_TEST_SUITE_P(Frontier, Belongings, ::testing::Values(DeliveryMode::p
 // In words; empty if each item is in exactly one place, which leads to a map and has room for it.
 std::string first_misplacement(const Survey& survey, const std::vector<Id>& items) {
   std::map<Id, int> copies;
-  for (const Region* region : survey.regions()) {
+  for (const RegionState* region : regions_in(survey)) {
     Survey::each_in(*region, [&](Found found) { ++copies[found.head->id]; });
     const Found holder = survey.find(region->key.place);
     if (holder.head != nullptr && survey.bulk_of(survey.contents(holder.head->id)) > survey.stowage(holder).room)
@@ -287,7 +289,7 @@ std::string first_misplacement(const Survey& survey, const std::vector<Id>& item
     for (size_t depth = 0; survey.holder_of(outer) != Id::none; ++depth, outer = survey.holder_of(outer)) {
       if (depth > deepest_place) return "an item is inside itself";
     }
-    const Region* home = survey.world().regions().directory().find(outer);
+    const RegionState* home = simulation_of(survey).regions().directory().find(outer);
     if (home == nullptr || !survey.world().terrain().contains(home->key.corner())) return "an item is nowhere";
   }
   return "";

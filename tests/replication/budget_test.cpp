@@ -1,12 +1,13 @@
 #include "pawns.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
+#include "sim/query/region_lookup.h"
 #include "support/frontier_worlds.h"
 #include "theatre.h"
 
 namespace myriad::testing {
 namespace {
 
-Point middle_of(const World& world) {
+Point middle_of(const Simulation& world) {
   int64_t x = 0;
   int64_t y = 0;
   const std::vector<Found> all = Survey(world).in_box({{0, 0}, {tiles(4096), tiles(4096)}});
@@ -19,7 +20,7 @@ Point middle_of(const World& world) {
 
 TEST(Budget, AScoutAtTheEdgeOfAMeleeStaysWithinItAndStaysCorrect) {
   constexpr Player scouting = 99;
-  const std::unique_ptr<World> world = scenario("battle", 10'000);
+  const std::unique_ptr<Simulation> world = scenario("battle", 10'000);
   const Survey survey(*world);
   const Point post = middle_of(*world) + Point{tiles(30), 0};
   Theatre theatre(*world, {});
@@ -29,7 +30,7 @@ TEST(Budget, AScoutAtTheEdgeOfAMeleeStaysWithinItAndStaysCorrect) {
   for (int tick = 0; tick < 400; ++tick) {
     std::vector<Input> inputs = scripted_inputs(survey);
     // The battle closes round its post, and another takes its place whenever it falls.
-    if (survey.regions_held_by(scouting).empty()) {
+    if (regions_held_by(survey, scouting).empty()) {
       const Value scout = world->game().make(world->charter().settings, "worker", post);
       inputs.push_back({{.body = scout, .at = post, .owner = scouting}, {derive_id(Id{scouting}, world->tick(), 0)}});
     }
@@ -74,7 +75,7 @@ std::vector<Input> throng(uint32_t first, Point centre) {
 TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCalm) {
   // Orders to a few on each tick wear the budget down; orders to all would pass it within two ticks.
   for (const uint32_t ordered : {110U, 300U}) {
-    World world = pawn_world();
+    Simulation world = pawn_world();
     Theatre theatre(world, {.bytes_per_second = 4000});
     theatre.add_player(1);
     theatre.advance({birth_of(999, tile_centre(112, 112), 1)});
@@ -107,7 +108,7 @@ TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCa
 }
 
 TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, {.bytes_per_second = 3000});
   theatre.add_player(1);
   constexpr uint32_t army = 900;
@@ -135,7 +136,7 @@ TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
 }
 
 TEST(Budget, OnACrowdedServerAStillViewIsSentAFrameASecondUntilSomethingMoves) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, {.viewers_for_idle_batching = 1});
   theatre.add_player(1);
   theatre.advance(throng(0, tile_centre(48, 48)));
@@ -155,7 +156,7 @@ TEST(Budget, OnACrowdedServerAStillViewIsSentAFrameASecondUntilSomethingMoves) {
 }
 
 TEST(Budget, CrowdedRegionsAreGainedOneAfterAnotherAndStreamedMeanwhile) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   for (int32_t nth = 0; nth < 4; ++nth)
     world.advance(throng(1000 * static_cast<uint32_t>(nth), tile_centre(16 + 32 * nth, 48)));
   Theatre theatre(world, {.bytes_per_second = 2400});

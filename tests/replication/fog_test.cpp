@@ -23,7 +23,7 @@ std::vector<std::pair<Id, Input>> happenings(uint64_t seed, Tick tick) {
 }
 
 std::set<Id> ever_seen(uint64_t seed) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   std::set<Id> seen = {service_id<Pact>(1)};
   std::map<Id, Point> buildings;
   for (Tick tick = 0; tick < commotion_ticks; ++tick) {
@@ -43,7 +43,7 @@ std::set<Id> ever_seen(uint64_t seed) {
 }
 
 std::vector<std::string> frames_sent(uint64_t seed, ReplicationOptions options, const std::set<Id>* only) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, options);
   theatre.add_player(1);
   for (Tick tick = 0; tick < commotion_ticks; ++tick) {
@@ -101,7 +101,7 @@ TEST(StrictFog, OrdersLearnNothingOfAnEnemyUntilItIsInSight) {
 }
 
 TEST(StrictFog, AScoutKeepsTheOldPictureOfATownUntilItLooksAgain) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, {DeliveryMode::strict_fog});
   theatre.add_player(1);
   const MapState& replica = *map_of(theatre.clients[0]);
@@ -132,7 +132,7 @@ TEST(StrictFog, AScoutKeepsTheOldPictureOfATownUntilItLooksAgain) {
 }
 
 TEST(StrictFog, RecordsComeOnlyOfThePlayerItsAlliesAndThoseItHasSeen) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, {DeliveryMode::strict_fog});
   theatre.add_player(1);
   theatre.advance({birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(100, 100), 2),

@@ -83,7 +83,7 @@ inline const Game& pawn_game() {
   return pawns;
 }
 
-inline World pawn_world() { return {pawn_game(), {1, {}, Value::of(Nothing{})}, Terrain({128, 128})}; }
+inline Simulation pawn_world() { return {pawn_game(), {1, {}, Value::of(Nothing{})}, Terrain({128, 128})}; }
 
 constexpr Id pawn_id(uint32_t nth) { return derive_id(Id{1}, 0, nth); }
 

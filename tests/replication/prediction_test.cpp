@@ -12,7 +12,7 @@ constexpr int64_t ample = 1'000'000;
 uint64_t regions_shed = 0;
 
 // Runs random views over the world, and returns the first way in which a replica differed.
-std::string watch(World& world, uint64_t seed, int ticks, RegionMask dropped, int64_t budget,
+std::string watch(Simulation& world, uint64_t seed, int ticks, RegionMask dropped, int64_t budget,
                   const std::function<std::vector<Input>()>& inputs) {
   Theatre theatre(world, {.bytes_per_second = budget});
   theatre.witnesses_dropped = dropped;
@@ -127,7 +127,7 @@ TEST(Prediction, DroppingAnyOneWitnessBitIsCaught) {
 }
 
 TEST(Prediction, AFailedChecksumIsCountedAndHealed) {
-  const std::unique_ptr<World> world = critters(3, 700);
+  const std::unique_ptr<Simulation> world = critters(3, 700);
   Theatre theatre(*world);
   theatre.add_viewer();
   theatre.delivery.set_view(0, {{.y = 1, .x = 1}, {.y = 1, .x = 2}, {.y = 2, .x = 1}, {.y = 3, .x = 3}});
@@ -157,7 +157,7 @@ TEST(Prediction, AFailedChecksumIsCountedAndHealed) {
 }
 
 TEST(Prediction, ViewersWithTheSameMaskShareOneEncoding) {
-  const std::unique_ptr<World> world = critters(3, 700);
+  const std::unique_ptr<Simulation> world = critters(3, 700);
   Theatre theatre(*world);
   for (ViewerId viewer = 0; viewer < 5; ++viewer) {
     theatre.add_viewer();
@@ -169,7 +169,7 @@ TEST(Prediction, ViewersWithTheSameMaskShareOneEncoding) {
 }
 
 TEST(Prediction, SecretsReachTheirOwnerAndNobodyElse) {
-  const std::unique_ptr<World> world = critters(5, 400);
+  const std::unique_ptr<Simulation> world = critters(5, 400);
   Theatre theatre(*world);
   theatre.add_viewer();
   theatre.delivery.set_view(0, {{.y = 1, .x = 1}, {.y = 1, .x = 2}, {.y = 2, .x = 2}});

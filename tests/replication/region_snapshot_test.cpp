@@ -2,7 +2,7 @@
 
 #include "protocol/world/packet.h"
 #include "schema/compression.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "support/critters.h"
 #include "support/frontier_worlds.h"
 #include "theatre.h"
@@ -12,14 +12,14 @@ namespace {
 
 constexpr int64_t any_size = 1'000'000;
 
-const Region& fullest_region(const World& world) {
-  return *std::ranges::max(world.regions().all(), {}, &Region::population);
+const RegionState& fullest_region(const Simulation& world) {
+  return *std::ranges::max(world.regions().all(), {}, &RegionState::population);
 }
 
 TEST(Gained, ACrowdIsShorterThanWithEachEntityAgainstTheOneBefore) {
-  const std::unique_ptr<World> world = scenario("battle", 1000);
+  const std::unique_ptr<Simulation> world = scenario("battle", 1000);
   for (int tick = 0; tick < 100; ++tick) world->advance(scripted_inputs(Survey(*world)));
-  const Region& region = fullest_region(*world);
+  const RegionState& region = fullest_region(*world);
   BitWriter plain = BitWriter::marking();
   StateWriter(plain, world->game(), world->tick(), protocol::public_coding(region.key)).region(&region);
   BitWriter in_turn;
@@ -29,7 +29,7 @@ TEST(Gained, ACrowdIsShorterThanWithEachEntityAgainstTheOneBefore) {
 }
 
 TEST(Gained, TheBitsOfACrowdDoNotDependOnItsSecrets) {
-  const std::unique_ptr<World> world = critters(5, 1000);
+  const std::unique_ptr<Simulation> world = critters(5, 1000);
   for (int tick = 0; tick < 20; ++tick) world->advance({});
   const RegionKey key = fullest_region(*world).key;
   const std::string before = protocol::write_region_snapshot(*world, key, any_size).take();

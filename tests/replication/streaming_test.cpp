@@ -32,7 +32,7 @@ std::string difference_in_sight(Theatre& theatre) {
 
 TEST(Streaming, AClientIsShownExactlyWhatItsPlayerSees) {
   for (uint64_t seed = 1; seed <= seeds(3); ++seed) {
-    World world = pawn_world();
+    Simulation world = pawn_world();
     Theatre theatre(world, freely_streamed);
     theatre.add_player(1);
     size_t targets = 0;
@@ -50,7 +50,7 @@ TEST(Streaming, AClientIsShownExactlyWhatItsPlayerSees) {
 }
 
 TEST(Streaming, ACrowdBeyondTheBudgetGlidesWithTheOwnAndTheNearFreshest) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, {DeliveryMode::streamed, 4000});
   theatre.add_player(1);
   constexpr uint32_t crowd = 500;
@@ -97,7 +97,7 @@ TEST(Streaming, ACrowdBeyondTheBudgetGlidesWithTheOwnAndTheNearFreshest) {
 
 TEST(Streaming, AMoveAfterAnyLengthOfRestShowsAtOnceWhetherStreamedOrPredicted) {
   for (const ReplicationOptions& options : {ReplicationOptions(freely_streamed), ReplicationOptions()}) {
-    World world = pawn_world();
+    Simulation world = pawn_world();
     Theatre theatre(world, options);
     theatre.add_player(1);
     theatre.advance({birth_of(0, tile_centre(48, 48), 1), birth_of(1, tile_centre(50, 48), 2)});
@@ -115,7 +115,7 @@ TEST(Streaming, AMoveAfterAnyLengthOfRestShowsAtOnceWhetherStreamedOrPredicted) 
 
 TEST(Streaming, WhatLeavesSightAndReturnsAppearsOnceAndCurrent) {
   for (const DeliveryMode mode : {DeliveryMode::strict_fog, DeliveryMode::predicted}) {
-    World world = pawn_world();
+    Simulation world = pawn_world();
     Theatre theatre(world, {mode});
     theatre.add_player(1);
     const Point eye = {tiles(64) - world.game().sight - 32, tiles(48)};
@@ -135,7 +135,7 @@ TEST(Streaming, WhatLeavesSightAndReturnsAppearsOnceAndCurrent) {
 }
 
 TEST(Streaming, ADeathInSightIsShownForOneTickAndOneOutOfSightNever) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, freely_streamed);
   theatre.add_player(1);
   theatre.advance(
@@ -148,12 +148,12 @@ TEST(Streaming, ADeathInSightIsShownForOneTickAndOneOutOfSightNever) {
 }
 
 TEST(Streaming, APlayersOwnStateComesWithoutIdsOrPositions) {
-  World world = pawn_world();
+  Simulation world = pawn_world();
   Theatre theatre(world, freely_streamed);
   theatre.add_player(1);
   theatre.advance({birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(44, 48), 2)});
   theatre.advance({order_to(0, {.stride = {64, 0}, .target = pawn_id(9), .health = 5})});
-  const std::unique_ptr<World> own = map_of(theatre.clients[0])->streamed().own_entities();
+  const std::unique_ptr<Simulation> own = map_of(theatre.clients[0])->streamed().own_entities();
   ASSERT_EQ(Survey(*own).census().entities, 1U);
   const Pawn& pawn = Survey(*own).find<Pawn>(pawn_id(0))->state;
   EXPECT_EQ(pawn.health, 5);

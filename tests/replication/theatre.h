@@ -10,7 +10,7 @@
 
 #include "client/client.h"
 #include "client/view/draw_list.h"
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "replication/interest/interest.h"
 #include "replication/predicted/region_delivery.h"
 #include "schema/inspect.h"
@@ -19,9 +19,9 @@
 namespace myriad::testing {
 
 // In words; empty when the replica's region is the server's, secrets aside.
-inline std::string difference_in(const World& server, const World& replica, const RegionKey& key) {
-  const auto entity_copies = [&](const World& world) {
-    const Region* region = world.regions().find(key);
+inline std::string difference_in(const Simulation& server, const Simulation& replica, const RegionKey& key) {
+  const auto entity_copies = [&](const Simulation& world) {
+    const RegionState* region = world.regions().find(key);
     return region == nullptr ? std::vector<EntityCopy>() : region->entity_copies();
   };
   const std::vector<EntityCopy> expected = entity_copies(server);
@@ -49,7 +49,7 @@ inline std::string difference_in(const World& server, const World& replica, cons
 // Nothing that a client asks for is passed on, so there is no healing unless a test does it.
 class Theatre {
  public:
-  explicit Theatre(World& shown, ReplicationOptions options = {.bytes_per_second = 1'000'000})
+  explicit Theatre(Simulation& shown, ReplicationOptions options = {.bytes_per_second = 1'000'000})
       : world(shown), delivery(shown, options) {}
 
   // Viewer n is player n + 1.
@@ -107,7 +107,7 @@ class Theatre {
 
   void advance(std::vector<Input> inputs = {}) {
     world.step(std::move(inputs));
-    for (Region* region : world.stepped_regions()) {
+    for (RegionState* region : world.stepped_regions()) {
       for (EntityUpdate& outcome : region->evidence) outcome.witnesses &= static_cast<RegionMask>(~witnesses_dropped);
     }
     delivery.observe_step();
@@ -138,7 +138,7 @@ class Theatre {
     return "";
   }
 
-  World& world;
+  Simulation& world;
   RegionDelivery delivery;
   std::deque<Client> clients;
   std::vector<size_t> bytes;

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad {
 namespace {

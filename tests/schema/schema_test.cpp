@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "schema/binary.h"
 #include "schema/inspect.h"
 #include "schema/json.h"

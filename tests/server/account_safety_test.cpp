@@ -112,7 +112,7 @@ TEST(Renumbering, AnAccountFromAServerOfMatchesNeverOwnsAComputersRealm) {
     rig.options.accounts_file = folder.path / "accounts.db";
     std::string token;
     {
-      const World vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
+      const Simulation vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
       AccountRegistry registry(vacant, rig.clock, {}, rig.options.accounts_file);
       token = registry.issue_token(registry.create_account("ada", "a hash", 100)->player);
       for (Player nth = 0; nth < seats; ++nth) registry.create_account(fmt::format("bob {}", nth), "a hash", 100);
@@ -143,7 +143,7 @@ TEST(Renumbering, AFolderThatHasHadAWorldGivesOutNoneOfItsNumbers) {
   Rig rig({.accounts_file = folder.path / "accounts.db"});
   const Player seats = rig.world->charter().seats.scripted;
   rig.server.reset();
-  const World vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
+  const Simulation vacant(rig.game, Charter{.settings = rig.world->charter().settings}, Terrain());
   EXPECT_EQ(AccountRegistry(vacant, rig.clock, {}, rig.options.accounts_file).create_account("", "", 100)->player,
             seats + 1);
 }

@@ -1,5 +1,5 @@
 #include "rig.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::testing {
 namespace {

@@ -4,7 +4,7 @@
 #include "protocol/session/frames.h"
 #include "protocol/session/json_frames.h"
 #include "rig.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::testing {
 namespace {
@@ -53,7 +53,8 @@ TEST(Commands, AClientCannotSendAMessageOrAnEventOrForgeASender) {
   }
   // In bits, no number names a message: the first past the commands ends the connection.
   const std::vector<const Type*> requests = protocol::request_types(&rig.game);
-  for (const Body& body : rig.game.bodies) EXPECT_EQ(std::ranges::count(requests, body.type), 0) << body.type->name;
+  for (const MessageType& body : rig.game.bodies)
+    EXPECT_EQ(std::ranges::count(requests, body.type), 0) << body.type->name;
   const std::string strike = protocol::request_frame(&rig.game, {1, Value::of(frontier::Strike{100})});
   EXPECT_TRUE(has_words(protocol::read_request_frame(rig.game, strike).error(), "no known type"));
 }

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "ai/job.h"
+#include "myriad/ai.h"
 #include "myriad/game.h"
 
 namespace myriad::testing::herds {

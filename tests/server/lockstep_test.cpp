@@ -3,6 +3,7 @@
 #include "frontier/rules/units/unit.h"
 #include "match_rig.h"
 #include "protocol/lobby/commands.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::testing {
 namespace {
@@ -11,8 +12,8 @@ Tick tick_at(const BitsPeer& peer) { return peer.client.world()->tick(); }
 
 // Lowers one unit's health in the client's own copy, as a fault in its build might.
 Id plant_fault(const BitsPeer& peer) {
-  auto& world = const_cast<World&>(*peer.client.world());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
-  const Region& region = *Survey(world).regions_held_by(1).front();
+  auto& world = const_cast<Simulation&>(*peer.client.world());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+  const RegionState& region = *regions_held_by(Survey(world), 1).front();
   std::vector<EntityCopy> entity_copies = region.entity_copies();
   const auto victim = std::ranges::find_if(entity_copies, [](const EntityCopy& entity_copy) {
     return entity_copy.kind() == detail::number_of<frontier::Unit> && !entity_copy.head().gone &&

@@ -3,7 +3,7 @@
 #include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/units/unit.h"
 #include "protocol/session/json_frames.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 
 namespace myriad::testing {
 namespace {

@@ -87,7 +87,8 @@ TEST_F(Monitoring, TheMapCountsEveryEntityAndTheBytesAreThoseSent) {
   rig.tick(5);
   const Json overview = ask(log_in(), {{"type", "overview"}});
   size_t entities = 0;
-  for (const Region* region : rig.world->regions().all()) entities += region->key.is_hold() ? 0 : region->population();
+  for (const RegionState* region : rig.world->regions().all())
+    entities += region->key.is_hold() ? 0 : region->population();
   EXPECT_EQ(overview["workers"][0]["entities"], entities);
   EXPECT_TRUE(std::ranges::any_of(overview["regions"], [&](const Json& region) {
     return region["player"] == std::to_string(player.client.player());

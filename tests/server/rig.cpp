@@ -6,8 +6,8 @@
 
 #include "base/logging.h"
 #include "base/toml_file.h"
-#include "sim/game/genesis.h"
-#include "sim/query/survey.h"
+#include "sim/game/world_creation.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::testing {
 

@@ -123,7 +123,7 @@ struct Rig {
   FakeNetwork network;
   HeldJournal journal;
   Metrics metrics;
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   std::unique_ptr<Server> server;
   std::unique_ptr<Admin> admin;
   std::deque<JsonPeer> json_peers;

@@ -1,7 +1,8 @@
 // The other tests run on balances of their own. These hold the one that Frontier ships to what its manual says.
 #include "base/refusal.h"
 #include "base/toml_file.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
+#include "sim/query/region_lookup.h"
 #include "support/realm_worlds.h"
 
 namespace myriad::testing {
@@ -27,8 +28,8 @@ TEST(ShippedBalance, EachCounterWinsAtEqualCost) {
       field.order(frontier::AttackMove{{army}, tile_centre(player == 1 ? 70 : 40, 62)}, player);
     }
     field.step(700);
-    EXPECT_FALSE(Survey(field.world).regions_held_by(1).empty()) << winner << " against " << loser;
-    EXPECT_TRUE(Survey(field.world).regions_held_by(2).empty()) << winner << " against " << loser;
+    EXPECT_FALSE(regions_held_by(Survey(field.world), 1).empty()) << winner << " against " << loser;
+    EXPECT_TRUE(regions_held_by(Survey(field.world), 2).empty()) << winner << " against " << loser;
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "support/frontier_worlds.h"
 
 namespace myriad::testing {
@@ -25,11 +25,11 @@ class DealingThreads : public Parallel {
 TEST(Threads, ThatStepNeighbouringRegionsGiveTheHashOfOne) {
   DealingThreads threads;
   for (const char* name : {"march", "battle"}) {
-    const std::unique_ptr<World> alone = scenario(name, 600);
-    const std::unique_ptr<World> shared = scenario(name, 600);
+    const std::unique_ptr<Simulation> alone = scenario(name, 600);
+    const std::unique_ptr<Simulation> shared = scenario(name, 600);
     shared->run_on(threads);
     for (int tick = 0; tick < 80; ++tick) {
-      for (World* world : {alone.get(), shared.get()}) world->advance(scripted_inputs(Survey(*world)));
+      for (Simulation* world : {alone.get(), shared.get()}) world->advance(scripted_inputs(Survey(*world)));
     }
     EXPECT_EQ(Survey(*shared).hash(), Survey(*alone).hash()) << name;
   }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr auto anything = [](const auto&) { return true; };
 
-void run(World& world, int ticks) {
+void run(Simulation& world, int ticks) {
   for (; ticks > 0; --ticks) world.advance();
 }
 

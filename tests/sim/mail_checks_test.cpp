@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "sim/game/referee.h"
-#include "sim/game/service_turn.h"
-#include "sim/game/turn.h"
-#include "sim/places/arrival.h"
+#include "myriad/rules.h"
+#include "myriad/service.h"
+#include "sim/game/command_checks.h"
+#include "sim/places/admission.h"
 #include "sim/save/save.h"
 #include "sim/save/settings_check.h"
 
@@ -131,7 +131,7 @@ class MailChecks : public ::testing::Test {
   }
 
   const Game game = shop_game();
-  World world{game, Charter{1, {}, Value::of(Stock{})}, Terrain({64, 64})};
+  Simulation world{game, Charter{1, {}, Value::of(Stock{})}, Terrain({64, 64})};
   const Survey survey{world};
   const Id clerk = derive_id(Id::none, 0, 0);
   const Id till = service_id<Till>(1);

@@ -13,7 +13,7 @@ namespace {
 
 // The western or the eastern part of a world. What entities hold is all in the east.
 struct Half {
-  Half(std::unique_ptr<World> whole, PartitionId self, int32_t first_eastern_column, MemoryNetwork& network)
+  Half(std::unique_ptr<Simulation> whole, PartitionId self, int32_t first_eastern_column, MemoryNetwork& network)
       : world(std::move(whole)),
         transport(network, self),
         partition(*world, self,
@@ -24,13 +24,13 @@ struct Half {
     world->limit_to(partition.map().scope_of(self));
   }
 
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   MemoryTransport transport;
   Partition partition;
 };
 
 struct Halves {
-  Halves(const std::function<std::unique_ptr<World>()>& make, int32_t first_eastern_column)
+  Halves(const std::function<std::unique_ptr<Simulation>()>& make, int32_t first_eastern_column)
       : west(make(), 0, first_eastern_column, network), east(make(), 1, first_eastern_column, network) {}
 
   void send_borders(BorderUpdate update) {
@@ -56,19 +56,19 @@ struct Halves {
   std::array<Partition*, 2> both = {&west.partition, &east.partition};
 };
 
-std::unique_ptr<World> crowd_of_critters() { return critters(1, 300); }
+std::unique_ptr<Simulation> crowd_of_critters() { return critters(1, 300); }
 
 TEST(Partition, StepsItsInteriorBeforeTheBordersArrive) {
-  const std::unique_ptr<World> whole = crowd_of_critters();
+  const std::unique_ptr<Simulation> whole = crowd_of_critters();
   Halves halves(crowd_of_critters, 2);
   uint64_t crossings = 0;
   for (Tick tick = 0; tick < 60; ++tick) {
     halves.send_borders(tick == 0 ? BorderUpdate::always : BorderUpdate::if_changed);
     auto delayed = std::exchange(halves.network.in_flight, {});
     halves.step_interiors();
-    const std::span<Region* const> interior = halves.west.world->stepped_regions();
+    const std::span<RegionState* const> interior = halves.west.world->stepped_regions();
     ASSERT_FALSE(interior.empty());
-    for (const Region* region : interior) ASSERT_LT(region->key.x, 1);
+    for (const RegionState* region : interior) ASSERT_LT(region->key.x, 1);
     ASSERT_FALSE(halves.west.partition.step_border());
 
     halves.network.in_flight.merge(delayed);

@@ -11,7 +11,7 @@ namespace {
 
 using Reason = Barred::Reason;
 
-std::optional<Reason> attempt(World& world, std::vector<Passage> passages) {
+std::optional<Reason> attempt(Simulation& world, std::vector<Passage> passages) {
   world.advance({transfer_of(std::move(passages))});
   for (const Notice& notice : world.notices()) {
     if (const auto* barred = notice.body.as<Barred>()) return barred->reason;
@@ -20,7 +20,7 @@ std::optional<Reason> attempt(World& world, std::vector<Passage> passages) {
 }
 
 // Crate 0 keeps one of 40 by 10 tiles, half a metre each.
-Chart with_a_map(World& world) {
+Chart with_a_map(Simulation& world) {
   Crate::rule = [asked = world.tick() + 1](Turn& turn, Crate&) {
     if (turn.tick() == asked && turn.self().id == crate(0))
       turn.open_map({40, 10, 500, std::vector(400, Tile(Ground::dirt).bits)});
@@ -169,7 +169,7 @@ TEST(Messages, AnEndlessChainOfFollowUpsIsStoppedAndReportedAlikeOnEveryPeer) {
     world.advance({});
     const Survey survey = world.survey();
     std::vector<Incident> incidents;
-    for (const World* part : survey.parts()) std::ranges::copy(part->incidents(), std::back_inserter(incidents));
+    for (const Simulation* part : survey.parts()) std::ranges::copy(part->incidents(), std::back_inserter(incidents));
     std::ranges::sort(incidents, {}, &Incident::culprit);
     ASSERT_EQ(incidents.size(), 6U);
     for (uint32_t nth = 0; nth < 6; ++nth) {

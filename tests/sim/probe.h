@@ -32,8 +32,8 @@ inline const Game& probe_game() {
 constexpr Id probe(size_t nth) { return derive_id(Id::none, 0, static_cast<uint32_t>(nth)); }
 
 // Probe n stands at the nth point and belongs to player 1 + n % 3. The first rules run on tick 2.
-inline std::unique_ptr<World> probes_at(const std::vector<Point>& points) {
-  auto world = std::make_unique<World>(probe_game(), Charter{1, {}, Value::of(Nothing{})}, Terrain({256, 256}));
+inline std::unique_ptr<Simulation> probes_at(const std::vector<Point>& points) {
+  auto world = std::make_unique<Simulation>(probe_game(), Charter{1, {}, Value::of(Nothing{})}, Terrain({256, 256}));
   std::vector<Input> births;
   births.reserve(points.size());
   for (size_t nth = 0; nth < points.size(); ++nth) {
@@ -46,11 +46,11 @@ inline std::unique_ptr<World> probes_at(const std::vector<Point>& points) {
 }
 
 // Steps once, and returns the witnesses other than their own regions of those entities that have any.
-inline std::map<Id, RegionMask> witnesses_of_a_tick(World& world) {
-  for (const Region* region : world.regions().all()) world.watch(region->key, every_witness & ~own_region);
+inline std::map<Id, RegionMask> witnesses_of_a_tick(Simulation& world) {
+  for (const RegionState* region : world.regions().all()) world.watch(region->key, every_witness & ~own_region);
   world.step({});
   std::map<Id, RegionMask> witnesses;
-  for (const Region* region : world.stepped_regions()) {
+  for (const RegionState* region : world.stepped_regions()) {
     for (const EntityUpdate& outcome : region->evidence)
       witnesses[outcome.entity_copy.head().id] = outcome.witnesses & ~own_region;
   }

@@ -48,7 +48,7 @@ TEST(Step, LetsGoOfThePreviousTickOnlyWhereNobodyWillReadIt) {
   // Two on each side of a border, which each must see unmoved, and one that is watched.
   const std::vector<Point> points = {tile_centre(31, 31), tile_centre(32, 31), tile_centre(31, 32), tile_centre(32, 32),
                                      tile_centre(100, 100)};
-  const std::unique_ptr<World> world = probes_at(points);
+  const std::unique_ptr<Simulation> world = probes_at(points);
   world->watch(region_of(points.back()), beyond_clients);
   int32_t unmoved = 0;
   Probe::rule = [&](Turn& turn) {

@@ -35,7 +35,7 @@ TEST(Places, InSpaceAHeldBodyIsCarriedUnseenAndComesOutWhereItChooses) {
   game.set_settings<Nothing>();
   game.add_kind<Barge, Nothing>();
   game.add_places();
-  World start(game, Charter{1, {}, Value::of(Nothing{})}, Terrain());
+  Simulation start(game, Charter{1, {}, Value::of(Nothing{})}, Terrain());
   const Id carrier = crate(0);
   const Id boat = crate(1);
   const Barge fast = {{.velocity = {kilometres(3) << velocity_shift, 0, 0}}};

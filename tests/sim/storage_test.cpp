@@ -9,7 +9,7 @@
 namespace myriad::testing {
 namespace {
 
-Result<std::unique_ptr<World>> load_critters(std::string_view bytes) {
+Result<std::unique_ptr<Simulation>> load_critters(std::string_view bytes) {
   return load_world(std::vector{&critter_game()}, bytes);
 }
 
@@ -35,7 +35,7 @@ TEST(AnyGame, GivesOneHashWhetherSkippedDividedOrReloaded) {
 }
 
 TEST(Saves, ThatAreCutShortChangedOrForeignAreRefused) {
-  const std::unique_ptr<World> world = critters(1, 10);
+  const std::unique_ptr<Simulation> world = critters(1, 10);
   const std::string bytes = save_world(Survey(*world));
   ASSERT_TRUE(load_critters(bytes));
   for (size_t at = 0; at < bytes.size(); at += 1 + at / 40) {
@@ -69,13 +69,13 @@ TEST(Chunks, ReadBackExactly) {
 }
 
 TEST(Directory, AgreesWithAMapThroughRandomChanges) {
-  std::array<Region, 2> regions = {Region(critter_game(), {}), Region(critter_game(), {})};
+  std::array<RegionState, 2> regions = {RegionState(critter_game(), {}), RegionState(critter_game(), {})};
   Directory directory;
-  std::map<Id, Region*> expected;
+  std::map<Id, RegionState*> expected;
   Random random(1);
   for (int round = 0; round < 20'000; ++round) {
     const Id id{random.below(700)};
-    Region* region = &regions.at(random.below(2));
+    RegionState* region = &regions.at(random.below(2));
     if (random.chance(1, 3)) {
       directory.set(id, region);
       expected[id] = region;

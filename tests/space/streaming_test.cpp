@@ -22,7 +22,7 @@ struct Weather {
 
 class Watcher {
  public:
-  Watcher(World& watched, Player whose, Weather chosen = {}, const StreamRates& rates = {})
+  Watcher(Simulation& watched, Player whose, Weather chosen = {}, const StreamRates& rates = {})
       : world(watched),
         replicator(watched, rates),
         weather(chosen),
@@ -66,7 +66,7 @@ class Watcher {
     return errors.at(static_cast<size_t>(share * static_cast<double>(errors.size() - 1)));
   }
 
-  World& world;
+  Simulation& world;
   SpaceReplicator replicator;
   Client client{{&drift::game()}};
   Weather weather;
@@ -212,7 +212,7 @@ TEST(SpaceStream, ConvergesThroughLossReorderingAndDelay) {
   const auto shown = watcher.shown();
   for (const Id id : ships) ASSERT_FALSE(shown.contains(id));
   size_t rocks = 0;
-  for (const Region* region : world->regions().all()) {
+  for (const RegionState* region : world->regions().all()) {
     Survey::each_in(*region, [&](Found found) {
       const RigidBody& truth = body_of(*found.head);
       if (found.head->owner != 0 || !within(truth.at, camera.at, seen_within(truth.radius) * 9 / 10)) return;

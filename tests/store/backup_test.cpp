@@ -120,7 +120,7 @@ TEST_F(Backup, ARestoreThatWasInterruptedIsFinishedByTheNextStart) {
 }
 
 TEST_F(Backup, AFullReplayCatchesAWorldThatStrayedFromItsJournal) {
-  World& world = open();
+  Simulation& world = open();
   play_to(3);
   store->append(4, {}, {});
   world.advance(couriers::inputs_for(4));

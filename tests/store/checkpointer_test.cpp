@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "base/refusal.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 #include "store/couriers.h"
 
 namespace myriad::testing {
@@ -48,7 +48,7 @@ class Checkpoints : public ::testing::Test {
   }
   uint64_t loaded_hash() { return Survey(*load_checkpoint(store, couriers::game()).world).hash(); }
 
-  std::unique_ptr<World> world = couriers::make_world(40);
+  std::unique_ptr<Simulation> world = couriers::make_world(40);
   MapPieceStore store;
   Capture capture;
   Checkpointer checkpointer{store};

@@ -1,8 +1,8 @@
 // Renames and conversion functions, on a world of couriers with sleepers, banks and far messages on their way.
 #include <gtest/gtest.h>
 
-#include "sim/game/service_turn.h"
-#include "sim/game/turn.h"
+#include "myriad/rules.h"
+#include "myriad/service.h"
 #include "sim/save/migration.h"
 #include "sim/save/save.h"
 #include "store/couriers.h"
@@ -114,7 +114,7 @@ Game game(uint16_t version) {
   return made;
 }
 
-int64_t pence_in(const World& world) {
+int64_t pence_in(const Simulation& world) {
   int64_t pence = 0;
   for (size_t number = 0; number < couriers::walkers; ++number)
     pence += Survey(world).find<Runner<100'000'000>>(couriers::courier_id(number))->state.coins;
@@ -136,11 +136,11 @@ class AuthorsConversion : public ::testing::Test {
     while (before->tick() < 20) before->advance(couriers::inputs_for(before->tick() + 1));
   }
 
-  Result<std::unique_ptr<World>> migrated(const World& world, const Game& game) {
+  Result<std::unique_ptr<Simulation>> migrated(const Simulation& world, const Game& game) {
     return load_world(std::array{&game}, save_world(Survey(world)), &report);
   }
 
-  std::unique_ptr<World> before = couriers::make_world();
+  std::unique_ptr<Simulation> before = couriers::make_world();
   MigrationReport report;
 };
 
@@ -159,7 +159,7 @@ TEST_F(AuthorsConversion, EntitiesServicesAndFarMessagesKeepEveryValue) {
     EXPECT_EQ(is.temper == decimal::Temper::astray, was.state.mood == couriers::Mood::lost);
   }
   size_t sleepers = 0;
-  for (const Region* region : (*world)->regions().all()) {
+  for (const RegionState* region : (*world)->regions().all()) {
     Survey::each_in(*region, [&](const Found& found) {
       const auto* stone = Survey(**world).find<decimal::Milestone>(found.head->id);
       if (stone == nullptr) return;

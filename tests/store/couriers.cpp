@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "sim/game/genesis.h"
-#include "sim/game/service_turn.h"
-#include "sim/game/turn.h"
+#include "myriad/rules.h"
+#include "myriad/service.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::couriers {
 namespace {
@@ -99,7 +99,7 @@ const Game& game() {
   return made;
 }
 
-std::unique_ptr<World> make_world(int64_t milestones) {
+std::unique_ptr<Simulation> make_world(int64_t milestones) {
   return std::move(*create_world(game(), {.units = milestones}));
 }
 
@@ -121,7 +121,7 @@ std::vector<Input> inputs_for(Tick tick) {
   return inputs;
 }
 
-int64_t coins_in(const World& world) {
+int64_t coins_in(const Simulation& world) {
   int64_t total = 0;
   for (size_t number = 0; number < walkers; ++number) {
     if (const auto* courier = Survey(world).find<Courier>(courier_id(number))) total += courier->state.coins;

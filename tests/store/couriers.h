@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "sim/game/game.h"
-#include "sim/query/survey.h"
+#include "myriad/game.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::couriers {
 
@@ -104,12 +104,12 @@ inline constexpr int32_t ruinous_coins = 666'666;
 
 const Game& game();
 // Couriers belong to players 1 to `walkers`, and each milestone has a region to itself.
-std::unique_ptr<World> make_world(int64_t milestones = 4);
+std::unique_ptr<Simulation> make_world(int64_t milestones = 4);
 Id courier_id(size_t number);
 Input input_to(Id to, Value body);
 // A gift of one coin on every tick, and now and then a building or a new tariff.
 std::vector<Input> inputs_for(Tick tick);
 // In purses, in banks and on their way.
-int64_t coins_in(const World& world);
+int64_t coins_in(const Simulation& world);
 
 }  // namespace myriad::couriers

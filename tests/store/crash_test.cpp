@@ -15,7 +15,7 @@ class CrashingRule : public KeptWorld {
   static Input birth_of_faulty(Id id, Fault fault) {
     return {{.body = Value::of(couriers::Courier{.fault = fault}), .at = tile_centre(500, 500), .owner = 9}, {id}};
   }
-  static std::vector<int32_t> deposits_in(const World& world, Player player) {
+  static std::vector<int32_t> deposits_in(const Simulation& world, Player player) {
     std::vector<int32_t> counts;
     for (const couriers::Coins& coins : Survey(world).service<couriers::Bank>(player)->deposits)
       counts.push_back(coins.count);
@@ -34,7 +34,7 @@ class CrashingRule : public KeptWorld {
 };
 
 TEST_F(CrashingRule, IsReportedWithItsTickAndEntity) {
-  const std::unique_ptr<World> world = couriers::make_world();
+  const std::unique_ptr<Simulation> world = couriers::make_world();
   const CrashReporter reporter(*world);
   world->advance();
   const Id victim = couriers::courier_id(2);
@@ -45,7 +45,7 @@ TEST_F(CrashingRule, IsReportedWithItsTickAndEntity) {
 }
 
 TEST_F(CrashingRule, IsReportedAsJsonInAJsonLog) {
-  const std::unique_ptr<World> world = couriers::make_world();
+  const std::unique_ptr<Simulation> world = couriers::make_world();
   const CrashReporter reporter(*world, true);
   EXPECT_DEATH(world->advance({curse(couriers::courier_id(2), Fault::crashes)}),
                R"(\{"time":"[-0-9]{10}T[:.0-9]{12}Z","level":"error","message":"the rule of entity [^"]*"\})");
@@ -55,7 +55,7 @@ TEST_F(CrashingRule, OneStartGetsPastEveryCrashOfTheTickForGood) {
   const Id bank = service_id<couriers::Bank>(4);
   die_of({curse(couriers::courier_id(1), Fault::crashes), curse(couriers::courier_id(3), Fault::crashes),
           curse(bank, Fault::crashes)});
-  const World& world = open();
+  const Simulation& world = open();
   EXPECT_EQ(world.tick(), 13U);
   EXPECT_SAYS(log.str(), fmt::format("entity {} crashes on tick 13", raw(couriers::courier_id(3))));
   EXPECT_SAYS(log.str(),

@@ -46,7 +46,7 @@ class DiskFaults : public KeptWorld {
   std::string fault_on_reopening() {
     const Tick promised = acknowledged;
     if (std::string refusal = refusal_from([&] { open(); }); !store) return refusal;
-    const World& world = store->world();
+    const Simulation& world = store->world();
     if (world.tick() < promised)
       return fmt::format("tick {} was acknowledged, but only {} kept", promised, world.tick());
     if (hash_of_world(world) != uninterrupted_hash(world.tick())) return "another hash";

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <deque>
 
-#include "fixed/hash.h"
+#include "myriad/fixed/hash.h"
 
 namespace myriad {
 

@@ -14,11 +14,11 @@
 
 namespace myriad {
 
-inline uint64_t hash_of_world(const World& world) { return Survey(world).hash(); }
+inline uint64_t hash_of_world(const Simulation& world) { return Survey(world).hash(); }
 
 // Of a world that was never stored.
 inline uint64_t uninterrupted_hash(Tick tick) {
-  static const std::unique_ptr<World> world = couriers::make_world();
+  static const std::unique_ptr<Simulation> world = couriers::make_world();
   static std::vector<uint64_t> hashes = {hash_of_world(*world)};
   while (world->tick() < tick) {
     world->advance(couriers::inputs_for(world->tick() + 1));
@@ -58,7 +58,7 @@ class KeptWorld : public ::testing::Test {
   }
 
   // Whatever was open is dropped first, as by a kill.
-  World& open(const Game& game = couriers::game()) {
+  Simulation& open(const Game& game = couriers::game()) {
     store.reset();
     const std::array games = {&game};
     store.emplace(data, games, [&] { return NewWorld{couriers::make_world(milestones)}; }, options);
@@ -75,7 +75,7 @@ class KeptWorld : public ::testing::Test {
   // As a server does. It does one more piece of the disk's work too, so that a checkpoint spans several ticks.
   // False if the tick could not be made durable.
   bool play_tick(std::vector<Input> inputs) {
-    World& world = store->world();
+    Simulation& world = store->world();
     if (store->durable_through() == world.tick()) append(inputs);
     const auto durable = [&] { return store->durable_through() > world.tick(); };
     if (options.own_thread) wait_until(durable);

@@ -1,8 +1,8 @@
 #include "sim/save/migration.h"
 
 #include "base/files.h"
-#include "sim/game/service_turn.h"
-#include "sim/game/turn.h"
+#include "myriad/rules.h"
+#include "myriad/service.h"
 #include "sim/save/save.h"
 #include "store/backup/restore.h"
 #include "store/kept_world.h"
@@ -116,14 +116,14 @@ std::filesystem::path fixture(const char* name) {
   return std::filesystem::path(MYRIAD_SOURCE_DIR "/tests/store") / name;
 }
 
-std::unique_ptr<World> first_version_at(Tick tick) {
-  std::unique_ptr<World> world = couriers::make_world();
+std::unique_ptr<Simulation> first_version_at(Tick tick) {
+  std::unique_ptr<Simulation> world = couriers::make_world();
   while (world->tick() < tick) world->advance(couriers::inputs_for(world->tick() + 1));
   return world;
 }
 
-void expect_carried_over(World& world) {
-  const std::unique_ptr<World> before = first_version_at(fixture_tick);
+void expect_carried_over(Simulation& world) {
+  const std::unique_ptr<Simulation> before = first_version_at(fixture_tick);
   const auto& tariff = Survey(world).settings<second::Tariff>();
   EXPECT_EQ(tariff.towns, std::vector<std::string>{"Aix"});
   EXPECT_EQ(tariff.motto, "n");

@@ -7,7 +7,7 @@ namespace {
 using testing::crate;
 
 // A crate passes from a carrier to a store in another region, which then goes onto an inner map.
-std::vector<Input> transfers_for(const World& world) {
+std::vector<Input> transfers_for(const Simulation& world) {
   if (world.tick() == 5) return {testing::transfer_of({Passage::into(crate(1), Id::none, crate(0))})};
   if (world.tick() == 9) return {testing::transfer_of({Passage::into(crate(1), crate(0), crate(5))})};
   if (world.tick() != 14) return {};
@@ -20,7 +20,7 @@ TEST_F(KeptWorld, AKillOnAnyTickAroundAMoveLeavesTheItemInExactlyOnePlace) {
     store.reset();
     store.emplace(data, games, [] { return NewWorld{testing::crates(6)}; }, options);
   };
-  const std::unique_ptr<World> unbroken = testing::crates(6);
+  const std::unique_ptr<Simulation> unbroken = testing::crates(6);
   reopen();
   testing::Crate::rule = [](Turn& turn, testing::Crate&) {
     if (turn.tick() == 2 && turn.self().id == crate(2)) turn.open_map({1, 1, 1000, {0}});

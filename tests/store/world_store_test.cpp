@@ -16,7 +16,7 @@ TEST_F(Store, ACleanStopEndsWithACheckpointAndTheFutureIsTheSame) {
   append(inputs);
   store->close();
   EXPECT_EQ(ask("SELECT max(tick) FROM checkpoints"), 24);
-  const World& world = open();
+  const Simulation& world = open();
   EXPECT_TRUE(store->resumed());
   for (Tick tick = 24; tick < 60; ++tick) {
     play_to(tick);
@@ -30,7 +30,7 @@ TEST_F(Store, WhatCrossesABorderExistsOnceAfterAKillAtAnyTick) {
     std::filesystem::remove_all(data);
     open();
     play_to(last);
-    const World& world = open();
+    const Simulation& world = open();
     ASSERT_EQ(world.tick(), last);
     EXPECT_EQ(Survey(world).census().entities, couriers::walkers + 4);
     EXPECT_EQ(couriers::coins_in(world),
@@ -65,7 +65,7 @@ TEST_F(Store, ACheckpointWritesOnlyWhatChanged) {
 TEST_F(Store, ACaptureSpreadOverTicksIsStillOfOneTick) {
   milestones = 30;
   options.capture_bytes_per_tick = 1;
-  const std::unique_ptr<World> twin = couriers::make_world(milestones);
+  const std::unique_ptr<Simulation> twin = couriers::make_world(milestones);
   open();
   // The milestones chime again, and so change after they have been copied.
   play_to(80);

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 #include "sim/partition/partitioned_world.h"
 #include "support/critters.h"
 
@@ -71,8 +71,8 @@ inline const Game& crate_game() {
 constexpr Id crate(uint32_t nth) { return derive_id(Id::none, 0, nth); }
 
 // Crate n stands at tile (60 + n, 60), so a row of them crosses a border between partitions. It is tick 1.
-inline std::unique_ptr<World> crates(uint32_t count) {
-  auto world = std::make_unique<World>(crate_game(), Charter{1, {}, Value::of(Nothing{})}, Terrain({128, 128}));
+inline std::unique_ptr<Simulation> crates(uint32_t count) {
+  auto world = std::make_unique<Simulation>(crate_game(), Charter{1, {}, Value::of(Nothing{})}, Terrain({128, 128}));
   std::vector<Input> births;
   births.reserve(count);
   for (uint32_t nth = 0; nth < count; ++nth) {

@@ -157,7 +157,7 @@ inline const Game& critter_game() {
   return critters;
 }
 
-inline std::unique_ptr<World> critters(uint64_t seed, int64_t count) {
+inline std::unique_ptr<Simulation> critters(uint64_t seed, int64_t count) {
   return std::move(*create_world(critter_game(), {.units = count, .seed = seed}));
 }
 

@@ -9,7 +9,7 @@ class Career {
  public:
   static constexpr Player player = 3;
 
-  explicit Career(std::unique_ptr<World> chosen = drift_scenario("system")) : world(std::move(chosen)) {
+  explicit Career(std::unique_ptr<Simulation> chosen = drift_scenario("system")) : world(std::move(chosen)) {
     inputs = *welcome_player(Survey(*world), player);
     run(5);
   }
@@ -41,7 +41,7 @@ class Career {
   const drift::Ship& flown() const { return ship(company().flying); }
   uint8_t site_of(Id id) const { return Survey(*world).settings<drift::Settings>().site_in(ship(id).body.frame); }
 
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   std::vector<Input> inputs;
 };
 

@@ -38,7 +38,7 @@ inline drift::Balance drift_balance() {
                        {"Raiders", true, 9000, {{"fighter", 2, drift::Duty::defend, "Belt"}}}}};
 }
 
-inline std::unique_ptr<World> drift_scenario(const std::string& name, std::optional<int64_t> units = {}) {
+inline std::unique_ptr<Simulation> drift_scenario(const std::string& name, std::optional<int64_t> units = {}) {
   auto world = create_world(drift::game(), {name, units, 1, {}, Value::of(drift_balance())});
   EXPECT_TRUE(world) << world.error();
   return std::move(*world);
@@ -91,7 +91,7 @@ class Space {
   const RigidBody& body(Id id) const { return body_of(*Survey(world).find(id).head); }
 
   drift::Settings settings;
-  World world;
+  Simulation world;
   std::vector<Input> inputs;
 
  private:

@@ -45,7 +45,7 @@ struct Duel {
   }
 
   std::array<std::string, 2> sides;
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   uint64_t accepted = 0;  // Of the commanders' commands.
   uint64_t refused = 0;
 };

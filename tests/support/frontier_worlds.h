@@ -32,8 +32,8 @@ inline frontier::Balance test_balance(bool with_large_units = false) {
   return balance;
 }
 
-inline std::unique_ptr<World> scenario(const std::string& name, int64_t units, uint64_t seed = 1,
-                                       std::optional<Map> map = {}) {
+inline std::unique_ptr<Simulation> scenario(const std::string& name, int64_t units, uint64_t seed = 1,
+                                            std::optional<Map> map = {}) {
   auto world = create_world(frontier::game(), {name, units, seed, std::move(map), Value::of(test_balance())});
   EXPECT_TRUE(world) << world.error();
   return std::move(*world);
@@ -88,7 +88,7 @@ class Field {
   Point at(Id id) const { return find(id) != nullptr ? find(id)->at : Point{-1, -1}; }
 
   frontier::Settings settings;
-  World world;
+  Simulation world;
   std::vector<Input> inputs;
   std::vector<Notice> notices;
 

@@ -8,9 +8,9 @@
 #include <queue>
 #include <vector>
 
-#include "fixed/random.h"
 #include "import/scenario_file.h"
-#include "terrain/terrain.h"
+#include "myriad/fixed/random.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad::testing {
 

@@ -7,6 +7,7 @@
 #include "frontier/rules/economy/holy_site.h"
 #include "frontier/rules/economy/ledger.h"
 #include "frontier/rules/units/spell.h"
+#include "sim/query/region_lookup.h"
 #include "support/frontier_worlds.h"
 
 namespace myriad::testing {
@@ -90,7 +91,7 @@ inline frontier::Balance realm_balance() {
   return balance;
 }
 
-inline std::unique_ptr<World> match(MatchTerms terms, uint64_t seed = 1, std::optional<Map> map = {}) {
+inline std::unique_ptr<Simulation> match(MatchTerms terms, uint64_t seed = 1, std::optional<Map> map = {}) {
   auto world =
       create_world(frontier::game(), {"match", {}, seed, std::move(map), Value::of(realm_balance()), std::move(terms)});
   EXPECT_TRUE(world) << world.error();
@@ -123,7 +124,7 @@ class Realms : public Field {
   std::vector<Id> all(std::string_view kind, Player owner, Point near = {}) const {
     const Survey survey(world);
     std::vector<std::pair<int64_t, Id>> found;
-    for (const Region* region : survey.regions_held_by(owner)) {
+    for (const RegionState* region : regions_held_by(survey, owner)) {
       Survey::each_in(*region, [&](Found entity) {
         if (entity.head->owner == owner && survey.look(entity).kind == kind)
           found.emplace_back(distance_squared(entity.head->at, near), entity.head->id);

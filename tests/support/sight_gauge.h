@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "client/replica/space/space_state.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::testing {
 
@@ -29,7 +29,7 @@ class SightGauge {
   }
 
   // After each tick.
-  void read(const World& world, const SpaceState& space) {
+  void read(const Simulation& world, const SpaceState& space) {
     if (!space.predictor().predicted()) return;
     Picture& picture = pictures_[space.sky().tick()] = {.eye = space.predictor().predicted()->head().id};
     for (const SpaceState::Body& body : space.bodies()) {
@@ -60,7 +60,7 @@ class SightGauge {
     std::vector<Shown> bodies;
   };
 
-  void judge(const World& world, const Picture& picture) {
+  void judge(const Simulation& world, const Picture& picture) {
     const Survey survey(world);
     const Head* eye = survey.find(picture.eye).head;
     if (eye == nullptr) return;

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "terrain/land_survey.h"
 
 namespace myriad {

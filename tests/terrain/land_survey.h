@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "terrain/terrain.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad::testing {
 

@@ -1,8 +1,8 @@
-#include "terrain/map_builder.h"
+#include "myriad/maps.h"
 
 #include <gtest/gtest.h>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "terrain/land_survey.h"
 
 namespace myriad {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "sim/query/scan.h"
 
 namespace myriad {

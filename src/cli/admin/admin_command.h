@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "cli/world_flags.h"
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad::cli {
 

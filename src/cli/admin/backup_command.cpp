@@ -15,7 +15,7 @@
 #include "schema/json.h"
 #include "server/config.h"
 #include "server/thread_pool.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 #include "store/backup/backup.h"
 #include "store/backup/backup_rotation.h"
 #include "store/backup/restore.h"

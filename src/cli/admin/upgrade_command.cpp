@@ -31,7 +31,7 @@ struct UpgradeFlags {
 };
 
 // Why the copy in memory did not last, if it did not.
-std::optional<std::string> try_out(World& world, int64_t ticks) {
+std::optional<std::string> try_out(Simulation& world, int64_t ticks) {
   for (int64_t tick = 0; tick < ticks; ++tick) {
     if (const DryRun trial = dry_run(world, {}, longest_dry_run); !trial.survived) {
       return fmt::format(

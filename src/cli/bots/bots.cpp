@@ -18,7 +18,7 @@
 #include "protocol/session/frames.h"
 #include "protocol/session/udp_pass.h"
 #include "server/accounts/secrets.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 
 namespace myriad::cli {
 namespace {

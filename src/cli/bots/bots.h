@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/game/game.h"
+#include "myriad/game.h"
 
 namespace myriad::cli {
 

@@ -12,7 +12,7 @@
 #include "cluster/log/data_copy.h"
 #include "cluster/process/local_nats.h"
 #include "cluster/process/role_environment.h"
-#include "fixed/hash.h"
+#include "myriad/fixed/hash.h"
 #include "protocol/session/messages.h"
 #include "server/thread_pool.h"
 #include "store/backup/backup.h"

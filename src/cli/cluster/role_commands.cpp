@@ -187,10 +187,10 @@ Command worker_command(const Games& games) {
   auto flags = std::make_shared<Flags>();
   const auto work = [flags](const cluster::RoleContext& context) {
     const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags->threads));
-    const auto effort = [&](const World&) {
+    const auto effort = [&](const Simulation&) {
       return cluster::processor_time() / static_cast<int64_t>(threads->thread_count());
     };
-    const auto report_crashes = [&](const World& world) {
+    const auto report_crashes = [&](const Simulation& world) {
       return std::make_shared<CrashReporter>(world, flags->role.log_format == "json");
     };
     cluster::run_worker(context, {.parallel = *threads, .effort = effort, .on_world = report_crashes});

@@ -17,7 +17,7 @@ std::string digest_of(const Game& game, const std::string& text, const std::stri
 
 }  // namespace
 
-void BalanceFile::attach(const World& world) {
+void BalanceFile::attach(const Simulation& world) {
   // An input that was submitted to the last server may never have reached the journal.
   if (std::exchange(submitted_, std::nullopt)) due_ = true;
   if (std::exchange(is_attached_, true) || file_.empty() || world.game().rebalance == nullptr) return;
@@ -45,7 +45,7 @@ void BalanceFile::tend(Server& server, bool asked_to_reload) {
 
 void BalanceFile::load(Server& server) {
   if (file_.empty()) return;
-  const World& world = server.gateway().world();
+  const Simulation& world = server.gateway().world();
   const std::string text = read_file(file_, most_rule_file_bytes);
   const std::string digest = digest_of(world.game(), text, file_);
   if (digest == loaded_digest()) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 class Server;
@@ -27,7 +27,7 @@ class BalanceFile {
   BalanceFile(std::string file, DigestStore store) : file_(std::move(file)), store_(std::move(store)) {}
 
   // Call with the world of each new server: a gateway has one for each epoch. Throws a Refusal if the file is bad.
-  void attach(const World& world);
+  void attach(const Simulation& world);
   // Call between the server's turns.
   void tend(Server& server, bool asked_to_reload);
 

@@ -7,8 +7,8 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "fixed/hash.h"
 #include "import/map_limits.h"
+#include "myriad/fixed/hash.h"
 #include "store/data_directory.h"
 
 namespace myriad::cli {

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
+#include "myriad/game.h"
 #include "net/web_server.h"
-#include "sim/game/game.h"
 
 namespace myriad::cli {
 

@@ -34,7 +34,7 @@ int run_serve(const ServeFlags& flags, const Games& games) {
   config.storage.data = folder.path().string();
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(flags.world.threads));
   ServedWorld served(flags.world, flags.storage, config, games, *threads, flags.front_end.only_matches());
-  World& world = served.world();
+  Simulation& world = served.world();
   FrontEnd front_end(flags.front_end, {config, world.game(), flags.world, served.data(),
                                        [&] { return !served.trouble().empty(); }, [&] { return served.metrics(); }});
   Server server(world, front_end.monitor, front_end.clock, served.journal(), front_end.metrics, front_end.options);

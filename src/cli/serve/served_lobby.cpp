@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "import/map_file.h"
 #include "server/accounts/names.h"
-#include "sim/game/genesis.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/refusal.h"
 #include "cli/cluster/cluster_backup.h"
 #include "cli/tools/saved_world.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 #include "store/journal/crash.h"
 #include "store/world_store.h"
 
@@ -78,7 +78,7 @@ ServedWorld::ServedWorld(const WorldFlags& world_flags, const StorageFlags& stor
       lock_ = std::make_unique<DataDirectory>(storage_.data);
       spdlog::info("accounts and replays are kept in {}", storage_.data);
     }
-    unkept_ = std::make_unique<World>(
+    unkept_ = std::make_unique<Simulation>(
         game, Charter{.settings = Value(*game.settings, game.settings->copy(game.settings->blank))}, Terrain());
     unkept_->run_on(parallel);
   } else if (storage_.data.empty()) {
@@ -127,7 +127,7 @@ void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storag
                storage_.data, world().tick(), Survey(world()).hash());
 }
 
-World& ServedWorld::world() { return store_ ? store_->world() : *unkept_; }
+Simulation& ServedWorld::world() { return store_ ? store_->world() : *unkept_; }
 
 Journal& ServedWorld::journal() { return store_ ? static_cast<Journal&>(*store_) : no_journal_; }
 

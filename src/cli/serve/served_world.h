@@ -46,7 +46,7 @@ class ServedWorld {
 
   // Empty if nothing is kept.
   std::filesystem::path data() const { return storage_.data; }
-  World& world();
+  Simulation& world();
   Journal& journal();
   // Why the world is paused, or empty. Any thread may ask.
   std::string trouble() const;
@@ -63,7 +63,7 @@ class ServedWorld {
   HangupWatcher hangups_;
   StorageConfig storage_;
   std::unique_ptr<DataDirectory> lock_;
-  std::unique_ptr<World> unkept_;
+  std::unique_ptr<Simulation> unkept_;
   NoJournal no_journal_;
   std::unique_ptr<WorldStore> store_;
   std::unique_ptr<BalanceFile> balance_;

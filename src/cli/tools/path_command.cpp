@@ -9,7 +9,7 @@
 #include "cli/figures.h"
 #include "import/map_file.h"
 #include "import/scenario_file.h"
-#include "nav/navigator.h"
+#include "myriad/nav/navigator.h"
 
 namespace myriad::cli {
 namespace {

@@ -13,7 +13,7 @@ constexpr size_t most_saved_world_bytes = size_t{8} << 30U;
 
 }  // namespace
 
-std::unique_ptr<World> load_saved_world(const std::string& file, const Games& games, bool accept_loss) {
+std::unique_ptr<Simulation> load_saved_world(const std::string& file, const Games& games, bool accept_loss) {
   MigrationReport report;
   auto world = load_world(games, read_file(file, most_saved_world_bytes), &report);
   if (!world) throw Refusal(file + ": " + world.error());

@@ -27,6 +27,6 @@ inline Flag discard_journal_flag(bool& discard) {
 }
 
 // Says on stderr what a migration did. Throws a Refusal.
-std::unique_ptr<World> load_saved_world(const std::string& file, const Games& games, bool accept_loss);
+std::unique_ptr<Simulation> load_saved_world(const std::string& file, const Games& games, bool accept_loss);
 
 }  // namespace myriad::cli

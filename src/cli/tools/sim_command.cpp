@@ -38,10 +38,10 @@ struct SimFlags {
   bool json = false;
 };
 
-std::unique_ptr<World> open_world(const SimFlags& flags, const Games& games) {
+std::unique_ptr<Simulation> open_world(const SimFlags& flags, const Games& games) {
   if (flags.load.empty()) return flags.world.create(games);
   // What is not saved again loses nothing.
-  std::unique_ptr<World> world = load_saved_world(flags.load, games, flags.accept_loss || flags.save.empty());
+  std::unique_ptr<Simulation> world = load_saved_world(flags.load, games, flags.accept_loss || flags.save.empty());
   if (!flags.world.game.empty() && flags.world.game != world->game().name) {
     throw Refusal(fmt::format("--game: {} is a world of {}", flags.load, world->game().name));
   }
@@ -62,14 +62,14 @@ void record_tick(Recorder& recorder, const Survey& survey) {
 // Only one tick's, since a faulty rule is usually faulty on every tick.
 bool report_incidents(const Survey& survey) {
   std::vector<Incident> incidents;
-  for (const World* part : survey.parts()) std::ranges::copy(part->incidents(), std::back_inserter(incidents));
+  for (const Simulation* part : survey.parts()) std::ranges::copy(part->incidents(), std::back_inserter(incidents));
   if (incidents.empty()) return false;
   fmt::print(stderr, "tick {}: {} (1 of {})\n", survey.world().tick(),
              std::ranges::min(incidents, {}, &Incident::culprit).text(), incidents.size());
   return true;
 }
 
-SimOutcome simulate(std::unique_ptr<World> whole, const SimPlan& plan, int64_t thread_count,
+SimOutcome simulate(std::unique_ptr<Simulation> whole, const SimPlan& plan, int64_t thread_count,
                     const std::string& record) {
   const std::unique_ptr<Parallel> threads = start_threads(static_cast<size_t>(thread_count));
   PartitionedWorld world(std::move(whole), static_cast<size_t>(plan.partitions));
@@ -101,7 +101,7 @@ SimOutcome simulate_on_workers(const SimFlags& flags, const Games& games, cluste
   if (flags.wasm || flags.no_skip || flags.partitions != 1 || !flags.record.empty())
     throw Refusal("--workers does not go with --wasm, --no-skip, --partitions or --record");
   start_logging({.level = LogLevel::warning});
-  std::unique_ptr<World> world = open_world(flags, games);
+  std::unique_ptr<Simulation> world = open_world(flags, games);
   SimOutcome outcome = {.tick = world->tick() + static_cast<Tick>(flags.ticks)};
   std::optional<std::chrono::steady_clock::time_point> last_tick_at;
   const auto on_tick = [&](const cluster::TickReport& report) {

@@ -24,7 +24,7 @@ struct SubtreeFlags {
   bool json = false;
 };
 
-void print_subtree(const World& subtree, Id root, bool json) {
+void print_subtree(const Simulation& subtree, Id root, bool json) {
   print_figures({{"entity", std::to_string(raw(root))},
                  {"entities", Survey(subtree).census().entities},
                  {"maps", uint64_t{subtree.atlas().charts.size()}}},
@@ -44,8 +44,8 @@ int run_import(const SubtreeFlags& flags, const Games& games) {
   Graft graft = {.holder = Id{flags.entity}};
   if (!flags.at.empty()) graft.at = tile_named(flags.at);
   if (flags.owner) graft.owner = static_cast<Player>(*flags.owner);
-  const std::unique_ptr<World> subtree = load_saved_world(flags.file, games, flags.accept_loss);
-  const std::unique_ptr<World> world = load_saved_world(flags.load, games, flags.accept_loss);
+  const std::unique_ptr<Simulation> subtree = load_saved_world(flags.file, games, flags.accept_loss);
+  const std::unique_ptr<Simulation> world = load_saved_world(flags.load, games, flags.accept_loss);
   const Result<Id> root = graft_subtree(*world, *subtree, graft);
   if (!root) throw Refusal(fmt::format("{} cannot go into {}: {}", flags.file, flags.load, root.error()));
   write_file(flags.save, save_world(Survey(*world)));

@@ -24,7 +24,7 @@ struct TraceFlags {
 };
 
 // Stops early at the subject's death.
-std::unique_ptr<World> replay_traced(const TraceFlags& flags, const Games& games, Tracer& tracer) {
+std::unique_ptr<Simulation> replay_traced(const TraceFlags& flags, const Games& games, Tracer& tracer) {
   const auto recording = protocol::read_recording(read_file(flags.file, protocol::most_recording_bytes));
   if (!recording) throw Refusal(flags.file + ": " + recording.error());
   const protocol::RecordingHeader& header = recording->header;
@@ -37,7 +37,7 @@ std::unique_ptr<World> replay_traced(const TraceFlags& flags, const Games& games
   const protocol::Keyframe& keyframe = recording->keyframe_for(first);
   auto loaded = load_world(games, recording->save_of(keyframe));
   if (!loaded) throw Refusal(flags.file + ": " + loaded.error());
-  World& world = **loaded;
+  Simulation& world = **loaded;
   if (world.tick() != keyframe.tick) throw Refusal(flags.file + ": a keyframe is another tick's");
   if (protocol::rules_hash(world.game()) != header.rules)
     throw Refusal(flags.file + ": it was made under other rules; trace it with the build that made it");
@@ -89,7 +89,7 @@ Json json_of_cause(const Cause& cause) {
 
 int run_trace(const TraceFlags& flags, const Games& games) {
   Tracer tracer(Id{flags.entity});
-  const std::unique_ptr<World> world = replay_traced(flags, games, tracer);
+  const std::unique_ptr<Simulation> world = replay_traced(flags, games, tracer);
   const Tracer::Death& death = tracer.death();
   const bool died = death.id != Id::none;
   if (!died && flags.entity == 0)

@@ -33,7 +33,7 @@ int run_node(const std::vector<std::string>& command) try {
 
 }  // namespace
 
-SimOutcome simulate_in_wasm(const World& world, const SimPlan& plan) {
+SimOutcome simulate_in_wasm(const Simulation& world, const SimPlan& plan) {
   const std::filesystem::path runner = wasm_runner();
   const TemporaryFolder folder;
   const auto read = [&](const char* name) { return read_file(folder.path() / name, wasm_memory_bytes); };

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::cli {
 
@@ -26,6 +26,6 @@ struct SimOutcome {
 };
 
 // Refuses when Node.js or the module is missing, or the module fails.
-SimOutcome simulate_in_wasm(const World& world, const SimPlan& plan);
+SimOutcome simulate_in_wasm(const Simulation& world, const SimPlan& plan);
 
 }  // namespace myriad::cli

@@ -68,14 +68,14 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_client_status)(MyriadClient* client) {
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_settings)(MyriadClient* client) {
-  const myriad::World* world = client->client.world();
+  const myriad::Simulation* world = client->client.world();
   return client->lend(world == nullptr ? "" : myriad::protocol::json_record(world->charter().settings));
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_record)(MyriadClient* client, uint32_t player) {
   using namespace myriad;
   if (client->client.world() == nullptr || !client->client.world()->game().record_service) return client->lend("");
-  const World& world = *client->client.world();
+  const Simulation& world = *client->client.world();
   const Type& type = *world.game().services[*world.game().record_service].type;
   const auto record = world.records().find(player);
   return client->lend(json_text(json_of(type, record == world.records().end() ? type.blank : record->second)));

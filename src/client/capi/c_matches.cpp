@@ -57,7 +57,7 @@ const MyriadBytes* MYRIAD_EXPORT(myriad_replay_info)(MyriadClient* client) {
   Json keyframes = Json::array();
   for (const protocol::Keyframe& keyframe : replay.recording().keyframes) keyframes.push_back(keyframe.tick);
   std::set<Player> owners;
-  for (const Region* region : replay.world().regions().all()) {
+  for (const RegionState* region : replay.world().regions().all()) {
     for (const OwnerCount& count : region->owners) owners.insert(count.owner);
   }
   owners.erase(0);

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "client/view/entity_view.h"
+#include "myriad/game.h"
 #include "schema/json.h"
-#include "sim/game/game.h"
 
 namespace myriad {
 namespace {

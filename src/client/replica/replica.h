@@ -10,7 +10,7 @@
 #include "protocol/lobby/lobby.h"
 #include "protocol/session/frames.h"
 #include "schema/json.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
@@ -34,7 +34,7 @@ struct ReplicaOutput {
 // Queries on the entities whose state a replica has, for a script or a presenter. Valid until the replica changes.
 struct ReplicaSurvey {
   Survey survey;
-  std::unique_ptr<World> storage;  // For those that are not in the replica's own world.
+  std::unique_ptr<Simulation> storage;  // For those that are not in the replica's own world.
 };
 
 class Replica {
@@ -62,7 +62,7 @@ class Replica {
   virtual ReplicaOutput use_default_camera() { return {}; }
 
   // The game, its settings and records, and whichever entities the client simulates.
-  virtual const World& world() const = 0;
+  virtual const Simulation& world() const = 0;
   virtual Tick tick() const { return world().tick(); }
   // How often its state has jumped instead of stepping.
   virtual uint64_t jumps() const { return 0; }

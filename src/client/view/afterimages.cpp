@@ -12,7 +12,7 @@ constexpr Tick seconds_of_own_afterimage = 8;
 }  // namespace
 
 void Afterimages::keep_from_lost_regions(std::span<const EntityView> drawn, std::span<const RegionKey> known,
-                                         const World& world, Player viewer) {
+                                         const Simulation& world, Player viewer) {
   std::vector<RegionKey> lost;
   std::ranges::set_difference(known_, known, std::back_inserter(lost));
   known_.assign(known.begin(), known.end());

@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "client/view/entity_view.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
 class Afterimages {
  public:
   // `drawn` is the last tick's list, and `known` the regions that are predicted now, in ascending order.
-  void keep_from_lost_regions(std::span<const EntityView> drawn, std::span<const RegionKey> known, const World& world,
-                              Player viewer);
+  void keep_from_lost_regions(std::span<const EntityView> drawn, std::span<const RegionKey> known,
+                              const Simulation& world, Player viewer);
   // Drops those that have expired or are in the list already.
   void append_to(std::vector<EntityView>& entities, Tick now);
 

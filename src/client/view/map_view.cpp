@@ -4,17 +4,17 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/world/sight_sources.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
-size_t population_of(const World& world) {
+size_t population_of(const Simulation& world) {
   size_t population = 0;
-  for (const Region* region : world.regions().all()) population += region->population();
+  for (const RegionState* region : world.regions().all()) population += region->population();
   return population;
 }
 
-void list_simulated_entities(DrawList& list, const World& world, Player viewer) {
+void list_simulated_entities(DrawList& list, const Simulation& world, Player viewer) {
   list.entities.clear();
   list.motions.clear();
   list.steps_per_unit = steps_per_tile;
@@ -29,7 +29,7 @@ void list_simulated_entities(DrawList& list, const World& world, Player viewer) 
     entity.at = head.at;
   };
   const Survey survey(world);
-  for (const Region* region : survey.regions()) {
+  for (const RegionState* region : regions_in(survey)) {
     if (region->key.is_hold()) continue;
     for (size_t kind = 0; kind < region->tables.size(); ++kind) {
       const Rows& rows = region->tables[kind].rows;
@@ -38,7 +38,7 @@ void list_simulated_entities(DrawList& list, const World& world, Player viewer) 
   }
 }
 
-void mark_in_sight(DrawList& list, size_t count, const World& world, Player viewer) {
+void mark_in_sight(DrawList& list, size_t count, const Simulation& world, Player viewer) {
   const std::vector<Player> party = Survey(world).sharing_sight_with(viewer);
   const auto is_friendly = [&](const EntityView& entity) {
     return viewer == 0 || std::ranges::find(party, entity.owner) != party.end();
@@ -54,7 +54,7 @@ void mark_in_sight(DrawList& list, size_t count, const World& world, Player view
   }
 }
 
-void add_map_status(Json& status, const World& world) {
+void add_map_status(Json& status, const Simulation& world) {
   status["sightSteps"] = world.game().sight;
   status["width"] = world.terrain().width();
   status["height"] = world.terrain().height();

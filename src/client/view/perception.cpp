@@ -76,7 +76,8 @@ void Perception::present(std::span<const protocol::Reply> replies) {
 // next tick.
 bool Perception::is_briefing(const Value& body) {
   const Game* game = client_.game();
-  if (game == nullptr || game->briefing == nullptr || std::ranges::count(game->bodies, &body.type(), &Body::type) == 0)
+  if (game == nullptr || game->briefing == nullptr ||
+      std::ranges::count(game->bodies, &body.type(), &MessageType::type) == 0)
     return false;
   if (const Replica* replica = client_.replica()) {
     for (const Value& part : replica->briefing(client_.viewer())) briefing_types_.insert(&part.type());

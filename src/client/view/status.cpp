@@ -10,7 +10,7 @@ uint64_t ground_revision_of(const Client& client) {
 
 std::string status_json(const Client& client, const DrawList& list) {
   const Replica& replica = *client.replica();
-  const World& world = replica.world();
+  const Simulation& world = replica.world();
   const std::optional<uint64_t> hash = replica.hash();
   Json known = Json::array();
   for (const ChunkKey key : replica.chunks_to_draw(client.viewer())) known.push_back(Json::array({key.x, key.y}));

@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 
 namespace myriad::cluster {
 

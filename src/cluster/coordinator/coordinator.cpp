@@ -17,7 +17,7 @@ void create_world_if_missing(DurableLog& durable_log, const CoordinatorOptions& 
   if (durable_log.last(logs::manifests).ok()) return;
   if (has_run) throw Refusal("the cluster has a journal but no checkpoint; restore a copy under another --world");
   if (!options.create) throw Refusal("the cluster has no world");
-  const std::unique_ptr<World> world = options.create();
+  const std::unique_ptr<Simulation> world = options.create();
   if (found_world(durable_log, *world))
     spdlog::info("made a new world of {} at tick {}", world->game().name, world->tick());
 }

@@ -4,7 +4,7 @@
 #include "cluster/coordinator/balancer.h"
 #include "cluster/log/durable_log.h"
 #include "cluster/role.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::cluster {
 
@@ -17,7 +17,7 @@ struct TickReport {
 
 struct CoordinatorOptions {
   // If the cluster has no world yet.
-  std::function<std::unique_ptr<World>()> create;
+  std::function<std::unique_ptr<Simulation>()> create;
   std::string game;          // If given, a world of another is refused.
   size_t first_workers = 1;  // How many to wait for at the start. After a failure, one will do.
   bool paced = true;         // Otherwise ticks run as fast as they can.

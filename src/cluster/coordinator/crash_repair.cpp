@@ -24,7 +24,7 @@ void repair_last_tick(Membership& membership, std::span<const Game* const> games
   entries.pop_back();
   spdlog::warn("no worker gets past tick {}; trying it in a child process", last.tick);
 
-  const std::unique_ptr<World> world = load_checkpoint(manifest, batches_in(durable_log, keep_lease), game).world;
+  const std::unique_ptr<Simulation> world = load_checkpoint(manifest, batches_in(durable_log, keep_lease), game).world;
   const size_t inputs_before = last.inputs.size();
   const std::optional<std::string> cause = run_in_background(keep_lease, [&] {
     for (JournalEntry& entry : entries) world->advance(std::move(entry.inputs));

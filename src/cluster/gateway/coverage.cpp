@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "replication/interest/interest.h"
+#include "sim/query/region_lookup.h"
 #include "sim/space/sight.h"
 
 namespace myriad::cluster {
@@ -52,14 +53,14 @@ void Coverage::apply(const CoverageChange& change) {
   for (const RegionKey& zone : change.left) count(zone, -1);
 }
 
-Coverage::Shift Coverage::take_shift(const World& world) {
+Coverage::Shift Coverage::take_shift(const Simulation& world) {
   std::map<RegionKey, bool> flipped = std::exchange(was_covered_, {});
   std::erase_if(flipped, [&](const auto& entry) { return entry.second == counts_.contains(entry.first); });
   std::set<RegionKey> near;
   for (const auto& entry : flipped) each_around(*game_, entry.first, [&](const RegionKey& zone) { near.insert(zone); });
 
   Shift shift;
-  const auto consider = [&](const Region* region) {
+  const auto consider = [&](const RegionState* region) {
     if (region == nullptr) return;
     const RegionKey zone = zone_of(*game_, region->key);
     if (!near.contains(zone)) return;
@@ -70,7 +71,7 @@ Coverage::Shift Coverage::take_shift(const World& world) {
     }
   };
   if (game_->space && !near.empty()) {
-    for (const Region* region : world.regions().all()) consider(region);
+    for (const RegionState* region : world.regions().all()) consider(region);
   } else {
     for (const RegionKey& key : near) consider(world.regions().find(key));
   }
@@ -81,7 +82,7 @@ void CoverageTracker::keep(const RegionKey& zone, Tick now) {
   if (last_held_.insert_or_assign(zone, now).second) entered_.push_back(zone);
 }
 
-void CoverageTracker::keep_region(const World& world, const RegionKey& key) {
+void CoverageTracker::keep_region(const Simulation& world, const RegionKey& key) {
   keep(zone_of(world.game(), key), world.tick());
 }
 
@@ -92,19 +93,19 @@ std::vector<RegionKey> CoverageTracker::zones() const {
   return all;
 }
 
-CoverageChange CoverageTracker::update_coverage(const World& world, std::span<const Player> players,
+CoverageChange CoverageTracker::update_coverage(const Simulation& world, std::span<const Player> players,
                                                 bool from_nothing) {
   const Game& game = world.game();
   const Tick now = world.tick();
   const Survey survey(world);
   for (const Player player : players) {
     for (const Player member : survey.sharing_sight_with(player)) {
-      for (const Region* region : world.regions().held_by(member)) keep_region(world, region->key);
+      for (const RegionState* region : world.regions().held_by(member)) keep_region(world, region->key);
     }
   }
   // What is in a bag in a player's pack is nobody's, and the player is shown it all the same.
   for (const RegionKey& zone : zones()) {
-    const Region* hold = zone.is_hold() ? survey.region(zone) : nullptr;
+    const RegionState* hold = zone.is_hold() ? region_at(survey, zone) : nullptr;
     if (hold == nullptr) continue;
     Survey::each_in(*hold, [&](Found found) {
       if (survey.stowage(found).room != 0) keep(hold_of(found.head->id), now);

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "cluster/layout.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::cluster {
 
@@ -45,11 +45,11 @@ class Coverage {
   void apply(const CoverageChange& change);
 
   struct Shift {
-    std::vector<const Region*> gained;
-    std::vector<const Region*> beside_or_lost;  // Not covered, and their surroundings have changed.
+    std::vector<const RegionState*> gained;
+    std::vector<const RegionState*> beside_or_lost;  // Not covered, and their surroundings have changed.
   };
   // What has changed since the last call, among the regions and border copies of this world.
-  Shift take_shift(const World& world);
+  Shift take_shift(const Simulation& world);
 
  private:
   void count(const RegionKey& zone, int32_t change);
@@ -63,9 +63,9 @@ class Coverage {
 class CoverageTracker {
  public:
   void keep(const RegionKey& zone, Tick now);
-  void keep_region(const World& world, const RegionKey& key);
+  void keep_region(const Simulation& world, const RegionKey& key);
   std::vector<RegionKey> zones() const;
-  CoverageChange update_coverage(const World& world, std::span<const Player> players, bool from_nothing);
+  CoverageChange update_coverage(const Simulation& world, std::span<const Player> players, bool from_nothing);
 
  private:
   std::unordered_map<RegionKey, Tick, RegionKeyHash> last_held_;

@@ -141,7 +141,7 @@ bool GatewayEpoch::apply_next_plan() {
 }
 
 void GatewayEpoch::run_tick(TickPlan plan) {
-  World& world = replica_->world();
+  Simulation& world = replica_->world();
   JournalEntry entry = entry_from(world.game(), world.tick() + 1, plan.entry);
   replica_->prepare({epoch_, entry.tick}, std::move(plan));
   requests_.add(entry.requests);
@@ -179,7 +179,7 @@ void GatewayEpoch::open_server() {
 
 void GatewayEpoch::send_inputs() {
   if (!replica_) return;
-  const World& world = replica_->world();
+  const Simulation& world = replica_->world();
   const EpochTick when = {epoch_, std::max(last_answered_, world.tick()) + 1};
   if (when.tick > world.tick() + most_ticks_sealed_ahead || !connection_.messenger.take(Topic::call, when)) return;
   if (!server_) open_server();

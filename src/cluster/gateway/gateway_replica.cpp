@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::cluster {
 
@@ -77,14 +77,14 @@ void GatewayReplica::committed() {
     WorldPartReader in(game_, now_.tick, std::move(update.state));
     in.regions([this](const RegionKey& key, std::vector<EntityCopy> entities) {
       // A worker that has just joined sends even those that are here.
-      if (Survey(*world_).region(key) == nullptr) world_->put_region(key, std::move(entities));
+      if (region_at(Survey(*world_), key) == nullptr) world_->put_region(key, std::move(entities));
     });
     in.border_copies(*world_);
     in.services(*world_);
     check(in.bits);
     if (!update.check) continue;
     const RegionKey key = update.check->key;
-    const Region* own = Survey(*world_).region(key);
+    const RegionState* own = region_at(Survey(*world_), key);
     if ((own != nullptr ? own->hash(game_, Sight::everything) : 0) != update.check->hash)
       fault_ = fmt::format("region {},{},{} differs from its worker's on tick {}", key.x, key.y, key.z, now_.tick);
   }
@@ -94,9 +94,9 @@ void GatewayReplica::drop_stale_regions() {
   const Coverage::Shift shift = coverage_.take_shift(*world_);
   std::vector<RegionKey> stale;
   for (const auto* regions : {&shift.gained, &shift.beside_or_lost}) {
-    for (const Region* region : *regions) stale.push_back(region->key);
+    for (const RegionState* region : *regions) stale.push_back(region->key);
   }
-  for (const Region* region : plan_.new_layout ? world_->regions().all() : std::vector<Region*>()) {
+  for (const RegionState* region : plan_.new_layout ? world_->regions().all() : std::vector<RegionState*>()) {
     if (!region->owned) stale.push_back(region->key);
   }
   for (const RegionKey& key : stale) world_->put_region(key, {});

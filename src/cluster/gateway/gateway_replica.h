@@ -20,7 +20,7 @@ class GatewayReplica : private Peers {
   GatewayReplica& operator=(const GatewayReplica&) = delete;
   ~GatewayReplica() override = default;
 
-  World& world() { return *world_; }
+  Simulation& world() { return *world_; }
   // Call before each tick of the world.
   void prepare(EpochTick when, TickPlan plan);
   // How it has come to differ from the workers' world, which would be a fault in the rules or the engine.
@@ -42,7 +42,7 @@ class GatewayReplica : private Peers {
   std::map<Member, FeedUpdate> updates_;
   std::vector<CoverageChange> coverage_changes_;
   Coverage coverage_;
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   std::string fault_;
 };
 

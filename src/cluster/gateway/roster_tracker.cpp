@@ -1,7 +1,7 @@
 #include "cluster/gateway/roster_tracker.h"
 
-#include "ai/job.h"
-#include "sim/game/script.h"
+#include "myriad/ai.h"
+#include "sim/game/scripted_players.h"
 
 namespace myriad::cluster {
 namespace {
@@ -27,7 +27,8 @@ void RosterTracker::apply(const TickPlan& plan) {
   players_elsewhere_.reset();
 }
 
-std::optional<Roster> RosterTracker::next_roster(const World& world, std::vector<Player> connected, bool has_helpers) {
+std::optional<Roster> RosterTracker::next_roster(const Simulation& world, std::vector<Player> connected,
+                                                 bool has_helpers) {
   tick_ = world.tick();
   const Tick since = tick_ - std::min(tick_, seconds_watched * static_cast<Tick>(world.game().ticks_per_second));
   Roster roster = {.players = std::move(connected),
@@ -41,7 +42,7 @@ std::optional<Roster> RosterTracker::next_roster(const World& world, std::vector
 }
 
 // Rendezvous hashing among the gateways that have helpers.
-std::vector<Player> RosterTracker::scripts_to_run(const World& world) const {
+std::vector<Player> RosterTracker::scripts_to_run(const Simulation& world) const {
   const Survey survey(world);
   std::vector<Player> players;
   for (const Player player : computer_players(survey)) {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "cluster/gateway/presence.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::cluster {
 
@@ -15,7 +15,7 @@ class RosterTracker {
 
   void apply(const TickPlan& plan);
   // Empty if the roster is the same as the last one. `connected` is in ascending order.
-  std::optional<Roster> next_roster(const World& world, std::vector<Player> connected, bool has_helpers);
+  std::optional<Roster> next_roster(const Simulation& world, std::vector<Player> connected, bool has_helpers);
 
   // Each keeps its subject on the roster for a few seconds, and returns whether the workers have sent it yet.
   bool watch(Player player);
@@ -36,7 +36,7 @@ class RosterTracker {
     return std::ranges::binary_search(presence_.gateways().at(self_).*list, item) &&
            std::ranges::binary_search(sent_.*list, item);
   }
-  std::vector<Player> scripts_to_run(const World& world) const;
+  std::vector<Player> scripts_to_run(const Simulation& world) const;
 
   Member self_;
   Presence presence_;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cluster/log/legacy_checkpoint.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::cluster {
 
@@ -15,7 +15,7 @@ std::string foreign_tail_advice(const ManifestEntry& manifest) {
       manifest.tick);
 }
 
-void PartWriter::begin(const World& world, bool with_shared_state) {
+void PartWriter::begin(const Simulation& world, bool with_shared_state) {
   checkpointer_.begin(capture_.finish(world, with_shared_state));
   is_under_way_ = true;
 }
@@ -29,7 +29,7 @@ std::optional<Part> PartWriter::write_some(DurableLog& durable_log) {
   return part;
 }
 
-Part write_whole(DurableLog& durable_log, const World& world, const std::function<void()>& attend) {
+Part write_whole(DurableLog& durable_log, const Simulation& world, const std::function<void()>& attend) {
   PartWriter writer;
   for (writer.begin(world, true);; attend()) {
     if (std::optional<Part> part = writer.write_some(durable_log)) return std::move(*part);
@@ -45,7 +45,7 @@ LoadedWorld load_checkpoint(const ManifestEntry& manifest, const BatchSource& so
   return loaded;
 }
 
-std::optional<LogPosition> found_world(DurableLog& durable_log, const World& world,
+std::optional<LogPosition> found_world(DurableLog& durable_log, const Simulation& world,
                                        std::span<const AppliedRequest> requests) {
   ManifestEntry manifest = ManifestEntry::of(world.game(), world.tick(), Survey(world).hash(), 0, requests);
   manifest.add(write_whole(durable_log, world, [] {}));

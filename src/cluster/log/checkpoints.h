@@ -21,7 +21,7 @@ class PartWriter {
   PartWriter& operator=(const PartWriter&) = delete;
 
   // Copies what it needs, so the world may go on.
-  void begin(const World& world, bool with_shared_state);
+  void begin(const Simulation& world, bool with_shared_state);
   bool is_under_way() const { return is_under_way_; }
   Tick tick() const { return checkpointer_.tick(); }
   // Encodes and appends at most a batch's worth. Gives the part when all of it is written.
@@ -35,14 +35,14 @@ class PartWriter {
 };
 
 // All of a world as one part. `attend` is called often.
-Part write_whole(DurableLog& durable_log, const World& world, const std::function<void()>& attend);
+Part write_whole(DurableLog& durable_log, const Simulation& world, const std::function<void()>& attend);
 
 // What is within the scope, with the deaths of the whole world, from a checkpoint of any format.
 LoadedWorld load_checkpoint(const ManifestEntry& manifest, const BatchSource& source, const Game& game,
                             const WorldScope& scope = {});
 
 // Makes this the cluster's world. Empty if it has one.
-std::optional<LogPosition> found_world(DurableLog& durable_log, const World& world,
+std::optional<LogPosition> found_world(DurableLog& durable_log, const Simulation& world,
                                        std::span<const AppliedRequest> requests = {});
 
 // Those that are kept, oldest first, and at least one. Throws a Refusal if the cluster has no world.

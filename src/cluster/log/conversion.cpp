@@ -6,7 +6,7 @@
 #include "cluster/log/kept_build.h"
 #include "cluster/log/upgrade.h"
 #include "protocol/session/messages.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::cluster {
 namespace {
@@ -31,7 +31,7 @@ WholeWorld replay_from(DurableLog& durable_log, std::span<const Game* const> gam
             loaded.migration};
   }
   WholeWorld whole = {load_checkpoint(first, batches_in(durable_log, [] {}), game).world};
-  World& world = *whole.world;
+  Simulation& world = *whole.world;
   world.run_on(parallel);
   const auto compare = [&] {
     for (; !manifests.empty() && manifests.front().tick == world.tick(); manifests.pop_front()) {

@@ -7,7 +7,7 @@
 namespace myriad::cluster {
 
 struct WholeWorld {
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   std::vector<AppliedRequest> requests;
   AccountRecords accounts;
   size_t checkpoints_matched = 0;

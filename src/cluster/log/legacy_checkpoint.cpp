@@ -20,11 +20,11 @@ struct LegacyRegion {
 LoadedWorld merge_saves(const ManifestEntry& manifest, const BatchSource& source, const Game& game) {
   LoadedWorld loaded;
   loaded.world = world_from(game, source(manifest.parts.front().legacy_save), &loaded.migration);
-  World::GlobalState globals = loaded.world->globals();
+  Simulation::GlobalState globals = loaded.world->globals();
   uint64_t deaths = loaded.world->deaths();
   for (const Part& part : std::span(manifest.parts).subspan(1)) {
     MigrationReport of_part;
-    const std::unique_ptr<World> other = world_from(game, source(part.legacy_save), &of_part);
+    const std::unique_ptr<Simulation> other = world_from(game, source(part.legacy_save), &of_part);
     // Only its services are taken; the rest repeats the first part.
     for (const MigrationReport::Change& change : of_part.changes) {
       if (change.what.starts_with("service ")) loaded.migration.add(change);
@@ -36,7 +36,7 @@ LoadedWorld merge_saves(const ManifestEntry& manifest, const BatchSource& source
   return loaded;
 }
 
-void put_legacy_regions(World& world, const Part::Batch& batch, std::string_view bytes, Migration& migration) {
+void put_legacy_regions(Simulation& world, const Part::Batch& batch, std::string_view bytes, Migration& migration) {
   const auto regions = unpack<std::vector<LegacyRegion>>(bytes);
   if (regions.size() != batch.regions.size()) throw CorruptData("a batch is not the one that its manifest lists");
   for (size_t index = 0; index < regions.size(); ++index) {
@@ -55,7 +55,7 @@ void put_legacy_regions(World& world, const Part::Batch& batch, std::string_view
 LoadedWorld load_legacy_checkpoint(const ManifestEntry& manifest, const BatchSource& source, const Game& game,
                                    const WorldScope& scope) {
   LoadedWorld loaded = merge_saves(manifest, source, game);
-  World& world = *loaded.world;
+  Simulation& world = *loaded.world;
   world.limit_to(scope);
   const auto migration = Migration::plan(manifest.description, game);
   if (!migration) throw Refusal("the cluster's checkpoint: " + migration.error());

@@ -4,7 +4,7 @@
 
 #include "cluster/log/kept_build.h"
 #include "protocol/session/messages.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 #include "store/builds.h"
 #include "store/journal/foreign_journal.h"
 
@@ -41,7 +41,7 @@ void upgrade_checkpoint(DurableLog& durable_log, const LogResult& stored, const 
       load_under_new_rules(durable_log, earlier, game, options.replay_anyway, keep_lease);
   if (obstacle && !options.discard_journal) throw Refusal(*obstacle);
   if (const auto objection = loaded.migration.objection(); objection && !options.accept_loss) throw Refusal(*objection);
-  const World& world = *loaded.world;
+  const Simulation& world = *loaded.world;
   if (options.back_up) options.back_up(durable_log, keep_lease);
   if (obstacle) spdlog::warn("discarding ticks {} to {}", world.tick() + 1, last_tick);
   ManifestEntry manifest = ManifestEntry::of(game, world.tick(), Survey(world).hash(), journal_at, loaded.requests);

@@ -18,7 +18,7 @@ struct LocalRun {
 struct LocalOutcome {
   WorldTotals totals;
   double peak_megabytes = 0;  // Summed over the workers.
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
 };
 
 // This machine's cores, shared out.

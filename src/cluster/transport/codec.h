@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "base/refusal.h"
+#include "myriad/sim/region.h"
 #include "schema/packed.h"
-#include "sim/storage/region_key.h"
 
 namespace myriad {
 

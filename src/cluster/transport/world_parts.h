@@ -10,8 +10,8 @@
 namespace myriad::cluster {
 
 // Only what every process holds: the ground, far messages, records and the atlas.
-std::unique_ptr<World> shared_state_of(const World& world);
+std::unique_ptr<Simulation> shared_state_of(const Simulation& world);
 // From its save. Throws a Refusal.
-std::unique_ptr<World> world_from(const Game& game, std::string_view save, MigrationReport* report = nullptr);
+std::unique_ptr<Simulation> world_from(const Game& game, std::string_view save, MigrationReport* report = nullptr);
 
 }  // namespace myriad::cluster

@@ -1,7 +1,7 @@
 #include "cluster/worker/gateway_feed.h"
 
 #include "sim/partition/border_copy.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::cluster {
 namespace {
@@ -18,7 +18,7 @@ std::vector<Player> served_by(const Roster& roster) {
 
 }  // namespace
 
-void GatewayFeed::note_step(const World& world, const Roster& roster) {
+void GatewayFeed::note_step(const Simulation& world, const Roster& roster) {
   WorldPartWriter out(world.game(), world.tick());
   for (const BorderCrossing& crossing : world.produced().crossings) {
     if (coverage.covers(crossing.home(world.game()))) out.add_crossing(crossing);
@@ -31,53 +31,53 @@ void GatewayFeed::note_step(const World& world, const Roster& roster) {
   update_.step = out.bits.take();
 }
 
-void GatewayFeed::note_every_service(const World& world) {
+void GatewayFeed::note_every_service(const Simulation& world) {
   for (const auto& entry : world.globals().services) {
     if (!world.game().is_shared(entry.first)) stale_services_.insert(entry.first);
   }
 }
 
-CoverageChange GatewayFeed::update_coverage(const World& world, const Roster& roster, bool from_nothing) {
+CoverageChange GatewayFeed::update_coverage(const Simulation& world, const Roster& roster, bool from_nothing) {
   const Survey survey(world);
   for (const Id id : roster.watched_entities) {
-    if (const Region* home = survey.home_of(id)) tracker.keep_region(world, home->key);
+    if (const RegionState* home = home_of(survey, id)) tracker.keep_region(world, home->key);
   }
   for (const RegionKey& key : roster.watched_regions) {
-    if (survey.region(key) != nullptr) tracker.keep_region(world, key);
+    if (region_at(survey, key) != nullptr) tracker.keep_region(world, key);
   }
   return tracker.update_coverage(world, served_by(roster), from_nothing);
 }
 
-void GatewayFeed::note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
+void GatewayFeed::note_state(const Simulation& world, const Roster& roster, std::span<const RegionState* const> changed,
                              bool layout_changed) {
   const Coverage::Shift shift = coverage.take_shift(world);
   WorldPartWriter out(world.game(), world.tick());
-  for (const Region* region : shift.gained) {
+  for (const RegionState* region : shift.gained) {
     if (region->owned) out.add_region(*region);
   }
   out.end();
 
   const auto covers = [&](const RegionKey& key) { return coverage.covers(key); };
-  const auto show = [&](const Region* region, BorderUpdate update) {
+  const auto show = [&](const RegionState* region, BorderUpdate update) {
     if (region->owned && !covers(region->key)) write_border_copy(out, world.game(), *region, covers, update);
   };
-  std::vector<const Region*> checkable;
-  for (const Region* region : changed) {
+  std::vector<const RegionState*> checkable;
+  for (const RegionState* region : changed) {
     if (covers(region->key)) checkable.push_back(region);
     show(region, layout_changed ? BorderUpdate::always : BorderUpdate::if_changed);
   }
-  for (const Region* region : layout_changed ? std::span<const Region* const>() : shift.beside_or_lost)
+  for (const RegionState* region : layout_changed ? std::span<const RegionState* const>() : shift.beside_or_lost)
     show(region, BorderUpdate::always);
   out.end();
 
   add_services(out, world, roster);
   update_.state = out.bits.take();
   if (checkable.empty()) return;
-  const Region& checked = *checkable[scramble(world.tick()) % checkable.size()];
+  const RegionState& checked = *checkable[scramble(world.tick()) % checkable.size()];
   update_.check = {checked.key, checked.hash(world.game(), Sight::everything)};
 }
 
-void GatewayFeed::add_services(WorldPartWriter& out, const World& world, const Roster& roster) {
+void GatewayFeed::add_services(WorldPartWriter& out, const Simulation& world, const Roster& roster) {
   const auto& services = world.globals().services;
   const auto add = [&](std::set<Id>::iterator stale) {
     if (const auto found = services.find(*stale); found != services.end()) out.add_service(*stale, found->second.get());

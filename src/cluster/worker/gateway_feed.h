@@ -14,13 +14,13 @@ class GatewayFeed {
   explicit GatewayFeed(const Game& game) : coverage(game) {}
 
   // In the order of a tick.
-  void note_step(const World& world, const Roster& roster);
+  void note_step(const Simulation& world, const Roster& roster);
   void note_service(Id id) { stale_services_.insert(id); }
-  void note_every_service(const World& world);
-  CoverageChange update_coverage(const World& world, const Roster& roster, bool from_nothing);
+  void note_every_service(const Simulation& world);
+  CoverageChange update_coverage(const Simulation& world, const Roster& roster, bool from_nothing);
   // Once everyone's coverage changes are in the coverage. After a change of layout, the gateway drops every border
   // copy.
-  void note_state(const World& world, const Roster& roster, std::span<const Region* const> changed,
+  void note_state(const Simulation& world, const Roster& roster, std::span<const RegionState* const> changed,
                   bool layout_changed);
   std::string take_update() { return pack(std::exchange(update_, {})); }
 
@@ -28,7 +28,7 @@ class GatewayFeed {
   Coverage coverage;
 
  private:
-  void add_services(WorldPartWriter& out, const World& world, const Roster& roster);
+  void add_services(WorldPartWriter& out, const Simulation& world, const Roster& roster);
 
   FeedUpdate update_;
   std::set<Id> stale_services_;

@@ -7,7 +7,7 @@ void GatewayPublisher::follow(const TickPlan& plan) {
   std::erase_if(feeds_, [this](const auto& entry) { return !presence_.gateways().contains(entry.first); });
 }
 
-void GatewayPublisher::note_step(const World& world) {
+void GatewayPublisher::note_step(const Simulation& world) {
   for (auto& [gateway, feed] : feeds_) feed.note_step(world, presence_.gateways().at(gateway));
 }
 
@@ -15,14 +15,14 @@ void GatewayPublisher::note_service(Id id) {
   for (auto& entry : feeds_) entry.second.note_service(id);
 }
 
-void GatewayPublisher::add_feeds(const World& world) {
+void GatewayPublisher::add_feeds(const Simulation& world) {
   for (const auto& entry : presence_.gateways()) {
     if (const auto [feed, added] = feeds_.try_emplace(entry.first, world.game()); added)
       feed->second.note_every_service(world);
   }
 }
 
-std::vector<CoverageChange> GatewayPublisher::update_coverage(const World& world, bool from_nothing) {
+std::vector<CoverageChange> GatewayPublisher::update_coverage(const Simulation& world, bool from_nothing) {
   std::vector<CoverageChange> coverage_changes;
   for (auto& [gateway, feed] : feeds_) {
     coverage_changes.push_back(feed.update_coverage(world, presence_.gateways().at(gateway), from_nothing));
@@ -32,7 +32,8 @@ std::vector<CoverageChange> GatewayPublisher::update_coverage(const World& world
   return coverage_changes;
 }
 
-void GatewayPublisher::note_state(const World& world, std::span<const Region* const> changed, bool layout_changed) {
+void GatewayPublisher::note_state(const Simulation& world, std::span<const RegionState* const> changed,
+                                  bool layout_changed) {
   for (auto& [gateway, feed] : feeds_)
     feed.note_state(world, presence_.gateways().at(gateway), changed, layout_changed);
 }

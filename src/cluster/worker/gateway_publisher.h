@@ -20,14 +20,14 @@ class GatewayPublisher {
   // Drops the feeds of gateways that have left.
   void follow(const TickPlan& plan);
   // While the world's output is still this worker's alone.
-  void note_step(const World& world);
+  void note_step(const Simulation& world);
   void note_service(Id id);
   // Starts a feed for each gateway that has joined.
-  void add_feeds(const World& world);
-  std::vector<CoverageChange> update_coverage(const World& world, bool from_nothing);
+  void add_feeds(const Simulation& world);
+  std::vector<CoverageChange> update_coverage(const Simulation& world, bool from_nothing);
   // Every worker's, this one's included.
   void apply(const CoverageChange& change) { feeds_.at(change.gateway).coverage.apply(change); }
-  void note_state(const World& world, std::span<const Region* const> changed, bool layout_changed);
+  void note_state(const Simulation& world, std::span<const RegionState* const> changed, bool layout_changed);
   void send(WorkerLink& link, Tick tick);
 
   // The zones that are announced, for a worker that leaves to pass on to one that stays.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 
 namespace myriad::cluster {
@@ -22,7 +22,7 @@ struct FinalHandover {
 
 }  // namespace
 
-void send_shared_state(const World& world, const TickPlan& plan, WorkerLink& link) {
+void send_shared_state(const Simulation& world, const TickPlan& plan, WorkerLink& link) {
   std::vector<Member> newcomers = plan.workers_after();
   std::erase_if(newcomers, [&](Member worker) { return std::ranges::count(plan.workers, worker) != 0; });
   for (const TickPlan::Gateway& gateway : plan.gateways) {
@@ -34,17 +34,18 @@ void send_shared_state(const World& world, const TickPlan& plan, WorkerLink& lin
     link.traffic.handover_bytes += link.send_now(newcomer, Topic::shared_state, world.tick(), save);
 }
 
-std::unique_ptr<World> receive_shared_state(const Game& game, Tick tick, const TickPlan& plan, WorkerLink& link) {
+std::unique_ptr<Simulation> receive_shared_state(const Game& game, Tick tick, const TickPlan& plan, WorkerLink& link) {
   return world_from(game, link.await(Topic::shared_state, tick, plan.workers.front()));
 }
 
-void send_handover(const World& world, const PartitionMap& next, const GatewayPublisher& gateways, WorkerLink& link) {
+void send_handover(const Simulation& world, const PartitionMap& next, const GatewayPublisher& gateways,
+                   WorkerLink& link) {
   const Member self = link.self();
   std::map<Member, WorldPartWriter> parts;
   for (const Member worker : next.partitions) {
     if (worker != self) parts.try_emplace(worker, world.game(), world.tick());
   }
-  for (const Region* region : Survey(world).regions()) {
+  for (const RegionState* region : regions_in(Survey(world))) {
     const Member owner = next.owner_of_region(region->key);
     if (owner == self || region->bounds.empty()) continue;
     parts.at(owner).add_region(*region);
@@ -64,7 +65,8 @@ void send_handover(const World& world, const PartitionMap& next, const GatewayPu
   }
 }
 
-void receive_handover(World& world, std::span<const Member> workers, GatewayPublisher& gateways, WorkerLink& link) {
+void receive_handover(Simulation& world, std::span<const Member> workers, GatewayPublisher& gateways,
+                      WorkerLink& link) {
   for (const Member worker : workers) {
     if (worker == link.self()) continue;
     WorldPartReader in(world.game(), world.tick(), link.await(Topic::handover, world.tick(), worker));

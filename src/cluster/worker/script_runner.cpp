@@ -2,13 +2,13 @@
 
 #include <exception>
 
-#include "sim/game/referee.h"
-#include "sim/game/script.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
 #include "store/journal/entry.h"
 
 namespace myriad::cluster {
 
-std::vector<TickReply::Orders> ScriptRunner::run(const World& world, const PartitionMap& map,
+std::vector<TickReply::Orders> ScriptRunner::run(const Simulation& world, const PartitionMap& map,
                                                  std::span<const Player> players,
                                                  const std::map<Member, Holdings>& holdings, const Presence& presence) {
   // A script cannot be thrown through, so it runs to its end on what it has, and its commands are dropped.

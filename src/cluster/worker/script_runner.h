@@ -17,7 +17,7 @@ class ScriptRunner {
   explicit ScriptRunner(WorkerLink& link) : link_(link) {}
 
   // Plays those of the players that fall to this worker. `holdings` says, for each worker, which of them it holds.
-  std::vector<TickReply::Orders> run(const World& world, const PartitionMap& map, std::span<const Player> players,
+  std::vector<TickReply::Orders> run(const Simulation& world, const PartitionMap& map, std::span<const Player> players,
                                      const std::map<Member, Holdings>& holdings, const Presence& presence);
   // Its copy of another worker's service is out of date.
   void forget_service(Id id) { services_.erase(id); }

@@ -3,7 +3,8 @@
 #include <spdlog/spdlog.h>
 
 #include "cluster/worker/handover.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::cluster {
 namespace {
@@ -11,23 +12,23 @@ namespace {
 // A sleeper costs about this fraction of one that is awake.
 constexpr uint64_t sleepers_to_one_awake = 64;
 
-std::vector<RegionSample> samples_of(const World& world) {
+std::vector<RegionSample> samples_of(const Simulation& world) {
   std::vector<RegionSample> samples;
   for (const RegionLoad& region : region_loads(world))
     samples.push_back({region.key, region.entities, region.load * sleepers_to_one_awake + region.entities});
   return samples;
 }
 
-std::vector<MappedRegion> map_of(const World& world) {
+std::vector<MappedRegion> map_of(const Simulation& world) {
   std::vector<MappedRegion> map;
   for (const RegionLoad& region : region_loads(world)) map.push_back({region});
   return map;
 }
 
-WorldTotals totals_of(const World& world, bool with_shared_state) {
+WorldTotals totals_of(const Simulation& world, bool with_shared_state) {
   const Survey survey(world);
   const Census census = survey.census();
-  return {with_shared_state ? survey.hash() : survey.hash_of_share(), census.entities, census.moving, census.idle,
+  return {with_shared_state ? survey.hash() : partition_hash(survey), census.entities, census.moving, census.idle,
           census.deaths};
 }
 
@@ -92,7 +93,7 @@ void WorkerEpoch::load_checkpoint() {
   partition_.emplace(*world_, self, std::move(map), link_);
 }
 
-void WorkerEpoch::adopt(std::unique_ptr<World> world) {
+void WorkerEpoch::adopt(std::unique_ptr<Simulation> world) {
   world_ = std::move(world);
   world_->run_on(options_.parallel);
   if (options_.on_world) world_observer_ = options_.on_world(*world_);
@@ -182,7 +183,7 @@ void WorkerEpoch::hand_over() {
 
 std::vector<TickReply::Orders> WorkerEpoch::publish_and_run_scripts() {
   const bool layout_changed = plan_.new_layout.has_value();
-  const std::vector<const Region*> changed =
+  const std::vector<const RegionState*> changed =
       partition_->send_borders(layout_changed ? BorderUpdate::always : BorderUpdate::if_changed);
   link_.flush();
   const std::vector<Player> scripted = plan_.wants_scripts ? computer_players(Survey(*world_)) : std::vector<Player>();

@@ -23,7 +23,7 @@ class WorkerEpoch {
 
  private:
   void load_checkpoint();
-  void adopt(std::unique_ptr<World> world);
+  void adopt(std::unique_ptr<Simulation> world);
   TickPlan await_plan();
   void run_tick();
   void note_changed_services();
@@ -43,7 +43,7 @@ class WorkerEpoch {
   WorkerLink link_;
   DurableLog durable_log_;
   TickPlan plan_;
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   std::shared_ptr<void> world_observer_;
   std::optional<Partition> partition_;  // Empty before the first handover to this worker, and after the last from it.
   GatewayPublisher gateways_;

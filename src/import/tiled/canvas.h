@@ -7,7 +7,7 @@
 #include "import/map_limits.h"
 #include "import/tiled/element.h"
 #include "import/tiled/traits.h"
-#include "terrain/terrain.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad::tiled {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "import/tiled/element.h"
-#include "terrain/chunk.h"
+#include "myriad/terrain/chunk.h"
 
 namespace myriad::tiled {
 

@@ -69,7 +69,7 @@ std::string OfferWriter::frame(const Task& task, std::span<const RegionKey> know
   return out.take();
 }
 
-JobOffer read_offer(BitReader& in, const World& replica) {
+JobOffer read_offer(BitReader& in, const Simulation& replica) {
   const Jobs* jobs = replica.game().jobs;
   const uint64_t id = in.number(32);
   const uint64_t job = in.number();
@@ -110,7 +110,7 @@ Result<Task> read_work(std::span<const Game* const> games, std::string_view work
   if (game == games.end()) return Error{"the work is for a game that this client does not have"};
   TerrainSpec terrain;
   Charter charter = read_charter(in, **game, terrain);
-  JobOffer offer = read_offer(in, World(**game, std::move(charter), Terrain(terrain)));
+  JobOffer offer = read_offer(in, Simulation(**game, std::move(charter), Terrain(terrain)));
   if (!offer.task) return Error{"the work is damaged: " + (in.ok() ? "its checksum is wrong" : in.error())};
   return std::move(*offer.task);
 }

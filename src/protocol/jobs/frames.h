@@ -12,8 +12,8 @@
 #include <string_view>
 #include <vector>
 
-#include "ai/job.h"
 #include "ai/job_scene.h"
+#include "myriad/ai.h"
 #include "schema/bits.h"
 
 namespace myriad::protocol {
@@ -41,7 +41,7 @@ struct JobOffer {
 };
 
 // After the frame's kind.
-JobOffer read_offer(BitReader& in, const World& replica);
+JobOffer read_offer(BitReader& in, const Simulation& replica);
 
 std::string write_work(const Task& task);
 Result<Task> read_work(std::span<const Game* const> games, std::string_view work);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "schema/binary.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::protocol {
 namespace {
@@ -13,7 +14,7 @@ bool is_id_list(const Field& field) { return field.type.form == Form::list && fi
 
 std::vector<Id> ranked_ids(const Survey& survey, Player player, size_t kind) {
   std::vector<Id> ids;
-  for (const Region* region : survey.regions_held_by(player)) {
+  for (const RegionState* region : regions_held_by(survey, player)) {
     const Rows& rows = region->tables[kind].rows;
     for (uint32_t rank = 0; rank < rows.size(); ++rank) {
       if (rows[rank].owner == player && !rows[rank].gone) ids.push_back(rows[rank].id);

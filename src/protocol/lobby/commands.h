@@ -3,7 +3,7 @@
 #pragma once
 
 #include "schema/bits.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::protocol {
 

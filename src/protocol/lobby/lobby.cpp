@@ -1,7 +1,7 @@
 #include "protocol/lobby/lobby.h"
 
 #include "protocol/session/messages.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::protocol {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "protocol/session/frames.h"
-#include "sim/game/referee.h"
-#include "sim/game/script.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
 #include "sim/save/save.h"
 #include "sim/save/state_codec.h"
 
@@ -37,7 +37,7 @@ std::string round_frame(const Game& game, const LockstepRound& round, uint64_t h
   return out.take();
 }
 
-RoundResult play_round(BitReader& in, World& world, ScriptControl& control) {
+RoundResult play_round(BitReader& in, Simulation& world, ScriptControl& control) {
   const Survey survey(world);
   const uint64_t check = in.bits(round_check_bits);
   if (in.flag()) control = read_record<ScriptControl>(in);
@@ -60,7 +60,7 @@ RoundResult play_round(BitReader& in, World& world, ScriptControl& control) {
   return {hash, round_check(hash) == check};
 }
 
-Result<RoundResult> play_round(std::string_view frame, World& world, ScriptControl& control) {
+Result<RoundResult> play_round(std::string_view frame, Simulation& world, ScriptControl& control) {
   BitReader in(frame);
   if (read_frame_kind(in) != Frame::round) in.fail("it is not a round");
   const RoundResult result = play_round(in, world, control);
@@ -68,7 +68,7 @@ Result<RoundResult> play_round(std::string_view frame, World& world, ScriptContr
   return result;
 }
 
-std::string snapshot_frame(const World& world, const ScriptControl& control) {
+std::string snapshot_frame(const Simulation& world, const ScriptControl& control) {
   BitWriter out;
   write_frame_kind(out, Frame::snapshot);
   write_record(out, control);
@@ -76,7 +76,7 @@ std::string snapshot_frame(const World& world, const ScriptControl& control) {
   return out.take();
 }
 
-std::unique_ptr<World> read_snapshot(BitReader& in, std::span<const Game* const> games, ScriptControl& control) {
+std::unique_ptr<Simulation> read_snapshot(BitReader& in, std::span<const Game* const> games, ScriptControl& control) {
   control = read_record<ScriptControl>(in);
   const std::string save = in.text(SIZE_MAX);
   if (!in.finish()) return nullptr;

@@ -40,13 +40,13 @@ struct RoundResult {
 
 // Advances the world by one tick, unless the read fails. Call after the frame's kind. Every command is checked against
 // its player, as if it had just been given.
-RoundResult play_round(BitReader& in, World& world, ScriptControl& control);
+RoundResult play_round(BitReader& in, Simulation& world, ScriptControl& control);
 // The same, from a whole frame.
-Result<RoundResult> play_round(std::string_view frame, World& world, ScriptControl& control);
+Result<RoundResult> play_round(std::string_view frame, Simulation& world, ScriptControl& control);
 
 // The whole of a match at one tick.
-std::string snapshot_frame(const World& world, const ScriptControl& control);
+std::string snapshot_frame(const Simulation& world, const ScriptControl& control);
 // After the frame's kind. Null if the read fails.
-std::unique_ptr<World> read_snapshot(BitReader& in, std::span<const Game* const> games, ScriptControl& control);
+std::unique_ptr<Simulation> read_snapshot(BitReader& in, std::span<const Game* const> games, ScriptControl& control);
 
 }  // namespace myriad::protocol

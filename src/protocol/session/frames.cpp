@@ -27,7 +27,7 @@ Value read_message(BitReader& in, const std::vector<const Type*>& types, uint64_
 
 }  // namespace
 
-std::string opening_frame(const World& world) {
+std::string opening_frame(const Simulation& world) {
   BitWriter out;
   write_frame_kind(out, Frame::opening);
   out.text(world.game().name);

@@ -8,7 +8,7 @@
 
 #include "protocol/session/messages.h"
 #include "schema/bits.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad::protocol {
 
@@ -28,7 +28,7 @@ inline Frame read_frame_kind(BitReader& in) {
   return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::backfill)));
 }
 
-std::string opening_frame(const World& world);
+std::string opening_frame(const Simulation& world);
 // `game` is null on a client that has had no opening yet.
 std::string request_frame(const Game* game, const Request& request);
 // A server passes its `rules_hash`, which takes milliseconds to work out.

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "protocol/session/messages.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::protocol {
 

@@ -104,7 +104,7 @@ std::vector<const Type*> reply_types(const Game* game) {
       types_of<Refused, Accepted, Welcome, Registered, Announcement, Dilation, Dismissed, Done, RoomList, RoomState,
                FinalScore, LeftRoom, Resynced, Chat, Blocks, Names, UdpPass, HelperStatus>();
   if (game == nullptr) return types;
-  for (const Body& body : game->bodies) types.push_back(body.type);
+  for (const MessageType& body : game->bodies) types.push_back(body.type);
   return types;
 }
 

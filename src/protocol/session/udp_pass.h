@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "schema/describe.h"
+#include "myriad/schema/describe.h"
 
 namespace myriad::protocol {
 

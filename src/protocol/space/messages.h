@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "schema/result.h"
-#include "sim/query/survey.h"
+#include "myriad/schema/result.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::protocol {
 

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <span>
 
+#include "myriad/game.h"
 #include "protocol/attributes.h"
 #include "schema/bits.h"
-#include "sim/game/game.h"
 
 namespace myriad::protocol {
 

@@ -5,13 +5,13 @@
 #include <utility>
 #include <vector>
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 
 namespace myriad::protocol {
 
 class BriefingSender {
  public:
-  std::vector<Value> after_tick(const World& world, Player player) {
+  std::vector<Value> after_tick(const Simulation& world, Player player) {
     std::vector<Value> news;
     if (player == 0) return news;
     for (const Notice& notice : std::ranges::equal_range(world.notices(), player, {}, &Notice::player))
@@ -21,7 +21,7 @@ class BriefingSender {
   }
 
   // The whole briefing.
-  std::vector<Value> afresh(const World& world, Player player) {
+  std::vector<Value> afresh(const Simulation& world, Player player) {
     std::vector<Value> news;
     told_.clear();
     if (player != 0) add_changes(world, player, news);
@@ -29,14 +29,14 @@ class BriefingSender {
   }
 
   // The parts of the briefing that differ from those last returned.
-  std::vector<Value> changes(const World& world, Player player) {
+  std::vector<Value> changes(const Simulation& world, Player player) {
     std::vector<Value> news;
     add_changes(world, player, news);
     return news;
   }
 
  private:
-  void add_changes(const World& world, Player player, std::vector<Value>& news) {
+  void add_changes(const Simulation& world, Player player, std::vector<Value>& news) {
     if (world.game().briefing == nullptr) return;
     const std::vector<Value> parts = briefing_for(Survey(world), player);
     told_.resize(parts.size());

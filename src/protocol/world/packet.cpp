@@ -4,8 +4,8 @@
 
 namespace myriad::protocol {
 
-uint64_t checksum_of(const World& world, const RegionKey& key) {
-  const Region* region = world.regions().find(key);
+uint64_t checksum_of(const Simulation& world, const RegionKey& key) {
+  const RegionState* region = world.regions().find(key);
   if (region == nullptr || region->population() == 0) return 0;
   constexpr uint64_t values = (uint64_t{1} << checksum_bits) - 1;
   return 1 + hash_of(region->hash(world.game(), Sight::public_only), world.tick()) % values;

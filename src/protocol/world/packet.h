@@ -28,7 +28,7 @@ inline constexpr Tick most_idle_ticks = 30;
 inline constexpr size_t empty_packet_flags = 6;
 
 // Salted with the tick, so that a difference which one checksum misses is caught by the next.
-uint64_t checksum_of(const World& world, const RegionKey& key);
+uint64_t checksum_of(const Simulation& world, const RegionKey& key);
 
 // Whether a client that knows these regions (in ascending order) holds the chunk's ground.
 bool holds_ground(std::span<const RegionKey> known, ChunkKey chunk);

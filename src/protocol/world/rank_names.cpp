@@ -18,13 +18,13 @@ size_t read_kind(BitReader& in, const Game& game) {
   return in.ok() ? kind : 0;
 }
 
-const Head* row_at(const Region* region, size_t kind, uint64_t rank) {
+const Head* row_at(const RegionState* region, size_t kind, uint64_t rank) {
   if (region == nullptr || kind >= region->tables.size() || rank >= region->tables[kind].rows.size()) return nullptr;
   return &region->tables[kind].rows[static_cast<uint32_t>(rank)];
 }
 
 bool RankNames::write(BitWriter& out, Id id) const {
-  const Region* region = world_.regions().directory().find(id);
+  const RegionState* region = world_.regions().directory().find(id);
   if (region == nullptr) {
     const std::optional<Newborn> newborn = as_newborn(id);
     if (!newborn) return false;

@@ -8,7 +8,7 @@ namespace myriad::protocol {
 int kind_bits(const Game& game);
 size_t read_kind(BitReader& in, const Game& game);
 // Null if there is no such row.
-const Head* row_at(const Region* region, size_t kind, uint64_t rank);
+const Head* row_at(const RegionState* region, size_t kind, uint64_t rank);
 
 // Names an entity by which of the nine regions it is in, its kind and its rank, as of the previous tick; or, if a
 // service is bringing it into being on this tick, by what its id is derived from.
@@ -19,7 +19,7 @@ class RankNames : public IdNames {
     uint32_t ordinal = 0;
   };
 
-  RankNames(const World& world, Tick tick, const RegionKey& key, RegionMask known)
+  RankNames(const Simulation& world, Tick tick, const RegionKey& key, RegionMask known)
       : world_(world), conceived_(tick - world.game().far_delay), key_(key), known_(known) {}
 
   bool write(BitWriter& out, Id id) const override;
@@ -29,7 +29,7 @@ class RankNames : public IdNames {
   Id id_of(Newborn newborn) const { return derive_id(newborn.creator, conceived_, newborn.ordinal); }
 
  private:
-  const World& world_;
+  const Simulation& world_;
   Tick conceived_;
   RegionKey key_;
   RegionMask known_;

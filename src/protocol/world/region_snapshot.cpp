@@ -81,7 +81,7 @@ void write_rows(BitWriter& out, StateWriter& writer, const Game& game, size_t ki
   }
 }
 
-std::vector<EntityCopy> read_entities(BitReader& in, const World& replica, const RegionKey& key) {
+std::vector<EntityCopy> read_entities(BitReader& in, const Simulation& replica, const RegionKey& key) {
   const Game& game = replica.game();
   StateReader reader(in, game, replica.tick(), public_coding(key));
   std::vector<EntityCopy> entities;
@@ -106,11 +106,11 @@ std::vector<EntityCopy> read_entities(BitReader& in, const World& replica, const
 
 }  // namespace
 
-BitWriter write_region_snapshot(const World& world, const RegionKey& key, int64_t most_bytes) {
+BitWriter write_region_snapshot(const Simulation& world, const RegionKey& key, int64_t most_bytes) {
   constexpr size_t least_bits_to_compress = 2048;
   constexpr size_t best_compression = 3;
   const Game& game = world.game();
-  const Region* region = world.regions().find(key);
+  const RegionState* region = world.regions().find(key);
   BitWriter plain = BitWriter::marking();
   StateWriter writer(plain, game, world.tick(), public_coding(key));
   for (size_t kind = 0; kind < game.kinds.size(); ++kind) {
@@ -130,7 +130,7 @@ BitWriter write_region_snapshot(const World& world, const RegionKey& key, int64_
   return out;
 }
 
-std::vector<EntityCopy> read_region_snapshot(BitReader& in, const World& replica, const RegionKey& key) {
+std::vector<EntityCopy> read_region_snapshot(BitReader& in, const Simulation& replica, const RegionKey& key) {
   if (!in.flag()) return read_entities(in, replica, key);
   BitModel fresh;
   Decompressor decompressor(in, fresh);

@@ -15,7 +15,8 @@ struct Birth {
   const EntityCopy* entity_copy = nullptr;
 };
 
-bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, const Region* region, RegionMask known) {
+bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, const RegionState* region,
+                       RegionMask known) {
   bool any = false;
   size_t last_kind = 0;
   uint32_t next_rank = 0;
@@ -35,7 +36,8 @@ bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, co
   return any;
 }
 
-std::vector<EntityUpdate> read_corrections(BitReader& in, StateReader& reader, const Game& game, const Region* region) {
+std::vector<EntityUpdate> read_corrections(BitReader& in, StateReader& reader, const Game& game,
+                                           const RegionState* region) {
   std::vector<EntityUpdate> corrections;
   size_t last_kind = 0;
   uint64_t next_rank = 0;
@@ -109,10 +111,10 @@ std::vector<EntityCopy> read_births(BitReader& in, StateReader& reader, const Ga
 
 }  // namespace
 
-SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& key, RegionMask known,
+SegmentBits write_segment(BitWriter& out, const Simulation& world, const RegionKey& key, RegionMask known,
                           std::span<const BorderCrossing* const> arrivals) {
   const Game& game = world.game();
-  const Region* region = world.regions().find(key);
+  const RegionState* region = world.regions().find(key);
   const RankNames names(world, world.tick(), key, known);
   BitWriter segment = BitWriter::marking();
   StateWriter writer(segment, game, world.tick(), public_coding(key, &names));
@@ -145,7 +147,7 @@ SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& k
   return parts;
 }
 
-Segment read_segment(BitReader& in, const World& replica, const RegionKey& key, const Segments& earlier) {
+Segment read_segment(BitReader& in, const Simulation& replica, const RegionKey& key, const Segments& earlier) {
   const Game& game = replica.game();
   const RankNames names(replica, replica.tick() + 1, key, 0);
   StateReader reader(in, game, replica.tick() + 1, public_coding(key, &names));

@@ -37,7 +37,7 @@ struct SegmentBits {
 // What a viewer with this mask needs for one region. Call between the world's step and its commit. It writes
 // nothing when the viewer needs nothing. `out` starts empty, and ends with marks. `arrivals` are in the order of
 // `stored_before`.
-SegmentBits write_segment(BitWriter& out, const World& world, const RegionKey& key, RegionMask known,
+SegmentBits write_segment(BitWriter& out, const Simulation& world, const RegionKey& key, RegionMask known,
                           std::span<const BorderCrossing* const> arrivals);
 
 struct Segment {
@@ -49,6 +49,6 @@ struct Segment {
 using Segments = std::map<RegionKey, Segment>;
 
 // Call before the replica's step. Ranks that the replica does not have are passed over; its checksum will tell.
-Segment read_segment(BitReader& in, const World& replica, const RegionKey& key, const Segments& earlier);
+Segment read_segment(BitReader& in, const Simulation& replica, const RegionKey& key, const Segments& earlier);
 
 }  // namespace myriad::protocol

@@ -41,7 +41,7 @@ void write_ranks(BitWriter& out, const Rows& rows, std::vector<uint32_t> ranks, 
   }
 }
 
-void read_ranks(BitReader& in, const Region* region, size_t kind, FarMessage& far_message) {
+void read_ranks(BitReader& in, const RegionState* region, size_t kind, FarMessage& far_message) {
   const bool own = in.flag();
   in.about(list_topic(own ? own_list_length : list_length));
   const size_t count = in.count(most_recipients) + 1;
@@ -57,7 +57,7 @@ void read_ranks(BitReader& in, const Region* region, size_t kind, FarMessage& fa
   }
 }
 
-void write_recipients(BitWriter& out, const Game& game, const Region& region, Id sender,
+void write_recipients(BitWriter& out, const Game& game, const RegionState& region, Id sender,
                       std::vector<std::vector<uint32_t>> ranks_by_kind) {
   bool first = true;
   for (size_t kind = 0; kind < game.kinds.size(); ++kind) {
@@ -80,7 +80,7 @@ void write_recipients(BitWriter& out, const Game& game, const Region& region, Id
 
 // A far message to a group that spans regions is spelt out in the first; the others say which neighbour has it, and
 // which of that neighbour's far messages it is.
-void write_contents(BitWriter& out, StateWriter& writer, const Region& region, RegionMask known,
+void write_contents(BitWriter& out, StateWriter& writer, const RegionState& region, RegionMask known,
                     const FarMessage& far_message) {
   out.about(contexts::copy);
   for (size_t side = 0; side < own_side; ++side) {
@@ -122,7 +122,8 @@ FarMessage read_contents(BitReader& in, StateReader& reader, const RegionKey& ke
 
 }  // namespace
 
-bool write_far_messages(BitWriter& out, StateWriter& writer, const Game& game, const Region* region, RegionMask known) {
+bool write_far_messages(BitWriter& out, StateWriter& writer, const Game& game, const RegionState* region,
+                        RegionMask known) {
   bool any = false;
   const std::span<const IncomingMail> all =
       region != nullptr ? std::span(region->mail) : std::span<const IncomingMail>();
@@ -141,7 +142,7 @@ bool write_far_messages(BitWriter& out, StateWriter& writer, const Game& game, c
   return any;
 }
 
-std::vector<FarMessage> read_far_messages(BitReader& in, StateReader& reader, const World& replica,
+std::vector<FarMessage> read_far_messages(BitReader& in, StateReader& reader, const Simulation& replica,
                                           const RegionKey& key, const Segments& earlier) {
   std::vector<FarMessage> far_messages;
   while (in.flag_about(contexts::next_far_message)) {

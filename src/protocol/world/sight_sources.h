@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad::protocol {
 

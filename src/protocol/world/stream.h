@@ -12,9 +12,9 @@
 
 #include <cstdint>
 
+#include "myriad/terrain/chunk.h"
 #include "protocol/attributes.h"
 #include "schema/binary.h"
-#include "terrain/chunk.h"
 
 namespace myriad::protocol {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "protocol/session/messages.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 namespace {
@@ -14,13 +14,13 @@ constexpr size_t most_area_regions = 48;
 constexpr Tick ticks_to_afford_an_area = 100;
 constexpr Tick ticks_between_tries = 1200;
 
-bool is_active(const World& world, const Region* region) {
+bool is_active(const Simulation& world, const RegionState* region) {
   return region != nullptr && region->stirred_at != 0 && region->stirred_at + Interest::ticks_kept > world.tick();
 }
 
 }  // namespace
 
-RegionMask Interest::sight_from(const World& world, const Region& region) const {
+RegionMask Interest::sight_from(const Simulation& world, const RegionState& region) const {
   Bounds eyes;
   for (const Table& table : region.tables) {
     for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
@@ -39,10 +39,10 @@ RegionMask Interest::sight_from(const World& world, const Region& region) const 
   return mask;
 }
 
-uint64_t Interest::stamp_of_own_regions(const World& world) const {
+uint64_t Interest::stamp_of_own_regions(const Simulation& world) const {
   uint64_t stamp = 0;
   for (const Player member : party_) {
-    for (const Region* region : world.regions().held_by(member)) stamp = hash_step(stamp, region->revision);
+    for (const RegionState* region : world.regions().held_by(member)) stamp = hash_step(stamp, region->revision);
   }
   return stamp;
 }
@@ -55,10 +55,10 @@ Interest::Entry* Interest::want(const RegionKey& key) {
   return &entry;
 }
 
-void Interest::want_what_is_seen(const World& world) {
+void Interest::want_what_is_seen(const Simulation& world) {
   for (auto& entry : entries_) entry.second.wanted = entry.second.beside_own_entities = false;
   for (const Player member : party_) {
-    for (const Region* region : world.regions().held_by(member)) {
+    for (const RegionState* region : world.regions().held_by(member)) {
       Entry* held = region->key.is_hold() ? nullptr : want(region->key);
       if (held == nullptr) continue;
       if (std::exchange(held->revision, region->revision) != region->revision) held->sight = sight_from(world, *region);
@@ -74,12 +74,12 @@ void Interest::want_what_is_seen(const World& world) {
   }
 }
 
-void Interest::want_active_area(const World& world) {
+void Interest::want_active_area(const Simulation& world) {
   // One that is known already may grow by half, so that none comes and goes.
   const size_t halves = std::exchange(has_active_area_, false) ? 3 : 2;
-  std::vector<const Region*> area;
+  std::vector<const RegionState*> area;
   size_t population = 0;
-  const auto join = [&](const Region* region) {
+  const auto join = [&](const RegionState* region) {
     if (!is_active(world, region) || region->key.is_hold() || std::ranges::find(area, region) != area.end())
       return true;
     area.push_back(region);
@@ -91,11 +91,11 @@ void Interest::want_active_area(const World& world) {
   for (size_t next = 0; next < area.size(); ++next) {
     if (!std::ranges::all_of(area[next]->neighbours(), join)) return;
   }
-  for (const Region* region : area) want(region->key);
+  for (const RegionState* region : area) want(region->key);
   has_active_area_ = !area.empty();
 }
 
-bool Interest::update(const World& world, bool over_budget) {
+bool Interest::update(const Simulation& world, bool over_budget) {
   const Tick now = world.tick();
   if (!is_due(now)) return false;
   if (std::vector<Player> party = Survey(world).sharing_sight_with(player_); party != party_) {

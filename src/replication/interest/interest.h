@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -27,7 +27,7 @@ class Interest {
   bool is_due(Tick now) const { return entries_.empty() || (now + player_) % ticks_between_updates == 0; }
   // Call after every tick on which it is due. True when `regions` has changed. A viewer that stays over its budget
   // does without the active area, since part of one costs more than none.
-  bool update(const World& world, bool over_budget = false);
+  bool update(const Simulation& world, bool over_budget = false);
   // In ascending order.
   std::vector<RegionKey> regions() const;
 
@@ -41,11 +41,11 @@ class Interest {
     RegionMask sight = 0;
   };
 
-  RegionMask sight_from(const World& world, const Region& region) const;
-  uint64_t stamp_of_own_regions(const World& world) const;
+  RegionMask sight_from(const Simulation& world, const RegionState& region) const;
+  uint64_t stamp_of_own_regions(const Simulation& world) const;
   Entry* want(const RegionKey& key);
-  void want_what_is_seen(const World& world);
-  void want_active_area(const World& world);
+  void want_what_is_seen(const Simulation& world);
+  void want_active_area(const Simulation& world);
 
   Player player_;
   Scope scope_;

@@ -8,11 +8,11 @@ namespace myriad {
 namespace {
 
 // Changes whenever an entity in the region does, or an eye that could see into it.
-uint64_t stamp_of(const World& world, const RegionKey& key) {
-  const Region* region = world.regions().find(key);
+uint64_t stamp_of(const Simulation& world, const RegionKey& key) {
+  const RegionState* region = world.regions().find(key);
   uint64_t stamp = 0;
   for (size_t side = 0; side < regions_around; ++side) {
-    const Region* other = region != nullptr ? region->around[side] : world.regions().find(key.beside(side));
+    const RegionState* other = region != nullptr ? region->around[side] : world.regions().find(key.beside(side));
     stamp = hash_step(stamp, other != nullptr ? other->revision : 0);
   }
   return stamp;
@@ -20,11 +20,11 @@ uint64_t stamp_of(const World& world, const RegionKey& key) {
 
 }  // namespace
 
-protocol::SightSources sight_sources_near(const World& world, std::span<const Player> party,
+protocol::SightSources sight_sources_near(const Simulation& world, std::span<const Player> party,
                                           std::span<const RegionKey> regions) {
   std::vector<Point> eyes;
   for (const Player member : party) {
-    for (const Region* held : world.regions().held_by(member)) {
+    for (const RegionState* held : world.regions().held_by(member)) {
       if (protocol::mask_within(regions, held->key) == 0) continue;
       Survey::each_in(*held, [&](Found found) {
         if (found.head->owner == member) eyes.push_back(found.head->at);
@@ -55,7 +55,7 @@ void Visibility::lose_sight_of(ScannedRegion& scanned) {
   scanned.seen.clear();
 }
 
-std::vector<RegionKey> Visibility::update(const World& world) {
+std::vector<RegionKey> Visibility::update(const Simulation& world) {
   const Survey survey(world);
   if (std::vector<Player> party = survey.sharing_sight_with(player_); party != party_) {
     party_ = std::move(party);
@@ -78,12 +78,12 @@ std::vector<RegionKey> Visibility::update(const World& world) {
   if (changed.empty()) return changed;
   protocol::SightSources eyes = sight_sources_near(world, party_, changed);
   for (const RegionKey& key : changed) {
-    if (const Region* region = world.regions().find(key)) scan(survey, *region, eyes, scanned_[key]);
+    if (const RegionState* region = world.regions().find(key)) scan(survey, *region, eyes, scanned_[key]);
   }
   return changed;
 }
 
-void Visibility::scan(const Survey& survey, const Region& region, protocol::SightSources& eyes,
+void Visibility::scan(const Survey& survey, const RegionState& region, protocol::SightSources& eyes,
                       ScannedRegion& scanned) {
   const int32_t sight = survey.world().game().sight;
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {

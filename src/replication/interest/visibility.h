@@ -11,13 +11,13 @@
 
 #include "protocol/world/sight_sources.h"
 #include "protocol/world/stream.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
 // The entities of the party, a player and its allies, that are in or beside these regions, which are in ascending
 // order.
-protocol::SightSources sight_sources_near(const World& world, std::span<const Player> party,
+protocol::SightSources sight_sources_near(const Simulation& world, std::span<const Player> party,
                                           std::span<const RegionKey> regions);
 
 // An entity that is in sight, or that the client has yet to be told has left it.
@@ -47,7 +47,7 @@ class Visibility {
   // For when appearances may have changed though no entity has.
   void invalidate();
   // Returns the regions that it scanned, in ascending order.
-  std::vector<RegionKey> update(const World& world);
+  std::vector<RegionKey> update(const Simulation& world);
 
   bool is_idle() const { return regions_.empty() && scanned_.empty() && entities_.empty(); }
   std::span<const Player> party() const { return party_; }
@@ -67,7 +67,7 @@ class Visibility {
 
   void mark_dirty(VisibleEntity& entity);
   void lose_sight_of(ScannedRegion& scanned);
-  void scan(const Survey& survey, const Region& region, protocol::SightSources& eyes, ScannedRegion& scanned);
+  void scan(const Survey& survey, const RegionState& region, protocol::SightSources& eyes, ScannedRegion& scanned);
   void record(VisibleEntity& entity, const Head& head, const Look& look);
   uint32_t number_for(std::string_view name, uint32_t last);
 

@@ -26,10 +26,10 @@ constexpr int64_t fullest_with_a_fragment = 14;
 // Any fuller, and the new channel's first costly tick would shed all its regions.
 constexpr int64_t fullest_at_takeover = 11;
 
-size_t population_of(const World& world, std::span<const RegionKey> keys, const std::set<RegionKey>& except = {}) {
+size_t population_of(const Simulation& world, std::span<const RegionKey> keys, const std::set<RegionKey>& except = {}) {
   size_t entities = 0;
   for (const RegionKey& key : keys) {
-    const Region* region = world.regions().find(key);
+    const RegionState* region = world.regions().find(key);
     if (region != nullptr && !except.contains(key)) entities += region->population();
   }
   return entities;

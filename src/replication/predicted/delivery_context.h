@@ -8,7 +8,7 @@
 namespace myriad {
 
 struct DeliveryContext {
-  DeliveryContext(World& delivered, DeliveryMode chosen)
+  DeliveryContext(Simulation& delivered, DeliveryMode chosen)
       : world(delivered),
         mode(chosen),
         generated_terrain(delivered.terrain().spec()),
@@ -17,7 +17,7 @@ struct DeliveryContext {
 
   Tick ticks_per_second() const { return static_cast<Tick>(world.game().ticks_per_second); }
 
-  const World& world;
+  const Simulation& world;
   DeliveryMode mode;
   Terrain generated_terrain;  // As the seed makes it, with no edits.
   Subscriptions subscriptions;

@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "schema/bits.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
 class KnownRecords {
  public:
-  explicit KnownRecords(const World& world) : world_(world) {}
+  explicit KnownRecords(const Simulation& world) : world_(world) {}
 
   bool contains(Player player) const { return players_.contains(player); }
   void add(Player player);
@@ -19,7 +19,7 @@ class KnownRecords {
   void write_new(BitWriter& out);
 
  private:
-  const World& world_;
+  const Simulation& world_;
   std::set<Player> players_;
   std::vector<Player> unsent_;
 };

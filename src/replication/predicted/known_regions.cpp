@@ -105,7 +105,7 @@ std::vector<RegionKey> KnownRegions::missing_regions() const {
   std::vector<RegionKey> missing;
   std::ranges::set_difference(wanted_, known_, std::back_inserter(missing));
   std::ranges::stable_partition(missing, [&](const RegionKey& key) {
-    const Region* region = context_.world.regions().find(key);
+    const RegionState* region = context_.world.regions().find(key);
     return region != nullptr && std::ranges::count(region->owners, player_, &OwnerCount::owner) != 0;
   });
   return missing;

@@ -10,7 +10,7 @@ KnownSecrets::KnownSecrets(const Game& game, Player player)
       player_(player),
       game_has_any_(std::ranges::any_of(game.kinds, [](const Kind& kind) { return kind.type->has_secrets; })) {}
 
-void KnownSecrets::write_changed(BitWriter& out, const Region& region, Coding& coding) {
+void KnownSecrets::write_changed(BitWriter& out, const RegionState& region, Coding& coding) {
   std::map<Id, uint64_t>& hashes = hashes_[region.key];
   const std::map<Id, uint64_t> sent = std::exchange(hashes, {});
   for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "schema/binary.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -15,7 +15,7 @@ class KnownSecrets {
   bool game_has_any() const { return game_has_any_; }
   void forget(const RegionKey& key) { hashes_.erase(key); }
   // Those that differ from what was last sent. One `coding` serves all the regions of a packet.
-  void write_changed(BitWriter& out, const Region& region, Coding& coding);
+  void write_changed(BitWriter& out, const RegionState& region, Coding& coding);
 
  private:
   const Game& game_;

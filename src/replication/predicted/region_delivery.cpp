@@ -71,7 +71,7 @@ void RegionDelivery::observe_step() {
   const Subscriptions& subscriptions = context_.subscriptions;
   if (subscriptions.empty()) return;
   if (batches_idle_ticks()) {
-    for (const Region* region : context_.world.stepped_regions()) {
+    for (const RegionState* region : context_.world.stepped_regions()) {
       if (region->unknown_to_a_viewer == 0 || !region->next_differs) continue;
       for (const auto& subscriber : subscriptions.to(region->key)) subscriber.channel->mark_active();
     }

@@ -13,7 +13,7 @@ namespace myriad {
 // Replicator documents the methods that it has too.
 class RegionDelivery {
  public:
-  explicit RegionDelivery(World& world, const ReplicationOptions& options = {})
+  explicit RegionDelivery(Simulation& world, const ReplicationOptions& options = {})
       : options_(options), context_(world, options.mode), backfills_(context_) {}
 
   // Returns the opening frame. After it, every tick has a packet or is counted in a later one.

@@ -13,7 +13,7 @@ namespace myriad {
 
 class RegionSelector {
  public:
-  RegionSelector(const World& world, const Budget& budget) : world_(world), budget_(budget) {}
+  RegionSelector(const Simulation& world, const Budget& budget) : world_(world), budget_(budget) {}
 
   // What a known region has just cost, and what a region that is being measured would have.
   void add_cost(const RegionKey& key, int64_t bytes) { costs_[key] += bytes; }
@@ -55,7 +55,7 @@ class RegionSelector {
   void defer(const RegionKey& key, Stage stage);
   void shed(const RegionKey& key);
 
-  const World& world_;
+  const Simulation& world_;
   const Budget& budget_;
   std::map<RegionKey, Deferred> deferred_;
   std::map<RegionKey, int64_t> costs_;  // About the bytes of each known region's last second.

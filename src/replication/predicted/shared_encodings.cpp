@@ -8,7 +8,7 @@ namespace myriad {
 
 const std::map<RegionKey, SharedEncodings::RegionSegments>& SharedEncodings::encode_segments(
     const Subscriptions& subscriptions) {
-  for (const Region* region : world_.stepped_regions()) {
+  for (const RegionState* region : world_.stepped_regions()) {
     if (region->unknown_to_a_viewer != 0 && (!region->mail.empty() || !region->evidence.empty()))
       segments_.try_emplace(region->key);
   }

@@ -23,7 +23,7 @@ class SharedEncodings {
     std::map<RegionMask, EncodedSegment> by_known;
   };
 
-  explicit SharedEncodings(const World& world) : world_(world) {}
+  explicit SharedEncodings(const Simulation& world) : world_(world) {}
 
   // Call between the world's step and its commit. It has each subscribed region that may need a segment.
   const std::map<RegionKey, RegionSegments>& encode_segments(const Subscriptions& subscriptions);
@@ -37,7 +37,7 @@ class SharedEncodings {
   void end_tick();
 
  private:
-  const World& world_;
+  const Simulation& world_;
   std::map<RegionKey, RegionSegments> segments_;
   std::map<std::pair<RegionKey, int64_t>, BitWriter> snapshots_;
   std::vector<std::pair<RegionKey, uint64_t>> checksums_;  // In ascending order.

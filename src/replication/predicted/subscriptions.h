@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -19,7 +19,7 @@ class Subscriptions {
     bool measuring = false;  // Its segments are counted, but not sent.
   };
 
-  explicit Subscriptions(World& world) : world_(world) {}
+  explicit Subscriptions(Simulation& world) : world_(world) {}
 
   bool empty() const { return subscribers_.empty(); }
   std::span<const Subscriber> to(const RegionKey& key) const;
@@ -31,7 +31,7 @@ class Subscriptions {
  private:
   void watch(const RegionKey& key, std::span<const Subscriber> subscribers);
 
-  World& world_;
+  Simulation& world_;
   std::unordered_map<RegionKey, std::vector<Subscriber>, RegionKeyHash> subscribers_;
 };
 

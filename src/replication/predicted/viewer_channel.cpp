@@ -134,7 +134,7 @@ std::vector<RegionKey> ViewerChannel::write_view_changes(bool receiving_backfill
   on_dropped(changes.dropped);
   for (const RegionKey& key : changes.added) {
     streamed_regions_changed_ = true;
-    if (const Region* region = context_.world.regions().find(key)) {
+    if (const RegionState* region = context_.world.regions().find(key)) {
       for (const OwnerCount& owned : region->owners) records_.add(owned.owner);
     }
   }
@@ -159,7 +159,7 @@ void ViewerChannel::on_shed(size_t regions, ReplicationStats& stats) {
 void ViewerChannel::write_secrets(BitWriter& out, std::span<const RegionKey> added) {
   Coding coding = {.sight = Sight::secrets_only};
   for (const RegionKey& key : secrets_.game_has_any() ? regions_.known() : std::span<const RegionKey>()) {
-    const Region* region = context_.world.regions().find(key);
+    const RegionState* region = context_.world.regions().find(key);
     if (region == nullptr) continue;
     if (region->stirred_at != context_.world.tick() && std::ranges::find(added, key) == added.end()) continue;
     const size_t start = out.size_bits();

@@ -19,7 +19,7 @@ const Radar::Patch* Radar::patch(const RegionKey& key) const {
   return found == patches_.end() ? nullptr : &found->second;
 }
 
-void Radar::sweep(const World& world) {
+void Radar::sweep(const Simulation& world) {
   const Game& game = world.game();
   if (settings_.data() != world.charter().settings.data()) {
     settings_ = world.charter().settings;
@@ -27,9 +27,9 @@ void Radar::sweep(const World& world) {
   }
   sky_ = Sky(game.space->celestials(settings_.data()), game.ticks_per_second, world.tick());
 
-  std::vector<std::pair<const Region*, Patch*>> work;
+  std::vector<std::pair<const RegionState*, Patch*>> work;
   blocks_.clear();
-  for (const Region* region : world.regions().all()) {
+  for (const RegionState* region : world.regions().all()) {
     if (!region->bodies || !region->owned) continue;
     Patch& held = patches_[region->key];
     held.swept_at = world.tick();
@@ -53,7 +53,7 @@ void Radar::sweep(const World& world) {
   retire_the_missing(world.tick());
 }
 
-void Radar::refresh(const World& world, const Region& region, Patch& patch, Lane& lane) {
+void Radar::refresh(const Simulation& world, const RegionState& region, Patch& patch, Lane& lane) {
   patch.centre = corner_of(region.key) + Long3{half_cell, half_cell, half_cell};
   patch.sight = seen_within(metres(region.bodies->largest_radius)) + 2 * half_cell;
   patch.fresh.clear();
@@ -86,7 +86,7 @@ void Radar::refresh(const World& world, const Region& region, Patch& patch, Lane
   if (strangers) lane.with_strangers.emplace_back(&region, &patch);
 }
 
-void Radar::admit_strangers(const World& world, const Region& region, Patch& patch) {
+void Radar::admit_strangers(const Simulation& world, const RegionState& region, Patch& patch) {
   for (Patch::Member& member : patch.members) {
     if (member.index != stranger) continue;
     if (!freed_.empty() && freed_.front().first + ticks_before_reuse <= world.tick()) {
@@ -102,7 +102,7 @@ void Radar::admit_strangers(const World& world, const Region& region, Patch& pat
   }
 }
 
-void Radar::note(const World& world, const Head& head, Patch::Member& member, Patch& patch) {
+void Radar::note(const Simulation& world, const Head& head, Patch::Member& member, Patch& patch) {
   const Look look = world.game().kinds[member.kind].look(state_of(head), settings_.data());
   const RigidBody& body = body_of(head);
   Return& noted = returns_[member.index];

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "protocol/space/track.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -49,7 +49,7 @@ class Radar {
     Tick swept_at = 0;
   };
 
-  void sweep(const World& world);
+  void sweep(const Simulation& world);
 
   const Sky& sky() const { return sky_; }
   size_t size() const { return returns_.size(); }
@@ -72,16 +72,16 @@ class Radar {
  private:
   struct alignas(64) Lane {
     std::vector<Patch::Member> members;
-    std::vector<std::pair<const Region*, Patch*>> with_strangers;
+    std::vector<std::pair<const RegionState*, Patch*>> with_strangers;
     std::vector<uint32_t> leavers;  // From their patches, maybe for others.
   };
 
   // A coarser grid, whose side is more than the farthest sight.
   static RegionKey block_of(const RegionKey& cell) { return {.z = cell.z >> 4, .y = cell.y >> 4, .x = cell.x >> 4}; }
 
-  void refresh(const World& world, const Region& region, Patch& patch, Lane& lane);
-  void admit_strangers(const World& world, const Region& region, Patch& patch);
-  void note(const World& world, const Head& head, Patch::Member& member, Patch& patch);
+  void refresh(const Simulation& world, const RegionState& region, Patch& patch, Lane& lane);
+  void admit_strangers(const Simulation& world, const RegionState& region, Patch& patch);
+  void note(const Simulation& world, const Head& head, Patch::Member& member, Patch& patch);
   uint16_t shape_number(std::string_view name) const;
   void retire_the_missing(Tick tick);
 

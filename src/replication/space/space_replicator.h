@@ -12,7 +12,7 @@ namespace myriad {
 
 class SpaceReplicator final : public Replicator {
  public:
-  SpaceReplicator(const World& world, const StreamRates& rates)
+  SpaceReplicator(const Simulation& world, const StreamRates& rates)
       : Replicator(world), rates_(rates), settings_(world.charter().settings) {}
 
   // On a lossy link a viewer may get several packets.

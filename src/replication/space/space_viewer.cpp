@@ -23,7 +23,7 @@ constexpr int64_t most_urgent = int64_t{1} << 20;
 
 }  // namespace
 
-SpaceViewer::SpaceViewer(const World& world, Player player, bool lossy, const StreamRates& rates)
+SpaceViewer::SpaceViewer(const Simulation& world, Player player, bool lossy, const StreamRates& rates)
     : player_(player),
       rates_(rates),
       ticks_per_second_(static_cast<uint32_t>(world.game().ticks_per_second)),
@@ -61,7 +61,7 @@ void SpaceViewer::set_viewports(const protocol::Viewports& viewports) {
   tolerance_per_length_ = static_cast<int64_t>(pixels_allowed * pixel * unit_one);
 }
 
-std::vector<std::string> SpaceViewer::packets(const World& world, const Radar& radar) {
+std::vector<std::string> SpaceViewer::packets(const Simulation& world, const Radar& radar) {
   settle(link_.give_up());
   follow(world, radar, link_.begin(world.tick()));
   if (!blind_) discover(radar, world.tick());
@@ -76,7 +76,7 @@ std::vector<std::string> SpaceViewer::packets(const World& world, const Radar& r
   return sent;
 }
 
-void SpaceViewer::follow(const World& world, const Radar& radar, BitWriter& out) {
+void SpaceViewer::follow(const Simulation& world, const Radar& radar, BitWriter& out) {
   const Game& game = world.game();
   const Survey survey(world);
   const auto usable = [&](Found found) {

@@ -16,7 +16,7 @@ namespace myriad {
 
 class SpaceViewer {
  public:
-  SpaceViewer(const World& world, Player player, bool lossy, const StreamRates& rates);
+  SpaceViewer(const Simulation& world, Player player, bool lossy, const StreamRates& rates);
 
   Player player() const { return player_; }
   // Forgets what the client holds, as the client does on an opening.
@@ -26,7 +26,7 @@ class SpaceViewer {
   void set_camera(const protocol::Camera& camera) { camera_ = camera; }
   void hear(const protocol::Ack& heard) { settle(link_.hear(heard)); }
 
-  std::vector<std::string> packets(const World& world, const Radar& radar);
+  std::vector<std::string> packets(const Simulation& world, const Radar& radar);
 
  private:
   struct Band {
@@ -56,7 +56,7 @@ class SpaceViewer {
   };
 
   // space_viewer.cpp
-  void follow(const World& world, const Radar& radar, BitWriter& out);
+  void follow(const Simulation& world, const Radar& radar, BitWriter& out);
   void discover(const Radar& radar, Tick tick);
   void consider(const Radar& radar, uint32_t body);
   void inspect_those_due(const Radar& radar);

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "schema/describe.h"
+#include "myriad/schema/describe.h"
 
 namespace myriad {
 

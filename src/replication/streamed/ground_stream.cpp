@@ -16,7 +16,7 @@ void GroundStream::set_regions(std::span<const RegionKey> streamed, std::span<co
   covered_.assign(due_.begin(), due_.end());
 }
 
-void GroundStream::update(const World& world, std::span<const RegionKey> dirty) {
+void GroundStream::update(const Simulation& world, std::span<const RegionKey> dirty) {
   const Terrain& terrain = world.terrain();
   if (const auto changed = terrain.changed_since(terrain_revision_)) {
     for (const ChunkKey chunk : *changed) {
@@ -32,7 +32,7 @@ void GroundStream::update(const World& world, std::span<const RegionKey> dirty) 
   }
 }
 
-void GroundStream::write(BitWriter& out, const World& world, std::span<const Player> party, int64_t bits) {
+void GroundStream::write(BitWriter& out, const Simulation& world, std::span<const Player> party, int64_t bits) {
   const size_t end = out.size_bits() + static_cast<size_t>(std::max<int64_t>(bits, 0));
   for (auto chunk = sent_.begin(); sent_.size() > chunks_remembered && chunk != sent_.end() && out.size_bits() < end;) {
     if (std::ranges::binary_search(covered_, chunk->first)) {
@@ -49,8 +49,8 @@ void GroundStream::write(BitWriter& out, const World& world, std::span<const Pla
 }
 
 // False if it ran out of room.
-bool GroundStream::write_chunk(BitWriter& out, const World& world, std::span<const Player> party, const RegionKey& key,
-                               size_t end) {
+bool GroundStream::write_chunk(BitWriter& out, const Simulation& world, std::span<const Player> party,
+                               const RegionKey& key, size_t end) {
   if (!world.terrain().is_stored(key.chunk())) return true;
   const Chunk& real = world.terrain().chunk(key.chunk());
   const auto found = sent_.find(key);

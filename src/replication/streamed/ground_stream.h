@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "schema/bits.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -22,12 +22,13 @@ class GroundStream {
   // Both in ascending order.
   void set_regions(std::span<const RegionKey> streamed, std::span<const RegionKey> known);
   // Call on every tick, with the regions in which the party's sight may have changed.
-  void update(const World& world, std::span<const RegionKey> dirty);
+  void update(const Simulation& world, std::span<const RegionKey> dirty);
   // Writes about `bits` at most, and leaves the rest for later.
-  void write(BitWriter& out, const World& world, std::span<const Player> party, int64_t bits);
+  void write(BitWriter& out, const Simulation& world, std::span<const Player> party, int64_t bits);
 
  private:
-  bool write_chunk(BitWriter& out, const World& world, std::span<const Player> party, const RegionKey& key, size_t end);
+  bool write_chunk(BitWriter& out, const Simulation& world, std::span<const Player> party, const RegionKey& key,
+                   size_t end);
 
   const Terrain& generated_;
   bool strict_fog_;

@@ -29,7 +29,7 @@ void blank_out_places(const Type& type, void* value) {
   }
 }
 
-Value own_state(const World& world, Id id) {
+Value own_state(const Simulation& world, Id id) {
   const Found found = Survey(world).find(id);
   const Type& type = *world.game().kinds[found.kind].type;
   std::shared_ptr<void> state = type.copy(state_of(*found.head));
@@ -86,7 +86,7 @@ Appearance Stream::shown(const VisibleEntity& entity) const {
   if (const VisibleEntity* target = visibility_.find(appearance.target);
       target != nullptr && target->in_sight && target->handle)
     return appearance;
-  const Region* region = known_.empty() ? nullptr : world_.regions().directory().find(appearance.target);
+  const RegionState* region = known_.empty() ? nullptr : world_.regions().directory().find(appearance.target);
   if (region == nullptr || !std::ranges::binary_search(known_, region->key)) appearance.target = Id::none;
   return appearance;
 }

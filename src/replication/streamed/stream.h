@@ -12,7 +12,7 @@ namespace myriad {
 
 class Stream : IdNames {
  public:
-  Stream(const World& world, const Terrain& generated, Player player, bool strict_fog)
+  Stream(const Simulation& world, const Terrain& generated, Player player, bool strict_fog)
       : world_(world), player_(player), visibility_(player), ground_(generated, strict_fog) {}
 
   // Both in ascending order.
@@ -46,7 +46,7 @@ class Stream : IdNames {
   void write_changes(BitWriter& out, Draft& draft);
   uint64_t checksum() const;
 
-  const World& world_;
+  const Simulation& world_;
   Player player_;
   Visibility visibility_;
   GroundStream ground_;

@@ -11,7 +11,7 @@
 #include "net/address/address.h"
 #include "server/accounts/names.h"
 #include "server/accounts/secrets.h"
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 
 namespace myriad {
 namespace {
@@ -24,7 +24,7 @@ std::string invite_digest(std::string_view code) { return digest_of(lower_case(t
 
 }  // namespace
 
-AccountRegistry::AccountRegistry(const World& world, const Clock& clock, const AccountRules& rules,
+AccountRegistry::AccountRegistry(const Simulation& world, const Clock& clock, const AccountRules& rules,
                                  const std::filesystem::path& file, AccountStore* shared, const Limits& limits)
     : seats_(world.charter().seats),
       reserved_(world),

@@ -17,7 +17,7 @@
 #include "server/accounts/renumbering.h"
 #include "server/accounts/token_table.h"
 #include "server/config.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 #include "store/accounts/account_file.h"
 
 namespace myriad {
@@ -29,8 +29,8 @@ class AccountRegistry {
   static constexpr size_t most_invites = 100'000;
 
   // With no file, accounts last as long as the process. Throws a Refusal if the file cannot be used.
-  AccountRegistry(const World& world, const Clock& clock, const AccountRules& rules, const std::filesystem::path& file,
-                  AccountStore* shared = nullptr, const Limits& limits = {});
+  AccountRegistry(const Simulation& world, const Clock& clock, const AccountRules& rules,
+                  const std::filesystem::path& file, AccountStore* shared = nullptr, const Limits& limits = {});
 
   // Called before an account is banned or erased through another gateway.
   std::function<void(Player, const std::string& reason)> on_locked_out = [](Player, const std::string&) {};

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/storage/entity.h"
+#include "myriad/sim/entity.h"
 
 namespace myriad {
 

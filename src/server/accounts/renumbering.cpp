@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 
 namespace myriad {
 
-Player highest_player_in(const World& world) {
+Player highest_player_in(const Simulation& world) {
   const auto& services = world.globals().services;
   const auto builders = services.lower_bound(service_id(0, world_builder));
   return std::max(world.charter().seats.scripted,
@@ -14,7 +14,7 @@ Player highest_player_in(const World& world) {
 }
 
 // Nobody has entered a world before its first tick, so every player that it has then is the scenario's.
-ReservedPlayers::ReservedPlayers(const World& world)
+ReservedPlayers::ReservedPlayers(const Simulation& world)
     : first(world.charter().seats.open + 1),
       last(world.tick() == 0 ? highest_player_in(world) : world.charter().seats.scripted) {}
 

@@ -5,17 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 #include "store/accounts/account_store.h"
 
 namespace myriad {
 
 // Of a seat, or of anyone who has entered.
-Player highest_player_in(const World& world);
+Player highest_player_in(const Simulation& world);
 
 // The players from `first` to `last`, whom no account may be.
 struct ReservedPlayers {
-  explicit ReservedPlayers(const World& world);
+  explicit ReservedPlayers(const Simulation& world);
 
   Player first;
   Player last;

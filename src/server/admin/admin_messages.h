@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "schema/describe.h"
-#include "schema/result.h"
+#include "myriad/schema/describe.h"
+#include "myriad/schema/result.h"
 
 namespace myriad {
 

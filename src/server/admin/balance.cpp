@@ -9,7 +9,7 @@
 
 namespace myriad {
 
-Value settings_under_balance(const World& world, std::string file_bytes, const std::string& file_name) {
+Value settings_under_balance(const Simulation& world, std::string file_bytes, const std::string& file_name) {
   const Game& game = world.game();
   if (game.rebalance == nullptr) throw Refusal(fmt::format("{} cannot change its balance while running", game.name));
   const Value balance = parse_rule_file(*game.balance, std::move(file_bytes), file_name, game.check_balance);

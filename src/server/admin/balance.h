@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
 // The world's settings under the balance in a file, to be submitted as an input. Throws a Refusal.
-Value settings_under_balance(const World& world, std::string file_bytes, const std::string& file_name);
+Value settings_under_balance(const Simulation& world, std::string file_bytes, const std::string& file_name);
 
 }  // namespace myriad

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "server/admin/account_admin.h"
 #include "server/admin/balance.h"
-#include "sim/places/arrival.h"
-#include "sim/query/survey.h"
+#include "sim/places/admission.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 namespace {
@@ -40,7 +40,7 @@ Player WorldAdmin::owner_for(const AdminRequest& request) const {
 
 std::vector<Id> WorldAdmin::entities_of(Player player) const {
   std::vector<Id> ids;
-  for (const Region* region : Survey(gateway_.world()).regions_held_by(player)) {
+  for (const RegionState* region : regions_held_by(Survey(gateway_.world()), player)) {
     Survey::each_in(*region, [&](Found found) {
       if (found.head->owner == player) ids.push_back(found.head->id);
     });
@@ -50,7 +50,7 @@ std::vector<Id> WorldAdmin::entities_of(Player player) const {
 
 AdminReply WorldAdmin::grant(const AdminRequest& request) {
   require_world();
-  const World& world = gateway_.world();
+  const Simulation& world = gateway_.world();
   const Player owner = owner_for(request);
   const std::vector<Id> owned = entities_of(owner);
   if (request.at.empty() && owned.empty())

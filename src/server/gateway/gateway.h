@@ -49,7 +49,7 @@ class Gateway {
   // Their clients will reconnect by themselves.
   void close_all(const std::string& reason);
 
-  const World& world() const { return worker_.world(); }
+  const Simulation& world() const { return worker_.world(); }
   bool has_world() const { return lobby_.has_world(); }
   bool is_connected_here(Player player) const { return registry_.connections_of(player) != 0; }
   bool is_connected_anywhere(Player player) const { return is_connected(player, registry_, other_gateways_); }

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "base/logging.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
-SpeedNotifier::SpeedNotifier(const SessionContext& context, const World& world)
+SpeedNotifier::SpeedNotifier(const SessionContext& context, const Simulation& world)
     : context_(context),
       world_(world),
       dilation_(context.clock.now(), context.game.ticks_per_second),

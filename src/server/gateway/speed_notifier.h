@@ -11,7 +11,7 @@ namespace myriad {
 
 class SpeedNotifier {
  public:
-  SpeedNotifier(const SessionContext& context, const World& world);
+  SpeedNotifier(const SessionContext& context, const Simulation& world);
 
   bool is_paused() const { return !pause_cause_.empty(); }
   // As a share of the proper speed.
@@ -29,7 +29,7 @@ class SpeedNotifier {
   void notify(Session& session);
 
   SessionContext context_;
-  const World& world_;
+  const Simulation& world_;
   DilationMeter dilation_;
   std::string pause_cause_;  // Empty while the world runs.
   PerSession<uint8_t> percent_sent_;

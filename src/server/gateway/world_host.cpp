@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 
 namespace myriad {
 namespace {
@@ -15,7 +15,8 @@ constexpr Tick seconds_between_attendances = 60;
 
 }  // namespace
 
-WorldHost::WorldHost(const SessionContext& context, Sequencer& sequencer, const World& world, Replicator& replicator)
+WorldHost::WorldHost(const SessionContext& context, Sequencer& sequencer, const Simulation& world,
+                     Replicator& replicator)
     : context_(context),
       sequencer_(sequencer),
       world_(world),

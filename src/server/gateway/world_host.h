@@ -12,10 +12,10 @@ namespace myriad {
 
 class WorldHost final : public SessionHost {
  public:
-  WorldHost(const SessionContext& context, Sequencer& sequencer, const World& world, Replicator& replicator);
+  WorldHost(const SessionContext& context, Sequencer& sequencer, const Simulation& world, Replicator& replicator);
 
   protocol::Location location() const override { return protocol::Location::world; }
-  const World* world() const override { return &world_; }
+  const Simulation* world() const override { return &world_; }
   Player player_of(const Session& session) const override { return session.player; }
   std::vector<Session*> chat_audience(const Session& speaker, bool only_allies) const override;
   Value submit_command(const Session& session, const protocol::Request& command) override;
@@ -39,7 +39,7 @@ class WorldHost final : public SessionHost {
  private:
   SessionContext context_;
   Sequencer& sequencer_;
-  const World& world_;
+  const Simulation& world_;
   Viewers viewers_;
   PerSession<protocol::BriefingSender> briefings_;
   PerSession<Tick> last_command_ticks_;

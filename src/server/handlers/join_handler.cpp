@@ -1,4 +1,5 @@
 #include "server/handlers/join_handler.h"
+#include "sim/query/region_lookup.h"
 
 #include <vector>
 
@@ -58,13 +59,13 @@ void JoinHandler::advance(Session& session) {
 }
 
 bool JoinHandler::is_world_ready(Player player, PendingJoin& join) {
-  const World& world = *world_.world();
+  const Simulation& world = *world_.world();
   if (join.welcome_due) return *join.welcome_due <= world.tick();
   if (other_gateways_ != nullptr && !other_gateways_->has_regions_of(player)) return false;
   if (registry_.is_seat(player)) return true;
   // On every login, because a crash may have kept the account and lost its first entities.
   join.welcome_due = world_.spawn(player, join.ticket);
-  return !Survey(world).regions_held_by(player).empty();
+  return !regions_held_by(Survey(world), player).empty();
 }
 
 void JoinHandler::welcome(Session& session, uint64_t request, const std::string& room) {

@@ -1,4 +1,5 @@
 #include "server/jobs/assignments.h"
+#include "sim/query/region_lookup.h"
 
 #include <algorithm>
 #include <utility>
@@ -15,7 +16,7 @@ void Assignments::note_enemies(const Survey& survey, Player player, std::span<co
   HelperGroup& group = groups_[player];
   const std::vector<Player> allies = survey.sharing_sight_with(player);
   for (const RegionKey& key : regions) {
-    const Region* region = survey.region(key);
+    const RegionState* region = region_at(survey, key);
     if (region == nullptr) continue;
     for (const OwnerCount& owned : region->owners) {
       if (owned.owner == 0 || std::ranges::count(allies, owned.owner) != 0) continue;

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "fixed/random.h"
+#include "myriad/fixed/random.h"
 #include "replication/replicator.h"
 #include "server/accounts/account_registry.h"
 #include "server/accounts/secrets.h"
@@ -24,7 +24,7 @@ struct JobContext {
     return Random(seed ? *seed : hash_text(random_secret(16)), static_cast<uint64_t>(purpose));
   }
 
-  const World& world;
+  const Simulation& world;
   Replicator& replicator;
   AccountRegistry& registry;
   const Clock& clock;

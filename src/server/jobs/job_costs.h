@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "sim/storage/entity.h"
+#include "myriad/sim/entity.h"
 
 namespace myriad {
 

@@ -3,7 +3,8 @@
 #include <iterator>
 
 #include "protocol/session/frames.h"
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 namespace {
@@ -20,7 +21,7 @@ OfferSize estimate_offer(const Survey& survey, std::vector<RegionKey> regions, i
   OfferSize size = {header_bytes, std::move(regions)};
   size.region_bytes.reserve(size.regions.size());
   for (const RegionKey& key : size.regions) {
-    const Region* region = survey.region(key);
+    const RegionState* region = region_at(survey, key);
     size.region_bytes.push_back((region != nullptr ? region->population() * usual_entity_bytes : 0) +
                                 (survey.world().terrain().is_stored(key.chunk()) ? usual_chunk_bytes : 0));
   }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 namespace {
@@ -13,8 +14,8 @@ constexpr size_t most_base_terrain_chunks = 4096;
 }  // namespace
 
 void LocalJobs::run(const Survey& survey, std::vector<Input>& inputs) {
-  survey.world().parallel().for_each(queue_.size(),
-                                     [&](size_t index, size_t /*lane*/) { perform(survey, queue_[index]); });
+  simulation_of(survey).parallel().for_each(queue_.size(),
+                                            [&](size_t index, size_t /*lane*/) { perform(survey, queue_[index]); });
   for (LocalJob& local : queue_) {
     if (local.player != 0) costs_.note(local.player, local.job, local.cost);
     std::ranges::move(local.inputs, std::back_inserter(inputs));
@@ -25,7 +26,7 @@ void LocalJobs::run(const Survey& survey, std::vector<Input>& inputs) {
 
 void LocalJobs::perform(const Survey& survey, LocalJob& local) {
   const JobKind& job = game_.jobs->table[local.job];
-  std::unique_ptr<World> staged;
+  std::unique_ptr<Simulation> staged;
   if (local.ballot != nullptr) {
     staged = local.ballot->task.scene.stage(base_terrain_);
     local.brief = protocol::as_sent(local.ballot->task.brief);

@@ -10,7 +10,7 @@ namespace myriad {
 
 class LocalJobs {
  public:
-  explicit LocalJobs(const World& world) : game_(world.game()), base_terrain_(world.terrain().spec()) {}
+  explicit LocalJobs(const Simulation& world) : game_(world.game()), base_terrain_(world.terrain().spec()) {}
 
   // To be done in the world as it is.
   void add(Player player, size_t job, const Value& brief) { queue_.push_back({player, job, brief}); }

@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "base/logging.h"
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 
 namespace myriad {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "myriad/game.h"
 #include "server/config.h"
-#include "sim/game/game.h"
 
 namespace myriad {
 

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 
 namespace myriad {
 
-LockstepSimulation::LockstepSimulation(std::unique_ptr<World> world, std::string title, std::vector<Player> people)
+LockstepSimulation::LockstepSimulation(std::unique_ptr<Simulation> world, std::string title, std::vector<Player> people)
     : world_(std::move(world)),
       control_{.people = std::move(people)},
       recorder_(std::move(title), Survey(*world_), control_, most_replay_bytes),

@@ -14,9 +14,9 @@ class LockstepSimulation {
   static constexpr size_t most_round_bytes = size_t{64} * 1024;
   static constexpr size_t most_replay_bytes = size_t{64} << 20U;
 
-  LockstepSimulation(std::unique_ptr<World> world, std::string title, std::vector<Player> people);
+  LockstepSimulation(std::unique_ptr<Simulation> world, std::string title, std::vector<Player> people);
 
-  const World& world() const { return *world_; }
+  const Simulation& world() const { return *world_; }
   uint64_t hash() const { return hash_; }
   const Recorder& recorder() const { return recorder_; }
 
@@ -34,7 +34,7 @@ class LockstepSimulation {
   protocol::Recording finish();
 
  private:
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   protocol::ScriptControl control_;
   Recorder recorder_;
   uint64_t hash_;

@@ -18,7 +18,7 @@ constexpr size_t recording_name_bytes = 10;
 }  // namespace
 
 Match::Match(const RoomContext& context, const Roster& roster, std::string room_code, std::string title,
-             std::unique_ptr<World> world)
+             std::unique_ptr<Simulation> world)
     : context_(context),
       roster_(roster),
       room_code_(std::move(room_code)),

@@ -21,9 +21,9 @@ class Match {
   static constexpr uint32_t command_bytes_per_second = 4096;
 
   Match(const RoomContext& context, const Roster& roster, std::string room_code, std::string title,
-        std::unique_ptr<World> world);
+        std::unique_ptr<Simulation> world);
 
-  const World& world() const { return simulation_.world(); }
+  const Simulation& world() const { return simulation_.world(); }
   // Returns an Accepted or a Refused.
   Value submit_command(Player seat, const Value& command);
 

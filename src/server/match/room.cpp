@@ -9,7 +9,7 @@
 #include "net/address/address_limits.h"
 #include "server/accounts/names.h"
 #include "server/accounts/secrets.h"
-#include "sim/game/genesis.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad {
 

@@ -19,7 +19,7 @@ class Room final : public SessionHost {
   Room& operator=(const Room&) = delete;
 
   protocol::Location location() const override { return protocol::Location::room; }
-  const World* world() const override { return match_ ? &match_->world() : nullptr; }
+  const Simulation* world() const override { return match_ ? &match_->world() : nullptr; }
   Player player_of(const Session& session) const override { return roster_.seat_of(session.player); }
   std::vector<Session*> chat_audience(const Session& speaker, bool only_allies) const override;
   Value submit_command(const Session& session, const protocol::Request& command) override;

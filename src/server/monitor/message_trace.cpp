@@ -5,7 +5,7 @@
 
 namespace myriad {
 
-void MessageTrace::follow(const World& world) {
+void MessageTrace::follow(const Simulation& world) {
   if (subject_ == Id::none || std::exchange(followed_, world.tick()) == world.tick()) return;
   for (const FarMessage& far_message : world.far_messages_landed()) {
     const bool received = std::ranges::find(far_message.to, subject_) != far_message.to.end();
@@ -13,9 +13,9 @@ void MessageTrace::follow(const World& world) {
     const Id first = far_message.to.empty() ? Id::none : far_message.to.front();
     add({world.tick(), far_message.sender, received ? subject_ : first, far_message.to.size(), true, far_message.body});
   }
-  const Region* home = world.regions().directory().find(subject_);
+  const RegionState* home = world.regions().directory().find(subject_);
   if (home == nullptr) return;
-  const auto read = [&](const Region& region) {
+  const auto read = [&](const RegionState& region) {
     for (const Table& table : region.tables) {
       for (const NearMessage& near_message : table.near_messages) {
         if (near_message.due == world.tick() + 1 && (near_message.to == subject_ || near_message.sender == subject_))
@@ -24,7 +24,7 @@ void MessageTrace::follow(const World& world) {
     }
   };
   read(*home);
-  for (const Region* region : home->neighbours()) {
+  for (const RegionState* region : home->neighbours()) {
     if (region != nullptr && region != home) read(*region);
   }
 }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <deque>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -28,7 +28,7 @@ class MessageTrace {
   // The latest, oldest first.
   const std::deque<Line>& lines() const { return lines_; }
   // Call after every tick. It notes the far messages that have just landed, and the near ones that are about to.
-  void follow(const World& world);
+  void follow(const Simulation& world);
 
  private:
   void add(Line line);

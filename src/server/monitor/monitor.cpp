@@ -177,7 +177,7 @@ void Monitor::log_in(Caller& caller, const Json& request) {
 }
 
 Json Monitor::overview(Server& server) {
-  const World& world = server.worker().world();
+  const Simulation& world = server.worker().world();
   if (clock_.now() >= map_due_at_) {
     map_due_at_ = clock_.now() + std::chrono::seconds(1);
     map_ = map_regions ? map_regions() : region_loads(world);

@@ -8,7 +8,8 @@
 #include "base/text.h"
 #include "server/gateway/gateway.h"
 #include "server/monitor/views.h"
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::monitor {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 // Births, settings, records and ground are left to `myriad admin` and the rules, and its own events to the engine.
 std::vector<const Type*> sendable_messages(const Game& game) {
   std::vector<const Type*> types;
-  for (const Body& body : game.bodies) {
+  for (const MessageType& body : game.bodies) {
     const bool published = body.type == game.settings || body.type == &type_of<GroundEdit>() ||
                            (game.record_service && body.type == game.services[*game.record_service].type);
     if (!body.kind && !published && body.type->senders != 0) types.push_back(body.type);
@@ -44,22 +45,22 @@ Value body_in(const Json& request, const char* key, const std::vector<const Type
 }
 
 // A service is made by its first message, so mail to one that is not there would make up a player.
-bool can_be_sent_to(const World& world, Id id) {
+bool can_be_sent_to(const Simulation& world, Id id) {
   if (!is_service(id)) return Survey(world).find(id).head != nullptr;
   return world.globals().services.contains(id) && !world.game().is_shared(id);
 }
 
 bool is_player(Gateway& gateway, Player player) {
-  const World& world = gateway.world();
+  const Simulation& world = gateway.world();
   if (gateway.registry().find(player) != nullptr || gateway.registry().is_seat(player)) return true;
   for (size_t service = 0; service < world.game().services.size(); ++service) {
     if (world.globals().services.contains(service_id(service, player))) return true;
   }
-  return !Survey(world).regions_held_by(player).empty();
+  return !regions_held_by(Survey(world), player).empty();
 }
 
 // Rules answer to the ids in a message and go to its points, and trust that another rule chose them.
-void check_references(const World& world, const Type& type, const void* value, const std::string& path) {
+void check_references(const Simulation& world, const Type& type, const void* value, const std::string& path) {
   if (type.form == Form::id) {
     const Id id = *static_cast<const Id*>(value);
     if (id != Id::none && !can_be_sent_to(world, id))
@@ -75,7 +76,7 @@ void check_references(const World& world, const Type& type, const void* value, c
 }
 
 Input checked_message(Gateway& gateway, const Json& request) {
-  const World& world = gateway.world();
+  const Simulation& world = gateway.world();
   const Value body = body_in(request, "message", sendable_messages(world.game()));
   const Id to = id_in(request, "to");
   if (!can_be_sent_to(world, to)) throw Refusal(fmt::format("to: there is no entity or service {}", raw(to)));

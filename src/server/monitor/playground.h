@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "myriad/game.h"
 #include "schema/json.h"
-#include "sim/game/game.h"
 
 namespace myriad {
 

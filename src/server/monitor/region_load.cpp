@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
-std::vector<RegionLoad> region_loads(const World& world) {
+std::vector<RegionLoad> region_loads(const Simulation& world) {
   std::vector<RegionLoad> loads;
-  for (const Region* region : world.regions().all()) {
+  for (const RegionState* region : world.regions().all()) {
     if (!region->owned || region->key.is_hold()) continue;
     RegionLoad load = {.key = region->key};
     Survey::each_in(*region, [&](Found found) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -17,6 +17,6 @@ struct RegionLoad {
 };
 
 // Of the regions that this world steps and that hold anything, leaving out what entities carry.
-std::vector<RegionLoad> region_loads(const World& world);
+std::vector<RegionLoad> region_loads(const Simulation& world);
 
 }  // namespace myriad

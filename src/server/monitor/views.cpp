@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "server/gateway/gateway.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad::monitor {
 namespace {
@@ -109,7 +109,7 @@ Json players(Gateway& gateway, std::string_view filter) {
         continue;
       if (++matching > most_rows) continue;
       uint64_t owned = 0;
-      for (const Region* region : survey.regions_held_by(player)) {
+      for (const RegionState* region : regions_held_by(survey, player)) {
         for (const OwnerCount& count : region->owners) owned += count.owner == player ? count.count : 0;
       }
       rows.push_back({{"player", std::to_string(player)},
@@ -124,7 +124,7 @@ Json players(Gateway& gateway, std::string_view filter) {
   return {{"players", std::move(rows)}, {"total", matching}};
 }
 
-Json entities(const World& world, const Json& request) {
+Json entities(const Simulation& world, const Json& request) {
   const Survey survey(world);
   const Player player = request.contains("region") ? 0 : player_in(request);
   Json rows = Json::array();
@@ -133,8 +133,8 @@ Json entities(const World& world, const Json& request) {
     if (world.globals().services.contains(id)) rows.push_back(row_of(world.game(), id));
   }
   size_t total = rows.size();
-  for (const Region* region :
-       player != 0 ? survey.regions_held_by(player) : std::vector{survey.region(region_in(request))}) {
+  for (const RegionState* region :
+       player != 0 ? regions_held_by(survey, player) : std::vector{region_at(survey, region_in(request))}) {
     if (region == nullptr) continue;
     Survey::each_in(*region, [&](Found found) {
       if ((player == 0 || found.head->owner == player) && ++total <= most_rows) rows.push_back(row_of(survey, found));
@@ -143,7 +143,7 @@ Json entities(const World& world, const Json& request) {
   return {{"entities", std::move(rows)}, {"total", total}};
 }
 
-Json inspection(const World& world, const MessageTrace& trace) {
+Json inspection(const Simulation& world, const MessageTrace& trace) {
   const Survey survey(world);
   const Id id = trace.subject();
   Json entity;

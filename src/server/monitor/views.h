@@ -30,8 +30,8 @@ Json map_of(std::span<const RegionLoad> regions, size_t most);
 // Those who are connected come first. The filter is part of a name, or a whole number.
 Json players(Gateway& gateway, std::string_view filter);
 // Those of a `player`, with their services, or those in a `region`.
-Json entities(const World& world, const Json& request);
-Json inspection(const World& world, const MessageTrace& trace);
+Json entities(const Simulation& world, const Json& request);
+Json inspection(const Simulation& world, const MessageTrace& trace);
 
 }  // namespace monitor
 }  // namespace myriad

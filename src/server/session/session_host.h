@@ -9,7 +9,7 @@ namespace myriad {
 
 struct Session;
 class Viewers;
-class World;
+class Simulation;
 
 class SessionHost {
  public:
@@ -17,7 +17,7 @@ class SessionHost {
 
   virtual protocol::Location location() const = 0;
   // Null until a match starts.
-  virtual const World* world() const = 0;
+  virtual const Simulation* world() const = 0;
   // The session's player in that world. Zero for a spectator.
   virtual Player player_of(const Session& session) const = 0;
   // Who receives the speaker's chat.

@@ -1,4 +1,4 @@
-#include "sim/game/game.h"
+#include "myriad/game.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -32,13 +32,13 @@ Json described(const std::vector<Entry>& table) {
 
 }  // namespace
 
-void Game::add_message(const Type& type, const ValueChecks* checks) {
+void Game::register_message(const Type& type, const ValueChecks* checks) {
   const Type& returned = type_of<Undeliverable>();
   if (type.reliable && find_body(returned) == nullptr) bodies.push_back({&returned, {}, checks_of<Undeliverable>()});
   bodies.push_back({&type, {}, checks});
 }
 
-void Game::put_beside(Head& head, const Head& other) {
+void put_beside(Head& head, const Head& other) {
   auto& body = *static_cast<RigidBody*>(state_of(head));
   const RigidBody& model = body_of(other);
   body.at = model.at;
@@ -46,7 +46,7 @@ void Game::put_beside(Head& head, const Head& other) {
   body.frame = model.frame;
 }
 
-const Body* Game::find_body(const Type& type) const { return entry_of(bodies, type); }
+const MessageType* Game::find_body(const Type& type) const { return entry_of(bodies, type); }
 
 const CommandType* Game::find_command(const Type& type) const { return entry_of(commands, type); }
 

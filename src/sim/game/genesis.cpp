@@ -1,6 +1,6 @@
-#include "sim/game/genesis.h"
+#include "sim/game/world_creation.h"
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 
 namespace myriad {
 namespace {
@@ -39,8 +39,8 @@ std::optional<Error> Genesis::create_by_default(const WorldOptions& options) {
   if (options.match) seats = static_cast<Player>(options.match->seats.size());
   TerrainSpec land = game_.land;
   if (land.generated) land.seed = seed_;
-  world_ = std::make_unique<World>(game_, Charter{seed_, {seats, seats}, options.balance},
-                                   options.map ? options.map->terrain : Terrain(land));
+  world_ = std::make_unique<Simulation>(game_, Charter{seed_, {seats, seats}, options.balance},
+                                        options.map ? options.map->terrain : Terrain(land));
   if (game_.populate != nullptr) game_.populate(*this);
   welcome_seats();
   return std::nullopt;
@@ -60,7 +60,7 @@ void Genesis::welcome_seats() {
   }
 }
 
-Result<std::unique_ptr<World>> create_world(const Game& game, const WorldOptions& options) {
+Result<std::unique_ptr<Simulation>> create_world(const Game& game, const WorldOptions& options) {
   if (game.reach + 2 * game.longest_step > longest_reach || game.sight > longest_sight || game.far_delay == 0 ||
       game.services.size() > most_services) {
     return Error{std::string(game.name) +

@@ -1,6 +1,7 @@
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
 
 #include "sim/mail/mail_checks.h"
+#include "sim/query/region_lookup.h"
 #include "sim/tick/tracer.h"
 
 namespace myriad {
@@ -36,7 +37,7 @@ std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
 void Referee::add_input(std::vector<Id> to, Value body) {
   if (!body.type().may_come_from(Sender::player))
     return refuse("a player may not send \"" + std::string(body.type().name) + "\"");
-  const World& world = survey_.world();
+  const Simulation& world = simulation_of(survey_);
   const std::string_view name = body.type().name;
   if (std::string fault = registration_fault(world.game(), body.type(), MailUse::message); !fault.empty()) {
     // No player can mend this, and one who logs in or is a script never hears a refusal.
@@ -78,7 +79,7 @@ Result<std::vector<Input>> Referee::verdict() {
   return std::move(inputs_);
 }
 
-std::string report_unregistered_command(const World& world, const Type& type) {
+std::string report_unregistered_command(const Simulation& world, const Type& type) {
   std::string fault = "\"" + std::string(type.name) + "\", which was never added with add_commands";
   world.report({Id::none, Incident::Fault::unregistered, type.name, fault});
   return fault;
@@ -90,7 +91,7 @@ Result<std::vector<Input>> check_command(const Survey& survey, Player player, co
   Referee referee(survey, player);
   type->check(referee, command.data());
   Result<std::vector<Input>> inputs = referee.verdict();
-  if (Tracer* tracer = survey.world().tracer(); tracer != nullptr && inputs)
+  if (Tracer* tracer = simulation_of(survey).tracer(); tracer != nullptr && inputs)
     tracer->commanded(player, survey.world().tick(), command, *inputs);
   return inputs;
 }
@@ -109,7 +110,7 @@ std::vector<Input> attend_player(const Survey& survey, Player player) {
 }
 
 std::vector<Value> briefing_for(const Survey& survey, Player player) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   if (world.game().briefing == nullptr) return {};
   std::vector<Value> parts = world.game().briefing(survey, player);
   std::erase_if(parts, [&](const Value& part) {

@@ -1,6 +1,7 @@
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 
-#include "sim/game/referee.h"
+#include "sim/game/command_checks.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
@@ -13,7 +14,7 @@ void Script::issue(Value command) {
 }
 
 std::vector<Player> computer_players(const Survey& survey) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   const Player scripted = world.charter().seats.scripted;
   std::vector<Player> players;
   if (world.game().stewarded != nullptr) players = world.game().stewarded(survey);
@@ -26,7 +27,7 @@ std::vector<Player> computer_players(const Survey& survey) {
 std::vector<Input> scripted_inputs(const Survey& survey, const std::function<bool(Player)>& taken) {
   const std::vector<Player> players = computer_players(survey);
   std::vector<std::vector<Input>> by_player(players.size());
-  survey.world().parallel().for_each(by_player.size(), [&](size_t index, size_t /*thread*/) {
+  simulation_of(survey).parallel().for_each(by_player.size(), [&](size_t index, size_t /*thread*/) {
     const Player player = players[index];
     if (taken && taken(player)) return;
     for (const Value& command : Script(survey, player).run()) {

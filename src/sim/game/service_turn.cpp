@@ -1,4 +1,4 @@
-#include "sim/game/service_turn.h"
+#include "myriad/service.h"
 
 #include <utility>
 

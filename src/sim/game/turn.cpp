@@ -1,4 +1,4 @@
-#include "sim/game/turn.h"
+#include "myriad/rules.h"
 
 #include "sim/tick/tracer.h"
 
@@ -58,7 +58,7 @@ void Turn::trace(const PendingMessage& envelope, std::span<const Id> to) {
   if (tracer_ == nullptr) return;
   tracer_->posted(self().id, tick_, envelope.due, envelope.body, to, take_cause());
   // A follow-up is never stored, so its type need not have been added.
-  const Body* entry = game_->find_body(envelope.body.type());
+  const MessageType* entry = game_->find_body(envelope.body.type());
   if (entry != nullptr && entry->kind) tracer_->born(to.front(), envelope.body);
 }
 

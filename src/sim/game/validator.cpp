@@ -1,4 +1,4 @@
-#include "sim/game/validator.h"
+#include "myriad/sim/validator.h"
 
 namespace myriad {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/storage/entity.h"
-#include "terrain/terrain.h"
+#include "myriad/sim/entity.h"
+#include "myriad/terrain/terrain.h"
 
 namespace myriad {
 

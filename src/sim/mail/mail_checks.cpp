@@ -11,7 +11,7 @@ Incident out_of_range(Id culprit, const Type& type, const void* value) {
   return {culprit, Incident::Fault::out_of_range, type.name, range_fault(type, value).value_or("")};
 }
 
-void clamp_body(const Body& entry, Id sender, Value& body, std::vector<Incident>& incidents) {
+void clamp_body(const MessageType& entry, Id sender, Value& body, std::vector<Incident>& incidents) {
   if (entry.checks->ranges.passes(body.data())) return;
   const Type& type = body.type();
   incidents.push_back(out_of_range(sender, type, body.data()));
@@ -20,14 +20,14 @@ void clamp_body(const Body& entry, Id sender, Value& body, std::vector<Incident>
   body = Value(type, std::move(clamped));
 }
 
-bool serves(const Body* entry, MailUse purpose) {
+bool serves(const MessageType* entry, MailUse purpose) {
   return entry != nullptr && entry->kind.has_value() == (purpose == MailUse::birth);
 }
 
 }  // namespace
 
 std::string registration_fault(const Game& game, const Type& type, MailUse purpose) {
-  const Body* entry = game.find_body(type);
+  const MessageType* entry = game.find_body(type);
   if (serves(entry, purpose)) return {};
   if (purpose == MailUse::birth) return quoted_name(type) + ", which was never added with add_kinds";
   return quoted_name(type) +
@@ -35,7 +35,7 @@ std::string registration_fault(const Game& game, const Type& type, MailUse purpo
 }
 
 bool check_outgoing(const Game& game, Id sender, Value& body, MailUse purpose, std::vector<Incident>& incidents) {
-  const Body* entry = game.find_body(body.type());
+  const MessageType* entry = game.find_body(body.type());
   if (!serves(entry, purpose)) [[unlikely]] {
     incidents.push_back(
         {sender, Incident::Fault::unregistered, body.type().name, registration_fault(game, body.type(), purpose)});
@@ -55,12 +55,12 @@ void check_landing(const Game& game, const Value& settings, std::vector<FarMessa
   Value coming = settings;
   for (FarMessage& far_message : landing) {
     if (far_message.sender != Id::none) continue;
-    if (const Body* entry = game.find_body(far_message.body.type()))
+    if (const MessageType* entry = game.find_body(far_message.body.type()))
       clamp_body(*entry, Id::none, far_message.body, incidents);
     if (&far_message.body.type() == game.settings) coming = far_message.body;
   }
   std::erase_if(landing, [&](FarMessage& far_message) {
-    const Body* entry = game.find_body(far_message.body.type());
+    const MessageType* entry = game.find_body(far_message.body.type());
     if (entry == nullptr)
       return !check_outgoing(game, far_message.sender, far_message.body, MailUse::message, incidents);
     if (entry->kind || entry->checks->validate == nullptr) return false;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/game/game.h"
+#include "myriad/game.h"
 
 namespace myriad {
 

@@ -10,7 +10,7 @@ bool is_outward(const Game& game, const NearMessage& near_message) {
 
 }  // namespace
 
-void write_border_copy(WorldPartWriter& out, const Game& game, const Region& region,
+void write_border_copy(WorldPartWriter& out, const Game& game, const RegionState& region,
                        const std::function<bool(const RegionKey&)>& reader_steps, BorderUpdate update) {
   if (region.key.is_hold()) return;
   Bounded<Bounds, cells_around> reached;

@@ -12,7 +12,7 @@ namespace myriad {
 enum class BorderUpdate : uint8_t { if_changed, always };
 
 // Adds the entities that the reader's regions can reach or get a near message from. In space, that is the whole cell.
-void write_border_copy(WorldPartWriter& out, const Game& game, const Region& region,
+void write_border_copy(WorldPartWriter& out, const Game& game, const RegionState& region,
                        const std::function<bool(const RegionKey&)>& reader_steps, BorderUpdate update);
 
 }  // namespace myriad

@@ -9,7 +9,7 @@ Player read_player_number(BitReader& in) { return static_cast<Player>(in.number(
 
 }  // namespace
 
-void WorldPartWriter::add_region(const Region& region) {
+void WorldPartWriter::add_region(const RegionState& region) {
   bits.flag(true);
   write_region_key(bits, region.key, {});
   StateWriter(bits, game_, tick_, coding_in(game_, region.key)).region(&region);
@@ -24,7 +24,7 @@ void WorldPartWriter::add_entities(const RegionKey& key, std::span<const EntityC
   StateWriter(bits, game_, tick_, coding_in(game_, key)).entities(entity_copies);
 }
 
-void WorldPartWriter::add_border_copy(const Region& region, std::span<const EntityCopy> entities) {
+void WorldPartWriter::add_border_copy(const RegionState& region, std::span<const EntityCopy> entities) {
   add_entities(region.key, entities);
   if (entities.empty()) return;
   const Point anchor = coding_in(game_, region.key).anchor;
@@ -104,11 +104,11 @@ void WorldPartReader::regions(const std::function<void(const RegionKey&, std::ve
   }
 }
 
-void WorldPartReader::regions(World& into) {
+void WorldPartReader::regions(Simulation& into) {
   regions([&](const RegionKey& key, std::vector<EntityCopy> entities) { into.put_region(key, std::move(entities)); });
 }
 
-void WorldPartReader::border_copies(World& into) {
+void WorldPartReader::border_copies(Simulation& into) {
   regions([&](const RegionKey& key, std::vector<EntityCopy> entities) {
     const Point anchor = coding_in(game_, key).anchor;
     const Bounds bounds = entities.empty() ? Bounds() : Bounds{read_point(bits, anchor), read_point(bits, anchor)};
@@ -117,7 +117,7 @@ void WorldPartReader::border_copies(World& into) {
   });
 }
 
-std::vector<Id> WorldPartReader::services(World& into) {
+std::vector<Id> WorldPartReader::services(Simulation& into) {
   std::vector<Id> ids;
   while (bits.flag()) {
     const Id id{bits.number(id_number_order)};

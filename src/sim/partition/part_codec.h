@@ -26,10 +26,10 @@ class WorldPartWriter {
  public:
   WorldPartWriter(const Game& game, Tick tick) : game_(game), tick_(tick) {}
 
-  void add_region(const Region& region);
+  void add_region(const RegionState& region);
   // Some of a region's entities, in order of kind. They are read as a region.
   void add_entities(const RegionKey& key, std::span<const EntityCopy> entities);
-  void add_border_copy(const Region& region, std::span<const EntityCopy> entities);
+  void add_border_copy(const RegionState& region, std::span<const EntityCopy> entities);
   // A null state says that there is none.
   void add_service(Id id, const void* state);
   void add_crossing(const BorderCrossing& crossing);
@@ -56,9 +56,9 @@ class WorldPartReader {
   ~WorldPartReader() = default;
 
   void regions(const std::function<void(const RegionKey&, std::vector<EntityCopy>)>& take);
-  void regions(World& into);
-  void border_copies(World& into);
-  std::vector<Id> services(World& into);
+  void regions(Simulation& into);
+  void border_copies(Simulation& into);
+  std::vector<Id> services(Simulation& into);
   void crossings(std::vector<BorderCrossing>& into);
   void notices(std::vector<Notice>& into);
   void far_messages(std::vector<FarMessage>& into);

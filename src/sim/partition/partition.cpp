@@ -1,4 +1,5 @@
 #include "sim/partition/partition.h"
+#include "sim/query/region_lookup.h"
 
 #include <algorithm>
 #include <map>
@@ -10,7 +11,7 @@ namespace {
 // A list for each other partition. Each is sent its own even if that is empty, since it waits for it.
 class ListsByRecipient {
  public:
-  ListsByRecipient(const World& world, std::span<const PartitionId> recipients) : tick_(world.tick()) {
+  ListsByRecipient(const Simulation& world, std::span<const PartitionId> recipients) : tick_(world.tick()) {
     for (const PartitionId recipient : recipients) lists_.try_emplace(recipient, world.game(), tick_);
   }
 
@@ -29,7 +30,7 @@ class ListsByRecipient {
 
 }  // namespace
 
-Partition::Partition(World& world, PartitionId self, PartitionMap map, PartitionTransport& transport)
+Partition::Partition(Simulation& world, PartitionId self, PartitionMap map, PartitionTransport& transport)
     : world_(world), self_(self), map_(std::move(map)), others_(map_.partitions), transport_(transport) {
   std::erase(others_, self_);
 }
@@ -98,14 +99,14 @@ bool Partition::commit() {
   return true;
 }
 
-std::vector<const Region*> Partition::send_borders(BorderUpdate update) {
+std::vector<const RegionState*> Partition::send_borders(BorderUpdate update) {
   queryable_tick_ = world_.tick();
-  const std::span<const Region* const> changed = world_.changed_regions();
-  std::vector<const Region*> regions =
-      update == BorderUpdate::always ? Survey(world_).regions() : std::vector(changed.begin(), changed.end());
+  const std::span<const RegionState* const> changed = world_.changed_regions();
+  std::vector<const RegionState*> regions =
+      update == BorderUpdate::always ? regions_in(Survey(world_)) : std::vector(changed.begin(), changed.end());
   if (others_.empty()) return regions;
   ListsByRecipient borders(world_, others_);
-  for (const Region* region : regions) {
+  for (const RegionState* region : regions) {
     for (const PartitionId reader : readers_of(*region)) {
       const auto reader_steps = [&](const RegionKey& key) { return map_.owner_of_region(key) == reader; };
       write_border_copy(borders.to(reader), world_.game(), *region, reader_steps, update);
@@ -115,11 +116,11 @@ std::vector<const Region*> Partition::send_borders(BorderUpdate update) {
   return regions;
 }
 
-std::vector<PartitionId> Partition::readers_of(const Region& region) const {
+std::vector<PartitionId> Partition::readers_of(const RegionState& region) const {
   std::vector<PartitionId> readers;
   if (region.key.is_hold()) return readers;
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
-    if (const Region* beside = region.around[side]; beside != nullptr && beside->owned) continue;
+    if (const RegionState* beside = region.around[side]; beside != nullptr && beside->owned) continue;
     const PartitionId owner = map_.owner_of_region(region.key.beside(side));
     if (owner != self_ && std::ranges::count(readers, owner) == 0) readers.push_back(owner);
   }

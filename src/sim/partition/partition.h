@@ -18,7 +18,7 @@ namespace myriad {
 class Partition {
  public:
   // The world must be limited to the map's scope for `self`. Call `send_borders` before the first tick.
-  Partition(World& world, PartitionId self, PartitionMap map, PartitionTransport& transport);
+  Partition(Simulation& world, PartitionId self, PartitionMap map, PartitionTransport& transport);
   Partition(const Partition&) = delete;
   Partition& operator=(const Partition&) = delete;
   ~Partition() = default;
@@ -35,7 +35,7 @@ class Partition {
   // Takes the others' far messages and crossings first.
   bool commit();
   // Returns the regions that it considered: those that changed, or with `always` all of its own.
-  std::vector<const Region*> send_borders(BorderUpdate update);
+  std::vector<const RegionState*> send_borders(BorderUpdate update);
 
   // Call whenever this partition waits, since another may be waiting for the answer.
   void answer_queries();
@@ -54,9 +54,9 @@ class Partition {
   void expect_from_others(PartitionTopic topic);
   bool receive_expected();
   void apply(PartitionTopic topic, Tick tick, std::string bytes);
-  std::vector<PartitionId> readers_of(const Region& region) const;
+  std::vector<PartitionId> readers_of(const RegionState& region) const;
 
-  World& world_;
+  Simulation& world_;
   PartitionId self_;
   PartitionMap map_;
   std::vector<PartitionId> others_;

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 

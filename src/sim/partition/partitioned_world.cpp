@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "sim/game/script.h"
+#include "sim/game/scripted_players.h"
 #include "sim/partition/memory_transport.h"
 #include "sim/partition/partition.h"
 
@@ -36,7 +36,8 @@ struct PartitionedWorld::Network {
   std::deque<Partition> partitions;
 };
 
-PartitionedWorld::PartitionedWorld(std::unique_ptr<World> world, size_t count) : network_(std::make_unique<Network>()) {
+PartitionedWorld::PartitionedWorld(std::unique_ptr<Simulation> world, size_t count)
+    : network_(std::make_unique<Network>()) {
   if (count == 1) {
     worlds_.push_back(std::move(world));
     return;
@@ -44,13 +45,13 @@ PartitionedWorld::PartitionedWorld(std::unique_ptr<World> world, size_t count) :
   const PartitionMap map = chequerboard(static_cast<PartitionId>(count));
   network_->messages.partitions = map.partitions;
   for (const PartitionId id : map.partitions) {
-    World& part = *worlds_.emplace_back(
-        std::make_unique<World>(world->game(), world->charter(), world->terrain(), world->tick()));
+    Simulation& part = *worlds_.emplace_back(
+        std::make_unique<Simulation>(world->game(), world->charter(), world->terrain(), world->tick()));
     part.restore(world->globals(), id == 0 ? world->deaths() : 0);
     part.limit_to(map.scope_of(id));
     network_->partitions.emplace_back(part, id, map, network_->transports.emplace_back(network_->messages, id));
   }
-  for (const Region* region : world->regions().all())
+  for (const RegionState* region : world->regions().all())
     worlds_[map.owner_of_region(region->key)]->put_region(region->key, region->entity_copies());
   for (Partition& partition : network_->partitions) partition.send_borders(BorderUpdate::always);
 }
@@ -78,7 +79,7 @@ void PartitionedWorld::advance(const std::vector<Input>& inputs) {
 void PartitionedWorld::advance_scripted() { advance(scripted_inputs(survey())); }
 
 Survey PartitionedWorld::survey() const {
-  std::vector<const World*> parts;
+  std::vector<const Simulation*> parts;
   parts.reserve(worlds_.size());
   for (const auto& world : worlds_) parts.push_back(world.get());
   return Survey(std::move(parts));

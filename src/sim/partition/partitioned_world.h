@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
@@ -15,7 +15,7 @@ inline constexpr size_t most_partitions = 16;
 class PartitionedWorld {
  public:
   // One partition is the world itself.
-  PartitionedWorld(std::unique_ptr<World> world, size_t count);
+  PartitionedWorld(std::unique_ptr<Simulation> world, size_t count);
   PartitionedWorld(const PartitionedWorld&) = delete;
   PartitionedWorld& operator=(const PartitionedWorld&) = delete;
   ~PartitionedWorld();
@@ -32,7 +32,7 @@ class PartitionedWorld {
  private:
   struct Network;
 
-  std::vector<std::unique_ptr<World>> worlds_;
+  std::vector<std::unique_ptr<Simulation>> worlds_;
   std::unique_ptr<Network> network_;
 };
 

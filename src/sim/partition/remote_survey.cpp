@@ -1,4 +1,5 @@
 #include "sim/partition/remote_survey.h"
+#include "sim/query/region_lookup.h"
 
 #include <algorithm>
 #include <iterator>
@@ -6,19 +7,19 @@
 
 namespace myriad {
 
-std::string reply_to(const RemoteQuery& query, const World& world, Tick tick) {
+std::string reply_to(const RemoteQuery& query, const Simulation& world, Tick tick) {
   const Survey survey(world);
-  std::map<RegionKey, const Region*> whole;
-  const auto add_whole = [&](const Region* region) {
+  std::map<RegionKey, const RegionState*> whole;
+  const auto add_whole = [&](const RegionState* region) {
     if (region != nullptr) whole.emplace(region->key, region);
   };
-  for (const RegionKey& key : query.regions) add_whole(survey.region(key));
+  for (const RegionKey& key : query.regions) add_whole(region_at(survey, key));
   for (const Player player : query.holdings) std::ranges::for_each(world.regions().held_by(player), add_whole);
-  if (query.every_region) std::ranges::for_each(survey.regions(), add_whole);
+  if (query.every_region) std::ranges::for_each(regions_in(survey), add_whole);
 
   WorldPartWriter out(world.game(), tick);
   for (const Id id : query.entities) {
-    const Region* home = survey.home_of(id);
+    const RegionState* home = home_of(survey, id);
     const auto slot = home != nullptr && query.only_entities ? home->slot_of(id) : std::nullopt;
     if (!slot) {
       add_whole(home);
@@ -37,7 +38,7 @@ std::string reply_to(const RemoteQuery& query, const World& world, Tick tick) {
   return out.bits.take();
 }
 
-RemoteSurvey::RemoteSurvey(const World& world, Tick tick, PartitionId self, const PartitionMap& map,
+RemoteSurvey::RemoteSurvey(const Simulation& world, Tick tick, PartitionId self, const PartitionMap& map,
                            PartitionTransport& transport)
     : world_(world),
       tick_(tick),
@@ -131,7 +132,7 @@ bool RemoteSurvey::receive_replies() {
 }
 
 void RemoteSurvey::merge(const RegionKey& key, std::vector<EntityCopy> entities) {
-  if (const Region* known = fetched_.regions().find(key)) {
+  if (const RegionState* known = fetched_.regions().find(key)) {
     // A script may be pointing into it, and has all of it.
     if (is_blocking()) return;
     std::erase_if(entities, [&](const EntityCopy& entity) { return known->slot_of(entity.head().id).has_value(); });

@@ -10,13 +10,13 @@
 
 #include "sim/partition/part_codec.h"
 #include "sim/partition/partition_transport.h"
+#include "sim/query/region_lookup.h"
 #include "sim/query/remote_source.h"
-#include "sim/query/survey.h"
 
 namespace myriad {
 
 // From a world whose regions still show this tick.
-std::string reply_to(const RemoteQuery& query, const World& world, Tick tick);
+std::string reply_to(const RemoteQuery& query, const Simulation& world, Tick tick);
 
 // Other partitions' services. Null for one that does not exist. Its owner erases each when a far message lands on it.
 using ServiceCache = std::map<Id, std::shared_ptr<void>>;
@@ -24,7 +24,8 @@ using ServiceCache = std::map<Id, std::shared_ptr<void>>;
 // Good for one tick's state, and for one of `try_to_arbitrate` and `blocking_survey`.
 class RemoteSurvey : private RemoteSource {
  public:
-  RemoteSurvey(const World& world, Tick tick, PartitionId self, const PartitionMap& map, PartitionTransport& transport);
+  RemoteSurvey(const Simulation& world, Tick tick, PartitionId self, const PartitionMap& map,
+               PartitionTransport& transport);
 
   // Runs the arbiter, queries in one go for all that it missed, and runs it again. Nothing until the replies are in.
   std::optional<Arbitration> try_to_arbitrate(std::span<const FarMessage> landing);
@@ -51,14 +52,14 @@ class RemoteSurvey : private RemoteSource {
   bool receive_replies();
   void merge(const RegionKey& key, std::vector<EntityCopy> entities);
 
-  const World& world_;
+  const Simulation& world_;
   Tick tick_;
   PartitionId self_;
   const PartitionMap& map_;
   PartitionTransport& transport_;
   std::function<bool()> wait_;
   ServiceCache* cache_ = nullptr;
-  World fetched_;
+  Simulation fetched_;
   std::map<PartitionId, RemoteQuery> unsent_;
   std::set<PartitionId> awaited_;
   std::map<Player, std::vector<PartitionId>> holders_;

@@ -5,6 +5,7 @@
 #include "sim/places/arbiter_outbox.h"
 #include "sim/places/map_arbiter.h"
 #include "sim/places/move_arbiter.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 namespace {
@@ -21,7 +22,7 @@ void return_undeliverable(const Survey& survey, const FarMessage& far_message, A
 }  // namespace
 
 Arbitration arbitrate(const Survey& survey, std::span<const FarMessage> landing) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   Arbitration result;
   ArbiterOutbox outbox(world, result);
   MapArbiter maps(survey, outbox);

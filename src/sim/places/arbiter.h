@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "myriad/sim/body.h"
 #include "sim/places/places.h"
-#include "sim/space/body.h"
 
 namespace myriad {
 

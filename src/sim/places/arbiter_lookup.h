@@ -1,7 +1,7 @@
 // Where entities are, for the arbiter. Unlike a survey's own lookups, these also find one that died on the last tick.
 #pragma once
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
@@ -11,7 +11,7 @@ struct Placement {
 };
 
 inline Placement placement_of(const Survey& survey, Id id) {
-  const Region* home = survey.home_of(id);
+  const RegionState* home = home_of(survey, id);
   const auto slot = home != nullptr ? home->slot_of(id) : std::nullopt;
   return slot ? Placement{{&home->row(*slot), slot->kind}, home->key.place} : Placement{};
 }

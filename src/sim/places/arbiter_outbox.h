@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "sim/places/arbiter.h"
+#include "sim/simulation.h"
 #include "sim/tick/tracer.h"
-#include "sim/world.h"
 
 namespace myriad {
 
 class ArbiterOutbox {
  public:
-  ArbiterOutbox(const World& world, Arbitration& result) : world_(world), result_(result) {}
+  ArbiterOutbox(const Simulation& world, Arbitration& result) : world_(world), result_(result) {}
 
   // For a trace: the body of the message that those to come are answering, or null.
   void set_cause(const Value* cause) { cause_ = cause; }
@@ -30,7 +30,7 @@ class ArbiterOutbox {
     result_.far_messages.push_back({{Id::none, world_.tick(), std::move(body), {}, 0}, std::move(to)});
   }
 
-  const World& world_;
+  const Simulation& world_;
   Arbitration& result_;
   const Value* cause_ = nullptr;
 };

@@ -1,4 +1,4 @@
-#include "sim/places/arrival.h"
+#include "sim/places/admission.h"
 
 #include "sim/mail/mail_checks.h"
 
@@ -24,7 +24,7 @@ Result<std::vector<FarMessage>> Arrival::admit(size_t kind, void* state) {
   return std::move(far_messages_);
 }
 
-Result<std::vector<Input>> grant_inputs(const World& world, const Value& state, const Head& head) {
+Result<std::vector<Input>> grant_inputs(const Simulation& world, const Value& state, const Head& head) {
   if (const std::string fault = registration_fault(world.game(), state.type(), MailUse::birth); !fault.empty())
     return Error{"the game made " + fault};
   const std::shared_ptr<void> fitted = state.type().copy(state.data());

@@ -4,6 +4,7 @@
 
 #include "schema/inspect.h"
 #include "sim/places/arbiter_lookup.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 namespace {
@@ -65,9 +66,9 @@ void MapArbiter::empty_closed_maps(const std::function<void(Found, Point outlet)
       const Chart* below = atlas().at(other.outlet);
       return below != nullptr && below->keeper == chart.keeper;
     };
-    const auto is_occupied = [](const Region* region) { return region->population() != 0; };
+    const auto is_occupied = [](const RegionState* region) { return region->population() != 0; };
     if (world_.tick() <= chart.closed_at + world_.game().far_delay || std::ranges::any_of(closed, empties_onto_it) ||
-        std::ranges::any_of(survey_.regions_of(chart), is_occupied))
+        std::ranges::any_of(regions_of(survey_, chart), is_occupied))
       continue;
     for (const ChunkKey key : chunks_of(chart)) outbox_.publish({key, {}});
     std::erase_if(changed_atlas().charts, [&](const Chart& other) { return other.keeper == chart.keeper; });

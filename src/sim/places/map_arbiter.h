@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "sim/places/arbiter_outbox.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
 class MapArbiter {
  public:
-  MapArbiter(const Survey& survey, ArbiterOutbox& outbox) : survey_(survey), world_(survey.world()), outbox_(outbox) {}
+  MapArbiter(const Survey& survey, ArbiterOutbox& outbox)
+      : survey_(survey), world_(simulation_of(survey)), outbox_(outbox) {}
 
   void open(Id keeper, const OpenMap& plan);
   void close(Id keeper, bool unless_visited);
@@ -28,7 +29,7 @@ class MapArbiter {
   Atlas& changed_atlas() { return changed_ ? *changed_ : changed_.emplace(world_.atlas()); }
 
   const Survey& survey_;
-  const World& world_;
+  const Simulation& world_;
   ArbiterOutbox& outbox_;
   std::optional<Atlas> changed_;
 };

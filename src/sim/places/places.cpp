@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/game/game.h"
+#include "myriad/game.h"
 
 namespace myriad {
 namespace {

@@ -4,8 +4,8 @@
 #include <iterator>
 #include <set>
 
-#include "sim/places/arrival.h"
-#include "sim/query/survey.h"
+#include "sim/places/admission.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 namespace {
@@ -23,7 +23,7 @@ struct Subtree {
 
 std::string entity_named(Id id) { return "entity " + std::to_string(raw(id)); }
 
-Subtree subtree_of(const World& world, Found root) {
+Subtree subtree_of(const Simulation& world, Found root) {
   const Survey survey(world);
   Subtree tree;
   std::set<Id> taken;
@@ -48,12 +48,12 @@ Subtree subtree_of(const World& world, Found root) {
   return tree;
 }
 
-void plant(World& world, std::vector<Branch> branches, Atlas atlas) {
+void plant(Simulation& world, std::vector<Branch> branches, Atlas atlas) {
   std::map<RegionKey, std::vector<EntityCopy>> regions;
   for (Branch& branch : branches) {
     const RegionKey key = world.game().home_of(branch.entity_copy.kind(), branch.entity_copy.head(), branch.holder);
     const auto [entity_copies, first] = regions.try_emplace(key);
-    if (const Region* there = first ? world.regions().find(key) : nullptr)
+    if (const RegionState* there = first ? world.regions().find(key) : nullptr)
       entity_copies->second = there->entity_copies();
     entity_copies->second.push_back(std::move(branch.entity_copy));
   }
@@ -101,7 +101,7 @@ struct Translation {
 // Null unless exactly one entity is in no place but the world.
 Found sole_root(const Survey& survey) {
   std::vector<Found> roots;
-  for (const Region* region : survey.regions()) {
+  for (const RegionState* region : regions_in(survey)) {
     Survey::each_in(*region, [&](Found found) {
       if (!found.head->held() && survey.atlas().at(found.head->at) == nullptr) roots.push_back(found);
     });
@@ -110,7 +110,7 @@ Found sole_root(const Survey& survey) {
 }
 
 std::optional<Error> objection_to_graft(const Survey& survey, Found root, const Subtree& tree, const Graft& graft) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   if (graft.holder == Id::none) {
     if (world.game().space) return graft.at ? std::optional(Error{"space has no tiles to stand on"}) : std::nullopt;
     if (world.terrain().contains(graft.at.value_or(root.head->at))) return std::nullopt;
@@ -131,7 +131,7 @@ std::optional<Error> objection_to_graft(const Survey& survey, Found root, const 
 
 }  // namespace
 
-Result<std::unique_ptr<World>> extract_subtree(const World& world, Id root) {
+Result<std::unique_ptr<Simulation>> extract_subtree(const Simulation& world, Id root) {
   const Survey survey(world);
   const Found found = survey.find(root);
   const Found outer = survey.outermost(root);
@@ -140,9 +140,10 @@ Result<std::unique_ptr<World>> extract_subtree(const World& world, Id root) {
   Head& head = tree.branches.front().entity_copy.head();
   if (head.held() && survey.stowage(found).chattel) head.owner = 0;
   head.at = outer.head->at;
-  if (world.game().kinds[found.kind].has_body) Game::put_beside(head, *outer.head);
+  if (world.game().kinds[found.kind].has_body) put_beside(head, *outer.head);
 
-  auto copy = std::make_unique<World>(world.game(), world.charter(), Terrain(world.terrain().spec()), world.tick());
+  auto copy =
+      std::make_unique<Simulation>(world.game(), world.charter(), Terrain(world.terrain().spec()), world.tick());
   Atlas atlas = survey.atlas();
   std::erase_if(atlas.charts,
                 [&](const Chart& chart) { return std::ranges::count(tree.charts, chart.keeper, &Chart::keeper) == 0; });
@@ -153,7 +154,7 @@ Result<std::unique_ptr<World>> extract_subtree(const World& world, Id root) {
   return copy;
 }
 
-Result<Id> graft_subtree(World& world, const World& subtree, const Graft& graft) {
+Result<Id> graft_subtree(Simulation& world, const Simulation& subtree, const Graft& graft) {
   if (&world.game() != &subtree.game())
     return Error{"it is from " + std::string(subtree.game().name) + ", another game"};
   const Survey survey(world);

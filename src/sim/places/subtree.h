@@ -4,13 +4,13 @@
 #include <memory>
 #include <optional>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
 // A world that holds nothing else, so that it is saved and migrated like any other. Timers go with it; other mail in
 // flight does not.
-Result<std::unique_ptr<World>> extract_subtree(const World& world, Id root);
+Result<std::unique_ptr<Simulation>> extract_subtree(const Simulation& world, Id root);
 
 struct Graft {
   std::optional<Point> at;  // With neither this nor a holder, it stands where it stood.
@@ -21,6 +21,6 @@ struct Graft {
 // Every entity gets a new id. Id fields follow, or are cleared if they name something outside, and positions move with
 // their map or with the root. Then each kind's `arrived` runs. Returns the root's id. On an error the world is
 // unchanged.
-Result<Id> graft_subtree(World& world, const World& subtree, const Graft& graft);
+Result<Id> graft_subtree(Simulation& world, const Simulation& subtree, const Graft& graft);
 
 }  // namespace myriad

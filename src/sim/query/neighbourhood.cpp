@@ -14,21 +14,21 @@ void grow(std::vector<T>& buffer, size_t size) {
   if (buffer.size() < size) buffer.resize(size * 2);
 }
 
-bool has_one_owner_in(const Region& region, const Bounds& in_reach) {
-  return region.sole_owner && std::ranges::all_of(region.neighbours(), [&](const Region* other) {
+bool has_one_owner_in(const RegionState& region, const Bounds& in_reach) {
+  return region.sole_owner && std::ranges::all_of(region.neighbours(), [&](const RegionState* other) {
            return other == nullptr || other->sole_owner == region.sole_owner || !other->bounds.overlaps(in_reach);
          });
 }
 
 }  // namespace
 
-void Neighbourhood::enter(const Region& region, const Bounds& askers, int32_t reach) {
+void Neighbourhood::enter(const RegionState& region, const Bounds& askers, int32_t reach) {
   askers_ = askers;
   region_ = &region;
   reach_ = reach;
   one_owner_ = has_one_owner_in(region, askers.grown(reach));
   kinds_near_ = 0;
-  for (const Region* other : region.neighbours()) kinds_near_ |= other != nullptr ? other->kinds : 0;
+  for (const RegionState* other : region.neighbours()) kinds_near_ |= other != nullptr ? other->kinds : 0;
   grids_.resize(region.tables.size());
   for (Grids& grids : grids_) grids.close.built = grids.wide.built = false;
 }
@@ -47,7 +47,7 @@ Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
   static constexpr std::array<uint8_t, regions_around> likeliest_first = {4, 1, 3, 5, 7, 0, 2, 6, 8};
   const Bounds in_reach = Bounds{asker.at, asker.at}.grown(reach_);
   for (const size_t side : likeliest_first) {
-    const Region* region = region_->around[side];
+    const RegionState* region = region_->around[side];
     if (region == nullptr || !region->may_hold(kind) || !region->bounds.overlaps(in_reach)) continue;
     const Rows& rows = region->tables[kind].rows;
     const auto rank = rows.rank_of(id);
@@ -63,7 +63,7 @@ inline std::optional<int32_t> Neighbourhood::Grid::offset_of(const Head& head) c
   return offset < own_rows_.size() ? std::optional(static_cast<int32_t>(offset / alignof(Head))) : std::nullopt;
 }
 
-void Neighbourhood::Grid::build(const Region& region, size_t kind, const Bounds& area, int32_t cell_shift) {
+void Neighbourhood::Grid::build(const RegionState& region, size_t kind, const Bounds& area, int32_t cell_shift) {
   const auto width = static_cast<uint32_t>(area.high.x - area.low.x);
   const auto height = static_cast<uint32_t>(area.high.y - area.low.y);
   built = true;
@@ -78,7 +78,7 @@ void Neighbourhood::Grid::build(const Region& region, size_t kind, const Bounds&
   cell_starts_.assign(cells + 2, 0);
   size_t count = 0;
   for (size_t side = 0; side < regions_around; ++side) {
-    const Region* source = region.around[side];
+    const RegionState* source = region.around[side];
     if (source == nullptr || !source->may_hold(kind) || !source->bounds.overlaps(area)) continue;
     const Rows& rows = source->tables[kind].rows;
     grow(gathered_, count + rows.size());

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/storage/region.h"
+#include "sim/storage/region_state.h"
 
 namespace myriad {
 
@@ -24,7 +24,7 @@ struct Matches {
 class Neighbourhood {
  public:
   // Every entity that will ask anything is inside `askers`.
-  void enter(const Region& region, const Bounds& askers, int32_t reach);
+  void enter(const RegionState& region, const Bounds& askers, int32_t reach);
 
   // Living entities of a kind in a circle around an entity of the region, itself aside. The radius is within reach.
   Matches within(size_t kind, const Head& asker, int32_t radius, bool strangers_only);
@@ -34,7 +34,7 @@ class Neighbourhood {
  private:
   class Grid {
    public:
-    void build(const Region& region, size_t kind, const Bounds& area, int32_t cell_shift);
+    void build(const RegionState& region, size_t kind, const Bounds& area, int32_t cell_shift);
     Matches scan(const Head& asker, int32_t radius, bool strangers_only);
 
     bool built = false;
@@ -69,7 +69,7 @@ class Neighbourhood {
     Grid wide;
   };
 
-  const Region* region_ = nullptr;
+  const RegionState* region_ = nullptr;
   Bounds askers_;
   int32_t reach_ = 0;
   bool one_owner_ = false;

@@ -1,7 +1,7 @@
 // Lets a survey reach what other partitions hold.
 #pragma once
 
-#include "sim/storage/region_key.h"
+#include "myriad/sim/region.h"
 
 namespace myriad {
 

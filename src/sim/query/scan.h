@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "fixed/point.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad {
 

@@ -1,4 +1,4 @@
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 #include <map>
 
@@ -17,7 +17,7 @@ uint64_t hash_far_message(const FarMessage& far_message) {
   return scramble(hash);
 }
 
-uint64_t hash_services(const World& part, bool shared) {
+uint64_t hash_services(const Simulation& part, bool shared) {
   const Game& game = part.game();
   uint64_t sum = 0;
   for (const auto& [id, state] : part.globals().services) {
@@ -35,24 +35,24 @@ uint64_t hash_chunk(ChunkKey key, const Chunk& chunk) {
 
 }  // namespace
 
-const Region* Survey::region(const RegionKey& key) const {
+const RegionState* Survey::region(const RegionKey& key) const {
   if (remote_ != nullptr) remote_->need_region(key);
-  for (const World* part : parts_) {
-    if (const Region* found = part->regions().find(key); found != nullptr && found->owned) return found;
+  for (const Simulation* part : parts_) {
+    if (const RegionState* found = part->regions().find(key); found != nullptr && found->owned) return found;
   }
   return nullptr;
 }
 
-const Region* Survey::home_of(Id id) const {
+const RegionState* Survey::home_of(Id id) const {
   if (remote_ != nullptr) remote_->need_entity(id);
-  for (const World* part : parts_) {
-    if (const Region* home = part->regions().directory().find(id)) return home;
+  for (const Simulation* part : parts_) {
+    if (const RegionState* home = part->regions().directory().find(id)) return home;
   }
   return nullptr;
 }
 
 Found Survey::find(Id id) const {
-  const Region* home = home_of(id);
+  const RegionState* home = home_of(id);
   const auto slot = home != nullptr ? home->slot_of(id) : std::nullopt;
   return slot && !home->row(*slot).gone ? Found{&home->row(*slot), slot->kind} : Found{};
 }
@@ -61,28 +61,28 @@ Look Survey::look(Found found) const {
   return world().game().kinds[found.kind].look(state_of(*found.head), world().charter().settings.data());
 }
 
-std::vector<const Region*> Survey::regions() const {
+std::vector<const RegionState*> Survey::regions() const {
   if (remote_ != nullptr) remote_->need_every_region();
-  std::vector<const Region*> found;
-  for (const World* part : parts_)
-    std::ranges::copy_if(part->regions().all(), std::back_inserter(found), &Region::owned);
-  std::ranges::sort(found, {}, &Region::key);
+  std::vector<const RegionState*> found;
+  for (const Simulation* part : parts_)
+    std::ranges::copy_if(part->regions().all(), std::back_inserter(found), &RegionState::owned);
+  std::ranges::sort(found, {}, &RegionState::key);
   return found;
 }
 
-std::vector<const Region*> Survey::regions_held_by(Player player) const {
+std::vector<const RegionState*> Survey::regions_held_by(Player player) const {
   if (remote_ != nullptr) remote_->need_holdings(player);
-  std::vector<const Region*> found;
-  for (const World* part : parts_) std::ranges::copy(part->regions().held_by(player), std::back_inserter(found));
-  std::ranges::sort(found, {}, &Region::key);
+  std::vector<const RegionState*> found;
+  for (const Simulation* part : parts_) std::ranges::copy(part->regions().held_by(player), std::back_inserter(found));
+  std::ranges::sort(found, {}, &RegionState::key);
   return found;
 }
 
-std::vector<const Region*> Survey::regions_touching(const Bounds& box) const {
+std::vector<const RegionState*> Survey::regions_touching(const Bounds& box) const {
   constexpr int64_t most_lookups = 4096;
   const RegionKey first = region_of(box.low);
   const RegionKey last = region_of(box.high);
-  std::vector<const Region*> found;
+  std::vector<const RegionState*> found;
   if (int64_t{last.x - first.x + 1} * (last.y - first.y + 1) > most_lookups) {
     found = regions();
   } else {
@@ -90,7 +90,7 @@ std::vector<const Region*> Survey::regions_touching(const Bounds& box) const {
       for (int32_t x = first.x; x <= last.x; ++x) found.push_back(region({.y = y, .x = x}));
     }
   }
-  std::erase_if(found, [&](const Region* region) {
+  std::erase_if(found, [&](const RegionState* region) {
     return region == nullptr || region->key.is_hold() || !region->bounds.overlaps(box);
   });
   return found;
@@ -98,7 +98,7 @@ std::vector<const Region*> Survey::regions_touching(const Bounds& box) const {
 
 std::vector<Found> Survey::in_box(const Bounds& box) const {
   std::vector<Found> inside;
-  for (const Region* touched : regions_touching(box)) {
+  for (const RegionState* touched : regions_touching(box)) {
     each_in(*touched, [&](Found found) {
       if (box.contains(found.head->at)) inside.push_back(found);
     });
@@ -114,7 +114,7 @@ std::vector<Found> Survey::in_circle(Point centre, int32_t radius) const {
 
 const void* Survey::service(Id id) const {
   if (remote_ != nullptr) remote_->need_service(id);
-  for (const World* part : parts_) {
+  for (const Simulation* part : parts_) {
     const auto& services = part->globals().services;
     if (const auto found = services.find(id); found != services.end()) return found->second.get();
   }
@@ -153,7 +153,7 @@ std::vector<Found> Survey::seen_by(Player player) const {
   const std::vector<Player> party = sharing_sight_with(player);
   std::map<RegionKey, std::vector<Point>> onlookers;
   for (const Player member : party) {
-    for (const Region* held : regions_held_by(member)) {
+    for (const RegionState* held : regions_held_by(member)) {
       each_in(*held, [&](Found found) {
         if (found.head->owner != member || found.head->held()) return;
         const RegionKey first = region_of(found.head->at - Point{sight, sight});
@@ -166,7 +166,7 @@ std::vector<Found> Survey::seen_by(Player player) const {
   }
   std::vector<Found> seen;
   for (const auto& entry : onlookers) {
-    const Region* viewed = region(entry.first);
+    const RegionState* viewed = region(entry.first);
     if (viewed == nullptr) continue;
     each_in(*viewed, [&](Found found) {
       const auto seen_within = [&](int32_t radius) {
@@ -180,8 +180,8 @@ std::vector<Found> Survey::seen_by(Player player) const {
 
 Census Survey::census() const {
   Census census;
-  for (const World* part : parts_) census.deaths += part->deaths();
-  for (const Region* counted : regions()) {
+  for (const Simulation* part : parts_) census.deaths += part->deaths();
+  for (const RegionState* counted : regions()) {
     uint64_t living = 0;
     each_in(*counted, [&](Found found) {
       ++living;
@@ -196,13 +196,13 @@ Census Survey::census() const {
 
 uint64_t Survey::hash_of_share() const {
   const Game& game = world().game();
-  const std::vector<const Region*> all = regions();
+  const std::vector<const RegionState*> all = regions();
   world().parallel().for_each(all.size(),
                               [&](size_t index, size_t /*thread*/) { all[index]->hash(game, Sight::everything); });
 
   uint64_t sum = 0;
-  for (const Region* hashed : all) sum += hashed->hash(game, Sight::everything);
-  for (const World* part : parts_) sum += hash_services(*part, false);
+  for (const RegionState* hashed : all) sum += hashed->hash(game, Sight::everything);
+  for (const Simulation* part : parts_) sum += hash_services(*part, false);
   return sum;
 }
 

@@ -1,10 +1,10 @@
 // What a survey can tell of the tree of places.
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
 Id Survey::holder_of(Id id) const {
-  const Region* home = home_of(id);
+  const RegionState* home = home_of(id);
   return home != nullptr ? home->key.place : Id::none;
 }
 
@@ -17,7 +17,7 @@ Found Survey::outermost(Id id) const {
 
 std::vector<Found> Survey::contents(Id holder) const {
   std::vector<Found> held;
-  if (const Region* hold = holder == Id::none ? nullptr : region(hold_of(holder)))
+  if (const RegionState* hold = holder == Id::none ? nullptr : region(hold_of(holder)))
     each_in(*hold, [&](Found found) { held.push_back(found); });
   return held;
 }
@@ -44,7 +44,7 @@ bool Survey::is_open_to(Player player, Id holder) const {
 
 std::vector<Found> Survey::held_by(Player player) const {
   std::vector<Found> held;
-  for (const Region* hold : regions_held_by(player)) {
+  for (const RegionState* hold : regions_held_by(player)) {
     if (!hold->key.is_hold()) continue;
     each_in(*hold, [&](Found found) {
       if (found.head->owner == player) held.push_back(found);
@@ -60,12 +60,12 @@ std::vector<Found> Survey::held_by(Player player) const {
 
 const Atlas& Survey::atlas() const { return world().atlas(); }
 
-std::vector<const Region*> Survey::regions_of(const Chart& chart) const {
+std::vector<const RegionState*> Survey::regions_of(const Chart& chart) const {
   const TileRect lot = chunks_around(chart);
-  std::vector<const Region*> found;
+  std::vector<const RegionState*> found;
   for (int32_t y = lot.y; y < lot.y + lot.height; ++y) {
     for (int32_t x = lot.x; x < lot.x + lot.width; ++x) {
-      if (const Region* part = region({.y = y, .x = x})) found.push_back(part);
+      if (const RegionState* part = region({.y = y, .x = x})) found.push_back(part);
     }
   }
   return found;
@@ -73,7 +73,7 @@ std::vector<const Region*> Survey::regions_of(const Chart& chart) const {
 
 std::vector<Found> Survey::on_map(const Chart& chart) const {
   std::vector<Found> standing;
-  for (const Region* part : regions_of(chart)) each_in(*part, [&](Found found) { standing.push_back(found); });
+  for (const RegionState* part : regions_of(chart)) each_in(*part, [&](Found found) { standing.push_back(found); });
   return standing;
 }
 

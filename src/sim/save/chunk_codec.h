@@ -1,8 +1,8 @@
 // The bits of a chunk of ground, for saves and the wire.
 #pragma once
 
+#include "myriad/terrain/chunk.h"
 #include "schema/bits.h"
-#include "terrain/chunk.h"
 
 namespace myriad {
 

@@ -8,7 +8,7 @@
 namespace myriad {
 namespace {
 
-std::string title_of(const Game& game, const Body& body, std::string_view name) {
+std::string title_of(const Game& game, const MessageType& body, std::string_view name) {
   return body.type == game.settings ? "settings" : (body.kind ? "kind " : "message ") + std::string(name);
 }
 
@@ -171,9 +171,9 @@ std::vector<EntityCopy> Migration::carry(std::vector<EntityCopy> entities) {
   return carried;
 }
 
-World::GlobalState Migration::carry(World::GlobalState globals) {
+Simulation::GlobalState Migration::carry(Simulation::GlobalState globals) {
   if (!needed_) return globals;
-  World::GlobalState carried;
+  Simulation::GlobalState carried;
   for (const auto& [id, state] : globals.services) {
     Heir& heir = services_[service_of(id)];
     if (heir.number) {

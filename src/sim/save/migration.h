@@ -10,7 +10,7 @@
 
 #include "schema/conversion.h"
 #include "schema/stored_types.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -25,7 +25,7 @@ class Migration {
   const Game& source() const { return needed_ ? old_ : game_; }
   Charter carry(Charter charter);
   std::vector<EntityCopy> carry(std::vector<EntityCopy> entities);
-  World::GlobalState carry(World::GlobalState globals);
+  Simulation::GlobalState carry(Simulation::GlobalState globals);
   std::vector<FarMessage> carry(std::vector<FarMessage> far_messages);
 
   // Each difference, with what it has cost of the state carried so far.

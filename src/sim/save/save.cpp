@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/query/region_lookup.h"
 #include "sim/save/chunk_codec.h"
 #include "sim/save/migration.h"
 #include "sim/save/state_codec.h"
@@ -33,9 +34,9 @@ void read_terrain(BitReader& in, Terrain& terrain) {
 }
 
 void write_backstage(BitWriter& out, const Survey& survey) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   std::map<Id, const void*> services;
-  for (const World* part : survey.parts()) {
+  for (const Simulation* part : survey.parts()) {
     for (const auto& [id, state] : part->globals().services) services[id] = state.get();
   }
   out.number(services.size());
@@ -55,8 +56,8 @@ void write_backstage(BitWriter& out, const Survey& survey) {
   out.flag(false);
 }
 
-World::GlobalState read_backstage(BitReader& in, const Game& game, Tick tick) {
-  World::GlobalState globals;
+Simulation::GlobalState read_backstage(BitReader& in, const Game& game, Tick tick) {
+  Simulation::GlobalState globals;
   for (size_t count = in.count(); count > 0; --count) {
     Coding coding;
     const Id id = read_id(in, coding);
@@ -73,7 +74,7 @@ World::GlobalState read_backstage(BitReader& in, const Game& game, Tick tick) {
   return globals;
 }
 
-std::unique_ptr<World> read_world(BitReader& in, const Game& game, Migration& migration) {
+std::unique_ptr<Simulation> read_world(BitReader& in, const Game& game, Migration& migration) {
   const Game& source = migration.source();
   const Tick tick = in.bits(64);
   const uint64_t deaths = in.bits(64);
@@ -81,7 +82,7 @@ std::unique_ptr<World> read_world(BitReader& in, const Game& game, Migration& mi
   Charter charter = migration.carry(read_charter(in, source, spec));
   Terrain terrain(spec);
   read_terrain(in, terrain);
-  auto world = std::make_unique<World>(game, std::move(charter), terrain, tick);
+  auto world = std::make_unique<Simulation>(game, std::move(charter), terrain, tick);
   RegionKey key;
   for (size_t count = in.count(); count > 0 && in.ok(); --count) {
     key = read_region_key(in, key, game.space.has_value());
@@ -94,11 +95,11 @@ std::unique_ptr<World> read_world(BitReader& in, const Game& game, Migration& mi
 }  // namespace
 
 std::string save_world(const Survey& survey) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   uint64_t deaths = 0;
-  for (const World* part : survey.parts()) deaths += part->deaths();
-  std::vector<const Region*> regions = survey.regions();
-  std::erase_if(regions, [](const Region* region) { return region->population() == 0; });
+  for (const Simulation* part : survey.parts()) deaths += part->deaths();
+  std::vector<const RegionState*> regions = regions_in(survey);
+  std::erase_if(regions, [](const RegionState* region) { return region->population() == 0; });
 
   BitWriter out;
   out.bits(save_format_version, 32);
@@ -111,7 +112,7 @@ std::string save_world(const Survey& survey) {
   write_terrain(out, world.terrain());
   out.number(regions.size());
   RegionKey previous;
-  for (const Region* region : regions) {
+  for (const RegionState* region : regions) {
     write_region_key(out, region->key, std::exchange(previous, region->key));
     StateWriter(out, world.game(), world.tick(), coding_in(world.game(), region->key)).region(region);
   }
@@ -122,8 +123,8 @@ std::string save_world(const Survey& survey) {
   return std::string(magic) + body + out.take();
 }
 
-Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, std::string_view bytes,
-                                          MigrationReport* report) {
+Result<std::unique_ptr<Simulation>> load_world(std::span<const Game* const> games, std::string_view bytes,
+                                               MigrationReport* report) {
   if (!bytes.starts_with(magic)) return Error{"not a saved world"};
   if (bytes.size() < magic.size() + 4 + checksum_bytes) return Error{"the saved world is cut short"};
   const std::string_view body = bytes.substr(magic.size(), bytes.size() - magic.size() - checksum_bytes);
@@ -140,7 +141,7 @@ Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, st
   if (game == games.end()) return Error{"saved by the game \"" + name + "\", which this program does not have"};
   auto migration = Migration::plan(in.text(longest_description), **game);
   if (!migration) return Error{"the saved world cannot be migrated: " + migration.error()};
-  std::unique_ptr<World> world = read_world(in, **game, **migration);
+  std::unique_ptr<Simulation> world = read_world(in, **game, **migration);
   if (report != nullptr) *report = (*migration)->report();
   if (!in.finish()) return Error{"the saved world is damaged: " + in.error()};
   return world;

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "schema/migration_report.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
@@ -16,7 +16,7 @@ inline constexpr uint32_t save_format_version = 1;
 std::string save_world(const Survey& survey);
 // The save names its game, which must be one of these. If its fields have changed since, the world is migrated, and
 // `report` says how and at what loss.
-Result<std::unique_ptr<World>> load_world(std::span<const Game* const> games, std::string_view bytes,
-                                          MigrationReport* report = nullptr);
+Result<std::unique_ptr<Simulation>> load_world(std::span<const Game* const> games, std::string_view bytes,
+                                               MigrationReport* report = nullptr);
 
 }  // namespace myriad

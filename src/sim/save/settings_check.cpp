@@ -1,9 +1,10 @@
 #include "sim/save/settings_check.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
 std::optional<Error> objection_to_settings(const Survey& survey, const Value& settings) {
-  const World& world = survey.world();
+  const Simulation& world = simulation_of(survey);
   const Game& game = world.game();
   std::optional<Error> objection;
   const auto check = [&](const Type& type, const ValueChecks* checks, const void* value, Id whose) {
@@ -15,13 +16,13 @@ std::optional<Error> objection_to_settings(const Survey& survey, const Value& se
   const auto check_mail = [&](const PendingMessage& mail) {
     check(mail.body.type(), game.body(mail.body).checks, mail.body.data(), mail.sender);
   };
-  for (const Region* region : survey.regions()) {
+  for (const RegionState* region : regions_in(survey)) {
     Survey::each_in(*region, [&](Found found) {
       check(*game.kinds[found.kind].type, game.kinds[found.kind].checks, state_of(*found.head), found.head->id);
     });
     for (const Table& table : region->tables) std::ranges::for_each(table.near_messages, check_mail);
   }
-  for (const World* part : survey.parts()) {
+  for (const Simulation* part : survey.parts()) {
     for (const auto& [id, state] : part->globals().services)
       check(*game.services[service_of(id)].type, game.services[service_of(id)].checks, state.get(), id);
   }

@@ -3,7 +3,7 @@
 #include <bit>
 #include <utility>
 
-#include "sim/game/turn.h"
+#include "myriad/rules.h"
 
 namespace myriad {
 namespace {
@@ -109,7 +109,7 @@ void StateWriter::entities(std::span<const EntityCopy* const> entity_copies) {
   }
 }
 
-void StateWriter::region(const Region* value) {
+void StateWriter::region(const RegionState* value) {
   if (value == nullptr) {
     entities({});
     return;

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "myriad/game.h"
 #include "schema/binary.h"
-#include "sim/game/game.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -26,7 +26,7 @@ class StateWriter {
   // In order of kind. Each is a difference from the one before, which is usually a sibling and much alike.
   void entities(std::span<const EntityCopy* const> entity_copies);
   // The same bits as `entities`. A null region is an empty one.
-  void region(const Region* value);
+  void region(const RegionState* value);
 
  private:
   template <class Each>

@@ -1,13 +1,13 @@
 #include "sim/space/body_index.h"
 
-#include "sim/space/body.h"
-#include "sim/storage/region.h"
+#include "myriad/sim/body.h"
+#include "sim/storage/region_state.h"
 
 namespace myriad {
 
 static_assert(BodyIndex::slabs << BodyIndex::slab_shift == 1 << (space_cell_shift - metre_shift));
 
-void BodyIndex::rebuild(const Region& region) {
+void BodyIndex::rebuild(const RegionState& region) {
   const auto each_living = [&](auto visit) {
     for (size_t kind = 0; kind < region.tables.size(); ++kind) {
       const Rows& rows = region.tables[kind].rows;

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/storage/entity.h"
+#include "myriad/sim/entity.h"
 
 namespace myriad {
 
-struct Region;
+struct RegionState;
 
 struct BodyIndex {
   using Triple = std::array<int32_t, 3>;
@@ -37,7 +37,7 @@ struct BodyIndex {
   static constexpr int slab_shift = 7;
   static constexpr int32_t slabs = 256;
 
-  void rebuild(const Region& region);
+  void rebuild(const RegionState& region);
 
   Box positions;
   Box solid_steps;  // In metres a tick, rounded down.

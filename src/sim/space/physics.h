@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "sim/space/sky.h"
+#include "myriad/sim/sky.h"
 
 namespace myriad {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 

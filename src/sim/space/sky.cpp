@@ -1,4 +1,4 @@
-#include "sim/space/sky.h"
+#include "myriad/sim/sky.h"
 
 namespace myriad {
 namespace {

@@ -20,12 +20,12 @@ bool SpaceNeighbourhood::Near::touches(const Triple& centre, int32_t margin) con
   return inside;
 }
 
-void SpaceNeighbourhood::enter(const Region& region) {
+void SpaceNeighbourhood::enter(const RegionState& region) {
   corner_ = corner_of(region.key);
   near_.clear();
   solid_steps_ = {};
   largest_radius_ = 0;
-  const auto add = [&](const Region& other) {
+  const auto add = [&](const RegionState& other) {
     const BodyIndex& index = *other.bodies;
     if (index.blips.empty()) return;
     Near near = {&other,
@@ -46,7 +46,7 @@ void SpaceNeighbourhood::enter(const Region& region) {
   prefetch_bytes(std::as_bytes(std::span(region.bodies->blips)));
   prefetch_all(region.bodies->slab_starts);
   add(region);
-  for (const Region* other : region.neighbours()) {
+  for (const RegionState* other : region.neighbours()) {
     if (other != nullptr && other != &region) add(*other);
   }
 }

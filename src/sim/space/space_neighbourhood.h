@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "sim/space/physics.h"
-#include "sim/storage/region.h"
+#include "sim/storage/region_state.h"
 
 namespace myriad {
 
 class SpaceNeighbourhood {
  public:
-  void enter(const Region& region);
+  void enter(const RegionState& region);
   // For askers that are held, and see nothing.
   void leave() {
     near_.clear();
@@ -31,7 +31,7 @@ class SpaceNeighbourhood {
   using Triple = BodyIndex::Triple;
 
   struct Near {
-    const Region* region = nullptr;
+    const RegionState* region = nullptr;
     Triple corner{};  // From the asker's region's, in metres.
     BodyIndex::Box box;
 

@@ -4,7 +4,7 @@
 
 namespace myriad {
 
-void Directory::set(Id id, Region* region) {
+void Directory::set(Id id, RegionState* region) {
   if (size_ >= entries_.size() / 3 * 2) {
     for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(entries_.size() * 2))) {
       if (entry.region != nullptr) entries_[locate(entry.id)] = entry;
@@ -15,7 +15,7 @@ void Directory::set(Id id, Region* region) {
   entry = {id, region};
 }
 
-void Directory::erase(Id id, const Region* region) {
+void Directory::erase(Id id, const RegionState* region) {
   size_t hole = locate(id);
   if (entries_[hole].region != region) return;
   --size_;

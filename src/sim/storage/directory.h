@@ -4,26 +4,26 @@
 #include <cstddef>
 #include <vector>
 
-#include "fixed/hash.h"
-#include "schema/values.h"
+#include "myriad/fixed/hash.h"
+#include "myriad/schema/state.h"
 
 namespace myriad {
 
-struct Region;
+struct RegionState;
 
 // Open addressing, because a node for each of millions of entities would double their cost in memory.
 class Directory {
  public:
-  Region* find(Id id) const { return entries_[locate(id)].region; }
-  void set(Id id, Region* region);
+  RegionState* find(Id id) const { return entries_[locate(id)].region; }
+  void set(Id id, RegionState* region);
   // Only if it is still listed in that region.
-  void erase(Id id, const Region* region);
+  void erase(Id id, const RegionState* region);
   void prefetch(Id id) const { __builtin_prefetch(&entries_[home(id)]); }
 
  private:
   struct Entry {
     Id id = Id::none;
-    Region* region = nullptr;
+    RegionState* region = nullptr;
   };
 
   size_t home(Id id) const { return static_cast<size_t>(scramble(raw(id))) & (entries_.size() - 1); }

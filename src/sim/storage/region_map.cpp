@@ -3,14 +3,14 @@
 namespace myriad {
 namespace {
 
-void find_sole_owner(Region& region) {
+void find_sole_owner(RegionState& region) {
   region.sole_owner = region.owners.size() == 1 ? std::optional(region.owners[0].owner) : std::nullopt;
 }
 
 }  // namespace
 
-Region& RegionMap::add(const Game& game, const RegionKey& key) {
-  Region& region = *regions_.emplace(key, std::make_unique<Region>(game, key)).first->second;
+RegionState& RegionMap::add(const Game& game, const RegionKey& key) {
+  RegionState& region = *regions_.emplace(key, std::make_unique<RegionState>(game, key)).first->second;
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
     region.around[side] = find(key.beside(side));
     if (region.around[side] != nullptr) region.around[side]->around[opposite(side)] = &region;
@@ -18,7 +18,7 @@ Region& RegionMap::add(const Game& game, const RegionKey& key) {
   return region;
 }
 
-void RegionMap::erase(Region& region) {
+void RegionMap::erase(RegionState& region) {
   for (const Table& table : region.tables) {
     for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
       directory_.erase(table.rows[rank].id, &region);
@@ -31,15 +31,15 @@ void RegionMap::erase(Region& region) {
   regions_.erase(RegionKey(region.key));
 }
 
-std::vector<Region*> RegionMap::all() const {
-  std::vector<Region*> sorted;
+std::vector<RegionState*> RegionMap::all() const {
+  std::vector<RegionState*> sorted;
   sorted.reserve(regions_.size());
   for (const auto& entry : regions_) sorted.push_back(entry.second.get());
-  std::ranges::sort(sorted, {}, &Region::key);
+  std::ranges::sort(sorted, {}, &RegionState::key);
   return sorted;
 }
 
-void RegionMap::enrol(Region& region, Id id, Player owner) {
+void RegionMap::enrol(RegionState& region, Id id, Player owner) {
   if (region.owned) directory_.set(id, &region);
   count_in(region, owner);
 }
@@ -56,7 +56,7 @@ void RegionMap::redirect(std::span<const EntityLocation> departures, std::span<c
   each(arrivals, [&](const EntityLocation& arrival) { directory_.set(arrival.id, arrival.region); });
 }
 
-void RegionMap::count_in(Region& region, Player owner) {
+void RegionMap::count_in(RegionState& region, Player owner) {
   const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
   if (found != region.owners.end()) {
     ++found->count;
@@ -67,18 +67,18 @@ void RegionMap::count_in(Region& region, Player owner) {
   if (region.owned) holdings_[owner].push_back(&region);
 }
 
-void RegionMap::count_out(Region& region, Player owner) {
+void RegionMap::count_out(RegionState& region, Player owner) {
   const auto found = std::ranges::find(region.owners, owner, &OwnerCount::owner);
   if (found == region.owners.end() || --found->count != 0) return;
   region.owners.erase(found);
   find_sole_owner(region);
   if (!region.owned) return;
-  std::vector<const Region*>& held = holdings_[owner];
+  std::vector<const RegionState*>& held = holdings_[owner];
   std::erase(held, &region);
   if (held.empty()) holdings_.erase(owner);
 }
 
-std::span<const Region* const> RegionMap::held_by(Player owner) const {
+std::span<const RegionState* const> RegionMap::held_by(Player owner) const {
   const auto found = holdings_.find(owner);
   if (found == holdings_.end()) return {};
   return found->second;

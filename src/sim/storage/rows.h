@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/storage/entity.h"
+#include "myriad/sim/entity.h"
 
 namespace myriad {
 

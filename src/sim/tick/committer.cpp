@@ -14,7 +14,7 @@ void Committer::commit(Tick tick, StepOutput& produced, Parallel& parallel) {
   admit_crossings(produced, parallel);
 
   threads_.resize(parallel.thread_count());
-  const std::span<Region* const> active = scheduler_.active();
+  const std::span<RegionState* const> active = scheduler_.active();
   parallel.for_each(active.size(), [&](size_t index, size_t thread) {
     prefetch_regions(active.subspan(index));
     commit_region(*active[index], tick, store_.spare_room(thread), threads_[thread]);
@@ -26,8 +26,8 @@ void Committer::commit(Tick tick, StepOutput& produced, Parallel& parallel) {
   for (ThreadResults& results : threads_) {
     move_all(results.changed, changed_);
     scheduler_.enqueue(results.queued);
-    for (const Region* region : results.with_new_alarm) scheduler_.set_alarm(*region, tick);
-    for (Region* region : results.empty) store_.map().erase(*region);
+    for (const RegionState* region : results.with_new_alarm) scheduler_.set_alarm(*region, tick);
+    for (RegionState* region : results.empty) store_.map().erase(*region);
     results.queued.clear();
     results.with_new_alarm.clear();
     results.empty.clear();
@@ -54,7 +54,7 @@ void Committer::admit_crossings(StepOutput& produced, Parallel& parallel) {
     if (task == 0) return map.redirect(produced.departures, arrivals);
     for (const EntityLocation& departure : produced.departures) map.count_out(*departure.region, departure.owner);
     for (size_t i = 0; i < arrivals.size(); ++i) {
-      Region* region = arrivals[i].region;
+      RegionState* region = arrivals[i].region;
       if (region == nullptr) continue;
       if (!region->stepped && region->arrivals.empty()) scheduler_.activate(*region);
       map.count_in(*region, arrivals[i].owner);
@@ -66,7 +66,7 @@ void Committer::admit_crossings(StepOutput& produced, Parallel& parallel) {
   crossings.clear();
 }
 
-void Committer::commit_region(Region& region, Tick tick, SpareRoom& spare, ThreadResults& results) const {
+void Committer::commit_region(RegionState& region, Tick tick, SpareRoom& spare, ThreadResults& results) const {
   const bool changed = !region.arrivals.empty() || region.next_differs;
   if (changed) {
     const Tick alarm_before = region.alarm;
@@ -93,9 +93,9 @@ void Committer::commit_region(Region& region, Tick tick, SpareRoom& spare, Threa
 // needs a look only when that may have happened.
 void Committer::queue_neighbours(ThreadResults& results) const {
   const uint64_t revision = store_.revision();
-  for (const Region* region : results.changed) {
+  for (const RegionState* region : results.changed) {
     const Bounds affected = region->stirred.grown(game_.reach + 2 * game_.longest_step + 2);
-    for (Region* other : region->neighbours()) {
+    for (RegionState* other : region->neighbours()) {
       if (other != nullptr && other->revision != revision && other->owned && other->bounds.overlaps(affected))
         results.queued.push_back(RegionScheduler::entry_for(*other));
     }

@@ -17,27 +17,27 @@ class Committer {
 
   // Takes the crossings and departures out of what was produced.
   void commit(Tick tick, StepOutput& produced, Parallel& parallel);
-  std::span<const Region* const> changed() const { return changed_; }
+  std::span<const RegionState* const> changed() const { return changed_; }
   // Call before a region is erased.
   void forget_changes() { changed_.clear(); }
 
  private:
   struct alignas(64) ThreadResults {
-    std::vector<const Region*> changed;
+    std::vector<const RegionState*> changed;
     std::vector<RegionScheduler::Entry> queued;
-    std::vector<const Region*> with_new_alarm;
-    std::vector<Region*> empty;
+    std::vector<const RegionState*> with_new_alarm;
+    std::vector<RegionState*> empty;
   };
 
   void admit_crossings(StepOutput& produced, Parallel& parallel);
-  void commit_region(Region& region, Tick tick, SpareRoom& spare, ThreadResults& results) const;
+  void commit_region(RegionState& region, Tick tick, SpareRoom& spare, ThreadResults& results) const;
   void queue_neighbours(ThreadResults& results) const;
 
   const Game& game_;
   RegionStore& store_;
   RegionScheduler& scheduler_;
   std::vector<ThreadResults> threads_;
-  std::vector<const Region*> changed_;
+  std::vector<const RegionState*> changed_;
 };
 
 }  // namespace myriad

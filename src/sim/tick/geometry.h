@@ -1,8 +1,8 @@
 // How stepping a region differs between flat ground and space. The stepper picks one of these for each region.
 #pragma once
 
-#include "sim/game/game.h"
-#include "sim/storage/region.h"
+#include "myriad/game.h"
+#include "sim/storage/region_state.h"
 
 namespace myriad {
 

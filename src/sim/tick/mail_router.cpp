@@ -21,7 +21,7 @@ std::span<const Id> MailRouter::route(const FarMessage& far_message, std::vector
     } else if (is_service(to)) {
       if (service_of(to) < game.services.size() && !game.is_shared(to) && world_.owns_services_of(player_of(to)))
         service_mail_[to].push_back({far_message.sender, &far_message.body});
-    } else if (Region* region = directory.find(to)) {
+    } else if (RegionState* region = directory.find(to)) {
       if (region->mail.empty()) scheduler_.enqueue(*region);
       region->mail.push_back({to, &far_message});
     }

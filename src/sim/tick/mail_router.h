@@ -6,15 +6,15 @@
 #include <span>
 #include <vector>
 
+#include "sim/simulation.h"
 #include "sim/tick/region_scheduler.h"
 #include "sim/tick/service_stepper.h"
-#include "sim/world.h"
 
 namespace myriad {
 
 class MailRouter {
  public:
-  MailRouter(const World& world, RegionScheduler& scheduler) : world_(world), scheduler_(scheduler) {}
+  MailRouter(const Simulation& world, RegionScheduler& scheduler) : world_(world), scheduler_(scheduler) {}
 
   // The message must last until the commit. A birth becomes a crossing. Returns the records among the recipients,
   // which have no inbox; that list is good until the next call.
@@ -23,7 +23,7 @@ class MailRouter {
   std::vector<ServiceInbox> take_service_inboxes(std::map<Id, std::shared_ptr<void>>& services);
 
  private:
-  const World& world_;
+  const Simulation& world_;
   RegionScheduler& scheduler_;
   std::map<Id, std::vector<Mail>> service_mail_;
   std::vector<Id> records_;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "fixed/point.h"
-#include "schema/type.h"
+#include "myriad/detail/type.h"
+#include "myriad/fixed/point.h"
 
 namespace myriad {
 

@@ -2,37 +2,37 @@
 
 #include <algorithm>
 
-#include "sim/game/game.h"
+#include "myriad/game.h"
 
 namespace myriad {
 
-void RegionScheduler::wake(Region& region) {
+void RegionScheduler::wake(RegionState& region) {
   region.unsettled = true;
   enqueue(region);
 }
 
 void RegionScheduler::wake_around(const RegionKey& key) {
   for (size_t side = 0; side < game_.sides_of(key); ++side) {
-    if (Region* region = store_.map().find(key.beside(side))) wake(*region);
+    if (RegionState* region = store_.map().find(key.beside(side))) wake(*region);
   }
 }
 
 void RegionScheduler::wake_all() {
-  for (Region* region : store_.map().all()) wake(*region);
+  for (RegionState* region : store_.map().all()) wake(*region);
 }
 
-void RegionScheduler::set_alarm(const Region& region, Tick now) {
+void RegionScheduler::set_alarm(const RegionState& region, Tick now) {
   if (region.owned && region.alarm > now + 1) alarms_.emplace(region.alarm, region.key);
 }
 
 void RegionScheduler::begin_tick(Tick tick) {
   active_.clear();
   for (; !alarms_.empty() && alarms_.begin()->first <= tick; alarms_.erase(alarms_.begin())) {
-    if (Region* region = store_.map().find(alarms_.begin()->second)) enqueue(*region);
+    if (RegionState* region = store_.map().find(alarms_.begin()->second)) enqueue(*region);
   }
 }
 
-std::span<Region* const> RegionScheduler::activate_queued() {
+std::span<RegionState* const> RegionScheduler::activate_queued() {
   const size_t first = active_.size();
   // Ties are broken by address, which only orders work and so cannot reach the result.
   std::ranges::sort(queue_);
@@ -43,19 +43,19 @@ std::span<Region* const> RegionScheduler::activate_queued() {
   return active().subspan(first);
 }
 
-std::span<Region* const> RegionScheduler::activate_interior() {
+std::span<RegionState* const> RegionScheduler::activate_interior() {
   activate_queued();
   const auto border =
-      std::ranges::stable_partition(active_, [&](const Region* region) { return is_interior(*region); });
-  for (Region* region : border) enqueue(*region);
+      std::ranges::stable_partition(active_, [&](const RegionState* region) { return is_interior(*region); });
+  for (RegionState* region : border) enqueue(*region);
   active_.erase(border.begin(), border.end());
   return active_;
 }
 
-bool RegionScheduler::is_interior(const Region& region) const {
+bool RegionScheduler::is_interior(const RegionState& region) const {
   if (region.key.is_hold()) return true;
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
-    const Region* other = region.around[side];
+    const RegionState* other = region.around[side];
     if (other != nullptr ? !other->owned : !store_.owns(region.key.beside(side))) return false;
   }
   return true;

@@ -16,8 +16,8 @@ namespace myriad {
 class RegionScheduler {
  public:
   // The number is the region's place in Z-order, so that its neighbours are usually still in the cache for its turn.
-  using Entry = std::pair<uint64_t, Region*>;
-  static Entry entry_for(Region& region) {
+  using Entry = std::pair<uint64_t, RegionState*>;
+  static Entry entry_for(RegionState& region) {
     const auto spread = [](int32_t coordinate) {
       uint64_t bits = static_cast<uint32_t>(coordinate);
       bits = (bits | bits << 16U) & 0x0000ffff0000ffffULL;
@@ -33,7 +33,7 @@ class RegionScheduler {
   RegionScheduler(const Game& game, const RegionStore& store) : game_(game), store_(store) {}
 
   // Border copies are passed over.
-  void enqueue(Region& region) {
+  void enqueue(RegionState& region) {
     if (region.owned) queue_.push_back(entry_for(region));
   }
   void enqueue(std::span<const Entry> owned) { queue_.insert(queue_.end(), owned.begin(), owned.end()); }
@@ -45,31 +45,31 @@ class RegionScheduler {
   void wake_around(const RegionKey& key);
   void wake_all();
   // Queues the region again when its earliest timer is due, unless that is on the next tick.
-  void set_alarm(const Region& region, Tick now);
+  void set_alarm(const RegionState& region, Tick now);
 
   // Queues the regions whose alarms are due.
   void begin_tick(Tick tick);
   // Both return the regions that they made active. The second leaves those that read a border copy in the queue.
-  std::span<Region* const> activate_queued();
-  std::span<Region* const> activate_interior();
+  std::span<RegionState* const> activate_queued();
+  std::span<RegionState* const> activate_interior();
   // For one that was not stepped, but has something to commit.
-  void activate(Region& region) { active_.push_back(&region); }
-  std::span<Region* const> active() const { return active_; }
+  void activate(RegionState& region) { active_.push_back(&region); }
+  std::span<RegionState* const> active() const { return active_; }
   void end_tick() { active_.clear(); }
 
  private:
-  void wake(Region& region);
-  bool is_interior(const Region& region) const;
+  void wake(RegionState& region);
+  bool is_interior(const RegionState& region) const;
 
   const Game& game_;
   const RegionStore& store_;
   std::vector<Entry> queue_;  // With repeats.
   std::set<std::pair<Tick, RegionKey>> alarms_;
-  std::vector<Region*> active_;
+  std::vector<RegionState*> active_;
 };
 
 // Starts fetching what the regions after the first will need. A large world has left the cache since its last tick.
-inline void prefetch_regions(std::span<Region* const> coming) {
+inline void prefetch_regions(std::span<RegionState* const> coming) {
   if (coming.size() > 4) prefetch_all(*coming[4]);
   if (coming.size() > 2) prefetch_bytes(std::as_bytes(std::span(coming[2]->tables)));
 }

@@ -10,7 +10,7 @@
 namespace myriad {
 namespace {
 
-void prefetch_contents(const Region& region) {
+void prefetch_contents(const RegionState& region) {
   if (region.ground) prefetch_all(*region.ground);
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     if (region.may_hold(kind)) prefetch_bytes(region.tables[kind].rows.bytes());
@@ -39,7 +39,7 @@ void RegionStepper::begin_tick(const TickContext& context) {
   sky_is_stale_ = static_cast<bool>(game_.space);
 }
 
-void RegionStepper::step(Region& region, const Region* coming) {
+void RegionStepper::step(RegionState& region, const RegionState* coming) {
   if (region.bodies) {
     step_as<SpaceGeometry>(region, coming);
   } else {
@@ -48,7 +48,7 @@ void RegionStepper::step(Region& region, const Region* coming) {
 }
 
 template <class Geometry>
-void RegionStepper::step_as(Region& region, const Region* coming) {
+void RegionStepper::step_as(RegionState& region, const RegionState* coming) {
   find_nearby_changes<Geometry>(region);
   region.restless = region.unsettled = false;
   region.next_bounds = region.bounds;
@@ -73,25 +73,25 @@ void RegionStepper::update_sky() {
   sky_is_stale_ = false;
 }
 
-void RegionStepper::prepare_queries(FlatGeometry /*geometry*/, Region& region, const Bounds& active) {
+void RegionStepper::prepare_queries(FlatGeometry /*geometry*/, RegionState& region, const Bounds& active) {
   turn_.space_.leave();
   if (!region.ground) region.ground = std::make_unique<GroundWindow>(terrain_, region.key.chunk());
   turn_.ground_ = region.ground.get();
   turn_.neighbourhood_.enter(region, active, game_.reach);
 }
 
-void RegionStepper::prepare_queries(SpaceGeometry /*geometry*/, Region& region, const Bounds& /*active*/) {
+void RegionStepper::prepare_queries(SpaceGeometry /*geometry*/, RegionState& region, const Bounds& /*active*/) {
   turn_.space_.enter(region);
 }
 
 template <class Geometry>
-void RegionStepper::find_nearby_changes(const Region& region) {
+void RegionStepper::find_nearby_changes(const RegionState& region) {
   nearby_changes_.clear();
   if (!Geometry::tracks_changes || region.unsettled || region.restless) {
     nearby_changes_.push_back(region.bounds);
     return;
   }
-  for (const Region* other : region.neighbours()) {
+  for (const RegionState* other : region.neighbours()) {
     if (other == nullptr || other->stirred_at + 1 != turn_.tick_) continue;
     if (const Bounds affected = other->stirred.grown(game_.reach); affected.overlaps(region.bounds))
       nearby_changes_.push_back(affected);
@@ -102,7 +102,7 @@ bool RegionStepper::is_near_a_change(Point at) const {
   return std::ranges::any_of(nearby_changes_, [&](const Bounds& affected) { return affected.contains(at); });
 }
 
-Bounds RegionStepper::active_bounds(const Region& region) const {
+Bounds RegionStepper::active_bounds(const RegionState& region) const {
   Bounds active;
   // If one change is near the whole region, its rows need not be read.
   const auto covers_all = [&](const Bounds& affected) {
@@ -120,7 +120,7 @@ Bounds RegionStepper::active_bounds(const Region& region) const {
 }
 
 template <class Geometry>
-void RegionStepper::gather_mail(const Region& region) {
+void RegionStepper::gather_mail(const RegionState& region) {
   mail_.clear();
   next_mail_ = 0;
   const auto deliver = [&](Id to, const PendingMessage& message, RegionMask witness) {
@@ -134,7 +134,7 @@ void RegionStepper::gather_mail(const Region& region) {
   }
   const Bounds in_range = region.bounds.grown(game_.reach + 2 * game_.longest_step + 2);
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
-    const Region* source = region.around[side];
+    const RegionState* source = region.around[side];
     if (source == nullptr || source->alarm != turn_.tick_ || !source->bounds.overlaps(in_range)) continue;
     for (const Table& table : source->tables) {
       for (const NearMessage& near_message : table.near_messages) {
@@ -204,7 +204,7 @@ template <class Geometry>
   // Whatever moves has mail to say so.
   relocation_ = turn_.relocation_of(before.id);
   if (relocation_ != nullptr && relocation_->beside != nullptr && kind.has_body)
-    Game::put_beside(after, *relocation_->beside);
+    put_beside(after, *relocation_->beside);
   const auto removal = std::ranges::find_if(inbox_, &Mail::as<Removal>);
   if (removal == inbox_.end()) {
     run_rule(kind, after);
@@ -246,14 +246,14 @@ void RegionStepper::update_place(const Kind& kind, Head& after) {
   after.idle = false;
 }
 
-void RegionStepper::add_crossing(const Region& from, EntityCopy entity_copy, Id holder) {
+void RegionStepper::add_crossing(const RegionState& from, EntityCopy entity_copy, Id holder) {
   keep_in_space(game_.kinds[entity_copy.kind()], entity_copy.head());
   const RegionMask witness = mask_of(region_of(entity_copy.head().at).side_of(from.key));
   output.crossings.push_back({std::move(entity_copy), witness, holder});
 }
 
 template <class Geometry>
-void RegionStepper::step_table(Region& region, size_t kind) {
+void RegionStepper::step_table(RegionState& region, size_t kind) {
   Table& table = region.tables[kind];
   const Kind& rules = game_.kinds[kind];
   const uint32_t stride = rules.stride;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/game/turn.h"
+#include "myriad/rules.h"
 #include "sim/tick/geometry.h"
 #include "sim/tick/step_output.h"
 #include "sim/tick/tick_context.h"
@@ -18,33 +18,33 @@ class RegionStepper {
 
   void begin_tick(const TickContext& context);
   // `coming` is the region that it will step next, if that is known.
-  void step(Region& region, const Region* coming);
+  void step(RegionState& region, const RegionState* coming);
 
   StepOutput output;
 
  private:
   struct SlotMail {
-    Region::Slot slot;
+    RegionState::Slot slot;
     Mail mail;
     RegionMask witness = 0;
   };
 
   template <class Geometry>
-  void step_as(Region& region, const Region* coming);
+  void step_as(RegionState& region, const RegionState* coming);
   template <class Geometry>
-  void find_nearby_changes(const Region& region);
+  void find_nearby_changes(const RegionState& region);
   // A wake check that found nothing finds nothing again until something within reach changes.
   bool is_near_a_change(Point at) const;
   template <class Geometry>
-  void gather_mail(const Region& region);
+  void gather_mail(const RegionState& region);
   // Holds every entity that will run a rule or a wake check.
-  Bounds active_bounds(const Region& region) const;
-  void prepare_queries(FlatGeometry geometry, Region& region, const Bounds& active);
-  void prepare_queries(SpaceGeometry geometry, Region& region, const Bounds& active);
+  Bounds active_bounds(const RegionState& region) const;
+  void prepare_queries(FlatGeometry geometry, RegionState& region, const Bounds& active);
+  void prepare_queries(SpaceGeometry geometry, RegionState& region, const Bounds& active);
   void update_sky();
 
   template <class Geometry>
-  void step_table(Region& region, size_t kind);
+  void step_table(RegionState& region, size_t kind);
   RegionMask fill_inbox(size_t kind, uint32_t rank);
   bool stays_asleep(const Kind& kind, const Head& before);
   template <class Geometry>
@@ -53,7 +53,7 @@ class RegionStepper {
   void take_turn_with_mail(const Kind& kind, const Head& before, Head& after);
   void follow_up(const Kind& kind, Head& after);
   void update_place(const Kind& kind, Head& after);
-  void add_crossing(const Region& from, EntityCopy entity_copy, Id holder = Id::none);
+  void add_crossing(const RegionState& from, EntityCopy entity_copy, Id holder = Id::none);
 
   const Game& game_;
   const Terrain& terrain_;

@@ -2,16 +2,16 @@
 
 namespace myriad {
 
-Region& RegionStore::find_or_add(const RegionKey& key) {
-  if (Region* found = map_.find(key)) return *found;
-  Region& region = map_.add(game_, key);
+RegionState& RegionStore::find_or_add(const RegionKey& key) {
+  if (RegionState* found = map_.find(key)) return *found;
+  RegionState& region = map_.add(game_, key);
   region.owned = owns(key);
   if (const auto watch = watched_.find(key); watch != watched_.end()) region.unknown_to_a_viewer = watch->second;
   return region;
 }
 
-Region& RegionStore::add(const RegionKey& key, std::vector<EntityCopy> entities) {
-  Region& region = find_or_add(key);
+RegionState& RegionStore::add(const RegionKey& key, std::vector<EntityCopy> entities) {
+  RegionState& region = find_or_add(key);
   for (const EntityCopy& entity : entities) map_.enrol(region, entity.head().id, entity.head().owner);
   region.arrivals = std::move(entities);
   SpareRoom none;
@@ -26,7 +26,7 @@ void RegionStore::watch(const RegionKey& key, RegionMask unknown_to_a_viewer) {
   } else {
     watched_[key] = unknown_to_a_viewer;
   }
-  if (Region* region = map_.find(key)) region->unknown_to_a_viewer = unknown_to_a_viewer;
+  if (RegionState* region = map_.find(key)) region->unknown_to_a_viewer = unknown_to_a_viewer;
 }
 
 void RegionStore::prepare_for_threads(size_t count) {

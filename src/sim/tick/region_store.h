@@ -17,9 +17,9 @@ class RegionStore {
 
   RegionMap& map() { return map_; }
   const RegionMap& map() const { return map_; }
-  Region& find_or_add(const RegionKey& key);
+  RegionState& find_or_add(const RegionKey& key);
   // There must be none with that key yet.
-  Region& add(const RegionKey& key, std::vector<EntityCopy> entities);
+  RegionState& add(const RegionKey& key, std::vector<EntityCopy> entities);
 
   // An empty test means every region. Those that are already here are left as they are.
   void limit_to(std::function<bool(const RegionKey&)> owns) { owns_ = std::move(owns); }

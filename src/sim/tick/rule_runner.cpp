@@ -14,10 +14,10 @@ constexpr size_t least_batches_a_thread = 32;
 // A region's previous tick is let go as soon as it and its neighbours have all been stepped, so that only those at the
 // front of the sweep are held twice. Its count starts at zero and each of those steps takes one off, but its own also
 // adds their number. So the count comes back to zero with the last of them, and with no other.
-void release_old_rows(Region& just_stepped, SpareRoom& spare) {
-  const auto is_stepped = [](const Region* other) { return other != nullptr && other->stepped; };
+void release_old_rows(RegionState& just_stepped, SpareRoom& spare) {
+  const auto is_stepped = [](const RegionState* other) { return other != nullptr && other->stepped; };
   const auto steps = static_cast<int8_t>(std::ranges::count_if(just_stepped.neighbours(), is_stepped));
-  for (Region* other : just_stepped.neighbours()) {
+  for (RegionState* other : just_stepped.neighbours()) {
     if (!is_stepped(other)) continue;
     const auto change = static_cast<int8_t>((other == &just_stepped ? steps : 0) - 1);
     if (other->steps_awaited.fetch_add(change, std::memory_order_acq_rel) + change != 0) continue;
@@ -30,14 +30,14 @@ void release_old_rows(Region& just_stepped, SpareRoom& spare) {
 }  // namespace
 
 struct alignas(64) RuleRunner::ThreadState {
-  ThreadState(const World& world, SpareRoom& spare)
+  ThreadState(const Simulation& world, SpareRoom& spare)
       : regions(world.game(), world.terrain(), spare), services(world.game(), world.terrain()) {}
 
   RegionStepper regions;
   ServiceStepper services;
 };
 
-RuleRunner::RuleRunner(const World& world, RegionStore& store) : world_(world), store_(store) {}
+RuleRunner::RuleRunner(const Simulation& world, RegionStore& store) : world_(world), store_(store) {}
 
 RuleRunner::~RuleRunner() = default;
 
@@ -61,8 +61,8 @@ void RuleRunner::run_services(std::vector<ServiceInbox> inboxes) {
   });
 }
 
-void RuleRunner::run_regions(std::span<Region* const> regions, OldRows old_rows) {
-  for (Region* region : regions) region->stepped = true;
+void RuleRunner::run_regions(std::span<RegionState* const> regions, OldRows old_rows) {
+  for (RegionState* region : regions) region->stepped = true;
   const bool releases_early = old_rows == OldRows::release_early && !world_.game().space;
   // A thread may look ahead only within its own batch, since another's regions are changing.
   const size_t length =

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "sim/simulation.h"
 #include "sim/tick/service_stepper.h"
-#include "sim/world.h"
 
 namespace myriad {
 
@@ -16,7 +16,7 @@ enum class OldRows : uint8_t { release_early, keep_until_commit };
 
 class RuleRunner {
  public:
-  RuleRunner(const World& world, RegionStore& store);
+  RuleRunner(const Simulation& world, RegionStore& store);
   RuleRunner(const RuleRunner&) = delete;
   RuleRunner& operator=(const RuleRunner&) = delete;
   ~RuleRunner();
@@ -25,13 +25,13 @@ class RuleRunner {
   void begin_tick(std::span<const Relocation> relocations, const MailFilter& filter);
   void run_services(std::vector<ServiceInbox> inboxes);
   // Rows can be released early only if these are all the regions that the tick steps.
-  void run_regions(std::span<Region* const> regions, OldRows old_rows);
+  void run_regions(std::span<RegionState* const> regions, OldRows old_rows);
   void collect(StepOutput& into);
 
  private:
   struct ThreadState;
 
-  const World& world_;
+  const Simulation& world_;
   RegionStore& store_;
   TickContext context_;
   std::vector<std::unique_ptr<ThreadState>> threads_;

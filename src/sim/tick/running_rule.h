@@ -1,7 +1,7 @@
 // Whose rule each thread is in, so that a crash can be traced to an entity or a service.
 #pragma once
 
-#include "schema/values.h"
+#include "myriad/schema/state.h"
 
 namespace myriad::detail {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/game/service_turn.h"
+#include "myriad/service.h"
 #include "sim/mail/mail_checks.h"
 #include "sim/tick/running_rule.h"
 #include "sim/tick/tracer.h"

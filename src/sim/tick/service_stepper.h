@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "nav/navigator.h"
+#include "myriad/nav/navigator.h"
 #include "sim/tick/step_output.h"
 #include "sim/tick/tick_context.h"
 

@@ -5,8 +5,8 @@
 #include <iterator>
 #include <vector>
 
-#include "sim/game/game.h"
-#include "sim/storage/region.h"
+#include "myriad/game.h"
+#include "sim/storage/region_state.h"
 
 namespace myriad {
 

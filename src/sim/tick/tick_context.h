@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <span>
 
-#include "sim/game/game.h"
+#include "myriad/detail/records.h"
+#include "myriad/game.h"
 #include "sim/mail/mail_filter.h"
-#include "sim/storage/records.h"
 
 namespace myriad {
 

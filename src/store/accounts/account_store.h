@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "schema/describe.h"
-#include "sim/storage/entity.h"
+#include "myriad/schema/describe.h"
+#include "myriad/sim/entity.h"
 
 namespace myriad {
 

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/temporary_folder.h"
 #include "protocol/session/messages.h"
-#include "sim/query/survey.h"
+#include "sim/query/region_lookup.h"
 #include "store/accounts/account_file.h"
 #include "store/backup/backup.h"
 #include "store/builds.h"
@@ -52,7 +52,7 @@ void compare_with_replay(WorldDatabase& database, CheckedData& found, std::span<
   const ManifestRow& newest = found.checkpoints.back();
   auto oldest = found.checkpoints.end() - 1;
   while (oldest != found.checkpoints.begin() && (oldest - 1)->rules == newest.rules) --oldest;
-  const std::unique_ptr<World> world = load_checkpoint(database, *oldest, games).world;
+  const std::unique_ptr<Simulation> world = load_checkpoint(database, *oldest, games).world;
   world->run_on(found.world->parallel());
   RecentRequests requests;
   replay(database, *world, newest.tick, requests);
@@ -105,7 +105,7 @@ CheckedData check_data(const std::filesystem::path& data, std::span<const Game* 
   if (!found.same_rules) found.unreplayable = replay_foreign(loaded, database, found.last_tick, false);
   found.world = std::move(loaded.world);
   found.migration = std::move(loaded.migration);
-  World& world = *found.world;
+  Simulation& world = *found.world;
   if (!found.same_rules) return found;
   if (replay_all) compare_with_replay(database, found, games);
   if (found.last_tick == world.tick()) return found;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "schema/migration_report.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 #include "store/world_database.h"
 
 namespace myriad {
@@ -16,7 +16,7 @@ namespace myriad {
 struct CheckedData {
   // As of the journal's last tick; or of an earlier one, if the rest of it is `unreplayable`.
   // Null for a folder of accounts alone.
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   std::vector<ManifestRow> checkpoints;
   Tick last_tick = 0;
   bool same_rules = false;

@@ -89,7 +89,7 @@ class PieceDecoder {
   }
 
   LoadedWorld finish() {
-    World::GlobalState globals = migration_.carry(std::move(globals_));
+    Simulation::GlobalState globals = migration_.carry(std::move(globals_));
     std::erase_if(globals.services, [this](const auto& service) {
       return !game_.is_shared(service.first) && !world_->owns_services_of(player_of(service.first));
     });
@@ -107,7 +107,7 @@ class PieceDecoder {
       globals_.far_messages[far_message.due].push_back(std::move(far_message));
     }
     if (!in.finish()) return;
-    world_ = std::make_unique<World>(game_, std::move(charter), Terrain(spec), tick_);
+    world_ = std::make_unique<Simulation>(game_, std::move(charter), Terrain(spec), tick_);
     world_->limit_to(scope_);
   }
 
@@ -123,9 +123,9 @@ class PieceDecoder {
   const Game& source_;
   Tick tick_;
   const WorldScope& scope_;
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   std::vector<AppliedRequest> requests_;
-  World::GlobalState globals_;
+  Simulation::GlobalState globals_;
   uint64_t deaths_ = 0;
 };
 
@@ -178,7 +178,7 @@ Piece Checkpointer::encode(PieceKey key) {
     }
     case Sort::region: {
       const RegionKey place = regions_.at(key.name);
-      const std::shared_ptr<const Region> region = std::move(snapshot_.changed_regions.at(place));
+      const std::shared_ptr<const RegionState> region = std::move(snapshot_.changed_regions.at(place));
       write_region_key(out, place, {});
       StateWriter(out, game, piece_epoch, coding_in(game, place)).region(region.get());
       piece.region = place;

@@ -45,7 +45,7 @@ class Checkpointer {
 };
 
 struct LoadedWorld {
-  std::unique_ptr<World> world;
+  std::unique_ptr<Simulation> world;
   std::vector<AppliedRequest> requests;
   MigrationReport migration;
 };

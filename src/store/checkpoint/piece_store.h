@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "fixed/hash.h"
-#include "sim/world.h"
+#include "myriad/fixed/hash.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 

@@ -5,13 +5,13 @@
 namespace myriad {
 namespace {
 
-size_t bytes_in(const Region& region) {
-  size_t bytes = sizeof(Region);
+size_t bytes_in(const RegionState& region) {
+  size_t bytes = sizeof(RegionState);
   for (const Table& table : region.tables) bytes += table.rows.bytes().size();
   return bytes;
 }
 
-WorldSnapshot outside_regions(const World& world, bool with_shared_state) {
+WorldSnapshot outside_regions(const Simulation& world, bool with_shared_state) {
   const Game& game = world.game();
   WorldSnapshot snapshot = {&game,          world.tick(),    with_shared_state,
                             world.deaths(), world.charter(), world.terrain().spec()};
@@ -24,8 +24,8 @@ WorldSnapshot outside_regions(const World& world, bool with_shared_state) {
 }
 
 // Its entities only.
-std::shared_ptr<const Region> copy_of(const Game& game, const Region& region) {
-  auto copy = std::make_shared<Region>(game, region.key);
+std::shared_ptr<const RegionState> copy_of(const Game& game, const RegionState& region) {
+  auto copy = std::make_shared<RegionState>(game, region.key);
   copy->revision = region.revision;
   SpareRoom none;
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
@@ -40,30 +40,30 @@ std::shared_ptr<const Region> copy_of(const Game& game, const Region& region) {
 
 }  // namespace
 
-WorldSnapshot whole_snapshot(const World& world) {
+WorldSnapshot whole_snapshot(const Simulation& world) {
   WorldSnapshot snapshot = outside_regions(world, true);
-  for (const Region* region : world.regions().all()) {
+  for (const RegionState* region : world.regions().all()) {
     if (region->population() == 0) continue;
     snapshot.region_keys.push_back(region->key);
-    snapshot.changed_regions[region->key] = {region, [](const Region* /*borrowed*/) {}};
+    snapshot.changed_regions[region->key] = {region, [](const RegionState* /*borrowed*/) {}};
   }
   snapshot.terrain = std::make_unique<Terrain>(world.terrain());
   snapshot.changed_chunks = world.terrain().stored_keys();
   return snapshot;
 }
 
-Capture::Capture(const World& world)
+Capture::Capture(const Simulation& world)
     : saved_revision_(world.revision()), saved_terrain_revision_(world.terrain().revision()) {}
 
-std::optional<WorldSnapshot> Capture::advance(const World& world, size_t bytes_per_tick) {
+std::optional<WorldSnapshot> Capture::advance(const Simulation& world, size_t bytes_per_tick) {
   if (!std::exchange(under_way_, true)) {
-    for (const Region* region : world.regions().all()) {
+    for (const RegionState* region : world.regions().all()) {
       if (region->owned && region->revision > saved_revision_) backlog_.push_back(region->key);
     }
   }
   size_t copied = 0;
   for (; !backlog_.empty() && copied < bytes_per_tick; backlog_.pop_back()) {
-    const Region* region = world.regions().find(backlog_.back());
+    const RegionState* region = world.regions().find(backlog_.back());
     if (region == nullptr || region->revision == world.revision()) continue;
     copies_[region->key] = copy_of(world.game(), *region);
     copied += bytes_in(*region);
@@ -72,13 +72,13 @@ std::optional<WorldSnapshot> Capture::advance(const World& world, size_t bytes_p
   return finish(world);
 }
 
-WorldSnapshot Capture::finish(const World& world, bool with_shared_state) {
+WorldSnapshot Capture::finish(const Simulation& world, bool with_shared_state) {
   WorldSnapshot snapshot = outside_regions(world, with_shared_state);
-  for (const Region* region : world.regions().all()) {
+  for (const RegionState* region : world.regions().all()) {
     if (!region->owned || region->bounds.empty()) continue;
     snapshot.region_keys.push_back(region->key);
     if (region->revision <= saved_revision_) continue;
-    std::shared_ptr<const Region>& copy = copies_[region->key];
+    std::shared_ptr<const RegionState>& copy = copies_[region->key];
     if (!copy || copy->revision != region->revision) copy = copy_of(world.game(), *region);
   }
   snapshot.changed_regions = std::exchange(copies_, {});

@@ -31,7 +31,7 @@ struct EntityUpdate {
   DryRun::Inbox inbox;
 };
 
-std::atomic<const World*> reported_world = nullptr;
+std::atomic<const Simulation*> reported_world = nullptr;
 std::atomic<bool> reports_as_json = false;
 std::array<struct sigaction, fatal_signals.size()> earlier_handlers;
 EntityUpdate* shared_outcome = nullptr;
@@ -60,8 +60,8 @@ void restore_handlers() {
 }
 
 void report_crash(int signal) {
-  const World* world = reported_world;
-  if (const Id id = World::rule_running(); id != Id::none && world != nullptr) {
+  const Simulation* world = reported_world;
+  if (const Id id = Simulation::rule_running(); id != Id::none && world != nullptr) {
     std::array<char, 400> line{};
     char* end = name_holder(fmt::format_to(start_error_line(line.data()), "the rule of "), world->game(), id);
     end = fmt::format_to(end, " crashed on tick {} (signal {}); start the server again and it will get past this{}\n",
@@ -73,7 +73,7 @@ void report_crash(int signal) {
 }
 
 void end_dry_run(int signal) {
-  shared_outcome->culprit = World::rule_running();
+  shared_outcome->culprit = Simulation::rule_running();
   shared_outcome->signal = signal;
   _exit(0);
 }
@@ -100,7 +100,8 @@ void note_inbox(Id recipient, const std::vector<Mail>& inbox) {
                            &inbox.back().body->type(), inbox.back().sender};
 }
 
-[[noreturn]] void perform(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest) noexcept {
+[[noreturn]] void perform(Simulation& world, const std::vector<Input>& inputs,
+                          std::chrono::milliseconds longest) noexcept {
   // It must not keep the data directory locked, or outlive a server that is killed.
   closefrom(STDERR_FILENO + 1);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -116,7 +117,7 @@ void note_inbox(Id recipient, const std::vector<Mail>& inbox) {
 }
 
 // `prepare` changes only the child's world.
-DryRun dry_run_prepared(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest,
+DryRun dry_run_prepared(Simulation& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest,
                         const std::function<void()>& prepare) {
   const auto failure = [] {
     return Refusal("cannot try the last tick in a child process: " + std::generic_category().message(errno));
@@ -142,7 +143,7 @@ DryRun dry_run_prepared(World& world, const std::vector<Input>& inputs, std::chr
 
 }  // namespace
 
-CrashReporter::CrashReporter(const World& world, bool as_json) {
+CrashReporter::CrashReporter(const Simulation& world, bool as_json) {
   reports_as_json = as_json;
   reported_world = &world;
   use_spare_stack();
@@ -154,11 +155,12 @@ CrashReporter::~CrashReporter() {
   reported_world = nullptr;
 }
 
-DryRun dry_run(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest) {
+DryRun dry_run(Simulation& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest) {
   return dry_run_prepared(world, inputs, longest, [&] { world.mail_filter().spy = note_inbox; });
 }
 
-bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id service, std::chrono::milliseconds longest) {
+bool is_state_at_fault(Simulation& world, const std::vector<Input>& inputs, Id service,
+                       std::chrono::milliseconds longest) {
   // The engine acts on a removal itself, so it is the one message that means nothing to any service.
   const Value nothing = Value::of(Removal{});
   const auto crashes = [&](bool as_new) {
@@ -167,7 +169,7 @@ bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id servic
         if (recipient == service) inbox = {{Id::none, &nothing}};
       };
       if (!as_new) return;
-      World::GlobalState globals = world.globals();
+      Simulation::GlobalState globals = world.globals();
       globals.services.erase(service);
       world.restore(std::move(globals), 0);
     };

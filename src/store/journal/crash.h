@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
 // While it lasts, a crash inside one of the world's rules is reported on stderr before the process dies of it.
 class CrashReporter {
  public:
-  explicit CrashReporter(const World& world, bool as_json = false);
+  explicit CrashReporter(const Simulation& world, bool as_json = false);
   CrashReporter(const CrashReporter&) = delete;
   CrashReporter& operator=(const CrashReporter&) = delete;
   ~CrashReporter();
@@ -32,9 +32,10 @@ struct DryRun {
 };
 
 // Runs the next tick in a child process, leaving the world as it is. The limit is on processor time.
-DryRun dry_run(World& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest);
+DryRun dry_run(Simulation& world, const std::vector<Input>& inputs, std::chrono::milliseconds longest);
 // Whether a service that has mail on the next tick crashes with nothing to read, where a new one would not.
-bool is_state_at_fault(World& world, const std::vector<Input>& inputs, Id service, std::chrono::milliseconds longest);
+bool is_state_at_fault(Simulation& world, const std::vector<Input>& inputs, Id service,
+                       std::chrono::milliseconds longest);
 
 // "entity 93", or "the planner of player 7".
 std::string rule_holder(const Game& game, Id id);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/game/game.h"
+#include "myriad/game.h"
 #include "store/journal/applied_requests.h"
 
 namespace myriad {

@@ -34,7 +34,7 @@ void take_answer(LoadedWorld& loaded, std::string_view answer, Tick last) {
 std::optional<std::string> run_under_new_rules(LoadedWorld& loaded, const std::string& description,
                                                std::span<const std::string> entries) {
   if (entries.empty()) return std::nullopt;
-  World& world = *loaded.world;
+  Simulation& world = *loaded.world;
   spdlog::warn("running ticks {} to {} under this build's rules", world.tick() + 1, world.tick() + entries.size());
   const auto planned = Migration::plan(description, world.game());
   if (!planned) return planned.error();
@@ -105,7 +105,7 @@ std::string answer_for_journal(std::string_view body, const std::function<Loaded
                                Parallel& parallel) {
   BitReader in(body);
   const LoadedWorld loaded = load(in.text(most_sandboxed_bytes));
-  World& world = *loaded.world;
+  Simulation& world = *loaded.world;
   world.run_on(parallel);
   RecentRequests requests;
   requests.add(loaded.requests);

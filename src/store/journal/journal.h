@@ -10,7 +10,7 @@
 
 namespace myriad {
 
-class World;
+class Simulation;
 
 // A command that has been applied: the latest of a client's numbered requests. A resent one is known by this.
 struct AppliedRequest {
@@ -31,7 +31,7 @@ class Journal {
   // Nothing up to this tick can be lost any more.
   virtual Tick durable_through() const = 0;
   // Called when a tick has run, before the next is appended: the moment at which to take a checkpoint.
-  virtual void applied(const World& /*world*/) {}
+  virtual void applied(const Simulation& /*world*/) {}
   // The applied requests of each recent client, as found when the journal was opened.
   virtual std::vector<AppliedRequest> recovered_requests() const { return {}; }
 };

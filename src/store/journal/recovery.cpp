@@ -18,7 +18,7 @@ Input removal_input(Id id) { return {{Id::none, 0, Value::of(Removal{}), {}, 0},
 
 // Finds the shortest start of the inbox that still crashes its reader. Its last message is the offender; if it is
 // empty, no message is.
-DryRun::Inbox shortest_fatal_inbox(World& world, std::vector<Input> inputs, const DryRun& crash,
+DryRun::Inbox shortest_fatal_inbox(Simulation& world, std::vector<Input> inputs, const DryRun& crash,
                                    std::chrono::milliseconds longest) {
   DryRun::Inbox fatal = crash.inbox;
   inputs.emplace_back();
@@ -34,7 +34,7 @@ DryRun::Inbox shortest_fatal_inbox(World& world, std::vector<Input> inputs, cons
   return fatal;
 }
 
-Fix fix_for(World& world, const std::vector<Input>& inputs, const DryRun& crash, size_t earlier_fixes,
+Fix fix_for(Simulation& world, const std::vector<Input>& inputs, const DryRun& crash, size_t earlier_fixes,
             std::chrono::milliseconds longest) {
   const Id culprit = crash.culprit;
   if (crash.inbox.has_removal) return {forced_removal_input(culprit), "removing it without running its `removed`"};
@@ -54,7 +54,7 @@ Fix fix_for(World& world, const std::vector<Input>& inputs, const DryRun& crash,
 
 }  // namespace
 
-std::optional<std::string> repair_tick(World& world, JournalEntry& entry, std::chrono::milliseconds longest) {
+std::optional<std::string> repair_tick(Simulation& world, JournalEntry& entry, std::chrono::milliseconds longest) {
   std::vector<std::string> reports;
   std::map<Id, size_t> fixes;
   for (;;) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 #include "store/journal/entry.h"
 
 namespace myriad {
@@ -18,7 +18,7 @@ inline constexpr std::chrono::milliseconds longest_dry_run(60'000);
 // The last tick in a journal may be one that crashed, so it is rehearsed first. This adds inputs to it that drop each
 // message that crashes its reader, and that remove or reset whatever crashes with no mail at all. It returns why if
 // that is not enough.
-std::optional<std::string> repair_tick(World& world, JournalEntry& entry,
+std::optional<std::string> repair_tick(Simulation& world, JournalEntry& entry,
                                        std::chrono::milliseconds longest = longest_dry_run);
 
 }  // namespace myriad

@@ -20,7 +20,7 @@ JournalEntry journaled(WorldDatabase& database, const Game& game, Tick tick) {
   return found;
 }
 
-void replay(WorldDatabase& database, World& world, Tick through, RecentRequests& requests) {
+void replay(WorldDatabase& database, Simulation& world, Tick through, RecentRequests& requests) {
   each_decoded(database, world.game(), world.tick(), through, [&](JournalEntry entry) {
     requests.add(entry.requests);
     world.advance(std::move(entry.inputs));

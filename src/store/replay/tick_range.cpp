@@ -31,7 +31,7 @@ protocol::Recording record_stretch(const std::filesystem::path& data, std::span<
   }
 
   const ManifestRow& start = *(std::ranges::upper_bound(checkpoints, first, {}, &ManifestRow::tick) - 1);
-  const std::unique_ptr<World> world = load_checkpoint(database, start, games).world;
+  const std::unique_ptr<Simulation> world = load_checkpoint(database, start, games).world;
   const Game& game = world->game();
   if (protocol::rules_hash(game) != rules)
     throw Refusal(data.string() + ": its journal ran under other rules; record it with the build that served it");

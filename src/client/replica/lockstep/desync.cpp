@@ -28,10 +28,10 @@ Json json_of_message(const PendingMessage& message, Json to) {
           {std::string(message.body.type().name), json_of(message.body.type(), message.body.data())}};
 }
 
-Subjects subjects_of(const World& world) {
+Subjects subjects_of(const Simulation& world) {
   const Game& game = world.game();
   Subjects subjects;
-  for (const Region* region : world.regions().all()) {
+  for (const RegionState* region : world.regions().all()) {
     for (const EntityCopy& entity_copy : region->entity_copies()) {
       const Type& type = *game.kinds[entity_copy.kind()].type;
       Json fields = json_of(type, state_of(entity_copy.head()));
@@ -105,7 +105,7 @@ void compare_ground(const Terrain& server, const Terrain& client, std::vector<Di
 
 }  // namespace
 
-std::vector<Difference> differences_between(const World& server, const World& client) {
+std::vector<Difference> differences_between(const Simulation& server, const Simulation& client) {
   Subjects ours = subjects_of(server);
   Subjects theirs = subjects_of(client);
   for (const auto& [key, subject] : theirs) ours.try_emplace(key, Subject{subject.kind, Json()});

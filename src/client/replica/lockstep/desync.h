@@ -19,7 +19,7 @@ struct Difference {
 
 // The first field of each entity that differs, in order of id; then the same of services, settings, far messages and
 // ground.
-std::vector<Difference> differences_between(const World& server, const World& client);
+std::vector<Difference> differences_between(const Simulation& server, const Simulation& client);
 // On a desync report's last tick.
 Result<std::vector<Difference>> differences_in(std::span<const Game* const> games, const protocol::Recording& report);
 

@@ -12,7 +12,7 @@ namespace myriad {
 
 class MatchReplica final : public LockstepReplica {
  public:
-  MatchReplica(std::unique_ptr<World> world, protocol::ScriptControl control)
+  MatchReplica(std::unique_ptr<Simulation> world, protocol::ScriptControl control)
       : world_(std::move(world)), control_(std::move(control)) {}
 
   bool accepts(protocol::Frame kind) const override { return kind == protocol::Frame::round; }
@@ -21,7 +21,7 @@ class MatchReplica final : public LockstepReplica {
   void on_request(uint64_t id, const Value& body) override;
   void on_reply(const protocol::Reply& reply) override;
 
-  const World& world() const override { return *world_; }
+  const Simulation& world() const override { return *world_; }
   void add_to_status(Json& status) const override;
   std::optional<std::vector<protocol::SeatScore>> scores(const protocol::RoomState* room) const override;
 
@@ -31,7 +31,7 @@ class MatchReplica final : public LockstepReplica {
  private:
   void add_desync_dump(std::vector<Value>& reports) const;
 
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   protocol::ScriptControl control_;
   bool desynced_ = false;
   std::map<uint64_t, Tick> sent_at_;  // For the latest requests, by id.

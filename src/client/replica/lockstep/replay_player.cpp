@@ -27,7 +27,7 @@ void ReplayPlayer::record_fault(const std::string& fault) {
   if (fault_.empty()) fault_ = fault;
 }
 
-std::unique_ptr<World> ReplayPlayer::world_of(const protocol::Keyframe& keyframe) {
+std::unique_ptr<Simulation> ReplayPlayer::world_of(const protocol::Keyframe& keyframe) {
   auto world = load_world(games_, recording_.save_of(keyframe));
   if (world && (*world)->tick() == keyframe.tick) return std::move(*world);
   record_fault("the keyframe of tick " + std::to_string(keyframe.tick) + ": " +
@@ -37,7 +37,7 @@ std::unique_ptr<World> ReplayPlayer::world_of(const protocol::Keyframe& keyframe
 
 void ReplayPlayer::load(const protocol::Keyframe& keyframe) {
   position_ = keyframe.tick;
-  if (std::unique_ptr<World> world = world_of(keyframe)) {
+  if (std::unique_ptr<Simulation> world = world_of(keyframe)) {
     world_ = std::move(world);
     control_ = keyframe.control;
     ++loads_;
@@ -74,7 +74,7 @@ void ReplayPlayer::seek(Tick tick) {
 
 bool ReplayPlayer::verify() {
   for (const protocol::Keyframe& keyframe : recording_.keyframes) {
-    const std::unique_ptr<World> world = world_of(keyframe);
+    const std::unique_ptr<Simulation> world = world_of(keyframe);
     if (world && Survey(*world).hash() != keyframe.hash)
       record_fault("the keyframe of tick " + std::to_string(keyframe.tick) + " does not have the recorded hash");
   }

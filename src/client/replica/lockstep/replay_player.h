@@ -17,7 +17,7 @@ class ReplayPlayer {
   static Result<std::unique_ptr<ReplayPlayer>> open(std::span<const Game* const> games, protocol::Recording recording);
 
   const protocol::Recording& recording() const { return recording_; }
-  const World& world() const { return *world_; }
+  const Simulation& world() const { return *world_; }
   // Under other rules the rounds mean nothing, and the world is the last keyframe before the position.
   bool has_same_rules() const { return same_rules_; }
   Tick position() const { return position_; }
@@ -39,13 +39,13 @@ class ReplayPlayer {
   ReplayPlayer(std::span<const Game* const> games, protocol::Recording recording)
       : games_(games.begin(), games.end()), recording_(std::move(recording)) {}
 
-  std::unique_ptr<World> world_of(const protocol::Keyframe& keyframe);
+  std::unique_ptr<Simulation> world_of(const protocol::Keyframe& keyframe);
   void load(const protocol::Keyframe& keyframe);
   void record_fault(const std::string& fault);
 
   std::vector<const Game*> games_;
   protocol::Recording recording_;
-  std::unique_ptr<World> world_;
+  std::unique_ptr<Simulation> world_;
   protocol::ScriptControl control_;
   bool same_rules_ = false;
   Tick position_ = 0;

@@ -17,7 +17,7 @@ class ReplayReplica final : public LockstepReplica {
   bool accepts(protocol::Frame /*kind*/) const override { return false; }
   ReplicaOutput receive(protocol::Frame /*kind*/, BitReader& /*in*/, Player /*viewer*/) override { return {}; }
 
-  const World& world() const override { return player_->world(); }
+  const Simulation& world() const override { return player_->world(); }
   uint64_t jumps() const override { return player_->loads() + seeks_; }
   void add_to_status(Json& status) const override;
   std::optional<std::vector<protocol::SeatScore>> scores(const protocol::RoomState* room) const override;

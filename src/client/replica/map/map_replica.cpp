@@ -55,7 +55,7 @@ Replica::Counts MapReplica::counts() const {
 }
 
 ReplicaSurvey MapReplica::survey(Player /*viewer*/) const {
-  std::unique_ptr<World> own = state_->streamed().own_entities();
+  std::unique_ptr<Simulation> own = state_->streamed().own_entities();
   return {own ? Survey({&world(), own.get()}) : Survey(world()), std::move(own)};
 }
 

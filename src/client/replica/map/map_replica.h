@@ -17,7 +17,7 @@ class MapReplica final : public Replica {
   bool accepts(protocol::Frame kind) const override;
   ReplicaOutput receive(protocol::Frame kind, BitReader& in, Player viewer) override;
 
-  const World& world() const override { return state_->world(); }
+  const Simulation& world() const override { return state_->world(); }
   Counts counts() const override;
   ReplicaSurvey survey(Player viewer) const override;
 

@@ -10,7 +10,7 @@
 #include "client/replica/map/streamed_state.h"
 #include "protocol/world/segment.h"
 #include "schema/compression.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -32,7 +32,7 @@ class MapState {
   // Steps to the tick of this packet. If the read fails, the state is of no further use.
   Checksums advance(BitReader& packet);
 
-  const World& world() const { return world_; }
+  const Simulation& world() const { return world_; }
   // In ascending order. The terrain is right in and next to these, and elsewhere only if it is generated and unedited.
   std::span<const RegionKey> known() const { return known_; }
   const StreamedState& streamed() const { return streamed_; }
@@ -58,7 +58,7 @@ class MapState {
   Checksums check(BitReader& in);
 
   std::vector<RegionKey> known_;
-  World world_;
+  Simulation world_;
   StreamedState streamed_{world_};
   std::map<Id, Value> secrets_;
   BitModel model_;

@@ -139,7 +139,7 @@ void StreamedState::read_states(BitReader& in) {
   }
 }
 
-std::unique_ptr<World> StreamedState::own_entities() const {
+std::unique_ptr<Simulation> StreamedState::own_entities() const {
   std::map<RegionKey, std::vector<EntityCopy>> regions;
   each([&](const Entry& entry) {
     if (!entry.state || entry.dying) return;
@@ -149,7 +149,7 @@ std::unique_ptr<World> StreamedState::own_entities() const {
     regions[region_of(entry.latest.at)].push_back(std::move(entity_copy));
   });
   if (regions.empty()) return nullptr;
-  auto own = std::make_unique<World>(world_.game(), world_.charter(), Terrain(ground_.spec()), world_.tick());
+  auto own = std::make_unique<Simulation>(world_.game(), world_.charter(), Terrain(ground_.spec()), world_.tick());
   for (auto& [key, entity_copies] : regions) own->put_region(key, std::move(entity_copies));
   return own;
 }

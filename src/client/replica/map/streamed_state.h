@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "protocol/world/stream.h"
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 
@@ -27,7 +27,7 @@ class StreamedState : IdNames {
     Point at(Tick tick) const;
   };
 
-  explicit StreamedState(const World& world) : world_(world), ground_(world.terrain().spec()) {}
+  explicit StreamedState(const Simulation& world) : world_(world), ground_(world.terrain().spec()) {}
 
   // Call on every tick, after the world has stepped, and then `read_part` if the packet has a streamed part.
   void begin_tick() { dying_.clear(); }
@@ -49,7 +49,7 @@ class StreamedState : IdNames {
   const std::vector<std::string>& names() const { return names_; }
   const Terrain& ground() const { return ground_; }
   // The viewer's own entities, for a Survey of this and the replica's world. Null when none is streamed.
-  std::unique_ptr<World> own_entities() const;
+  std::unique_ptr<Simulation> own_entities() const;
 
  private:
   bool write(BitWriter& /*out*/, Id /*id*/) const override { return false; }
@@ -62,7 +62,7 @@ class StreamedState : IdNames {
   void read_entries(BitReader& in);
   void read_states(BitReader& in);
 
-  const World& world_;
+  const Simulation& world_;
   Terrain ground_;
   std::vector<std::string> names_ = {""};
   std::vector<Entry> by_handle_;

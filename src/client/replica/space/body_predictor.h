@@ -6,7 +6,7 @@
 #include <deque>
 #include <optional>
 
-#include "sim/world.h"
+#include "sim/simulation.h"
 
 namespace myriad {
 

@@ -79,7 +79,7 @@ ReplicaOutput SpaceReplica::use_default_camera() {
 
 ReplicaSurvey SpaceReplica::survey(Player viewer) const {
   const Game& game = state_.game();
-  auto alone = std::make_unique<World>(game, state_.charter(), Terrain(), tick());
+  auto alone = std::make_unique<Simulation>(game, state_.charter(), Terrain(), tick());
   if (std::optional<EntityCopy> followed = state_.predictor().confirmed()) {
     followed->head().owner = viewer;
     alone->put_region(game.home_of(followed->kind(), followed->head()), {*followed});

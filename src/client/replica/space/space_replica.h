@@ -18,7 +18,7 @@ class SpaceReplica final : public Replica {
   // The usual viewports, and a camera on the body that the player flies.
   ReplicaOutput use_default_camera() override;
 
-  const World& world() const override { return empty_world_; }
+  const Simulation& world() const override { return empty_world_; }
   Tick tick() const override { return state_.tick(); }
   Counts counts() const override { return {state_.size(), state_.deaths()}; }
   // It holds only the followed body.
@@ -32,7 +32,7 @@ class SpaceReplica final : public Replica {
   const SpaceState& state() const { return state_; }
 
  private:
-  World empty_world_;
+  Simulation empty_world_;
   SpaceState state_;
   bool viewports_declared_ = false;
 };

@@ -1,0 +1,62 @@
+// Any-angle routes over a terrain. An answer depends on the request and the tiles alone, never on what is cached.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "myriad/fixed/point.h"
+#include "myriad/terrain/terrain.h"
+
+namespace myriad {
+
+inline constexpr uint32_t default_route_work = 200'000;
+inline constexpr int32_t most_fit_radius_tiles = 1024;
+inline constexpr size_t default_mesh_bytes = size_t{96} << 20U;
+
+struct RouteRequest {
+  Point from;
+  Point to;
+  int32_t size = 1;                         // See footprint.h.
+  uint32_t most_work = default_route_work;  // A step that has begun is finished, so `work` may end a little higher.
+};
+
+enum class RouteEnd : uint8_t {
+  reached,      // It ends at the goal.
+  unreachable,  // There is no way to the goal: it ends at the nearest point that can be reached.
+  out_of_work,  // It ends at the most promising point found; ask again from there.
+};
+
+struct Route {
+  std::vector<Point> points;  // From the start to the end, both included: two at least.
+  RouteEnd end = RouteEnd::reached;
+  uint32_t work = 0;  // What the search visited, whether or not it was cached.
+};
+
+// Holds caches and scratch space, so each thread needs its own. It notices edits to the terrain by itself.
+class Navigator {
+ public:
+  explicit Navigator(const Terrain& terrain, size_t most_mesh_bytes = default_mesh_bytes);
+  Navigator(const Navigator&) = delete;
+  Navigator& operator=(const Navigator&) = delete;
+  ~Navigator();
+
+  Route find(const RouteRequest& request);
+  // Whether a unit can walk straight from one point to the other.
+  bool clear_line(Point from, Point to, int32_t size);
+  // The point itself if a unit fits there, or else the nearest within the radius where it stands squarely on open
+  // tiles, reachable or not.
+  std::optional<Point> nearest_fit(Point near, int32_t size, int32_t radius_tiles);
+
+  // Makes now everything that depends on these tiles, which later requests would make as they need it.
+  void prepare(TileRect area, int32_t size);
+  size_t mesh_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace myriad
