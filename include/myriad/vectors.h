@@ -3,11 +3,12 @@
 
 #include <cstdint>
 
-#include "myriad/fixed/fixed.h"
 #include "myriad/fixed/wide.h"
+#include "myriad/rules.h"
 
 namespace myriad {
 
+// Two and three dimensions, with the usual operators.
 struct Vec2 {
   Fixed x = {};
   Fixed y = {};
@@ -37,6 +38,7 @@ struct Vec3 {
   constexpr Vec3& operator-=(Vec3 other) { return *this = *this - other; }
 };
 
+// Dot and cross products. Those that return a `Wide` are exact unless they saturate.
 constexpr Wide dot(Vec2 a, Vec2 b) { return Wide::product(a.x, b.x) + Wide::product(a.y, b.y); }
 constexpr Wide dot(Vec3 a, Vec3 b) {
   // Only two products of 2^62 overflow, so in this order no partial sum saturates unless the whole does.

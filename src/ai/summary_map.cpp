@@ -159,7 +159,8 @@ size_t SummaryMap::catch_up(const Survey& survey, Gauge gauge) {
   return recount_with_reshaped(survey, std::move(stale), gauge);
 }
 
-size_t SummaryMap::follow(const Simulation& world, Gauge gauge) {
+size_t SummaryMap::follow(const World& followed, Gauge gauge) {
+  const auto& world = static_cast<const Simulation&>(followed);
   if (Version{world.revision() - 1, world.tick() - 1} != seen_) return catch_up(Survey(world), gauge);
   std::set<ChunkKey> stale;
   for (const RegionState* region : world.changed_regions()) {

@@ -38,10 +38,7 @@ struct Simulation::Pipeline {
 };
 
 Simulation::Simulation(const Game& game, Charter charter, const Terrain& terrain, Tick tick)
-    : game_(game),
-      charter_(std::move(charter)),
-      terrain_(terrain),
-      tick_(tick),
+    : World(game, std::move(charter), terrain, tick),
       store_(game),
       pipeline_(std::make_unique<Pipeline>(*this, store_)) {}
 

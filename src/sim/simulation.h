@@ -9,7 +9,6 @@
 #include <span>
 #include <vector>
 
-#include "myriad/detail/records.h"
 #include "myriad/game.h"
 #include "sim/mail/mail_filter.h"
 #include "sim/tick/parallel.h"
@@ -23,34 +22,21 @@ struct Arbitration;
 class Peers;
 class Tracer;
 
-// What a world is made with. Only the settings can change afterwards, by an input.
-struct Charter {
-  uint64_t seed = 0;
-  Seats seats;
-  Value settings;
-};
-
 // Which regions and services a world steps. An empty test means all of them.
 struct WorldScope {
   std::function<bool(const RegionKey&)> region;
   std::function<bool(Player)> services;
 };
 
-class Simulation {
+class Simulation : public World {
  public:
   Simulation(const Game& game, Charter charter, const Terrain& terrain, Tick tick = 0);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
 
-  const Game& game() const { return game_; }
-  const Charter& charter() const { return charter_; }
-  const Terrain& terrain() const { return terrain_; }
-  const Records& records() const { return records_; }
   const Atlas& atlas() const;
   const RegionMap& regions() const { return store_.map(); }
-  // The last tick that was begun.
-  Tick tick() const { return tick_; }
   uint64_t deaths() const { return deaths_; }
   // How many rules have run since this object was made.
   uint64_t turns_taken() const { return turns_taken_; }
@@ -146,13 +132,8 @@ class Simulation {
   void note_ground_change(ChunkKey key);
   void run_services();
 
-  const Game& game_;
-  Charter charter_;
-  Terrain terrain_;
-  Tick tick_;
   RegionStore store_;
-  GlobalState globals_;
-  Records records_;  // They point into the services of `globals_`.
+  GlobalState globals_;  // `records_` points into its services.
   uint64_t deaths_ = 0;
 
   std::function<bool(Player)> owns_services_;

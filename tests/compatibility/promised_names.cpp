@@ -16,7 +16,7 @@ struct OldNote {
   static void describe(Describe<OldNote>& note) { note.field("step", &OldNote::step); }
 };
 
-struct NearMessage {
+struct Note {
   enum class Tone : uint8_t { low, high };
 
   uint64_t request = 0;
@@ -25,7 +25,7 @@ struct NearMessage {
   Point step;
   std::vector<Player> players;
 
-  static void describe(Describe<NearMessage>& note) {
+  static void describe(Describe<Note>& note) {
     note.name("note");
     note.sent_by({Sender::player, Sender::entity, Sender::service});
     note.server_only();
@@ -36,11 +36,11 @@ struct NearMessage {
     note.request();
     note.reply();
     note.renamed_from("memo");
-    note.convert(+[](const OldNote& old, NearMessage& now) { now.step = {old.step, 0}; });
-    note.convert<OldNote>(2, [](const OldNote& old, NearMessage& now) { now.step.y = old.step; });
-    note.field("tone", &NearMessage::tone).choices({"low", "high"}).renamed_choice("deep", "low").required();
-    note.field("step", &NearMessage::step).offset().since(2).renamed_from("pace");
-    note.field("players", &NearMessage::players).range(0, last_player).at_most(default_capacity);
+    note.convert(+[](const OldNote& old, Note& now) { now.step = {old.step, 0}; });
+    note.convert<OldNote>(2, [](const OldNote& old, Note& now) { now.step.y = old.step; });
+    note.field("tone", &Note::tone).choices({"low", "high"}).renamed_choice("deep", "low").required();
+    note.field("step", &Note::step).offset().since(2).renamed_from("pace");
+    note.field("players", &Note::players).range(0, last_player).at_most(default_capacity);
   }
 };
 
@@ -54,8 +54,8 @@ struct Pawn {
   void removed(Turn& /*turn*/) const {}
   void arrived(Arrival& arrival);
   void validate(Validator& check) const;
-  Stowage stowage(const NearMessage& /*settings*/) const { return {.room = 1, .bulk = 1, .chattel = false}; }
-  Look look(const NearMessage& /*settings*/) const {
+  Stowage stowage(const Note& /*settings*/) const { return {.room = 1, .bulk = 1, .chattel = false}; }
+  Look look(const Note& /*settings*/) const {
     return {"pawn", "idle", 1, 1, 1, Id::none, false, false, 0, 0, 0, std::span<const std::string_view>(), {1, 2}};
   }
   static Point start(ServiceTurn& /*turn*/) { return {}; }
@@ -73,8 +73,8 @@ void state(const Entity<Pawn>& pawn, const Value& value, const Look& look, Bound
   list.pop_front();
   list.resize(1);
   list.clear();
-  is<const NearMessage*>(Value::of(NearMessage{}).as<NearMessage>());
-  is<bool>(value && same_value(type_of<NearMessage>(), value.data(), value.data()));
+  is<const Note*>(Value::of(Note{}).as<Note>());
+  is<bool>(value && same_value(type_of<Note>(), value.data(), value.data()));
   const Result<Tick> result = Error{"why"};
   used(result ? *result : 0, result.error(), Error{}.message);
 }
@@ -82,7 +82,7 @@ void state(const Entity<Pawn>& pawn, const Value& value, const Look& look, Bound
 bool Pawn::wakes(View& view) const {
   const auto wanted = [](const Entity<Pawn>& other) { return other.owner != 0; };
   const Area area = in_box({-1, -1}, {1, 1}).of_strangers();
-  used(view.self(), view.settings<NearMessage>(), view.record<NearMessage>(view.self()), view.reveal(purse));
+  used(view.self(), view.settings<Note>(), view.record<Note>(view.self()), view.reveal(purse));
   is<const Entity<Pawn>*>(view.find<Pawn>(Id::none));
   is<const Entity<Pawn>*>(view.nearest<Pawn>(area, wanted));
   is<const Entity<Pawn>*>(view.best<Pawn>(area, [](const Entity<Pawn>& /*other*/) { return std::optional(1L); }));
@@ -96,15 +96,14 @@ bool Pawn::wakes(View& view) const {
 }
 
 void Pawn::step(Turn& turn) {
-  const Id id = service_id<NearMessage>(player_of(turn.self().id));
+  const Id id = service_id<Note>(player_of(turn.self().id));
   for (const Mail& mail : turn.inbox()) {
-    used(mail.sender, mail.request(), mail.as<Removal>(), turn.reply(mail, NearMessage{}), wakes(turn));
+    used(mail.sender, mail.request(), mail.as<Removal>(), turn.reply(mail, Note{}), wakes(turn));
     turn.because(mail);
   }
   used(turn.tick(), turn.random(0), turn.lot(id, id), turn.holder(), turn.map(), turn.place());
-  used(turn.walk_toward({}, 1), turn.open_spot(1), turn.send(turn.self(), NearMessage{}),
-       turn.send_far(id, NearMessage{}));
-  used(turn.remind(1, NearMessage{}), turn.ask(id, NearMessage{}), turn.echo_back(NearMessage{}));
+  used(turn.walk_toward({}, 1), turn.open_spot(1), turn.send(turn.self(), Note{}), turn.send_far(id, Note{}));
+  used(turn.remind(1, Note{}), turn.ask(id, Note{}), turn.echo_back(Note{}));
   used(turn.spawn(Pawn{}, {}, 1), turn.spawn_far(Pawn{}, {}, 1), turn.set_built(TileRect{0, 0, 1, 1}, true));
   used(turn.repaint({}, 1, set_of(Ground::forest), Ground::ash));
   used(turn.transfer({Passage::into(id, id, id), Passage::out(id, id), Passage::onto(id, id, {})}));
@@ -116,7 +115,7 @@ void Pawn::step(Turn& turn) {
 }
 
 void Pawn::validate(Validator& check) const {
-  check.index("friends", friends.size(), check.settings<NearMessage>().players.size());
+  check.index("friends", friends.size(), check.settings<Note>().players.size());
   check.range("purse", 1, 0, 2);
   check.player("owner", 1);
   check.needs_sender("a pawn");
@@ -125,10 +124,10 @@ void Pawn::validate(Validator& check) const {
 
 void Pawn::arrived(Arrival& arrival) {
   used(arrival.self(), arrival.holder(), arrival.is_root(), arrival.terrain(), arrival.tick_for(1), arrival.refused());
-  used(friends, arrival.settings<NearMessage>(), arrival.origin_settings<NearMessage>());
+  used(friends, arrival.settings<Note>(), arrival.origin_settings<Note>());
   uint8_t number = 0;
   arrival.match_by_name(number, std::vector<Marker>(), std::vector<Marker>());
-  arrival.send_far(Id::none, NearMessage{});
+  arrival.send_far(Id::none, Note{});
   arrival.refuse("why");
 }
 
@@ -197,7 +196,7 @@ struct Ship {
     used(rebound(body, turn.contacts(), unit_one), turn.nearest<Ship>(around(space_reach)), turn.spawn(*this, 1));
     fly(body, turn.sky(), Long3{}, Long3{});
   }
-  void glide(const Value& /*control*/, const Sky& /*sky*/, const NearMessage& /*settings*/) {}
+  void glide(const Value& /*control*/, const Sky& /*sky*/, const Note& /*settings*/) {}
   static void describe(Describe<Ship>& ship) { ship.field("body", &Ship::body); }
 };
 
@@ -226,15 +225,15 @@ namespace promised {
 
 struct Ledger {
   static void step(ServiceTurn& turn) {
-    used(turn.tick(), turn.far_delay(), turn.player(), turn.random(0), turn.settings<NearMessage>(), turn.terrain());
-    used(turn.ask(Id::none, NearMessage{}), turn.spawn(Pawn{}, {}, 1), turn.spawn(Ship{}, 1));
-    turn.send_far({Id::none, Id::none}, NearMessage{});
-    turn.reply(turn.inbox()[0], NearMessage{});
+    used(turn.tick(), turn.far_delay(), turn.player(), turn.random(0), turn.settings<Note>(), turn.terrain());
+    used(turn.ask(Id::none, Note{}), turn.spawn(Pawn{}, {}, 1), turn.spawn(Ship{}, 1));
+    turn.send_far({Id::none, Id::none}, Note{});
+    turn.reply(turn.inbox()[0], Note{});
     turn.because(turn.inbox()[0]);
-    turn.remind(1, NearMessage{});
+    turn.remind(1, Note{});
     turn.transfer({});
-    turn.publish(NearMessage{});
-    turn.tell(NearMessage{});
+    turn.publish(Note{});
+    turn.tell(Note{});
     Navigator& navigator = turn.navigator();
     const Route route = navigator.find(RouteRequest{.from = {}, .to = {}, .size = 1, .most_work = 1});
     used(route.points, route.end, route.work, RouteEnd::reached, RouteEnd::unreachable, RouteEnd::out_of_work);
@@ -251,12 +250,12 @@ namespace promised {
 
 static_assert(std::is_same_v<decltype(define_game), void(Game&)> && std::is_same_v<decltype(own_game), const Game&()>);
 
-struct Order : NearMessage {
+struct Order : Note {
   static void check(Referee& referee) {
     used(referee.player(), referee.survey(), referee.refused(), referee.on_map("to", {}), most_entities_per_command);
     is<std::vector<const Entity<Pawn>*>>(referee.own<Pawn>({Id::none}));
     is<Found>(referee.seen(Id::none));
-    referee.post(Id::none, NearMessage{});
+    referee.post(Id::none, Note{});
     referee.transfer({});
     referee.refuse("why");
   }
@@ -267,9 +266,9 @@ std::optional<Error> create(const WorldOptions& options, Genesis& genesis) {
   used(options.scenario, options.units, options.seed, options.map, options.balance);
   const MatchTerms terms = options.match.value_or(MatchTerms{{MatchSeat{.team = 1, .difficulty = ""}}, ""});
   used(terms.seats, terms.victory);
-  genesis.begin(Terrain(), NearMessage{}, Seats{.scripted = 1, .open = 1});
-  used(genesis.settings<NearMessage>(), genesis.open_spot(), open_spot(genesis.terrain(), genesis.random(), {}, 1));
-  genesis.post(genesis.stow(Pawn{}, genesis.spawn(Pawn{}, {}, 1, true), 1), NearMessage{});
+  genesis.begin(Terrain(), Note{}, Seats{.scripted = 1, .open = 1});
+  used(genesis.settings<Note>(), genesis.open_spot(), open_spot(genesis.terrain(), genesis.random(), {}, 1));
+  genesis.post(genesis.stow(Pawn{}, genesis.spawn(Pawn{}, {}, 1, true), 1), Note{});
   genesis.spawn(Ship{}, 1);
   return std::nullopt;
 }
@@ -277,8 +276,7 @@ std::optional<Error> create(const WorldOptions& options, Genesis& genesis) {
 Standing standing(const Survey& survey, Player player) {
   const Found found = survey.find(Id::none);
   used(found.head, found.as<Pawn>(), survey.find<Pawn>(Id::none), survey.look(found), avatar_of<Pawn>(survey, player));
-  used(survey.settings<NearMessage>(), survey.record<NearMessage>(player), survey.service<Ledger>(player),
-       survey.atlas());
+  used(survey.settings<Note>(), survey.record<Note>(player), survey.service<Ledger>(player), survey.atlas());
   survey.each_owned<Pawn>(player, [](const Entity<Pawn>& /*pawn*/) {});
   used(survey.in_box({}), survey.in_circle({}, 1), survey.holder_of(Id::none), survey.outermost(Id::none));
   used(survey.bulk_of(survey.contents(Id::none)), survey.held_by(player), survey.stowage(found));
@@ -297,13 +295,13 @@ Standing standing(const Survey& survey, Player player) {
 }
 
 void define(Game& game) {
-  game.set_balance<NearMessage>();
-  game.set_settings<NearMessage>();
-  game.set_record<NearMessage>();
-  game.add_kind<Pawn, NearMessage>();
+  game.set_balance<Note>();
+  game.set_settings<Note>();
+  game.set_record<Note>();
+  game.add_kind<Pawn, Note>();
   game.add_kinds<Pawn, Ship>();
   game.add_avatar<Pawn, Order>();
-  game.add_messages<NearMessage>();
+  game.add_messages<Note>();
   game.add_commands<Order>();
   game.add_service<Ledger>();
   game.add_places();
@@ -315,7 +313,7 @@ void define(Game& game) {
   game.space = SpaceRules{.celestials = [](const void*) { return std::span<const Celestial>(); },
                           .shapes = [](const void*) { return std::vector<std::string_view>(); },
                           .avatar = [](const Survey&, Player) { return Id::none; }};
-  game.balance = &type_of<NearMessage>();
+  game.balance = &type_of<Note>();
   game.check_balance = [](const Value&) { return std::optional<Error>(); };
   game.rebalance = [](const Value& settings, const Value&) -> Result<Value> { return settings; };
   game.land = {128, 128};
@@ -385,7 +383,7 @@ void analysis(const Terrain& terrain) {
 
 void jobs(Game& game, const Survey& survey) {
   const Duty duty = {.name = "think",
-                     .brief_type = &type_of<NearMessage>(),
+                     .brief_type = &type_of<Note>(),
                      .reads = Duty::Reads::regions,
                      .brief = [](const Survey&, Player) { return Value(); },
                      .perform = [](const Survey&, const Value&) { return std::vector<Value>(); }};
@@ -405,7 +403,7 @@ namespace promised {
 void testing(const Game& game) {
   TestWorld world(game, {.scenario = "", .seed = 1, .balance = "", .empty = false});
   const Id id = world.spawn(Pawn{}, {}, TestWorld(game).join());
-  world.send(id, NearMessage{});
+  world.send(id, Note{});
   world.command(1, Order{});
   world.step(2);
   is<std::string>(world.refusal(1, Order{}));

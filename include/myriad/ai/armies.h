@@ -21,6 +21,7 @@ struct Band {
   bool operator==(const Band&) const = default;
 };
 
+// Bands that stand together, with their middle and their sums.
 struct Army : Band {
   std::vector<uint32_t> members;  // Places in the list of bands.
 };

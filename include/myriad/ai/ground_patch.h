@@ -17,10 +17,12 @@ inline constexpr std::array<Point, 4> four_ways = {{{1, 0}, {0, 1}, {-1, 0}, {0,
 struct GroundPatch : TileRect {
   std::vector<uint32_t> open_bits;  // Row by row, with no padding.
 
+  // Whether built tiles count as blocked.
   enum class Buildings : uint8_t { block, ignored };
   // The part of the area that is on the map.
   static GroundPatch of(const Terrain& terrain, TileRect area, Buildings buildings);
 
+  // How many tiles it has. They are indexed row by row.
   size_t size() const { return static_cast<size_t>(width) * static_cast<size_t>(height); }
   bool holds(Point tile) const { return tile.x >= 0 && tile.y >= 0 && tile.x < width && tile.y < height; }
   size_t index_of(Point tile) const {
@@ -29,13 +31,15 @@ struct GroundPatch : TileRect {
   Point tile_at(size_t index) const {
     return {static_cast<int32_t>(index) % width, static_cast<int32_t>(index) / width};
   }
+  // Whether a tile can be walked on.
   bool is_open(Point tile) const {
     const size_t index = index_of(tile);
     return holds(tile) && index / 32 < open_bits.size() && (open_bits[index / 32] >> (index % 32) & 1U) != 0;
   }
-  // The square that reaches this far each way.
+  // Whether the square that reaches this far each way is all open.
   bool is_clear(Point tile, int32_t reach_tiles) const;
 
+  // These two convert between the world's points and its own tiles.
   Point tile_under(Point at) const { return {tile_of(at.x) - x, tile_of(at.y) - y}; }
   Point centre_of(Point tile) const { return tile_centre(x + tile.x, y + tile.y); }
 

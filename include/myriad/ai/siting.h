@@ -8,11 +8,13 @@
 
 namespace myriad {
 
+// Analyses a patch once, and answers from that.
 class Siting {
  public:
   // The patch must outlive it.
   Siting(const GroundPatch& patch, Point home);
 
+  // The patch's areas and chokes.
   const Analysis& analysis() const { return analysis_; }
 
   // Centres of squares of an odd width, the shortest walk first. Each has a lane all round it and is clear of the

@@ -25,8 +25,10 @@ struct Reading {
   bool fighting = false;
 };
 
+// The game's function that measures one entity.
 using Gauge = Reading (*)(const Survey&, Found);
 
+// One player's sums.
 struct SideSums {
   Player owner = 0;
   int64_t strength = 0;
@@ -35,6 +37,7 @@ struct SideSums {
   bool operator==(const SideSums&) const = default;
 };
 
+// The sums for a region, or for a square of regions.
 struct Summary {
   std::vector<SideSums> sides;  // In order of owner, and none that is all zero.
   int64_t wealth = 0;
@@ -47,19 +50,22 @@ struct Summary {
   SideSums against(std::span<const Player> friends) const;
 };
 
+// A region also lists its units, in bands.
 struct RegionSummary : Summary {
   std::vector<std::pair<Player, Band>> bands;
 };
 
-// These must all be in the region.
+// Sums these entities, which must all be in the region.
 RegionSummary summarise(const Survey& survey, ChunkKey region, std::span<const Found> entities, Gauge gauge);
 
+// An influence map.
 class SummaryMap {
  public:
   static constexpr int32_t tiers = 9;
   // A region that has emptied is kept for this long after its last fight.
   static constexpr Tick fighting_memory_ticks = 600;
 
+  // The width of a cell of that tier.
   static constexpr int32_t regions_a_side(int32_t tier) { return 1 << (2 * tier); }
 
   SummaryMap() = default;
@@ -67,6 +73,7 @@ class SummaryMap {
   SummaryMap(SummaryMap&&) = default;
   SummaryMap& operator=(SummaryMap&&) = default;
 
+  // These two set one region's sums by hand, or drop them.
   void put(ChunkKey region, RegionSummary summary);
   void erase(ChunkKey region);
   // Counts again those of the survey's regions whose entities or ground have changed, and drops those that it no longer
@@ -79,8 +86,10 @@ class SummaryMap {
   const Summary* find(int32_t tier, ChunkKey cell) const;
   // In ascending order.
   std::vector<ChunkKey> cells(int32_t tier) const;
+  // A player's bands, merged.
   std::vector<Army> armies_of(Player player) const;
 
+  // What `best` looks for.
   struct Search {
     Point from;
     int32_t radius = tiles(2 * max_world_tiles);

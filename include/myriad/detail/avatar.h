@@ -1,21 +1,11 @@
-// One entity for each player: it appears when they first arrive, comes back if it has died, and takes their orders.
+// The service and the checks behind `Game::add_avatar`.
 #pragma once
 
 #include "myriad/service.h"
-#include "sim/game/command_checks.h"
-#include "sim/game/world_creation.h"
+#include "myriad/sim/genesis.h"
+#include "myriad/sim/referee.h"
 
-namespace myriad {
-
-// Null while the player has none.
-template <class State>
-const Entity<State>* avatar_of(const Survey& survey, Player player) {
-  const Entity<State>* first = nullptr;
-  survey.each_owned<State>(player, [&](const Entity<State>& owned) { first = first != nullptr ? first : &owned; });
-  return first;
-}
-
-namespace detail {
+namespace myriad::detail {
 
 struct AvatarMissed {
   Tick on = 0;
@@ -73,20 +63,4 @@ void check_order(Referee& referee, const void* command) {
   miss_avatar<State>(referee);
 }
 
-}  // namespace detail
-
-template <class State, class... Orders>
-void Game::add_avatar() {
-  static_assert(!HasBody<State>, "in space a game places its players itself: see Game::welcome");
-  add_kind<State>();
-  add_service<detail::AvatarMaker<State>>();
-  add_messages<detail::AvatarMissed, Orders...>();
-  (commands.push_back({&type_of<Orders>(), detail::check_order<State, Orders>}), ...);
-  welcome = [](Referee& referee, std::string_view /*ticket*/) { detail::miss_avatar<State>(referee); };
-  attend = detail::miss_avatar<State>;
-  if (most_match_seats != 0) return;
-  match_scenario = scenarios.front();
-  most_match_seats = default_bots;
-}
-
-}  // namespace myriad
+}  // namespace myriad::detail

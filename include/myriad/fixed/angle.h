@@ -15,6 +15,7 @@ struct Angle {
 
   uint32_t raw = 0;  // 2^32 to the turn.
 
+  // Both round to the nearest raw unit, and wrap.
   static constexpr Angle from_degrees(int32_t degrees) {
     const auto size = static_cast<uint32_t>((((detail::magnitude(degrees) % 360) << 32U) + 180) / 360);
     return {degrees < 0 ? 0 - size : size};

@@ -24,14 +24,17 @@ constexpr int64_t shift_nearest(int64_t value, int bits) {
 
 }  // namespace detail
 
+// A number from -32,768 to just under 32,768, in units of 2^-16.
 struct Fixed {
   static constexpr int fraction_bits = 16;
   static constexpr int32_t raw_one = 1 << fraction_bits;
 
   int32_t raw = 0;
 
+  // The ends of the range.
   static constexpr Fixed lowest() { return {std::numeric_limits<int32_t>::min()}; }
   static constexpr Fixed highest() { return {std::numeric_limits<int32_t>::max()}; }
+  // From units of 2^-16, and from a whole number.
   static constexpr Fixed from_raw(int64_t steps) {
     if (steps != static_cast<int32_t>(steps)) [[unlikely]] {
       return steps < 0 ? lowest() : highest();
@@ -50,6 +53,7 @@ struct Fixed {
     return from_raw((size ^ sign) - sign);
   }
 
+  // To a whole number: down, or to the nearest.
   constexpr int32_t floor() const { return raw >> fraction_bits; }
   constexpr int32_t round() const { return static_cast<int32_t>(detail::shift_nearest(raw, fraction_bits)); }
 

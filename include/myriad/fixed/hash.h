@@ -13,6 +13,7 @@ constexpr uint64_t scramble(uint64_t value) {
   return value ^ (value >> 31U);
 }
 
+// Folds one more value into a hash.
 constexpr uint64_t hash_step(uint64_t state, uint64_t value) { return scramble(state + 0x9e3779b97f4a7c15ULL) ^ value; }
 
 // Order matters. Signed values are sign-extended, so a value hashes alike at any width.
@@ -23,6 +24,7 @@ constexpr uint64_t hash_of(Values... values) {
   return scramble(state);
 }
 
+// Of a string's bytes.
 constexpr uint64_t hash_text(std::string_view text) {
   uint64_t state = text.size();
   for (const char letter : text) state = hash_step(state, static_cast<unsigned char>(letter));

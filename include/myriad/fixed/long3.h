@@ -16,6 +16,7 @@ using Int128 = __int128;
 inline constexpr int unit_shift = 30;
 inline constexpr int64_t unit_one = int64_t{1} << unit_shift;
 
+// value / 2^bits, to the nearest.
 constexpr int64_t shift_down(int64_t value, int bits) { return bits == 0 ? value : detail::shift_nearest(value, bits); }
 
 // a * b / 2^bits, for 1 to 126 bits.
@@ -29,6 +30,7 @@ constexpr int64_t multiply_divide(int64_t a, int64_t b, int64_t divisor) {
   return static_cast<int64_t>(Int128{a} * b / divisor);
 }
 
+// A vector in space.
 struct Long3 {
   int64_t x = 0;
   int64_t y = 0;
@@ -64,11 +66,13 @@ constexpr int64_t extent(const Long3& v) {
 constexpr Int128 dot(const Long3& a, const Long3& b) {
   return Int128{a.x} * b.x + Int128{a.y} * b.y + Int128{a.z} * b.z;
 }
+// Whether two points are at most `radius` apart, exactly.
 constexpr bool within(const Long3& a, const Long3& b, int64_t radius) {
   const Long3 gap = a - b;
   return extent(gap) <= radius && dot(gap, gap) <= Int128{radius} * radius;
 }
 
+// Clamps each part to that size.
 constexpr Long3 boxed(const Long3& v, int64_t most) {
   if (extent(v) <= most) [[likely]] {
     return v;
@@ -103,6 +107,7 @@ struct Polar {
   int64_t length = 0;
 };
 
+// Splits v into a direction, whose length is `unit_one`, and a length.
 inline Polar polar(const Long3& v) {
   const int excess = static_cast<int>(std::bit_width(static_cast<uint64_t>(extent(v)))) - unit_shift;
   if (excess == -unit_shift) return {};
@@ -113,6 +118,7 @@ inline Polar polar(const Long3& v) {
   return {(fitted * inverse) >> 32, excess > 0 ? size << excess : shift_down(size, -excess)};
 }
 
+// These five are as exact as `polar`. `at_most` shortens v only if it is longer.
 inline int64_t length(const Long3& v) { return polar(v).length; }
 inline int64_t distance(const Long3& a, const Long3& b) { return length(a - b); }
 inline Long3 direction_of(const Long3& v) { return polar(v).direction; }

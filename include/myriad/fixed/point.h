@@ -2,6 +2,7 @@
 // Everything here is exact, or within its stated bound, for coordinates within +-2^29 steps (2^21 tiles).
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <compare>
 #include <cstdint>
@@ -10,10 +11,13 @@
 
 namespace myriad {
 
+// A tile is 256 steps wide.
 inline constexpr int32_t tile_shift = 8;
 inline constexpr int32_t steps_per_tile = 1 << tile_shift;
+// The longest side that a map may have.
 inline constexpr int32_t max_world_tiles = 1 << 20;
 
+// A position or a displacement, in steps.
 struct Point {
   int32_t x = 0;
   int32_t y = 0;
@@ -29,8 +33,11 @@ struct Point {
   constexpr Point& operator-=(Point other) { return *this = *this - other; }
 };
 
+// Tiles to steps.
 constexpr int32_t tiles(int32_t count) { return count * steps_per_tile; }
+// Steps to tiles, rounded down.
 constexpr int32_t tile_of(int32_t steps) { return steps >> tile_shift; }
+// The middle of the tile in that column and row.
 constexpr Point tile_centre(int32_t x, int32_t y) {
   return {tiles(x) + steps_per_tile / 2, tiles(y) + steps_per_tile / 2};
 }
@@ -41,6 +48,7 @@ constexpr int64_t dot(Point a, Point b) { return int64_t{a.x} * b.x + int64_t{a.
 constexpr int64_t cross(Point a, Point b) { return int64_t{a.x} * b.y - int64_t{a.y} * b.x; }
 constexpr int64_t length_squared(Point v) { return dot(v, v); }
 constexpr int64_t distance_squared(Point a, Point b) { return length_squared(a - b); }
+// Whether two points are at most `radius` apart. It takes no root.
 constexpr bool within(Point a, Point b, int32_t radius) { return distance_squared(a, b) <= square(radius); }
 // Rounded down.
 inline int32_t length(Point v) { return static_cast<int32_t>(floor_sqrt(static_cast<uint64_t>(length_squared(v)))); }
@@ -60,6 +68,27 @@ inline Point with_length(Point v, int32_t steps) {
   return {scale(v.x), scale(v.y)};
 }
 
+// Shortens v to that length, if it is longer.
 inline Point at_most(Point v, int32_t steps) { return length_squared(v) <= square(steps) ? v : with_length(v, steps); }
+
+// A box that includes its edges. Empty until something is added.
+struct Bounds {
+  Point low = {1 << 30, 1 << 30};
+  Point high = {-(1 << 30), -(1 << 30)};
+
+  // Grows it to hold a point, or another box.
+  void add(Point at) { add({at, at}); }
+  void add(const Bounds& other) {
+    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y)};
+    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
+  }
+  // A copy with a margin on every side.
+  Bounds grown(int32_t margin) const { return {low - Point{margin, margin}, high + Point{margin, margin}}; }
+  bool empty() const { return low.x > high.x; }
+  bool contains(Point at) const { return overlaps({at, at}); }
+  bool overlaps(const Bounds& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
+  }
+};
 
 }  // namespace myriad

@@ -7,6 +7,7 @@
 
 namespace myriad {
 
+// By default, no rotation.
 struct Quaternion {
   int32_t w = unit_one;
   int32_t x = 0;
@@ -38,7 +39,7 @@ Quaternion turned(const Quaternion& facing, const Long3& turn);
 // The smallest rotation that takes the x axis to a direction.
 Quaternion facing_along(const Long3& direction);
 
-// Within 10^-8 of v's length, plus 3 units.
+// Turns v. Within 10^-8 of its length, plus 3 units.
 Long3 rotate(const Quaternion& rotation, const Long3& v);
 // The x axis, rotated: a body's nose.
 Long3 forward(const Quaternion& facing);

@@ -10,6 +10,7 @@
 
 namespace myriad {
 
+// A number in units of 2^-32.
 struct Wide {
   static constexpr int fraction_bits = 32;
   static constexpr int64_t raw_one = int64_t{1} << fraction_bits;
@@ -20,8 +21,10 @@ struct Wide {
   static constexpr Wide highest() { return {std::numeric_limits<int64_t>::max()}; }
   static constexpr Wide from_int(int32_t whole) { return {whole * raw_one}; }
   static constexpr Wide from_fixed(Fixed value) { return {int64_t{value.raw} * Fixed::raw_one}; }
+  // Exact.
   static constexpr Wide product(Fixed a, Fixed b) { return {int64_t{a.raw} * b.raw}; }
 
+  // Down to a whole number, and to the nearest `Fixed`.
   constexpr int32_t floor() const { return static_cast<int32_t>(raw >> fraction_bits); }
   constexpr Fixed to_fixed() const {
     constexpr int64_t far_outside = int64_t{1} << 62;

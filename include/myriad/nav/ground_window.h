@@ -10,6 +10,7 @@
 
 namespace myriad {
 
+// What `View::ground` returns.
 class GroundWindow {
  public:
   // How far it extends past its chunk. Beyond that, everything counts as blocked.

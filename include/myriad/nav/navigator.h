@@ -16,6 +16,7 @@ inline constexpr uint32_t default_route_work = 200'000;
 inline constexpr int32_t most_fit_radius_tiles = 1024;
 inline constexpr size_t default_mesh_bytes = size_t{96} << 20U;
 
+// What to find a path for.
 struct RouteRequest {
   Point from;
   Point to;
@@ -23,12 +24,14 @@ struct RouteRequest {
   uint32_t most_work = default_route_work;  // A step that has begun is finished, so `work` may end a little higher.
 };
 
+// How a search ended.
 enum class RouteEnd : uint8_t {
   reached,      // It ends at the goal.
   unreachable,  // There is no way to the goal: it ends at the nearest point that can be reached.
   out_of_work,  // It ends at the most promising point found; ask again from there.
 };
 
+// A path, as the corners that it turns at.
 struct Route {
   std::vector<Point> points;  // From the start to the end, both included: two at least.
   RouteEnd end = RouteEnd::reached;
@@ -43,6 +46,7 @@ class Navigator {
   Navigator& operator=(const Navigator&) = delete;
   ~Navigator();
 
+  // Finds a path, or as much of one as it can.
   Route find(const RouteRequest& request);
   // Whether a unit can walk straight from one point to the other.
   bool clear_line(Point from, Point to, int32_t size);
@@ -52,6 +56,7 @@ class Navigator {
 
   // Makes now everything that depends on these tiles, which later requests would make as they need it.
   void prepare(TileRect area, int32_t size);
+  // The size of its cache of navmeshes.
   size_t mesh_bytes() const;
 
  private:

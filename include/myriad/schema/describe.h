@@ -27,14 +27,16 @@ namespace myriad {
 // The bound of a text or a vector that states none of its own.
 inline constexpr size_t default_capacity = 255;
 
+// The run-time description of a described struct.
 template <class T>
 const Type& type_of();
 
-// On a list, `range`, `choices` and `offset` speak of its elements.
+// What `Describe::field` returns. On a list, `range`, `choices` and `offset` apply to its elements.
 class FieldOptions {
  public:
   explicit FieldOptions(Field& field) : field_(field) {}
 
+  // The allowed values, which also set the field's width in bits.
   FieldOptions& range(int64_t least, int64_t most);
   // The names of an enumeration's values, which must count up from zero.
   FieldOptions& choices(std::span<const std::string_view> names);
@@ -43,10 +45,13 @@ class FieldOptions {
   }
   // The point is a displacement, not a place on the map.
   FieldOptions& offset();
+  // The greatest length of a list or a string.
   FieldOptions& at_most(size_t capacity);
+  // JSON and TOML must supply it.
   FieldOptions& required();
+  // The `Game::version` that added it.
   FieldOptions& since(uint16_t version);
-  // These two are for stored worlds: see docs/operators/upgrading.md.
+  // Names that a stored world may have for the field, or for one of its choices: see docs/authors/migrations.md.
   FieldOptions& renamed_from(std::string_view former);
   FieldOptions& renamed_choice(std::string_view former, std::string_view present);
 
@@ -124,14 +129,16 @@ Type type_for() {
 
 }  // namespace detail
 
+// What a struct's static `describe` receives. One description drives hashing, saving, migration, the wire and JSON.
 template <class Record>
 class Describe {
  public:
   explicit Describe(Type& type) : type_(type) {}
 
+  // The type's name in saves, JSON and errors.
   void name(std::string_view text) { type_.name = text; }
 
-  // These are for stored worlds: see docs/operators/upgrading.md.
+  // A name that a stored world may have for the type: see docs/authors/migrations.md.
   void renamed_from(std::string_view former) { type_.former_names.push_back(former); }
   // Runs at load on each record that a version before this one stored. `Old` describes the fields that it reads.
   template <class Old>
@@ -149,15 +156,20 @@ class Describe {
     convert<Old>(0, function);
   }
 
-  // These are for messages: see docs/authors/rules.md.
+  // If several of this message from one sender arrive on the same tick, only the last is delivered.
   void frequent() { type_.frequent = true; }
+  // If this message's recipient no longer exists, its sender receives `Undeliverable`.
   void reliable() { type_.reliable = true; }
+  // This message is replicated only to its recipient's owner.
   void secret() { type_.secret = true; }
+  // This message is a standing order, which `myriad trace` treats as the cause of its recipient's later actions.
   void standing() { type_.standing = true; }
+  // Who may send this message; anyone by default.
   void sent_by(std::initializer_list<Sender> senders) {
     type_.senders = 0;
     for (const Sender sender : senders) type_.senders |= static_cast<uint8_t>(sender);
   }
+  // Only entities and services may.
   void server_only() { sent_by({Sender::entity, Sender::service}); }
   // The record has a `uint64_t request`, which `ask` fills in.
   void request() {
@@ -167,6 +179,7 @@ class Describe {
   // The record has a `uint64_t reply_to`, which `reply` fills in.
   void reply() { field("reply_to", &Record::reply_to); }
 
+  // Describes one member. State that is not described is not saved, hashed or sent.
   template <class Member, class Base>
   FieldOptions field(std::string_view text, Member Base::* member) {
     const Record& blank = detail::blank_of<Record>();
@@ -206,11 +219,13 @@ class Value {
   Value() = default;
   Value(const Type& type, std::shared_ptr<const void> data) : type_(&type), data_(std::move(data)) {}
 
+  // Wraps a described struct.
   template <class T>
   static Value of(T record) {
     return {type_of<T>(), std::make_shared<const T>(std::move(record))};
   }
 
+  // False if it is empty.
   explicit operator bool() const { return type_ != nullptr; }
   const Type& type() const { return *type_; }
   const void* data() const { return data_.get(); }

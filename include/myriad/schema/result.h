@@ -7,10 +7,12 @@
 
 namespace myriad {
 
+// Why something failed, in words for a person.
 struct Error {
   std::string message;
 };
 
+// A value or an `Error`. Test it before reading the value.
 template <class T>
 class [[nodiscard]] Result {
  public:
@@ -23,7 +25,7 @@ class [[nodiscard]] Result {
   const T& operator*() const { return *value_; }
   T* operator->() { return &*value_; }
   const T* operator->() const { return &*value_; }
-  // NOLINTEND(bugprone-unchecked-optional-access)
+  // Empty if there is a value.
   const std::string& error() const { return error_; }
 
  private:

@@ -1,4 +1,4 @@
-// What state may be made of, besides integers, enumerations, points and records of these.
+// What state may be made of, besides integers, enumerations, points and structs of these.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,7 @@ namespace myriad {
 // Names an entity or a service for as long as the world lasts. Never reused.
 enum class Id : uint64_t { none = 0 };
 
+// An id as a number.
 constexpr uint64_t raw(Id id) { return static_cast<uint64_t>(id); }
 
 // A list with its storage inside it, for state that is copied on every tick.
@@ -52,6 +53,7 @@ class Bounded {
     size_ = static_cast<uint8_t>(std::remove_if(data(), data() + size_, unwanted) - data());
   }
   void clear() { size_ = 0; }
+  // New entries are default-constructed. It stops at the capacity.
   void resize(size_t count) {
     while (size_ < count && push_back(T{})) {
     }

@@ -1,4 +1,5 @@
-// Which cell of the sparse grid something is in, and the masks that name a cell's neighbours.
+// Regions: the cells of the sparse grid that a world is stored, replicated and divided by. One is 32 x 32 tiles, or in
+// space a cube of 32 km.
 #pragma once
 
 #include <compare>
@@ -13,6 +14,7 @@
 
 namespace myriad {
 
+// A region's width in steps is `region_side`, which is 2 to this power.
 inline constexpr int32_t region_shift = chunk_shift + tile_shift;
 inline constexpr int32_t region_side = 1 << region_shift;
 
@@ -23,19 +25,12 @@ inline constexpr size_t own_side = 4;
 // In space, the nine below and then the nine above follow.
 inline constexpr size_t cells_around = 27;
 
+// The side that a neighbour sees this region on.
 constexpr size_t opposite(size_t side) {
   return side < regions_around ? regions_around - 1 - side : cells_around + regions_around - 1 - side;
 }
 
-// One bit for each of those nine, and a tenth for anything that no client has.
-using RegionMask = uint16_t;
-inline constexpr RegionMask own_region = 1U << own_side;
-inline constexpr RegionMask beyond_clients = 1U << regions_around;
-inline constexpr RegionMask every_witness = (beyond_clients << 1U) - 1;
-
-constexpr RegionMask mask_of(size_t side) { return static_cast<RegionMask>(1U << side); }
-
-// The flat world is place `none`, at level 0 and z 0. Space is the same, at any z.
+// Names a region. The flat world is place `none`, at level 0 and z 0. Space is the same, at any z.
 struct RegionKey {
   Id place = Id::none;
   int32_t level = 0;
@@ -45,28 +40,39 @@ struct RegionKey {
 
   constexpr auto operator<=>(const RegionKey&) const = default;
 
+  // The neighbour on that side.
   constexpr RegionKey beside(size_t side) const {
     const auto layer = static_cast<int32_t>(side / regions_around);
     return {place, level, layer == 0 ? z : z + 2 * layer - 3, y + static_cast<int32_t>(side / 3 % 3) - 1,
             x + static_cast<int32_t>(side % 3) - 1};
   }
-  // `regions_around` when the other is not next to this one.
+  // Which side the other is on, or `regions_around` if it is not next to this one.
   constexpr size_t side_of(const RegionKey& other) const {
     const auto column = static_cast<uint32_t>(other.x - x + 1);
     const auto row = static_cast<uint32_t>(other.y - y + 1);
     const bool same_grid = place == other.place && level == other.level && z == other.z;
     return same_grid && column < 3 && row < 3 ? row * 3 + column : regions_around;
   }
+  // Whether it is a container's contents, and not a part of the map.
   constexpr bool is_hold() const { return place != Id::none; }
+  // Whether a point of the flat world is in it.
   constexpr bool contains(Point at) const { return at.x >> region_shift == x && at.y >> region_shift == y; }
+  // Its least point, and its middle.
   constexpr Point corner() const { return {x * region_side, y * region_side}; }
   constexpr Point centre() const { return corner() + Point{region_side / 2, region_side / 2}; }
+  // The chunk of terrain that covers the same tiles.
   constexpr ChunkKey chunk() const { return {x, y}; }
 };
 
+// The region that a point of the flat world is in.
 constexpr RegionKey region_of(Point at) { return {.y = at.y >> region_shift, .x = at.x >> region_shift}; }
 // What an entity holds is one region, named by it. So it all goes along with its holder, and no viewer knows it.
 constexpr RegionKey hold_of(Id holder) { return {holder, 0, 0, held_at.y >> region_shift, held_at.x >> region_shift}; }
+
+// A region that holds entities. `Survey::each_in` lists them.
+struct Region {
+  RegionKey key;
+};
 
 struct RegionKeyHash {
   size_t operator()(const RegionKey& key) const {

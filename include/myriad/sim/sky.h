@@ -31,6 +31,7 @@ struct Celestial {
 // What gives a circular orbit of that size about something of that gravity.
 uint64_t turn_per_tick(int64_t gravity, int64_t orbit_metres, int32_t ticks_per_second);
 
+// A celestial's motion on one tick, in the units of a `RigidBody`.
 struct RestFrame {
   Long3 at;
   Long3 velocity;  // Its last step.
@@ -41,12 +42,14 @@ struct RestFrame {
 class Sky {
  public:
   Sky() = default;
-  // They must outlive it.
+  // The celestials must outlive it.
   Sky(std::span<const Celestial> celestials, int32_t ticks_per_second, Tick tick);
 
+  // The tick that it shows.
   Tick tick() const { return tick_; }
+  // As the game listed them.
   std::span<const Celestial> celestials() const { return celestials_; }
-  // For `no_frame`, or any other that is not there, the origin at rest.
+  // Where a celestial is. For `no_frame`, or any other index that is not there, the origin at rest.
   const RestFrame& frame(size_t index) const { return index < frames_.size() ? frames_[index] : still_; }
   // The deepest celestial whose influence holds the point.
   uint8_t frame_at(const Long3& at) const;
@@ -57,6 +60,7 @@ class Sky {
   }
   // Its frame's acceleration, and its frame's pull.
   Long3 gravity_on(const RigidBody& body) const;
+  // Whether it is below the surface of its frame's celestial.
   bool is_underground(const RigidBody& body) const;
 
  private:
@@ -75,7 +79,7 @@ class Sky {
   RestFrame still_;
 };
 
-// For any tick, without making a whole sky.
+// A celestial's position on any tick, without making a whole sky.
 Long3 celestial_at(std::span<const Celestial> celestials, size_t index, Tick tick);
 
 }  // namespace myriad

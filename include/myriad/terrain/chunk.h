@@ -10,6 +10,7 @@
 
 namespace myriad {
 
+// A chunk is 32 tiles wide.
 inline constexpr int32_t chunk_shift = 5;
 inline constexpr int32_t chunk_tiles = 1 << chunk_shift;
 
@@ -34,8 +35,10 @@ enum class Ground : uint8_t {
 // One bit for each ground.
 using GroundSet = uint16_t;
 
+// The set of one ground. Join sets with `|`.
 constexpr GroundSet set_of(Ground ground) { return static_cast<GroundSet>(1U << static_cast<uint32_t>(ground)); }
 
+// Whether nothing can stand on it.
 constexpr bool blocks(Ground ground) { return ground >= Ground::water; }
 
 // The ground in the low four bits. The high four are a height from 0 to 15, which only affects the look.
@@ -50,6 +53,7 @@ struct Tile {
   constexpr bool operator==(const Tile&) const = default;
 };
 
+// A chunk's column and row.
 struct ChunkKey {
   int32_t x = 0;
   int32_t y = 0;
@@ -63,11 +67,13 @@ struct ChunkKeyHash {
   }
 };
 
+// The chunk that a tile is in.
 constexpr ChunkKey chunk_of_tile(int32_t x, int32_t y) { return {x >> chunk_shift, y >> chunk_shift}; }
 
 // One word a row, bit x for column x.
 using ChunkBits = std::array<uint32_t, chunk_tiles>;
 
+// Coordinates count from its own corner.
 struct Chunk {
   std::array<Tile, size_t{chunk_tiles} * chunk_tiles> tiles{};  // Row by row.
   ChunkBits built{};                                            // Tiles under a building.

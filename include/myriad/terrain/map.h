@@ -10,6 +10,7 @@
 
 namespace myriad {
 
+// A point that the map's author named.
 struct Marker {
   std::string type;  // Such as "start" or "resource"; games choose what each means.
   std::string name;
@@ -17,6 +18,7 @@ struct Marker {
   std::vector<std::pair<std::string, std::string>> properties;
 };
 
+// What `--map` or a `MapBuilder` gives.
 struct Map {
   Terrain terrain;
   std::vector<Marker> markers;

@@ -15,6 +15,7 @@
 
 namespace myriad {
 
+// A rectangle of tiles.
 struct TileRect {
   int32_t x = 0;
   int32_t y = 0;
@@ -43,8 +44,10 @@ class Terrain {
   ~Terrain() = default;
 
   const TerrainSpec& spec() const { return spec_; }
+  // In tiles.
   int32_t width() const { return spec_.width; }
   int32_t height() const { return spec_.height; }
+  // Whether a point is on the map, or on an inner map.
   bool contains(Point at) const {
     return at.x >= 0 && at.y >= 0 && (at.y < tiles(height()) ? at.x < tiles(width()) : is_on_inner_map(at));
   }
@@ -57,11 +60,14 @@ class Terrain {
 
   // The reference lasts until the next call of a non-const function.
   const Chunk& chunk(ChunkKey key) const;
+  // A tile by its column and row.
   Tile tile(int32_t x, int32_t y) const { return chunk(chunk_of_tile(x, y)).at(x & 31, y & 31); }
+  // Whether its ground or a building blocks it.
   bool blocked(int32_t x, int32_t y) const {
     return (chunk(chunk_of_tile(x, y)).blocked[y & 31] >> (x & 31) & 1U) != 0;
   }
 
+  // Replaces a whole chunk.
   void store(ChunkKey key, Chunk replacement);
   // Returns the chunk to what the spec says.
   void forget(ChunkKey key);
@@ -69,6 +75,7 @@ class Terrain {
   void set_built(TileRect area, bool built);
   // Turns these grounds into another, on the unbuilt tiles of the ellipse inside `area`. Heights stay.
   void repaint(TileRect area, GroundSet from, Ground to);
+  // Whether a chunk differs from what the spec gives.
   bool is_stored(ChunkKey key) const { return stored_.contains(key); }
   // In ascending order.
   std::vector<ChunkKey> stored_keys() const;

@@ -5,6 +5,7 @@
 #include "cluster/worker/handover.h"
 #include "sim/game/scripted_players.h"
 #include "sim/query/region_lookup.h"
+#include "sim/query/world_hash.h"
 
 namespace myriad::cluster {
 namespace {

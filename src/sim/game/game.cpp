@@ -32,27 +32,19 @@ Json described(const std::vector<Entry>& table) {
 
 }  // namespace
 
-void Game::register_message(const Type& type, const ValueChecks* checks) {
+void detail::GameTables::register_message(const Type& type, const ValueChecks* checks) {
   const Type& returned = type_of<Undeliverable>();
   if (type.reliable && find_body(returned) == nullptr) bodies.push_back({&returned, {}, checks_of<Undeliverable>()});
   bodies.push_back({&type, {}, checks});
 }
 
-void put_beside(Head& head, const Head& other) {
-  auto& body = *static_cast<RigidBody*>(state_of(head));
-  const RigidBody& model = body_of(other);
-  body.at = model.at;
-  body.velocity = model.velocity;
-  body.frame = model.frame;
-}
+const MessageType* detail::GameTables::find_body(const Type& type) const { return entry_of(bodies, type); }
 
-const MessageType* Game::find_body(const Type& type) const { return entry_of(bodies, type); }
+const CommandType* detail::GameTables::find_command(const Type& type) const { return entry_of(commands, type); }
 
-const CommandType* Game::find_command(const Type& type) const { return entry_of(commands, type); }
+size_t detail::GameTables::body_number(const Type& type) const { return position_of(bodies, type); }
 
-size_t Game::body_number(const Type& type) const { return position_of(bodies, type); }
-
-size_t Game::command_number(const Type& type) const { return position_of(commands, type); }
+size_t detail::GameTables::command_number(const Type& type) const { return position_of(commands, type); }
 
 std::string Game::description() const {
   return json_text({{"name", name},

@@ -1,8 +1,8 @@
-#include "sim/game/command_checks.h"
+#include "myriad/sim/referee.h"
 
 #include "sim/mail/mail_checks.h"
 #include "sim/query/region_lookup.h"
-#include "sim/tick/tracer.h"
+#include "sim/tick/range_check.h"
 
 namespace myriad {
 
@@ -51,7 +51,7 @@ void Referee::add_input(std::vector<Id> to, Value body) {
                                 ? checks.refusal_of(body.data(), {world.charter().settings.data(), Id::none})
                                 : range_fault(body.type(), body.data()).value_or("");
   if (!fault.empty()) return refuse("it makes an invalid \"" + std::string(name) + "\": " + fault);
-  inputs_.push_back({{Id::none, 0, std::move(body), {}, 0}, std::move(to)});
+  posted_.push_back({{Id::none, 0, std::move(body), {}, 0}, std::move(to)});
 }
 
 void Referee::transfer(std::vector<Passage> passages) {
@@ -72,54 +72,6 @@ bool Referee::on_map(std::string_view field, Point at) {
   refuse(std::string(field) + " is off the map, which is " + std::to_string(terrain.width()) + " by " +
          std::to_string(terrain.height()) + " tiles");
   return false;
-}
-
-Result<std::vector<Input>> Referee::verdict() {
-  if (refused()) return Error{refusal_};
-  return std::move(inputs_);
-}
-
-std::string report_unregistered_command(const Simulation& world, const Type& type) {
-  std::string fault = "\"" + std::string(type.name) + "\", which was never added with add_commands";
-  world.report({Id::none, Incident::Fault::unregistered, type.name, fault});
-  return fault;
-}
-
-Result<std::vector<Input>> check_command(const Survey& survey, Player player, const Value& command) {
-  const CommandType* type = survey.world().game().find_command(command.type());
-  if (type == nullptr) return Error{"found " + report_unregistered_command(survey.world(), command.type())};
-  Referee referee(survey, player);
-  type->check(referee, command.data());
-  Result<std::vector<Input>> inputs = referee.verdict();
-  if (Tracer* tracer = simulation_of(survey).tracer(); tracer != nullptr && inputs)
-    tracer->commanded(player, survey.world().tick(), command, *inputs);
-  return inputs;
-}
-
-Result<std::vector<Input>> welcome_player(const Survey& survey, Player player, std::string_view ticket) {
-  Referee referee(survey, player);
-  if (const auto welcome = survey.world().game().welcome) welcome(referee, ticket);
-  return referee.verdict();
-}
-
-std::vector<Input> attend_player(const Survey& survey, Player player) {
-  Referee referee(survey, player);
-  if (survey.world().game().attend != nullptr) survey.world().game().attend(referee);
-  auto inputs = referee.verdict();
-  return inputs ? std::move(*inputs) : std::vector<Input>();
-}
-
-std::vector<Value> briefing_for(const Survey& survey, Player player) {
-  const Simulation& world = simulation_of(survey);
-  if (world.game().briefing == nullptr) return {};
-  std::vector<Value> parts = world.game().briefing(survey, player);
-  std::erase_if(parts, [&](const Value& part) {
-    if (world.game().find_body(part.type()) != nullptr) return false;
-    world.report({Id::none, Incident::Fault::unregistered, part.type().name,
-                  registration_fault(world.game(), part.type(), MailUse::message)});
-    return true;
-  });
-  return parts;
 }
 
 }  // namespace myriad

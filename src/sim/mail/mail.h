@@ -1,4 +1,4 @@
-// Messages, in flight and as their recipients see them.
+// Messages in flight, and a tick's other output.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "myriad/sim/entity.h"
-#include "myriad/terrain/terrain.h"
+#include "myriad/sim/mail.h"
 
 namespace myriad {
 
@@ -33,27 +32,6 @@ struct FarMessage : PendingMessage {
 // A far message from outside the simulation. It has no sender, and lands on the tick that it is sealed for.
 using Input = FarMessage;
 
-struct Mail {
-  Id sender = Id::none;
-  const Value* body = nullptr;
-
-  template <class Message>
-  const Message* as() const {
-    return body->as<Message>();
-  }
-  // The number that `ask` gave it, or zero.
-  uint64_t request() const;
-};
-
-// To the sender of a reliable message whose recipient is gone.
-struct Undeliverable {
-  Id to = Id::none;
-  std::string message;  // Its name.
-  uint64_t request = 0;
-
-  static void describe(Describe<Undeliverable>& returned);
-};
-
 // A rule did what it may not, and was stopped. It is output, not state, and the same wherever that rule runs.
 struct Incident {
   enum class Fault : uint8_t {
@@ -74,9 +52,6 @@ struct Incident {
   std::string text() const;
 };
 
-// Of those that one entity posts to itself on one tick.
-inline constexpr size_t most_follow_ups = 32;
-
 // Of each sender's frequent messages of one type, keeps the last. The inbox is in order of sender.
 void merge_frequent(std::vector<Mail>& inbox);
 
@@ -84,32 +59,6 @@ void merge_frequent(std::vector<Mail>& inbox);
 struct Notice {
   Player player = 0;
   Value body;
-};
-
-inline constexpr int32_t widest_ground_edit = chunk_tiles;
-
-// Published: it changes the terrain for everyone at once, after the far delay. It covers or frees a rectangle; or, if
-// it names grounds to `repaint`, turns those into `paint` on the unbuilt tiles of the ellipse inside it.
-struct GroundEdit : TileRect {
-  bool built = false;
-  GroundSet repaint = 0;
-  uint8_t paint = 0;  // A Ground.
-
-  static void describe(Describe<GroundEdit>& edit) {
-    edit.name("ground_edit");
-    edit.field("x", &GroundEdit::x).range(0, max_world_tiles - 1);
-    edit.field("y", &GroundEdit::y).range(0, max_world_tiles - 1);
-    edit.field("width", &GroundEdit::width).range(0, widest_ground_edit);
-    edit.field("height", &GroundEdit::height).range(0, widest_ground_edit);
-    edit.field("built", &GroundEdit::built);
-    edit.field("repaint", &GroundEdit::repaint);
-    edit.field("paint", &GroundEdit::paint).range(0, static_cast<int64_t>(Ground::nothing));
-  }
-};
-
-// An operator's input. An entity that gets one dies without its rule running; a service forgets all it knew.
-struct Removal {
-  static void describe(Describe<Removal>& removal) { removal.name("removal"); }
 };
 
 // Law 2: by sender, ascending on even ticks and descending on odd ones. Use with a stable sort.

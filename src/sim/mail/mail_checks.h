@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "myriad/game.h"
+#include "sim/mail/mail.h"
 
 namespace myriad {
 

@@ -198,8 +198,7 @@ Result<Id> graft_subtree(Simulation& world, const Simulation& subtree, const Gra
   std::vector<FarMessage> far_messages;
   for (Branch& branch : tree.branches) {
     Head& head = branch.entity_copy.head();
-    auto sent =
-        Arrival(world, subtree, head, branch.holder, head.id == id).admit(branch.entity_copy.kind(), state_of(head));
+    auto sent = admit(world, subtree, {branch.entity_copy.kind(), head, state_of(head), branch.holder, head.id == id});
     if (!sent) return Error{sent.error()};
     std::ranges::move(*sent, std::back_inserter(far_messages));
   }

@@ -33,7 +33,7 @@ void Neighbourhood::enter(const RegionState& region, const Bounds& askers, int32
   for (Grids& grids : grids_) grids.close.built = grids.wide.built = false;
 }
 
-Matches Neighbourhood::within(size_t kind, const Head& asker, int32_t radius, bool strangers_only) {
+detail::Matches Neighbourhood::within(size_t kind, const Head& asker, int32_t radius, bool strangers_only) {
   if ((strangers_only && one_owner_) || (kinds_near_ >> (kind % 64) & 1U) == 0) return {};
   const bool close = radius <= close_radius;
   Grid& grid = close ? grids_[kind].close : grids_[kind].wide;
@@ -43,7 +43,7 @@ Matches Neighbourhood::within(size_t kind, const Head& asker, int32_t radius, bo
   return grid.scan(asker, radius, strangers_only);
 }
 
-Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
+detail::Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
   static constexpr std::array<uint8_t, regions_around> likeliest_first = {4, 1, 3, 5, 7, 0, 2, 6, 8};
   const Bounds in_reach = Bounds{asker.at, asker.at}.grown(reach_);
   for (const size_t side : likeliest_first) {
@@ -53,7 +53,8 @@ Candidate Neighbourhood::find(size_t kind, const Head& asker, Id id) const {
     const auto rank = rows.rank_of(id);
     if (!rank) continue;
     const Head& found = rows[*rank];
-    return found.gone || !myriad::within(found.at, asker.at, reach_) ? Candidate{} : Candidate{&found, mask_of(side)};
+    return found.gone || !myriad::within(found.at, asker.at, reach_) ? detail::Candidate{}
+                                                                     : detail::Candidate{&found, mask_of(side)};
   }
   return {};
 }
@@ -110,7 +111,7 @@ void Neighbourhood::Grid::build(const RegionState& region, size_t kind, const Bo
   grow(matches_, count + scan_padding);
   grow(candidates_, count);
   for (size_t i = 0; i < count; ++i) {
-    const Candidate candidate = {gathered_[i].head, gathered_[i].witness};
+    const detail::Candidate candidate = {gathered_[i].head, gathered_[i].witness};
     const uint32_t place = cell_starts_[gathered_[i].cell + 1]++;
     xs_[place] = candidate.head->at.x - origin_.x;
     ys_[place] = candidate.head->at.y - origin_.y;
@@ -120,8 +121,8 @@ void Neighbourhood::Grid::build(const RegionState& region, size_t kind, const Bo
   }
 }
 
-[[gnu::always_inline]] inline Matches Neighbourhood::Grid::scan(const Head& asker, int32_t radius,
-                                                                bool strangers_only) {
+[[gnu::always_inline]] inline detail::Matches Neighbourhood::Grid::scan(const Head& asker, int32_t radius,
+                                                                        bool strangers_only) {
   const Point centre = asker.at - origin_;
   const auto cell = [&](int32_t steps) { return static_cast<uint32_t>(steps >> cell_shift_); };
   const uint32_t left = cell(centre.x - radius);

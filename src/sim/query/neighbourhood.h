@@ -11,31 +11,21 @@
 
 namespace myriad {
 
-struct Candidate {
-  const Head* head = nullptr;
-  RegionMask witness = 0;
-};
-
-struct Matches {
-  std::span<const uint32_t> indices;
-  const Candidate* candidates = nullptr;
-};
-
 class Neighbourhood {
  public:
   // Every entity that will ask anything is inside `askers`.
   void enter(const RegionState& region, const Bounds& askers, int32_t reach);
 
   // Living entities of a kind in a circle around an entity of the region, itself aside. The radius is within reach.
-  Matches within(size_t kind, const Head& asker, int32_t radius, bool strangers_only);
+  detail::Matches within(size_t kind, const Head& asker, int32_t radius, bool strangers_only);
   // Its head is null when there is no such living entity within reach.
-  Candidate find(size_t kind, const Head& asker, Id id) const;
+  detail::Candidate find(size_t kind, const Head& asker, Id id) const;
 
  private:
   class Grid {
    public:
     void build(const RegionState& region, size_t kind, const Bounds& area, int32_t cell_shift);
-    Matches scan(const Head& asker, int32_t radius, bool strangers_only);
+    detail::Matches scan(const Head& asker, int32_t radius, bool strangers_only);
 
     bool built = false;
 
@@ -59,7 +49,7 @@ class Neighbourhood {
     std::vector<int32_t> ys_;
     std::vector<int32_t> owners_;
     std::vector<int32_t> offsets_;
-    std::vector<Candidate> candidates_;
+    std::vector<detail::Candidate> candidates_;
     std::vector<uint32_t> matches_;
   };
 

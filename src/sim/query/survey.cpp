@@ -1,8 +1,10 @@
-#include "sim/query/region_lookup.h"
+#include "myriad/sim/survey.h"
 
 #include <map>
 
+#include "sim/query/region_lookup.h"
 #include "sim/query/remote_source.h"
+#include "sim/query/world_hash.h"
 #include "sim/space/sight.h"
 
 namespace myriad {
@@ -10,49 +12,36 @@ namespace {
 
 bool is_among(std::span<const Player> party, Player player) { return std::ranges::find(party, player) != party.end(); }
 
-uint64_t hash_far_message(const FarMessage& far_message) {
-  uint64_t hash = hash_of(far_message.sender, far_message.due, far_message.at.x, far_message.at.y, far_message.owner,
-                          far_message.body.hash());
-  for (const Id to : far_message.to) hash = hash_step(hash, raw(to));
-  return scramble(hash);
+bool has_eyes_near(const Survey& survey, std::span<const Player> party, Point at, int32_t radius) {
+  return std::ranges::any_of(survey.in_circle(at, radius),
+                             [&](Found found) { return is_among(party, found.head->owner); });
 }
 
-uint64_t hash_services(const Simulation& part, bool shared) {
-  const Game& game = part.game();
-  uint64_t sum = 0;
-  for (const auto& [id, state] : part.globals().services) {
-    if (game.is_shared(id) == shared) sum += hash_of(id, hash_value(*game.services[service_of(id)].type, state.get()));
-  }
-  return sum;
+int32_t seen_from(const Survey& survey, Found found) {
+  return survey.world().game().sight / (survey.look(found).veiled ? 4 : 1);
 }
 
-uint64_t hash_chunk(ChunkKey key, const Chunk& chunk) {
-  uint64_t hash = hash_of(key.x, key.y);
-  for (const Tile tile : chunk.tiles) hash = hash_step(hash, tile.bits);
-  for (const uint32_t row : chunk.built) hash = hash_step(hash, row);
-  return scramble(hash);
+std::vector<const Region*> without_storage(const std::vector<const RegionState*>& regions) {
+  return {regions.begin(), regions.end()};
 }
 
 }  // namespace
 
-const RegionState* Survey::region(const RegionKey& key) const {
-  if (remote_ != nullptr) remote_->need_region(key);
-  for (const Simulation* part : parts_) {
-    if (const RegionState* found = part->regions().find(key); found != nullptr && found->owned) return found;
-  }
-  return nullptr;
-}
+Survey::Survey(const Simulation& world) : parts_{&world}, world_(&world) {}
 
-const RegionState* Survey::home_of(Id id) const {
-  if (remote_ != nullptr) remote_->need_entity(id);
-  for (const Simulation* part : parts_) {
-    if (const RegionState* home = part->regions().directory().find(id)) return home;
-  }
-  return nullptr;
+Survey::Survey(std::vector<const Simulation*> parts, RemoteSource* remote)
+    : parts_(std::move(parts)), world_(parts_.front()), remote_(remote) {}
+
+const Region* Survey::region(const RegionKey& key) const { return region_at(*this, key); }
+
+std::vector<const Region*> Survey::regions() const { return without_storage(regions_in(*this)); }
+
+std::vector<const Region*> Survey::regions_held_by(Player player) const {
+  return without_storage(myriad::regions_held_by(*this, player));
 }
 
 Found Survey::find(Id id) const {
-  const RegionState* home = home_of(id);
+  const RegionState* home = home_of(*this, id);
   const auto slot = home != nullptr ? home->slot_of(id) : std::nullopt;
   return slot && !home->row(*slot).gone ? Found{&home->row(*slot), slot->kind} : Found{};
 }
@@ -61,44 +50,9 @@ Look Survey::look(Found found) const {
   return world().game().kinds[found.kind].look(state_of(*found.head), world().charter().settings.data());
 }
 
-std::vector<const RegionState*> Survey::regions() const {
-  if (remote_ != nullptr) remote_->need_every_region();
-  std::vector<const RegionState*> found;
-  for (const Simulation* part : parts_)
-    std::ranges::copy_if(part->regions().all(), std::back_inserter(found), &RegionState::owned);
-  std::ranges::sort(found, {}, &RegionState::key);
-  return found;
-}
-
-std::vector<const RegionState*> Survey::regions_held_by(Player player) const {
-  if (remote_ != nullptr) remote_->need_holdings(player);
-  std::vector<const RegionState*> found;
-  for (const Simulation* part : parts_) std::ranges::copy(part->regions().held_by(player), std::back_inserter(found));
-  std::ranges::sort(found, {}, &RegionState::key);
-  return found;
-}
-
-std::vector<const RegionState*> Survey::regions_touching(const Bounds& box) const {
-  constexpr int64_t most_lookups = 4096;
-  const RegionKey first = region_of(box.low);
-  const RegionKey last = region_of(box.high);
-  std::vector<const RegionState*> found;
-  if (int64_t{last.x - first.x + 1} * (last.y - first.y + 1) > most_lookups) {
-    found = regions();
-  } else {
-    for (int32_t y = first.y; y <= last.y; ++y) {
-      for (int32_t x = first.x; x <= last.x; ++x) found.push_back(region({.y = y, .x = x}));
-    }
-  }
-  std::erase_if(found, [&](const RegionState* region) {
-    return region == nullptr || region->key.is_hold() || !region->bounds.overlaps(box);
-  });
-  return found;
-}
-
 std::vector<Found> Survey::in_box(const Bounds& box) const {
   std::vector<Found> inside;
-  for (const RegionState* touched : regions_touching(box)) {
+  for (const RegionState* touched : regions_touching(*this, box)) {
     each_in(*touched, [&](Found found) {
       if (box.contains(found.head->at)) inside.push_back(found);
     });
@@ -130,21 +84,15 @@ std::vector<Player> Survey::sharing_sight_with(Player player) const {
   return party;
 }
 
-bool Survey::has_eyes_near(std::span<const Player> party, Point at, int32_t radius) const {
-  return std::ranges::any_of(in_circle(at, radius), [&](Found found) { return is_among(party, found.head->owner); });
-}
-
-int32_t Survey::seen_from(Found found) const { return world().game().sight / (look(found).veiled ? 4 : 1); }
-
 bool Survey::sees(Player player, Point at) const {
-  return has_eyes_near(sharing_sight_with(player), at, world().game().sight);
+  return has_eyes_near(*this, sharing_sight_with(player), at, world().game().sight);
 }
 
 bool Survey::sees(Player player, Found found) const {
   if (found.head->held()) return found.head->owner == player || is_open_to(player, holder_of(found.head->id));
   if (world().game().space) return sees_body(*this, player, found);
   const std::vector<Player> party = sharing_sight_with(player);
-  return is_among(party, found.head->owner) || has_eyes_near(party, found.head->at, seen_from(found));
+  return is_among(party, found.head->owner) || has_eyes_near(*this, party, found.head->at, seen_from(*this, found));
 }
 
 std::vector<Found> Survey::seen_by(Player player) const {
@@ -153,7 +101,7 @@ std::vector<Found> Survey::seen_by(Player player) const {
   const std::vector<Player> party = sharing_sight_with(player);
   std::map<RegionKey, std::vector<Point>> onlookers;
   for (const Player member : party) {
-    for (const RegionState* held : regions_held_by(member)) {
+    for (const Region* held : regions_held_by(member)) {
       each_in(*held, [&](Found found) {
         if (found.head->owner != member || found.head->held()) return;
         const RegionKey first = region_of(found.head->at - Point{sight, sight});
@@ -166,13 +114,13 @@ std::vector<Found> Survey::seen_by(Player player) const {
   }
   std::vector<Found> seen;
   for (const auto& entry : onlookers) {
-    const RegionState* viewed = region(entry.first);
+    const Region* viewed = region(entry.first);
     if (viewed == nullptr) continue;
     each_in(*viewed, [&](Found found) {
       const auto seen_within = [&](int32_t radius) {
         return std::ranges::any_of(entry.second, [&](Point eye) { return within(eye, found.head->at, radius); });
       };
-      if (is_among(party, found.head->owner) || seen_within(seen_from(found))) seen.push_back(found);
+      if (is_among(party, found.head->owner) || seen_within(seen_from(*this, found))) seen.push_back(found);
     });
   }
   return seen;
@@ -181,7 +129,7 @@ std::vector<Found> Survey::seen_by(Player player) const {
 Census Survey::census() const {
   Census census;
   for (const Simulation* part : parts_) census.deaths += part->deaths();
-  for (const RegionState* counted : regions()) {
+  for (const RegionState* counted : regions_in(*this)) {
     uint64_t living = 0;
     each_in(*counted, [&](Found found) {
       ++living;
@@ -194,26 +142,70 @@ Census Survey::census() const {
   return census;
 }
 
-uint64_t Survey::hash_of_share() const {
-  const Game& game = world().game();
-  const std::vector<const RegionState*> all = regions();
-  world().parallel().for_each(all.size(),
-                              [&](size_t index, size_t /*thread*/) { all[index]->hash(game, Sight::everything); });
-
-  uint64_t sum = 0;
-  for (const RegionState* hashed : all) sum += hashed->hash(game, Sight::everything);
-  for (const Simulation* part : parts_) sum += hash_services(*part, false);
-  return sum;
+Id Survey::holder_of(Id id) const {
+  const RegionState* home = home_of(*this, id);
+  return home != nullptr ? home->key.place : Id::none;
 }
 
-uint64_t Survey::hash() const {
-  uint64_t sum = hash_of(world().tick(), world().charter().seed, world().charter().settings.hash()) + hash_of_share() +
-                 hash_services(world(), true);
-  for (const auto& due : world().globals().far_messages) {
-    for (const FarMessage& far_message : due.second) sum += hash_far_message(far_message);
+Found Survey::outermost(Id id) const {
+  Found found = find(id);
+  for (size_t depth = 0; found.head != nullptr && found.head->held(); ++depth)
+    found = depth > deepest_place ? Found{} : find(holder_of(found.head->id));
+  return found;
+}
+
+std::vector<Found> Survey::contents(Id holder) const {
+  std::vector<Found> held;
+  if (const Region* hold = holder == Id::none ? nullptr : region(hold_of(holder)))
+    each_in(*hold, [&](Found found) { held.push_back(found); });
+  return held;
+}
+
+Stowage Survey::stowage(Found found) const {
+  const auto ask = world().game().kinds[found.kind].stowage;
+  return ask != nullptr ? ask(state_of(*found.head), world().charter().settings.data()) : Stowage{};
+}
+
+uint32_t Survey::bulk_of(std::span<const Found> entities) const {
+  uint32_t bulk = 0;
+  for (const Found found : entities) bulk += std::max<uint32_t>(stowage(found).bulk, 1);
+  return bulk;
+}
+
+bool Survey::is_open_to(Player player, Id holder) const {
+  for (size_t depth = 0; depth <= deepest_place; ++depth, holder = holder_of(holder)) {
+    const Head* head = find(holder).head;
+    if (head == nullptr) break;
+    if (head->owner != 0) return head->owner == player;
   }
-  for (const ChunkKey key : world().terrain().stored_keys()) sum += hash_chunk(key, world().terrain().chunk(key));
-  return sum;
+  return false;
 }
+
+std::vector<Found> Survey::held_by(Player player) const {
+  std::vector<Found> held;
+  for (const Region* hold : regions_held_by(player)) {
+    if (!hold->key.is_hold()) continue;
+    each_in(*hold, [&](Found found) {
+      if (found.head->owner == player) held.push_back(found);
+    });
+  }
+  for (size_t next = 0; next < held.size() && player != 0; ++next) {
+    for (const Found inner : contents(held[next].head->id)) {
+      if (inner.head->owner == 0) held.push_back(inner);
+    }
+  }
+  return held;
+}
+
+const Atlas& Survey::atlas() const { return simulation_of(*this).atlas(); }
+
+std::vector<Found> Survey::on_map(const Chart& chart) const {
+  std::vector<Found> standing;
+  for (const RegionState* part : regions_of(*this, chart))
+    each_in(*part, [&](Found found) { standing.push_back(found); });
+  return standing;
+}
+
+uint64_t Survey::hash() const { return world_hash(*this); }
 
 }  // namespace myriad

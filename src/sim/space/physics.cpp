@@ -7,6 +7,14 @@ constexpr int64_t fastest_spin = unit_one;
 
 }  // namespace
 
+void put_beside(Head& head, const Head& other) {
+  auto& body = *static_cast<RigidBody*>(state_of(head));
+  const RigidBody& model = body_of(other);
+  body.at = model.at;
+  body.velocity = model.velocity;
+  body.frame = model.frame;
+}
+
 std::optional<int64_t> time_of_contact(const RigidBody& a, const RigidBody& b) {
   const Long3 gap = b.at - a.at;
   const Long3 step = (b.velocity - a.velocity) >> velocity_shift;

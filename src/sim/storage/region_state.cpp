@@ -51,7 +51,7 @@ std::span<const NearMessage> Table::near_messages_of(Id sender) const {
   return {found.begin(), found.end()};
 }
 
-RegionState::RegionState(const Game& game, RegionKey place) : key(place) {
+RegionState::RegionState(const Game& game, RegionKey place) : Region{place} {
   around[own_side] = this;
   if (game.is_in_space(key)) bodies = std::make_unique<BodyIndex>();
   tables.reserve(game.kinds.size());
@@ -144,6 +144,13 @@ void RegionState::commit(SpareRoom& spare) {
   arrivals = std::vector<EntityCopy>();
   hashes_ = {};
   if (bodies) bodies->rebuild(*this);
+}
+
+size_t detail::kind_count(const Region& region) { return static_cast<const RegionState&>(region).tables.size(); }
+
+detail::RowSpan detail::rows_of(const Region& region, size_t kind) {
+  const Rows& rows = static_cast<const RegionState&>(region).tables[kind].rows;
+  return {rows.bytes().data(), rows.size(), rows.stride()};
 }
 
 }  // namespace myriad

@@ -10,8 +10,8 @@
 #include <span>
 #include <vector>
 
+#include "myriad/detail/query.h"
 #include "myriad/nav/ground_window.h"
-#include "myriad/sim/region.h"
 #include "sim/space/body_index.h"
 #include "sim/storage/entity_copy.h"
 #include "sim/storage/rows.h"
@@ -19,24 +19,6 @@
 namespace myriad {
 
 struct Game;
-
-// A box that includes its edges. Empty until something is added.
-struct Bounds {
-  Point low = {1 << 30, 1 << 30};
-  Point high = {-(1 << 30), -(1 << 30)};
-
-  void add(Point at) { add({at, at}); }
-  void add(const Bounds& other) {
-    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y)};
-    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
-  }
-  Bounds grown(int32_t margin) const { return {low - Point{margin, margin}, high + Point{margin, margin}}; }
-  bool empty() const { return low.x > high.x; }
-  bool contains(Point at) const { return overlaps({at, at}); }
-  bool overlaps(const Bounds& other) const {
-    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
-  }
-};
 
 struct Table {
   explicit Table(uint32_t stride) : rows(stride), next_rows(stride) {}
@@ -76,7 +58,23 @@ struct OwnerCount {
   uint32_t count = 0;
 };
 
-struct RegionState {
+// What a region's neighbours look at. It comes first, since each further cache line is a wait for every one of them.
+struct RegionHotState {
+  Bounds bounds;
+  // Where the entities that changed on this tick were, and are.
+  Bounds stirred;
+  Tick stirred_at = 0;
+  Tick alarm = 0;         // When its earliest timer is due; zero without one.
+  uint64_t revision = 0;  // Of the world, when this region last changed.
+  uint64_t kinds = 0;     // A bit for each that it holds, modulo 64.
+  std::optional<Player> sole_owner;
+  bool owned = true;                      // Otherwise a read-only copy of another partition's.
+  bool stepped = false;                   // Or about to be, on the tick in progress.
+  std::atomic<int8_t> steps_awaited = 0;  // See `release_old_rows`.
+  std::vector<Table> tables;              // By kind.
+};
+
+struct RegionState : RegionHotState, Region {
   RegionState(const Game& game, RegionKey place);
 
   struct Slot {
@@ -100,21 +98,6 @@ struct RegionState {
 
   std::span<RegionState* const> neighbours() const { return {around.data(), bodies ? cells_around : regions_around}; }
 
-  // What its neighbours look at comes first, since each further cache line is a wait for every one of them.
-  Bounds bounds;
-  // Where the entities that changed on this tick were, and are.
-  Bounds stirred;
-  Tick stirred_at = 0;
-  Tick alarm = 0;         // When its earliest timer is due; zero without one.
-  uint64_t revision = 0;  // Of the world, when this region last changed.
-  uint64_t kinds = 0;     // A bit for each that it holds, modulo 64.
-  std::optional<Player> sole_owner;
-  bool owned = true;                      // Otherwise a read-only copy of another partition's.
-  bool stepped = false;                   // Or about to be, on the tick in progress.
-  std::atomic<int8_t> steps_awaited = 0;  // See `release_old_rows`.
-  std::vector<Table> tables;              // By kind.
-
-  RegionKey key;
   std::unique_ptr<BodyIndex> bodies;                // Only in space.
   std::array<RegionState*, cells_around> around{};  // By side. Null where there is none.
   std::vector<OwnerCount> owners;

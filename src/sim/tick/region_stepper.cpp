@@ -20,21 +20,10 @@ void prefetch_contents(const RegionState& region) {
 }  // namespace
 
 RegionStepper::RegionStepper(const Game& game, const Terrain& terrain, SpareRoom& spare_room)
-    : game_(game), terrain_(terrain), spare_room_(spare_room) {
-  turn_.game_ = &game;
-  turn_.far_messages_ = &output.far_messages;
-  turn_.incidents_ = &output.incidents;
-  turn_.first_inner_row_ = terrain.first_inner_row();
-}
+    : game_(game), terrain_(terrain), spare_room_(spare_room), turn_(game, terrain, output) {}
 
 void RegionStepper::begin_tick(const TickContext& context) {
-  turn_.tick_ = context.tick;
-  turn_.seed_ = context.seed;
-  turn_.settings_ = context.settings;
-  turn_.records_ = context.records;
-  turn_.atlas_ = context.atlas;
-  turn_.relocations_ = context.relocations;
-  turn_.tracer_ = context.tracer;
+  turn_.begin_tick(context);
   filter_ = context.filter;
   sky_is_stale_ = static_cast<bool>(game_.space);
 }
@@ -69,7 +58,7 @@ void RegionStepper::step_as(RegionState& region, const RegionState* coming) {
 }
 
 void RegionStepper::update_sky() {
-  turn_.sky_ = Sky(game_.space->celestials(turn_.settings_), game_.ticks_per_second, turn_.tick_ - 1);
+  turn_.celestials_ = Sky(game_.space->celestials(turn_.settings_), game_.ticks_per_second, turn_.tick_ - 1);
   sky_is_stale_ = false;
 }
 

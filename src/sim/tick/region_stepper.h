@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "myriad/rules.h"
+#include "sim/tick/entity_turn.h"
 #include "sim/tick/geometry.h"
 #include "sim/tick/step_output.h"
 #include "sim/tick/tick_context.h"
@@ -58,7 +58,7 @@ class RegionStepper {
   const Game& game_;
   const Terrain& terrain_;
   SpareRoom& spare_room_;
-  Turn turn_;
+  EntityTurn turn_;
   const MailFilter* filter_ = nullptr;
   bool sky_is_stale_ = false;
   std::vector<SlotMail> mail_;  // The region's, in the order of its rows.

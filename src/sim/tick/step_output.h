@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "myriad/game.h"
+#include "sim/places/places.h"
 #include "sim/storage/region_state.h"
 
 namespace myriad {

@@ -7,6 +7,7 @@
 #include "myriad/detail/records.h"
 #include "myriad/game.h"
 #include "sim/mail/mail_filter.h"
+#include "sim/places/places.h"
 
 namespace myriad {
 
