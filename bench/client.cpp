@@ -12,6 +12,7 @@
 #include "base/temporary_folder.h"
 #include "client/client.h"
 #include "server/worker.h"
+#include "sim/game/scripted_players.h"
 #include "workloads.h"
 
 namespace myriad::bench {

@@ -11,6 +11,7 @@
 #include "frontier/scenarios/scenarios.h"
 #include "node_peer.h"
 #include "server/gateway/gateway.h"
+#include "sim/game/scripted_players.h"
 #include "workloads.h"
 
 namespace myriad::bench {

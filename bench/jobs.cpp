@@ -11,6 +11,7 @@
 #include "protocol/session/frames.h"
 #include "server/gateway/gateway.h"
 #include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
 #include "sim/query/region_lookup.h"
 #include "timed_network.h"
 #include "workloads.h"

@@ -13,6 +13,8 @@
 #include "realm_player.h"
 #include "served_world.h"
 #include "server/thread_pool.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
 #include "strategy.h"
 #include "workloads.h"
 

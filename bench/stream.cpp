@@ -10,6 +10,7 @@
 #include "node_peer.h"
 #include "server/thread_pool.h"
 #include "server/worker.h"
+#include "sim/game/scripted_players.h"
 #include "sim/query/region_lookup.h"
 #include "sim/space/sight.h"
 #include "space.h"

@@ -75,6 +75,7 @@ endfunction()
 # engine code that a client's prediction runs.
 function(myriad_source_hash target)
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE folders)
+  list(APPEND folders ${PROJECT_SOURCE_DIR}/include/myriad)
   foreach(layer fixed schema terrain nav sim ai protocol)
     list(APPEND folders ${PROJECT_SOURCE_DIR}/src/${layer})
   endforeach()

@@ -39,7 +39,11 @@ TestWorld::~TestWorld() = default;
 
 Survey TestWorld::survey() const { return Survey(*data_->world); }
 
-void TestWorld::post(Id to, Value body) { data_->inputs.push_back({{Id::none, 0, std::move(body), {}, 0}, {to}}); }
+void TestWorld::post(Id to, Value body) {
+  Input& input = data_->inputs.emplace_back();
+  input.body = std::move(body);
+  input.to = {to};
+}
 
 std::string TestWorld::refusal_of(Player player, const Value& order) const {
   return check_command(survey(), player, order).error();

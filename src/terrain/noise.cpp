@@ -6,8 +6,8 @@
 namespace myriad {
 namespace {
 
-constexpr int32_t unit_shift = 10;
-constexpr int32_t unit = 1 << unit_shift;
+constexpr int32_t noise_shift = 10;
+constexpr int32_t unit = 1 << noise_shift;
 
 struct Step {
   int32_t cell;    // Counted from the cell of the first sample.
@@ -19,14 +19,14 @@ std::array<Step, NoiseField::side> steps_from(int32_t first_tile, int32_t shift)
   std::array<Step, NoiseField::side> steps{};
   for (int32_t i = 0; i < NoiseField::side; ++i) {
     const int32_t tile = first_tile + i * NoiseField::spacing;
-    const int32_t offset = (tile & ((1 << shift) - 1)) << (unit_shift - shift);
+    const int32_t offset = (tile & ((1 << shift) - 1)) << (noise_shift - shift);
     steps[i] = {(tile >> shift) - (first_tile >> shift), offset,
-                offset * offset * (3 * unit - 2 * offset) >> (2 * unit_shift)};
+                offset * offset * (3 * unit - 2 * offset) >> (2 * noise_shift)};
   }
   return steps;
 }
 
-int32_t blend(int32_t from, int32_t to, int32_t weight) { return from + ((to - from) * weight >> unit_shift); }
+int32_t blend(int32_t from, int32_t to, int32_t weight) { return from + ((to - from) * weight >> noise_shift); }
 
 }  // namespace
 
@@ -81,7 +81,7 @@ void NoiseField::add(uint64_t seed, ChunkKey key, Octave octave) {
       };
       const int32_t value = blend(blend(rise(0, 0), rise(1, 0), across.weight),
                                   blend(rise(0, 1), rise(1, 1), across.weight), down.weight);
-      sample(column, row) += (value >> 3) * octave.amplitude >> (unit_shift + 4);
+      sample(column, row) += (value >> 3) * octave.amplitude >> (noise_shift + 4);
     }
   }
 }

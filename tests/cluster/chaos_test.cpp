@@ -7,6 +7,7 @@
 #include "drift/drift.h"
 #include "frontier/frontier.h"
 #include "frontier/rules/commands/unit_commands.h"
+#include "sim/game/world_creation.h"
 #include "support/seeds.h"
 
 namespace myriad::cluster {

@@ -42,7 +42,8 @@ TEST(Promise, TheManualListsEveryPublicHeaderAndEverySample) {
   const std::string page = source_file("docs/authors/compatibility.md");
   for (const char* folder : {"/include/myriad", "/tests/compatibility/samples"}) {
     for (const auto& file : std::filesystem::directory_iterator(MYRIAD_SOURCE_DIR + std::string(folder)))
-      EXPECT_NE(page.find(file.path().filename().string() + '`'), std::string::npos) << file;
+      EXPECT_NE(page.find(file.path().filename().string() + (file.is_directory() ? "/`" : "`")), std::string::npos)
+          << file;
   }
 }
 

@@ -1,3 +1,5 @@
+#include "sim/game/command_checks.h"
+#include "sim/game/world_creation.h"
 #include "sim/query/region_lookup.h"
 #include "sim/save/save.h"
 #include "support/drift_career.h"

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "sim/game/scripted_players.h"
 #include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
 #include "support/drift_worlds.h"

@@ -1,3 +1,6 @@
+#include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
+#include "sim/game/world_creation.h"
 #include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
 #include "support/realm_worlds.h"

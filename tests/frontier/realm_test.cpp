@@ -1,4 +1,5 @@
 #include "frontier/rules/homes.h"
+#include "sim/game/command_checks.h"
 #include "sim/query/region_lookup.h"
 #include "support/realm_worlds.h"
 #include "watching.h"

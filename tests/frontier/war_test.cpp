@@ -1,7 +1,9 @@
 #include <gtest/gtest-spi.h>
 
 #include "myriad/maps.h"
+#include "sim/game/command_checks.h"
 #include "sim/game/scripted_players.h"
+#include "sim/game/world_creation.h"
 #include "support/realm_worlds.h"
 #include "watching.h"
 

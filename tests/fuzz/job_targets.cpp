@@ -5,6 +5,7 @@
 #include "server/herds.h"
 #include "sim/game/command_checks.h"
 #include "sim/game/scripted_players.h"
+#include "sim/game/world_creation.h"
 #include "targets.h"
 
 namespace myriad::testing {

@@ -26,7 +26,7 @@ class PlaygroundFuzz {
     grant_what_newcomers_lack();
     const Json catalogue = monitor::catalogue(world().game());
     for (int round = 0; round < 2; ++round) {
-      for (const Body& body : world().game().bodies) {
+      for (const MessageType& body : world().game().bodies) {
         if (!catalogue["messages"].contains(body.type->name)) continue;
         send_to_every_kind(*body.type);
         give_every_command();

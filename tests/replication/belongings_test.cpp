@@ -5,6 +5,7 @@
 #include "protocol/lobby/commands.h"
 #include "protocol/lobby/round.h"
 #include "protocol/session/json_frames.h"
+#include "sim/game/command_checks.h"
 #include "sim/partition/partitioned_world.h"
 #include "sim/query/region_lookup.h"
 #include "sim/save/save.h"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "myriad/game.h"
+#include "sim/simulation.h"
 #include "support/critters.h"
 
 namespace myriad::testing {

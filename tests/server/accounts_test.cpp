@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "rig.h"
+#include "sim/game/world_creation.h"
 #include "store/sqlite.h"
 
 namespace myriad::testing {

@@ -6,6 +6,7 @@
 #include "protocol/jobs/frames.h"
 #include "protocol/jobs/messages.h"
 #include "rig.h"
+#include "sim/game/scripted_players.h"
 
 namespace myriad::testing {
 namespace {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "job_rig.h"
+#include "sim/game/world_creation.h"
 #include "support/seeds.h"
 
 namespace myriad::testing {

@@ -16,6 +16,7 @@
 #include "schema/json.h"
 #include "server/admin/admin.h"
 #include "server/server.h"
+#include "sim/game/world_creation.h"
 #include "support/fake_network.h"
 #include "support/replicas.h"
 

@@ -2,6 +2,7 @@
 #include "base/refusal.h"
 #include "base/toml_file.h"
 #include "sim/game/scripted_players.h"
+#include "sim/game/world_creation.h"
 #include "sim/query/region_lookup.h"
 #include "support/realm_worlds.h"
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sim/game/command_checks.h"
 #include "sim/places/subtree.h"
 #include "sim/save/save.h"
 #include "support/crates.h"

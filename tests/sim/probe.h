@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "sim/simulation.h"
 #include "support/critters.h"
 
 namespace myriad::testing {

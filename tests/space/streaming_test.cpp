@@ -5,6 +5,7 @@
 #include "client/view/draw_list.h"
 #include "protocol/session/frames.h"
 #include "replication/space/space_replicator.h"
+#include "sim/game/command_checks.h"
 #include "sim/space/sight.h"
 #include "support/drift_career.h"
 #include "support/replicas.h"

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "myriad/game.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::testing {
 

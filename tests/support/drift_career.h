@@ -1,6 +1,7 @@
 // One player's life in the test system, by commands alone.
 #pragma once
 
+#include "sim/game/command_checks.h"
 #include "support/drift_worlds.h"
 
 namespace myriad::testing {

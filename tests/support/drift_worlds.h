@@ -12,6 +12,7 @@
 #include "drift/rules/commands.h"
 #include "drift/rules/company.h"
 #include "drift/rules/things.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::testing {
 

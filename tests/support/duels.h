@@ -7,6 +7,8 @@
 
 #include "frontier/frontier.h"
 #include "rush.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::testing {
 

@@ -12,6 +12,8 @@
 #include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/units/unit.h"
 #include "schema/inspect.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/world_creation.h"
 
 namespace myriad::testing {
 

@@ -7,6 +7,8 @@
 #include "frontier/rules/economy/holy_site.h"
 #include "frontier/rules/economy/ledger.h"
 #include "frontier/rules/units/spell.h"
+#include "sim/game/command_checks.h"
+#include "sim/game/world_creation.h"
 #include "sim/query/region_lookup.h"
 #include "support/frontier_worlds.h"
 

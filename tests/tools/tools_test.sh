@@ -26,7 +26,9 @@ planted() {
   # shellcheck disable=SC2016
   printf '| `%s` |\n' src/{fixed,sim} include games examples apps web tests >>tree/docs/architecture.md
   echo '#include "fixed/point.h"' >tree/src/sim/world.h
-  echo '#include "sim/world.h"' >tree/include/myriad/world.h
+  mkdir tree/include/myriad/sim
+  touch tree/include/myriad/sim/entity.h
+  echo '#include "myriad/sim/entity.h"' >tree/include/myriad/world.h
   echo "$2" >>"tree/$1"
   "$project/tools/check-layers" tree
 }
@@ -34,7 +36,8 @@ planted() {
 expect 0 '' planted games/chess/a.cpp $'#include "myriad/world.h"\n#include "rules.h"\n#include <vector>'
 expect 1 'src/fixed/a.h:1: reaches src/sim/world.h' planted src/fixed/a.h '#include "sim/world.h"'
 expect 1 'reaches src/sim/world.h' planted src/fixed/a.h '#include "../sim/world.h"'
-expect 1 'reaches src/sim/world.h' planted src/fixed/a.h '#include <myriad/world.h>'
+expect 1 'reaches include/myriad/sim/entity.h' planted src/fixed/a.h '#include <myriad/world.h>'
+expect 1 'may include only public headers' planted include/myriad/sim/entity.h '#include "sim/world.h"'
 expect 1 'not a layer' planted src/misc/a.h ''
 expect 1 'names the game chess' planted src/sim/a.h 'auto game = "chess";'
 expect 1 'a game may include only' planted games/chess/a.cpp '#include "sim/world.h"'

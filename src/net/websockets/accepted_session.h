@@ -1,4 +1,4 @@
-// The server's side: answers HTTP requests until one of them is a upgrade upgrade.
+// The server's side: answers HTTP requests until one of them is a WebSocket upgrade.
 #pragma once
 
 #include <boost/beast/core/flat_buffer.hpp>

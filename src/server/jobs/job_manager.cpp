@@ -4,6 +4,7 @@
 
 #include "protocol/session/frames.h"
 #include "sim/game/command_checks.h"
+#include "sim/game/scripted_players.h"
 #include "sim/query/region_lookup.h"
 
 namespace myriad {
@@ -126,7 +127,7 @@ bool JobManager::hand_out(const Survey& survey, Player player, size_t job, const
   }
   if (panel.empty()) return false;
 
-  JobScene scene(survey.world(), survey.world().tick());
+  JobScene scene(simulation_of(survey), survey.world().tick());
   for (const RegionKey& key : size.regions) scene.copy_region(survey, key);
   const Ballot& ballot = open_.open(player, job, brief, std::move(scene), panel, has_quorum);
   header_bytes_[job] = std::min(static_cast<int64_t>(ballot.offer.header_bytes()) + frame_overhead_bytes, budget / 2);

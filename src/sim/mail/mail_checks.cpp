@@ -1,4 +1,5 @@
 #include "sim/mail/mail_checks.h"
+#include "sim/tick/range_check.h"
 
 #include <algorithm>
 

@@ -6,6 +6,7 @@
 
 #include "sim/places/admission.h"
 #include "sim/query/region_lookup.h"
+#include "sim/space/physics.h"
 
 namespace myriad {
 namespace {

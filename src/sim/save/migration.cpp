@@ -48,7 +48,7 @@ bool same_shape(const Type& a, const Type& b) {
 }  // namespace
 
 template <class Entry>
-void Migration::match(std::vector<Entry> Game::* table, std::vector<Heir>& heirs) {
+void Migration::match(std::vector<Entry> detail::GameTables::* table, std::vector<Heir>& heirs) {
   const std::vector<Entry>& now = game_.*table;
   const std::vector<std::string> before = titles_in(old_, old_.*table);
   std::vector<std::vector<std::string>> names;

@@ -44,7 +44,7 @@ class Migration {
 
   std::optional<Error> rebuild(std::string_view description);
   template <class Entry>
-  void match(std::vector<Entry> Game::* table, std::vector<Heir>& heirs);
+  void match(std::vector<Entry> detail::GameTables::* table, std::vector<Heir>& heirs);
   Id renamed(Id id) const;
   std::shared_ptr<void> carry(Heir& heir, const Type& type, const void* value);
   // False when its body is of a type that is gone.

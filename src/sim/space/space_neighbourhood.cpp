@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "sim/space/physics.h"
 #include "sim/storage/prefetch.h"
 
 namespace myriad {

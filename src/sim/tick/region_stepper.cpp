@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "sim/space/physics.h"
 #include "sim/storage/prefetch.h"
 #include "sim/tick/running_rule.h"
 #include "sim/tick/tracer.h"

@@ -36,7 +36,7 @@ std::vector<ChunkKey> LockstepReplica::chunks_to_draw(Player viewer) const {
     return chunks;
   }
   const Survey whole(world());
-  for (const RegionState* region : viewer == 0 ? whole.regions() : whole.regions_held_by(viewer)) {
+  for (const Region* region : viewer == 0 ? whole.regions() : whole.regions_held_by(viewer)) {
     if (chunks.size() < protocol::most_known_regions && !region->key.is_hold()) chunks.push_back(region->key.chunk());
   }
   return chunks;
