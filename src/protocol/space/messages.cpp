@@ -26,12 +26,12 @@ void Camera::describe(Describe<Camera>& camera) {
   camera.field("offset", &Camera::offset);
 }
 
-void Ack::describe(Describe<Ack>& heard) {
-  heard.name("heard");
-  heard.frequent();
-  heard.field("opening", &Ack::opening);
-  heard.field("packet", &Ack::packet);
-  heard.field("earlier", &Ack::earlier);
+void Ack::describe(Describe<Ack>& ack) {
+  ack.name("heard");
+  ack.frequent();
+  ack.field("opening", &Ack::opening);
+  ack.field("packet", &Ack::packet);
+  ack.field("earlier", &Ack::earlier);
 }
 
 std::optional<Error> validate(const Viewports& viewports) {

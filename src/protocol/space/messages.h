@@ -42,7 +42,7 @@ struct Ack {
   uint64_t packet = 0;
   uint64_t earlier = 0;
 
-  static void describe(Describe<Ack>& heard);
+  static void describe(Describe<Ack>& ack);
 };
 
 std::optional<Error> validate(const Viewports& viewports);

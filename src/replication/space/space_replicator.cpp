@@ -36,7 +36,7 @@ ViewReply SpaceReplicator::handle_camera(const ViewerInfo& viewer, ViewSettings&
     settings.camera = *camera;
     if (streamed != nullptr) streamed->set_camera(*camera);
   } else if (streamed != nullptr) {
-    streamed->hear(*body.as<protocol::Ack>());
+    streamed->acknowledge(*body.as<protocol::Ack>());
   }
   return {};
 }
@@ -45,15 +45,15 @@ std::vector<Packet> SpaceReplicator::finish_tick() {
   const bool new_settings =
       std::exchange(settings_, world().charter().settings).data() != world().charter().settings.data();
   if (viewers_.empty()) {
-    radar_ = {};
+    bodies_ = {};
     return {};
   }
-  radar_.sweep(world());
+  bodies_.update(world());
   std::vector<Packet> packets;
   std::vector<std::pair<ViewerId, SpaceViewer*>> streamed;
   for (auto& [id, entry] : viewers_) {
     if (std::exchange(entry.needs_resync, false) || new_settings) {
-      entry.viewer.start_afresh(world().tick());
+      entry.viewer.reset(world().tick());
       packets.push_back({id, protocol::opening_frame(world())});
     } else {
       streamed.emplace_back(id, &entry.viewer);
@@ -61,7 +61,7 @@ std::vector<Packet> SpaceReplicator::finish_tick() {
   }
   std::vector<std::vector<std::string>> frames(streamed.size());
   world().parallel().for_each(streamed.size(), [&](size_t index, size_t /*lane*/) {
-    frames[index] = streamed[index].second->packets(world(), radar_);
+    frames[index] = streamed[index].second->packets(world(), bodies_);
   });
   for (size_t index = 0; index < streamed.size(); ++index) {
     for (std::string& frame : frames[index]) packets.push_back({streamed[index].first, std::move(frame), false});

@@ -33,7 +33,7 @@ class SpaceReplicator final : public Replicator {
 
   StreamRates rates_;
   Value settings_;
-  Radar radar_;
+  BodyTable bodies_;
   std::map<ViewerId, Entry> viewers_;
 };
 

@@ -1,223 +1,141 @@
-// Where the camera is, what it sees, and which of that needs saying.
 #include "replication/space/space_viewer.h"
 
-#include <cmath>
-#include <numbers>
-
-#include "sim/save/state_codec.h"
-#include "sim/space/sight.h"
-#include "sim/storage/prefetch.h"
+#include <algorithm>
+#include <functional>
+#include <utility>
 
 namespace myriad {
+
 namespace {
 
-// For position, and as much again for the turning of a body's rim.
-constexpr double pixels_allowed = 0.9;
-constexpr int64_t finest_tolerance = metres(1) / 64;
+using protocol::SpaceEntry;
+
 constexpr Tick ticks_between_searches = 15;
-constexpr Tick ticks_between_own_states = 3;
-// After the body that it followed has gone, so that its player sees how.
-constexpr Tick seconds_of_afterlife = 5;
-constexpr Tick seconds_a_speck_waits = 3;
-constexpr int64_t most_urgent = int64_t{1} << 20;
+constexpr uint16_t ticks_put_off = 4;
+constexpr uint32_t checks_a_second = 8;
+
+int64_t likely_bytes(SpaceEntry type) {
+  return type == SpaceEntry::arrival ? 26 : type == SpaceEntry::correction ? 8 : 2;
+}
 
 }  // namespace
 
 SpaceViewer::SpaceViewer(const Simulation& world, Player player, bool lossy, const StreamRates& rates)
-    : player_(player),
-      rates_(rates),
+    : player_(player), bytes_per_second_(rates.bytes_per_second),
       ticks_per_second_(static_cast<uint32_t>(world.game().ticks_per_second)),
-      link_(lossy, world.tick()) {
-  set_viewports({});
+      camera_(player), detail_(rates, ticks_per_second_), tracked_(ticks_per_second_), writer_(lossy, world.tick()) {}
+
+void SpaceViewer::reset(Tick tick) {
+  camera_.reset();
+  tracked_ = TrackedBodies(ticks_per_second_);
+  writer_ = SpacePacketWriter(writer_.lossy(), tick);
+  baselines_ = {};
+  pending_.clear();
 }
 
-void SpaceViewer::start_afresh(Tick tick) {
-  link_ = SpaceLink(link_.lossy(), tick);
-  followed_ = Id::none;
-  followed_as_sent_.reset();
-  must_search_ = true;
-  watches_.clear();
-  waits_.clear();
-  baselines_.clear();
-  free_handles_.clear();
-  watched_.clear();
-  due_.clear();
-}
-
-void SpaceViewer::set_viewports(const protocol::Viewports& viewports) {
-  const double fastest = rates_.fastest;
-  const double slowest = std::min(rates_.slowest, rates_.fastest);
-  const size_t count = viewports.slices.size();
-  bands_.clear();
-  for (size_t slice = 0; slice < count; ++slice) {
-    const double depth = count == 1 ? 0 : static_cast<double>(slice) / static_cast<double>(count - 1);
-    const double ticks = ticks_per_second_ / (fastest * std::pow(slowest / fastest, depth));
-    // Rounded so that no slice is faster than the operator's fastest, or the last faster than the slowest.
-    const double whole = slice == 0 || slice + 1 == count ? std::ceil(ticks - 1e-9) : std::round(ticks);
-    const auto interval = static_cast<uint16_t>(std::max(whole, slice == 0 ? 1.0 : bands_.back().interval));
-    bands_.push_back({metres(viewports.slices[slice].far), interval});
-  }
-  const double pixel = 2 * std::tan(viewports.degrees * std::numbers::pi / 360) / viewports.lines;
-  tolerance_per_length_ = static_cast<int64_t>(pixels_allowed * pixel * unit_one);
-}
-
-std::vector<std::string> SpaceViewer::packets(const Simulation& world, const Radar& radar) {
-  settle(link_.give_up());
-  follow(world, radar, link_.begin(world.tick()));
-  if (!blind_) discover(radar, world.tick());
-  inspect_those_due(radar);
+std::vector<std::string> SpaceViewer::packets(const Simulation& world, const BodyTable& bodies) {
+  apply(writer_.expire());
+  camera_.update(world, bodies.sky(), writer_.lossy(), writer_.begin(world.tick()));
+  find_pending(bodies, world.tick());
   fit_budget();
   add_checks(world.tick());
-  std::ranges::stable_sort(due_, {}, &Due::handle);
-  for (const Due& due : due_) send(radar, due);
-  due_.clear();
-  std::vector<std::string> sent = link_.finish();
+  std::ranges::stable_sort(pending_, {}, &PendingEntry::handle);
+  for (const PendingEntry& entry : pending_) send(bodies, entry);
+  pending_.clear();
+  std::vector<std::string> sent = writer_.finish();
   for (const std::string& packet : sent) credit_bytes_ -= std::ssize(packet);
   return sent;
 }
 
-void SpaceViewer::follow(const Simulation& world, const Radar& radar, BitWriter& out) {
-  const Game& game = world.game();
-  const Survey survey(world);
-  const auto usable = [&](Found found) {
-    return found.head != nullptr && found.head->owner == player_ && game.kinds[found.kind].has_body;
-  };
-  Found found = survey.outermost(camera_.on);
-  if (!usable(found)) found = survey.outermost(game.space->avatar(survey, player_));
-  const bool present = usable(found);
-  const Id id = present ? found.head->id : Id::none;
-  const bool changed = std::exchange(followed_, id) != id;
-  const Long3 was = eye_in_frame_;
-  if (present) {
-    const RigidBody& body = body_of(*found.head);
-    followed_at_ = world.tick();
-    eye_frame_ = body.frame;
-    eye_in_frame_ = body.at - radar.sky().frame(body.frame).at + (camera_.offset << metre_shift);
+void SpaceViewer::find_pending(const BodyTable& bodies, Tick tick) {
+  const TrackedBodies::View view = {bodies, camera_, detail_};
+  if (camera_.is_active()) {
+    if (camera_.take_jumped() || (tick + player_) % ticks_between_searches == 0) {
+      tracked_.search_all(view);
+    } else {
+      tracked_.search_new(view);
+    }
   }
-  eye_ = radar.sky().frame(eye_frame_).at + eye_in_frame_;
-  blind_ = followed_at_ == 0 || world.tick() - followed_at_ > seconds_of_afterlife * ticks_per_second_;
-  if (changed || extent(eye_in_frame_ - was) > kilometres(2)) must_search_ = true;
-
-  const bool due = changed || ((present || link_.lossy()) && world.tick() % ticks_between_own_states == 0);
-  if (!present) followed_as_sent_.reset();
-  if (!out.flag(due) || !out.flag(present)) return;
-  const Kind& kind = game.kinds[found.kind];
-  const bool from_last = out.flag(!link_.lossy() && followed_as_sent_ && followed_as_sent_->head().id == id);
-  if (!from_last) {
-    out.number(found.kind);
-    out.bits(raw(id), 64);
-  }
-  if (!from_last) followed_as_sent_ = blank_entity(game, found.kind);
-  protocol::write_followed(out, kind, *found.head, followed_as_sent_->head(), world.tick() - followed_sent_at_);
-  followed_sent_at_ = world.tick();
-  followed_as_sent_.emplace(found.kind, kind.stride, *found.head);
+  tracked_.examine_due(view, pending_);
 }
 
-int64_t SpaceViewer::range_for(int32_t radius) const { return std::min(seen_within(radius), bands_.back().far); }
+void SpaceViewer::fit_budget() {
+  const int64_t per_second = bytes_per_second_;
+  credit_bytes_ = std::min(credit_bytes_ + per_second / ticks_per_second_, per_second / 4);
+  int64_t wanted = 0;
+  for (const PendingEntry& entry : pending_) wanted += likely_bytes(entry.type);
+  if (wanted <= credit_bytes_) return;
 
-void SpaceViewer::discover(const Radar& radar, Tick tick) {
-  watched_.resize(radar.size());
-  if (std::exchange(must_search_, false) || (tick + player_) % ticks_between_searches == 0) {
-    radar.each_patch_seen_from(eye_, [&](const Radar::Patch& patch) {
-      const Long3 eye = (eye_ - patch.centre) >> metre_shift;
-      for (const Radar::Patch::Member& member : patch.members) {
-        if (member.may_show_from(eye)) consider(radar, member.index);
+  std::ranges::stable_sort(pending_, std::greater<>(), &PendingEntry::priority);
+  int64_t left = credit_bytes_;
+  std::erase_if(pending_, [&](const PendingEntry& entry) {
+    left -= likely_bytes(entry.type);
+    if (left >= 0 || entry.priority == PendingEntry::mandatory) return false;
+    tracked_.examine_within(entry.handle, ticks_put_off);
+    return true;
+  });
+}
+
+void SpaceViewer::add_checks(Tick tick) {
+  const size_t handles = tracked_.handle_count();
+  if (handles == 0 || (tick + player_) % ticks_per_second_ != 0) return;
+  for (uint32_t tried = 0; tried < std::min<size_t>(checks_a_second, handles); ++tried) {
+    next_check_ = static_cast<uint32_t>((next_check_ + 1) % handles);
+    pending_.push_back({next_check_, SpaceEntry::check});
+  }
+}
+
+const protocol::Track* SpaceViewer::baseline_of(uint32_t handle) const {
+  if (!tracked_[handle].announced) return nullptr;
+  return writer_.lossy() ? baselines_.find(handle) : &tracked_[handle].sent;
+}
+
+void SpaceViewer::send(const BodyTable& bodies, const PendingEntry& entry) {
+  if (entry.type == SpaceEntry::departure || entry.type == SpaceEntry::death) {
+    writer_.entry(entry.handle, entry.type);
+    writer_.record_sent({.handle = entry.handle});
+    return;
+  }
+  const Tick tick = bodies.sky().tick();
+  const protocol::Track* base = baseline_of(entry.handle);
+  if (entry.type == SpaceEntry::check && base == nullptr) return;
+  BitWriter& out = writer_.entry(entry.handle, base == nullptr ? SpaceEntry::arrival : entry.type);
+  if (base != nullptr && writer_.lossy()) out.number(tick - base->tick, protocol::base_age_order);
+  if (entry.type == SpaceEntry::check) return out.bits(base->hash(), protocol::check_bits);
+
+  TrackedBody& tracked = tracked_[entry.handle];
+  const BodyTable::Entry& body = bodies[tracked.index];
+  if (base == nullptr) {
+    out.flag(tracked.announced);
+    if (out.flag(!body.anonymous)) out.bits(raw(body.id), 64);
+  }
+  tracked.sent = protocol::write_track(out, body.track, base != nullptr ? *base : writer_.last_arrival(), entry.tolerance, body.coasts);
+  if (base == nullptr) writer_.last_arrival() = tracked.sent;
+  const bool is_first = !std::exchange(tracked.announced, true);
+  if (is_first) tracked.first_sent_at = tick;
+  tracked.lost = false;
+  writer_.record_sent({entry.handle, tracked.id, tracked.sent});
+  if (writer_.lossy()) baselines_.on_sent(entry.handle, is_first);
+}
+
+void SpaceViewer::apply(const std::vector<SpacePacketWriter::Outcome>& outcomes) {
+  for (const auto& [arrived, entries] : outcomes) {
+    for (const SpacePacketWriter::SentEntry& sent : entries) {
+      TrackedBody& tracked = tracked_[sent.handle];
+      if (sent.id == Id::none) {
+        // Once the handle's next body has been sent, its arrival does the same work.
+        if (!arrived && !tracked.announced) pending_.push_back({sent.handle, SpaceEntry::departure, 0, PendingEntry::mandatory});
+        continue;
       }
-    });
-    return;
+      const bool is_current = sent.id == tracked.id && tracked.announced && sent.track.tick >= tracked.first_sent_at;
+      if (is_current && arrived) {
+        baselines_.on_acknowledged(sent.handle, sent.track);
+      } else {
+        baselines_.discard_oldest(sent.handle);
+        if (is_current && sent.track.tick == tracked.sent.tick) tracked.lost = true;
+      }
+    }
   }
-  for (size_t side = 0; side < cells_around; ++side) {
-    const Radar::Patch* patch = radar.patch(cell_of(eye_).beside(side));
-    if (patch == nullptr) continue;
-    for (const uint32_t body : patch->fresh) consider(radar, body);
-  }
-}
-
-void SpaceViewer::consider(const Radar& radar, uint32_t body) {
-  if (watched_[body]) return;
-  const Radar::Return& seen = radar[body];
-  if (!seen.shown || seen.id == followed_ || !within(seen.at, eye_, range_for(seen.track.traits.radius))) return;
-  if (free_handles_.empty()) {
-    if (watches_.size() == protocol::most_tracks) return;
-    free_handles_.push_back(static_cast<uint32_t>(watches_.size()));
-    watches_.emplace_back();
-    waits_.push_back(0);
-    if (link_.lossy()) baselines_.emplace_back();
-  }
-  const uint32_t handle = free_handles_.back();
-  free_handles_.pop_back();
-  watched_[body] = true;
-  watches_[handle].id = seen.id;
-  watches_[handle].body = body;
-  waits_[handle] = 1;
-}
-
-void SpaceViewer::inspect_those_due(const Radar& radar) {
-  looks_.clear();
-  for (uint32_t handle = 0; handle < waits_.size(); ++handle) {
-    if (waits_[handle] == 1) looks_.push_back(handle);
-    if (waits_[handle] != 0) --waits_[handle];
-  }
-  // Each is somewhere else in memory, and says where on the radar to look.
-  constexpr size_t ahead = 4;
-  for (size_t nth = 0; nth < looks_.size(); ++nth) {
-    if (nth + 2 * ahead < looks_.size()) prefetch_all(watches_[looks_[nth + 2 * ahead]]);
-    if (nth + ahead < looks_.size()) prefetch_all(radar[watches_[looks_[nth + ahead]].body]);
-    inspect(radar, looks_[nth]);
-  }
-}
-
-void SpaceViewer::inspect(const Radar& radar, uint32_t handle) {
-  Watch& watch = watches_[handle];
-  const Radar::Return& seen = radar[watch.body];
-  const protocol::Track& truth = seen.track;
-  if (seen.id != watch.id || !seen.shown || blind_ || seen.id == followed_)
-    return drop(handle, seen.id == watch.id && seen.died && !seen.nameless);
-  const int64_t range = range_for(truth.traits.radius);
-  const Long3 gap = seen.at - eye_;
-  const int64_t away = extent(gap) > 2 * range ? 2 * range : wide_sqrt(dot(gap, gap));
-  // A margin, so that one on the edge does not come and go.
-  if (away > range + range / 8) return drop(handle, false);
-
-  const Band* band = bands_.begin();
-  while (band != &bands_.back() && away > band->far) ++band;
-  waits_[handle] = band->interval;
-  const int64_t tolerance = std::max(away * (tolerance_per_length_ >> 6) >> (unit_shift - 6), finest_tolerance);
-  if (!watch.told) {
-    due_.push_back({handle, protocol::SpaceEntry::arrival, tolerance,
-                    std::min(4 + 8 * int64_t{truth.traits.radius} / tolerance, most_urgent)});
-    return;
-  }
-
-  const protocol::Track& sent = watch.sent;
-  const Tick next_look = truth.tick + band->interval;
-  const Long3 now = truth.at - sent.at_tick(truth.tick);
-  const Long3 then = truth.at_tick(next_look) - sent.at_tick(next_look);
-  const auto outside = [&](const Long3& error) { return !within(error, {}, tolerance); };
-  int64_t error = outside(now) || outside(then) ? std::max({extent(now), extent(then), tolerance + 1}) : 0;
-  if (error == 0 && protocol::shows_facing(truth.traits.radius, tolerance)) {
-    const int64_t angle = angle_between(truth.facing_at(next_look), sent.facing_at(next_look));
-    error = multiply_shift(angle, truth.traits.radius, unit_shift);
-  }
-  // The health of a speck can wait a while for its next correction.
-  protocol::Traits traits = truth.traits;
-  if (!protocol::shows_facing(traits.radius, tolerance) &&
-      truth.tick - sent.tick < seconds_a_speck_waits * ticks_per_second_)
-    traits.health = sent.traits.health;
-  if (error > tolerance || watch.lost || traits != sent.traits || truth.tick - sent.tick >= protocol::oldest_track) {
-    due_.push_back({handle, protocol::SpaceEntry::correction, tolerance,
-                    std::clamp<int64_t>(error / (tolerance / 8), 8, most_urgent)});
-  }
-}
-
-void SpaceViewer::drop(uint32_t handle, bool died) {
-  Watch& watch = watches_[handle];
-  if (watch.told)
-    due_.push_back({handle, died ? protocol::SpaceEntry::death : protocol::SpaceEntry::departure, 0, INT64_MAX});
-  watched_[watch.body] = false;
-  watch = {};
-  if (link_.lossy()) baselines_[handle].track.reset();
-  free_handles_.push_back(handle);
 }
 
 }  // namespace myriad

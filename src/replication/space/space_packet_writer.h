@@ -1,9 +1,8 @@
-// One viewer's packets, and on a lossy link what has become of them.
+// Splits a viewer's tick into packets. On a lossy link it keeps what each held until it is acknowledged or lost.
 #pragma once
 
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,35 +12,35 @@
 
 namespace myriad {
 
-class SpaceLink {
+class SpacePacketWriter {
  public:
-  struct Sent {
+  struct SentEntry {
     uint32_t handle = 0;
     Id id = Id::none;  // None for a departure or a death.
     protocol::Track track;
   };
-  struct Fate {
+  struct Outcome {
     bool arrived = false;
-    std::vector<Sent> entries;
+    std::vector<SentEntry> entries;
   };
 
-  SpaceLink(bool lossy, Tick opening) : lossy_(lossy), opening_(opening) {}
+  SpacePacketWriter(bool lossy, Tick opening) : lossy_(lossy), opening_(opening) {}
 
   bool lossy() const { return lossy_; }
 
-  // Writes the first packet's heading, up to its `followed` flag.
+  // Writes the first packet's header, up to its `followed` flag.
   BitWriter& begin(Tick tick);
   // Handles must not fall within a tick.
   BitWriter& entry(uint32_t handle, protocol::SpaceEntry type);
   // The base of an arrival: the one before it in its packet.
   protocol::Track& last_arrival() { return last_arrival_; }
-  void expect(const Sent& sent);
+  void record_sent(const SentEntry& sent);
   std::vector<std::string> finish();
 
   // Of the packets that this settles, oldest first.
-  std::vector<Fate> hear(const protocol::Ack& heard);
+  std::vector<Outcome> acknowledge(const protocol::Ack& ack);
   // Those that have gone unanswered for so long that they count as lost.
-  std::vector<Fate> give_up();
+  std::vector<Outcome> expire();
 
  private:
   void open_packet();
@@ -55,7 +54,7 @@ class SpaceLink {
   protocol::Track last_arrival_;
   std::vector<std::string> packets_;
   uint64_t first_in_flight_ = 1;
-  std::deque<std::vector<Sent>> in_flight_;
+  std::deque<std::vector<SentEntry>> in_flight_;
 };
 
 }  // namespace myriad

@@ -1,4 +1,4 @@
-#include "replication/space/space_link.h"
+#include "replication/space/space_packet_writer.h"
 
 #include <utility>
 
@@ -11,13 +11,13 @@ constexpr size_t most_in_flight = 128;
 
 }  // namespace
 
-BitWriter& SpaceLink::begin(Tick tick) {
+BitWriter& SpacePacketWriter::begin(Tick tick) {
   tick_ = tick;
   open_packet();
   return out_;
 }
 
-void SpaceLink::open_packet() {
+void SpacePacketWriter::open_packet() {
   last_handle_ = 0;
   last_arrival_ = {.tick = tick_};
   protocol::write_frame_kind(out_, protocol::Frame::space);
@@ -28,12 +28,12 @@ void SpaceLink::open_packet() {
   in_flight_.emplace_back();
 }
 
-void SpaceLink::close_packet() {
+void SpacePacketWriter::close_packet() {
   out_.flag(false);
   packets_.push_back(out_.take());
 }
 
-BitWriter& SpaceLink::entry(uint32_t handle, protocol::SpaceEntry type) {
+BitWriter& SpacePacketWriter::entry(uint32_t handle, protocol::SpaceEntry type) {
   if (lossy_ && out_.size_bits() > 8 * protocol::full_packet_bytes) {
     close_packet();
     open_packet();
@@ -45,34 +45,34 @@ BitWriter& SpaceLink::entry(uint32_t handle, protocol::SpaceEntry type) {
   return out_;
 }
 
-void SpaceLink::expect(const Sent& sent) {
+void SpacePacketWriter::record_sent(const SentEntry& sent) {
   if (lossy_) in_flight_.back().push_back(sent);
 }
 
-std::vector<std::string> SpaceLink::finish() {
+std::vector<std::string> SpacePacketWriter::finish() {
   close_packet();
   return std::exchange(packets_, {});
 }
 
-std::vector<SpaceLink::Fate> SpaceLink::hear(const protocol::Ack& heard) {
-  std::vector<Fate> fates;
-  if (heard.opening != opening_ || heard.packet >= first_in_flight_ + in_flight_.size()) return fates;
-  for (; first_in_flight_ <= heard.packet; ++first_in_flight_) {
-    const uint64_t before = heard.packet - first_in_flight_;
-    const bool arrived = before == 0 || (before <= 64 && (heard.earlier >> (before - 1) & 1U) != 0);
-    fates.push_back({arrived, std::move(in_flight_.front())});
+std::vector<SpacePacketWriter::Outcome> SpacePacketWriter::acknowledge(const protocol::Ack& ack) {
+  std::vector<Outcome> outcomes;
+  if (ack.opening != opening_ || ack.packet >= first_in_flight_ + in_flight_.size()) return outcomes;
+  for (; first_in_flight_ <= ack.packet; ++first_in_flight_) {
+    const uint64_t before = ack.packet - first_in_flight_;
+    const bool arrived = before == 0 || (before <= 64 && (ack.earlier >> (before - 1) & 1U) != 0);
+    outcomes.push_back({arrived, std::move(in_flight_.front())});
     in_flight_.pop_front();
   }
-  return fates;
+  return outcomes;
 }
 
-std::vector<SpaceLink::Fate> SpaceLink::give_up() {
-  std::vector<Fate> fates;
+std::vector<SpacePacketWriter::Outcome> SpacePacketWriter::expire() {
+  std::vector<Outcome> outcomes;
   for (; in_flight_.size() > most_in_flight; ++first_in_flight_) {
-    fates.push_back({false, std::move(in_flight_.front())});
+    outcomes.push_back({false, std::move(in_flight_.front())});
     in_flight_.pop_front();
   }
-  return fates;
+  return outcomes;
 }
 
 }  // namespace myriad

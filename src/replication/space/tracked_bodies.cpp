@@ -1,0 +1,118 @@
+#include "replication/space/tracked_bodies.h"
+
+#include "sim/space/sight.h"
+#include "sim/storage/prefetch.h"
+
+namespace myriad {
+
+namespace {
+
+constexpr Tick distant_health_delay_seconds = 3;
+constexpr int64_t highest_priority = int64_t{1} << 20;
+
+}  // namespace
+
+void TrackedBodies::search_all(const View& view) {
+  is_tracked_.resize(view.bodies.size());
+  view.bodies.each_cell_seen_from(view.camera.position(), [&](const BodyTable::Cell& cell) {
+    const Long3 eye = (view.camera.position() - cell.centre) >> metre_shift;
+    for (const BodyTable::Cell::Member& member : cell.members) {
+      if (member.may_be_visible_from(eye)) track_if_in_range(view, member.index);
+    }
+  });
+}
+
+void TrackedBodies::search_new(const View& view) {
+  is_tracked_.resize(view.bodies.size());
+  for (size_t side = 0; side < cells_around; ++side) {
+    const BodyTable::Cell* cell = view.bodies.cell(cell_of(view.camera.position()).beside(side));
+    if (cell == nullptr) continue;
+    for (const uint32_t index : cell->newly_visible) track_if_in_range(view, index);
+  }
+}
+
+void TrackedBodies::track_if_in_range(const View& view, uint32_t index) {
+  if (is_tracked_[index]) return;
+  const BodyTable::Entry& body = view.bodies[index];
+  if (!body.visible || body.id == view.camera.followed() || !within(body.at, view.camera.position(), view.detail.range_for(body.track.traits.radius))) return;
+  if (free_handles_.empty()) {
+    if (by_handle_.size() == protocol::most_tracks) return;
+    free_handles_.push_back(static_cast<uint32_t>(by_handle_.size()));
+    by_handle_.emplace_back();
+    waits_.push_back(0);
+  }
+  const uint32_t handle = free_handles_.back();
+  free_handles_.pop_back();
+  is_tracked_[index] = true;
+  by_handle_[handle].id = body.id;
+  by_handle_[handle].index = index;
+  waits_[handle] = 1;
+}
+
+void TrackedBodies::examine_due(const View& view, std::vector<PendingEntry>& pending) {
+  due_.clear();
+  for (uint32_t handle = 0; handle < waits_.size(); ++handle) {
+    if (waits_[handle] == 1) due_.push_back(handle);
+    if (waits_[handle] != 0) --waits_[handle];
+  }
+  // Each is somewhere else in memory, and says where in the table to look.
+  constexpr size_t ahead = 4;
+  for (size_t nth = 0; nth < due_.size(); ++nth) {
+    if (nth + 2 * ahead < due_.size()) prefetch_all(by_handle_[due_[nth + 2 * ahead]]);
+    if (nth + ahead < due_.size()) prefetch_all(view.bodies[by_handle_[due_[nth + ahead]].index]);
+    examine(view, due_[nth], pending);
+  }
+}
+
+void TrackedBodies::examine(const View& view, uint32_t handle, std::vector<PendingEntry>& pending) {
+  TrackedBody& tracked = by_handle_[handle];
+  const BodyTable::Entry& body = view.bodies[tracked.index];
+  const protocol::Track& truth = body.track;
+  if (body.id != tracked.id || !body.visible || !view.camera.is_active() || body.id == view.camera.followed())
+    return drop(handle, body.id == tracked.id && body.died && !body.anonymous, pending);
+  const int64_t range = view.detail.range_for(truth.traits.radius);
+  const Long3 gap = body.at - view.camera.position();
+  const int64_t distance = extent(gap) > 2 * range ? 2 * range : wide_sqrt(dot(gap, gap));
+  // A margin, so that one on the edge does not come and go.
+  if (distance > range + range / 8) return drop(handle, false, pending);
+
+  const uint16_t interval = view.detail.interval_ticks_at(distance);
+  waits_[handle] = interval;
+  const int64_t tolerance = view.detail.tolerance_at(distance);
+  if (!tracked.announced) {
+    pending.push_back({handle, protocol::SpaceEntry::arrival, tolerance,
+                    std::min(4 + 8 * int64_t{truth.traits.radius} / tolerance, highest_priority)});
+    return;
+  }
+
+  const protocol::Track& sent = tracked.sent;
+  const Tick next_examined = truth.tick + interval;
+  const Long3 now = truth.at - sent.at_tick(truth.tick);
+  const Long3 then = truth.at_tick(next_examined) - sent.at_tick(next_examined);
+  const auto outside = [&](const Long3& error) { return !within(error, {}, tolerance); };
+  int64_t error = outside(now) || outside(then) ? std::max({extent(now), extent(then), tolerance + 1}) : 0;
+  if (error == 0 && protocol::shows_facing(truth.traits.radius, tolerance)) {
+    const int64_t angle = angle_between(truth.facing_at(next_examined), sent.facing_at(next_examined));
+    error = multiply_shift(angle, truth.traits.radius, unit_shift);
+  }
+  // The health of a body too small to show its facing can wait a while for its next correction.
+  protocol::Traits traits = truth.traits;
+  if (!protocol::shows_facing(traits.radius, tolerance) &&
+      truth.tick - sent.tick < distant_health_delay_seconds * ticks_per_second_)
+    traits.health = sent.traits.health;
+  if (error > tolerance || tracked.lost || traits != sent.traits || truth.tick - sent.tick >= protocol::oldest_track) {
+    pending.push_back({handle, protocol::SpaceEntry::correction, tolerance,
+                    std::clamp<int64_t>(error / (tolerance / 8), 8, highest_priority)});
+  }
+}
+
+void TrackedBodies::drop(uint32_t handle, bool died, std::vector<PendingEntry>& pending) {
+  TrackedBody& tracked = by_handle_[handle];
+  if (tracked.announced)
+    pending.push_back({handle, died ? protocol::SpaceEntry::death : protocol::SpaceEntry::departure, 0, PendingEntry::mandatory});
+  is_tracked_[tracked.index] = false;
+  tracked = {};
+  free_handles_.push_back(handle);
+}
+
+}  // namespace myriad
