@@ -5,7 +5,7 @@
 #include "base/logging.h"
 #include "base/refusal.h"
 #include "cli/figures.h"
-#include "frontier/ai/scene.h"
+#include "frontier/ai/visible_world.h"
 #include "frontier/rules/commands/realm_commands.h"
 #include "frontier/rules/economy/ledger.h"
 #include "machine_use.h"
@@ -101,13 +101,13 @@ Figures state_of_the_realms(const Survey& survey, std::span<const Player> player
   double heroes_with_items = 0;
   for (size_t nth = 0; nth < players.size(); ++nth) {
     const auto& ledger = *survey.service<frontier::Ledger>(players[nth]);
-    const frontier::Scene scene(survey, players[nth]);
+    const frontier::VisibleWorld visible(survey, players[nth]);
     gathering += ledger.tally.gathered > before[nth] ? 1 : 0;
     for (const Point front : ledger.steward.fronts) {
-      fronts_held += scene.sees(front, tiles(20)) ? 1 : 0;
+      fronts_held += visible.sees(front, tiles(20)) ? 1 : 0;
       tiles_to_fronts += tile_of(distance(front, ledger.home));
     }
-    for (const auto* fighter : scene.fighters) heroes_with_items += survey.contents(fighter->id).empty() ? 0 : 1;
+    for (const auto* fighter : visible.fighters) heroes_with_items += survey.contents(fighter->id).empty() ? 0 : 1;
   }
   const auto count = static_cast<double>(players.size());
   return {{"players", count},

@@ -13,7 +13,7 @@ constexpr Tick ticks_between_reviews = 100;
 
 class RealmPlayer {
  public:
-  explicit RealmPlayer(Player player) : dossier_{player} {}
+  explicit RealmPlayer(Player player) : realm_{player} {}
 
   void hear(const Value& notice) {
     if (const auto* treasury = notice.as<frontier::Treasury>()) treasury_ = *treasury;
@@ -23,15 +23,15 @@ class RealmPlayer {
 
   std::vector<Value> play(const Survey& survey) {
     const Tick now = survey.world().tick();
-    if (!affairs_ || !frontier::is_on_a_beat(survey, dossier_.player)) return {};
-    dossier_.ledger = ledger_as_told(survey);
+    if (!affairs_ || !frontier::is_on_a_beat(survey, realm_.player)) return {};
+    realm_.ledger = ledger_as_told(survey);
     std::vector<Value> commands;
-    for (Value& command : frontier::play_from(survey, dossier_)) {
+    for (Value& command : frontier::play_from(survey, realm_)) {
       // A person's memory is in their own head.
       if (const auto* land = command.as<frontier::NoteLand>()) {
-        dossier_.mind.land = *land;
+        realm_.mind.land = *land;
       } else if (const auto* news = command.as<frontier::Remember>()) {
-        dossier_.mind.learn(*news, now);
+        realm_.mind.learn(*news, now);
       } else {
         commands.push_back(std::move(command));
       }
@@ -51,14 +51,14 @@ class RealmPlayer {
                                .home = affairs_->home,
                                .goods = treasury_.goods,
                                .supply = treasury_.supply,
-                               .realm = survey.record<frontier::Realm>(dossier_.player),
+                               .realm = survey.record<frontier::Realm>(realm_.player),
                                .steward = affairs_->steward};
     for (const std::string& name : affairs_->upgrades)
       ledger.upgrades |= 1U << frontier::number_named(settings.upgrades, name).value_or(0);
     ledger.upgrades_begun = ledger.upgrades;
     for (const frontier::Affairs::Hero& hero : affairs_->heroes)
       ledger.heroes.push_back({frontier::number_named(settings.types, hero.name).value_or(0), 0, hero.alive});
-    survey.each_owned<frontier::Building>(dossier_.player, [&](const Entity<frontier::Building>& building) {
+    survey.each_owned<frontier::Building>(realm_.player, [&](const Entity<frontier::Building>& building) {
       frontier::Holding holding = {building.id, building.at, building.state.type, building.state.finished};
       const auto work = std::ranges::find(works_.buildings, building.id, &frontier::Works::Entry::building);
       for (size_t nth = 0; work != works_.buildings.end() && nth < work->queue.size(); ++nth) {
@@ -73,7 +73,7 @@ class RealmPlayer {
     return ledger;
   }
 
-  frontier::Dossier dossier_;
+  frontier::RealmBrief realm_;
   frontier::Treasury treasury_;
   frontier::Works works_;
   std::optional<frontier::Affairs> affairs_;

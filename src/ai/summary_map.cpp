@@ -118,7 +118,7 @@ void SummaryMap::recount(const Survey& survey, ChunkKey key, Gauge gauge) {
   if (region != nullptr && !region->bounds.empty()) {
     std::vector<Found> entities;
     Survey::each_in(*region, [&](Found found) { entities.push_back(found); });
-    counted_[key] = {region->revision, region->stirred_at};
+    counted_[key] = {region->revision, region->changed_at};
     emptied_.erase(key);
     return put(key, summarise(survey, key, entities, gauge));
   }
@@ -152,7 +152,7 @@ size_t SummaryMap::catch_up(const Survey& survey, Gauge gauge) {
     const auto before = counted_.find(region->key.chunk());
     if (before == counted_.end()) {
       stale.insert(region->key.chunk());
-    } else if (before->second == Version{region->revision, region->stirred_at}) {
+    } else if (before->second == Version{region->revision, region->changed_at}) {
       stale.erase(before->first);
     }
   }

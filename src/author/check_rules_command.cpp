@@ -48,7 +48,7 @@ void choose_scenario(cli::WorldFlags& flags, const cli::Games& games) {
   flags.scenario = game.scenarios.front();
 }
 
-std::string_view reason_to_skip(const LawCheck& check, const CheckFlags& flags, const Game& game) {
+std::string_view reason_to_skip(const RuleCheck& check, const CheckFlags& flags, const Game& game) {
   if (check.name == "targets" && flags.no_wasm) return "--no-wasm";
   return check.name == "views" && game.space ? "a game in space is never predicted" : "";
 }
@@ -67,18 +67,18 @@ int run_checks(CheckFlags& flags, const cli::Games& games) {
   say(fmt::format("Checking {} ticks of {}, scenario {}", trial.ticks, trial.game.name, flags.world.scenario));
   Json report = {{"game", trial.game.name}, {"scenario", flags.world.scenario}, {"ticks", trial.ticks},
                  {"passed", Json::array()}, {"skipped", Json::array()},         {"broken", nullptr}};
-  for (const LawCheck& check : rule_checks()) {
+  for (const RuleCheck& check : rule_checks()) {
     if (const std::string_view reason = reason_to_skip(check, flags, trial.game); !reason.empty()) {
       report["skipped"].push_back(check.name);
       say(fmt::format("skipped  {}: {}", check.promise, reason));
-    } else if (const std::optional<Breach> breach = check.run(trial)) {
+    } else if (const std::optional<Violation> violation = check.run(trial)) {
       report["broken"] = {{"check", check.name},
-                          {"rule", breach->rule},
-                          {"field", breach->field},
-                          {"evidence", breach->evidence},
+                          {"rule", violation->rule},
+                          {"field", violation->field},
+                          {"evidence", violation->evidence},
                           {"advice", check.advice}};
-      say(fmt::format("BROKEN   {}\n\n{}{}{}: {}.\n{}", check.promise, breach->rule, breach->field.empty() ? "" : ".",
-                      breach->field, breach->evidence, check.advice));
+      say(fmt::format("BROKEN   {}\n\n{}{}{}: {}.\n{}", check.promise, violation->rule,
+                      violation->field.empty() ? "" : ".", violation->field, violation->evidence, check.advice));
       break;
     } else {
       report["passed"].push_back(check.name);

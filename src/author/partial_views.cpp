@@ -47,32 +47,32 @@ std::optional<std::string> differing_field(const Type& type, const EntityCopy& t
   return std::nullopt;
 }
 
-std::optional<Breach> mispredicted(const Simulation& world, const Simulation& replica, const RegionKey& key) {
+std::optional<Violation> mispredicted(const Simulation& world, const Simulation& replica, const RegionKey& key) {
   const auto entity_copies = [&](const Simulation& of) {
     const RegionState* region = of.regions().find(key);
     return region == nullptr ? std::vector<EntityCopy>() : region->entity_copies();
   };
   const std::vector<EntityCopy> truths = entity_copies(world);
   const std::vector<EntityCopy> copies = entity_copies(replica);
-  const auto breach = [&](const EntityCopy& entity, std::string field) {
-    return Breach{
+  const auto violation = [&](const EntityCopy& entity, std::string field) {
+    return Violation{
         std::string(world.game().kinds[entity.kind()].type->name), std::move(field),
         fmt::format("on tick {}, a client that knows region {},{} and not all its neighbours has entity {} wrong",
                     world.tick(), key.x, key.y, raw(entity.head().id))};
   };
   for (size_t nth = 0; nth < std::max(truths.size(), copies.size()); ++nth) {
     if (nth == copies.size() || (nth < truths.size() && stored_before(truths[nth], copies[nth])))
-      return breach(truths[nth], "head.at");
-    if (nth == truths.size() || stored_before(copies[nth], truths[nth])) return breach(copies[nth], "head.at");
+      return violation(truths[nth], "head.at");
+    if (nth == truths.size() || stored_before(copies[nth], truths[nth])) return violation(copies[nth], "head.at");
     if (auto field = differing_field(*world.game().kinds[truths[nth].kind()].type, truths[nth], copies[nth]))
-      return breach(truths[nth], *field);
+      return violation(truths[nth], *field);
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Breach> check_partial_views(const Trial& trial) {
+std::optional<Violation> check_partial_views(const Trial& trial) {
   const std::unique_ptr<Simulation> world = trial.make_world();
   // A budget that nothing reaches, so that no region falls back to being streamed.
   RegionDelivery delivery(*world, {.bytes_per_second = 100'000'000});
@@ -89,9 +89,9 @@ std::optional<Breach> check_partial_views(const Trial& trial) {
     for (const Packet& packet : delivery.finish_tick()) {
       Client& client = clients[packet.viewer];
       if (!client.receive(packet.frame) || client.replica() == nullptr)
-        return Breach{"world", "", fmt::format("on tick {}, a client failed: {}", world->tick(), client.failure())};
+        return Violation{"world", "", fmt::format("on tick {}, a client failed: {}", world->tick(), client.failure())};
       for (const RegionKey& key : dynamic_cast<const MapReplica&>(*client.replica()).state().known()) {
-        if (auto breach = mispredicted(*world, client.replica()->world(), key)) return breach;
+        if (auto violation = mispredicted(*world, client.replica()->world(), key)) return violation;
       }
     }
   }

@@ -37,7 +37,7 @@ std::unique_ptr<Simulation> loaded(const Game& game, const std::string& save) {
   return std::move(*world);
 }
 
-Breach breach_between(const Simulation& plain, const Simulation& other, std::string_view how) {
+Violation violation_between(const Simulation& plain, const Simulation& other, std::string_view how) {
   const std::vector<Difference> all = differences_between(plain, other);
   if (all.empty()) return {"world", "", fmt::format("on tick {}, its hash is different {}", plain.tick(), how)};
   // An entity that only one side has is more often the effect than the cause.
@@ -48,7 +48,7 @@ Breach breach_between(const Simulation& plain, const Simulation& other, std::str
                       first.server.substr(0, most_drawn_bytes), first.client.substr(0, most_drawn_bytes), how)};
 }
 
-std::optional<Breach> uninitialised_in(const Type& type) {
+std::optional<Violation> uninitialised_in(const Type& type) {
   if (type.declare_at == nullptr) return std::nullopt;
   std::vector<std::max_align_t> clean(type.size / sizeof(std::max_align_t) + 1);
   std::vector<std::max_align_t> dirty = clean;
@@ -57,28 +57,28 @@ std::optional<Breach> uninitialised_in(const Type& type) {
   type.declare_at(dirty.data());
   const auto field = first_difference(type, clean.data(), dirty.data());
   if (!field) return std::nullopt;
-  return Breach{std::string(type.name), *field, "it starts as whatever was in memory"};
+  return Violation{std::string(type.name), *field, "it starts as whatever was in memory"};
 }
 
-std::optional<Breach> check_initialisers(const Trial& trial) {
+std::optional<Violation> check_initialisers(const Trial& trial) {
   std::vector<const Type*> types;
   types.reserve(trial.game.bodies.size() + trial.game.services.size() + trial.game.commands.size());
   for (const MessageType& body : trial.game.bodies) types.push_back(body.type);
   for (const Service& service : trial.game.services) types.push_back(service.type);
   for (const CommandType& command : trial.game.commands) types.push_back(command.type);
   for (const Type* type : types) {
-    if (auto breach = uninitialised_in(*type)) return breach;
+    if (auto violation = uninitialised_in(*type)) return violation;
   }
   return std::nullopt;
 }
 
-std::optional<Breach> out_of_bounds(const Simulation& world) {
-  std::optional<Breach> breach;
+std::optional<Violation> out_of_bounds(const Simulation& world) {
+  std::optional<Violation> violation;
   const auto inspect = [&](const Type& type, const void* value) {
-    const auto fault = breach ? std::nullopt : first_fault(type, value);
+    const auto fault = violation ? std::nullopt : first_fault(type, value);
     if (!fault) return;
-    breach = {std::string(type.name), fault->substr(0, fault->find(' ')),
-              fmt::format("on tick {}, {}", world.tick(), *fault)};
+    violation = {std::string(type.name), fault->substr(0, fault->find(' ')),
+                 fmt::format("on tick {}, {}", world.tick(), *fault)};
   };
   for (const RegionState* region : regions_in(Survey(world))) {
     Survey::each_in(*region,
@@ -93,24 +93,24 @@ std::optional<Breach> out_of_bounds(const Simulation& world) {
   for (const auto& due : world.globals().far_messages) {
     for (const FarMessage& far_message : due.second) inspect(far_message.body.type(), far_message.body.data());
   }
-  return breach;
+  return violation;
 }
 
-std::optional<Breach> check_bounds(const Trial& trial) {
+std::optional<Violation> check_bounds(const Trial& trial) {
   const std::unique_ptr<Simulation> world = trial.make_world();
   for (Tick tick = 0; tick < trial.ticks; ++tick) {
     play_tick(*world);
-    if (auto breach = out_of_bounds(*world)) return breach;
+    if (auto violation = out_of_bounds(*world)) return violation;
     if (world->incidents().empty()) continue;
     const Incident& incident = world->incidents().front();
-    return Breach{std::string(incident.message), "", fmt::format("on tick {}, {}", world->tick(), incident.text())};
+    return Violation{std::string(incident.message), "", fmt::format("on tick {}, {}", world->tick(), incident.text())};
   }
   return std::nullopt;
 }
 
 // `step` takes the other world through one tick, and may replace it.
-std::optional<Breach> side_by_side(const Trial& trial, std::string_view how,
-                                   const std::function<void(std::unique_ptr<Simulation>&)>& step) {
+std::optional<Violation> side_by_side(const Trial& trial, std::string_view how,
+                                      const std::function<void(std::unique_ptr<Simulation>&)>& step) {
   const std::unique_ptr<Simulation> plain = trial.make_world();
   std::unique_ptr<Simulation> other = trial.make_world();
   for (Tick tick = 0; Survey(*plain).hash() == Survey(*other).hash(); ++tick) {
@@ -118,21 +118,21 @@ std::optional<Breach> side_by_side(const Trial& trial, std::string_view how,
     play_tick(*plain);
     step(other);
   }
-  return breach_between(*plain, *other, how);
+  return violation_between(*plain, *other, how);
 }
 
-std::optional<Breach> check_twice(const Trial& trial) {
+std::optional<Violation> check_twice(const Trial& trial) {
   return side_by_side(trial, "in a second run", [](std::unique_ptr<Simulation>& world) { play_tick(*world); });
 }
 
-std::optional<Breach> check_saving(const Trial& trial) {
+std::optional<Violation> check_saving(const Trial& trial) {
   return side_by_side(trial, "after being saved and loaded", [&](std::unique_ptr<Simulation>& world) {
     if (world->tick() % ticks_between_saves == 0) world = loaded(trial.game, save_world(Survey(*world)));
     play_tick(*world);
   });
 }
 
-std::optional<Breach> check_threads(const Trial& trial) {
+std::optional<Violation> check_threads(const Trial& trial) {
   Backwards backwards;
   const std::unique_ptr<Parallel> threads = start_threads(threads_tried);
   const std::unique_ptr<Simulation> plain = trial.make_world();
@@ -147,13 +147,13 @@ std::optional<Breach> check_threads(const Trial& trial) {
                                      std::pair(&divided, "when divided among threads and partitions")}) {
       other->advance_scripted();
       if (other->survey().hash() != Survey(*plain).hash())
-        return breach_between(*plain, *loaded(trial.game, save_world(other->survey())), how);
+        return violation_between(*plain, *loaded(trial.game, save_world(other->survey())), how);
     }
   }
   return std::nullopt;
 }
 
-std::optional<Breach> check_targets(const Trial& trial) {
+std::optional<Violation> check_targets(const Trial& trial) {
   const std::unique_ptr<Simulation> start = trial.make_world();
   const std::unique_ptr<Simulation> plain = trial.make_world();
   std::vector<uint64_t> hashes = {Survey(*plain).hash()};
@@ -173,10 +173,10 @@ std::optional<Breach> check_targets(const Trial& trial) {
   }
   const std::unique_ptr<Simulation> theirs = loaded(trial.game, in_wasm(parted).save);
   for (Tick tick = 0; tick < parted; ++tick) play_tick(*start);
-  return breach_between(*start, *theirs, "in WebAssembly");
+  return violation_between(*start, *theirs, "in WebAssembly");
 }
 
-constexpr std::array<LawCheck, 7> checks = {{
+constexpr std::array<RuleCheck, 7> checks = {{
     {"initialised", "every field has a first value",
      "Give the member an initialiser, such as `= 0`. Without one, each machine starts it differently.",
      check_initialisers},
@@ -206,6 +206,6 @@ constexpr std::array<LawCheck, 7> checks = {{
 
 }  // namespace
 
-std::span<const LawCheck> rule_checks() { return checks; }
+std::span<const RuleCheck> rule_checks() { return checks; }
 
 }  // namespace myriad::author

@@ -11,7 +11,7 @@
 
 namespace myriad::author {
 
-struct Breach {
+struct Violation {
   std::string rule;   // The described name of a kind, a service or a message.
   std::string field;  // Empty where no one field is to blame.
   std::string evidence;
@@ -23,16 +23,16 @@ struct Trial {
   Tick ticks = 0;
 };
 
-struct LawCheck {
+struct RuleCheck {
   std::string_view name;
   std::string_view promise;
   std::string_view advice;
-  std::optional<Breach> (*run)(const Trial&);
+  std::optional<Violation> (*run)(const Trial&);
 };
 
 // Each may assume that those before it have passed.
-std::span<const LawCheck> rule_checks();
+std::span<const RuleCheck> rule_checks();
 
-std::optional<Breach> check_partial_views(const Trial& trial);
+std::optional<Violation> check_partial_views(const Trial& trial);
 
 }  // namespace myriad::author

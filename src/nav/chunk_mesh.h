@@ -27,7 +27,7 @@ constexpr ChunkKey chunk_holding(Point at) {
 inline constexpr std::array<ChunkKey, 4> side_steps{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}}};
 
 // Lets a search keep notes about a chunk in its own arrays, with no table to look it up in.
-struct Bookmark {
+struct SearchSlot {
   uint64_t search = 0;
   uint32_t first = 0;
 };
@@ -94,8 +94,8 @@ class ChunkMesh {
   // For each spot, the corner before it on the way from a gate whose crossings are known.
   const MeshIndex* previous(uint32_t gate) const { return &previous_[gate * mesh_.spots.size()]; }
 
-  Bookmark island_notes;
-  Bookmark gate_notes;
+  SearchSlot island_notes;
+  SearchSlot gate_notes;
 
   // Kept by MeshCache.
   std::array<ChunkMesh*, 4> neighbours{};

@@ -14,7 +14,7 @@ Point clamped(Point at, Point low, Point high) {
 }  // namespace
 
 Islands::Mark& Islands::mark_of(RegionState region) {
-  Bookmark& notes = region.chunk->island_notes;
+  SearchSlot& notes = region.chunk->island_notes;
   if (notes.search != search_) {
     notes = {search_, static_cast<uint32_t>(marks_.size())};
     marks_.resize(marks_.size() + region.chunk->mesh().rectangles.size(), Mark::none);

@@ -68,7 +68,7 @@ void SocketPool::remove(Connection socket) {
   }
 }
 
-std::optional<Connection> SocketPool::least_deserving() const {
+std::optional<Connection> SocketPool::eviction_candidate() const {
   if (ranking_.empty()) return {};
   return ranking_.begin()->second;
 }

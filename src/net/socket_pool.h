@@ -38,7 +38,7 @@ class SocketPool {
   size_t size() const { return entries_.size(); }
   size_t websockets() const { return websockets_; }
   // The one to close to make room. Empty if all are WebSockets.
-  std::optional<Connection> least_deserving() const;
+  std::optional<Connection> eviction_candidate() const;
 
  private:
   struct Entry {

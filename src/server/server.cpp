@@ -35,21 +35,21 @@ Clock::Time Server::longest_wait() const {
   return std::clamp((clock_.now() - sealed_at_) / 8, journal_poll, period_);
 }
 
-void Server::hear(Clock::Time longest_wait) {
+void Server::handle_events(Clock::Time longest_wait) {
   const Clock::Time until_round = std::max(gateway_.lobby().next_tick_at() - clock_.now(), Clock::Time(0));
   for (const net::Event& event : network_.poll(std::min(longest_wait, until_round))) gateway_.handle(event);
   gateway_.lobby().run_due(worker_.world().parallel());
 }
 
-void Server::attend(Clock::Time longest_wait) {
-  hear(longest_wait);
+void Server::poll(Clock::Time longest_wait) {
+  handle_events(longest_wait);
   if (clock_.now() - metrics_.last_progress() >= longest_quiet_wait)
     gateway_.note_pause("the cluster cannot save or run it just now");
   gateway_.flush();
 }
 
 void Server::run_once() {
-  hear(longest_wait());
+  handle_events(longest_wait());
   if (!sequencer_.has_sealed() && clock_.now() >= next_tick_at_) {
     worker_.phases().start();
     gateway_.jobs().play_scripts([&](Player player) { return gateway_.is_connected_here(player); });

@@ -14,8 +14,8 @@ class Server {
   // Waits for the network no longer than until the next tick, handles what came, and runs the tick if it is due.
   void run_once();
 
-  // In its place, where something else keeps the time.
-  void attend(Clock::Time longest_wait);
+  // Replaces `run_once` where something else keeps the time, and calls `run_tick`.
+  void poll(Clock::Time longest_wait);
   void run_tick(SealedTick sealed);
 
   // For an operator's inputs, which are journaled like any others. Returns the tick on which they will land.
@@ -26,7 +26,7 @@ class Server {
 
  private:
   Clock::Time longest_wait() const;
-  void hear(Clock::Time longest_wait);
+  void handle_events(Clock::Time longest_wait);
 
   net::Network& network_;
   const Clock& clock_;

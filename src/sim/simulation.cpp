@@ -134,7 +134,7 @@ void Simulation::commit() {
   turns_taken_ += std::exchange(produced_.turns, 0);
   if (tick_ % ticks_between_trims == 0) {
     terrain_.trim(most_cached_chunks);
-    store_.free_spare_rooms();
+    store_.free_buffer_pools();
   }
   if (peers_ != nullptr) peers_->committed();
 }
@@ -170,7 +170,7 @@ void Simulation::put_region(const RegionKey& key, std::vector<EntityCopy> entiti
     if (old->owned) scheduler.dequeue_if([&](const RegionState& region) { return &region == old; });
     store_.map().erase(*old);
   }
-  if (!entities.empty()) scheduler.set_alarm(store_.add(key, std::move(entities)), tick_);
+  if (!entities.empty()) scheduler.schedule_timer(store_.add(key, std::move(entities)), tick_);
   scheduler.wake_around(key);
 }
 

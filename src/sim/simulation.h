@@ -109,7 +109,7 @@ class Simulation : public World {
   void put_record(Player player, const void* record);
   // The next step uses these, in order of kind and rank, instead of running those entities' rules.
   void correct(const RegionKey& key, std::vector<EntityUpdate> corrections);
-  // Each step keeps evidence of the entities in this region that have any of these witnesses.
+  // Each step lists, as `unpredictable`, the entities in this region that have any of these witnesses.
   void watch(const RegionKey& key, RegionMask unknown_to_a_viewer) { store_.watch(key, unknown_to_a_viewer); }
 
   // The state that is in no region. Every partition holds all the far messages, and all the published records.

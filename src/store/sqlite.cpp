@@ -132,8 +132,6 @@ void Database::execute(const std::string& sql) {
 
 Statement Database::prepare(std::string_view sql) { return {handle(), sql}; }
 
-int64_t Database::last_row_id() const { return sqlite3_last_insert_rowid(handle()); }
-
 int64_t Database::changes() const { return sqlite3_changes64(handle()); }
 
 Transaction::Transaction(Database& database, Mode mode) : database_(database) {

@@ -95,7 +95,6 @@ class Database {
     return statement.next() ? statement.integer(0) : 0;
   }
 
-  int64_t last_row_id() const;
   int64_t changes() const;
   const std::filesystem::path& file() const { return file_; }
   sqlite3* handle() const { return connection_.get(); }

@@ -58,7 +58,7 @@ FakeGateway& FakeCluster::add_gateway() {
       gateway.admin = admin.get();
       return [&monitor, &server, admin] {
         admin->deliver();
-        monitor.attend(server);
+        monitor.handle_requests(server);
       };
     };
     run_gateway(context, {monitor, gateway.metrics, Parallel::serial(), given, on_server, 100ms});

@@ -10,7 +10,7 @@ TEST(DriftImports, AShipJoinsItsCompanyAndWeighsOnItsCarrierUntilItIsRemoved) {
   const Id model = space.put(space.ship(skiff, {kilometres(5), 0, 0}), 2);
   space.run(2);
   const Result<Id> copy =
-      graft_subtree(space.world, **extract_subtree(space.world, model), {.holder = mother, .owner = 1});
+      import_subtree(space.world, **extract_subtree(space.world, model), {.holder = mother, .owner = 1});
   ASSERT_TRUE(copy) << copy.error();
   space.run(4);
   const Survey survey(space.world);

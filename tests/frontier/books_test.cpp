@@ -38,8 +38,8 @@ class Books : public ::testing::Test {
     realms.step(5);
     return barracks;
   }
-  Result<Id> bring(const Simulation& from, Id root, const Graft& graft) {
-    return graft_subtree(realms.world, **extract_subtree(from, root), graft);
+  Result<Id> bring(const Simulation& from, Id root, const ImportOptions& options) {
+    return import_subtree(realms.world, **extract_subtree(from, root), options);
   }
 
   Realms realms{plain(), {home}};

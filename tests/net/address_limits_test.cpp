@@ -54,9 +54,9 @@ TEST(SocketPool, TheSiteWithTheMostIdleSocketsLosesItsOldest) {
   pool.put(1, "192.0.2.1");
   for (unsigned socket = 2; socket <= 4; ++socket) pool.put(socket, nth_subnet(socket * 256));
   pool.mark_websocket(2);
-  EXPECT_EQ(pool.least_deserving(), 3);
+  EXPECT_EQ(pool.eviction_candidate(), 3);
   pool.remove(3);
-  EXPECT_EQ(pool.least_deserving(), 1);
+  EXPECT_EQ(pool.eviction_candidate(), 1);
 
   Connection next = 10;
   while (next < 100 && pool.put(next, "192.0.2.2")) ++next;

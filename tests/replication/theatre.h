@@ -108,7 +108,8 @@ class Theatre {
   void advance(std::vector<Input> inputs = {}) {
     world.step(std::move(inputs));
     for (RegionState* region : world.stepped_regions()) {
-      for (EntityUpdate& outcome : region->evidence) outcome.witnesses &= static_cast<RegionMask>(~witnesses_dropped);
+      for (EntityUpdate& outcome : region->unpredictable)
+        outcome.witnesses &= static_cast<RegionMask>(~witnesses_dropped);
     }
     delivery.observe_step();
     world.commit();

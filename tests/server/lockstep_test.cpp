@@ -14,14 +14,14 @@ Tick tick_at(const BitsPeer& peer) { return peer.client.world()->tick(); }
 Id plant_fault(const BitsPeer& peer) {
   auto& world = const_cast<Simulation&>(*peer.client.world());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
   const RegionState& region = *regions_held_by(Survey(world), 1).front();
-  std::vector<EntityCopy> entity_copies = region.entity_copies();
-  const auto victim = std::ranges::find_if(entity_copies, [](const EntityCopy& entity_copy) {
-    return entity_copy.kind() == detail::number_of<frontier::Unit> && !entity_copy.head().gone &&
-           static_cast<const Entity<frontier::Unit>&>(entity_copy.head()).state.health > 30;
+  std::vector<EntityCopy> entities = region.entity_copies();
+  const auto victim = std::ranges::find_if(entities, [](const EntityCopy& entity) {
+    return entity.kind() == detail::number_of<frontier::Unit> && !entity.head().gone &&
+           static_cast<const Entity<frontier::Unit>&>(entity.head()).state.health > 30;
   });
   --static_cast<Entity<frontier::Unit>&>(victim->head()).state.health;
   const Id id = victim->head().id;
-  world.put_region(RegionKey(region.key), std::move(entity_copies));
+  world.put_region(RegionKey(region.key), std::move(entities));
   return id;
 }
 

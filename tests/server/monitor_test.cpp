@@ -22,7 +22,7 @@ class Monitoring : public ::testing::Test {
 
   void tick() {
     rig.tick();
-    monitor.attend(*rig.server);
+    monitor.handle_requests(*rig.server);
   }
 
   Json ask(net::Connection connection, const Json& request) {

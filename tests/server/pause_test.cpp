@@ -52,7 +52,7 @@ TEST(Pause, AGatewayThatIsSentNoTicksSaysSo) {
   Rig rig;
   JsonPeer& peer = rig.guest();
   rig.clock.time += std::chrono::seconds(5);
-  rig.server->attend({});
+  rig.server->poll({});
   rig.tick();
   EXPECT_EQ(percents_told(peer), (std::vector{0, 100}));
 }

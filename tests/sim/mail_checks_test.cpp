@@ -172,8 +172,8 @@ TEST_F(MailChecks, AnInputCannotLeaveStateOutsideItsRanges) {
 
 TEST_F(MailChecks, SettingsThatWouldMakeStateInvalidAreRefused) {
   incidents_from(till, Sale{0, 1});
-  EXPECT_FALSE(objection_to_settings(survey, Value::of(Stock{2})));
-  EXPECT_EQ(objection_to_settings(survey, Value::of(Stock{1})).value_or(Error{}).message,
+  EXPECT_FALSE(validate_settings(survey, Value::of(Stock{2})));
+  EXPECT_EQ(validate_settings(survey, Value::of(Stock{1})).value_or(Error{}).message,
             "the world has a \"till\" that would be invalid: shelf: found 1, expected 0 to 0");
 }
 

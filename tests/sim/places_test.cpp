@@ -124,12 +124,12 @@ TEST(Places, ASubtreeWithAMapIsExportedAndImportedTwice) {
   ASSERT_TRUE(file) << file.error();
   EXPECT_EQ(Survey(**file).census().entities, 3U);
 
-  const Result<Id> loose = graft_subtree(*world, **file, {.at = tile_centre(9, 9), .owner = 7});
-  const Result<Id> held = graft_subtree(*world, **file, {.holder = crate(3)});
+  const Result<Id> loose = import_subtree(*world, **file, {.at = tile_centre(9, 9), .owner = 7});
+  const Result<Id> held = import_subtree(*world, **file, {.holder = crate(3)});
   ASSERT_TRUE(loose && held);
-  EXPECT_EQ(graft_subtree(*world, **file, {.holder = crate(3)}).error(),
+  EXPECT_EQ(import_subtree(*world, **file, {.holder = crate(3)}).error(),
             "entity " + std::to_string(raw(crate(3))) + " has no room for it");
-  EXPECT_EQ(graft_subtree(*world, *world, {}).error(), "it is not one entity with what it holds");
+  EXPECT_EQ(import_subtree(*world, *world, {}).error(), "it is not one entity with what it holds");
   world->advance();
   EXPECT_EQ(survey.census().entities, 11U);
   EXPECT_EQ(survey.find(*loose).head->at, tile_centre(9, 9));

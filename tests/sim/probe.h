@@ -52,8 +52,8 @@ inline std::map<Id, RegionMask> witnesses_of_a_tick(Simulation& world) {
   world.step({});
   std::map<Id, RegionMask> witnesses;
   for (const RegionState* region : world.stepped_regions()) {
-    for (const EntityUpdate& outcome : region->evidence)
-      witnesses[outcome.entity_copy.head().id] = outcome.witnesses & ~own_region;
+    for (const EntityUpdate& outcome : region->unpredictable)
+      witnesses[outcome.entity.head().id] = outcome.witnesses & ~own_region;
   }
   world.commit();
   return witnesses;

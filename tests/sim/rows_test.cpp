@@ -5,23 +5,23 @@
 namespace myriad::testing {
 namespace {
 
-TEST(SpareRoom, GivesTheSmallestGradeThatIsLargeEnough) {
+TEST(BufferPool, GivesTheSmallestSizeClassThatIsLargeEnough) {
   for (size_t bytes = sizeof(Head); bytes < size_t{1} << 31U; bytes += 1 + bytes / 97) {
-    const uint8_t grade = SpareRoom::grade_for(bytes);
-    ASSERT_GE(SpareRoom::bytes_in(grade), bytes);
-    ASSERT_LT(SpareRoom::bytes_in(grade - 1), bytes);
+    const uint8_t size_class = BufferPool::size_class_for(bytes);
+    ASSERT_GE(BufferPool::bytes_in(size_class), bytes);
+    ASSERT_LT(BufferPool::bytes_in(size_class - 1), bytes);
   }
 }
 
 TEST(Rows, AgreeWithAListThroughRandomChanges) {
-  SpareRoom spare;
+  BufferPool pool;
   Rows rows(sizeof(Head) + 16);
   Rows next(rows.stride());
   std::vector<uint64_t> ids;
   uint64_t last = 0;
   Random random(1);
   for (int round = 0; round < 500; ++round) {
-    rows.grow_to(rows.size() + 1 + random.below(round % 50 == 0 ? 300 : 8), spare);
+    rows.grow_to(rows.size() + 1 + random.below(round % 50 == 0 ? 300 : 8), pool);
     while (ids.size() < rows.size()) {
       rows[static_cast<uint32_t>(ids.size())] = {.id = Id{last += 2}};
       ids.push_back(last);
@@ -32,10 +32,10 @@ TEST(Rows, AgreeWithAListThroughRandomChanges) {
       leavers.insert(leavers.begin(), rank);
       ids.erase(ids.begin() + rank);
     }
-    next.assign(rows, spare);
+    next.assign(rows, pool);
     next.erase(leavers);
     std::swap(rows, next);
-    if (random.chance(1, 2)) next.release(spare);
+    if (random.chance(1, 2)) next.release(pool);
     ASSERT_EQ(rows.size(), ids.size());
     for (uint32_t rank = 0; rank < rows.size(); ++rank) {
       ASSERT_EQ(rows.rank_of(Id{ids[rank]}), rank);

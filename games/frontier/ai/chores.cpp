@@ -1,6 +1,6 @@
 #include "frontier/ai/chores.h"
 
-#include "frontier/ai/counsel.h"
+#include "frontier/ai/ai_context.h"
 #include "frontier/rules/commands/item_commands.h"
 #include "frontier/rules/commands/realm_commands.h"
 
@@ -15,7 +15,7 @@ bool is_stranded(const Survey& survey, Player player, const Ledger& ledger) {
   const Job job = {false, static_cast<uint8_t>(worker - settings.types.begin())};
   const auto can_train = [&](const Holding& held) {
     return !held.jobs.empty() ||
-           ledger.objection_to(settings, survey.world().tick(), {.building = held.id, .job = job}).empty();
+           ledger.validate_petition(settings, survey.world().tick(), {.building = held.id, .job = job}).empty();
   };
   if (std::ranges::any_of(ledger.holdings, can_train)) return false;
   bool has_workers = false;
@@ -41,8 +41,7 @@ void Chores::describe(Describe<Chores>& chores) {
 
 Value chores_due(const Survey& survey, Player player, const Ledger& ledger) {
   const auto& settings = survey.settings<Settings>();
-  if (ledger.objection_to_beginning_again(settings, survey.world().tick()).empty())
-    return Value::of(Chores{player, true});
+  if (ledger.validate_beginning_again(settings, survey.world().tick()).empty()) return Value::of(Chores{player, true});
   // A neutral realm clears its ruins, so that it may begin again. A steward leaves that choice to its player.
   if (settings.scenario == Scenario::frontier && player <= settings.homes.size() && !ledger.holdings.empty() &&
       is_stranded(survey, player, ledger))
@@ -55,9 +54,9 @@ std::vector<Value> do_chores(const Survey& survey, const Value& brief) {
   const auto& chores = *brief.as<Chores>();
   if (chores.beginning_again) return {Value::of(BeginAgain{})};
   if (chores.pulling_down != Id::none) return {Value::of(Demolish{chores.pulling_down})};
-  const Scene scene(survey, chores.player);
+  const VisibleWorld visible(survey, chores.player);
   std::vector<Value> commands;
-  for (const auto* hero : scene.fighters) {
+  for (const auto* hero : visible.fighters) {
     const uint32_t room = hero->state.stowage(survey.settings<Settings>()).room;
     if (room == 0) continue;
     const std::vector<Found> carried = survey.contents(hero->id);
@@ -66,11 +65,11 @@ std::vector<Value> do_chores(const Survey& survey, const Value& brief) {
       return item != nullptr && can_be_worn(item->state.type) && !hero->state.wears(item->state.type);
     });
     if (unworn != carried.end()) commands.push_back(Value::of(Equip{unworn->head->id}));
-    const auto* loot = nearest_of(scene.items, hero->at, [&](const Head* item) {
+    const auto* loot = nearest_of(visible.items, hero->at, [&](const Head* item) {
       return within(item->at, hero->at, 2 * sight) &&
              survey.bulk_of(carried) + survey.stowage(survey.find(item->id)).bulk <= room;
     });
-    if (loot != nullptr && scene.foes_near(hero->at, sight) == 0)
+    if (loot != nullptr && visible.foes_near(hero->at, sight) == 0)
       commands.push_back(Value::of(Take{{{hero->id}}, (*loot)->id}));
   }
   return commands;

@@ -1,7 +1,7 @@
 #include "frontier/ai/duties.h"
 
+#include "frontier/ai/ai_context.h"
 #include "frontier/ai/chores.h"
-#include "frontier/ai/counsel.h"
 #include "frontier/ai/settlement.h"
 #include "frontier/rules/commands/realm_commands.h"
 
@@ -40,7 +40,7 @@ bool is_out_of_play(const Survey& survey, const Ledger& ledger) {
 }
 
 bool is_turn_of(const Survey& survey, Player player, const Ledger& ledger, Tick offset) {
-  const Tick period = temper_of(survey.settings<Settings>(), player, ledger.steward.policy).ticks_between_plans;
+  const Tick period = personality_of(survey.settings<Settings>(), player, ledger.steward.policy).ticks_between_plans;
   return beat_of(survey, player) % period == offset && !is_out_of_play(survey, ledger);
 }
 
@@ -77,54 +77,54 @@ Value brief_commander(const Survey& survey, Player player) {
   const Ledger* ledger = ledger_on_beat(survey, player, Offset);
   if (ledger == nullptr || !is_turn_of(survey, player, *ledger, Offset)) return {};
   const auto* mind = survey.service<Mind>(player);
-  Dossier dossier = {player, *ledger, mind != nullptr ? *mind : Mind{}};
-  (Offset == army_offset ? dossier.mind.land.plots : dossier.mind.land.outlooks).clear();
-  return Value::of(std::move(dossier));
+  RealmBrief brief = {player, *ledger, mind != nullptr ? *mind : Mind{}};
+  (Offset == army_offset ? brief.mind.land.plots : brief.mind.land.outlooks).clear();
+  return Value::of(std::move(brief));
 }
 
-bool is_hopeless(const Counsel& counsel) {
+bool is_hopeless(const AiContext& context) {
   constexpr Tick ticks_to_muster = 50;
   const auto is_working = [](const Holding& held) { return !held.jobs.empty(); };
-  return counsel.settings.scenario == Scenario::match && counsel.now > counsel.ledger.settled_at + ticks_to_muster &&
-         counsel.ledger.supply == 0 && counsel.scene.fighters.empty() && counsel.commands.empty() &&
-         std::ranges::none_of(counsel.ledger.holdings, is_working);
+  return context.settings.scenario == Scenario::match && context.now > context.ledger.settled_at + ticks_to_muster &&
+         context.ledger.supply == 0 && context.visible.fighters.empty() && context.commands.empty() &&
+         std::ranges::none_of(context.ledger.holdings, is_working);
 }
 
 std::vector<Value> plan_economy(const Survey& survey, const Value& brief) {
-  Counsel counsel(survey, *brief.as<Dossier>());
-  Goods goods = counsel.ledger.goods;
+  AiContext context(survey, *brief.as<RealmBrief>());
+  Goods goods = context.ledger.goods;
   // Under attack, fighters come before everything.
-  const bool pressed = counsel.temper.wary && counsel.scene.foes_near(counsel.ledger.home, tiles(20)) > 0;
-  if (pressed) train_fighters(counsel, goods);
-  train_workers(counsel, goods);
-  if (!pressed) study_gathering(counsel, goods);
-  const Units builders = raise_buildings(counsel, goods);
-  if (!pressed) train_fighters(counsel, goods);
-  put_workers_to_work(counsel, builders);
-  if (is_hopeless(counsel)) counsel.issue(Resign{});
-  return std::move(counsel.commands);
+  const bool pressed = context.personality.wary && context.visible.foes_near(context.ledger.home, tiles(20)) > 0;
+  if (pressed) train_fighters(context, goods);
+  train_workers(context, goods);
+  if (!pressed) study_gathering(context, goods);
+  const Units builders = raise_buildings(context, goods);
+  if (!pressed) train_fighters(context, goods);
+  put_workers_to_work(context, builders);
+  if (is_hopeless(context)) context.issue(Resign{});
+  return std::move(context.commands);
 }
 
-void weigh_menace(const Counsel& counsel, Bearings& bearings) {
+void weigh_menace(const AiContext& context, ScoutingState& scouting) {
   std::array<int64_t, role_names.size()> by_role{};
   int64_t total = 0;
-  for (const Foe& foe : counsel.scene.foes) {
+  for (const Foe& foe : context.visible.foes) {
     total += foe.strength;
     if (foe.role != Role::building) by_role[static_cast<size_t>(foe.role)] += foe.strength;
   }
-  if (total * 4 <= int64_t{bearings.menace.as_of(counsel.now)} * 5) return;
-  bearings.menace = {static_cast<int32_t>(std::min<int64_t>(total, most_goods)), counsel.now};
-  bearings.menace_role = static_cast<Role>(std::ranges::max_element(by_role) - by_role.begin());
+  if (total * 4 <= int64_t{scouting.menace.as_of(context.now)} * 5) return;
+  scouting.menace = {static_cast<int32_t>(std::min<int64_t>(total, most_goods)), context.now};
+  scouting.menace_role = static_cast<Role>(std::ranges::max_element(by_role) - by_role.begin());
 }
 
 std::vector<Value> command_army(const Survey& survey, const Value& brief) {
-  Counsel counsel(survey, *brief.as<Dossier>());
-  const Mind& mind = counsel.dossier.mind;
-  Remember news = {mind.bearings, counsel.scene.news_for(mind)};
-  weigh_menace(counsel, news.bearings);
-  lead_armies(counsel, scout(counsel, news.bearings));
-  if (!news.glimpses.empty() || news.bearings != mind.bearings) counsel.issue(std::move(news));
-  return std::move(counsel.commands);
+  AiContext context(survey, *brief.as<RealmBrief>());
+  const Mind& mind = context.brief.mind;
+  Remember news = {mind.scouting, context.visible.changed_memories(mind)};
+  weigh_menace(context, news.scouting);
+  lead_armies(context, scout(context, news.scouting));
+  if (!news.memories.empty() || news.scouting != mind.scouting) context.issue(std::move(news));
+  return std::move(context.commands);
 }
 
 Value brief_chores(const Survey& survey, Player player) {
@@ -138,8 +138,8 @@ Value brief_chores(const Survey& survey, Player player) {
 std::span<const Duty> duties() {
   static const std::array<Duty, 5> all = {{
       {"analysis", &type_of<Homeland>(), Duty::Reads::nothing, brief_analysis, study_land},
-      {"economy", &type_of<Dossier>(), Duty::Reads::regions, brief_commander<economy_offset>, plan_economy},
-      {"army", &type_of<Dossier>(), Duty::Reads::regions, brief_commander<army_offset>, command_army},
+      {"economy", &type_of<RealmBrief>(), Duty::Reads::regions, brief_commander<economy_offset>, plan_economy},
+      {"army", &type_of<RealmBrief>(), Duty::Reads::regions, brief_commander<army_offset>, command_army},
       {"settlement", &type_of<SiteBrief>(), Duty::Reads::nothing, brief_settlement, design_settlement},
       {"chores", &type_of<Chores>(), Duty::Reads::holds, brief_chores, do_chores},
   }};
@@ -153,10 +153,10 @@ void play_realm(Script& script) {
   if (beat_of(survey, player) % (2 * shortest_beat) != 0 || player == world_builder ||
       survey.service<Ledger>(player) != nullptr)
     return;
-  const Dossier blank = {player};
-  Counsel counsel(survey, blank);
-  put_workers_to_work(counsel, {});
-  for (Value& command : counsel.commands) script.issue(std::move(command));
+  const RealmBrief blank = {player};
+  AiContext context(survey, blank);
+  put_workers_to_work(context, {});
+  for (Value& command : context.commands) script.issue(std::move(command));
 }
 
 std::vector<Player> stewarded(const Survey& survey) {
@@ -173,12 +173,11 @@ std::vector<Player> stewarded(const Survey& survey) {
 
 bool is_on_a_beat(const Survey& survey, Player player) { return beat_of(survey, player) % army_offset == 0; }
 
-std::vector<Value> play_from(const Survey& survey, const Dossier& dossier) {
-  if (needs_analysis(survey, dossier.player, dossier.ledger, &dossier.mind))
-    return study_land(survey, Value::of(homeland_of(survey, dossier.ledger.home)));
-  if (is_turn_of(survey, dossier.player, dossier.ledger, economy_offset))
-    return plan_economy(survey, Value::of(dossier));
-  if (is_turn_of(survey, dossier.player, dossier.ledger, army_offset)) return command_army(survey, Value::of(dossier));
+std::vector<Value> play_from(const Survey& survey, const RealmBrief& brief) {
+  if (needs_analysis(survey, brief.player, brief.ledger, &brief.mind))
+    return study_land(survey, Value::of(homeland_of(survey, brief.ledger.home)));
+  if (is_turn_of(survey, brief.player, brief.ledger, economy_offset)) return plan_economy(survey, Value::of(brief));
+  if (is_turn_of(survey, brief.player, brief.ledger, army_offset)) return command_army(survey, Value::of(brief));
   return {};
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "frontier/ai/dossier.h"
+#include "frontier/ai/realm_brief.h"
 
 namespace frontier {
 
@@ -16,8 +16,8 @@ void play_realm(Script& script);
 // The builder, and those who have appointed a steward and have not been away so long that their realm rots.
 std::vector<Player> stewarded(const Survey& survey);
 
-// The same duties, for a client that keeps a dossier of its own. None is due between beats.
+// The same duties, for a client that keeps a `RealmBrief` of its own. None is due between beats.
 bool is_on_a_beat(const Survey& survey, Player player);
-std::vector<Value> play_from(const Survey& survey, const Dossier& dossier);
+std::vector<Value> play_from(const Survey& survey, const RealmBrief& brief);
 
 }  // namespace frontier

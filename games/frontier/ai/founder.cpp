@@ -139,7 +139,7 @@ size_t sites_in(const World& world) {
   return std::min<size_t>(sites_in_an_empty_world + world.records().size() / realms_a_site, most_settlements);
 }
 
-std::string objection_to_founding(const Survey& survey, uint16_t site) {
+std::string validate_founding(const Survey& survey, uint16_t site) {
   if (site >= sites_in(survey.world())) return "that site is not open yet";
   const auto& settings = survey.settings<Settings>();
   const Point centre = site_centre(settings, site);
@@ -161,7 +161,7 @@ std::string objection_to_founding(const Survey& survey, uint16_t site) {
 void FoundSettlement::check(Referee& referee) const {
   const Survey& survey = referee.survey();
   if (referee.player() != world_builder) return referee.refuse("only the world's builder founds settlements");
-  if (std::string objection = objection_to_founding(survey, site); !objection.empty())
+  if (std::string objection = validate_founding(survey, site); !objection.empty())
     return referee.refuse(std::move(objection));
   const auto is_near = [&](Point at, Point to) {
     return referee.on_map("a point", at) && within(at, to, settlement_radius);

@@ -59,6 +59,6 @@ struct Founder {
 };
 
 // Why nothing may be founded there now, or nothing.
-std::string objection_to_founding(const Survey& survey, uint16_t site);
+std::string validate_founding(const Survey& survey, uint16_t site);
 
 }  // namespace frontier

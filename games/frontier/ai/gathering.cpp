@@ -1,5 +1,5 @@
 // Which deposit each worker gathers from.
-#include "frontier/ai/counsel.h"
+#include "frontier/ai/ai_context.h"
 
 namespace frontier {
 namespace {
@@ -20,17 +20,17 @@ struct Workplace {
 
 }  // namespace
 
-void put_workers_to_work(Counsel& counsel, const Units& busy) {
-  const Scene& scene = counsel.scene;
+void put_workers_to_work(AiContext& context, const Units& busy) {
+  const VisibleWorld& visible = context.visible;
   const auto is_depot = [&](const auto* building) {
-    return building->state.finished && counsel.settings.buildings[building->state.type].depot;
+    return building->state.finished && context.settings.buildings[building->state.type].depot;
   };
   std::vector<Workplace> places;
-  for (const auto* deposit : scene.deposits) {
-    const DepositBalance& type = counsel.settings.deposits[deposit->state.type];
-    const auto* depot = nearest_of(scene.buildings, deposit->at, is_depot);
+  for (const auto* deposit : visible.deposits) {
+    const DepositBalance& type = context.settings.deposits[deposit->state.type];
+    const auto* depot = nearest_of(visible.buildings, deposit->at, is_depot);
     if (depot == nullptr || !within((*depot)->at, deposit->at, tiles(30))) continue;
-    const int32_t danger = std::min(scene.foes_near(deposit->at, tiles(7)), 200);
+    const int32_t danger = std::min(visible.foes_near(deposit->at, tiles(7)), 200);
     places.push_back({deposit, static_cast<size_t>(type.resource), type.workers,
                       std::max(tile_of(distance((*depot)->at, deposit->at)) - 8, 0) * goods_a_tile_carried + danger});
   }
@@ -39,7 +39,7 @@ void put_workers_to_work(Counsel& counsel, const Units& busy) {
   const auto place_of = [&](const Unit& worker) {
     return std::ranges::find(places, worker.subject, [](const Workplace& place) { return place.deposit->id; });
   };
-  for (const auto* worker : scene.workers) {
+  for (const auto* worker : visible.workers) {
     if (worker->state.order != Order::gather) continue;
     ++hands[worker->state.errand.which % resources.size()];
     if (const auto place = place_of(worker->state); place != places.end()) ++place->hands;
@@ -47,12 +47,12 @@ void put_workers_to_work(Counsel& counsel, const Units& busy) {
   const auto drawback = [&](const Workplace& place, Point from) {
     // Half of a deposit's hands are on the road, so it employs twice as many as it admits.
     const int64_t crowding = place.hands * 10 + std::max(place.hands - 2 * place.slots + 1, int64_t{0}) * 400;
-    return hands[place.resource] * goods_a_hand[place.resource] + counsel.ledger.goods[resources[place.resource]] / 2 +
+    return hands[place.resource] * goods_a_hand[place.resource] + context.ledger.goods[resources[place.resource]] / 2 +
            place.haul + crowding + int64_t{tile_of(distance(place.deposit->at, from))} * 3;
   };
-  const size_t reviewed = counsel.any_of(scene.workers.size());
-  for (size_t nth = 0; nth < scene.workers.size(); ++nth) {
-    const Entity<Unit>* worker = scene.workers[nth];
+  const size_t reviewed = context.any_of(visible.workers.size());
+  for (size_t nth = 0; nth < visible.workers.size(); ++nth) {
+    const Entity<Unit>* worker = visible.workers[nth];
     const bool gathering = worker->state.order == Order::gather;
     if ((gathering ? nth != reviewed : worker->state.order != Order::none) || std::ranges::count(busy, worker) != 0)
       continue;
@@ -68,7 +68,7 @@ void put_workers_to_work(Counsel& counsel, const Units& busy) {
     best.sent.push_back(worker);
   }
   for (const Workplace& place : places) {
-    if (!place.sent.empty()) counsel.issue(Gather{command_for(place.sent), place.deposit->id});
+    if (!place.sent.empty()) context.issue(Gather{command_for(place.sent), place.deposit->id});
   }
 }
 

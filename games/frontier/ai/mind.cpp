@@ -11,12 +11,12 @@ constexpr Tick ticks_to_fade = 1800;
 
 }  // namespace
 
-int32_t Rumour::as_of(Tick now) const {
+int32_t StrengthEstimate::as_of(Tick now) const {
   const Tick age = std::min(now - std::min(seen_at, now), ticks_to_fade);
   return static_cast<int32_t>(static_cast<Tick>(strength) * (ticks_to_fade - age) / ticks_to_fade);
 }
 
-bool Glimpse::is_blank(Tick now) const {
+bool RegionMemory::is_blank(Tick now) const {
   return foes.as_of(now) == 0 && works.amount == 0 && wealth.amount == 0 && shrines.amount == 0 &&
          (fought_at == 0 || now > fought_at + SummaryMap::fighting_memory_ticks);
 }
@@ -30,33 +30,33 @@ void NoteLand::check(Referee& referee) const {
 }
 
 void Remember::check(Referee& referee) const {
-  for (const Glimpse& glimpse : glimpses) {
-    for (const Trace& trace : {glimpse.works, glimpse.wealth, glimpse.shrines}) referee.on_map("a glimpse", trace.at);
+  for (const RegionMemory& memory : memories) {
+    for (const SeenAmount& seen : {memory.works, memory.wealth, memory.shrines}) referee.on_map("a glimpse", seen.at);
   }
   referee.post(service_id<Mind>(referee.player()), Remembered{*this});
 }
 
-const Glimpse* Mind::glimpse_of(ChunkKey region) const {
-  const auto found = std::ranges::find(glimpses, region, &Glimpse::region);
-  return found == glimpses.end() ? nullptr : &*found;
+const RegionMemory* Mind::memory_of(ChunkKey region) const {
+  const auto found = std::ranges::find(memories, region, &RegionMemory::region);
+  return found == memories.end() ? nullptr : &*found;
 }
 
 void Mind::learn(const Remember& news, Tick now) {
-  bearings = news.bearings;
-  for (const Glimpse& glimpse : news.glimpses) {
-    std::erase_if(glimpses, [&](const Glimpse& old) { return old.region() == glimpse.region(); });
-    glimpses.push_back(glimpse);
+  scouting = news.scouting;
+  for (const RegionMemory& memory : news.memories) {
+    std::erase_if(memories, [&](const RegionMemory& old) { return old.region() == memory.region(); });
+    memories.push_back(memory);
   }
-  std::erase_if(glimpses, [&](const Glimpse& glimpse) { return glimpse.is_blank(now); });
-  if (glimpses.size() > most_glimpses) glimpses.erase(glimpses.begin(), glimpses.end() - most_glimpses);
+  std::erase_if(memories, [&](const RegionMemory& memory) { return memory.is_blank(now); });
+  if (memories.size() > most_region_memories) memories.erase(memories.begin(), memories.end() - most_region_memories);
 }
 
 SummaryMap Mind::summary(Tick now) const {
   SummaryMap map;
-  for (const Glimpse& glimpse : glimpses) {
-    RegionSummary region = {{.wealth = glimpse.wealth.amount, .fought_at = glimpse.fought_at}, {}};
-    region.add({glimpse.stranger, glimpse.foes.as_of(now), glimpse.works.amount});
-    map.put(glimpse.region(), std::move(region));
+  for (const RegionMemory& memory : memories) {
+    RegionSummary region = {{.wealth = memory.wealth.amount, .fought_at = memory.fought_at}, {}};
+    region.add({memory.stranger, memory.foes.as_of(now), memory.works.amount});
+    map.put(memory.region(), std::move(region));
   }
   return map;
 }
@@ -69,26 +69,26 @@ void Mind::step(ServiceTurn& turn) {
   }
 }
 
-void Trace::describe(Describe<Trace>& trace) {
-  trace.field("amount", &Trace::amount).range(0, most_goods);
-  trace.field("at", &Trace::at);
+void SeenAmount::describe(Describe<SeenAmount>& seen) {
+  seen.field("amount", &SeenAmount::amount).range(0, most_goods);
+  seen.field("at", &SeenAmount::at);
 }
 
-void Rumour::describe(Describe<Rumour>& rumour) {
-  rumour.field("strength", &Rumour::strength).range(0, most_goods);
-  rumour.field("seen_at", &Rumour::seen_at);
+void StrengthEstimate::describe(Describe<StrengthEstimate>& estimate) {
+  estimate.field("strength", &StrengthEstimate::strength).range(0, most_goods);
+  estimate.field("seen_at", &StrengthEstimate::seen_at);
 }
 
-void Glimpse::describe(Describe<Glimpse>& glimpse) {
-  glimpse.field("x", &Glimpse::x).range(0, max_world_tiles / chunk_tiles);
-  glimpse.field("y", &Glimpse::y).range(0, max_world_tiles / chunk_tiles);
-  glimpse.field("stranger", &Glimpse::stranger).range(0, last_player);
-  glimpse.field("foes", &Glimpse::foes);
-  glimpse.field("works", &Glimpse::works);
-  glimpse.field("wealth", &Glimpse::wealth);
-  glimpse.field("shrines", &Glimpse::shrines);
-  glimpse.field("fought_at", &Glimpse::fought_at);
-  glimpse.field("open_tiles", &Glimpse::open_tiles).range(0, chunk_tiles * chunk_tiles);
+void RegionMemory::describe(Describe<RegionMemory>& memory) {
+  memory.field("x", &RegionMemory::x).range(0, max_world_tiles / chunk_tiles);
+  memory.field("y", &RegionMemory::y).range(0, max_world_tiles / chunk_tiles);
+  memory.field("stranger", &RegionMemory::stranger).range(0, last_player);
+  memory.field("foes", &RegionMemory::foes);
+  memory.field("works", &RegionMemory::works);
+  memory.field("wealth", &RegionMemory::wealth);
+  memory.field("shrines", &RegionMemory::shrines);
+  memory.field("fought_at", &RegionMemory::fought_at);
+  memory.field("open_tiles", &RegionMemory::open_tiles).range(0, chunk_tiles * chunk_tiles);
 }
 
 void NoteLand::describe(Describe<NoteLand>& land) {
@@ -100,18 +100,18 @@ void NoteLand::describe(Describe<NoteLand>& land) {
   land.field("outlooks", &NoteLand::outlooks).at_most(most_outlooks);
 }
 
-void Bearings::describe(Describe<Bearings>& bearings) {
-  bearings.field("scout", &Bearings::scout);
-  bearings.field("scout_chosen_at", &Bearings::scout_chosen_at);
-  bearings.field("errands", &Bearings::errands);
-  bearings.field("menace", &Bearings::menace);
-  bearings.field("menace_role", &Bearings::menace_role).choices(role_names);
+void ScoutingState::describe(Describe<ScoutingState>& scouting) {
+  scouting.field("scout", &ScoutingState::scout);
+  scouting.field("scout_chosen_at", &ScoutingState::scout_chosen_at);
+  scouting.field("errands", &ScoutingState::errands);
+  scouting.field("menace", &ScoutingState::menace);
+  scouting.field("menace_role", &ScoutingState::menace_role).choices(role_names);
 }
 
 void Remember::describe(Describe<Remember>& remember) {
   remember.name("remember");
-  remember.field("bearings", &Remember::bearings);
-  remember.field("glimpses", &Remember::glimpses).at_most(most_glimpses);
+  remember.field("bearings", &Remember::scouting);
+  remember.field("glimpses", &Remember::memories).at_most(most_region_memories);
 }
 
 void LandNoted::describe(Describe<LandNoted>& noted) {
@@ -127,8 +127,8 @@ void Remembered::describe(Describe<Remembered>& remembered) {
 void Mind::describe(Describe<Mind>& mind) {
   mind.name("mind");
   mind.field("land", &Mind::land);
-  mind.field("bearings", &Mind::bearings);
-  mind.field("glimpses", &Mind::glimpses).at_most(most_glimpses);
+  mind.field("bearings", &Mind::scouting);
+  mind.field("glimpses", &Mind::memories).at_most(most_region_memories);
 }
 
 }  // namespace frontier

@@ -10,46 +10,46 @@
 
 namespace frontier {
 
-inline constexpr size_t most_glimpses = 96;
+inline constexpr size_t most_region_memories = 96;
 inline constexpr size_t most_plots = 64;
 inline constexpr size_t most_outlooks = 16;
 
 // How much of something was seen in a region, and where one of them was.
-struct Trace {
+struct SeenAmount {
   int32_t amount = 0;
   Point at;
 
-  bool operator==(const Trace&) const = default;
-  static void describe(Describe<Trace>& trace);
+  bool operator==(const SeenAmount&) const = default;
+  static void describe(Describe<SeenAmount>& seen);
 };
 
 // A strength that was seen, and counts for less as it ages.
-struct Rumour {
+struct StrengthEstimate {
   int32_t strength = 0;
   Tick seen_at = 0;
 
   int32_t as_of(Tick now) const;
 
-  bool operator==(const Rumour&) const = default;
-  static void describe(Describe<Rumour>& rumour);
+  bool operator==(const StrengthEstimate&) const = default;
+  static void describe(Describe<StrengthEstimate>& estimate);
 };
 
-struct Glimpse {
+struct RegionMemory {
   int32_t x = 0;  // The region.
   int32_t y = 0;
   Player stranger = 0;  // Whose works they are, or else whose fighters.
-  Rumour foes;
-  Trace works;
-  Trace wealth;
-  Trace shrines;  // Holy sites that are no friend's.
+  StrengthEstimate foes;
+  SeenAmount works;
+  SeenAmount wealth;
+  SeenAmount shrines;  // Holy sites that are no friend's.
   Tick fought_at = 0;
   int32_t open_tiles = 0;
 
   ChunkKey region() const { return {x, y}; }
   bool is_blank(Tick now) const;
 
-  bool operator==(const Glimpse&) const = default;
-  static void describe(Describe<Glimpse>& glimpse);
+  bool operator==(const RegionMemory&) const = default;
+  static void describe(Describe<RegionMemory>& memory);
 };
 
 // What analysis made of the land round a home.
@@ -64,21 +64,21 @@ struct NoteLand {
   static void describe(Describe<NoteLand>& land);
 };
 
-struct Bearings {
+struct ScoutingState {
   Id scout = Id::none;
   Tick scout_chosen_at = 0;
-  uint8_t errands = 0;  // That the scouts have been sent on. It wraps.
-  Rumour menace;        // The largest force seen lately.
+  uint8_t errands = 0;      // That the scouts have been sent on. It wraps.
+  StrengthEstimate menace;  // The largest force seen lately.
   Role menace_role = Role::none;
 
-  bool operator==(const Bearings&) const = default;
-  static void describe(Describe<Bearings>& bearings);
+  bool operator==(const ScoutingState&) const = default;
+  static void describe(Describe<ScoutingState>& scouting);
 };
 
-// Each glimpse replaces that of its region.
+// Each memory replaces that of its region.
 struct Remember {
-  Bearings bearings;
-  std::vector<Glimpse> glimpses;
+  ScoutingState scouting;
+  std::vector<RegionMemory> memories;
 
   void check(Referee& referee) const;
   static void describe(Describe<Remember>& remember);
@@ -99,10 +99,10 @@ struct Remembered {
 
 struct Mind {
   NoteLand land;
-  Bearings bearings;
-  std::vector<Glimpse> glimpses;  // The least lately changed first, which is the first to be forgotten.
+  ScoutingState scouting;
+  std::vector<RegionMemory> memories;  // The least lately changed first, which is the first to be forgotten.
 
-  const Glimpse* glimpse_of(ChunkKey region) const;
+  const RegionMemory* memory_of(ChunkKey region) const;
   void learn(const Remember& news, Tick now);
   SummaryMap summary(Tick now) const;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "frontier/ai/scene.h"
+#include "frontier/ai/visible_world.h"
 #include "frontier/rules/economy/realm.h"
 
 namespace frontier {
@@ -15,23 +15,24 @@ constexpr size_t most_banners = 48;
 int32_t capped(int64_t sum) { return static_cast<int32_t>(std::min<int64_t>(sum, most_goods)); }
 
 // What is in sight, with what is remembered of the rest of each region.
-SummaryMap map_under_fog(const Survey& survey, const Scene& scene, const Mind& mind, std::span<const Player> party) {
+SummaryMap map_under_fog(const Survey& survey, const VisibleWorld& visible, const Mind& mind,
+                         std::span<const Player> party) {
   std::map<ChunkKey, std::vector<Found>> seen;
-  for (const Found found : scene.everything) seen[region_of(found.head->at).chunk()].push_back(found);
-  for (const Glimpse& glimpse : mind.glimpses) seen[glimpse.region()];
+  for (const Found found : visible.everything) seen[region_of(found.head->at).chunk()].push_back(found);
+  for (const RegionMemory& memory : mind.memories) seen[memory.region()];
   SummaryMap map;
   for (const auto& [region, entities] : seen) {
-    // A player can write any glimpse, so one must not make the server look at the ground.
+    // A player can write any memory, so one must not make the server look at the ground.
     RegionSummary summary = entities.empty() ? RegionSummary() : summarise(survey, region, entities, gauge);
-    const Glimpse* glimpse = mind.glimpse_of(region);
-    summary.open_tiles = entities.empty() ? glimpse->open_tiles : natural_open_tiles(survey.world().terrain(), region);
-    if (glimpse != nullptr) {
+    const RegionMemory* memory = mind.memory_of(region);
+    summary.open_tiles = entities.empty() ? memory->open_tiles : natural_open_tiles(survey.world().terrain(), region);
+    if (memory != nullptr) {
       const SideSums shown = summary.against(party);
-      summary.add({glimpse->stranger, std::max<int64_t>(glimpse->foes.as_of(survey.world().tick()) - shown.strength, 0),
-                   std::max<int64_t>(glimpse->works.amount - shown.works, 0)});
+      summary.add({memory->stranger, std::max<int64_t>(memory->foes.as_of(survey.world().tick()) - shown.strength, 0),
+                   std::max<int64_t>(memory->works.amount - shown.works, 0)});
       summary.wealth =
-          scene.sees(glimpse->wealth.at) ? summary.wealth : std::max<int64_t>(summary.wealth, glimpse->wealth.amount);
-      summary.fought_at = std::max(summary.fought_at, glimpse->fought_at);
+          visible.sees(memory->wealth.at) ? summary.wealth : std::max<int64_t>(summary.wealth, memory->wealth.amount);
+      summary.fought_at = std::max(summary.fought_at, memory->fought_at);
     }
     map.put(region, std::move(summary));
   }
@@ -71,13 +72,13 @@ void Review::check(Referee& referee) const {
   const Survey& survey = referee.survey();
   const auto* kept = survey.service<Mind>(referee.player());
   Mind mind = kept != nullptr ? *kept : Mind{};
-  const Scene scene(survey, referee.player());
-  const Remember news = {mind.bearings, scene.news_for(mind)};
+  const VisibleWorld visible(survey, referee.player());
+  const Remember news = {mind.scouting, visible.changed_memories(mind)};
   mind.learn(news, survey.world().tick());
-  if (!news.glimpses.empty()) referee.post(service_id<Mind>(referee.player()), Remembered{news});
+  if (!news.memories.empty()) referee.post(service_id<Mind>(referee.player()), Remembered{news});
   const std::vector<Player> party = survey.sharing_sight_with(referee.player());
   referee.post(service_id<Mind>(referee.player()),
-               overview_of(map_under_fog(survey, scene, mind, party), *this, party, survey.world().tick()));
+               overview_of(map_under_fog(survey, visible, mind, party), *this, party, survey.world().tick()));
 }
 
 void Review::describe(Describe<Review>& review) {

@@ -24,7 +24,7 @@ Value brief_settlement(const Survey& survey, Player player) {
   if (player != world_builder || world.tick() < first_founding_at || world.tick() % ticks_between_visits != 0)
     return {};
   const auto site = static_cast<uint16_t>(world.tick() / ticks_between_visits % sites_in(world));
-  if (!objection_to_founding(survey, site).empty()) return {};
+  if (!validate_founding(survey, site).empty()) return {};
   const Point centre = site_centre(survey.settings<Settings>(), site);
   const TileRect area = {tile_of(centre.x) - site_patch_tiles / 2, tile_of(centre.y) - site_patch_tiles / 2,
                          site_patch_tiles, site_patch_tiles};

@@ -139,8 +139,8 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
         flags.data.empty() ? nullptr : std::make_shared<AdminSocket>(server.gateway(), flags.data);
     return [&, serving_guard, admin_socket] {
       balance.tend(server, hangups.take());
-      front_end.monitor.attend(server);
-      if (admin_socket) admin_socket->attend();
+      front_end.monitor.handle_requests(server);
+      if (admin_socket) admin_socket->handle_requests();
     };
   };
   cluster::run_gateway(environment.context,

@@ -49,8 +49,8 @@ int run_serve(const ServeFlags& flags, const Games& games) {
     notifier.ping_watchdog(longest_hang);
     served.tend(server);
     server.run_once();
-    front_end.monitor.attend(server);
-    if (admin_socket) admin_socket->attend();
+    front_end.monitor.handle_requests(server);
+    if (admin_socket) admin_socket->handle_requests();
   }
   server.gateway().end_matches();
   served.close();

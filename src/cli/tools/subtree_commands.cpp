@@ -41,12 +41,12 @@ int run_export(const SubtreeFlags& flags, const Games& games) {
 
 int run_import(const SubtreeFlags& flags, const Games& games) {
   if (!flags.at.empty() && flags.entity != 0) throw Refusal("give --at or --into, not both");
-  Graft graft = {.holder = Id{flags.entity}};
-  if (!flags.at.empty()) graft.at = tile_named(flags.at);
-  if (flags.owner) graft.owner = static_cast<Player>(*flags.owner);
+  ImportOptions options = {.holder = Id{flags.entity}};
+  if (!flags.at.empty()) options.at = tile_named(flags.at);
+  if (flags.owner) options.owner = static_cast<Player>(*flags.owner);
   const std::unique_ptr<Simulation> subtree = load_saved_world(flags.file, games, flags.accept_loss);
   const std::unique_ptr<Simulation> world = load_saved_world(flags.load, games, flags.accept_loss);
-  const Result<Id> root = graft_subtree(*world, *subtree, graft);
+  const Result<Id> root = import_subtree(*world, *subtree, options);
   if (!root) throw Refusal(fmt::format("{} cannot go into {}: {}", flags.file, flags.load, root.error()));
   write_file(flags.save, save_world(Survey(*world)));
   print_subtree(*subtree, *root, flags.json);

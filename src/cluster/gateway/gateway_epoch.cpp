@@ -28,7 +28,7 @@ void GatewayEpoch::run(std::vector<AccountChange> unwritten) {
         server_ ? server_->gateway().lobby().next_tick_at() - context_.clock.now() : heartbeat_period;
     connection_.listen(std::min(server_ ? role_.poll_period : heartbeat_period, until_round));
     check_in_sync();
-    if (server_) server_->attend({});
+    if (server_) server_->poll({});
     do send_inputs();
     while (apply_next_plan());
     if (between_turns_) between_turns_();

@@ -64,7 +64,7 @@ std::optional<Response> HttpRouter::charge(Connection socket, const std::string&
 std::optional<Connection> HttpRouter::displace_socket() {
   const size_t open_files = open_file_limit();
   const size_t most = SocketBudget(open_files, options_.most_connections).sockets;
-  const std::optional<Connection> socket = sockets_.size() > most ? sockets_.least_deserving() : std::nullopt;
+  const std::optional<Connection> socket = sockets_.size() > most ? sockets_.eviction_candidate() : std::nullopt;
   if (!socket) return {};
   sockets_.remove(*socket);
   log_.warn("closing HTTP sockets to make room",

@@ -29,7 +29,7 @@ class DialledLink final : public UdpLink {
     server_.host = *server;
     host_ = SealedHost::make(
         nullptr, 1, rules_.most_frame_bytes,
-        {.open = [this](std::string_view datagram, const ENetAddress& from) { return hear(datagram, from); },
+        {.open = [this](std::string_view datagram, const ENetAddress& from) { return open_datagram(datagram, from); },
          .seal = [this](uint32_t /*connect_id*/, std::string_view contents) { return seal(contents); }});
     return host_ != nullptr || give_up(std::generic_category().message(errno));
   }
@@ -48,7 +48,7 @@ class DialledLink final : public UdpLink {
     return false;
   }
 
-  std::optional<std::string> hear(std::string_view datagram, const ENetAddress& from) {
+  std::optional<std::string> open_datagram(std::string_view datagram, const ENetAddress& from) {
     if (is_finished() || !same_address(from, server_)) return {};
     auto contents = open(datagram);
     if (!contents || is_paused()) return {};
@@ -103,7 +103,7 @@ class PassClients final : public UdpThread<UdpClients, DialledLink> {
     if (event.peer->data != nullptr) static_cast<UdpLink*>(event.peer->data)->handle(event);
   }
   void tend(DialledLink& link, UdpLink::Time now) override { link.knock(now); }
-  void forget(DialledLink& link) override { stirred_.erase(&link.host()); }
+  void forget(DialledLink& link) override { to_service_.erase(&link.host()); }
 
   std::string resolved_name_;
   ENetAddress resolved_ = {};

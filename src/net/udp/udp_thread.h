@@ -24,7 +24,7 @@ template <class Interface, class Link>
 class UdpThread : public Interface {
  public:
   ~UdpThread() override {
-    ::close(alarm_);
+    ::close(wakeup_fd_);
     ::close(readiness_);
   }
 
@@ -37,25 +37,25 @@ class UdpThread : public Interface {
     if (std::erase_if(messages, is_own) == 0) return;
     post([this, batch = std::move(own)]() mutable {
       for (Outgoing& message : batch) {
-        if (Link* link = stir(message.connection)) link->send(std::move(message));
+        if (Link* link = mark_for_service(message.connection)) link->send(std::move(message));
       }
     });
   }
   void close(Connection connection, std::string reason) override {
     post([this, connection, reason = std::move(reason)] {
-      if (Link* link = stir(connection)) link->close(reason);
+      if (Link* link = mark_for_service(connection)) link->close(reason);
     });
   }
   void resume(Connection connection) override {
     post([this, connection] {
-      if (Link* link = stir(connection)) link->resume();
+      if (Link* link = mark_for_service(connection)) link->resume();
     });
   }
 
  protected:
   explicit UdpThread(const UdpRules& rules) : rules_(rules) {
-    if (readiness_ < 0 || alarm_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start UDP");
-    watch(alarm_, nullptr);
+    if (readiness_ < 0 || wakeup_fd_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start UDP");
+    watch(wakeup_fd_, nullptr);
   }
 
   virtual void handle(const ENetEvent& event) = 0;
@@ -66,7 +66,7 @@ class UdpThread : public Interface {
 
   void post(std::function<void()> work) {
     const std::scoped_lock lock(mutex_);
-    if (posted_.empty()) eventfd_write(alarm_, 1);
+    if (posted_.empty()) eventfd_write(wakeup_fd_, 1);
     posted_.push_back(std::move(work));
   }
   void watch(int descriptor, SealedHost* host) const {
@@ -89,7 +89,7 @@ class UdpThread : public Interface {
 
   UdpRules rules_;
   std::map<Connection, std::unique_ptr<Link>> links_;
-  std::set<SealedHost*> stirred_;  // To be serviced on this turn.
+  std::set<SealedHost*> to_service_;  // To be serviced on this turn.
 
  private:
   // How late a message may be sent again, or a deadline noticed.
@@ -97,10 +97,10 @@ class UdpThread : public Interface {
   static constexpr std::chrono::milliseconds longest_goodbye{250};
 
   // Finds a link, and has its host serviced on this turn.
-  Link* stir(Connection connection) {
+  Link* mark_for_service(Connection connection) {
     const auto found = links_.find(connection);
     if (found == links_.end() || found->second->is_finished()) return nullptr;
-    stirred_.insert(&found->second->host());
+    to_service_.insert(&found->second->host());
     return found->second.get();
   }
 
@@ -108,19 +108,19 @@ class UdpThread : public Interface {
     std::array<epoll_event, 256> ready{};
     const int count = epoll_wait(readiness_, ready.data(), ready.size(), links_.empty() ? -1 : int{beat.count()});
     for (int nth = 0; nth < count; ++nth) {
-      if (auto* host = static_cast<SealedHost*>(ready[nth].data.ptr)) stirred_.insert(host);
+      if (auto* host = static_cast<SealedHost*>(ready[nth].data.ptr)) to_service_.insert(host);
     }
     for (const auto& work : take_posted()) work();
     const UdpLink::Time now = std::chrono::steady_clock::now();
     if (now >= next_beat_) patrol(now);
-    for (SealedHost* host : std::exchange(stirred_, {}))
+    for (SealedHost* host : std::exchange(to_service_, {}))
       host->service([this](const ENetEvent& event) { handle(event); });
   }
 
   std::vector<std::function<void()>> take_posted() {
     const std::scoped_lock lock(mutex_);
     eventfd_t ignored = 0;
-    if (!posted_.empty()) eventfd_read(alarm_, &ignored);
+    if (!posted_.empty()) eventfd_read(wakeup_fd_, &ignored);
     return std::exchange(posted_, {});
   }
 
@@ -134,14 +134,14 @@ class UdpThread : public Interface {
         entry = links_.erase(entry);
       } else {
         tend(link, now);
-        stirred_.insert(&link.host());
+        to_service_.insert(&link.host());
         ++entry;
       }
     }
   }
 
   int readiness_ = epoll_create1(EPOLL_CLOEXEC);
-  int alarm_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  int wakeup_fd_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   std::mutex mutex_;
   std::vector<std::function<void()>> posted_;
   UdpLink::Time next_beat_;

@@ -69,11 +69,11 @@ void MatchProgress::describe(Describe<MatchProgress>& progress) {
   progress.field("tick", &MatchProgress::tick);
 }
 
-void DesyncDump::describe(Describe<DesyncDump>& evidence) {
-  evidence.name("evidence");
-  evidence.field("tick", &DesyncDump::tick);
-  evidence.field("part", &DesyncDump::part).at_most(desync_dump_part_bytes);
-  evidence.field("last", &DesyncDump::last);
+void DesyncDump::describe(Describe<DesyncDump>& dump) {
+  dump.name("evidence");
+  dump.field("tick", &DesyncDump::tick);
+  dump.field("part", &DesyncDump::part).at_most(desync_dump_part_bytes);
+  dump.field("last", &DesyncDump::last);
 }
 
 void RoomList::Room::describe(Describe<Room>& room) {

@@ -105,7 +105,7 @@ struct DesyncDump {
   std::string part;
   bool last = false;
 
-  static void describe(Describe<DesyncDump>& evidence);
+  static void describe(Describe<DesyncDump>& dump);
 };
 
 struct Done {

@@ -12,7 +12,7 @@ enum BirthPart : uint8_t { birth_creator, birth_ordinal, birth_kind, birth_entit
 
 struct Birth {
   RankNames::Newborn name;
-  const EntityCopy* entity_copy = nullptr;
+  const EntityCopy* entity = nullptr;
 };
 
 bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, const RegionState* region,
@@ -21,16 +21,15 @@ bool write_corrections(BitWriter& out, StateWriter& writer, const Game& game, co
   size_t last_kind = 0;
   uint32_t next_rank = 0;
   for (const EntityUpdate& outcome :
-       region != nullptr ? std::span(region->evidence) : std::span<const EntityUpdate>()) {
+       region != nullptr ? std::span(region->unpredictable) : std::span<const EntityUpdate>()) {
     if ((outcome.witnesses & ~known) == 0) continue;
-    const size_t kind = outcome.entity_copy.kind();
+    const size_t kind = outcome.entity.kind();
     if (std::exchange(last_kind, kind) != kind) next_rank = 0;
     any = out.flag_about(contexts::next_correction, true);
     out.bits(kind, kind_bits(game));
     out.number(outcome.rank - std::exchange(next_rank, outcome.rank + 1), 3);
     out.about(contexts::correction);
-    writer.entity(kind, outcome.entity_copy.head(), outcome.entity_copy.near_messages,
-                  region->tables[kind].rows[outcome.rank]);
+    writer.entity(kind, outcome.entity.head(), outcome.entity.near_messages, region->tables[kind].rows[outcome.rank]);
   }
   out.flag_about(contexts::next_correction, false);
   return any;
@@ -49,8 +48,8 @@ std::vector<EntityUpdate> read_corrections(BitReader& in, StateReader& reader, c
     in.about(contexts::correction);
     if (const Head* row = row_at(region, kind, rank)) {
       corrections.push_back({static_cast<uint32_t>(rank), 0, reader.entity(kind, *row)});
-      corrections.back().entity_copy.head().id = row->id;
-      corrections.back().entity_copy.head().owner = row->owner;
+      corrections.back().entity.head().id = row->id;
+      corrections.back().entity.head().owner = row->owner;
     } else {
       reader.entity(kind, blank_entity(game, kind).head());
     }
@@ -60,17 +59,17 @@ std::vector<EntityUpdate> read_corrections(BitReader& in, StateReader& reader, c
 
 // What a newborn is written as a difference from.
 EntityCopy infant(const Game& game, size_t kind, const RankNames& names, RankNames::Newborn name) {
-  EntityCopy entity_copy = blank_entity(game, kind);
-  entity_copy.head().id = names.id_of(name);
-  entity_copy.head().owner = player_of(name.creator);
-  return entity_copy;
+  EntityCopy entity = blank_entity(game, kind);
+  entity.head().id = names.id_of(name);
+  entity.head().owner = player_of(name.creator);
+  return entity;
 }
 
 // Siblings come one after another, and are named by that.
 void write_births(BitWriter& out, StateWriter& writer, const Game& game, const RankNames& names,
                   std::span<const Birth> births) {
   RankNames::Newborn next;
-  for (const auto& [name, entity_copy] : births) {
+  for (const auto& [name, entity] : births) {
     out.flag_about(contexts::next_birth, true);
     if (out.flag_about(subtopic(contexts::birth, birth_creator),
                        name.creator != next.creator || name.ordinal < next.ordinal)) {
@@ -82,10 +81,10 @@ void write_births(BitWriter& out, StateWriter& writer, const Game& game, const R
     out.number(name.ordinal - next.ordinal);
     next = {name.creator, name.ordinal + 1};
     out.about(subtopic(contexts::birth, birth_kind));
-    out.bits(entity_copy->kind(), kind_bits(game));
+    out.bits(entity->kind(), kind_bits(game));
     out.about(subtopic(contexts::birth, birth_entity));
-    writer.entity(entity_copy->kind(), entity_copy->head(), entity_copy->near_messages,
-                  infant(game, entity_copy->kind(), names, name).head());
+    writer.entity(entity->kind(), entity->head(), entity->near_messages,
+                  infant(game, entity->kind(), names, name).head());
   }
   out.flag_about(contexts::next_birth, false);
 }
@@ -127,12 +126,12 @@ SegmentBits write_segment(BitWriter& out, const Simulation& world, const RegionK
   std::vector<const EntityCopy*> entered;
   for (const BorderCrossing* crossing : arrivals) {
     if ((crossing->witness & ~known) == 0) continue;
-    const EntityCopy& entity_copy = crossing->entity_copy;
-    const bool may_be_new = crossing->witness == beyond_clients && key.contains(entity_copy.head().at);
-    if (const auto name = may_be_new ? names.as_newborn(entity_copy.head().id) : std::nullopt) {
-      births.push_back({*name, &entity_copy});
+    const EntityCopy& entity = crossing->entity;
+    const bool may_be_new = crossing->witness == beyond_clients && key.contains(entity.head().at);
+    if (const auto name = may_be_new ? names.as_newborn(entity.head().id) : std::nullopt) {
+      births.push_back({*name, &entity});
     } else {
-      entered.push_back(&entity_copy);
+      entered.push_back(&entity);
     }
   }
   if (!any && births.empty() && entered.empty()) return {};

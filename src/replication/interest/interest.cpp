@@ -15,7 +15,7 @@ constexpr Tick ticks_to_afford_an_area = 100;
 constexpr Tick ticks_between_tries = 1200;
 
 bool is_active(const Simulation& world, const RegionState* region) {
-  return region != nullptr && region->stirred_at != 0 && region->stirred_at + Interest::ticks_kept > world.tick();
+  return region != nullptr && region->changed_at != 0 && region->changed_at + Interest::ticks_kept > world.tick();
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace myriad {
 const std::map<RegionKey, SharedEncodings::RegionSegments>& SharedEncodings::encode_segments(
     const Subscriptions& subscriptions) {
   for (const RegionState* region : world_.stepped_regions()) {
-    if (region->unknown_to_a_viewer != 0 && (!region->mail.empty() || !region->evidence.empty()))
+    if (region->unknown_to_a_viewer != 0 && (!region->mail.empty() || !region->unpredictable.empty()))
       segments_.try_emplace(region->key);
   }
   for (const BorderCrossing& crossing : world_.produced().crossings) {
@@ -22,7 +22,7 @@ const std::map<RegionKey, SharedEncodings::RegionSegments>& SharedEncodings::enc
   for (auto& entry : segments_) work.push_back(&entry);
   world_.parallel().for_each(work.size(), [&](size_t index, size_t /*lane*/) {
     auto& [key, region] = *work[index];
-    std::ranges::sort(region.arrivals, stored_before, &BorderCrossing::entity_copy);
+    std::ranges::sort(region.arrivals, stored_before, &BorderCrossing::entity);
     for (const Subscriptions::Subscriber& subscriber : subscriptions.to(key)) {
       const auto [entry, added] = region.by_known.try_emplace(subscriber.known);
       EncodedSegment& segment = entry->second;

@@ -61,7 +61,7 @@ void ViewerChannel::add_segment(const RegionKey& key, const SharedEncodings::Reg
   mark_active();
   Player last_owner = 0;
   for (const BorderCrossing* arrival : region.arrivals) {
-    const Player owner = arrival->entity_copy.head().owner;
+    const Player owner = arrival->entity.head().owner;
     if (std::exchange(last_owner, owner) != owner) records_.add(owner);
   }
   if (segment.bits.size_bits() == 0) return;
@@ -161,7 +161,7 @@ void ViewerChannel::write_secrets(BitWriter& out, std::span<const RegionKey> add
   for (const RegionKey& key : secrets_.game_has_any() ? regions_.known() : std::span<const RegionKey>()) {
     const RegionState* region = context_.world.regions().find(key);
     if (region == nullptr) continue;
-    if (region->stirred_at != context_.world.tick() && std::ranges::find(added, key) == added.end()) continue;
+    if (region->changed_at != context_.world.tick() && std::ranges::find(added, key) == added.end()) continue;
     const size_t start = out.size_bits();
     secrets_.write_changed(out, *region, coding);
     if (out.size_bits() != start) regions_.selector().add_cost(key, bytes_for(out.size_bits() - start));

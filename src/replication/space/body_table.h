@@ -43,8 +43,8 @@ class BodyTable {
     };
 
     Long3 centre;
-    int64_t sight = 0;            // Nothing in it is visible from further off its centre.
-    std::vector<Member> members;  // In the region's order.
+    int64_t sight = 0;                    // Nothing in it is visible from further off its centre.
+    std::vector<Member> members;          // In the region's order.
     std::vector<uint32_t> newly_visible;  // Those that were not visible on the tick before.
     Tick updated_at = 0;
   };

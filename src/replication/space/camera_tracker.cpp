@@ -39,7 +39,8 @@ void CameraTracker::update(const Simulation& world, const Sky& sky, bool lossy, 
     position_in_frame_ = body.at - sky.frame(body.frame).at + (camera_.offset << metre_shift);
   }
   position_ = sky.frame(frame_).at + position_in_frame_;
-  active_ = followed_at_ != 0 && world.tick() - followed_at_ <= linger_seconds * static_cast<uint32_t>(game.ticks_per_second);
+  active_ =
+      followed_at_ != 0 && world.tick() - followed_at_ <= linger_seconds * static_cast<uint32_t>(game.ticks_per_second);
   if (changed || extent(position_in_frame_ - was) > kilometres(2)) jumped_ = true;
 
   const bool due = changed || ((present || lossy) && world.tick() % ticks_between_own_states == 0);

@@ -12,7 +12,8 @@ constexpr double pixels_allowed = 0.9;
 
 }  // namespace
 
-LevelOfDetail::LevelOfDetail(const StreamRates& rates, uint32_t ticks_per_second) : rates_(rates), ticks_per_second_(ticks_per_second) {
+LevelOfDetail::LevelOfDetail(const StreamRates& rates, uint32_t ticks_per_second)
+    : rates_(rates), ticks_per_second_(ticks_per_second) {
   set_viewports({});
 }
 

@@ -21,9 +21,13 @@ int64_t likely_bytes(SpaceEntry type) {
 }  // namespace
 
 SpaceViewer::SpaceViewer(const Simulation& world, Player player, bool lossy, const StreamRates& rates)
-    : player_(player), bytes_per_second_(rates.bytes_per_second),
+    : player_(player),
+      bytes_per_second_(rates.bytes_per_second),
       ticks_per_second_(static_cast<uint32_t>(world.game().ticks_per_second)),
-      camera_(player), detail_(rates, ticks_per_second_), tracked_(ticks_per_second_), writer_(lossy, world.tick()) {}
+      camera_(player),
+      detail_(rates, ticks_per_second_),
+      tracked_(ticks_per_second_),
+      writer_(lossy, world.tick()) {}
 
 void SpaceViewer::reset(Tick tick) {
   camera_.reset();
@@ -109,7 +113,8 @@ void SpaceViewer::send(const BodyTable& bodies, const PendingEntry& entry) {
     out.flag(tracked.announced);
     if (out.flag(!body.anonymous)) out.bits(raw(body.id), 64);
   }
-  tracked.sent = protocol::write_track(out, body.track, base != nullptr ? *base : writer_.last_arrival(), entry.tolerance, body.coasts);
+  tracked.sent = protocol::write_track(out, body.track, base != nullptr ? *base : writer_.last_arrival(),
+                                       entry.tolerance, body.coasts);
   if (base == nullptr) writer_.last_arrival() = tracked.sent;
   const bool is_first = !std::exchange(tracked.announced, true);
   if (is_first) tracked.first_sent_at = tick;
@@ -124,7 +129,8 @@ void SpaceViewer::apply(const std::vector<SpacePacketWriter::Outcome>& outcomes)
       TrackedBody& tracked = tracked_[sent.handle];
       if (sent.id == Id::none) {
         // Once the handle's next body has been sent, its arrival does the same work.
-        if (!arrived && !tracked.announced) pending_.push_back({sent.handle, SpaceEntry::departure, 0, PendingEntry::mandatory});
+        if (!arrived && !tracked.announced)
+          pending_.push_back({sent.handle, SpaceEntry::departure, 0, PendingEntry::mandatory});
         continue;
       }
       const bool is_current = sent.id == tracked.id && tracked.announced && sent.track.tick >= tracked.first_sent_at;

@@ -34,7 +34,9 @@ void TrackedBodies::search_new(const View& view) {
 void TrackedBodies::track_if_in_range(const View& view, uint32_t index) {
   if (is_tracked_[index]) return;
   const BodyTable::Entry& body = view.bodies[index];
-  if (!body.visible || body.id == view.camera.followed() || !within(body.at, view.camera.position(), view.detail.range_for(body.track.traits.radius))) return;
+  if (!body.visible || body.id == view.camera.followed() ||
+      !within(body.at, view.camera.position(), view.detail.range_for(body.track.traits.radius)))
+    return;
   if (free_handles_.empty()) {
     if (by_handle_.size() == protocol::most_tracks) return;
     free_handles_.push_back(static_cast<uint32_t>(by_handle_.size()));
@@ -81,7 +83,7 @@ void TrackedBodies::examine(const View& view, uint32_t handle, std::vector<Pendi
   const int64_t tolerance = view.detail.tolerance_at(distance);
   if (!tracked.announced) {
     pending.push_back({handle, protocol::SpaceEntry::arrival, tolerance,
-                    std::min(4 + 8 * int64_t{truth.traits.radius} / tolerance, highest_priority)});
+                       std::min(4 + 8 * int64_t{truth.traits.radius} / tolerance, highest_priority)});
     return;
   }
 
@@ -102,14 +104,15 @@ void TrackedBodies::examine(const View& view, uint32_t handle, std::vector<Pendi
     traits.health = sent.traits.health;
   if (error > tolerance || tracked.lost || traits != sent.traits || truth.tick - sent.tick >= protocol::oldest_track) {
     pending.push_back({handle, protocol::SpaceEntry::correction, tolerance,
-                    std::clamp<int64_t>(error / (tolerance / 8), 8, highest_priority)});
+                       std::clamp<int64_t>(error / (tolerance / 8), 8, highest_priority)});
   }
 }
 
 void TrackedBodies::drop(uint32_t handle, bool died, std::vector<PendingEntry>& pending) {
   TrackedBody& tracked = by_handle_[handle];
   if (tracked.announced)
-    pending.push_back({handle, died ? protocol::SpaceEntry::death : protocol::SpaceEntry::departure, 0, PendingEntry::mandatory});
+    pending.push_back(
+        {handle, died ? protocol::SpaceEntry::death : protocol::SpaceEntry::departure, 0, PendingEntry::mandatory});
   is_tracked_[tracked.index] = false;
   tracked = {};
   free_handles_.push_back(handle);

@@ -1,4 +1,4 @@
-// Limits the wrong passwords that each account gets, in a way that strangers cannot turn check_guest its owner.
+// Limits the wrong passwords that each account gets, in a way that strangers cannot turn against its owner.
 // Each network has a tenth of the account's allowance. Unfamiliar networks also share the whole, and its second half
 // is kept for those that have not just been wrong.
 #pragma once

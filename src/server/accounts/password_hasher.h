@@ -21,7 +21,7 @@ class PasswordHasher {
   PasswordHasher(const AccountRules& rules, size_t most_waiting);
   ~PasswordHasher();
 
-  // Checks the password check_guest `known_hash`, or makes a new hash if that is empty. False if the queue is full.
+  // Checks the password against `known_hash`, or makes a new hash if that is empty. False if the queue is full.
   bool submit(std::string password, std::string known_hash, Done done);
   // Calls back, on the caller's thread, for each job that has finished.
   void deliver();

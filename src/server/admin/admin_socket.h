@@ -14,7 +14,7 @@ class AdminSocket {
       : socket_(directory / admin_socket_name), admin_(gateway) {}
 
   // Call between ticks. It does not block.
-  void attend() {
+  void handle_requests() {
     admin_.deliver();
     for (const net::ControlSocket::Question& question : socket_.poll()) {
       const auto answer = [this, caller = question.caller](const AdminReply& reply) {

@@ -17,8 +17,7 @@ Value settings_under_balance(const Simulation& world, std::string file_bytes, co
   if (!settings) throw Refusal(file_name + ": " + settings.error());
   // The journal would hold the nearest values that fit, and so replay to another world.
   if (const auto fault = first_fault(settings->type(), settings->data())) throw Refusal(file_name + ": " + *fault);
-  if (const auto error = objection_to_settings(Survey(world), *settings))
-    throw Refusal(file_name + ": " + error->message);
+  if (const auto error = validate_settings(Survey(world), *settings)) throw Refusal(file_name + ": " + error->message);
   return *settings;
 }
 

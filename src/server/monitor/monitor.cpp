@@ -92,7 +92,7 @@ void Monitor::send(std::vector<net::Outgoing> messages) {
   network_.send(std::move(messages));
 }
 
-void Monitor::attend(Server& server) {
+void Monitor::handle_requests(Server& server) {
   for (auto& [connection, caller] : callers_) {
     caller.trace.follow(server.worker().world());
     for (const std::string& request : std::exchange(caller.deferred, {})) handle(server, connection, request, false);
@@ -103,12 +103,12 @@ void Monitor::attend(Server& server) {
     if (event.type == net::Event::Type::closed) {
       callers_.erase(event.connection);
     } else {
-      hear(server, event);
+      handle_event(server, event);
     }
   }
 }
 
-void Monitor::hear(Server& server, const net::Event& event) {
+void Monitor::handle_event(Server& server, const net::Event& event) {
   Caller& caller = callers_.at(event.connection);
   handle(server, event.connection, event.data, !caller.requests.take(clock_.now()));
 }

@@ -34,7 +34,7 @@ class Monitor : public net::Network {
   Monitor(net::Network& network, const Clock& clock, std::string_view password);
 
   // Call after each of the server's turns. It does not block.
-  void attend(Server& server);
+  void handle_requests(Server& server);
 
   // Where the map comes from, if not from the server's own world. It is asked at most once a second.
   std::function<std::vector<RegionLoad>()> map_regions;
@@ -56,7 +56,7 @@ class Monitor : public net::Network {
     std::vector<std::string> deferred = {};  // Requests about regions that a cluster's gateway is still fetching.
   };
 
-  void hear(Server& server, const net::Event& event);
+  void handle_event(Server& server, const net::Event& event);
   void handle(Server& server, net::Connection connection, const std::string& text, bool flooding);
   // These throw a Refusal.
   Json answer(Server& server, Caller& caller, const std::string& type, const Json& request);

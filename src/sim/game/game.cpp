@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "schema/json.h"
+#include "sim/places/places.h"
 
 namespace myriad {
 namespace {
@@ -45,6 +46,12 @@ const CommandType* detail::GameTables::find_command(const Type& type) const { re
 size_t detail::GameTables::body_number(const Type& type) const { return position_of(bodies, type); }
 
 size_t detail::GameTables::command_number(const Type& type) const { return position_of(commands, type); }
+
+void Game::add_places() {
+  atlas_service = services.size();
+  services.push_back({&type_of<Atlas>()});
+  add_messages<Transfer, Moved, Barred, OpenMap, CloseMap, MapOpened, MapClosed, Vacated, GroundLaid>();
+}
 
 std::string Game::description() const {
   return json_text({{"name", name},

@@ -28,7 +28,7 @@ void write_border_copy(WorldPartWriter& out, const Game& game, const RegionState
     return std::ranges::any_of(near_messages,
                                [&](const NearMessage& near_message) { return is_outward(game, near_message); });
   };
-  if (update == BorderUpdate::if_changed && !is_reached(region.stirred) &&
+  if (update == BorderUpdate::if_changed && !is_reached(region.changed_bounds) &&
       std::ranges::none_of(region.tables, sends_outward, &Table::near_messages))
     return;
 

@@ -41,14 +41,13 @@ void WorldPartWriter::add_service(Id id, const void* state) {
 }
 
 void WorldPartWriter::add_crossing(const BorderCrossing& crossing) {
-  const EntityCopy& entity_copy = crossing.entity_copy;
+  const EntityCopy& entity = crossing.entity;
   bits.flag(true);
-  bits.number(entity_copy.kind());
+  bits.number(entity.kind());
   bits.number(crossing.witness, 9);
   if (bits.flag(crossing.holder != Id::none)) bits.bits(raw(crossing.holder), 64);
   StateWriter(bits, game_, tick_, {})
-      .entity(entity_copy.kind(), entity_copy.head(), entity_copy.near_messages,
-              blank_entity(game_, entity_copy.kind()).head());
+      .entity(entity.kind(), entity.head(), entity.near_messages, blank_entity(game_, entity.kind()).head());
 }
 
 void WorldPartWriter::add_notice(const Notice& notice) {

@@ -35,12 +35,6 @@ void describe_chart_fields(Describe<AnyChart>& chart) {
 
 }  // namespace
 
-void Game::add_places() {
-  atlas_service = services.size();
-  services.push_back({&type_of<Atlas>()});
-  add_messages<Transfer, Moved, Barred, OpenMap, CloseMap, MapOpened, MapClosed, Vacated, GroundLaid>();
-}
-
 const Chart* Atlas::at(Point point) const {
   // The last row of lots that starts at or above the point, then the last lot in it that starts at or left of it.
   const Point shifted = point + Point{tiles(lot_margin_tiles), tiles(lot_margin_tiles)};

@@ -11,14 +11,14 @@
 namespace myriad {
 namespace {
 
-struct Branch {
-  EntityCopy entity_copy;
+struct Node {
+  EntityCopy entity;
   Id holder = Id::none;
   size_t depth = 0;
 };
 
 struct Subtree {
-  std::vector<Branch> branches;  // The root is first.
+  std::vector<Node> nodes;  // The root is first.
   std::vector<Chart> charts;
 };
 
@@ -31,15 +31,15 @@ Subtree subtree_of(const Simulation& world, Found root) {
   const auto take = [&](Found found, Id holder, size_t depth) {
     const Id id = found.head->id;
     if (!taken.insert(id).second) return;
-    EntityCopy entity_copy(found.kind, world.game().kinds[found.kind].stride, *found.head,
-                           world.regions().directory().find(id)->tables[found.kind].near_messages_of(id));
-    std::erase_if(entity_copy.near_messages, [&](const NearMessage& near_message) { return near_message.to != id; });
-    tree.branches.push_back({std::move(entity_copy), holder, depth});
+    EntityCopy entity(found.kind, world.game().kinds[found.kind].stride, *found.head,
+                      world.regions().directory().find(id)->tables[found.kind].near_messages_of(id));
+    std::erase_if(entity.near_messages, [&](const NearMessage& near_message) { return near_message.to != id; });
+    tree.nodes.push_back({std::move(entity), holder, depth});
   };
   take(root, Id::none, 0);
-  for (size_t next = 0; next < tree.branches.size(); ++next) {
-    const Id id = tree.branches[next].entity_copy.head().id;
-    const size_t depth = tree.branches[next].depth + 1;
+  for (size_t next = 0; next < tree.nodes.size(); ++next) {
+    const Id id = tree.nodes[next].entity.head().id;
+    const size_t depth = tree.nodes[next].depth + 1;
     for (const Found found : survey.contents(id)) take(found, id, depth);
     const Chart* chart = survey.atlas().kept_by(id);
     if (chart == nullptr) continue;
@@ -49,16 +49,16 @@ Subtree subtree_of(const Simulation& world, Found root) {
   return tree;
 }
 
-void plant(Simulation& world, std::vector<Branch> branches, Atlas atlas) {
+void add_to_world(Simulation& world, std::vector<Node> nodes, Atlas atlas) {
   std::map<RegionKey, std::vector<EntityCopy>> regions;
-  for (Branch& branch : branches) {
-    const RegionKey key = world.game().home_of(branch.entity_copy.kind(), branch.entity_copy.head(), branch.holder);
-    const auto [entity_copies, first] = regions.try_emplace(key);
+  for (Node& node : nodes) {
+    const RegionKey key = world.game().home_of(node.entity.kind(), node.entity.head(), node.holder);
+    const auto [entities, first] = regions.try_emplace(key);
     if (const RegionState* there = first ? world.regions().find(key) : nullptr)
-      entity_copies->second = there->entity_copies();
-    entity_copies->second.push_back(std::move(branch.entity_copy));
+      entities->second = there->entity_copies();
+    entities->second.push_back(std::move(node.entity));
   }
-  for (auto& [key, entity_copies] : regions) world.put_region(key, std::move(entity_copies));
+  for (auto& [key, entities] : regions) world.put_region(key, std::move(entities));
   if (!atlas.charts.empty()) world.put_atlas(std::move(atlas));
 }
 
@@ -84,14 +84,14 @@ struct Translation {
     auto* items = static_cast<std::byte*>(type.resize(value, count));
     for (size_t nth = 0; nth < count; ++nth) apply(*type.element, items + nth * type.element->size);
   }
-  void apply(const Game& game, Branch& branch, Tick from, Tick to) const {
-    Head& head = branch.entity_copy.head();
+  void apply(const Game& game, Node& node, Tick from, Tick to) const {
+    Head& head = node.entity.head();
     head.id = of(head.id);
     head.at = of(head.at);
     head.idle = false;
-    branch.holder = of(branch.holder);
-    apply(*game.kinds[branch.entity_copy.kind()].type, state_of(head));
-    for (NearMessage& timer : branch.entity_copy.near_messages) {
+    node.holder = of(node.holder);
+    apply(*game.kinds[node.entity.kind()].type, state_of(head));
+    for (NearMessage& timer : node.entity.near_messages) {
       std::shared_ptr<void> body = timer.body.type().copy(timer.body.data());
       apply(timer.body.type(), body.get());
       timer = {{head.id, timer.due - from + to, Value(timer.body.type(), std::move(body)), {}, 0}, head.id};
@@ -110,21 +110,22 @@ Found sole_root(const Survey& survey) {
   return roots.size() == 1 ? roots.front() : Found{};
 }
 
-std::optional<Error> objection_to_graft(const Survey& survey, Found root, const Subtree& tree, const Graft& graft) {
+std::optional<Error> validate_import(const Survey& survey, Found root, const Subtree& tree,
+                                     const ImportOptions& options) {
   const Simulation& world = simulation_of(survey);
-  if (graft.holder == Id::none) {
-    if (world.game().space) return graft.at ? std::optional(Error{"space has no tiles to stand on"}) : std::nullopt;
-    if (world.terrain().contains(graft.at.value_or(root.head->at))) return std::nullopt;
+  if (options.holder == Id::none) {
+    if (world.game().space) return options.at ? std::optional(Error{"space has no tiles to stand on"}) : std::nullopt;
+    if (world.terrain().contains(options.at.value_or(root.head->at))) return std::nullopt;
     return Error{"it would stand off the map"};
   }
-  const Found holder = survey.find(graft.holder);
-  if (holder.head == nullptr) return Error{"there is no " + entity_named(graft.holder)};
-  std::vector<Found> load = survey.contents(graft.holder);
+  const Found holder = survey.find(options.holder);
+  if (holder.head == nullptr) return Error{"there is no " + entity_named(options.holder)};
+  std::vector<Found> load = survey.contents(options.holder);
   load.push_back(root);
   if (survey.bulk_of(load) > survey.stowage(holder).room)
-    return Error{entity_named(graft.holder) + " has no room for it"};
-  size_t depth = tree.branches.back().depth;
-  for (Id place = graft.holder; place != Id::none; place = survey.holder_of(place)) {
+    return Error{entity_named(options.holder) + " has no room for it"};
+  size_t depth = tree.nodes.back().depth;
+  for (Id place = options.holder; place != Id::none; place = survey.holder_of(place)) {
     if (++depth > deepest_place) return Error{"places would be more than " + std::to_string(deepest_place) + " deep"};
   }
   return std::nullopt;
@@ -138,7 +139,7 @@ Result<std::unique_ptr<Simulation>> extract_subtree(const Simulation& world, Id 
   const Found outer = survey.outermost(root);
   if (outer.head == nullptr) return Error{"there is no " + entity_named(root)};
   Subtree tree = subtree_of(world, found);
-  Head& head = tree.branches.front().entity_copy.head();
+  Head& head = tree.nodes.front().entity.head();
   if (head.held() && survey.stowage(found).chattel) head.owner = 0;
   head.at = outer.head->at;
   if (world.game().kinds[found.kind].has_body) put_beside(head, *outer.head);
@@ -151,26 +152,26 @@ Result<std::unique_ptr<Simulation>> extract_subtree(const Simulation& world, Id 
   for (const Chart& chart : tree.charts) {
     for (const ChunkKey key : chunks_of(chart)) copy->put_chunk(key, world.terrain().chunk(key));
   }
-  plant(*copy, std::move(tree.branches), std::move(atlas));
+  add_to_world(*copy, std::move(tree.nodes), std::move(atlas));
   return copy;
 }
 
-Result<Id> graft_subtree(Simulation& world, const Simulation& subtree, const Graft& graft) {
+Result<Id> import_subtree(Simulation& world, const Simulation& subtree, const ImportOptions& options) {
   if (&world.game() != &subtree.game())
     return Error{"it is from " + std::string(subtree.game().name) + ", another game"};
   const Survey survey(world);
   const Found root = sole_root(Survey(subtree));
   if (root.head == nullptr) return Error{"it is not one entity with what it holds"};
   Subtree tree = subtree_of(subtree, root);
-  if (auto error = objection_to_graft(survey, root, tree, graft)) return *error;
+  if (auto error = validate_import(survey, root, tree, options)) return *error;
 
   const Point anchor =
-      graft.holder != Id::none ? survey.outermost(graft.holder).head->at : graft.at.value_or(root.head->at);
+      options.holder != Id::none ? survey.outermost(options.holder).head->at : options.at.value_or(root.head->at);
   Translation translation = {.old_atlas = &subtree.atlas(), .root_shift = anchor - root.head->at};
-  // The world's hash differs after each graft, so the same file twice makes different entities.
+  // The world's hash differs after each import, so the same file twice makes different entities.
   const Id creator{survey.hash()};
-  for (uint32_t nth = 0; const Branch& branch : tree.branches)
-    translation.ids[branch.entity_copy.head().id] = derive_id(creator, world.tick(), nth++);
+  for (uint32_t nth = 0; const Node& node : tree.nodes)
+    translation.ids[node.entity.head().id] = derive_id(creator, world.tick(), nth++);
   Atlas atlas = survey.atlas();
   std::vector<std::pair<ChunkKey, ChunkKey>> chunks;
   for (const Chart& old : tree.charts) {
@@ -185,27 +186,27 @@ Result<Id> graft_subtree(Simulation& world, const Simulation& subtree, const Gra
     for (size_t nth = 0; const ChunkKey key : chunks_of(old)) chunks.emplace_back(key, keys[nth++]);
   }
 
-  for (Branch& branch : tree.branches) {
-    translation.apply(world.game(), branch, subtree.tick(), world.tick());
-    Player& owner = branch.entity_copy.head().owner;
-    if (graft.owner && owner != 0 && owner == root.head->owner) owner = *graft.owner;
+  for (Node& node : tree.nodes) {
+    translation.apply(world.game(), node, subtree.tick(), world.tick());
+    Player& owner = node.entity.head().owner;
+    if (options.owner && owner != 0 && owner == root.head->owner) owner = *options.owner;
   }
-  Branch& first = tree.branches.front();
-  first.holder = graft.holder;
-  first.entity_copy.head().at = graft.holder != Id::none ? held_at : anchor;
-  if (const Found holder = survey.find(graft.holder); holder.head != nullptr && survey.stowage(root).chattel)
-    first.entity_copy.head().owner = survey.stowage(holder).chattel ? 0 : holder.head->owner;
-  const Id id = first.entity_copy.head().id;
+  Node& first = tree.nodes.front();
+  first.holder = options.holder;
+  first.entity.head().at = options.holder != Id::none ? held_at : anchor;
+  if (const Found holder = survey.find(options.holder); holder.head != nullptr && survey.stowage(root).chattel)
+    first.entity.head().owner = survey.stowage(holder).chattel ? 0 : holder.head->owner;
+  const Id id = first.entity.head().id;
   std::vector<FarMessage> far_messages;
-  for (Branch& branch : tree.branches) {
-    Head& head = branch.entity_copy.head();
-    auto sent = admit(world, subtree, {branch.entity_copy.kind(), head, state_of(head), branch.holder, head.id == id});
+  for (Node& node : tree.nodes) {
+    Head& head = node.entity.head();
+    auto sent = admit(world, subtree, {node.entity.kind(), head, state_of(head), node.holder, head.id == id});
     if (!sent) return Error{sent.error()};
     std::ranges::move(*sent, std::back_inserter(far_messages));
   }
   for (const auto& [from, to] : chunks) world.put_chunk(to, subtree.terrain().chunk(from));
   for (FarMessage& far_message : far_messages) world.post(std::move(far_message));
-  plant(world, std::move(tree.branches), std::move(atlas));
+  add_to_world(world, std::move(tree.nodes), std::move(atlas));
   return id;
 }
 

@@ -12,7 +12,7 @@ namespace myriad {
 // flight does not.
 Result<std::unique_ptr<Simulation>> extract_subtree(const Simulation& world, Id root);
 
-struct Graft {
+struct ImportOptions {
   std::optional<Point> at;  // With neither this nor a holder, it stands where it stood.
   Id holder = Id::none;
   std::optional<Player> owner;  // Replaces the root's owner throughout.
@@ -21,6 +21,6 @@ struct Graft {
 // Every entity gets a new id. Id fields follow, or are cleared if they name something outside, and positions move with
 // their map or with the root. Then each kind's `arrived` runs. Returns the root's id. On an error the world is
 // unchanged.
-Result<Id> graft_subtree(Simulation& world, const Simulation& subtree, const Graft& graft);
+Result<Id> import_subtree(Simulation& world, const Simulation& subtree, const ImportOptions& options);
 
 }  // namespace myriad

@@ -48,7 +48,7 @@ bool same_shape(const Type& a, const Type& b) {
 }  // namespace
 
 template <class Entry>
-void Migration::match(std::vector<Entry> detail::GameTables::* table, std::vector<Heir>& heirs) {
+void Migration::match(std::vector<Entry> detail::GameTables::* table, std::vector<Mapping>& mappings) {
   const std::vector<Entry>& now = game_.*table;
   const std::vector<std::string> before = titles_in(old_, old_.*table);
   std::vector<std::vector<std::string>> names;
@@ -58,18 +58,18 @@ void Migration::match(std::vector<Entry> detail::GameTables::* table, std::vecto
     for (const std::string_view former : entry.type->former_names)
       names.back().push_back(title_of(game_, entry, former));
   }
-  for (const std::string& title : before) heirs.push_back({title});
+  for (const std::string& title : before) mappings.push_back({title});
   const std::vector<std::optional<size_t>> places = match_names(before, names);
   for (size_t number = 0; number < now.size(); ++number) {
     const std::string& title = names[number].front();
     if (!places[number]) {
-      near_messages_.push_back(title + ": added");
+      notes_.push_back(title + ": added");
       continue;
     }
-    Heir& heir = heirs[*places[number]];
-    if (heir.title != title) near_messages_.push_back(title + ": renamed from " + heir.title);
-    heir.number = number;
-    heir.conversion.emplace(*(old_.*table)[*places[number]].type, *now[number].type, title, types_.version());
+    Mapping& mapping = mappings[*places[number]];
+    if (mapping.title != title) notes_.push_back(title + ": renamed from " + mapping.title);
+    mapping.number = number;
+    mapping.conversion.emplace(*(old_.*table)[*places[number]].type, *now[number].type, title, types_.version());
   }
 }
 
@@ -127,28 +127,28 @@ Id Migration::renamed(Id id) const {
   return number ? service_id(*number, player_of(id)) : Id::none;
 }
 
-std::shared_ptr<void> Migration::carry(Heir& heir, const Type& type, const void* value) {
+std::shared_ptr<void> Migration::carry(Mapping& mapping, const Type& type, const void* value) {
   std::shared_ptr<void> result = type.copy(type.blank);
-  heir.conversion->carry(value, result.get(), rename_);
+  mapping.conversion->carry(value, result.get(), rename_);
   return result;
 }
 
 bool Migration::carry(PendingMessage& envelope) {
-  Heir& heir = bodies_[old_.body_number(envelope.body.type())];
-  if (!heir.number) {
-    ++heir.dropped;
+  Mapping& mapping = bodies_[old_.body_number(envelope.body.type())];
+  if (!mapping.number) {
+    ++mapping.dropped;
     return false;
   }
-  const Type& type = *game_.bodies[*heir.number].type;
-  envelope.body = Value(type, carry(heir, type, envelope.body.data()));
+  const Type& type = *game_.bodies[*mapping.number].type;
+  envelope.body = Value(type, carry(mapping, type, envelope.body.data()));
   envelope.sender = renamed(envelope.sender);
   return true;
 }
 
 Charter Migration::carry(Charter charter) {
   if (!needed_) return charter;
-  Heir& heir = bodies_[old_.body_number(*old_.settings)];
-  charter.settings = Value(*game_.settings, carry(heir, *game_.settings, charter.settings.data()));
+  Mapping& mapping = bodies_[old_.body_number(*old_.settings)];
+  charter.settings = Value(*game_.settings, carry(mapping, *game_.settings, charter.settings.data()));
   return charter;
 }
 
@@ -156,14 +156,14 @@ std::vector<EntityCopy> Migration::carry(std::vector<EntityCopy> entities) {
   if (!needed_) return entities;
   std::vector<EntityCopy> carried;
   for (EntityCopy& old : entities) {
-    Heir& heir = bodies_[kind_bodies_[old.kind()]];
-    if (!heir.number) {
-      ++heir.dropped;
+    Mapping& mapping = bodies_[kind_bodies_[old.kind()]];
+    if (!mapping.number) {
+      ++mapping.dropped;
       continue;
     }
-    EntityCopy& entity = carried.emplace_back(blank_entity(game_, *game_.bodies[*heir.number].kind));
+    EntityCopy& entity = carried.emplace_back(blank_entity(game_, *game_.bodies[*mapping.number].kind));
     entity.head() = old.head();
-    heir.conversion->carry(state_of(old.head()), state_of(entity.head()), rename_);
+    mapping.conversion->carry(state_of(old.head()), state_of(entity.head()), rename_);
     for (NearMessage& near_message : old.near_messages) {
       if (carry(near_message)) entity.near_messages.push_back(std::move(near_message));
     }
@@ -175,11 +175,11 @@ Simulation::GlobalState Migration::carry(Simulation::GlobalState globals) {
   if (!needed_) return globals;
   Simulation::GlobalState carried;
   for (const auto& [id, state] : globals.services) {
-    Heir& heir = services_[service_of(id)];
-    if (heir.number) {
-      carried.services[renamed(id)] = carry(heir, *game_.services[*heir.number].type, state.get());
+    Mapping& mapping = services_[service_of(id)];
+    if (mapping.number) {
+      carried.services[renamed(id)] = carry(mapping, *game_.services[*mapping.number].type, state.get());
     } else if (const Type& type = *old_.services[service_of(id)].type; !same_value(type, state.get(), type.blank)) {
-      ++heir.dropped;
+      ++mapping.dropped;
     }
   }
   for (auto& [due, far_messages] : globals.far_messages) {
@@ -205,13 +205,13 @@ std::vector<FarMessage> Migration::carry(std::vector<FarMessage> far_messages) {
 
 MigrationReport Migration::report() const {
   MigrationReport report;
-  for (const std::string& near_message : near_messages_) report.add({near_message});
-  for (const std::vector<Heir>* heirs : {&bodies_, &services_}) {
-    for (const Heir& heir : *heirs) {
-      if (heir.conversion) {
-        heir.conversion->report(report);
+  for (const std::string& near_message : notes_) report.add({near_message});
+  for (const std::vector<Mapping>* mappings : {&bodies_, &services_}) {
+    for (const Mapping& mapping : *mappings) {
+      if (mapping.conversion) {
+        mapping.conversion->report(report);
       } else {
-        report.add({heir.title + ": removed", heir.dropped});
+        report.add({mapping.title + ": removed", mapping.dropped});
       }
     }
   }

@@ -33,7 +33,7 @@ class Migration {
 
  private:
   // Where one of the old game's bodies or services goes.
-  struct Heir {
+  struct Mapping {
     std::string title;
     std::optional<size_t> number;
     std::optional<Conversion> conversion;
@@ -44,9 +44,9 @@ class Migration {
 
   std::optional<Error> rebuild(std::string_view description);
   template <class Entry>
-  void match(std::vector<Entry> detail::GameTables::* table, std::vector<Heir>& heirs);
+  void match(std::vector<Entry> detail::GameTables::* table, std::vector<Mapping>& mappings);
   Id renamed(Id id) const;
-  std::shared_ptr<void> carry(Heir& heir, const Type& type, const void* value);
+  std::shared_ptr<void> carry(Mapping& mapping, const Type& type, const void* value);
   // False when its body is of a type that is gone.
   bool carry(PendingMessage& envelope);
 
@@ -55,9 +55,9 @@ class Migration {
   StoredTypes types_;
   Game old_;
   std::vector<size_t> kind_bodies_;
-  std::vector<Heir> bodies_;
-  std::vector<Heir> services_;
-  std::vector<std::string> near_messages_;  // Differences that cost nothing.
+  std::vector<Mapping> bodies_;
+  std::vector<Mapping> services_;
+  std::vector<std::string> notes_;  // Differences that cost nothing.
   Conversion::Rename rename_ = [this](Id id) { return renamed(id); };
 };
 

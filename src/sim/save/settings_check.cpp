@@ -3,7 +3,7 @@
 
 namespace myriad {
 
-std::optional<Error> objection_to_settings(const Survey& survey, const Value& settings) {
+std::optional<Error> validate_settings(const Survey& survey, const Value& settings) {
   const Simulation& world = simulation_of(survey);
   const Game& game = world.game();
   std::optional<Error> objection;

@@ -8,6 +8,6 @@
 namespace myriad {
 
 // The first entity, service or pending message that is valid now and would not be, as when a list has shrunk.
-std::optional<Error> objection_to_settings(const Survey& survey, const Value& settings);
+std::optional<Error> validate_settings(const Survey& survey, const Value& settings);
 
 }  // namespace myriad

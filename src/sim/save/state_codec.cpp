@@ -99,12 +99,12 @@ void StateWriter::run(size_t kind, size_t count, Each each) {
   }
 }
 
-void StateWriter::entities(std::span<const EntityCopy* const> entity_copies) {
+void StateWriter::entities(std::span<const EntityCopy* const> entities) {
   for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {
-    const auto of_kind = std::ranges::equal_range(entity_copies, kind, {}, &EntityCopy::kind);
+    const auto of_kind = std::ranges::equal_range(entities, kind, {}, &EntityCopy::kind);
     run(kind, of_kind.size(), [&](size_t index) {
-      const EntityCopy& entity_copy = *of_kind[static_cast<ptrdiff_t>(index)];
-      return std::pair(&entity_copy.head(), std::span(entity_copy.near_messages));
+      const EntityCopy& entity = *of_kind[static_cast<ptrdiff_t>(index)];
+      return std::pair(&entity.head(), std::span(entity.near_messages));
     });
   }
 }
@@ -149,8 +149,8 @@ FarMessage StateReader::far_message() {
 }
 
 EntityCopy StateReader::entity(size_t kind, const Head& base) {
-  EntityCopy entity_copy(kind, game_.kinds[kind].stride, base);
-  Head& row = entity_copy.head();
+  EntityCopy entity(kind, game_.kinds[kind].stride, base);
+  Head& row = entity.head();
   const BitContext context = in_.context();
   in_.about(subtopic(context, head_part));
   read_value(in_, type_of<Head>(), &row, coding_);
@@ -158,8 +158,8 @@ EntityCopy StateReader::entity(size_t kind, const Head& base) {
   in_.about(subtopic(context, first_state_part + kind));
   read_value(in_, *game_.kinds[kind].type, state_of(row), coding_);
   in_.about(subtopic(context, near_messages_part));
-  entity_copy.near_messages.resize(in_.count(most_messages_per_entity));
-  for (NearMessage& near_message : entity_copy.near_messages) {
+  entity.near_messages.resize(in_.count(most_messages_per_entity));
+  for (NearMessage& near_message : entity.near_messages) {
     near_message.sender = row.id;
     in_.about(subtopic(context, due_part));
     near_message.due = tick_ + 1 + static_cast<Tick>(in_.signed_number());
@@ -169,11 +169,11 @@ EntityCopy StateReader::entity(size_t kind, const Head& base) {
   }
   in_.about(context);
   coding_.anchor = anchor;
-  return entity_copy;
+  return entity;
 }
 
 std::vector<EntityCopy> StateReader::entities(const RegionKey& key) {
-  std::vector<EntityCopy> entity_copies;
+  std::vector<EntityCopy> entities;
   const BitContext context = in_.context();
   for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {
     in_.about(subtopic(subtopic(context, count_part), kind));
@@ -182,12 +182,12 @@ std::vector<EntityCopy> StateReader::entities(const RegionKey& key) {
     if (count == 0) continue;
     const EntityCopy blank = blank_entity(game_, kind);
     for (size_t index = 0; index < count && in_.ok(); ++index) {
-      entity_copies.push_back(entity(kind, index == 0 ? blank.head() : entity_copies.back().head()));
-      if (!belongs_in(game_, entity_copies.back(), key)) in_.fail("an entity is outside its region");
+      entities.push_back(entity(kind, index == 0 ? blank.head() : entities.back().head()));
+      if (!belongs_in(game_, entities.back(), key)) in_.fail("an entity is outside its region");
     }
   }
-  if (!in_.ok()) entity_copies.clear();
-  return entity_copies;
+  if (!in_.ok()) entities.clear();
+  return entities;
 }
 
 Coding coding_in(const Game& game, const RegionKey& key) {

@@ -27,8 +27,8 @@ void BodyIndex::rebuild(const RegionState& region) {
   });
   uint32_t total = 0;
   for (uint32_t& start : slab_starts) start = total += start;
-  blips.resize(total);
-  for (size_t at = 0; at < total; at += 2) __builtin_prefetch(&blips[at], 1);
+  entries.resize(total);
+  for (size_t at = 0; at < total; at += 2) __builtin_prefetch(&entries[at], 1);
 
   Box places;
   Box steps;
@@ -37,13 +37,13 @@ void BodyIndex::rebuild(const RegionState& region) {
     const RigidBody& body = body_of(head);
     const Triple at = {in_cell(body.at.x), in_cell(body.at.y), in_cell(body.at.z)};
     const int32_t radius = (body.radius >> metre_shift) + 1;
-    Blip& blip = blips[slab_starts[slab_of(head) + 1]++];
-    for (size_t axis = 0; axis < 3; ++axis) blip.at[axis] = static_cast<int16_t>(at[axis]);
-    blip.radius = static_cast<int16_t>(radius);
-    blip.kind = static_cast<uint16_t>(kind);
-    blip.solid = body.solid;
-    blip.owner = head.owner;
-    blip.head = &head;
+    Entry& entry = entries[slab_starts[slab_of(head) + 1]++];
+    for (size_t axis = 0; axis < 3; ++axis) entry.at[axis] = static_cast<int16_t>(at[axis]);
+    entry.radius = static_cast<int16_t>(radius);
+    entry.kind = static_cast<uint16_t>(kind);
+    entry.solid = body.solid;
+    entry.owner = head.owner;
+    entry.head = &head;
     places.add(at);
     largest = std::max(largest, radius);
     const auto step = [](int64_t speed) { return static_cast<int32_t>(speed >> (metre_shift + velocity_shift)); };

@@ -25,7 +25,7 @@ struct BodyIndex {
     }
   };
 
-  struct Blip {
+  struct Entry {
     std::array<int16_t, 3> at{};  // From the cell's corner, rounded down.
     int16_t radius = 0;           // Rounded up.
     uint16_t kind = 0;
@@ -42,7 +42,7 @@ struct BodyIndex {
   Box positions;
   Box solid_steps;  // In metres a tick, rounded down.
   int32_t largest_radius = 0;
-  std::vector<Blip> blips;
+  std::vector<Entry> entries;
   std::array<uint32_t, slabs + 2> slab_starts{};
 };
 

@@ -28,7 +28,7 @@ void SpaceNeighbourhood::enter(const RegionState& region) {
   largest_radius_ = 0;
   const auto add = [&](const RegionState& other) {
     const BodyIndex& index = *other.bodies;
-    if (index.blips.empty()) return;
+    if (index.entries.empty()) return;
     Near near = {&other,
                  {(other.key.x - region.key.x) * cell_metres, (other.key.y - region.key.y) * cell_metres,
                   (other.key.z - region.key.z) * cell_metres},
@@ -44,7 +44,7 @@ void SpaceNeighbourhood::enter(const RegionState& region) {
     solid_steps_.add(index.solid_steps.high);
   };
   // Queries come in order of id, which is no order in space, so each would otherwise wait for memory.
-  prefetch_bytes(std::as_bytes(std::span(region.bodies->blips)));
+  prefetch_bytes(std::as_bytes(std::span(region.bodies->entries)));
   prefetch_all(region.bodies->slab_starts);
   add(region);
   for (const RegionState* other : region.neighbours()) {
@@ -69,12 +69,12 @@ void SpaceNeighbourhood::each_in_box(const Triple& centre, int32_t margin, Visit
     const auto slab = [](int32_t x) {
       return static_cast<size_t>(std::clamp(x >> BodyIndex::slab_shift, 0, BodyIndex::slabs - 1));
     };
-    const BodyIndex::Blip* const end = index.blips.data() + index.slab_starts[slab(local[0] + margin) + 1];
-    for (const BodyIndex::Blip* blip = index.blips.data() + index.slab_starts[slab(local[0] - margin)]; blip != end;
-         ++blip) {
-      const int32_t apart = std::max(std::max(std::abs(blip->at[0] - local[0]), std::abs(blip->at[1] - local[1])),
-                                     std::abs(blip->at[2] - local[2]));
-      if (apart <= margin) visit(*blip, apart);
+    const BodyIndex::Entry* const end = index.entries.data() + index.slab_starts[slab(local[0] + margin) + 1];
+    for (const BodyIndex::Entry* entry = index.entries.data() + index.slab_starts[slab(local[0] - margin)];
+         entry != end; ++entry) {
+      const int32_t apart = std::max(std::max(std::abs(entry->at[0] - local[0]), std::abs(entry->at[1] - local[1])),
+                                     std::abs(entry->at[2] - local[2]));
+      if (apart <= margin) visit(*entry, apart);
     }
   }
 }
@@ -85,9 +85,10 @@ std::span<const Head* const> SpaceNeighbourhood::within(size_t kind, const Head&
   if (near_.empty()) return matches_;
   radius = std::clamp(radius, 0, space_reach);
   each_in_box(place_of(asker), (radius >> metre_shift) + rounding_metres,
-              [&](const BodyIndex::Blip& blip, int32_t /*apart*/) {
-                if (blip.kind != kind || blip.head == &asker || (strangers_only && blip.owner == asker.owner)) return;
-                if (myriad::within(body_of(*blip.head).at, body_of(asker).at, radius)) matches_.push_back(blip.head);
+              [&](const BodyIndex::Entry& entry, int32_t /*apart*/) {
+                if (entry.kind != kind || entry.head == &asker || (strangers_only && entry.owner == asker.owner))
+                  return;
+                if (myriad::within(body_of(*entry.head).at, body_of(asker).at, radius)) matches_.push_back(entry.head);
               });
   return matches_;
 }
@@ -114,10 +115,10 @@ std::span<const Contact> SpaceNeighbourhood::contacts(const Head& asker) {
   const int64_t spread = std::max(extent(step - corner(solid_steps_.low)), extent(step - corner(solid_steps_.high)));
   const int32_t sweep =
       static_cast<int32_t>(std::min<int64_t>(spread, cell_metres)) + (body.radius >> metre_shift) + 2 * rounding_metres;
-  each_in_box(place_of(asker), sweep + largest_radius_, [&](const BodyIndex::Blip& blip, int32_t apart) {
-    if (blip.head == &asker || !blip.solid || apart > sweep + blip.radius) return;
-    if (const auto when = time_of_contact(body, body_of(*blip.head)))
-      contacts_.push_back({blip.head, blip.kind, *when});
+  each_in_box(place_of(asker), sweep + largest_radius_, [&](const BodyIndex::Entry& entry, int32_t apart) {
+    if (entry.head == &asker || !entry.solid || apart > sweep + entry.radius) return;
+    if (const auto when = time_of_contact(body, body_of(*entry.head)))
+      contacts_.push_back({entry.head, entry.kind, *when});
   });
   if (contacts_.size() > 1) {
     std::sort(contacts_.begin(), contacts_.end(), [](const Contact& a, const Contact& b) {

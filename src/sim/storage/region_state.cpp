@@ -10,11 +10,11 @@ namespace myriad {
 namespace {
 
 // From the back, so that each row moves at most once.
-void insert(Table& table, std::span<EntityCopy> arrivals, SpareRoom& spare) {
+void insert(Table& table, std::span<EntityCopy> arrivals, BufferPool& pool) {
   Rows& rows = table.rows;
   uint32_t unmoved = rows.size();
   auto waiting = static_cast<uint32_t>(arrivals.size());
-  rows.grow_to(unmoved + waiting, spare);
+  rows.grow_to(unmoved + waiting, pool);
   for (; waiting > 0; --waiting) {
     const Head& arrival = arrivals[waiting - 1].head();
     const uint32_t before = rows.count_before(arrival.id, unmoved);
@@ -26,8 +26,7 @@ void insert(Table& table, std::span<EntityCopy> arrivals, SpareRoom& spare) {
     unmoved = before;
   }
   const size_t near_messages_before = table.near_messages.size();
-  for (EntityCopy& entity_copy : arrivals)
-    std::ranges::move(entity_copy.near_messages, std::back_inserter(table.near_messages));
+  for (EntityCopy& entity : arrivals) std::ranges::move(entity.near_messages, std::back_inserter(table.near_messages));
   if (table.near_messages.size() != near_messages_before)
     std::ranges::stable_sort(table.near_messages, {}, &NearMessage::sender);
 }
@@ -98,7 +97,7 @@ uint64_t RegionState::hash(const Game& game, Sight sight) const {
   return sum;
 }
 
-void RegionState::turn_over() {
+void RegionState::swap_buffers() {
   for (size_t kind = 0; kind < tables.size(); ++kind) {
     Table& table = tables[kind];
     if (!may_hold(kind) || !std::exchange(table.next_differs, false)) continue;
@@ -107,37 +106,37 @@ void RegionState::turn_over() {
   }
 }
 
-void RegionState::release_next_rows(SpareRoom& spare) {
+void RegionState::release_next_rows(BufferPool& pool) {
   for (size_t kind = 0; kind < tables.size(); ++kind) {
-    if (may_hold(kind)) tables[kind].next_rows.release(spare);
+    if (may_hold(kind)) tables[kind].next_rows.release(pool);
   }
 }
 
-void RegionState::commit(SpareRoom& spare) {
+void RegionState::commit(BufferPool& pool) {
   if (stepped) bounds = next_bounds;
-  stirred = std::exchange(next_stirred, {});
-  if (std::exchange(next_differs, false)) turn_over();
+  changed_bounds = std::exchange(next_changed_bounds, {});
+  if (std::exchange(next_differs, false)) swap_buffers();
   std::ranges::sort(arrivals, stored_before);
   auto first = arrivals.begin();
   uint64_t kinds_now = 0;
-  alarm = 0;
+  next_timer_at = 0;
   for (size_t kind = 0; kind < tables.size(); ++kind) {
     Table& table = tables[kind];
     auto last = first;
     for (; last != arrivals.end() && last->kind() == kind; ++last) {
       bounds.add(last->head().at);
-      stirred.add(last->head().at);
+      changed_bounds.add(last->head().at);
     }
     if (first == last && !may_hold(kind)) continue;
-    if (first != last) insert(table, {first, last}, spare);
+    if (first != last) insert(table, {first, last}, pool);
     first = last;
     for (const NearMessage& near_message : table.near_messages)
-      alarm = alarm == 0 ? near_message.due : std::min(alarm, near_message.due);
+      next_timer_at = next_timer_at == 0 ? near_message.due : std::min(next_timer_at, near_message.due);
     if (table.rows.size() != 0) {
       kinds_now |= uint64_t{1} << (kind % 64);
     } else {
-      table.rows.release(spare);
-      table.next_rows.release(spare);
+      table.rows.release(pool);
+      table.next_rows.release(pool);
     }
   }
   kinds = kinds_now;

@@ -34,9 +34,9 @@ struct Table {
 
 // What one entity became on this tick, and the regions without which it might have become something else.
 struct EntityUpdate {
-  uint32_t rank = 0;  // Before the tick, in the table of the entity copy's kind.
+  uint32_t rank = 0;  // Before the tick, in the table of the entity's kind.
   RegionMask witnesses = 0;
-  EntityCopy entity_copy;
+  EntityCopy entity;
 };
 
 struct IncomingMail {
@@ -62,11 +62,11 @@ struct OwnerCount {
 struct RegionHotState {
   Bounds bounds;
   // Where the entities that changed on this tick were, and are.
-  Bounds stirred;
-  Tick stirred_at = 0;
-  Tick alarm = 0;         // When its earliest timer is due; zero without one.
-  uint64_t revision = 0;  // Of the world, when this region last changed.
-  uint64_t kinds = 0;     // A bit for each that it holds, modulo 64.
+  Bounds changed_bounds;
+  Tick changed_at = 0;
+  Tick next_timer_at = 0;  // When its earliest timer is due; zero without one.
+  uint64_t revision = 0;   // Of the world, when this region last changed.
+  uint64_t kinds = 0;      // A bit for each that it holds, modulo 64.
   std::optional<Player> sole_owner;
   bool owned = true;                      // Otherwise a read-only copy of another partition's.
   bool stepped = false;                   // Or about to be, on the tick in progress.
@@ -89,10 +89,10 @@ struct RegionState : RegionHotState, Region {
   uint64_t hash(const Game& game, Sight sight) const;
 
   // Makes the step's results current. It may come before the commit, once nothing will read the previous tick here.
-  void turn_over();
+  void swap_buffers();
   // That, if it is still to do, and then the arrivals.
-  void commit(SpareRoom& spare);
-  void release_next_rows(SpareRoom& spare);
+  void commit(BufferPool& pool);
+  void release_next_rows(BufferPool& pool);
   // Never false of a kind that it held at its last commit.
   bool may_hold(size_t kind) const { return (kinds >> (kind % 64) & 1U) != 0; }
 
@@ -101,20 +101,20 @@ struct RegionState : RegionHotState, Region {
   std::unique_ptr<BodyIndex> bodies;                // Only in space.
   std::array<RegionState*, cells_around> around{};  // By side. Null where there is none.
   std::vector<OwnerCount> owners;
-  // Every sleeper's wake check must run on its next step, and not only those near something that stirred.
-  bool unsettled = false;
+  // Every sleeper's wake check must run on its next step, and not only those near something that changed.
+  bool needs_all_wake_checks = false;
   RegionMask unknown_to_a_viewer = 0;
   std::unique_ptr<GroundWindow> ground;
 
   // The tick in progress.
   std::vector<IncomingMail> mail;         // Grouped by far message, in the order they were posted.
   std::vector<EntityUpdate> corrections;  // On a client, to use instead of running the rule. In order of kind and rank.
-  std::vector<EntityUpdate> evidence;     // On a server, those that some viewer cannot predict. In the same order.
+  std::vector<EntityUpdate> unpredictable;  // On a server, those that some viewer cannot predict. In the same order.
   std::vector<EntityCopy> arrivals;
   Bounds next_bounds;
-  Bounds next_stirred;
+  Bounds next_changed_bounds;
   bool next_differs = false;
-  bool restless = false;  // Needs its next tick, whatever its neighbours do.
+  bool needs_next_tick = false;  // Needs its next tick, whatever its neighbours do.
 
  private:
   mutable std::array<std::optional<uint64_t>, 2> hashes_;

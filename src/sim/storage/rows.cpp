@@ -6,47 +6,48 @@
 
 namespace myriad {
 
-uint8_t SpareRoom::grade_for(size_t bytes) {
+uint8_t BufferPool::size_class_for(size_t bytes) {
   const auto shift = static_cast<size_t>(std::bit_width((bytes - 1) >> 3U));
   return static_cast<uint8_t>(4 * shift + ((bytes - 1) >> shift) - 3);
 }
 
-SpareRoom::Room SpareRoom::take(uint8_t grade) {
-  if (grade >= by_grade_.size() || by_grade_[grade].empty())
-    return std::make_unique_for_overwrite<std::byte[]>(bytes_in(grade));  // NOLINT(modernize-avoid-c-arrays)
-  Room room = std::move(by_grade_[grade].back());
-  by_grade_[grade].pop_back();
-  bytes_ -= bytes_in(grade);
-  return room;
+BufferPool::Buffer BufferPool::take(uint8_t size_class) {
+  if (size_class >= by_size_class_.size() || by_size_class_[size_class].empty())
+    return std::make_unique_for_overwrite<std::byte[]>(bytes_in(size_class));  // NOLINT(modernize-avoid-c-arrays)
+  Buffer buffer = std::move(by_size_class_[size_class].back());
+  by_size_class_[size_class].pop_back();
+  bytes_ -= bytes_in(size_class);
+  return buffer;
 }
 
-void SpareRoom::give(uint8_t grade, Room room) {
+void BufferPool::give(uint8_t size_class, Buffer buffer) {
   constexpr size_t most_bytes = size_t{8} << 20U;
-  if (!room || bytes_ + bytes_in(grade) > most_bytes) return;
-  if (grade >= by_grade_.size()) by_grade_.resize(size_t{grade} + 1);
-  by_grade_[grade].push_back(std::move(room));
-  bytes_ += bytes_in(grade);
+  if (!buffer || bytes_ + bytes_in(size_class) > most_bytes) return;
+  if (size_class >= by_size_class_.size()) by_size_class_.resize(size_t{size_class} + 1);
+  by_size_class_[size_class].push_back(std::move(buffer));
+  bytes_ += bytes_in(size_class);
 }
 
-uint8_t Rows::roomy_grade(uint32_t size) const {
+uint8_t Rows::size_class_with_slack(uint32_t size) const {
   constexpr size_t likely_arrivals = 3;
-  return SpareRoom::grade_for((size + likely_arrivals) * stride_);
+  return BufferPool::size_class_for((size + likely_arrivals) * stride_);
 }
 
-void Rows::grow_to(uint32_t size, SpareRoom& spare) {
-  if (size_t{size} * stride_ > SpareRoom::bytes_in(grade_)) {
-    const uint8_t grade = roomy_grade(size);
-    SpareRoom::Room room = spare.take(grade);
-    if (size_ != 0) std::memcpy(room.get(), bytes_.get(), bytes().size());
-    spare.give(std::exchange(grade_, grade), std::exchange(bytes_, std::move(room)));
+void Rows::grow_to(uint32_t size, BufferPool& pool) {
+  if (size_t{size} * stride_ > BufferPool::bytes_in(size_class_)) {
+    const uint8_t size_class = size_class_with_slack(size);
+    BufferPool::Buffer buffer = pool.take(size_class);
+    if (size_ != 0) std::memcpy(buffer.get(), bytes_.get(), bytes().size());
+    pool.give(std::exchange(size_class_, size_class), std::exchange(bytes_, std::move(buffer)));
   }
   size_ = size;
 }
 
-void Rows::assign(const Rows& other, SpareRoom& spare) {
+void Rows::assign(const Rows& other, BufferPool& pool) {
   // Shrinking too, or every region that an army has crossed would stay as large as the army.
-  if (other.bytes().size() > SpareRoom::bytes_in(grade_) || roomy_grade(other.size_) + 2 < grade_) release(spare);
-  grow_to(other.size_, spare);
+  if (other.bytes().size() > BufferPool::bytes_in(size_class_) || size_class_with_slack(other.size_) + 2 < size_class_)
+    release(pool);
+  grow_to(other.size_, pool);
   std::memcpy(bytes_.get(), other.bytes_.get(), other.bytes().size());
 }
 
@@ -60,8 +61,8 @@ void Rows::erase(std::span<const uint32_t> ranks) {
   size_ -= static_cast<uint32_t>(ranks.size());
 }
 
-void Rows::release(SpareRoom& spare) {
-  spare.give(std::exchange(grade_, 0), std::move(bytes_));
+void Rows::release(BufferPool& pool) {
+  pool.give(std::exchange(size_class_, 0), std::move(bytes_));
   size_ = 0;
 }
 

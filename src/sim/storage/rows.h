@@ -12,20 +12,20 @@
 
 namespace myriad {
 
-// Room for rows that have been done with, kept because it is still in the cache. It comes in four sizes to a doubling.
-class SpareRoom {
+// Freed row buffers, kept because they are still in the cache. There are four size classes to a doubling.
+class BufferPool {
  public:
-  using Room =
+  using Buffer =
       std::unique_ptr<std::byte[]>;  // NOLINT(modernize-avoid-c-arrays): a vector would clear what it grows by.
 
-  static uint8_t grade_for(size_t bytes);
-  static size_t bytes_in(uint8_t grade) { return (size_t{4} + grade % 4) << (grade / 4U); }
+  static uint8_t size_class_for(size_t bytes);
+  static size_t bytes_in(uint8_t size_class) { return (size_t{4} + size_class % 4) << (size_class / 4U); }
 
-  Room take(uint8_t grade);
-  void give(uint8_t grade, Room room);
+  Buffer take(uint8_t size_class);
+  void give(uint8_t size_class, Buffer buffer);
 
  private:
-  std::vector<std::vector<Room>> by_grade_;
+  std::vector<std::vector<Buffer>> by_size_class_;
   size_t bytes_ = 0;
 };
 
@@ -63,20 +63,20 @@ class Rows {
   }
 
   // The new rows are not initialised.
-  void grow_to(uint32_t size, SpareRoom& spare);
+  void grow_to(uint32_t size, BufferPool& pool);
   // The other is not empty.
-  void assign(const Rows& other, SpareRoom& spare);
+  void assign(const Rows& other, BufferPool& pool);
   // In ascending order.
   void erase(std::span<const uint32_t> ranks);
-  void release(SpareRoom& spare);
+  void release(BufferPool& pool);
 
  private:
-  uint8_t roomy_grade(uint32_t size) const;
+  uint8_t size_class_with_slack(uint32_t size) const;
 
-  SpareRoom::Room bytes_;
+  BufferPool::Buffer bytes_;
   uint32_t stride_;
   uint32_t size_ = 0;
-  uint8_t grade_ = 0;  // Zero, which is too small for a row, where there is no room.
+  uint8_t size_class_ = 0;  // Zero, which is too small for a row, where there is no buffer.
 };
 
 }  // namespace myriad

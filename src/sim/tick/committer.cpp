@@ -17,7 +17,7 @@ void Committer::commit(Tick tick, StepOutput& produced, Parallel& parallel) {
   const std::span<RegionState* const> active = scheduler_.active();
   parallel.for_each(active.size(), [&](size_t index, size_t thread) {
     prefetch_regions(active.subspan(index));
-    commit_region(*active[index], tick, store_.spare_room(thread), threads_[thread]);
+    commit_region(*active[index], tick, store_.buffer_pool(thread), threads_[thread]);
   });
   scheduler_.end_tick();
 
@@ -26,10 +26,10 @@ void Committer::commit(Tick tick, StepOutput& produced, Parallel& parallel) {
   for (ThreadResults& results : threads_) {
     move_all(results.changed, changed_);
     scheduler_.enqueue(results.queued);
-    for (const RegionState* region : results.with_new_alarm) scheduler_.set_alarm(*region, tick);
+    for (const RegionState* region : results.with_new_timer) scheduler_.schedule_timer(*region, tick);
     for (RegionState* region : results.empty) store_.map().erase(*region);
     results.queued.clear();
-    results.with_new_alarm.clear();
+    results.with_new_timer.clear();
     results.empty.clear();
   }
 }
@@ -41,7 +41,7 @@ void Committer::admit_crossings(StepOutput& produced, Parallel& parallel) {
   parallel.for_each((crossings.size() + crossings_a_task - 1) / crossings_a_task, [&](size_t task, size_t /*thread*/) {
     for (size_t i = task * crossings_a_task; i < std::min((task + 1) * crossings_a_task, crossings.size()); ++i) {
       const RegionKey key = crossings[i].home(game_);
-      const Head& head = crossings[i].entity_copy.head();
+      const Head& head = crossings[i].entity.head();
       if (store_.owns(key)) arrivals[i] = {map.find(key), head.id, head.owner};
     }
   });
@@ -58,7 +58,7 @@ void Committer::admit_crossings(StepOutput& produced, Parallel& parallel) {
       if (region == nullptr) continue;
       if (!region->stepped && region->arrivals.empty()) scheduler_.activate(*region);
       map.count_in(*region, arrivals[i].owner);
-      region->arrivals.push_back(std::move(crossings[i].entity_copy));
+      region->arrivals.push_back(std::move(crossings[i].entity));
     }
   };
   (arrivals.size() > crossings_a_task ? parallel : Parallel::serial()).for_each(2, update);
@@ -66,27 +66,28 @@ void Committer::admit_crossings(StepOutput& produced, Parallel& parallel) {
   crossings.clear();
 }
 
-void Committer::commit_region(RegionState& region, Tick tick, SpareRoom& spare, ThreadResults& results) const {
+void Committer::commit_region(RegionState& region, Tick tick, BufferPool& pool, ThreadResults& results) const {
   const bool changed = !region.arrivals.empty() || region.next_differs;
   if (changed) {
-    const Tick alarm_before = region.alarm;
-    region.commit(spare);
+    const Tick timer_before = region.next_timer_at;
+    region.commit(pool);
     region.revision = store_.revision();
-    region.stirred_at = tick;
+    region.changed_at = tick;
     results.changed.push_back(&region);
-    if (region.alarm != alarm_before && region.alarm > tick + 1) results.with_new_alarm.push_back(&region);
+    if (region.next_timer_at != timer_before && region.next_timer_at > tick + 1)
+      results.with_new_timer.push_back(&region);
   }
-  if (changed || region.restless) {
+  if (changed || region.needs_next_tick) {
     results.queued.push_back(RegionScheduler::entry_for(region));
   } else if (region.bounds.empty()) {
     results.empty.push_back(&region);
   } else {
-    region.release_next_rows(spare);
+    region.release_next_rows(pool);
   }
   region.stepped = false;
   region.mail.clear();
   region.corrections.clear();
-  region.evidence.clear();
+  region.unpredictable.clear();
 }
 
 // A wake check that found nothing finds nothing again until something within reach changes, so a sleeping region
@@ -94,7 +95,7 @@ void Committer::commit_region(RegionState& region, Tick tick, SpareRoom& spare, 
 void Committer::queue_neighbours(ThreadResults& results) const {
   const uint64_t revision = store_.revision();
   for (const RegionState* region : results.changed) {
-    const Bounds affected = region->stirred.grown(game_.reach + 2 * game_.longest_step + 2);
+    const Bounds affected = region->changed_bounds.grown(game_.reach + 2 * game_.longest_step + 2);
     for (RegionState* other : region->neighbours()) {
       if (other != nullptr && other->revision != revision && other->owned && other->bounds.overlaps(affected))
         results.queued.push_back(RegionScheduler::entry_for(*other));

@@ -25,12 +25,12 @@ class Committer {
   struct alignas(64) ThreadResults {
     std::vector<const RegionState*> changed;
     std::vector<RegionScheduler::Entry> queued;
-    std::vector<const RegionState*> with_new_alarm;
+    std::vector<const RegionState*> with_new_timer;
     std::vector<RegionState*> empty;
   };
 
   void admit_crossings(StepOutput& produced, Parallel& parallel);
-  void commit_region(RegionState& region, Tick tick, SpareRoom& spare, ThreadResults& results) const;
+  void commit_region(RegionState& region, Tick tick, BufferPool& pool, ThreadResults& results) const;
   void queue_neighbours(ThreadResults& results) const;
 
   const Game& game_;

@@ -7,7 +7,7 @@
 namespace myriad {
 
 void RegionScheduler::wake(RegionState& region) {
-  region.unsettled = true;
+  region.needs_all_wake_checks = true;
   enqueue(region);
 }
 
@@ -21,14 +21,14 @@ void RegionScheduler::wake_all() {
   for (RegionState* region : store_.map().all()) wake(*region);
 }
 
-void RegionScheduler::set_alarm(const RegionState& region, Tick now) {
-  if (region.owned && region.alarm > now + 1) alarms_.emplace(region.alarm, region.key);
+void RegionScheduler::schedule_timer(const RegionState& region, Tick now) {
+  if (region.owned && region.next_timer_at > now + 1) timers_.emplace(region.next_timer_at, region.key);
 }
 
 void RegionScheduler::begin_tick(Tick tick) {
   active_.clear();
-  for (; !alarms_.empty() && alarms_.begin()->first <= tick; alarms_.erase(alarms_.begin())) {
-    if (RegionState* region = store_.map().find(alarms_.begin()->second)) enqueue(*region);
+  for (; !timers_.empty() && timers_.begin()->first <= tick; timers_.erase(timers_.begin())) {
+    if (RegionState* region = store_.map().find(timers_.begin()->second)) enqueue(*region);
   }
 }
 

@@ -45,9 +45,9 @@ class RegionScheduler {
   void wake_around(const RegionKey& key);
   void wake_all();
   // Queues the region again when its earliest timer is due, unless that is on the next tick.
-  void set_alarm(const RegionState& region, Tick now);
+  void schedule_timer(const RegionState& region, Tick now);
 
-  // Queues the regions whose alarms are due.
+  // Queues the regions whose timers are due.
   void begin_tick(Tick tick);
   // Both return the regions that they made active. The second leaves those that read a border copy in the queue.
   std::span<RegionState* const> activate_queued();
@@ -64,7 +64,7 @@ class RegionScheduler {
   const Game& game_;
   const RegionStore& store_;
   std::vector<Entry> queue_;  // With repeats.
-  std::set<std::pair<Tick, RegionKey>> alarms_;
+  std::set<std::pair<Tick, RegionKey>> timers_;
   std::vector<RegionState*> active_;
 };
 

@@ -20,8 +20,8 @@ void prefetch_contents(const RegionState& region) {
 
 }  // namespace
 
-RegionStepper::RegionStepper(const Game& game, const Terrain& terrain, SpareRoom& spare_room)
-    : game_(game), terrain_(terrain), spare_room_(spare_room), turn_(game, terrain, output) {}
+RegionStepper::RegionStepper(const Game& game, const Terrain& terrain, BufferPool& buffer_pool)
+    : game_(game), terrain_(terrain), buffer_pool_(buffer_pool), turn_(game, terrain, output) {}
 
 void RegionStepper::begin_tick(const TickContext& context) {
   turn_.begin_tick(context);
@@ -40,18 +40,18 @@ void RegionStepper::step(RegionState& region, const RegionState* coming) {
 template <class Geometry>
 void RegionStepper::step_as(RegionState& region, const RegionState* coming) {
   find_nearby_changes<Geometry>(region);
-  region.restless = region.unsettled = false;
+  region.needs_next_tick = region.needs_all_wake_checks = false;
   region.next_bounds = region.bounds;
   if (region.bounds.empty()) return;
   gather_mail<Geometry>(region);
   const Bounds active = active_bounds(region);
-  if (active.empty() && region.alarm != turn_.tick_ && region.corrections.empty()) return;
+  if (active.empty() && region.next_timer_at != turn_.tick_ && region.corrections.empty()) return;
   region.next_bounds = {};
   if (sky_is_stale_) update_sky();
   turn_.holder_ = region.key.place;
   prepare_queries(Geometry(), region, active.empty() ? region.bounds : active);
   next_correction_ = 0;
-  if (coming != nullptr && coming->stirred_at + 1 == turn_.tick_) prefetch_contents(*coming);
+  if (coming != nullptr && coming->changed_at + 1 == turn_.tick_) prefetch_contents(*coming);
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     if (region.may_hold(kind) && region.tables[kind].rows.size() != 0) step_table<Geometry>(region, kind);
   }
@@ -77,13 +77,13 @@ void RegionStepper::prepare_queries(SpaceGeometry /*geometry*/, RegionState& reg
 template <class Geometry>
 void RegionStepper::find_nearby_changes(const RegionState& region) {
   nearby_changes_.clear();
-  if (!Geometry::tracks_changes || region.unsettled || region.restless) {
+  if (!Geometry::tracks_changes || region.needs_all_wake_checks || region.needs_next_tick) {
     nearby_changes_.push_back(region.bounds);
     return;
   }
   for (const RegionState* other : region.neighbours()) {
-    if (other == nullptr || other->stirred_at + 1 != turn_.tick_) continue;
-    if (const Bounds affected = other->stirred.grown(game_.reach); affected.overlaps(region.bounds))
+    if (other == nullptr || other->changed_at + 1 != turn_.tick_) continue;
+    if (const Bounds affected = other->changed_bounds.grown(game_.reach); affected.overlaps(region.bounds))
       nearby_changes_.push_back(affected);
   }
 }
@@ -125,7 +125,7 @@ void RegionStepper::gather_mail(const RegionState& region) {
   const Bounds in_range = region.bounds.grown(game_.reach + 2 * game_.longest_step + 2);
   for (size_t side = 0; side < region.neighbours().size(); ++side) {
     const RegionState* source = region.around[side];
-    if (source == nullptr || source->alarm != turn_.tick_ || !source->bounds.overlaps(in_range)) continue;
+    if (source == nullptr || source->next_timer_at != turn_.tick_ || !source->bounds.overlaps(in_range)) continue;
     for (const Table& table : source->tables) {
       for (const NearMessage& near_message : table.near_messages) {
         if (near_message.due != turn_.tick_ || !Geometry::may_deliver(game_, near_message)) continue;
@@ -236,10 +236,10 @@ void RegionStepper::update_place(const Kind& kind, Head& after) {
   after.idle = false;
 }
 
-void RegionStepper::add_crossing(const RegionState& from, EntityCopy entity_copy, Id holder) {
-  keep_in_space(game_.kinds[entity_copy.kind()], entity_copy.head());
-  const RegionMask witness = mask_of(region_of(entity_copy.head().at).side_of(from.key));
-  output.crossings.push_back({std::move(entity_copy), witness, holder});
+void RegionStepper::add_crossing(const RegionState& from, EntityCopy entity, Id holder) {
+  keep_in_space(game_.kinds[entity.kind()], entity.head());
+  const RegionMask witness = mask_of(region_of(entity.head().at).side_of(from.key));
+  output.crossings.push_back({std::move(entity), witness, holder});
 }
 
 template <class Geometry>
@@ -258,7 +258,7 @@ void RegionStepper::step_table(RegionState& region, size_t kind) {
   // A table in which all stay asleep is never copied.
   const auto next_row = [&](uint32_t rank) -> Head& {
     if (!std::exchange(changed, true)) [[unlikely]] {
-      table.next_rows.assign(table.rows, spare_room_);
+      table.next_rows.assign(table.rows, buffer_pool_);
     }
     return table.next_rows[rank];
   };
@@ -282,8 +282,8 @@ void RegionStepper::step_table(RegionState& region, size_t kind) {
     turn_.witnesses_ = fill_inbox(kind, rank);
 
     if (next_correction_ < region.corrections.size() && region.corrections[next_correction_].rank == rank &&
-        region.corrections[next_correction_].entity_copy.kind() == kind) [[unlikely]] {
-      EntityCopy& correct = region.corrections[next_correction_++].entity_copy;
+        region.corrections[next_correction_].entity.kind() == kind) [[unlikely]] {
+      EntityCopy& correct = region.corrections[next_correction_++].entity;
       after = static_cast<Head*>(std::memcpy(static_cast<void*>(&change_row(rank)), &correct.head(), stride));
       near_messages = std::move(correct.near_messages);
       changed_bounds.add(after->at);
@@ -302,9 +302,9 @@ void RegionStepper::step_table(RegionState& region, size_t kind) {
         after = &next;
       }
       // A viewer may gain or lose a region at any time, so an answer that depends on another is worked out each tick.
-      region.restless |= (turn_.witnesses_ & ~own_region) != 0;
+      region.needs_next_tick |= (turn_.witnesses_ & ~own_region) != 0;
       if ((turn_.witnesses_ & region.unknown_to_a_viewer) != 0) [[unlikely]] {
-        region.evidence.push_back({rank, turn_.witnesses_, EntityCopy(kind, stride, *after, near_messages)});
+        region.unpredictable.push_back({rank, turn_.witnesses_, EntityCopy(kind, stride, *after, near_messages)});
       }
     }
 
@@ -324,7 +324,7 @@ void RegionStepper::step_table(RegionState& region, size_t kind) {
   table.next_differs = changed;
   region.next_differs |= changed;
   region.next_bounds.add(bounds);
-  region.next_stirred.add(changed_bounds);
+  region.next_changed_bounds.add(changed_bounds);
 }
 
 }  // namespace myriad

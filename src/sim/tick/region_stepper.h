@@ -14,7 +14,7 @@ namespace myriad {
 
 class RegionStepper {
  public:
-  RegionStepper(const Game& game, const Terrain& terrain, SpareRoom& spare_room);
+  RegionStepper(const Game& game, const Terrain& terrain, BufferPool& buffer_pool);
 
   void begin_tick(const TickContext& context);
   // `coming` is the region that it will step next, if that is known.
@@ -53,11 +53,11 @@ class RegionStepper {
   void take_turn_with_mail(const Kind& kind, const Head& before, Head& after);
   void follow_up(const Kind& kind, Head& after);
   void update_place(const Kind& kind, Head& after);
-  void add_crossing(const RegionState& from, EntityCopy entity_copy, Id holder = Id::none);
+  void add_crossing(const RegionState& from, EntityCopy entity, Id holder = Id::none);
 
   const Game& game_;
   const Terrain& terrain_;
-  SpareRoom& spare_room_;
+  BufferPool& buffer_pool_;
   EntityTurn turn_;
   const MailFilter* filter_ = nullptr;
   bool sky_is_stale_ = false;

@@ -14,7 +14,7 @@ RegionState& RegionStore::add(const RegionKey& key, std::vector<EntityCopy> enti
   RegionState& region = find_or_add(key);
   for (const EntityCopy& entity : entities) map_.enrol(region, entity.head().id, entity.head().owner);
   region.arrivals = std::move(entities);
-  SpareRoom none;
+  BufferPool none;
   region.commit(none);
   region.revision = revision_;
   return region;
@@ -30,11 +30,11 @@ void RegionStore::watch(const RegionKey& key, RegionMask unknown_to_a_viewer) {
 }
 
 void RegionStore::prepare_for_threads(size_t count) {
-  while (spare_rooms_.size() < count) spare_rooms_.push_back(std::make_unique<PaddedSpareRoom>());
+  while (buffer_pools_.size() < count) buffer_pools_.push_back(std::make_unique<PaddedBufferPool>());
 }
 
-void RegionStore::free_spare_rooms() {
-  for (const auto& spare : spare_rooms_) *spare = {};
+void RegionStore::free_buffer_pools() {
+  for (const auto& pool : buffer_pools_) *pool = {};
 }
 
 }  // namespace myriad

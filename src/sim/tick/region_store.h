@@ -32,18 +32,18 @@ class RegionStore {
 
   void prepare_for_threads(size_t count);
   // It stays at the same address.
-  SpareRoom& spare_room(size_t thread) { return *spare_rooms_[thread]; }
-  void free_spare_rooms();
+  BufferPool& buffer_pool(size_t thread) { return *buffer_pools_[thread]; }
+  void free_buffer_pools();
 
  private:
-  struct alignas(64) PaddedSpareRoom : SpareRoom {};
+  struct alignas(64) PaddedBufferPool : BufferPool {};
 
   const Game& game_;
   RegionMap map_;
   std::function<bool(const RegionKey&)> owns_;
   std::unordered_map<RegionKey, RegionMask, RegionKeyHash> watched_;
   uint64_t revision_ = 0;
-  std::vector<std::unique_ptr<PaddedSpareRoom>> spare_rooms_;
+  std::vector<std::unique_ptr<PaddedBufferPool>> buffer_pools_;
 };
 
 }  // namespace myriad

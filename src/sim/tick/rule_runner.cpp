@@ -14,7 +14,7 @@ constexpr size_t least_batches_a_thread = 32;
 // A region's previous tick is let go as soon as it and its neighbours have all been stepped, so that only those at the
 // front of the sweep are held twice. Its count starts at zero and each of those steps takes one off, but its own also
 // adds their number. So the count comes back to zero with the last of them, and with no other.
-void release_old_rows(RegionState& just_stepped, SpareRoom& spare) {
+void release_old_rows(RegionState& just_stepped, BufferPool& pool) {
   const auto is_stepped = [](const RegionState* other) { return other != nullptr && other->stepped; };
   const auto steps = static_cast<int8_t>(std::ranges::count_if(just_stepped.neighbours(), is_stepped));
   for (RegionState* other : just_stepped.neighbours()) {
@@ -22,16 +22,16 @@ void release_old_rows(RegionState& just_stepped, SpareRoom& spare) {
     const auto change = static_cast<int8_t>((other == &just_stepped ? steps : 0) - 1);
     if (other->steps_awaited.fetch_add(change, std::memory_order_acq_rel) + change != 0) continue;
     if (other->unknown_to_a_viewer != 0) continue;
-    other->turn_over();
-    other->release_next_rows(spare);
+    other->swap_buffers();
+    other->release_next_rows(pool);
   }
 }
 
 }  // namespace
 
 struct alignas(64) RuleRunner::ThreadState {
-  ThreadState(const Simulation& world, SpareRoom& spare)
-      : regions(world.game(), world.terrain(), spare), services(world.game(), world.terrain()) {}
+  ThreadState(const Simulation& world, BufferPool& pool)
+      : regions(world.game(), world.terrain(), pool), services(world.game(), world.terrain()) {}
 
   RegionStepper regions;
   ServiceStepper services;
@@ -51,7 +51,7 @@ void RuleRunner::begin_tick(std::span<const Relocation> relocations, const MailF
               .tracer = world_.tracer(),
               .filter = filter.is_active() ? &filter : nullptr};
   while (threads_.size() < world_.parallel().thread_count())
-    threads_.push_back(std::make_unique<ThreadState>(world_, store_.spare_room(threads_.size())));
+    threads_.push_back(std::make_unique<ThreadState>(world_, store_.buffer_pool(threads_.size())));
   for (const auto& thread : threads_) thread->regions.begin_tick(context_);
 }
 
@@ -69,12 +69,12 @@ void RuleRunner::run_regions(std::span<RegionState* const> regions, OldRows old_
       std::clamp<size_t>(regions.size() / (least_batches_a_thread * threads_.size()), 1, most_regions_a_batch);
   world_.parallel().for_each((regions.size() + length - 1) / length, [&](size_t batch, size_t thread) {
     RegionStepper& stepper = threads_[thread]->regions;
-    SpareRoom& spare = store_.spare_room(thread);
+    BufferPool& pool = store_.buffer_pool(thread);
     const size_t stop = std::min((batch + 1) * length, regions.size());
     for (size_t nth = batch * length; nth < stop; ++nth) {
       prefetch_regions(regions.subspan(nth));
       stepper.step(*regions[nth], nth + 1 < stop ? regions[nth + 1] : nullptr);
-      if (releases_early) release_old_rows(*regions[nth], spare);
+      if (releases_early) release_old_rows(*regions[nth], pool);
     }
   });
 }

@@ -13,11 +13,11 @@ namespace myriad {
 
 // An entity on its way into the region that holds its position.
 struct BorderCrossing {
-  EntityCopy entity_copy;
+  EntityCopy entity;
   RegionMask witness = beyond_clients;  // Where it came from or was born, as its destination sees that.
   Id holder = Id::none;
 
-  RegionKey home(const Game& game) const { return game.home_of(entity_copy.kind(), entity_copy.head(), holder); }
+  RegionKey home(const Game& game) const { return game.home_of(entity.kind(), entity.head(), holder); }
 };
 
 // In no particular order, except that each sender's far messages are together and as sent.

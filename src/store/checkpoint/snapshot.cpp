@@ -27,7 +27,7 @@ WorldSnapshot outside_regions(const Simulation& world, bool with_shared_state) {
 std::shared_ptr<const RegionState> copy_of(const Game& game, const RegionState& region) {
   auto copy = std::make_shared<RegionState>(game, region.key);
   copy->revision = region.revision;
-  SpareRoom none;
+  BufferPool none;
   for (size_t kind = 0; kind < region.tables.size(); ++kind) {
     const Rows& rows = region.tables[kind].rows;
     if (rows.size() == 0) continue;

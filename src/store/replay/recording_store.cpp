@@ -30,13 +30,13 @@ std::string read_source_of(const std::filesystem::path& recording) {
 
 RecordingStore::RecordingStore(std::filesystem::path folder, std::string extension, uint64_t most_bytes)
     : folder_(std::move(folder)), extension_(std::move(extension)), most_bytes_(most_bytes) {
-  if (!folder_.empty()) take_stock();
+  if (!folder_.empty()) scan_folder();
   thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
 
 RecordingStore::~RecordingStore() = default;
 
-void RecordingStore::take_stock() {
+void RecordingStore::scan_folder() {
   make_private_folder(folder_);
   std::multimap<std::filesystem::file_time_type, Item> by_age;
   std::error_code ignored;

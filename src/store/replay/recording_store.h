@@ -53,7 +53,7 @@ class RecordingStore {
     size_t recordings = 0;
   };
 
-  void take_stock();
+  void scan_folder();
   void count(const Item& item);
   bool exceeds_its_share(const Item& item) const;
   void remove_files(const std::string& name) const;

@@ -20,7 +20,7 @@ void submit(Referee& referee, const Petition& petition) {
   const Ledger* ledger = ledger_of(referee);
   if (referee.refused()) return;
   const Survey& survey = referee.survey();
-  std::string objection = ledger->objection_to(survey.settings<Settings>(), survey.world().tick() + 1, petition);
+  std::string objection = ledger->validate_petition(survey.settings<Settings>(), survey.world().tick() + 1, petition);
   if (!objection.empty()) referee.refuse(std::move(objection));
   referee.post(service_id<Ledger>(referee.player()), petition);
 }
@@ -165,7 +165,7 @@ void BeginAgain::check(Referee& referee) {
   const Ledger* ledger = ledger_of(referee);
   if (ledger == nullptr) return;
   const Survey& survey = referee.survey();
-  std::string objection = ledger->objection_to_beginning_again(survey.settings<Settings>(), survey.world().tick() + 1);
+  std::string objection = ledger->validate_beginning_again(survey.settings<Settings>(), survey.world().tick() + 1);
   if (!objection.empty()) referee.refuse(std::move(objection));
   referee.post(service_id<Ledger>(referee.player()), Settle{.again = true});
 }

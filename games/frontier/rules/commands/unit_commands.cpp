@@ -177,7 +177,7 @@ void Gather::describe(Describe<Gather>& gather) {
   gather.field("target", &Gather::target).required();
 }
 
-std::string objection_to_plot(const Survey& survey, Player player, const Plot& plot) {
+std::string validate_plot(const Survey& survey, Player player, const Plot& plot) {
   if (!survey.sees(player, plot.centre)) return "you cannot see there";
   if (survey.atlas().at(plot.centre) != nullptr) return "nothing can be built in a cave";
   if (!is_open(survey.world().terrain(), plot)) return "the ground there is not clear";
@@ -204,7 +204,7 @@ void Build::check(Referee& referee) const {
   if (!referee.on_map("at", at)) return;
   const Plot plot = Plot::near(at, settings.buildings[*type].width);
   for (const std::string& objection :
-       {ledger->objection_to_building(settings, *type), objection_to_plot(survey, referee.player(), plot)}) {
+       {ledger->validate_building(settings, *type), validate_plot(survey, referee.player(), plot)}) {
     if (!objection.empty()) referee.refuse(objection);
   }
   aim_at(builders, plot);

@@ -84,7 +84,7 @@ struct Build : Command {
 };
 
 // Why the player cannot build on this plot, or nothing.
-std::string objection_to_plot(const Survey& survey, Player player, const Plot& plot);
+std::string validate_plot(const Survey& survey, Player player, const Plot& plot);
 
 // Help to raise a building of one's own or an ally's, or mend it.
 struct Repair : Command {

@@ -4,7 +4,7 @@
 namespace frontier {
 namespace {
 
-std::string objection_to_paying(const Goods& goods, const Goods& price) {
+std::string validate_payment(const Goods& goods, const Goods& price) {
   const std::optional<Resource> lacking = goods.first_short_of(price);
   if (!lacking) return {};
   return "not enough " + std::string(resource_names[static_cast<size_t>(*lacking)]) + ": it takes " +
@@ -15,7 +15,7 @@ std::string seconds_until(Tick then, Tick now) {
   return std::to_string((then - now + ticks_per_second - 1) / ticks_per_second) + " s";
 }
 
-std::string objection_to_job(const Ledger& ledger, const Settings& settings, const Holding& holding, Job job) {
+std::string validate_job(const Ledger& ledger, const Settings& settings, const Holding& holding, Job job) {
   const JobTerms terms = terms_of(settings, job);
   const std::string& building = settings.buildings[holding.type].name;
   if (terms.building != building) return "a " + building + " cannot make " + terms.name;
@@ -34,7 +34,7 @@ std::string objection_to_job(const Ledger& ledger, const Settings& settings, con
                                                                         : "not enough supply: build more houses";
     }
   }
-  return objection_to_paying(ledger.goods, terms.cost);
+  return validate_payment(ledger.goods, terms.cost);
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ bool Ledger::has_power(size_t spell) const {
   return std::ranges::any_of(sites, [&](const HeldSite& site) { return has_bit(site.powers, spell); });
 }
 
-std::string Ledger::objection_to_building(const Settings& settings, uint8_t type) const {
+std::string Ledger::validate_building(const Settings& settings, uint8_t type) const {
   const BuildingBalance& building = settings.buildings[type];
   if (defeated && settings.scenario == Scenario::match) return "you are out of this match";
   if (building.ticks == 0) return "nobody can build a " + building.name;
@@ -76,17 +76,17 @@ std::string Ledger::objection_to_building(const Settings& settings, uint8_t type
     return "a " + building.name + " needs a " + building.needs + " first";
   if (holdings.size() >= most_holdings)
     return "a realm may have at most " + std::to_string(most_holdings) + " buildings";
-  return objection_to_paying(goods, building.cost);
+  return validate_payment(goods, building.cost);
 }
 
-std::string Ledger::objection_to(const Settings& settings, Tick now, const Petition& petition) const {
+std::string Ledger::validate_petition(const Settings& settings, Tick now, const Petition& petition) const {
   using Act = Petition::Act;
   const bool in_match = settings.scenario == Scenario::match;
   if (defeated && in_match) return "you are out of this match";
   if (petition.act <= Act::pull_down) {
     const Holding* held = holding(petition.building);
     if (held == nullptr) return "building " + std::to_string(raw(petition.building)) + " is not yours";
-    if (petition.act == Act::enqueue) return objection_to_job(*this, settings, *held, petition.job);
+    if (petition.act == Act::enqueue) return validate_job(*this, settings, *held, petition.job);
     if (petition.act == Act::cancel && petition.number >= held->jobs.size())
       return "there is nothing at that place in the queue";
   } else if (petition.act == Act::invoke) {
@@ -106,7 +106,7 @@ std::string Ledger::objection_to(const Settings& settings, Tick now, const Petit
   return {};
 }
 
-std::string Ledger::objection_to_beginning_again(const Settings& settings, Tick now) const {
+std::string Ledger::validate_beginning_again(const Settings& settings, Tick now) const {
   if (settings.scenario == Scenario::match) return "nobody begins again in a match";
   if (!defeated) return "your realm still stands";
   // Otherwise pulling down one's own hall would be a way to raise free units.

@@ -124,9 +124,9 @@ struct Ledger {
   Tick power_ready_at(size_t spell) const { return spell < powers_ready_at.size() ? powers_ready_at[spell] : 0; }
 
   // Why it cannot be done now, or nothing.
-  std::string objection_to_building(const Settings& settings, uint8_t type) const;
-  std::string objection_to(const Settings& settings, Tick now, const Petition& petition) const;
-  std::string objection_to_beginning_again(const Settings& settings, Tick now) const;
+  std::string validate_building(const Settings& settings, uint8_t type) const;
+  std::string validate_petition(const Settings& settings, Tick now, const Petition& petition) const;
+  std::string validate_beginning_again(const Settings& settings, Tick now) const;
 
   void step(ServiceTurn& turn);
   void validate(Validator& check) const;

@@ -19,7 +19,7 @@ constexpr size_t tiles_for_first_units = 400;
 void LedgerTurn::receive(const Settle& arrival) {
   // These two have ledgers only because they own buildings.
   if (turn_.player() == 0 || turn_.player() == world_builder) return;
-  if (arrival.again ? !deny(ledger_.objection_to_beginning_again(settings_, turn_.tick())) : !ledger_.settled) {
+  if (arrival.again ? !deny(ledger_.validate_beginning_again(settings_, turn_.tick())) : !ledger_.settled) {
     settle(arrival);
   } else if (const Tick away = turn_.tick() - ledger_.seen_at; away > shortest_absence && !arrival.again) {
     // Late enough that the player has been welcomed.

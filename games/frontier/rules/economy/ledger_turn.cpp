@@ -56,9 +56,9 @@ void LedgerTurn::read(const Mail& mail) {
   } else if (const auto* fell = mail.as<Fell>()) {
     mourn(mail.sender, *fell);
   } else if (const auto* petition = mail.as<Petition>()) {
-    if (!deny(ledger_.objection_to(settings_, turn_.tick(), *petition))) grant(*petition);
+    if (!deny(ledger_.validate_petition(settings_, turn_.tick(), *petition))) grant(*petition);
   } else if (const auto* order = mail.as<Commission>()) {
-    if (!deny(ledger_.objection_to_building(settings_, order->type))) commission(*order);
+    if (!deny(ledger_.validate_building(settings_, order->type))) commission(*order);
   } else if (const auto* stands = mail.as<Stands>()) {
     note_standing(mail.sender, *stands);
   } else if (const auto* razed = mail.as<Razed>()) {

@@ -32,15 +32,15 @@ Subjects subjects_of(const Simulation& world) {
   const Game& game = world.game();
   Subjects subjects;
   for (const RegionState* region : world.regions().all()) {
-    for (const EntityCopy& entity_copy : region->entity_copies()) {
-      const Type& type = *game.kinds[entity_copy.kind()].type;
-      Json fields = json_of(type, state_of(entity_copy.head()));
-      fields["head"] = json_of(type_of<Head>(), &entity_copy.head());
+    for (const EntityCopy& entity : region->entity_copies()) {
+      const Type& type = *game.kinds[entity.kind()].type;
+      Json fields = json_of(type, state_of(entity.head()));
+      fields["head"] = json_of(type_of<Head>(), &entity.head());
       fields["holder"] = json_of(region->key.place);
       Json& sent = fields["messages"] = Json::array();
-      for (const NearMessage& near_message : entity_copy.near_messages)
+      for (const NearMessage& near_message : entity.near_messages)
         sent.push_back(json_of_message(near_message, json_of(near_message.to)));
-      subjects[{0, entity_copy.head().id}] = {std::string(type.name), std::move(fields)};
+      subjects[{0, entity.head().id}] = {std::string(type.name), std::move(fields)};
     }
   }
   for (const auto& [id, state] : world.globals().services) {

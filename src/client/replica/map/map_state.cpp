@@ -83,7 +83,7 @@ void MapState::step(BitReader& in) {
   if (!in.ok()) return;
   for (auto& [key, segment] : segments) {
     std::ranges::move(segment.far_messages, std::back_inserter(far_messages));
-    for (EntityCopy& entity_copy : segment.arrivals) entered.push_back({std::move(entity_copy)});
+    for (EntityCopy& entity : segment.arrivals) entered.push_back({std::move(entity)});
     world_.correct(key, std::move(segment.corrections));
   }
   world_.step(std::move(far_messages));

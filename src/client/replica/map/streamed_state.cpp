@@ -143,14 +143,14 @@ std::unique_ptr<Simulation> StreamedState::own_entities() const {
   std::map<RegionKey, std::vector<EntityCopy>> regions;
   each([&](const Entry& entry) {
     if (!entry.state || entry.dying) return;
-    EntityCopy entity_copy =
+    EntityCopy entity =
         newborn(world_.game(), entry.id, {.body = entry.state, .at = entry.latest.at, .owner = entry.latest.owner});
-    entity_copy.head().idle = entry.latest.idle != 0;
-    regions[region_of(entry.latest.at)].push_back(std::move(entity_copy));
+    entity.head().idle = entry.latest.idle != 0;
+    regions[region_of(entry.latest.at)].push_back(std::move(entity));
   });
   if (regions.empty()) return nullptr;
   auto own = std::make_unique<Simulation>(world_.game(), world_.charter(), Terrain(ground_.spec()), world_.tick());
-  for (auto& [key, entity_copies] : regions) own->put_region(key, std::move(entity_copies));
+  for (auto& [key, entities] : regions) own->put_region(key, std::move(entities));
   return own;
 }
 

@@ -10,7 +10,7 @@
 namespace frontier {
 
 // The levels differ only in how they play. None gets goods, sight or strength that a player would not.
-struct Temper {
+struct Personality {
   Tick ticks_between_plans = 20;
   size_t workers = 0;
   int32_t most_supply = 0;
@@ -26,17 +26,17 @@ struct Temper {
   bool picks_fights = true;  // Otherwise it attacks only computer realms, the wilds, and whoever has raided it.
 };
 
-struct Dossier {
+struct RealmBrief {
   Player player = 0;
   Ledger ledger;
   Mind mind;
 
-  Temper temper(const Settings& settings) const;
+  Personality personality(const Settings& settings) const;
   Point post() const { return mind.land.known && mind.land.home == ledger.home ? mind.land.post : ledger.home; }
 
-  static void describe(Describe<Dossier>& dossier);
+  static void describe(Describe<RealmBrief>& brief);
 };
 
-Temper temper_of(const Settings& settings, Player player, Policy policy);
+Personality personality_of(const Settings& settings, Player player, Policy policy);
 
 }  // namespace frontier

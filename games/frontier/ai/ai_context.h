@@ -1,23 +1,23 @@
-// One turn of a commander's thought about one thing: what it is given, and the commands that it has come to.
+// One run of a commander's duty: what it is given, and the commands that it has issued.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
-#include "frontier/ai/dossier.h"
-#include "frontier/ai/scene.h"
+#include "frontier/ai/realm_brief.h"
+#include "frontier/ai/visible_world.h"
 #include "frontier/rules/commands/unit_commands.h"
 
 namespace frontier {
 
-struct Counsel {
-  Counsel(const Survey& seen, const Dossier& given)
+struct AiContext {
+  AiContext(const Survey& seen, const RealmBrief& given)
       : survey(seen),
         settings(seen.settings<Settings>()),
-        dossier(given),
+        brief(given),
         ledger(given.ledger),
-        temper(given.temper(settings)),
-        scene(seen, given.player),
+        personality(given.personality(settings)),
+        visible(seen, given.player),
         now(seen.world().tick()),
         random(seen.world().charter().seed, now, given.player) {}
 
@@ -34,10 +34,10 @@ struct Counsel {
 
   const Survey& survey;
   const Settings& settings;
-  const Dossier& dossier;
+  const RealmBrief& brief;
   const Ledger& ledger;
-  const Temper temper;
-  const Scene scene;
+  const Personality personality;
+  const VisibleWorld visible;
   const Tick now;
   Random random;
   std::vector<Value> commands;
@@ -69,18 +69,18 @@ const typename List::value_type* nearest_of(const List& list, Point to, Wanted w
 }
 
 // Sends idle workers to gather, and now and then moves one to what is scarcer. `busy` have just had other orders.
-void put_workers_to_work(Counsel& counsel, const Units& busy);
+void put_workers_to_work(AiContext& context, const Units& busy);
 // These spend from `goods`, and leave out of it what they are saving up for. The first returns its builders.
-Units raise_buildings(Counsel& counsel, Goods& goods);
-void train_workers(Counsel& counsel, Goods& goods);
-void study_gathering(Counsel& counsel, Goods& goods);
-void train_fighters(Counsel& counsel, Goods& goods);
+Units raise_buildings(AiContext& context, Goods& goods);
+void train_workers(AiContext& context, Goods& goods);
+void study_gathering(AiContext& context, Goods& goods);
+void train_fighters(AiContext& context, Goods& goods);
 // Returns the scout, who takes no other orders.
-Id scout(Counsel& counsel, Bearings& bearings);
-void lead_armies(Counsel& counsel, Id scout);
+Id scout(AiContext& context, ScoutingState& scouting);
+void lead_armies(AiContext& context, Id scout);
 // Returns the heroes who are casting.
-Units use_magic(Counsel& counsel);
+Units use_magic(AiContext& context);
 // Those of a match that are still in it.
-std::vector<Point> enemy_homes(const Counsel& counsel);
+std::vector<Point> enemy_homes(const AiContext& context);
 
 }  // namespace frontier

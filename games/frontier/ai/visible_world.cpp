@@ -1,4 +1,4 @@
-#include "frontier/ai/scene.h"
+#include "frontier/ai/visible_world.h"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr Tick ticks_between_battle_notes = 100;
 
-void add_to(Trace& trace, int32_t amount, Point at) {
+void add_to(SeenAmount& trace, int32_t amount, Point at) {
   if (trace.amount == 0) trace.at = at;
   trace.amount = std::min(trace.amount + amount, most_goods);
 }
@@ -23,7 +23,7 @@ int32_t natural_open_tiles(const Terrain& terrain, ChunkKey region) {
 }
 
 // Allies' eyes are not used, since a machine that holds only this player's surroundings would lack them.
-Scene::Scene(const Survey& survey, Player player) : survey_(survey), player_(player) {
+VisibleWorld::VisibleWorld(const Survey& survey, Player player) : survey_(survey), player_(player) {
   const int32_t bottom = tiles(survey.world().terrain().height());
   for (const Region* region : survey.regions_held_by(player)) {
     if (region->key.is_hold() || region->key.corner().y >= bottom) continue;
@@ -48,12 +48,12 @@ Scene::Scene(const Survey& survey, Player player) : survey_(survey), player_(pla
       const auto* unit = found.as<Unit>();
       const int32_t radius = unit != nullptr && unit->state.veiled > 0 ? sight_through_veil : sight;
       const auto spots_it = [&](Point eye) { return within(eye, found.head->at, radius); };
-      if (found.head->owner == player || std::ranges::any_of(entry.second, spots_it)) sort_in(found);
+      if (found.head->owner == player || std::ranges::any_of(entry.second, spots_it)) classify(found);
     });
   }
 }
 
-void Scene::sort_in(Found found) {
+void VisibleWorld::classify(Found found) {
   const auto& settings = survey_.settings<Settings>();
   const Head& head = *found.head;
   const auto& realm = survey_.record<Realm>(player_);
@@ -78,42 +78,42 @@ void Scene::sort_in(Found found) {
   }
 }
 
-bool Scene::sees(Point at, int32_t radius) const {
+bool VisibleWorld::sees(Point at, int32_t radius) const {
   const auto eyes = eyes_.find(region_of(at).chunk());
   return eyes != eyes_.end() && std::ranges::any_of(eyes->second, [&](Point eye) { return within(eye, at, radius); });
 }
 
-int32_t Scene::foes_near(Point at, int32_t radius) const {
+int32_t VisibleWorld::foes_near(Point at, int32_t radius) const {
   int32_t total = 0;
   for (const Foe& foe : foes) total += within(foe.at, at, radius) ? foe.strength : 0;
   return total;
 }
 
-std::vector<Glimpse> Scene::news_for(const Mind& mind) const {
+std::vector<RegionMemory> VisibleWorld::changed_memories(const Mind& mind) const {
   const Tick now = survey_.world().tick();
-  std::map<ChunkKey, Glimpse> seen;
+  std::map<ChunkKey, RegionMemory> seen;
   for (const auto& entry : eyes_) seen[entry.first];
-  const auto glimpse_at = [&](Point at) -> Glimpse& { return seen[region_of(at).chunk()]; };
+  const auto memory_at = [&](Point at) -> RegionMemory& { return seen[region_of(at).chunk()]; };
   for (const Foe& foe : foes) {
-    Glimpse& glimpse = glimpse_at(foe.at);
-    if (glimpse.works.amount == 0) glimpse.stranger = foe.owner;
-    glimpse.foes = {std::min(glimpse.foes.strength + foe.strength, most_goods), now};
-    if (foe.role == Role::building) add_to(glimpse.works, 1, foe.at);
-    if (foe.fighting) glimpse.fought_at = now;
+    RegionMemory& memory = memory_at(foe.at);
+    if (memory.works.amount == 0) memory.stranger = foe.owner;
+    memory.foes = {std::min(memory.foes.strength + foe.strength, most_goods), now};
+    if (foe.role == Role::building) add_to(memory.works, 1, foe.at);
+    if (foe.fighting) memory.fought_at = now;
   }
-  for (const auto* deposit : deposits) add_to(glimpse_at(deposit->at).wealth, deposit->state.amount, deposit->at);
-  for (const Point shrine : shrines) add_to(glimpse_at(shrine).shrines, 1, shrine);
+  for (const auto* deposit : deposits) add_to(memory_at(deposit->at).wealth, deposit->state.amount, deposit->at);
+  for (const Point shrine : shrines) add_to(memory_at(shrine).shrines, 1, shrine);
 
   // Only part of a region is in sight, so less is believed only from where more was seen.
-  const auto update = [&](Trace& kept, const Trace& fresh, bool still_there) {
+  const auto update = [&](SeenAmount& kept, const SeenAmount& fresh, bool still_there) {
     const bool dwindled = kept.amount > 0 && sees(kept.at) && (!still_there || fresh.amount < kept.amount / 2);
     if (dwindled || fresh.amount > kept.amount + kept.amount / 4) kept = fresh;
   };
-  std::vector<Glimpse> news;
+  std::vector<RegionMemory> news;
   for (const auto& [region, fresh] : seen) {
-    const Glimpse* old = mind.glimpse_of(region);
-    const Glimpse before = old != nullptr ? *old : Glimpse{region.x, region.y};
-    Glimpse after = before;
+    const RegionMemory* old = mind.memory_of(region);
+    const RegionMemory before = old != nullptr ? *old : RegionMemory{region.x, region.y};
+    RegionMemory after = before;
     update(after.works, fresh.works, std::ranges::count(foes, before.works.at, &Foe::at) != 0);
     update(after.wealth, fresh.wealth, std::ranges::count(deposits, before.wealth.at, &Head::at) != 0);
     update(after.shrines, fresh.shrines, std::ranges::count(shrines, before.shrines.at) != 0);
@@ -121,7 +121,7 @@ std::vector<Glimpse> Scene::news_for(const Mind& mind) const {
     if (after.works != before.works || (after.works.amount == 0 && after.foes != before.foes))
       after.stranger = fresh.stranger;
     if (fresh.fought_at > before.fought_at + ticks_between_battle_notes) after.fought_at = now;
-    if (after == before || news.size() == most_glimpses) continue;
+    if (after == before || news.size() == most_region_memories) continue;
     after.open_tiles = natural_open_tiles(survey_.world().terrain(), region);
     news.push_back(after);
   }

@@ -24,14 +24,14 @@ struct Foe {
 // Buildings do not count as closed ground, since unseen ones would show.
 int32_t natural_open_tiles(const Terrain& terrain, ChunkKey region);
 
-class Scene {
+class VisibleWorld {
  public:
-  Scene(const Survey& survey, Player player);
+  VisibleWorld(const Survey& survey, Player player);
 
   bool sees(Point at, int32_t radius = sight) const;
   int32_t foes_near(Point at, int32_t radius) const;
   // Those that differ enough from what the mind holds to be worth telling it.
-  std::vector<Glimpse> news_for(const Mind& mind) const;
+  std::vector<RegionMemory> changed_memories(const Mind& mind) const;
 
   Units workers;
   Units fighters;
@@ -43,7 +43,7 @@ class Scene {
   std::vector<Found> everything;
 
  private:
-  void sort_in(Found found);
+  void classify(Found found);
 
   const Survey& survey_;
   Player player_;
