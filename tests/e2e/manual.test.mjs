@@ -1,4 +1,5 @@
 // Every relative link in the repository's Markdown must lead to a tracked file, and to a heading if it names one.
+// The maintainers' pages may name only types that exist.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -57,6 +58,16 @@ test("every relative link and anchor in the manual resolves", () => {
   const read = (file) => readFileSync(join(checkout, file), "utf8");
   assert.ok(files.includes("README.md") && relativeLinksOf(read("README.md")).length > 0);
   assert.deepEqual(brokenLinks(files, read), []);
+});
+
+test("every type that the maintainers' pages name is in the code", () => {
+  const grep = (...options) =>
+    execFileSync("git", ["grep", "-ohIE", ...options], { cwd: checkout, encoding: "utf8", maxBuffer: 1 << 26 }).split("\n");
+  const named = grep("`[A-Z][a-z]\\w*[`:]", "--", "docs/architecture.md", "docs/maintainers");
+  const inCode = new Set(grep("\\<[A-Z]\\w+", "--", "src", "include", "web/src", "games", "tests/*.h"));
+  const missing = new Set(named.map((name) => name.slice(1, -1)).filter((name) => name && !inCode.has(name)));
+  assert.ok(named.length > 100);
+  assert.deepEqual([...missing], []);
 });
 
 test("a missing file or heading is reported with its line, and code is not taken for a link", () => {
