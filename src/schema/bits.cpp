@@ -41,10 +41,12 @@ void BitWriter::bits(uint64_t value, int count) {
 
 void BitWriter::number(uint64_t value, int order) {
   const int extra = std::max(static_cast<int>(std::bit_width(value)) - order, 0);
+  // Past the first size the top bit is always set, so it is left out.
+  const int width = extra == 0 ? order : order + extra - 1;
+  if (extra + width < 64) return bits((value << 1U | 1U) << extra, extra + 1 + width);
   bits(0, extra);
   bits(1, 1);
-  // Past the first size the top bit is always set, so it is left out.
-  bits(value, extra == 0 ? order : order + extra - 1);
+  bits(value, width);
 }
 
 void BitWriter::text(std::string_view value) {

@@ -43,7 +43,11 @@ class BitWriter {
   // The low `count` bits of the value, 0 to 64 of them.
   void bits(uint64_t value, int count);
   bool flag(bool value) {
-    bits(value ? 1 : 0, 1);
+    if (pending_count_ == 63) [[unlikely]] {
+      bits(value ? 1 : 0, 1);
+    } else {
+      pending_ |= uint64_t{value} << pending_count_++;
+    }
     return value;
   }
   bool flag_about(BitContext context, bool value) {
@@ -99,7 +103,13 @@ class BitReader {
   BitContext context() const { return context_; }
 
   uint64_t bits(int count);
-  bool flag() { return bits(1) != 0; }
+  bool flag() {
+    // A reader of a source has no bytes.
+    if (position_ / 8 >= bytes_.size()) return bits(1) != 0;
+    const bool value = peek(0);
+    ++position_;
+    return value;
+  }
   bool flag_about(BitContext context) {
     about(context);
     return flag();

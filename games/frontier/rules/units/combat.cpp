@@ -42,9 +42,8 @@ int32_t harm_from(Turn& turn, const Mail& mail, int32_t armour, int32_t full_hea
   return own_realm(turn).abandoned ? (full_health + rots_to_ruin - 1) / rots_to_ruin : 0;
 }
 
-void keep_rotting(Turn& turn, bool& rotting) {
-  if (should_start_rotting(turn, rotting))
-    rotting = turn.remind(static_cast<uint32_t>(turn.settings<Settings>().realm.rot_ticks), Rot{});
+void start_rotting(Turn& turn, bool& rotting) {
+  rotting = turn.remind(static_cast<uint32_t>(turn.settings<Settings>().realm.rot_ticks), Rot{});
 }
 
 Player fall(Turn& turn, int32_t full_health) {

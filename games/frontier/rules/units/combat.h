@@ -41,7 +41,10 @@ void strike(Turn& turn, const Head& target, int32_t damage, int32_t shot_speed);
 int32_t harm_from(Turn& turn, const Mail& mail, int32_t armour, int32_t full_health, bool& rotting);
 
 inline bool should_start_rotting(const View& view, bool rotting) { return !rotting && own_realm(view).abandoned; }
-void keep_rotting(Turn& turn, bool& rotting);
+void start_rotting(Turn& turn, bool& rotting);
+inline void keep_rotting(Turn& turn, bool& rotting) {
+  if (should_start_rotting(turn, rotting)) start_rotting(turn, rotting);
+}
 
 // Dies, and rewards the nearest enemy hero. Returns the nearest enemy's owner, who gets the credit, or nobody.
 Player fall(Turn& turn, int32_t full_health);
