@@ -1,4 +1,4 @@
-// Where a building would stand, and why it could not. It follows `Plot::near` and `objection_to_plot` in the rules.
+// Where a building would stand, and why it could not. It follows `Plot::near` and `validate_plot` in the rules.
 import { distance, Ground, groundOf, type Spot, type TileMap } from "@myriad/web/map";
 import type { Sighting } from "@myriad/web/net";
 import { type BuildingType, holySite, isItem } from "../state/catalogue";
