@@ -1,9 +1,9 @@
 // The other ways to get the engine, and the games that are built on it outside the checkout.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { checkout, huntGems, install, onPage, openPage, start, succeed, walkEast } from "./authoring.mjs";
+import { checkout, edit, huntGems, install, onPage, openPage, start, succeed, walkEast } from "./authoring.mjs";
 import { scratchFolder } from "./serving.mjs";
 
 await install();
@@ -86,6 +86,21 @@ test("Herd is short, lawful, and played in each delivery and on a cluster", asyn
     await walkEast(page);
     await assertBotsAgree(herd, "build/bin/herd", url);
   });
+});
+
+test("a copy of Frontier's view is edited, and built with the installed SDK", async (t) => {
+  const game = scratchFolder();
+  await succeed(game, "myriad", "new", ".", "--name", "realm", "--from", "frontier");
+  edit(join(game, "CMakeLists.txt"), ["PAGE page BASE_PAGE frontier", "PAGE page VIEW frontier/view"]);
+  appendFileSync(join(game, "frontier/view/main.ts"), 'document.title = "Edited";\n');
+  await succeed(game, "cmake", "-S", ".", "-B", "build", "-G", "Ninja");
+  await succeed(game, "cmake", "--build", "build", "--target", "view/index.html");
+  // The rules are unchanged, so the engine's own build of them serves the page.
+  const view = join(game, "build/view");
+  cpSync(join(checkout, "build/wasm/myriad-client.wasm"), join(view, "myriad-client.wasm"));
+  const page = await openPage(t, (await start(t, game, "myriad", "serve", "--ephemeral", "--page", view)).url);
+  await onPage(page, () => window.frontier?.realm?.own.length > 0);
+  assert.equal(await page.title(), "Edited");
 });
 
 // Compiling Frontier twice more takes minutes, so without MYRIAD_LONG_TESTS=1 the engine's own build stands for it.

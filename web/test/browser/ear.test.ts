@@ -49,6 +49,8 @@ test("a match is won from the lobby by keys and live regions alone", async () =>
   expect(await player.ask("Slash")).toBe("Something stands there.");
   expect(await player.ask("Semicolon")).toMatch(/^Clear plot/);
   expect(await player.ask("Slash")).toMatch(/^Building barracks/);
+  // Before any more questions: news waits behind answers, and is dropped if it waits too long.
+  await player.hear(/Barracks built/);
   await player.askUntil("BracketRight", /^Your barracks, (at|\d+ [a-z-]+ of) home/, 200);
   const soldier = await keyFor("Soldier");
   await player.askUntil(soldier, /^Soldier: needs \d+ more food/, 200);
@@ -58,7 +60,6 @@ test("a match is won from the lobby by keys and live regions alone", async () =>
   expect(await player.ask("KeyN")).toMatch(/^Unexplored/);
   await player.ask("KeyA");
   expect(await player.ask("Slash")).toMatch(/^Advancing on \d+ [a-z-]+ of home/);
-  await player.hear(/Barracks built/);
   await player.hear(/Enemy in sight/);
   const hasWon = () => player.heard.some(({ text }) => text === "Victory.");
   await eventually(async () => {
@@ -143,7 +144,7 @@ test("a battle of 1,000 units is told in sums, no faster than it can be spoken",
   const player = await listen(page);
   await page.goto(stage.server.url);
   await player.hear(/You are in the game/);
-  await player.ask("Comma");
+  await player.askUntil("Comma", /^\d+ /);
   await player.askUntil("Backslash", /^Enemy band of \d+ /, 500);
   await player.ask("KeyA");
   await player.ask("Slash");

@@ -74,11 +74,13 @@ export async function openIn(context: BrowserContext, errors: string[]): Promise
   return page;
 }
 
-/** Waits until the page is drawing its own army, and returns its player. */
+/** Waits until the page is drawing its own army and knows its realm, which arrive apart. Returns its player. */
 export async function joined(page: Page): Promise<number> {
   const player = await page.waitForFunction(() => {
     const { realm } = window.frontier ?? {};
-    return realm?.own.length > 0 && window.frontierRenderer?.info.render.calls && realm.teams.viewer;
+    if (!realm?.own.length || !window.frontierRenderer?.info.render.calls) return false;
+    const isBriefed = realm.catalogue.settings.scenario === "battle" || (realm.treasury && realm.affairs);
+    return isBriefed && realm.teams.viewer;
   });
   return (await player.jsonValue()) as number;
 }

@@ -70,7 +70,8 @@ test("a unit added with TOML and a glTF file is trained, drawn, fights and survi
   expect((await coloursOn(page)).green).toBe(0);
 
   await page.keyboard.press("KeyH");
-  expect(await page.getByRole("button", { name: "Ogre" }).locator("img").getAttribute("src")).toMatch(/^blob:/);
+  const icon = page.getByRole("button", { name: "Ogre" }).locator("img");
+  await eventually(() => icon.getAttribute("src")).toMatch(/^blob:/);
   await press(page, "Ogre");
   await eventually(async () => (await ogresOn(page)).length).toBe(1);
   await eventually(async () => (await coloursOn(page)).green).toBeGreaterThan(20);

@@ -14,7 +14,8 @@ test("heroes pick up, equip and trade, and one goes through a cave and shelters 
     const page = await stage.open();
     const ear = await listen(page);
     await page.goto(stage.server.url);
-    await ear.hear(/You are in the game/);
+    // The greeting comes with the first tick, which may be before the realm has a home.
+    await page.waitForFunction(() => window.frontier.realm.affairs, undefined, { polling: 50 });
     return {
       page,
       ear,

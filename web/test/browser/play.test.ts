@@ -86,7 +86,7 @@ const storedExploration = (page: Page) =>
 test("a reload keeps the player, the map and the hotkeys, and a new world is joined by choice", async () => {
   await stage.serve(quickBalance());
   const { page, player } = await stage.visit();
-  const ids = async () => (await unitsOn(page)).map(({ id }) => id).sort();
+  const ids = async () => (await unitsOn(page)).flatMap(({ id, owner }) => (owner === player ? id : [])).sort();
   const army = await ids();
   await page.keyboard.press("KeyM");
   await press(page, "Hotkeys");
@@ -105,14 +105,20 @@ test("a reload keeps the player, the map and the hotkeys, and a new world is joi
   await page.keyboard.press("KeyN");
   await page.locator("#minimap").click({ button: "right", position: { x: 20, y: 20 } });
   await eventually(explored).toBeGreaterThan(atFirst + 250);
+  const goal = await page.evaluate(() => window.frontier.camera.toGround({ x: 360, y: 330 }));
   await page.mouse.click(360, 330, { button: "right" });
-  await eventually(async () => (await unitsOn(page)).some(({ activity }) => activity === "move")).toBe(false);
-  await eventually(() => storedExploration(page)).toBe(await explored());
+  // The army may also stand still between the two orders.
+  const isBack = async () =>
+    (await unitsOn(page))
+      .filter(({ kind, owner }) => owner === player && (kind === "soldier" || kind === "archer"))
+      .every((unit) => unit.activity !== "move" && distance(unit, goal) < 4);
+  await eventually(isBack).toBe(true);
+  await eventually(async () => (await explored()) - (await storedExploration(page))).toBe(0);
   const inTheEnd = await explored();
 
   await page.reload();
   expect(await joined(page)).toBe(player);
-  expect(await ids()).toEqual(expect.arrayContaining(army));
+  await eventually(ids).toEqual(army);
   await eventually(explored).toBe(inTheEnd);
   await page.keyboard.press("KeyN");
   expect(await textOf(page, "selected")).toContain("2 soldiers");

@@ -46,8 +46,14 @@ export class CardGrid {
   /** The entry that is `highlighted` calls attention to itself. */
   show(entries: (CardEntry | undefined)[], highlighted?: string): void {
     this.entries = entries;
-    const state = [entries.map((entry, slot) => entry && [entry.name, this.keyOf(slot)]), this.game.realm.teams.viewer];
-    refill(this.grid, state, () => entries.map((entry, slot) => (entry ? this.buttonFor(entry, slot) : box("slot"))));
+    const { art, teams } = this.game.realm;
+    // An icon may load after its button was first shown.
+    const slots = entries.map(
+      (entry, slot) => entry && [entry.name, this.keyOf(slot), art.kinds.get(entry.name)?.icon],
+    );
+    refill(this.grid, [slots, teams.viewer], () =>
+      entries.map((entry, slot) => (entry ? this.buttonFor(entry, slot) : box("slot"))),
+    );
     const intent = JSON.stringify(this.game.controls.intent);
     for (const [slot, entry] of entries.entries()) {
       if (!entry) continue;
