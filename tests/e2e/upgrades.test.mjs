@@ -208,7 +208,7 @@ describe("upgrades", { concurrency: 3 }, () => {
     (await deposit(cluster, [100])).socket.send(JSON.stringify({ type: "deposit", id: 99, amount: 13 }));
     await cluster.said(/the rule of entity \d+ crashed on tick/);
     await cluster.said(/crashes on tick \d+ \(Aborted\); dropping the "deposit"/);
-    await cluster.said(/dropping the[^]*serves from tick/);
+    await cluster.said(/dropping the.*serves from tick/s);
     const peer = await deposit(cluster, [5], false);
     await until("the next deposit", async () => (await heldBy(peer)) === 105);
     assert.equal(await cluster.stop(), 0, cluster.log);
