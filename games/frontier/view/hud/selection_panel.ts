@@ -45,7 +45,8 @@ export class SelectionPanel {
     const summary = kinds.map((kind, at) => counted(counts[at], spaced(kind))).join(" · ");
     element("selection").classList.toggle("empty", actors.length === 0);
     write("selected", one ? this.titleOf(one) : summary || "Nothing selected");
-    refill(element("portrait"), [one?.kind, one?.owner, one?.banner], () => [
+    const icons = kinds.map((kind) => this.view.realm.art.kinds.get(kind)?.icon);
+    refill(element("portrait"), [one?.kind, one?.owner, one?.banner, icons], () => [
       one && picture(this.view.realm, one.kind, one.banner || one.owner),
     ]);
     const meters = one ? this.metersOf(one) : [];
@@ -54,7 +55,7 @@ export class SelectionPanel {
     const facts = one
       ? [sentence(contentsOf(this.view.realm, one)), this.factsOf(one)].filter(Boolean).join(" · ")
       : "";
-    refill(element("members"), [one?.id, queue, facts, kinds, counts], () => {
+    refill(element("members"), [one?.id, queue, facts, kinds, counts, icons], () => {
       if (!one) return kinds.map((kind, at) => this.kindButton(kind, counts[at]));
       return queue.length > 0 ? queue.map((job, place) => this.jobButton(one, job, place)) : [faint(facts)];
     });

@@ -61,7 +61,8 @@ export class Shortcuts {
       const kind = action === "army" ? action : members[0]?.latest.kind;
       return members.length > 0 ? { action, label, kind, count: members.length, key: this.hotkeys.nameOf(action) } : [];
     });
-    refill(element("shortcuts"), shown, () =>
+    const icons = shown.map(({ kind }) => this.view.realm.art.kinds.get(kind)?.icon);
+    refill(element("shortcuts"), [shown, icons], () =>
       shown.map(({ action, label, kind, count, key }) => {
         const made = button(picture(this.view.realm, kind), (event) => this.run(action, event), `slot ${action}`);
         made.append(
