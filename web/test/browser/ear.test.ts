@@ -62,9 +62,13 @@ test("a match is won from the lobby by keys and live regions alone", async () =>
   expect(await player.ask("Slash")).toMatch(/^Advancing on \d+ [a-z-]+ of home/);
   await player.hear(/Enemy in sight/);
   const hasWon = () => player.heard.some(({ text }) => text === "Victory.");
+  // The scores then have the keys.
+  const askUnlessWon = async (key: string) => (hasWon() ? "Victory." : player.ask(key));
   await eventually(async () => {
-    const found = !hasWon() && /^Enemy/.test(await player.ask("Backslash"));
-    for (const key of ["KeyA", "Slash"]) if (found && !hasWon()) await player.ask(key);
+    // An attack replaces the advance, so an army that wins a fight short of the base must be sent on.
+    if ((await askUnlessWon("Backslash")) === "No threats known.")
+      await eventually(() => askUnlessWon("Semicolon")).toMatch(/^(Enemy start|Victory)/);
+    for (const key of ["KeyA", "Slash"]) await askUnlessWon(key);
     return hasWon();
   }).toBe(true);
 
