@@ -64,4 +64,12 @@ Value parse_rule_file(const Type& type, std::string bytes, std::string_view name
   throw Refusal(fmt::format("{}:{}: {}", name, line_of(root, path), record.error()));
 }
 
+bool sets_key(std::string bytes, std::string_view path) {
+  try {
+    return static_cast<bool>(toml::parse(plain_text(std::move(bytes))).at_path(path));
+  } catch (const toml::parse_error& error) {
+    throw Refusal(std::string(error.description()));
+  }
+}
+
 }  // namespace myriad

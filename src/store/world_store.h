@@ -34,6 +34,9 @@ struct StoreOptions {
   bool own_thread = true;  // Otherwise nothing is written until `writer().work()` is called.
 };
 
+// The key, in a world's origin, of the digest of the balance file that was last loaded into it.
+inline constexpr const char* balance_digest_key = "loaded balance";
+
 struct NewWorld {
   std::unique_ptr<Simulation> world;
   std::map<std::string, std::string> origin;

@@ -7,6 +7,7 @@
 #include "client/replica/lockstep/desync.h"
 #include "client/replica/lockstep/replay_player.h"
 #include "cluster/fake_site.h"
+#include "cluster/log/balance_digest.h"
 #include "cluster/log/conversion.h"
 #include "drift/drift.h"
 #include "frontier/frontier.h"
@@ -129,10 +130,21 @@ std::string cluster_logs() {
   return cluster::pack(entries);
 }
 
-cluster::WholeWorld sampled_cluster(const std::string& name) {
+std::string balance_digest_entry() {
   cluster::FakeLogs logs;
+  cluster::DurableLog durable_log(logs, [] {});
+  cluster::write_balance_digest(durable_log, "0123456789abcdef");
+  return durable_log.last(cluster::logs::balance_digest).bytes;
+}
+
+void load_sampled_logs(const std::string& name, cluster::FakeLogs& logs) {
   for (const LogEntry& entry : cluster::unpack<std::vector<LogEntry>>(sample(name)))
     logs.entries[entry.log][entry.at] = entry.bytes;
+}
+
+cluster::WholeWorld sampled_cluster(const std::string& name) {
+  cluster::FakeLogs logs;
+  load_sampled_logs(name, logs);
   cluster::DurableLog durable_log(logs, [] {});
   return gather_world(durable_log, std::array{&couriers::game()}, cluster::Start::last_checkpoint, Parallel::serial());
 }
@@ -151,6 +163,7 @@ TEST(Samples, DISABLED_WriteTheMissingSamples) {
   keep(numbered("accounts", accounts_format_version) + ".db", accounts_file());
   keep(numbered("couriers", protocol::recording_format_version) + ".desync", desync_report());
   keep(numbered("cluster-manifest", cluster::manifest_format_version) + ".logs", cluster_logs());
+  keep(numbered("balance-digest", cluster::balance_digest_format_version) + ".entry", balance_digest_entry());
   keep(numbered("world", world_format_version) + ".db", world_file());
   keep(numbered("frontier", save_format_version) + ".save", small_save(frontier::game(), "battle"));
   keep(numbered("drift", save_format_version) + ".save", small_save(drift::game(), "swarm"));
@@ -184,6 +197,32 @@ TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {
   EXPECT_EQ(couriers::coins_in(*whole.world), sampled_coins);
   EXPECT_EQ(whole.requests.at(0).client, 77U);
   expect_sampled(whole.accounts);
+}
+
+TEST(Samples, TheUpgradeBackupOfAClusterOfFormatOneIsWhatItsReleaseWrote) {
+  cluster::FakeLogs original;
+  cluster::FakeLogs backup;
+  load_sampled_logs("cluster-1.logs", original);
+  cluster::DurableLog from(original, [] {});
+  cluster::DurableLog to(backup, [] {});
+  cluster::copy_logs(from, to, [] {});
+  ASSERT_TRUE(to.last(cluster::logs::account_snapshots).ok());
+  EXPECT_EQ(to.last(cluster::logs::account_snapshots).bytes, from.last(cluster::logs::account_snapshots).bytes);
+  EXPECT_EQ(cluster::ManifestEntry::read(to.last(cluster::logs::manifests).bytes).format, 1U);
+  const cluster::WholeWorld whole =
+      gather_world(to, std::array{&couriers::game()}, cluster::Start::last_checkpoint, Parallel::serial());
+  EXPECT_EQ(Survey(*whole.world).hash(), Survey(*sampled_cluster("cluster-1.logs").world).hash());
+}
+
+TEST(Samples, ABalanceDigestOfFormatOneOpensAndALaterOneIsRefused) {
+  cluster::FakeLogs logs;
+  cluster::DurableLog durable_log(logs, [] {});
+  std::string bytes = sample("balance-digest-1.entry");
+  durable_log.append(cluster::logs::balance_digest, bytes);
+  EXPECT_EQ(cluster::read_balance_digest(durable_log), "0123456789abcdef");
+  bytes[0] = 99;
+  durable_log.append(cluster::logs::balance_digest, bytes);
+  EXPECT_THROW(cluster::read_balance_digest(durable_log), Refusal);
 }
 
 TEST(Samples, AWorldAndAManifestOfFormatTwoKnowWhichCommandsWereApplied) {

@@ -137,6 +137,7 @@ test("a cluster reloads an edited balance at a SIGHUP or a start, and otherwise 
     write(other, 3);
     await figures("admin", "balance", other, "--data", data);
   });
+  await figures("backup", "restore", "--data", data, "--from", (await figures("backup", "--data", data)).backup);
   await run(async (cluster) => {
     cluster.signal("SIGHUP");
     await cluster.said(/has not been edited/);
@@ -148,6 +149,45 @@ test("a cluster reloads an edited balance at a SIGHUP or a start, and otherwise 
     await figures("admin", "announce", "a new balance", "--data", data);
   });
   assert.equal(await healthInWorld(), 4);
+});
+
+test("a gateway's matches have the cluster's --map and --balance", async (t) => {
+  const [map, file] = ["plain.map", "balance.toml"].map((name) => join(scratchFolder(), name));
+  writeFileSync(map, `type octile\nheight 96\nwidth 96\nmap\n${`${".".repeat(96)}\n`.repeat(96)}`);
+  const balance = readFileSync(new URL("../../games/frontier/balance.toml", import.meta.url), "utf8");
+  writeFileSync(file, balance.replace("health = 60", "health = 7"));
+  const flags = ["--scenario", "battle", "--units", 50, "--map", map, "--balance", file, "--port", 0, "--json"];
+  const cluster = launch(t, program, ["cluster", "--workers", 1, "--coordinators", 1, ...flags]);
+  const { port } = JSON.parse((await cluster.said(/\{"url.*\}/))[0]);
+  const host = await logIn({ url: `ws://127.0.0.1:${port}/ws` }, { lobby: true });
+  const room = { type: "create_room", map: "plain.map", seats: [{ team: 1 }, { team: 2, computer: true }] };
+  for (const request of [room, { type: "start_match" }]) {
+    const answer = await host.ask(request);
+    assert.equal(answer.type, "done", answer.reason);
+  }
+  const hasFrailWorker = ({ entities }) => entities?.some(({ health }) => health === 7);
+  await until("a worker of that balance", async () => hasFrailWorker(await host.ask({ type: "look" })));
+  assert.equal(await cluster.stop(), 0);
+});
+
+test("a cluster reads the copies in --secrets", async (t) => {
+  const [config, secrets] = [join(scratchFolder(), "server.toml"), scratchFolder()];
+  writeFileSync(config, '[network]\nmetrics_token_file = "only-root-reads-this"\n');
+  writeFileSync(join(secrets, "metrics-token"), "a-long-random-token");
+  const flags = ["cluster", "--workers", 1, "--units", 50, "--ephemeral", "--port", 0, "--config", config];
+  assert.match((await myriad(...flags)).stderr, /only-root-reads-this/);
+  const cluster = launch(t, program, [...flags, "--secrets", secrets]);
+  await cluster.said(/Serving on a cluster/);
+  assert.equal(await cluster.stop(), 0);
+});
+
+test("a gateway names the configuration keys that it cannot heed", async (t) => {
+  const config = join(scratchFolder(), "server.toml");
+  writeFileSync(config, "[storage]\nrewind_minutes = 60\n");
+  const gateway = await startRole(t, "gateway", "--nats", (await startNats(t)).url, "--config", config);
+  await gateway.said(/waiting for a coordinator/);
+  assert.match(gateway.log, /ignores storage\.rewind_minutes.*--rewind-minutes/);
+  assert.doesNotMatch(gateway.log, /checkpoint_seconds/);
 });
 
 test("a cluster that cannot start says why, and leaves nothing running", async () => {

@@ -216,6 +216,17 @@ describe("upgrades", { concurrency: 3 }, () => {
     assert.ok((await figuresOf(t, first, ...copy)).checkpoints_matched > 1);
   });
 
+  test("a cluster stops at a crash that no repair gets past, and the mended rules run that tick", async (t) => {
+    const flags = ["cluster", "--workers", 2, "--data", scratchFolder(), ...noCheckpoint];
+    const cluster = await start(t, first, ...flags);
+    (await deposit(cluster, [100])).socket.send(JSON.stringify({ type: "deposit", id: 99, amount: 99 }));
+    assert.equal(await cluster.ended(), 2, cluster.log);
+    assert.match(cluster.log, /tick \d+ crashes outside any rule.*the cluster has stopped.*lost nothing/s);
+    const mended = await start(t, second, ...flags);
+    assert.equal(await heldBy(await deposit(mended, [], false)), 100 + 2 * 99);
+    assert.equal(await mended.stop(), 0, mended.log);
+  });
+
   test("a coordinator copies the world within NATS before it upgrades", async (t) => {
     const nats = ["--nats", (await startNats(t)).url, "--accept-unsynced-nats"];
     await figuresOf(t, first, "convert", "--to", "cluster", "--data", await killedAfter(t, [50]), ...nats);
@@ -226,16 +237,21 @@ describe("upgrades", { concurrency: 3 }, () => {
     assert.equal(await heldIn(t, first, copy), 50);
   });
 
-  test("a local cluster is rewound to the tick before a command", async (t) => {
+  test("a local cluster is rewound to the tick before a command, within its configured window", async (t) => {
     const data = scratchFolder();
-    const flags = ["cluster", "--workers", 1, "--data", data, "--checkpoint-ticks", 2, "--rewind-ticks", 10_000];
+    const config = join(scratchFolder(), "server.toml");
+    writeFileSync(config, "[storage]\ncheckpoint_seconds = 1\nrewind_minutes = 10\n");
+    const flags = ["cluster", "--workers", 1, "--data", data, "--config", config];
     const cluster = await start(t, first, ...flags);
     const peer = await deposit(cluster, [40]);
     const { tick } = await peer.ask({ type: "deposit", amount: 2 });
-    await until("more checkpoints", async () => (await peer.ask({ type: "look" })).tick > tick + 10);
+    await until("more checkpoints", async () => (await peer.ask({ type: "look" })).tick > tick + 40);
     const rewind = ["backup", "restore", "--data", data, "--tick"];
     assert.match(await refusalOf(t, first, ...rewind, tick - 1), /another server/);
     await cluster.stop();
+    assert.doesNotMatch(cluster.log, /ignores/);
+    const copy = ["convert", "--to", "sqlite", "--cluster-data", data, "--data", scratchFolder(), "--replay"];
+    assert.ok((await figuresOf(t, first, ...copy)).checkpoints_matched > 4);
     assert.match(await refusalOf(t, first, ...rewind, 1_000_000), /the last tick that the cluster holds/);
     assert.equal((await figuresOf(t, first, ...rewind, tick - 1)).tick, tick - 1);
     const again = await start(t, first, ...flags);
@@ -251,7 +267,8 @@ describe("upgrades", { concurrency: 3 }, () => {
     await deposit(old, [30]);
     await old.stop();
     // The copy that a refused upgrade makes is out of date once the old build has run again.
-    await refusalOf(t, third, ...flags(data), "--port", 0);
+    assert.match(await refusalOf(t, third, ...flags(data), "--port", 0), /as it was is kept/);
+    assert.doesNotMatch(await refusalOf(t, third, ...flags(data), "--port", 0), /as it was is kept/);
     const resumed = await start(t, first, ...flags(data));
     await deposit(resumed, [20], false);
     await resumed.stop();

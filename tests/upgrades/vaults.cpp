@@ -25,8 +25,8 @@ struct Deposit {
   }
 };
 
-// The first counts coins, and crashes on a deposit of 13. The second calls them gold, and doubles each deposit. The
-// third holds at most 10.
+// The first counts coins. It crashes on a deposit of 13, and on one of 99 dies in a way that names no rule. The second
+// calls them gold, and doubles each deposit. The third holds at most 10.
 template <int Edition>
 struct Vault {
   int32_t held = 0;
@@ -36,6 +36,7 @@ struct Vault {
       const auto* deposit = mail.as<Deposit>();
       if (deposit == nullptr) continue;
       if (Edition == 1 && deposit->amount == 13) std::abort();
+      if (Edition == 1 && deposit->amount == 99) std::_Exit(1);
       if (deposit->amount == 7) std::puts("rules may print");
       held += deposit->amount * (Edition == 2 ? 2 : 1);
     }

@@ -22,12 +22,27 @@ namespace {
 
 // What is left of a world's longest name once the date is added.
 constexpr size_t longest_name_in_backup = 40;
-constexpr std::string_view backup_marker_prefix = "copied-for-";
+constexpr std::string_view rules_marker_prefix = "runs-under-";
 
-std::filesystem::path backup_marker(const std::filesystem::path& data, const Games& games) {
+std::filesystem::path rules_marker(const std::filesystem::path& data, const Games& games) {
   uint64_t rules = 0;
   for (const Game* game : games) rules = hash_of(rules, protocol::rules_hash(*game));
-  return data / nats_folder_name / fmt::format("{}{:016x}", backup_marker_prefix, rules);
+  return data / nats_folder_name / fmt::format("{}{:016x}", rules_marker_prefix, rules);
+}
+
+std::filesystem::path backup_stamp(const std::filesystem::path& data) { return data / nats_folder_name / "backed-up"; }
+
+// Judged by the files' times, because an older build may have run the world since, and left no marker.
+bool is_unchanged_since_backup(const std::filesystem::path& data) {
+  std::error_code error;
+  const auto stamped_at = last_write_time(backup_stamp(data), error);
+  if (error) return false;
+  for (std::filesystem::recursive_directory_iterator file(data / nats_folder_name, error); !error && file != end(file);
+       file.increment(error)) {
+    std::error_code vanished;
+    if (file->is_regular_file(vanished) && file->last_write_time(vanished) > stamped_at) return false;
+  }
+  return !error;
 }
 
 }  // namespace
@@ -74,7 +89,7 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
       copy_to_cluster(draft / "copy", cluster::NatsOfFolder(draft / nats_folder_name).options(), games,
                       {.parallel = &parallel, .accept_loss = options.accept_loss});
   remove_all(draft / "copy", ignored);
-  note_backed_up_for(draft, games);
+  note_rules_in_use(draft, games);
   const std::filesystem::path replaced = dated_name(data, "replaced");
   rename_durably(draft, replaced);
   // In one step, because a cluster that found no store would make a new world.
@@ -84,9 +99,10 @@ Restoration restore_cluster(const std::filesystem::path& data, const std::filesy
   return {.tick = done.tick, .replaced = replaced, .accounts = done.accounts};
 }
 
-void back_up_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
+bool back_up_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
                                  const Games& games) {
-  if (!holds_a_cluster(data) || is_there(backup_marker(data, games))) return;
+  if (!holds_a_cluster(data) || is_there(rules_marker(data, games))) return false;
+  if (is_unchanged_since_backup(data)) return true;
   const DataDirectory stopped(data / nats_folder_name);
   const std::filesystem::path copy = make_backup(backups, "upgrade", [&](const std::filesystem::path& folder) {
     auto complaint = complaint_of({"cp", "-a", "--", stopped.path(), folder});
@@ -94,17 +110,18 @@ void back_up_logs_before_upgrade(const std::filesystem::path& data, const std::f
     if (complaint) throw Refusal(*complaint);
   });
   spdlog::info("the cluster as it was is kept in {}", copy.string());
+  return true;
 }
 
-void note_backed_up_for(const std::filesystem::path& data, const Games& games) {
-  write_file(backup_marker(data, games), "");
-}
+void note_backup_is_current(const std::filesystem::path& data) { write_file(backup_stamp(data), ""); }
 
-void forget_backups_for_other_rules(const std::filesystem::path& data, const Games& games) {
-  const std::filesystem::path own = backup_marker(data, games);
+void note_rules_in_use(const std::filesystem::path& data, const Games& games) {
+  const std::filesystem::path own = rules_marker(data, games);
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(own.parent_path())) {
-    if (file != own && file.filename().string().starts_with(backup_marker_prefix)) std::filesystem::remove(file);
+    if (file != own && file.filename().string().starts_with(rules_marker_prefix)) std::filesystem::remove(file);
   }
+  std::filesystem::remove(backup_stamp(data));
+  write_file(own, "");
 }
 
 void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log,

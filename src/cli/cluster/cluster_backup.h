@@ -24,13 +24,14 @@ std::filesystem::path back_up_cluster(const std::filesystem::path& data, const c
 Restoration restore_cluster(const std::filesystem::path& data, const std::filesystem::path& from,
                             std::optional<Tick> tick, const Games& games, Parallel& parallel,
                             const RestoreOptions& options);
-// Copies a stopped local cluster's logs as they are, unless `note_backed_up_for` has been called with these rules. The
-// copy is itself a cluster's data directory.
-void back_up_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
+// Copies a stopped local cluster's logs as they are, unless they last ran under these rules. The copy is itself a
+// cluster's data directory. Returns whether there is a current copy, from this call or an earlier one.
+bool back_up_logs_before_upgrade(const std::filesystem::path& data, const std::filesystem::path& backups,
                                  const Games& games);
-void note_backed_up_for(const std::filesystem::path& data, const Games& games);
-// Call once the world runs under these rules. A copy made for any others is then out of date.
-void forget_backups_for_other_rules(const std::filesystem::path& data, const Games& games);
+// Call once NATS has stopped after a refused start, so that trying again does not fill the disk with copies.
+void note_backup_is_current(const std::filesystem::path& data);
+// Call once the world runs under these rules.
+void note_rules_in_use(const std::filesystem::path& data, const Games& games);
 // Copies the logs to a new world on the same NATS, for a coordinator that has no disk.
 void back_up_in_nats(cluster::NatsOptions nats, cluster::DurableLog& durable_log,
                      const std::function<void()>& keep_lease);

@@ -48,17 +48,26 @@ std::filesystem::path store_in(const std::filesystem::path& data) {
   return data / nats_folder_name;
 }
 
+// Only those that the file sets: a single server's default window would keep dozens of copies of the world.
+void apply_storage_keys(const ConfigFlags& file, const StorageConfig& storage, CoordinatorFlags& flags) {
+  if (!flags.checkpoint_seconds && file.sets("storage.checkpoint_seconds"))
+    flags.checkpoint_seconds = storage.checkpoint_seconds;
+  if (!flags.rewind_minutes && file.sets("storage.rewind_minutes")) flags.rewind_minutes = storage.rewind_minutes;
+}
+
 void add_roles(cluster::Supervisor& supervisor, ClusterFlags flags, const Config& config, const Games& games) {
   const std::string log_format = config.log.format == LogFormat::json ? "--log-format=json" : "--log-format=text";
+  const std::string quiet = fmt::format("--quiet={}", config.log.level >= LogLevel::warning);
+  apply_storage_keys(flags.front_end.config, config.storage, flags.coordinator);
   flags.coordinator.upgrade = true;  // Every role is this build, so none can be left behind.
   std::vector<std::string> leading = arguments_for(
       joined({flags.world.declare(games), flags.coordinator.declare(), {workers_flag(flags.workers, "")}}));
   // `run_cluster` has copied the whole store already.
-  leading.insert(leading.end(), {"--no-backup", log_format});
+  leading.insert(leading.end(), {"--no-backup", log_format, quiet});
   for (int64_t nth = 0; nth < flags.coordinators; ++nth) supervisor.add("coordinator", leading);
   const std::string threads = fmt::format(
       "--threads={}", flags.world.threads != 0 ? flags.world.threads : cluster::threads_for_each(flags.workers));
-  for (int64_t nth = 0; nth < flags.workers; ++nth) supervisor.add("worker", {threads, log_format});
+  for (int64_t nth = 0; nth < flags.workers; ++nth) supervisor.add("worker", {threads, log_format, quiet});
 
   const auto nth_port = [](uint16_t first, int64_t nth) { return first == 0 ? 0 : first + nth; };
   for (int64_t nth = 0; nth < flags.gateways; ++nth) {
@@ -99,27 +108,41 @@ void pass_hangup_to_gateways(cluster::Supervisor& supervisor) {
   }
 }
 
+// Returns when it is asked to stop, and the roles have stopped.
+void supervise(const ClusterFlags& flags, const Config& config, const Games& games,
+               const std::function<void()>& on_ready) {
+  catch_stop_signals();
+  HangupWatcher hangups;
+  cluster::Supervisor supervisor(store_in(config.storage.data));
+  add_roles(supervisor, flags, config, games);
+  while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.poll();
+  if (!supervisor.is_ready()) return;
+  on_ready();
+  announce(supervisor, flags.json);
+  while (!is_asked_to_stop()) {
+    supervisor.poll();
+    if (hangups.take()) pass_hangup_to_gateways(supervisor);
+  }
+}
+
 int run_cluster(const ClusterFlags& flags, const Games& games) {
-  Config config = flags.front_end.config.load();
+  Config config = flags.front_end.load_config();
   start_logging(config.log);
   const DataFolder folder(flags.data, config, flags.world, games, "cluster");
   config.storage.data = folder.path().string();
   (void)flags.front_end.monitor.password();  // Made once, and not by each gateway.
-  if (!folder.path().empty()) {
-    const std::string backups = flags.schedule.over(config.storage).backups;
-    back_up_logs_before_upgrade(folder.path(), backups_folder(folder.path(), backups), games);
-  }
-  catch_stop_signals();
-  HangupWatcher hangups;
-  cluster::Supervisor supervisor(store_in(folder.path()));
-  if (!folder.path().empty()) note_backed_up_for(folder.path(), games);
-  add_roles(supervisor, flags, config, games);
-  while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.poll();
-  if (supervisor.is_ready() && !folder.path().empty()) forget_backups_for_other_rules(folder.path(), games);
-  if (supervisor.is_ready()) announce(supervisor, flags.json);
-  while (!is_asked_to_stop()) {
-    supervisor.poll();
-    if (hangups.take()) pass_hangup_to_gateways(supervisor);
+  const std::filesystem::path& data = folder.path();
+  bool is_backup_current =
+      !data.empty() &&
+      back_up_logs_before_upgrade(data, backups_folder(data, flags.schedule.over(config.storage).backups), games);
+  try {
+    supervise(flags, config, games, [&] {
+      is_backup_current = false;
+      if (!data.empty()) note_rules_in_use(data, games);
+    });
+  } catch (const Refusal&) {
+    if (is_backup_current) note_backup_is_current(data);
+    throw;
   }
   return 0;
 }

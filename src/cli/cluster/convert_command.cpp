@@ -49,7 +49,7 @@ int run_convert(const ConvertFlags& flags, const Games& games) {
       .tick = flags.tick};
   const cluster::Copied copied = to_cluster ? copy_to_cluster(flags.data, nats, games, options)
                                             : copy_from_cluster(nats, flags.data, games, options);
-  if (to_cluster && local) note_backed_up_for(flags.cluster_data, games);
+  if (to_cluster && local) note_rules_in_use(flags.cluster_data, games);
   print_figures({{"tick", copied.tick},
                  {"units", copied.units},
                  {"hash", fmt::format("{:016x}", copied.hash)},

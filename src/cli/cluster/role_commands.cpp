@@ -11,6 +11,7 @@
 #include "cli/serve/balance_file.h"
 #include "cli/serve/front_end.h"
 #include "cluster/gateway/gateway_role.h"
+#include "cluster/log/balance_digest.h"
 #include "cluster/process/notifier.h"
 #include "cluster/process/role_environment.h"
 #include "cluster/worker/worker_role.h"
@@ -72,7 +73,12 @@ int run_role(const RoleFlags& flags, const Games& games, const std::function<voi
   }
   catch_stop_signals();
   notifier.ready("connected");
-  role(environment.context);
+  try {
+    role(environment.context);
+  } catch (const cluster::UnrepairableCrash& crash) {
+    spdlog::error("{}", crash.what());
+    return cluster::UnrepairableCrash::exit_code;
+  }
   return 0;
 }
 
@@ -89,17 +95,33 @@ struct GatewayFlags {
 
 // In the logs, so that a gateway which joins with the same file does not undo an `admin balance`.
 BalanceFile::DigestStore balance_digest_in(cluster::Link& link) {
-  return {.read = [&link] { return cluster::log_with_retry_limit(link).last(cluster::logs::balance_digest).bytes; },
+  return {.read =
+              [&link] {
+                cluster::DurableLog durable_log = cluster::log_with_retry_limit(link);
+                return cluster::read_balance_digest(durable_log);
+              },
           .write =
               [&link](const std::string& digest) {
-                cluster::log_with_retry_limit(link).append(cluster::logs::balance_digest, digest);
+                cluster::DurableLog durable_log = cluster::log_with_retry_limit(link);
+                cluster::write_balance_digest(durable_log, digest);
               }};
+}
+
+void warn_of_unheeded_keys(const GatewayFlags& flags) {
+  const auto warn = [&](const char* key, const char* advice) {
+    if (flags.front_end.config.sets(key))
+      spdlog::warn("a gateway ignores {} in {}; {}", key, flags.front_end.config.file, advice);
+  };
+  warn("storage.checkpoint_seconds", "give the coordinators --checkpoint-seconds");
+  warn("storage.rewind_minutes", "give the coordinators --rewind-minutes");
+  if (flags.data.empty()) warn("storage.data", "give it --data");
 }
 
 int run_gateway(const GatewayFlags& flags, const Games& games) {
   if (flags.front_end.only_matches()) throw Refusal("--delivery lockstep: matches alone need no cluster; use serve");
-  const Config config = flags.front_end.config.load();
+  const Config config = flags.front_end.load_config();
   start_logging(config.log);
+  if (!flags.unannounced) warn_of_unheeded_keys(flags);
   std::optional<DataDirectory> lock;
   if (!flags.data.empty()) lock.emplace(flags.data);
   cluster::Notifier notifier;
@@ -205,18 +227,19 @@ Command gateway_command(const Games& games) {
   auto flags = std::make_shared<GatewayFlags>();
   return {.name = "gateway",
           .help = "Serve a cluster's world to players",
-          .flags = joined(
-              {declare_nats(flags->nats),
-               declare_map_and_balance(flags->world, games),
-               flags->front_end.declare(),
-               flags->schedule.declare(),
-               {{.name = "--data",
-                 .help = "A folder for the admin socket, replays and backups",
-                 .value = &flags->data,
-                 .is_path = true},
-                threads_flag(flags->threads),
-                {.name = "--unannounced", .help = "Do not print the page's address", .value = &flags->unannounced},
-                json_flag(flags->json)}}),
+          .flags = joined({declare_nats(flags->nats),
+                           declare_map_and_balance(flags->world, games),
+                           flags->front_end.declare(),
+                           flags->schedule.declare(),
+                           {{.name = "--data",
+                             .help = "A folder for the admin socket, replays and backups",
+                             .value = &flags->data,
+                             .is_path = true},
+                            threads_flag(flags->threads),
+                            {.name = "--unannounced",
+                             .help = "Do not print the page's address, or the settings that are for other roles",
+                             .value = &flags->unannounced},
+                            json_flag(flags->json)}}),
           .run = [flags, games] { return run_gateway(*flags, games); }};
 }
 

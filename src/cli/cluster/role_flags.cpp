@@ -1,6 +1,7 @@
 #include "cli/cluster/role_flags.h"
 
 #include "cli/tools/saved_world.h"
+#include "server/config.h"
 
 namespace myriad::cli {
 namespace {
@@ -88,12 +89,21 @@ Flag shuffle_flag(int64_t& ticks) {
 
 std::vector<Flag> CoordinatorFlags::declare() {
   return {{.name = "--checkpoint-ticks",
-           .help = "Ticks between checkpoints; ten seconds' worth by default",
+           .help = "Ticks between checkpoints; wins over --checkpoint-seconds",
            .value = &checkpoint_ticks,
            .least = 1,
            .most = most_ticks_apart},
-          {.name = "--rewind-ticks",
+          {.name = "--checkpoint-seconds",
+           .help = "Time between checkpoints; 10 by default, or 60 with --rewind-minutes",
+           .value = &checkpoint_seconds,
+           .least = 1,
+           .most = most_ticks_apart},
+          {.name = "--rewind-minutes",
            .help = "How far back the world can be rewound; only to the last checkpoint but one by default",
+           .value = &rewind_minutes,
+           .most = StorageConfig::most_minutes},
+          {.name = "--rewind-ticks",
+           .help = "The same in ticks; wins over --rewind-minutes",
            .value = &rewind_ticks,
            .most = most_ticks_apart},
           {.name = "--keep-journal", .help = "Never drop a checkpoint or the journal", .value = &keep_journal},
@@ -105,8 +115,13 @@ std::vector<Flag> CoordinatorFlags::declare() {
 }
 
 cluster::CoordinatorOptions CoordinatorFlags::options() const {
+  // Each checkpoint in the window is a full copy of the world, so a window spaces them as a single server does.
+  const int64_t usual_seconds =
+      rewind_minutes.value_or(0) != 0 ? StorageConfig().checkpoint_seconds : cluster::default_checkpoint_period.count();
   return {.checkpoint_ticks = checkpoint_ticks,
-          .rewind_ticks = static_cast<Tick>(rewind_ticks),
+          .rewind_ticks = rewind_ticks,
+          .checkpoint_period = std::chrono::seconds(checkpoint_seconds.value_or(usual_seconds)),
+          .rewind_window = std::chrono::minutes(rewind_minutes.value_or(0)),
           .keep_journal = keep_journal,
           .upgrade = upgrade,
           .accept_loss = accept_loss,

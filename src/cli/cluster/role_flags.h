@@ -12,7 +12,9 @@ std::vector<Flag> declare_nats(cluster::NatsOptions& nats, bool required = true)
 // How the world is run, whichever coordinator leads.
 struct CoordinatorFlags {
   std::optional<int64_t> checkpoint_ticks;
-  int64_t rewind_ticks = 0;
+  std::optional<int64_t> checkpoint_seconds;
+  std::optional<int64_t> rewind_ticks;
+  std::optional<int64_t> rewind_minutes;
   int64_t shuffle_ticks = 0;
   bool keep_journal = false;
   bool upgrade = false;

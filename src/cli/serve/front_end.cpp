@@ -12,6 +12,7 @@
 #include "base/refusal.h"
 #include "cli/figures.h"
 #include "cli/serve/kept_builds.h"
+#include "cli/serve/service_command.h"
 
 namespace myriad::cli {
 namespace {
@@ -61,6 +62,10 @@ std::vector<Flag> FrontEndFlags::declare() {
                  .help = "The folder to serve at /, instead of the built page",
                  .value = &page,
                  .is_path = true},
+                {.name = "--secrets",
+                 .help = "Where prepare-service copied the certificate and key",
+                 .value = &secrets,
+                 .is_path = true},
                 monitor.declare()});
   return flags;
 }
@@ -68,6 +73,12 @@ std::vector<Flag> FrontEndFlags::declare() {
 void FrontEndFlags::check() const {
   if (only_matches() && fog == "strict")
     throw Refusal("--fog strict: lockstep tells every client everything; leave out --fog or --delivery");
+}
+
+Config FrontEndFlags::load_config() const {
+  Config loaded = config.load();
+  use_copies_in(secrets, loaded.network);
+  return loaded;
 }
 
 DeliveryMode FrontEndFlags::delivery_mode(const Game& game) const {

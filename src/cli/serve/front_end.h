@@ -17,10 +17,12 @@ struct FrontEndFlags {
   std::string fog;
   std::string maps;
   std::string page;
+  std::string secrets;
 
   std::vector<Flag> declare();
-  // Throws a Refusal.
+  // These two throw a Refusal.
   void check() const;
+  Config load_config() const;
   DeliveryMode delivery_mode(const Game& game) const;
   bool only_matches() const { return delivery == "lockstep"; }
 };

@@ -4,7 +4,6 @@
 #include "cli/serve/data_folder.h"
 #include "cli/serve/front_end.h"
 #include "cli/serve/served_world.h"
-#include "cli/serve/service_command.h"
 #include "cluster/process/notifier.h"
 #include "server/admin/admin_socket.h"
 #include "server/server.h"
@@ -21,14 +20,12 @@ struct ServeFlags {
   DataFlags data;
   StorageFlags storage;
   FrontEndFlags front_end;
-  std::string secrets;
   bool json = false;
 };
 
 int run_serve(const ServeFlags& flags, const Games& games) {
   flags.front_end.check();
-  Config config = flags.front_end.config.load();
-  use_copies_in(flags.secrets, config.network);
+  Config config = flags.front_end.load_config();
   start_logging(config.log);
   const DataFolder folder(flags.data, config, flags.world, games, flags.front_end.only_matches() ? "matches" : "");
   config.storage.data = folder.path().string();
@@ -66,11 +63,7 @@ Command serve_command(const Games& games) {
           .help = "Serve a world, a lobby for matches, and their page",
           .flags = joined({flags->world.declare(games),
                            flags->front_end.declare(),
-                           {{.name = "--secrets",
-                             .help = "Where prepare-service copied the certificate and key",
-                             .value = &flags->secrets,
-                             .is_path = true},
-                            json_flag(flags->json)},
+                           {json_flag(flags->json)},
                            flags->data.declare(),
                            flags->storage.declare()}),
           .run = [flags, games] { return run_serve(*flags, games); }};

@@ -95,6 +95,11 @@ Config ConfigFlags::load() const {
   return config;
 }
 
+bool ConfigFlags::sets(std::string_view key_path) const {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(file, ignored) && sets_key(read_file(file, most_rule_file_bytes), key_path);
+}
+
 net::WebServerOptions web_server_options(const Config& config, const Clock& clock, Metrics& metrics,
                                          const std::function<bool()>& disk_failing) {
   const net::UdpOptions udp = {.port = config.network.udp_port,

@@ -30,6 +30,9 @@ struct ConfigFlags {
   std::vector<Flag> declare();
   // Throws a Refusal.
   Config load() const;
+  // Whether the file sets a key, such as "storage.data". Call it after `load`. A pipe cannot be read again, so sets
+  // none.
+  bool sets(std::string_view key_path) const;
 };
 
 // With `/healthz` and `/metrics`, which use the clock and the metrics for as long as the web server lasts.

@@ -36,15 +36,15 @@ void report_unused_layout(const WorldFlags& flags, WorldStore& store, const std:
 }
 
 BalanceFile::DigestStore balance_digest_in(const std::filesystem::path& world_file) {
-  constexpr const char* key = "loaded balance";
-  return {.read = [=] { return std::string(WorldDatabase(world_file, Database::Mode::read).origin()[key]); },
-          .write =
-              [=](const std::string& digest) {
-                WorldDatabase database(world_file, Database::Mode::write);
-                std::map<std::string, std::string> origin = database.origin();
-                origin[key] = digest;
-                database.put_origin(origin);
-              }};
+  return {
+      .read = [=] { return std::string(WorldDatabase(world_file, Database::Mode::read).origin()[balance_digest_key]); },
+      .write =
+          [=](const std::string& digest) {
+            WorldDatabase database(world_file, Database::Mode::write);
+            std::map<std::string, std::string> origin = database.origin();
+            origin[balance_digest_key] = digest;
+            database.put_origin(origin);
+          }};
 }
 
 }  // namespace

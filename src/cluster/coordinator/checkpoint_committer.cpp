@@ -5,7 +5,9 @@
 namespace myriad::cluster {
 namespace {
 
-constexpr Tick seconds_between_checkpoints = 10;
+Tick ticks_in(std::chrono::seconds time, const Game& game) {
+  return static_cast<Tick>(time.count()) * static_cast<Tick>(game.ticks_per_second);
+}
 
 // The position from which the logs are needed to rewind to this tick, and to load the latest checkpoint.
 LogPosition start_of_history(DurableLog& durable_log, const ManifestEntry& latest, Tick tick) {
@@ -31,8 +33,8 @@ CheckpointCommitter::CheckpointCommitter(const RoleContext& context, const Coord
 }
 
 bool CheckpointCommitter::is_due(const Game& game, Tick tick) const {
-  const Tick usual = seconds_between_checkpoints * static_cast<Tick>(game.ticks_per_second);
-  return !pending_ && tick - latest_.tick >= options_.checkpoint_ticks.value_or(usual);
+  return !pending_ &&
+         tick - latest_.tick >= options_.checkpoint_ticks.value_or(ticks_in(options_.checkpoint_period, game));
 }
 
 void CheckpointCommitter::begin(ManifestEntry manifest, Epoch epoch, const std::vector<Member>& workers) {
@@ -65,7 +67,9 @@ bool CheckpointCommitter::try_to_commit(Clock::Time patience) {
 
 void CheckpointCommitter::commit(ManifestEntry manifest) {
   // All of a checkpoint is written after its tick's entry. The one before stays, for a backup that is reading it.
-  const Tick earliest = manifest.tick - std::min(manifest.tick, options_.rewind_ticks);
+  const Tick window =
+      options_.rewind_ticks.value_or(ticks_in(options_.rewind_window, manifest.game_among(context_.games)));
+  const Tick earliest = manifest.tick - std::min(manifest.tick, window);
   manifest.kept_from =
       options_.keep_journal ? latest_.kept_from : start_of_history(membership_.durable_log, latest_, earliest);
   const auto written = membership_.durable_log.append_after(logs::manifests, manifest.write(), latest_at_);

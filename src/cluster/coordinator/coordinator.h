@@ -1,12 +1,22 @@
 // A coordinator: whichever holds the lease puts the inputs in order, journals them, and says who steps what.
 #pragma once
 
+#include "base/refusal.h"
 #include "cluster/coordinator/balancer.h"
 #include "cluster/log/durable_log.h"
 #include "cluster/role.h"
 #include "sim/simulation.h"
 
 namespace myriad::cluster {
+
+inline constexpr std::chrono::seconds default_checkpoint_period(10);
+
+// No fix gets the world past a tick, so starting this build again cannot help.
+class UnrepairableCrash : public Refusal {
+ public:
+  static constexpr int exit_code = 3;
+  using Refusal::Refusal;
+};
 
 struct TickReport {
   Tick tick = 0;
@@ -22,11 +32,14 @@ struct CoordinatorOptions {
   size_t first_workers = 1;  // How many to wait for at the start. After a failure, one will do.
   bool paced = true;         // Otherwise ticks run as fast as they can.
   std::optional<Tick> last_tick;
-  std::optional<Tick> checkpoint_ticks;  // Ten seconds' worth by default.
-  Tick rewind_ticks = 0;      // How far back checkpoints and the journal are kept, beyond the last two checkpoints.
-  bool keep_journal = false;  // And every checkpoint.
-  bool upgrade = false;       // Takes on a world that other rules left.
-  bool accept_loss = false;   // These three are as in StoreOptions.
+  // Where given, these two win over the two after them.
+  std::optional<Tick> checkpoint_ticks;
+  std::optional<Tick> rewind_ticks;
+  std::chrono::seconds checkpoint_period = default_checkpoint_period;
+  std::chrono::seconds rewind_window{};  // How much history is kept, beyond the last two checkpoints.
+  bool keep_journal = false;             // Keeps all of it.
+  bool upgrade = false;                  // Takes on a world that other rules left.
+  bool accept_loss = false;              // These three are as in StoreOptions.
   bool replay_anyway = false;
   bool discard_journal = false;
   bool repair_crashes = false;  // Of rules, when no worker gets past a tick. It forks, and loads the whole world.

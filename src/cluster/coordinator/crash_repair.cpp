@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "cluster/coordinator/coordinator.h"
 #include "cluster/log/checkpoints.h"
 #include "store/journal/recovery.h"
 
@@ -30,7 +31,9 @@ void repair_last_tick(Membership& membership, std::span<const Game* const> games
     for (JournalEntry& entry : entries) world->advance(std::move(entry.inputs));
     return repair_tick(*world, last);
   });
-  if (cause) throw Refusal(*cause + ". Fix the rules, and start the new build with --upgrade");
+  if (cause)
+    throw UnrepairableCrash(*cause +
+                            ". The journal has every tick. Fix the rules, and start the new build with --upgrade");
   if (last.inputs.size() == inputs_before) return;
   // A worker that crashes sends no feed, so no client has seen this tick and its inputs may still change.
   if (!durable_log.append_after(logs::journal, write_entry(game, last.tick, last.inputs, last.requests), journal_at))

@@ -1,5 +1,6 @@
 #include "cluster/gateway/account_state.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "cluster/transport/codec.h"
@@ -8,6 +9,11 @@ namespace myriad::cluster {
 namespace {
 
 constexpr size_t fewest_entries_between_snapshots = 1024;
+
+// Format 1 ends at NumberTaken, and the release that wrote it refuses any later type.
+size_t change_types_in(uint32_t format) {
+  return format == 1 ? AccountChange(NumberTaken()).index() + 1 : std::variant_size_v<AccountChange>;
+}
 
 template <size_t Index = 0>
 AccountChange get_change(BitReader& in, size_t index, uint32_t format) {
@@ -23,8 +29,10 @@ std::string AccountEntry::write() const {
   BitWriter out;
   out.bits(format, 32);
   put(out, *this, format);
-  out.number(changes.size());
+  const auto is_in_format = [this](const AccountChange& change) { return change.index() < change_types_in(format); };
+  out.number(static_cast<size_t>(std::ranges::count_if(changes, is_in_format)));
   for (const AccountChange& change : changes) {
+    if (!is_in_format(change)) continue;
     out.number(change.index());
     std::visit([&](const auto& plain) { put(out, plain, format); }, change);
   }
@@ -36,7 +44,7 @@ AccountEntry AccountEntry::read(std::string_view bytes) {
   const uint32_t format = read_format(in, account_entry_format_version, "the cluster's accounts are");
   auto entry = get<AccountEntry>(in, format);
   for (size_t count = in.count(); count > 0 && in.ok(); --count)
-    entry.changes.push_back(get_change(in, in.number_up_to(std::variant_size_v<AccountChange> - 1), format));
+    entry.changes.push_back(get_change(in, in.number_up_to(change_types_in(format) - 1), format));
   entry.format = format;
   finish(in);
   return entry;

@@ -19,6 +19,7 @@ struct AccountEntry {
   std::vector<AccountChange> changes;
   uint32_t format = account_entry_format_version;
 
+  // Leaves out what its format cannot hold.
   std::string write() const;
   // Throws CorruptData, or a Refusal if it is of a later format.
   static AccountEntry read(std::string_view bytes);

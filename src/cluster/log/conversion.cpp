@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/refusal.h"
+#include "cluster/log/balance_digest.h"
 #include "cluster/log/kept_build.h"
 #include "cluster/log/upgrade.h"
 #include "protocol/session/messages.h"
@@ -27,8 +28,8 @@ WholeWorld replay_from(DurableLog& durable_log, std::span<const Game* const> gam
     MigratedWorld migrated = load_under_new_rules(durable_log, manifests.back(), game, false, [] {});
     if (migrated.obstacle) throw Refusal(*migrated.obstacle);
     LoadedWorld& loaded = migrated.loaded;
-    return {std::move(loaded.world), std::move(loaded.requests), AccountState::load(durable_log).records(), 0,
-            loaded.migration};
+    return {std::move(loaded.world), std::move(loaded.requests),      AccountState::load(durable_log).records(), 0,
+            loaded.migration,        read_balance_digest(durable_log)};
   }
   WholeWorld whole = {load_checkpoint(first, batches_in(durable_log, [] {}), game).world};
   Simulation& world = *whole.world;
@@ -69,6 +70,7 @@ WholeWorld replay_from(DurableLog& durable_log, std::span<const Game* const> gam
   if (!manifests.empty()) throw LogTruncated();
   whole.requests = requests.all();
   whole.accounts = AccountState::load(durable_log).records();
+  whole.balance_digest = read_balance_digest(durable_log);
   return whole;
 }
 
@@ -101,6 +103,7 @@ void install_world(DurableLog& durable_log, const WholeWorld& whole) {
   expect_no_world(durable_log);
   // The world comes last, so that it is never there without its accounts.
   durable_log.append(logs::account_snapshots, AccountEntry{.changes = changes_making(whole.accounts)}.write());
+  write_balance_digest(durable_log, whole.balance_digest);
   if (!found_world(durable_log, *whole.world, whole.requests)) throw Refusal(occupied);
 }
 
@@ -110,6 +113,7 @@ void copy_logs(DurableLog& from, DurableLog& to, const std::function<void()>& af
   const AccountState accounts = AccountState::load(from);
   to.append(logs::account_snapshots,
             AccountEntry{.changes = changes_making(accounts.records()), .format = accounts.format()}.write());
+  write_balance_digest(to, read_balance_digest(from));
   if (const auto build = read_build(from, original.rules, after_each_entry))
     keep_build(to, original.rules, *build, after_each_entry);
   ManifestEntry copy = original;

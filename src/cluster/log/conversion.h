@@ -12,6 +12,7 @@ struct WholeWorld {
   AccountRecords accounts;
   size_t checkpoints_matched = 0;
   MigrationReport migration = {};
+  std::string balance_digest = {};
 };
 
 enum class Start : uint8_t { last_checkpoint, first_checkpoint };

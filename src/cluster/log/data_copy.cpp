@@ -29,6 +29,7 @@ WholeWorld read_files(const std::filesystem::path& data, std::span<const Game* c
                    {.accept_loss = options.accept_loss, .parallel = options.parallel, .own_thread = false});
   WholeWorld whole = {.requests = store.recovered_requests()};
   if (is_there(data / accounts_file_name)) whole.accounts = read_account_file(data / accounts_file_name);
+  if (store.origin().contains(balance_digest_key)) whole.balance_digest = store.origin().at(balance_digest_key);
   whole.world = world_from(store.world().game(), save_world(Survey(store.world())));
   return whole;
 }
@@ -43,7 +44,9 @@ void write_files(const std::filesystem::path& data, WholeWorld whole, std::span<
     for (accounts.commit(); accounts.durable_changes() != accounts.changes(); std::this_thread::yield()) {
       if (const std::string trouble = accounts.trouble(); !trouble.empty()) throw Refusal(trouble);
     }
-    WorldStore(draft, games, [&] { return NewWorld{std::move(whole.world), {}, whole.requests}; }).close();
+    WorldStore(draft, games, [&] {
+      return NewWorld{std::move(whole.world), {{balance_digest_key, whole.balance_digest}}, whole.requests};
+    }).close();
   }
   std::error_code ignored;
   remove(directory.commit_swap(), ignored);

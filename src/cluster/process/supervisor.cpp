@@ -4,6 +4,8 @@
 
 #include <csignal>
 
+#include "cluster/coordinator/coordinator.h"
+
 namespace myriad::cluster {
 namespace {
 
@@ -65,6 +67,10 @@ void Supervisor::supervise(Child& child) const {
   const Clock::Time now = SteadyClock().now();
   if (child.process && child.process->has_ended()) {
     const int code = child.process->wait();
+    if (code == UnrepairableCrash::exit_code && child.role() == "coordinator")
+      throw Refusal(
+          "the cluster has stopped at a tick that crashes, and has lost nothing; fix the rules, and start the new "
+          "build");
     if (code == refused && !is_ready_) throw Refusal(fmt::format("the {} could not start", child.role()));
     spdlog::error("a {} has ended with code {}; starting another", child.role(), code);
     child.process.reset();

@@ -30,7 +30,8 @@ class Supervisor {
   LocalNats& nats() { return nats_; }
   void add(const std::string& role, const std::vector<std::string>& flags);
   std::list<Child>& children() { return children_; }
-  // Takes a moment. Throws a Refusal if a role has refused to run before the cluster was ready.
+  // Takes a moment. Throws a Refusal if a role has refused to run before the cluster was ready, or if
+  // no repair gets past a crash.
   void poll();
   bool is_ready() const { return is_ready_; }
 
