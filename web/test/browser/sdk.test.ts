@@ -152,6 +152,10 @@ test("under lockstep the page leads through the lobby into a match", async () =>
   await listen(page);
   await page.goto(stage.server.url);
   await press(page, "Play the computer");
+  // On a random map, something might be in the avatar's way.
+  await page.getByLabel("Seed").fill("5");
+  await page.keyboard.press("Enter");
+  await page.locator('[aria-label="Seed"][value="5"]').waitFor();
   await press(page, "Start");
   await walkByKeys(page);
   expect(await page.evaluate(() => window.game.status?.mode)).toBe("match");
