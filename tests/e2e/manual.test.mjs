@@ -62,7 +62,9 @@ test("every relative link and anchor in the manual resolves", () => {
 
 test("every type that the maintainers' pages name is in the code", () => {
   const grep = (...options) =>
-    execFileSync("git", ["grep", "-ohIE", ...options], { cwd: checkout, encoding: "utf8", maxBuffer: 1 << 26 }).split("\n");
+    execFileSync("git", ["grep", "-ohIE", ...options], { cwd: checkout, encoding: "utf8", maxBuffer: 1 << 26 }).split(
+      "\n",
+    );
   const named = grep("`[A-Z][a-z]\\w*[`:]", "--", "docs/architecture.md", "docs/maintainers");
   const inCode = new Set(grep("\\<[A-Z]\\w+", "--", "src", "include", "web/src", "games", "tests/*.h"));
   const missing = new Set(named.map((name) => name.slice(1, -1)).filter((name) => name && !inCode.has(name)));
