@@ -80,7 +80,7 @@ struct Game : detail::GameTables {
   // The state of a new entity of the kind that `Look` calls by this name, for an operator to grant. Empty if unknown.
   Value (*make)(const Value& settings, std::string_view kind, Point at) = nullptr;
 
-  // Called on every login, with its ticket. It posts the messages that give a new player a start.
+  // Called whenever a player enters the world, unless they take over a scripted seat, with their login's ticket. It posts the messages that give a new player a start. Without a `create`, each scripted player gets a call too.
   void (*welcome)(Referee&, std::string_view ticket) = nullptr;
   // Called about once a minute for each player who is connected.
   void (*attend)(Referee&) = nullptr;
@@ -127,7 +127,7 @@ struct Game : detail::GameTables {
   }
 
   // Registers an entity type. `State` has `describe` and `void step(Turn&)`. It may also have these:
-  //   bool wakes(View&) const             whether to stop sleeping; without it, only mail and timers wake it
+  //   bool wakes(View&) const             whether to stop sleeping; not called inside a container
   //   Look look() const                   what clients draw; it may take the settings
   //   void hear(Turn&, const Mail&)       receives its follow-ups
   //   void removed(Turn&) const           runs in place of its last step when an operator removes it
@@ -135,7 +135,7 @@ struct Game : detail::GameTables {
   //   void validate(Validator&) const     checks it against the settings
   //   Stowage stowage(const Settings&) const                   for a container, or one that keeps an inner map
   //   void glide(const Value& control, const Sky&, const Settings&)   its movement alone, for its pilot to predict
-  // In space its first member is a `RigidBody body`. Naming its `Settings` is optional.
+  // In space its first member is a `RigidBody body`. The `Settings` parameter has no effect.
   template <class State, class Settings = void>
   void add_kind() {
     detail::number_of<State> = kinds.size();
@@ -149,7 +149,7 @@ struct Game : detail::GameTables {
   }
   // Registers a kind that each player has one of. It spawns at their first login, and again if it has died. Each order
   // is both a command and the message that the avatar receives: its points must be on the map, and it may have a
-  // `check` that rejects it. `State` may have `static Point start(ServiceTurn&)`.
+  // `check` that rejects it. `State` may have `static Point start(ServiceTurn&)`. This sets `welcome` and `attend`, and turns on matches.
   template <class State, class... Orders>
   void add_avatar() {
     static_assert(!HasBody<State>, "in space a game places its players itself: see Game::welcome");
@@ -177,8 +177,7 @@ struct Game : detail::GameTables {
           [](Referee& referee, const void* command) { static_cast<const Commands*>(command)->check(referee); }}),
      ...);
   }
-  // Registers a service, of at most 15. Each player gets one when its first message arrives. `State` has
-  // `void step(ServiceTurn&)`.
+  // Registers a service. Each player gets one when its first message arrives. `State` has `void step(ServiceTurn&)`. A game may have 15, and `set_record` and `add_places` each count as one.
   template <class State>
   void add_service() {
     detail::check_state_type<State>();

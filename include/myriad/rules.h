@@ -1,5 +1,5 @@
 // The rules of entities. A kind's `step` receives a `Turn`: what one entity can see and do on one tick.
-// See docs/authors/rules.md.
+// Lengths are in steps, 256 to a tile. See docs/authors/rules.md.
 #pragma once
 
 #include <algorithm>
@@ -22,7 +22,8 @@
 namespace myriad {
 
 // The most near messages, timers and spawns that one entity may have pending, and the most far messages that it may
-// send on one tick. Past it, sending returns false.
+// send on one tick. A reliable or secret message counts as far. Sending returns false past the limit, and for a
+// message that the entity may not send.
 inline constexpr size_t most_messages_per_entity = 64;
 // The most follow-ups that one entity may send itself on one tick.
 inline constexpr size_t most_follow_ups = 32;
@@ -50,11 +51,11 @@ class Turn : public View {
 
   // Moves by at most the game's longest step. It ignores the terrain: see `GroundWindow::slide`.
   void move_to(Point at) { next_->at = self().at + at_most(at - self().at, longest_step_); }
-  // Takes one step straight at the goal, sliding along obstacles. False once it has arrived or is stuck.
+  // Moves straight at the goal, by under a tile, sliding along obstacles. False once it has arrived or is stuck.
   bool walk_toward(Point goal, int32_t speed, int32_t half_width = steps_per_tile / 4);
   // A random point within the radius and the game's reach where that footprint fits; its own, if it finds none.
   Point open_spot(int32_t radius, uint64_t purpose = 0, int32_t half_width = steps_per_tile / 4) const;
-  // Stops its updates until a message or a timer arrives, or the kind's `wakes` returns true.
+  // Stops its updates until a message or a timer arrives or, outside a container, the kind's `wakes` returns true.
   void sleep() { next_->idle = true; }
   // Removes it at the end of the tick. What it has sent is still delivered.
   virtual void die() = 0;
@@ -74,13 +75,13 @@ class Turn : public View {
   bool send_far(Id to, Message message) {
     return post_far({to}, Value::of(std::move(message)));
   }
-  // Sends a request as `send_far` does. Returns the number that the reply will carry, or zero past the limit.
+  // Sends a message described with `request()`, as `send_far` does. Returns the number that the reply will carry, or zero if it was not sent.
   template <class Request>
   uint64_t ask(Id to, Request message) {
     const uint64_t number = message.request = tick_ * most_messages_per_entity + far_messages_sent_;
     return send_far(to, std::move(message)) ? number : 0;
   }
-  // Answers a request that came by `ask`.
+  // Answers one, with a message described with `reply()`.
   template <class Reply>
   bool reply(const Mail& request, Reply message) {
     message.reply_to = request.request();
@@ -102,7 +103,7 @@ class Turn : public View {
   // Empties and removes that map. The answer is `MapClosed` or `Barred`.
   bool close_map(CloseMap terms = {}) { return post_far({}, Value::of(terms)); }
 
-  // Creates an entity on the next tick, within reach. Returns its id; or none past the limit, or inside a container.
+  // Creates an entity on the next tick, as near to the point as reach allows. Returns its id; or none past the limit, or inside a container.
   template <class State>
   Id spawn(const State& state, Point at, Player owner) {
     return post_spawn(Value::of(state), at, owner);

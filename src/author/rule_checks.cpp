@@ -146,6 +146,7 @@ std::optional<Violation> check_threads(const Trial& trial) {
     for (const auto& [other, how] : {std::pair(&reversed, "when regions are stepped in reverse"),
                                      std::pair(&divided, "when divided among threads and partitions")}) {
       other->advance_scripted();
+      if (!other->damage().empty()) throw Refusal("a message between partitions did not decode: " + other->damage());
       if (other->survey().hash() != Survey(*plain).hash())
         return violation_between(*plain, *loaded(trial.game, save_world(other->survey())), how);
     }

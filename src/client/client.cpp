@@ -133,6 +133,7 @@ void Client::set_replica(std::unique_ptr<Replica> replica, protocol::Location so
   epoch_ = epoch() + (replica ? 1 : 0);
   replica_ = std::move(replica);
   replica_source_ = source;
+  lobby_.leave_replay();
   if (replica_) game_ = &replica_->world().game();
 }
 

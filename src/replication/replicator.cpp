@@ -9,12 +9,6 @@
 
 namespace myriad {
 
-bool Replicator::is_view_request(const Value& body) {
-  return body.as<protocol::Camera>() != nullptr || body.as<protocol::Ack>() != nullptr ||
-         body.as<protocol::Viewports>() != nullptr || body.as<protocol::LookAround>() != nullptr ||
-         body.as<protocol::Resend>() != nullptr;
-}
-
 ViewReply Replicator::handle(const ViewerInfo& viewer, ViewSettings& settings, const protocol::Request& request) {
   if (request.body.as<protocol::LookAround>() != nullptr) {
     if (!viewer.json) return refusal("look is for the JSON protocol");

@@ -74,9 +74,8 @@ class Replicator {
   // Counts another frame on the viewer's connection against its bandwidth budget.
   virtual void charge(ViewerId /*viewer*/, size_t /*bytes*/) {}
 
-  // A camera, viewports, an ack, a look around, or a request for a resync.
-  static bool is_view_request(const Value& body);
-  // Answers one of those, and keeps in `settings` what it changes. Rate limits are the caller's.
+  // Answers a camera, viewports, an ack, a look around or a request for a resync, and keeps in `settings` what it
+  // changes. Rate limits are the caller's.
   ViewReply handle(const ViewerInfo& viewer, ViewSettings& settings, const protocol::Request& request);
 
   // For jobs, which are cheap to offer to a client that already predicts their regions. Lists of regions are in

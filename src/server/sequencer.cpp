@@ -18,11 +18,11 @@ Tick Sequencer::submit(std::vector<Input> inputs, std::optional<Receipt> receipt
 
 void Sequencer::seal() {
   for (Input& input : open_.inputs) input.due = open_.tick;
-  std::vector<AppliedRequest> marks;
+  std::vector<AppliedRequest> requests;
   for (const Receipt& receipt : open_.receipts) {
-    if (receipt.client != 0) marks.push_back({receipt.player, receipt.client, receipt.request, open_.tick});
+    if (receipt.client != 0) requests.push_back({receipt.player, receipt.client, receipt.request, open_.tick});
   }
-  journal_.append(open_.tick, open_.inputs, marks);
+  journal_.append(open_.tick, open_.inputs, requests);
   sealed_ = std::exchange(open_, {.tick = open_.tick + 1});
 }
 

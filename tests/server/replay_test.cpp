@@ -134,6 +134,20 @@ TEST(Replay, TheCInterfacePlaysAtAnySpeedAndInAnyView) {
   EXPECT_EQ(Json::parse(text_of(myriad_client_standings(client)))[1]["scores"][0]["points"], 20);
 }
 
+TEST(Replay, AClientThatHasShownOneCanGoBackToTheWorld) {
+  const protocol::Recording recording = recorded_match().recording;
+  Rig rig({}, "battle", 30, skirmish());
+  BitsPeer& peer = rig.bits();
+  peer.client.disconnect();
+  peer.client.open_replay(player_of(recording));
+  peer.connect();
+  peer.await_welcome();
+  rig.tick(3);
+  EXPECT_EQ(peer.client.replay(), nullptr);
+  EXPECT_EQ(peer.client.viewer(), peer.client.player());
+  EXPECT_TRUE(peer.is_current());
+}
+
 TEST(Replay, ARecorderStopsAtItsLimitWithATrueRecord) {
   const std::unique_ptr<ReplayPlayer> source = player_of(recorded_match().recording);
   const protocol::Recording& whole = source->recording();

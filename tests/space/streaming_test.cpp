@@ -87,7 +87,7 @@ class Watcher {
 
   void serve(const std::string& frame, std::vector<Input>& inputs) {
     const protocol::Request request = *protocol::read_request_frame(world.game(), frame);
-    if (Replicator::is_view_request(request.body)) return ask(request.body);
+    if (world.game().find_command(request.body.type()) == nullptr) return ask(request.body);
     const std::vector<Input> checked = *check_command(Survey(world), viewer_.player, request.body);
     inputs.insert(inputs.end(), checked.begin(), checked.end());
     travel(down_, protocol::reply_frame(world.game(), {request.id, Value::of(protocol::Accepted{world.tick() + 1})}));

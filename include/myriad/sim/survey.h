@@ -83,7 +83,7 @@ class Survey {
       }
     }
   }
-  // The entities that stand in an area.
+  // The entities that stand in an area of a tile map.
   std::vector<Found> in_box(const Bounds& box) const;
   std::vector<Found> in_circle(Point centre, int32_t radius) const;
 
@@ -126,7 +126,7 @@ class Survey {
 
   // The player, then those whose vision the player shares.
   std::vector<Player> sharing_sight_with(Player player) const;
-  // Whether one of their entities has the point within the game's sight.
+  // Whether one of their entities has this point of a tile map within the game's sight.
   bool sees(Player player, Point at) const;
   // An entity in a container is seen by its owner, and by whoever the container is open to.
   bool sees(Player player, Found found) const;

@@ -25,7 +25,9 @@ Json json_of_seats(const std::vector<protocol::SeatScore>& seats) {
 }  // namespace myriad
 
 bool MYRIAD_EXPORT(myriad_client_view)(MyriadClient* client, uint32_t player) {
-  return player <= myriad::last_player && client->client.view(player);
+  if (player > myriad::last_player) return false;
+  if (client->client.replay() != nullptr) myriad::drop_replies(*client);
+  return client->client.view(player);
 }
 
 const MyriadBytes* MYRIAD_EXPORT(myriad_client_standings)(MyriadClient* client) {

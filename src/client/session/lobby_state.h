@@ -11,6 +11,7 @@ class LobbyState {
   // Returns whether the reply says that the client is no longer where its replica came from.
   bool on_reply(const Value& reply, protocol::Location replica_source);
   void enter_replay();
+  void leave_replay() { in_replay_ = false; }
   // Makes a login lead back to where the client is.
   void set_destination_in(protocol::Login& login) const;
 

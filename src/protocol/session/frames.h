@@ -21,11 +21,12 @@ enum class Frame : uint8_t {
   space,     // Part of a tick in three dimensions: see space/packet.h.
   job,       // An offer to a client that helps: see jobs/frames.h.
   backfill,  // A fragment of a backfill: see backfill.h.
+  last = backfill
 };
 
 inline void write_frame_kind(BitWriter& out, Frame kind) { out.number(static_cast<uint64_t>(kind)); }
 inline Frame read_frame_kind(BitReader& in) {
-  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::backfill)));
+  return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::last)));
 }
 
 std::string opening_frame(const Simulation& world);

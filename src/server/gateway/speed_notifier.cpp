@@ -47,8 +47,7 @@ void SpeedNotifier::notify_welcomed(Session& session) {
 }
 
 void SpeedNotifier::notify(Session& session) {
-  // Matches go on without the world.
-  const bool paused = is_paused() && session.location() != protocol::Location::room;
+  const bool paused = is_paused() && (session.host == nullptr || !session.host->has_own_clock());
   const uint8_t percent = paused ? 0 : dilation_.percent();
   const uint8_t before = std::exchange(percent_sent_[session], percent);
   if (percent == before) return;

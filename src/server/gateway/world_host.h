@@ -15,6 +15,8 @@ class WorldHost final : public SessionHost {
   WorldHost(const SessionContext& context, Sequencer& sequencer, const Simulation& world, Replicator& replicator);
 
   protocol::Location location() const override { return protocol::Location::world; }
+  bool has_own_clock() const override { return false; }
+  bool has_private_chat() const override { return false; }
   const Simulation* world() const override { return &world_; }
   Player player_of(const Session& session) const override { return session.player; }
   std::vector<Session*> chat_audience(const Session& speaker, bool only_allies) const override;

@@ -45,7 +45,6 @@ void ChatHandler::ask_names(Session& session, uint64_t request, const protocol::
 
 MaybeRefused ChatHandler::send_line(Session& speaker, const protocol::Say& say) {
   using protocol::ChatAudience;
-  using protocol::Location;
   if (registry_.find(speaker.player)->muted) return permanent_refusal("the operator has muted you");
   if (trimmed(say.text).empty() || !is_plain_line(say.text))
     return permanent_refusal("text: it must be one line of printable UTF-8, and not blank");
@@ -54,11 +53,12 @@ MaybeRefused ChatHandler::send_line(Session& speaker, const protocol::Say& say) 
   const Player recipient = player_named_by(say.player);
   if (say.player != Id::none && !is_connected(recipient, registry_, other_gateways_))
     return permanent_refusal(fmt::format("player {} is not connected", raw(say.player)));
-  const bool is_public = say.to == ChatAudience::everyone && speaker.location() != Location::room;
+  const bool in_private = speaker.host != nullptr && speaker.host->has_private_chat();
+  const bool is_public = say.to == ChatAudience::everyone && !in_private;
   if (MaybeRefused refused = chat_limits_.take(speaker, is_public, context_.clock.now())) return refused;
   const protocol::Chat chat = {say, Id{speaker.player}, registry_.display_name(speaker.player)};
   deliver(audience_of(speaker, say), chat);
-  if (other_gateways_ != nullptr && (speaker.location() == Location::world || recipient != 0))
+  if (other_gateways_ != nullptr && ((speaker.host != nullptr && !in_private) || recipient != 0))
     other_gateways_->relay(chat);
   return {};
 }

@@ -67,16 +67,15 @@ bool Match::publish() {
   bool lag_changed = false;
   for (Session* member : roster_.members()) {
     Stream& stream = streams_.at(member->connection);
-    const Player seat = roster_.seat_of(member->player);
     if (member->json) {
-      notify_each(*member, stream.briefing.after_tick(world(), seat));
+      notify_each(*member, stream.briefing.after_tick(world(), roster_.seat_of(member->player)));
       continue;
     }
     // It clears only well under the limit, so that a player who hovers there is not announced again and again.
     const Tick seconds = stream.lagging ? seconds_until_lagging - 1 : seconds_until_lagging;
     const Tick behind = tick - context_.slow_clients.progress_of(*member).played;
     const bool lagging = behind > seconds * static_cast<Tick>(context_.game.ticks_per_second);
-    lag_changed |= std::exchange(stream.lagging, lagging) != lagging && seat != 0;
+    lag_changed |= std::exchange(stream.lagging, lagging) != lagging && roster_.seat_of(member->player) != 0;
     context_.slow_clients.before_sending(*member, tick);
     if (!stream.stopped) context_.outbox.send({member->connection, false, round_});
   }

@@ -19,6 +19,8 @@ class Room final : public SessionHost {
   Room& operator=(const Room&) = delete;
 
   protocol::Location location() const override { return protocol::Location::room; }
+  bool has_own_clock() const override { return true; }
+  bool has_private_chat() const override { return true; }
   const Simulation* world() const override { return match_ ? &match_->world() : nullptr; }
   Player player_of(const Session& session) const override { return roster_.seat_of(session.player); }
   std::vector<Session*> chat_audience(const Session& speaker, bool only_allies) const override;

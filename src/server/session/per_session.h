@@ -23,6 +23,7 @@ class PerSession final : private SessionTable::Attachment {
   State& operator[](const Session& session) { return states_.try_emplace(session.connection, initial_).first->second; }
   // Null if none has been made.
   State* find(const Session& session) {
+    if (states_.empty()) return nullptr;
     const auto found = states_.find(session.connection);
     return found == states_.end() ? nullptr : &found->second;
   }

@@ -20,6 +20,10 @@ class SessionHost {
   virtual const Simulation* world() const = 0;
   // The session's player in that world. Zero for a spectator.
   virtual Player player_of(const Session& session) const = 0;
+  // Whether it goes on while the world is paused.
+  virtual bool has_own_clock() const = 0;
+  // If not, its chat counts against the public limits, and is relayed to a cluster's other gateways.
+  virtual bool has_private_chat() const = 0;
   // Who receives the speaker's chat.
   virtual std::vector<Session*> chat_audience(const Session& speaker, bool only_allies) const = 0;
 
