@@ -11,7 +11,7 @@
 #include "clients_load.h"
 #include "net/web_server.h"
 #include "server/server.h"
-#include "store/world_store.h"
+#include "store/sqlite/world_store.h"
 #include "timed_network.h"
 
 namespace myriad::bench {

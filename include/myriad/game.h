@@ -80,7 +80,8 @@ struct Game : detail::GameTables {
   // The state of a new entity of the kind that `Look` calls by this name, for an operator to grant. Empty if unknown.
   Value (*make)(const Value& settings, std::string_view kind, Point at) = nullptr;
 
-  // Called whenever a player enters the world, unless they take over a scripted seat, with their login's ticket. It posts the messages that give a new player a start. Without a `create`, each scripted player gets a call too.
+  // Called whenever a player enters the world, unless they take over a scripted seat, with their login's ticket. It
+  // posts the messages that give a new player a start. Without a `create`, each scripted player gets a call too.
   void (*welcome)(Referee&, std::string_view ticket) = nullptr;
   // Called about once a minute for each player who is connected.
   void (*attend)(Referee&) = nullptr;
@@ -149,7 +150,8 @@ struct Game : detail::GameTables {
   }
   // Registers a kind that each player has one of. It spawns at their first login, and again if it has died. Each order
   // is both a command and the message that the avatar receives: its points must be on the map, and it may have a
-  // `check` that rejects it. `State` may have `static Point start(ServiceTurn&)`. This sets `welcome` and `attend`, and turns on matches.
+  // `check` that rejects it. `State` may have `static Point start(ServiceTurn&)`. This sets `welcome` and `attend`, and
+  // turns on matches.
   template <class State, class... Orders>
   void add_avatar() {
     static_assert(!HasBody<State>, "in space a game places its players itself: see Game::welcome");
@@ -177,7 +179,8 @@ struct Game : detail::GameTables {
           [](Referee& referee, const void* command) { static_cast<const Commands*>(command)->check(referee); }}),
      ...);
   }
-  // Registers a service. Each player gets one when its first message arrives. `State` has `void step(ServiceTurn&)`. A game may have 15, and `set_record` and `add_places` each count as one.
+  // Registers a service. Each player gets one when its first message arrives. `State` has `void step(ServiceTurn&)`. A
+  // game may have 15, and `set_record` and `add_places` each count as one.
   template <class State>
   void add_service() {
     detail::check_state_type<State>();

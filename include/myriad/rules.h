@@ -75,7 +75,8 @@ class Turn : public View {
   bool send_far(Id to, Message message) {
     return post_far({to}, Value::of(std::move(message)));
   }
-  // Sends a message described with `request()`, as `send_far` does. Returns the number that the reply will carry, or zero if it was not sent.
+  // Sends a message described with `request()`, as `send_far` does. Returns the number that the reply will carry, or
+  // zero if it was not sent.
   template <class Request>
   uint64_t ask(Id to, Request message) {
     const uint64_t number = message.request = tick_ * most_messages_per_entity + far_messages_sent_;
@@ -103,7 +104,8 @@ class Turn : public View {
   // Empties and removes that map. The answer is `MapClosed` or `Barred`.
   bool close_map(CloseMap terms = {}) { return post_far({}, Value::of(terms)); }
 
-  // Creates an entity on the next tick, as near to the point as reach allows. Returns its id; or none past the limit, or inside a container.
+  // Creates an entity on the next tick, as near to the point as reach allows. Returns its id; or none past the limit,
+  // or inside a container.
   template <class State>
   Id spawn(const State& state, Point at, Player owner) {
     return post_spawn(Value::of(state), at, owner);

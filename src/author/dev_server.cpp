@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "schema/json.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad::author {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/refusal.h"
 #include "cli/world_flags.h"
 #include "import/map_copy.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad::author {
 namespace {

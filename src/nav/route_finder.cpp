@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "nav/quick_length.h"
-#include "nav/thin.h"
+#include "nav/simplify_path.h"
 
 namespace myriad::nav {
 namespace {
@@ -94,7 +94,7 @@ std::vector<Point> RouteFinder::finish(MeshCache& meshes, Point from, std::optio
     if (at != points.back()) points.push_back(at);
   }
   if (points.size() == 1 || (to && *to != points.back())) points.push_back(to.value_or(from));
-  if (size_ != 0) thin(obstacles_, footprint_half(size_), points, most_work_, work_);
+  if (size_ != 0) simplify_path(obstacles_, footprint_half(size_), points, most_work_, work_);
   return points;
 }
 

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "base/files.h"
-#include "base/hangups.h"
 #include "base/refusal.h"
+#include "base/sighup.h"
 #include "net/address/address.h"
 #include "net/socket_pool.h"
 #include "net/throttled_log.h"
@@ -207,7 +207,7 @@ struct Listener::State {
   Acceptor acceptor;
   Timer retry;
   WebServerOptions options;
-  std::optional<HangupWatcher> hangups = options.key_file.empty() ? std::nullopt : std::optional(HangupWatcher());
+  std::optional<SighupWatcher> hangups = options.key_file.empty() ? std::nullopt : std::optional(SighupWatcher());
   // OpenSSL keeps a replaced context for as long as any socket uses it.
   std::optional<ssl::context> tls = server_tls(options);
   ThrottledLog log{options.log};

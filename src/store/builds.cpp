@@ -10,7 +10,7 @@
 
 #include "base/files.h"
 #include "myriad/fixed/hash.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad {
 namespace {

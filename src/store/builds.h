@@ -11,7 +11,7 @@
 
 #include "base/refusal.h"
 #include "base/sandbox.h"
-#include "store/sqlite.h"
+#include "store/sqlite/sqlite.h"
 
 namespace myriad {
 

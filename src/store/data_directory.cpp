@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad {
 namespace fs = std::filesystem;

@@ -5,7 +5,7 @@
 #include "base/temporary_folder.h"
 #include "cluster/gateway/account_state.h"
 #include "store/accounts/account_file.h"
-#include "store/sqlite.h"
+#include "store/sqlite/sqlite.h"
 
 namespace myriad::testing {
 namespace {

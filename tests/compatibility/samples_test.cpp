@@ -18,8 +18,8 @@
 #include "store/accounts/account_file.h"
 #include "store/couriers.h"
 #include "store/replay/recorder.h"
-#include "store/sqlite.h"
-#include "store/world_store.h"
+#include "store/sqlite/sqlite.h"
+#include "store/sqlite/world_store.h"
 
 namespace myriad::testing {
 namespace {

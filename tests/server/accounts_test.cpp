@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "rig.h"
 #include "sim/game/world_creation.h"
-#include "store/sqlite.h"
+#include "store/sqlite/sqlite.h"
 
 namespace myriad::testing {
 namespace {

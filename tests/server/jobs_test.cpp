@@ -1,7 +1,7 @@
 // Who is given which jobs, and what is sent with them.
 #include "job_rig.h"
 #include "protocol/jobs/frames.h"
-#include "store/sqlite.h"
+#include "store/sqlite/sqlite.h"
 
 namespace myriad::testing {
 namespace {

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "store/couriers.h"
-#include "store/world_store.h"
+#include "store/sqlite/world_store.h"
 
 namespace myriad {
 

@@ -15,10 +15,10 @@ namespace myriad {
 // One with no gravity or radius is a frame in which things at rest stay at rest: a place to put a station.
 struct Celestial {
   std::string name;
-  std::string kind;  // For the game's page, such as "star".
+  std::string kind;           // For the game's page, such as "star".
   uint8_t parent = no_frame;  // An earlier one.
   int64_t radius_metres = 0;
-  int64_t gravity = 0;  // G times its mass, in km^3/s^2.
+  int64_t gravity = 0;           // G times its mass, in km^3/s^2.
   int64_t influence_metres = 0;  // Within this, bodies are in its frame.
   int64_t orbit_metres = 0;
   uint64_t phase = 0;  // These three are in 2^-64 turns.

@@ -17,7 +17,8 @@
 
 namespace myriad {
 
-// Where a query looks, measured from the asker, which it never finds. It is cut to the game's reach. In space it is always a sphere.
+// Where a query looks, measured from the asker, which it never finds. It is cut to the game's reach. In space it is
+// always a sphere.
 struct Area {
   int32_t radius = 0;
   bool boxed = false;

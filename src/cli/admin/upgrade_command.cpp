@@ -12,7 +12,7 @@
 #include "server/thread_pool.h"
 #include "store/backup/restore.h"
 #include "store/journal/crash.h"
-#include "store/world_store.h"
+#include "store/sqlite/world_store.h"
 
 namespace myriad::cli {
 namespace {

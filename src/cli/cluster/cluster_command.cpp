@@ -4,8 +4,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "base/hangups.h"
 #include "base/logging.h"
+#include "base/sighup.h"
 #include "cli/cluster/cluster_backup.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
@@ -16,7 +16,7 @@
 #include "cluster/process/local_run.h"
 #include "cluster/process/supervisor.h"
 #include "store/backup/backup.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad::cli {
 namespace {
@@ -112,7 +112,7 @@ void pass_hangup_to_gateways(cluster::Supervisor& supervisor) {
 void supervise(const ClusterFlags& flags, const Config& config, const Games& games,
                const std::function<void()>& on_ready) {
   catch_stop_signals();
-  HangupWatcher hangups;
+  SighupWatcher hangups;
   cluster::Supervisor supervisor(store_in(config.storage.data));
   add_roles(supervisor, flags, config, games);
   while (!is_asked_to_stop() && !supervisor.is_ready()) supervisor.poll();

@@ -10,7 +10,7 @@
 #include "cluster/log/data_copy.h"
 #include "cluster/process/local_nats.h"
 #include "server/thread_pool.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad::cli {
 namespace {

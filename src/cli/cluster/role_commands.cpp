@@ -1,9 +1,9 @@
 // Each role as a process of its own.
 #include <spdlog/spdlog.h>
 
-#include "base/hangups.h"
 #include "base/logging.h"
 #include "base/refusal.h"
+#include "base/sighup.h"
 #include "cli/cluster/cluster_backup.h"
 #include "cli/cluster/commands.h"
 #include "cli/cluster/role_flags.h"
@@ -131,7 +131,7 @@ int run_gateway(const GatewayFlags& flags, const Games& games) {
     return is_asked_to_stop();
   });
   catch_stop_signals();
-  HangupWatcher hangups;
+  SighupWatcher hangups;
   spdlog::info("waiting for a coordinator");
   const Game* game = cluster::await_game(environment.context);
   if (game == nullptr) return 0;

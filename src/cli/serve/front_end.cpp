@@ -6,10 +6,10 @@
 #include <csignal>
 #include <cstdio>
 
-#include "base/hangups.h"
 #include "base/logging.h"
 #include "base/process.h"
 #include "base/refusal.h"
+#include "base/sighup.h"
 #include "cli/figures.h"
 #include "cli/serve/kept_builds.h"
 #include "cli/serve/service_command.h"
@@ -115,7 +115,7 @@ void FrontEnd::announce(bool json) const {
 
 void catch_stop_signals() {
   for (const int signal : {SIGINT, SIGTERM}) (void)std::signal(signal, [](int) { stop_requested = true; });
-  catch_hangups();
+  catch_sighup();
 }
 
 bool is_asked_to_stop() { return stop_requested; }

@@ -10,7 +10,7 @@
 #include "protocol/lobby/recording.h"
 #include "protocol/session/messages.h"
 #include "store/builds.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad::cli {
 namespace {

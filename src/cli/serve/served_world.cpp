@@ -9,7 +9,7 @@
 #include "cli/tools/saved_world.h"
 #include "sim/query/region_lookup.h"
 #include "store/journal/crash.h"
-#include "store/world_store.h"
+#include "store/sqlite/world_store.h"
 
 namespace myriad::cli {
 namespace {

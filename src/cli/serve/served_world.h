@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/hangups.h"
+#include "base/sighup.h"
 #include "cli/serve/backup_schedule.h"
 #include "cli/serve/balance_file.h"
 #include "cli/world_flags.h"
@@ -60,7 +60,7 @@ class ServedWorld {
  private:
   void open(const WorldFlags& world_flags, const StorageFlags& storage_flags, const Games& games, Parallel& parallel);
 
-  HangupWatcher hangups_;
+  SighupWatcher hangups_;
   StorageConfig storage_;
   std::unique_ptr<DataDirectory> lock_;
   std::unique_ptr<Simulation> unkept_;

@@ -71,7 +71,8 @@ bool myriad_client_view(MyriadClient* client, uint32_t player);
 // A JSON array: each seat's name, team, fate and scores.
 const MyriadBytes* myriad_client_standings(MyriadClient* client);
 
-// From now on the client shows this replay. It must have no connection. False, with a failure and nothing changed, if it cannot be read.
+// From now on the client shows this replay. It must have no connection. False, with a failure and nothing changed, if
+// it cannot be read.
 bool myriad_replay_open(MyriadClient* client, const char* bytes, size_t size);
 // A JSON object: its title, ticks, seats and score, and any warning.
 const MyriadBytes* myriad_replay_info(MyriadClient* client);

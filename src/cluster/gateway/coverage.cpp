@@ -29,12 +29,6 @@ void each_around(const Game& game, const RegionKey& key, Visit visit) {
 
 bool Coverage::covers(const RegionKey& key) const { return !counts_.empty() && counts_.contains(zone_of(*game_, key)); }
 
-bool Coverage::borders_on(const RegionKey& key) const {
-  bool found = false;
-  each_around(*game_, key, [&](const RegionKey& other) { found = found || covers(other); });
-  return found;
-}
-
 void Coverage::clear() {
   for (const auto& entry : std::exchange(counts_, {})) was_covered_.emplace(entry.first, true);
 }

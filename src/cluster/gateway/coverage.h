@@ -39,7 +39,6 @@ class Coverage {
   explicit Coverage(const Game& game) : game_(&game) {}
 
   bool covers(const RegionKey& key) const;
-  bool borders_on(const RegionKey& key) const;
 
   void clear();
   void apply(const CoverageChange& change);

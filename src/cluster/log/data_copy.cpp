@@ -9,7 +9,7 @@
 #include "cluster/transport/world_parts.h"
 #include "sim/save/save.h"
 #include "store/accounts/account_file.h"
-#include "store/world_store.h"
+#include "store/sqlite/world_store.h"
 
 namespace myriad::cluster {
 namespace {

@@ -4,7 +4,7 @@
 #include "cluster/log/checkpoints.h"
 #include "cluster/transport/codec.h"
 #include "store/builds.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad::cluster {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "protocol/world/rank_names.h"
 #include "protocol/world/segment_messages.h"
+#include "protocol/world/short_ids.h"
 
 namespace myriad::protocol {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 enum BirthPart : uint8_t { birth_creator, birth_ordinal, birth_kind, birth_entity };
 
 struct Birth {
-  RankNames::Newborn name;
+  ShortIds::Newborn name;
   const EntityCopy* entity = nullptr;
 };
 
@@ -58,7 +58,7 @@ std::vector<EntityUpdate> read_corrections(BitReader& in, StateReader& reader, c
 }
 
 // What a newborn is written as a difference from.
-EntityCopy infant(const Game& game, size_t kind, const RankNames& names, RankNames::Newborn name) {
+EntityCopy infant(const Game& game, size_t kind, const ShortIds& names, ShortIds::Newborn name) {
   EntityCopy entity = blank_entity(game, kind);
   entity.head().id = names.id_of(name);
   entity.head().owner = player_of(name.creator);
@@ -66,9 +66,9 @@ EntityCopy infant(const Game& game, size_t kind, const RankNames& names, RankNam
 }
 
 // Siblings come one after another, and are named by that.
-void write_births(BitWriter& out, StateWriter& writer, const Game& game, const RankNames& names,
+void write_births(BitWriter& out, StateWriter& writer, const Game& game, const ShortIds& names,
                   std::span<const Birth> births) {
-  RankNames::Newborn next;
+  ShortIds::Newborn next;
   for (const auto& [name, entity] : births) {
     out.flag_about(contexts::next_birth, true);
     if (out.flag_about(subtopic(contexts::birth, birth_creator),
@@ -89,10 +89,10 @@ void write_births(BitWriter& out, StateWriter& writer, const Game& game, const R
   out.flag_about(contexts::next_birth, false);
 }
 
-std::vector<EntityCopy> read_births(BitReader& in, StateReader& reader, const Game& game, const RankNames& names,
+std::vector<EntityCopy> read_births(BitReader& in, StateReader& reader, const Game& game, const ShortIds& names,
                                     const RegionKey& key) {
   std::vector<EntityCopy> births;
-  for (RankNames::Newborn name; in.flag_about(contexts::next_birth); ++name.ordinal) {
+  for (ShortIds::Newborn name; in.flag_about(contexts::next_birth); ++name.ordinal) {
     if (in.flag_about(subtopic(contexts::birth, birth_creator))) {
       const auto service = static_cast<size_t>(in.number_up_to(most_services - 1));
       name = {service_id(service, static_cast<Player>(in.number_up_to(last_player, 3))), 0};
@@ -114,7 +114,7 @@ SegmentBits write_segment(BitWriter& out, const Simulation& world, const RegionK
                           std::span<const BorderCrossing* const> arrivals) {
   const Game& game = world.game();
   const RegionState* region = world.regions().find(key);
-  const RankNames names(world, world.tick(), key, known);
+  const ShortIds names(world, world.tick(), key, known);
   BitWriter segment = BitWriter::marking();
   StateWriter writer(segment, game, world.tick(), public_coding(key, &names));
   bool any = write_far_messages(segment, writer, game, region, known);
@@ -148,7 +148,7 @@ SegmentBits write_segment(BitWriter& out, const Simulation& world, const RegionK
 
 Segment read_segment(BitReader& in, const Simulation& replica, const RegionKey& key, const Segments& earlier) {
   const Game& game = replica.game();
-  const RankNames names(replica, replica.tick() + 1, key, 0);
+  const ShortIds names(replica, replica.tick() + 1, key, 0);
   StateReader reader(in, game, replica.tick() + 1, public_coding(key, &names));
   Segment segment;
   segment.far_messages = read_far_messages(in, reader, replica, key, earlier);

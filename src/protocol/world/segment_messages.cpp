@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "protocol/world/rank_names.h"
+#include "protocol/world/short_ids.h"
 
 namespace myriad::protocol {
 namespace {

@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "base/text.h"
-#include "store/sqlite.h"
+#include "store/sqlite/sqlite.h"
 
 namespace myriad {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/files.h"
 #include "store/accounts/account_file.h"
 #include "store/data_directory.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad {
 namespace fs = std::filesystem;

@@ -9,11 +9,11 @@
 #include "store/accounts/account_file.h"
 #include "store/backup/backup.h"
 #include "store/builds.h"
-#include "store/checkpoint/sqlite_piece_store.h"
 #include "store/data_directory.h"
 #include "store/journal/foreign_journal.h"
 #include "store/journal/roll_forward.h"
-#include "store/world_store.h"
+#include "store/sqlite/sqlite_piece_store.h"
+#include "store/sqlite/world_store.h"
 
 namespace myriad {
 namespace {

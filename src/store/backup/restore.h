@@ -9,7 +9,7 @@
 
 #include "schema/migration_report.h"
 #include "sim/simulation.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad {
 

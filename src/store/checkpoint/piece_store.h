@@ -1,5 +1,5 @@
 // What the checkpointer needs of a place that keeps checkpoints. A store implements `PieceWriter` and `PieceReader`,
-// and keeps each manifest: see sqlite_piece_store.h, and cluster/log/log_piece_store.h.
+// and keeps each manifest: see store/sqlite/sqlite_piece_store.h, and cluster/log/log_piece_store.h.
 #pragma once
 
 #include <compare>

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "store/checkpoint/sqlite_piece_store.h"
 #include "store/journal/replay_helper.h"
+#include "store/sqlite/sqlite_piece_store.h"
 
 namespace myriad {
 

@@ -4,7 +4,7 @@
 #include "sim/simulation.h"
 #include "store/journal/entry.h"
 #include "store/journal/recovery.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad {
 

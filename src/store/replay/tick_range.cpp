@@ -4,9 +4,9 @@
 
 #include "protocol/session/messages.h"
 #include "store/backup/backup.h"
-#include "store/checkpoint/sqlite_piece_store.h"
 #include "store/journal/roll_forward.h"
 #include "store/replay/recorder.h"
+#include "store/sqlite/sqlite_piece_store.h"
 
 namespace myriad {
 

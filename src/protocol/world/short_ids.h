@@ -12,14 +12,14 @@ const Head* row_at(const RegionState* region, size_t kind, uint64_t rank);
 
 // Names an entity by which of the nine regions it is in, its kind and its rank, as of the previous tick; or, if a
 // service is bringing it into being on this tick, by what its id is derived from.
-class RankNames : public IdNames {
+class ShortIds : public IdNames {
  public:
   struct Newborn {
     Id creator = Id::none;
     uint32_t ordinal = 0;
   };
 
-  RankNames(const Simulation& world, Tick tick, const RegionKey& key, RegionMask known)
+  ShortIds(const Simulation& world, Tick tick, const RegionKey& key, RegionMask known)
       : world_(world), conceived_(tick - world.game().far_delay), key_(key), known_(known) {}
 
   bool write(BitWriter& out, Id id) const override;

@@ -1,4 +1,4 @@
-#include "store/store_writer.h"
+#include "store/sqlite/store_writer.h"
 
 #include <spdlog/spdlog.h>
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "store/checkpoint/checkpointer.h"
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 namespace myriad {
 

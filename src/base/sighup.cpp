@@ -1,4 +1,4 @@
-#include "base/hangups.h"
+#include "base/sighup.h"
 
 #include <atomic>
 #include <csignal>
@@ -11,13 +11,13 @@ std::atomic<uint32_t> hangup_count = 0;
 
 }  // namespace
 
-void catch_hangups() {
+void catch_sighup() {
   (void)std::signal(SIGHUP, [](int) { ++hangup_count; });
 }
 
-HangupWatcher::HangupWatcher() : seen_(hangup_count) { catch_hangups(); }
+SighupWatcher::SighupWatcher() : seen_(hangup_count) { catch_sighup(); }
 
-bool HangupWatcher::take() {
+bool SighupWatcher::take() {
   const uint32_t count = hangup_count;
   return std::exchange(seen_, count) != count;
 }

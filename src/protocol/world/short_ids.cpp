@@ -1,4 +1,4 @@
-#include "protocol/world/rank_names.h"
+#include "protocol/world/short_ids.h"
 
 #include <bit>
 
@@ -23,7 +23,7 @@ const Head* row_at(const RegionState* region, size_t kind, uint64_t rank) {
   return &region->tables[kind].rows[static_cast<uint32_t>(rank)];
 }
 
-bool RankNames::write(BitWriter& out, Id id) const {
+bool ShortIds::write(BitWriter& out, Id id) const {
   const RegionState* region = world_.regions().directory().find(id);
   if (region == nullptr) {
     const std::optional<Newborn> newborn = as_newborn(id);
@@ -43,7 +43,7 @@ bool RankNames::write(BitWriter& out, Id id) const {
   return true;
 }
 
-Id RankNames::read(BitReader& in) const {
+Id ShortIds::read(BitReader& in) const {
   if (in.flag()) {
     const Id creator{in.number(creator_order)};
     return id_of({creator, static_cast<uint32_t>(in.number())});
@@ -58,7 +58,7 @@ Id RankNames::read(BitReader& in) const {
   return row != nullptr ? row->id : Id::none;
 }
 
-std::optional<RankNames::Newborn> RankNames::as_newborn(Id id) const {
+std::optional<ShortIds::Newborn> ShortIds::as_newborn(Id id) const {
   for (const FarMessage& far_message : world_.far_messages_landed()) {
     if (far_message.to.size() != 1 || far_message.to.front() != id || !is_service(far_message.sender)) continue;
     const uint64_t ordinal = raw(id) - raw(id_of({far_message.sender, 0}));

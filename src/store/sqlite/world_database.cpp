@@ -1,4 +1,4 @@
-#include "store/world_database.h"
+#include "store/sqlite/world_database.h"
 
 #include <fmt/core.h>
 #include <zstd.h>

@@ -8,7 +8,7 @@
 #include <optional>
 #include <thread>
 
-#include "store/checkpoint/sqlite_piece_store.h"
+#include "store/sqlite/sqlite_piece_store.h"
 
 namespace myriad {
 

@@ -1,4 +1,4 @@
-#include "store/world_store.h"
+#include "store/sqlite/world_store.h"
 
 #include <spdlog/spdlog.h>
 

@@ -1,4 +1,4 @@
-#include "nav/thin.h"
+#include "nav/simplify_path.h"
 
 #include <cstdlib>
 #include <optional>
@@ -36,7 +36,8 @@ uint32_t line_work(Point from, Point to) {
   return 1 + static_cast<uint32_t>(std::abs(to.x - from.x) / tiles(64) + std::abs(to.y - from.y) / tiles(16));
 }
 
-void thin(Obstacles& obstacles, int32_t half, std::vector<Point>& points, uint32_t until_work, uint32_t& work) {
+void simplify_path(Obstacles& obstacles, int32_t half, std::vector<Point>& points, uint32_t until_work,
+                   uint32_t& work) {
   const auto clear = [&](Point from, Point to) {
     if (uint64_t{work} + line_work(from, to) > until_work) return false;
     work += line_work(from, to);

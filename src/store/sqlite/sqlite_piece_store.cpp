@@ -1,4 +1,4 @@
-#include "store/checkpoint/sqlite_piece_store.h"
+#include "store/sqlite/sqlite_piece_store.h"
 
 #include <fmt/format.h>
 

@@ -6,12 +6,12 @@
 namespace myriad {
 
 // From now on, SIGHUP does not end the process.
-void catch_hangups();
+void catch_sighup();
 
-class HangupWatcher {
+class SighupWatcher {
  public:
   // Catches hangups. Make it before the first reading of the files, so that no change is missed.
-  HangupWatcher();
+  SighupWatcher();
 
   // Whether one has come since the last call.
   bool take();

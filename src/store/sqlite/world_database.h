@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "store/checkpoint/piece_store.h"
-#include "store/sqlite.h"
+#include "store/sqlite/sqlite.h"
 
 namespace myriad {
 

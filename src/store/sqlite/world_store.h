@@ -10,7 +10,7 @@
 
 #include "store/data_directory.h"
 #include "store/journal/roll_forward.h"
-#include "store/store_writer.h"
+#include "store/sqlite/store_writer.h"
 
 namespace myriad {
 
