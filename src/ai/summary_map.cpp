@@ -159,14 +159,14 @@ size_t SummaryMap::catch_up(const Survey& survey, Gauge gauge) {
   return recount_with_reshaped(survey, std::move(stale), gauge);
 }
 
-size_t SummaryMap::follow(const World& followed, Gauge gauge) {
-  const auto& world = static_cast<const Simulation&>(followed);
-  if (Version{world.revision() - 1, world.tick() - 1} != seen_) return catch_up(Survey(world), gauge);
+size_t SummaryMap::follow(const World& world, Gauge gauge) {
+  const auto& simulation = static_cast<const Simulation&>(world);
+  if (Version{simulation.revision() - 1, simulation.tick() - 1} != seen_) return catch_up(Survey(simulation), gauge);
   std::set<ChunkKey> stale;
-  for (const RegionState* region : world.changed_regions()) {
+  for (const RegionState* region : simulation.changed_regions()) {
     if (!region->key.is_hold()) stale.insert(region->key.chunk());
   }
-  return recount_with_reshaped(Survey(world), std::move(stale), gauge);
+  return recount_with_reshaped(Survey(simulation), std::move(stale), gauge);
 }
 
 const Summary* SummaryMap::find(int32_t tier, ChunkKey cell) const {

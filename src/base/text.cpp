@@ -59,8 +59,8 @@ std::string printable(std::string_view text, size_t most_bytes) {
   std::string clean;
   for (size_t at = 0; at < text.size();) {
     const size_t start = at;
-    UChar32 code = 0;  // Negative for bytes that are not UTF-8.
-    U8_NEXT(text.data(), at, text.size(), code);
+    UChar32 code = 0;                             // Negative for bytes that are not UTF-8.
+    U8_NEXT(text.data(), at, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions): inside the macro.
     const bool shown = code >= ' ' && (code < 0x7f || code >= 0xa0);
     const std::string_view character = shown ? text.substr(start, at - start) : "?";
     if (clean.size() + character.size() > most_bytes) break;

@@ -6,11 +6,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # The values are read from the file, so the debugger needs no permission to trace a process.
-g++ -std=c++20 -g -I "$root/src" -x c++ -o "$scratch/sample" - <<'END'
-#include "fixed/angle.h"
-#include "fixed/point.h"
-#include "fixed/vec.h"
-#include "fixed/wide.h"
+g++ -std=c++20 -g -I "$root/include" -x c++ -o "$scratch/sample" - <<'END'
+#include "myriad/vectors.h"
 using namespace myriad;
 struct Sample {
   Fixed tenth = Fixed::ratio(1, 10);

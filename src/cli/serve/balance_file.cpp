@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/files.h"
+#include "base/refusal.h"
 #include "base/toml_file.h"
 #include "server/admin/balance.h"
 #include "server/server.h"

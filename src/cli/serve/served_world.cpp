@@ -8,6 +8,7 @@
 #include "cli/cluster/cluster_backup.h"
 #include "cli/tools/saved_world.h"
 #include "sim/query/region_lookup.h"
+#include "store/accounts/account_file.h"
 #include "store/journal/crash.h"
 #include "store/sqlite/world_store.h"
 

@@ -22,7 +22,7 @@ class SessionTable {
     virtual void erase(net::Connection connection) = 0;
   };
 
-  void add(Session session) { sessions_.try_emplace(session.connection, std::move(session)); }
+  void add(const Session& session) { sessions_.try_emplace(session.connection, session); }
   // From now on, `of_player` finds it.
   void index_by_player(const Session& session) { by_player_.emplace(session.player, session.connection); }
   // Marks it as closing, calls the listeners, and takes it out of its host. References to it stay valid.

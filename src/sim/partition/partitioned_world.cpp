@@ -27,6 +27,7 @@ struct PartitionedWorld::Network {
   // Goes round until each has had the messages that it needs from the others.
   void run_phase(bool (Partition::*phase)()) {
     std::vector<Partition*> waiting;
+    waiting.reserve(partitions.size());
     for (Partition& partition : partitions) waiting.push_back(&partition);
     while (!waiting.empty()) std::erase_if(waiting, [&](Partition* partition) { return (partition->*phase)(); });
   }

@@ -99,9 +99,9 @@ void StateWriter::run(size_t kind, size_t count, Each each) {
   }
 }
 
-void StateWriter::entities(std::span<const EntityCopy* const> entities) {
+void StateWriter::entities(std::span<const EntityCopy* const> entity_copies) {
   for (size_t kind = 0; kind < game_.kinds.size(); ++kind) {
-    const auto of_kind = std::ranges::equal_range(entities, kind, {}, &EntityCopy::kind);
+    const auto of_kind = std::ranges::equal_range(entity_copies, kind, {}, &EntityCopy::kind);
     run(kind, of_kind.size(), [&](size_t index) {
       const EntityCopy& entity = *of_kind[static_cast<ptrdiff_t>(index)];
       return std::pair(&entity.head(), std::span(entity.near_messages));
