@@ -11,6 +11,7 @@
 #include "base/refusal.h"
 #include "base/text.h"
 #include "client/client.h"
+#include "client/replica/map/map_replica.h"
 #include "frontier/rules/units/unit.h"
 #include "node_peer.h"
 #include "protocol/session/frames.h"
@@ -64,7 +65,10 @@ class Battle {
     for (;; advance()) {
       if (views != nullptr) *views += view_line(clients_.front().replica()->world(), short_ids);
       if (ticks_ == until * second) break;
-      for (const Client& client : clients_) known += client.replica()->counts().entities;
+      for (const Client& client : clients_) {
+        const auto& replica = dynamic_cast<const MapReplica&>(*client.replica());
+        known += Survey(replica.world()).census().entities + replica.state().streamed().size();
+      }
     }
 
     const double seconds = until - from;
