@@ -87,8 +87,7 @@ class NatsLink : public Link {
       try_again("its max_payload must be at least 1 MB", false);
     for (const std::string_view group : {"world", "accounts"}) {
       json info;
-      while (!(info = ensure_stream(group, options)).contains("config") || error_in(info) != 0)
-        try_again(cause_in(info), true);
+      while (!is_created(info = ensure_stream(group, options))) try_again(cause_in(info), true);
       Stream& stream = streams_[group];
       const bool is_unsynced = options.accepts_unsynced && options.store.empty();
       if (options.only_reads) continue;

@@ -50,6 +50,10 @@ SyncProblem problem(const std::string& cause, bool is_temporary) {
 
 }  // namespace
 
+bool is_created(const json& stream) {
+  return stream.contains("config") && !stream.contains("error") && !stream.value("created", "").starts_with("0001-");
+}
+
 bool is_clustered(const json& stream) { return stream.contains("/cluster/name"_json_pointer); }
 
 SyncProblem check_syncing(natsConnection* connection, const json& stream) {

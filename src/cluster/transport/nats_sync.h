@@ -12,7 +12,10 @@ struct SyncProblem {
   bool is_temporary = false;
 };
 
-// These two take an answer to STREAM.INFO.
+// These three take an answer to STREAM.INFO.
+
+// While another process is creating a stream, NATS describes it with no creation time, and has not written its files.
+bool is_created(const nlohmann::json& stream);
 bool is_clustered(const nlohmann::json& stream);
 // Of the servers that hold the stream. A minority may be silent.
 SyncProblem check_syncing(natsConnection* connection, const nlohmann::json& stream);
