@@ -1,159 +1,115 @@
-// `battle` with ten clients, each with a full replica and playing its own army. The units that the first of them
-// knows on every tick are then given to @colyseus/schema. Both sides are charged for WebSocket framing.
+// `battle` with ten clients, each playing its own army, and a realm at peace. The units that the first client's player
+// sees on every tick are then given to @colyseus/schema. Both sides are charged for WebSocket framing.
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdio>
-#include <numeric>
-#include <stdexcept>
-
-#include "base/files.h"
-#include "base/refusal.h"
-#include "base/text.h"
-#include "client/client.h"
-#include "client/replica/map/map_replica.h"
 #include "frontier/rules/units/unit.h"
 #include "node_peer.h"
-#include "protocol/session/frames.h"
-#include "server/worker.h"
-#include "sim/game/command_checks.h"
+#include "realm_at_peace.h"
 #include "workloads.h"
 
 namespace myriad::bench {
 namespace {
 
-size_t framed(size_t payload) { return payload + (payload < 126 ? 2 : payload < 65536 ? 4 : 10); }
+// The coder's contexts were chosen on seeds 11 and 12, which no case here uses.
+constexpr ReplicationMode by_default = {};
+constexpr ReplicationMode streamed = {Fog::strict, Delivery::streamed};
+constexpr ReplicationMode open_fog = {Fog::open};
 
-// One line: for each unit, a short id that stands for its own, then its type, owner, health, position and order.
-std::string view_line(const Simulation& world, std::map<Id, size_t>& short_ids) {
-  const auto short_id = [&](Id id) {
-    return id == Id::none ? 0 : short_ids.try_emplace(id, short_ids.size() + 1).first->second;
-  };
-  std::string line;
-  for (const RegionState* region : world.regions().all()) {
-    Survey::each_in(*region, [&](Found found) {
-      if (found.kind != detail::number_of<frontier::Unit>) return;
-      const frontier::Unit& unit = static_cast<const Entity<frontier::Unit>*>(found.head)->state;
-      line += fmt::format("{} {} {} {} {} {} {} {} {} {} ", short_id(found.head->id), unit.type, found.head->owner,
-                          unit.health, found.head->at.x, found.head->at.y, static_cast<int>(unit.order), unit.goal.x,
-                          unit.goal.y, short_id(unit.subject));
-    });
-  }
-  return line + "\n";
-}
-
-// Its players join when it is made.
-class Battle {
+// A line for each tick. Each unit has a short id that stands for its own, then its type, owner, health, position,
+// target, and whether it strikes.
+class PeerViews {
  public:
-  explicit Battle(int64_t units, const std::string& seed = "", int ticks_before_joining = 0)
-      : world_(workload("battle", units, seed)), worker_(*world_) {
-    play(*world_, ticks_before_joining);
-    for (Player player = 1; player <= world_->charter().seats.open; ++player)
-      clients_.emplace_back(std::vector{&world_->game()})
-          .receive(worker_.replicator().add_viewer({player - 1, player}, {}));
-    bytes_.resize(clients_.size());
-  }
-
-  // In seconds after joining. `views` gets what the first client knows on each tick, and on the one before.
-  Figures measure(int from, int until, std::string* views = nullptr) {
-    const int second = world_->game().ticks_per_second;
-    while (ticks_ < from * second) advance();
-    std::ranges::fill(bytes_, 0);
-    const ReplicationStats warm = worker_.replicator().stats();
-    std::map<Id, size_t> short_ids;
-    uint64_t known = 0;
-    for (;; advance()) {
-      if (views != nullptr) *views += view_line(clients_.front().replica()->world(), short_ids);
-      if (ticks_ == until * second) break;
-      for (const Client& client : clients_) {
-        const auto& replica = dynamic_cast<const MapReplica&>(*client.replica());
-        known += Survey(replica.world()).census().entities + replica.state().streamed().size();
-      }
+  void add(const Survey& survey) {
+    for (const Found found : survey.seen_by(1)) {
+      const auto* unit = found.as<frontier::Unit>();
+      if (unit == nullptr) continue;
+      const Look look = survey.look(found);
+      text += fmt::format("{} {} {} {} {} {} {} {} ", short_id(unit->id), unit->state.type, unit->owner, look.health,
+                          unit->at.x, unit->at.y, short_id(look.target), look.striking ? 1 : 0);
     }
-
-    const double seconds = until - from;
-    const auto each_a_second = [&](uint64_t all) {
-      return static_cast<double>(all) / seconds / static_cast<double>(clients_.size());
-    };
-    const auto rate = [&](uint64_t bits, uint64_t bits_before) { return each_a_second(bits - bits_before) / 8; };
-    const ReplicationStats totals = worker_.replicator().stats();
-    return {{"mean_client_bytes_s", each_a_second(std::reduce(bytes_.begin(), bytes_.end()))},
-            {"first_client_bytes_s", static_cast<double>(bytes_.front()) / seconds},
-            {"busiest_client_bytes_s", static_cast<double>(std::ranges::max(bytes_)) / seconds},
-            {"units_known", each_a_second(known) / second},
-            {"messages_bytes_s", rate(totals.segment_bits.far_messages, warm.segment_bits.far_messages)},
-            {"corrections_bytes_s", rate(totals.segment_bits.corrections, warm.segment_bits.corrections)},
-            {"entries_bytes_s", rate(totals.segment_bits.arrivals, warm.segment_bits.arrivals)},
-            {"views_bytes_s", rate(totals.view_bits, warm.view_bits)},
-            {"streamed_bytes_s", rate(totals.stream_bits, warm.stream_bits)},
-            {"regions_shed", static_cast<double>(totals.regions_shed - warm.regions_shed)},
-            {"backfills", static_cast<double>(totals.backfills)},
-            {"last_backfilled_s", static_cast<double>(last_backfilled_) / second}};
+    text += '\n';
   }
+
+  std::string text;
 
  private:
-  std::vector<Input> give_orders() {
-    std::vector<Input> inputs;
-    const protocol::Reply accepted = {world_->tick(), Value::of(protocol::Accepted{world_->tick()})};
-    for (Player player = 1; player <= clients_.size(); ++player) {
-      const ReplicaSurvey own = clients_[player - 1].replica()->survey(player);
-      for (const Value& command : Script(own.survey, player).run()) {
-        auto checked = check_command(Survey(*world_), player, command);
-        if (checked) std::ranges::move(*checked, std::back_inserter(inputs));
-        bytes_[player - 1] += framed(protocol::reply_frame(world_->game(), accepted).size());
-      }
-    }
-    return inputs;
+  size_t short_id(Id id) {
+    return id == Id::none ? 0 : short_ids_.try_emplace(id, short_ids_.size() + 1).first->second;
   }
 
-  void advance() {
-    const uint64_t backfills = worker_.replicator().stats().backfills;
-    for (const Packet& packet : worker_.advance(give_orders())) {
-      Client& client = clients_[packet.viewer];
-      if (!client.receive(packet.frame) || client.totals().mismatches != 0)
-        throw std::runtime_error("a replica differs from the server");
-      bytes_[packet.viewer] += framed(packet.frame.size());
-    }
-    for (const Notice& notice : world_->notices())
-      bytes_[notice.player - 1] += framed(protocol::reply_frame(world_->game(), {0, notice.body}).size());
-    ++ticks_;
-    if (worker_.replicator().stats().backfills != backfills) last_backfilled_ = ticks_;
-  }
-
-  std::unique_ptr<Simulation> world_;
-  Worker worker_;
-  std::vector<Client> clients_;
-  std::vector<size_t> bytes_;
-  int ticks_ = 0;
-  int last_backfilled_ = 0;
+  std::map<Id, size_t> short_ids_;
 };
+
+std::unique_ptr<PlayedWorld> battle(int64_t units, int seed, ReplicationMode mode, int seconds_late = 0,
+                                    const std::string& map = "") {
+  std::unique_ptr<Simulation> world =
+      cli::WorldFlags{.scenario = "battle", .units = units, .seed = std::to_string(seed), .map = map}.create(
+          {&frontier::game()});
+  play(*world, seconds_late * world->game().ticks_per_second);
+  const Player players = world->charter().seats.open;
+  return std::make_unique<PlayedWorld>(std::move(world), players, mode);
+}
+
+// The largest of each figure.
+Figures worst_of(int first_seed, int last_seed, const std::function<Figures(int)>& measure) {
+  Figures worst = measure(first_seed);
+  for (int seed = first_seed + 1; seed <= last_seed; ++seed) {
+    const Figures figures = measure(seed);
+    for (size_t nth = 0; nth < worst.size(); ++nth)
+      worst[nth].second = std::max(worst[nth].second, figures[nth].second);
+  }
+  return worst;
+}
+
+Figures once_joined(PlayedWorld& world, int seconds) {
+  const int joined = world.join(120);
+  Figures figures = world.measure(joined, joined + seconds);
+  figures.emplace_back("joined_within_s", joined);
+  return figures;
+}
+
+void add_strict_cases(std::vector<Case>& cases, const std::filesystem::path& maps) {
+  cases.push_back({"1,000 units, worst of seeds 2 to 6",
+                   worst_of(2, 6, [](int seed) { return battle(1000, seed, by_default)->measure(10, 70); })});
+  cases.push_back({"1,000 units, streamed", battle(1000, 1, streamed)->measure(10, 130)});
+  cases.push_back({"10,000 units, worst of seeds 1 to 3",
+                   worst_of(1, 3, [](int seed) { return battle(10'000, seed, by_default)->measure(15, 75); })});
+  cases.push_back({"a realm at peace, worst of seeds 1 to 3", worst_of(1, 3, [](int seed) {
+                     return realm_at_peace(std::to_string(seed), by_default)->measure(30, 210);
+                   })});
+  cases.push_back({"a realm at peace, streamed", realm_at_peace("1", streamed)->measure(30, 90)});
+  const std::filesystem::path map = maps / "AcrosstheCape.map";
+  if (!exists(map)) return;
+  cases.push_back({"1,000 units, on a real map", battle(1000, 1, by_default, 0, map)->measure(10, 70)});
+  cases.push_back({"a realm at peace, on a real map", realm_at_peace("1", by_default, map)->measure(30, 210)});
+}
+
+void add_open_cases(std::vector<Case>& cases) {
+  cases.push_back({"open fog, 1,000 units", battle(1000, 1, open_fog)->measure(10, 130)});
+  cases.push_back({"open fog, 10,000 units, worst of seeds 1 to 10",
+                   worst_of(1, 10, [](int seed) { return once_joined(*battle(10'000, seed, open_fog), 20); })});
+  cases.push_back({"open fog, 10,000 units, joined 30 s late", once_joined(*battle(10'000, 1, open_fog, 30), 20)});
+}
 
 }  // namespace
 
 Report bandwidth(const Options& options) {
-  std::string views;
-  const Figures small = Battle(1000).measure(10, options.brief ? 15 : 130, &views);
-  const auto [with_positions, orders_only] = measure_colyseus("colyseus.mjs", views);
-  const double ours = std::ranges::find(small, "first_client_bytes_s", &Figures::value_type::first)->second;
+  PeerViews views;
+  const std::unique_ptr<PlayedWorld> world = battle(1000, 1, by_default);
+  const Figures small = world->measure(10, options.brief ? 15 : 130, [&] { views.add(Survey(world->world())); });
+  const auto [alike, without_strikes] = measure_colyseus("colyseus.mjs", views.text);
+  const double ours = figure_in(small, "first_client_bytes_s");
   Report report = {
-      .peer_name = "@colyseus/schema, orders and health only",
+      .peer_name = "@colyseus/schema, the same units in sight at the same precision",
       .unit = "bytes/s",
       .ours = ours,
-      .peer = orders_only,
-      .ratio = orders_only / ours,
-      .figures = {{"peer_with_positions", with_positions}, {"ratio_with_positions", with_positions / ours}},
+      .peer = alike,
+      .ratio = alike / ours,
+      .figures = {{"peer_without_strikes", without_strikes}, {"ratio_without_strikes", without_strikes / ours}},
       .cases = {{"1,000 units", small}}};
   if (options.brief) return report;
-  const auto add = [&](const std::string& name, Battle battle, const std::vector<std::pair<int, int>>& spans) {
-    for (const auto& [from, until] : spans)
-      report.cases.push_back(
-          {fmt::format("10,000 units{}, {} to {} s", name, from, until), battle.measure(from, until)});
-  };
-  add("", Battle(10'000), {{15, 30}, {120, 180}});
-  add(", seed 2", Battle(10'000, "2"), {{15, 30}});
-  add(", seed 3", Battle(10'000, "3"), {{15, 30}, {45, 60}});
-  add(", seed 4", Battle(10'000, "4"), {{15, 30}, {45, 60}});
-  add(", joined 30 s late", Battle(10'000, "", 300), {{15, 30}, {75, 90}});
+  add_strict_cases(report.cases, options.data / "maps");
+  add_open_cases(report.cases);
   return report;
 }
 

@@ -31,7 +31,7 @@ std::vector<double> numbers_from_node(const std::string& script, std::vector<std
 // The opening, then one for each tick. The budget is lifted, or most regions would be streamed and not stepped.
 std::vector<std::string> frames_of_a_whole_battle(int64_t units, size_t ticks) {
   const std::unique_ptr<Simulation> world = workload("battle", units);
-  Worker worker(*world, {.bytes_per_second = 100'000'000});
+  Worker worker(*world, {.mode = {Fog::open}, .bytes_per_second = 100'000'000});
   std::vector<std::string> frames = {worker.replicator().add_viewer({0, 1}, {})};
   const RegionKey last = region_of(tile_centre(world->terrain().width() - 1, world->terrain().height() - 1));
   std::vector<RegionKey> everywhere;

@@ -146,7 +146,7 @@ class AttendedWorld {
   Metrics metrics_;
   NoJournal journal_;
   Sequencer sequencer_{journal_, world_->tick()};
-  Worker worker_{*world_};
+  Worker worker_{*world_, {.mode = {Fog::open}}};
   Gateway gateway_{network_, clock_, sequencer_, worker_, metrics_, {}, {}};
   std::vector<net::Connection> connections_;
   Client first_ = Client({&frontier::game()});

@@ -65,7 +65,8 @@ class HelpedServer {
   HelpedServer(std::unique_ptr<Simulation> world, std::unique_ptr<Simulation> twin, const JobLimits& limits)
       : world_(std::move(world)),
         twin_(std::move(twin)),
-        gateway_(network_, clock_, sequencer_, worker_, metrics_, {.jobs = limits, .job_seed = 1}, {}) {
+        gateway_(network_, clock_, sequencer_, worker_, metrics_,
+                 {.replication = {Fog::open}, .jobs = limits, .job_seed = 1}, {}) {
     for (size_t nth = 0; nth < helping_clients; ++nth) {
       Peer& peer = peers_.emplace_back(Peer{network_.open(protocol::binary_subprotocol)});
       AccountRegistry& registry = gateway_.registry();
@@ -169,8 +170,8 @@ class HelpedServer {
   NoJournal journal_;
   Metrics metrics_;
   Sequencer sequencer_{journal_, world_->tick()};
-  Worker worker_{*world_};
-  Worker twin_worker_{*twin_};
+  Worker worker_{*world_, {.mode = {Fog::open}}};
+  Worker twin_worker_{*twin_, {.mode = {Fog::open}}};
   Gateway gateway_;
   std::deque<Peer> peers_;
   JobRunner runner_;

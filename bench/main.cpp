@@ -29,6 +29,8 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back({"scale", "A million units: growth, two threads, settled against marching, and memory", scale});
   benchmarks.push_back({"crowd", "10,000 units ordered onto one spot, against marching ones", one_spot});
   benchmarks.push_back({"bandwidth", "Bytes a second to each client in a battle, against @colyseus/schema", bandwidth});
+  benchmarks.push_back(
+      {"viewers", "The server's CPU for each viewer of a battle, with strict fog against open", viewers});
   benchmarks.push_back({"clients", "5,000 players connected to a stored world of 10,000,000 units", clients});
   benchmarks.push_back(
       {"client-cpu", "Only the last part of clients: CPU for each, against @colyseus/schema", client_cpu});

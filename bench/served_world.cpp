@@ -25,7 +25,8 @@ ServedWorld::ServedWorld(const DataFolder& data, LoadGenerator& crowd,
              {.checkpoint_ticks = checkpoint_ticks, .rewind_ticks = {}, .backups = {}, .parallel = threads_.get()}),
       sockets_(net::start_web_server({.subprotocols = {std::string(protocol::binary_subprotocol)}})),
       network_(*sockets_),
-      server_(store_.world(), network_, clock_, store_, metrics_, {.accounts_file = data.accounts()}) {}
+      server_(store_.world(), network_, clock_, store_, metrics_,
+              {.accounts_file = data.accounts(), .replication = {Fog::open}}) {}
 
 bool ServedWorld::tick() {
   if (supplier_) server_.submit(supplier_());

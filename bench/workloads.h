@@ -26,6 +26,7 @@ Report tick(const Options& options);
 Report scale(const Options& options);
 Report one_spot(const Options& options);
 Report bandwidth(const Options& options);
+Report viewers(const Options& options);
 Report clients(const Options& options);
 Report client_cpu(const Options& options);
 Report browser_client(const Options& options);

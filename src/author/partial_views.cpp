@@ -8,7 +8,6 @@
 #include "client/replica/map/map_replica.h"
 #include "myriad/fixed/random.h"
 #include "replication/predicted/region_delivery.h"
-#include "schema/inspect.h"
 #include "sim/game/scripted_players.h"
 #include "sim/query/region_lookup.h"
 
@@ -34,19 +33,6 @@ std::vector<RegionKey> random_view(const Simulation& world, Random& random) {
   return view;
 }
 
-bool same_public_note(const NearMessage& a, const NearMessage& b) {
-  return a.to == b.to && a.due == b.due && a.at == b.at && &a.body.type() == &b.body.type() &&
-         same_value(a.body.type(), a.body.data(), b.body.data(), Sight::public_only);
-}
-
-std::optional<std::string> differing_field(const Type& type, const EntityCopy& truth, const EntityCopy& copy) {
-  if (auto field = first_difference(type, state_of(truth.head()), state_of(copy.head()), Sight::public_only))
-    return field;
-  if (auto field = first_difference(type_of<Head>(), &truth.head(), &copy.head())) return "head." + *field;
-  if (!std::ranges::equal(truth.near_messages, copy.near_messages, same_public_note)) return "messages";
-  return std::nullopt;
-}
-
 std::optional<Violation> mispredicted(const Simulation& world, const Simulation& replica, const RegionKey& key) {
   const auto entity_copies = [&](const Simulation& of) {
     const RegionState* region = of.regions().find(key);
@@ -64,7 +50,7 @@ std::optional<Violation> mispredicted(const Simulation& world, const Simulation&
     if (nth == copies.size() || (nth < truths.size() && stored_before(truths[nth], copies[nth])))
       return violation(truths[nth], "head.at");
     if (nth == truths.size() || stored_before(copies[nth], truths[nth])) return violation(copies[nth], "head.at");
-    if (auto field = differing_field(*world.game().kinds[truths[nth].kind()].type, truths[nth], copies[nth]))
+    if (auto field = first_difference(world.game(), truths[nth], copies[nth], Sight::public_only))
       return violation(truths[nth], *field);
   }
   return std::nullopt;
@@ -74,11 +60,13 @@ std::optional<Violation> mispredicted(const Simulation& world, const Simulation&
 
 std::optional<Violation> check_partial_views(const Trial& trial) {
   const std::unique_ptr<Simulation> world = trial.make_world();
-  // A budget that nothing reaches, so that no region falls back to being streamed.
-  RegionDelivery delivery(*world, {.bytes_per_second = 100'000'000});
+  RegionDelivery delivery(*world);
   std::deque<Client> clients;
-  for (size_t viewer = 0; viewer < viewers; ++viewer)
-    (void)clients.emplace_back(std::vector{&trial.game}).receive(delivery.add(viewer, static_cast<Player>(viewer + 1)));
+  for (size_t viewer = 0; viewer < viewers; ++viewer) {
+    const auto player = static_cast<Player>(viewer + 1);
+    delivery.add(viewer, player);
+    (void)clients.emplace_back(std::vector{&trial.game}).receive(protocol::opening_frame(*world, player));
+  }
   Random random(world->charter().seed);
   for (Tick tick = 0; tick < trial.ticks; ++tick) {
     for (size_t viewer = 0; tick % ticks_per_view == 0 && viewer < viewers; ++viewer)
@@ -86,9 +74,9 @@ std::optional<Violation> check_partial_views(const Trial& trial) {
     world->step(scripted_inputs(Survey(*world)));
     delivery.observe_step();
     world->commit();
-    for (const Packet& packet : delivery.finish_tick()) {
-      Client& client = clients[packet.viewer];
-      if (!client.receive(packet.frame) || client.replica() == nullptr)
+    for (const auto& [viewer, packet] : delivery.finish_tick()) {
+      Client& client = clients[viewer];
+      if (!client.receive(protocol::tick_frame({}, packet.bits)) || client.replica() == nullptr)
         return Violation{"world", "", fmt::format("on tick {}, a client failed: {}", world->tick(), client.failure())};
       for (const RegionKey& key : dynamic_cast<const MapReplica&>(*client.replica()).state().known()) {
         if (auto violation = mispredicted(*world, client.replica()->world(), key)) return violation;

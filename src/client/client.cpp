@@ -19,7 +19,7 @@ std::vector<uint64_t> Client::rules_of(const std::vector<const Game*>& games) {
 }
 
 uint64_t Client::log_in(protocol::Login login) {
-  login_.set_client_number_in(login);
+  login_.complete(login);
   if (player() != 0) lobby_.set_destination_in(login);
   if (rules_.empty()) rules_ = rules_of(games_);
   login.rules = rules_;
@@ -94,13 +94,15 @@ void Client::receive_opening(BitReader& in) {
   if (!in.ok()) return;
   const Game& played = **found;
   const Tick tick = in.number(16);
+  const auto shown = static_cast<Player>(in.number_up_to(last_player));
   TerrainSpec terrain;
   Charter charter = read_charter(in, played, terrain);
   if (!in.finish()) return;
   if (played.space) {
     set_replica(std::make_unique<SpaceReplica>(played, charter, tick), protocol::Location::world);
   } else {
-    set_replica(std::make_unique<MapReplica>(played, std::move(charter), terrain, tick), protocol::Location::world);
+    set_replica(std::make_unique<MapReplica>(played, std::move(charter), terrain, tick, shown),
+                protocol::Location::world);
   }
 }
 

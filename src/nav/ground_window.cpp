@@ -1,20 +1,33 @@
 #include "myriad/nav/ground_window.h"
 
+#include <bit>
 #include <cstdlib>
 
 namespace myriad {
 
 GroundWindow::GroundWindow(const Terrain& terrain, ChunkKey centre)
+    : GroundWindow([&](ChunkKey key) -> const Chunk& { return terrain.chunk(key); }, centre) {}
+
+GroundWindow::GroundWindow(const std::function<const Chunk&(ChunkKey)>& chunk_at, ChunkKey centre)
     : left_(centre.x * chunk_tiles - margin_tiles), top_(centre.y * chunk_tiles - margin_tiles) {
   for (int32_t band = -1; band <= 1; ++band) {
-    const ChunkBits& west = terrain.chunk({centre.x - 1, centre.y + band}).blocked;
-    const ChunkBits& middle = terrain.chunk({centre.x, centre.y + band}).blocked;
-    const ChunkBits& east = terrain.chunk({centre.x + 1, centre.y + band}).blocked;
+    const ChunkBits& west = chunk_at({centre.x - 1, centre.y + band}).blocked;
+    const ChunkBits& middle = chunk_at({centre.x, centre.y + band}).blocked;
+    const ChunkBits& east = chunk_at({centre.x + 1, centre.y + band}).blocked;
     for (int32_t y = 0; y < chunk_tiles; ++y) {
       const auto row = static_cast<uint32_t>(band * chunk_tiles + margin_tiles + y);
       if (row < side) rows_[row] = uint64_t{west[y]} >> 16U | uint64_t{middle[y]} << 16U | uint64_t{east[y]} << 48U;
     }
   }
+}
+
+bool GroundWindow::differs_where_read(const GroundWindow& other) const {
+  if (rows_read_ == 0) return false;
+  uint64_t differing = 0;
+  const auto end = static_cast<size_t>(std::bit_width(rows_read_));
+  for (auto y = static_cast<size_t>(std::countr_zero(rows_read_)); y < end; ++y) differing |= rows_[y] ^ other.rows_[y];
+  return (differing & UINT64_MAX << std::countr_zero(columns_read_) & UINT64_MAX >> std::countl_zero(columns_read_)) !=
+         0;
 }
 
 // A step along one axis, cut short at the first blocked tile.

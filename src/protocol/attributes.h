@@ -14,7 +14,7 @@
 #include "myriad/sim/look.h"
 
 // ROW(member of `Look` or `Head`, its type below, who is shown it, when the JSON protocol writes it).
-// The order is the wire's, with those that change most first, so add new rows at the end.
+// The order is that of the C interface's struct, so add new rows at the end.
 #define MYRIAD_ATTRIBUTES(ROW)                 \
   ROW(health, Number, everyone, always)        \
   ROW(activity, Name, owner_only, always)      \
@@ -118,25 +118,27 @@ struct AttributeSource : Look {
   bool idle;
 };
 
-// Leaves alone what only the owner is shown, unless `is_owner`. `index_of(name, previous index)` numbers the names, and
-// is asked for the public ones first: that order is part of the wire format.
+// Leaves alone what only the owner is shown, unless `is_owner`. `index_of(name, previous index)` numbers the names.
 template <class IndexOf>
 void pack_attributes(Attributes& packed, const AttributeSource& source, bool is_owner, const IndexOf& index_of) {
-  const auto pack = [&]<attribute::ShownTo Audience>() {
-    for_each_attribute(
-        [&]<class Info>(Info /*info*/, auto& to, const auto& from) {
-          if constexpr (Info::shown_to != Audience) {
-            return;
-          } else if constexpr (Info::template is<attribute::Name>) {
-            to = index_of(from, to);
-          } else {
-            to = from;
-          }
-        },
-        packed, source);
-  };
-  pack.template operator()<attribute::ShownTo::everyone>();
-  if (is_owner) pack.template operator()<attribute::ShownTo::owner_only>();
+  for_each_attribute(
+      [&]<class Info>(Info /*info*/, auto& to, const auto& from) {
+        if (Info::shown_to == attribute::ShownTo::owner_only && !is_owner) return;
+        if constexpr (Info::template is<attribute::Name>) {
+          to = index_of(from, to);
+        } else {
+          to = from;
+        }
+      },
+      packed, source);
+}
+
+inline void blank_out_owners_attributes(Attributes& packed) {
+  for_each_attribute(
+      []<class Info>(Info /*info*/, auto& value) {
+        if constexpr (Info::shown_to == attribute::ShownTo::owner_only) value = {};
+      },
+      packed);
 }
 
 // Calls `visit` with each index into the table of names.

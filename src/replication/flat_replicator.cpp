@@ -3,71 +3,137 @@
 #include <algorithm>
 #include <iterator>
 
+#include "protocol/session/frames.h"
+
 namespace myriad {
 namespace {
 
-Interest::Scope scope_for(const ReplicationOptions& options) {
-  if (options.mode != DeliveryMode::predicted) return Interest::Scope::sight;
-  return options.has_whole_world ? Interest::Scope::active_area : Interest::Scope::active_neighbours;
-}
+// The answer to the WebSocket's upgrade comes just before the first opening.
+constexpr int64_t handshake_bytes = 256;
+constexpr size_t most_backfills = 256;
+// Of all the snapshots that backfills begin with on one tick.
+constexpr size_t most_backfill_entities = 20'000;
 
 }  // namespace
 
 FlatReplicator::FlatReplicator(Simulation& world, const ReplicationOptions& options)
-    : Replicator(world), scope_(scope_for(options)), delivery_(world, options) {}
+    : Replicator(world),
+      options_(options),
+      regions_(world),
+      streams_(world, options.mode.fog),
+      shared_{world, options_, regions_, streams_} {}
 
 std::string FlatReplicator::add_viewer(const ViewerInfo& viewer, const ViewSettings& /*settings*/) {
-  interests_.insert_or_assign(viewer.id, Interest(viewer.player, scope_));
-  std::string opening = delivery_.add(viewer.id, viewer.player);
-  if (extra_regions_.contains(viewer.id)) update_view(viewer.id, interests_.at(viewer.id));
+  remove_viewer(viewer.id);
+  FlatViewer& added = viewers_.try_emplace(viewer.id, shared_, viewer).first->second;
+  if (const auto extra = extra_regions_.find(viewer.id); extra != extra_regions_.end())
+    added.set_extra_regions(extra->second);
+  std::string opening = protocol::opening_frame(world(), viewer.player);
+  added.budget().spend(Budget::fixed, handshake_bytes + std::ssize(opening));
   return opening;
 }
 
 void FlatReplicator::remove_viewer(ViewerId viewer) {
-  interests_.erase(viewer);
-  delivery_.remove(viewer);
+  viewers_.erase(viewer);
+  regions_.remove(viewer);
+}
+
+void FlatReplicator::charge(ViewerId viewer, size_t bytes) {
+  if (const auto found = viewers_.find(viewer); found != viewers_.end())
+    found->second.budget().spend(Budget::fixed, frame_overhead_bytes + static_cast<int64_t>(bytes));
 }
 
 void FlatReplicator::resync(ViewerId viewer, std::span<const RegionKey> regions) {
-  if (interests_.contains(viewer)) delivery_.resend(viewer, regions);
+  if (const auto found = viewers_.find(viewer); found != viewers_.end()) found->second.resync(regions);
+}
+
+std::span<const RegionKey> FlatReplicator::predicted_regions(ViewerId viewer) const {
+  const auto found = viewers_.find(viewer);
+  return found != viewers_.end() && found->second.predicts_regions() ? regions_.known_regions(viewer)
+                                                                     : std::span<const RegionKey>();
+}
+
+std::vector<ViewerId> FlatReplicator::viewers_predicting(const RegionKey& key, size_t most) const {
+  std::vector<ViewerId> viewers;
+  for (const Subscriptions::Subscriber& subscriber : regions_.subscribers_to(key)) {
+    if (viewers.size() == most) break;
+    if (viewers_.at(subscriber.channel->id()).predicts_regions()) viewers.push_back(subscriber.channel->id());
+  }
+  return viewers;
+}
+
+int64_t FlatReplicator::spare_bytes(ViewerId viewer) const {
+  const auto found = viewers_.find(viewer);
+  return found == viewers_.end() || found->second.is_backfilling()
+             ? 0
+             : most_spare_bytes() - found->second.budget().spent();
 }
 
 void FlatReplicator::set_extra_regions(ViewerId viewer, std::span<const RegionKey> regions) {
   if (regions.empty()) {
-    if (extra_regions_.erase(viewer) == 0) return;
+    extra_regions_.erase(viewer);
   } else {
     extra_regions_[viewer].assign(regions.begin(), regions.end());
   }
-  if (const auto interest = interests_.find(viewer); interest != interests_.end())
-    update_view(viewer, interest->second);
+  if (const auto found = viewers_.find(viewer); found != viewers_.end())
+    found->second.set_extra_regions({regions.begin(), regions.end()});
 }
 
-void FlatReplicator::update_view(ViewerId viewer, const Interest& interest) {
-  std::vector<RegionKey> own = interest.regions();
-  const auto extra = extra_regions_.find(viewer);
-  if (extra == extra_regions_.end() || own.size() + extra->second.size() > protocol::most_known_regions)
-    return delivery_.set_view(viewer, std::move(own));
-  std::vector<RegionKey> all;
-  std::ranges::set_union(own, extra->second, std::back_inserter(all));
-  delivery_.set_view(viewer, std::move(all));
+ReplicationStats FlatReplicator::stats() const {
+  ReplicationStats stats = stats_;
+  stats.segments_encoded = regions_.segments_encoded();
+  return stats;
 }
 
-void FlatReplicator::update_interest() {
-  struct Update {
-    ViewerId viewer = 0;
-    Interest* interest = nullptr;
-    bool over_budget = false;
-    bool changed = false;
-  };
-  std::vector<Update> due;
-  for (auto& [viewer, interest] : interests_) {
-    if (interest.is_due(world().tick())) due.push_back({viewer, &interest, delivery_.is_over_budget(viewer)});
+template <class Filter, class Work>
+void FlatReplicator::in_parallel(Filter wanted, Work work) {
+  std::vector<FlatViewer*> chosen;
+  for (auto& entry : viewers_) {
+    if (std::invoke(wanted, entry.second)) chosen.push_back(&entry.second);
   }
-  world().parallel().for_each(due.size(), [&](size_t index, size_t /*lane*/) {
-    due[index].changed = due[index].interest->update(world(), due[index].over_budget);
-  });
-  for (const Update& update : due) {
-    if (update.changed) update_view(update.viewer, *update.interest);
+  world().parallel().for_each(chosen.size(),
+                              [&](size_t index, size_t /*thread*/) { std::invoke(work, *chosen[index]); });
+}
+
+void FlatReplicator::update_interest() { in_parallel(&FlatViewer::is_interest_due, &FlatViewer::update_interest); }
+
+std::vector<Packet> FlatReplicator::finish_tick() {
+  size_t backfills = 0;
+  for (auto& [id, viewer] : viewers_) {
+    viewer.begin_packets();
+    backfills += viewer.is_backfilling() ? 1 : 0;
+  }
+  auto next = viewers_.begin();
+  for (auto& [id, packet] : regions_.finish_tick()) {
+    while (next->first != id) ++next;
+    FlatViewer& viewer = next->second;
+    const bool was_backfilling = viewer.is_backfilling();
+    viewer.take_predicted(std::move(packet), backfills < most_backfills);
+    backfills += viewer.is_backfilling() && !was_backfilling ? 1 : 0;
+  }
+  const TickNews& news = streams_.update();
+  in_parallel(&FlatViewer::is_streamed, [&](FlatViewer& viewer) { viewer.write_stream(news); });
+
+  std::vector<Packet> packets;
+  packets.reserve(viewers_.size());
+  for (auto& entry : viewers_) entry.second.end_tick(batches_when_idle(), packets, stats_);
+  // Viewers begin on the same ticks, so that those of one battle share its snapshots.
+  if (world().tick() % static_cast<Tick>(world().game().ticks_per_second) == 0) begin_backfills(backfills, packets);
+  return packets;
+}
+
+void FlatReplicator::begin_backfills(size_t under_way, std::vector<Packet>& packets) {
+  std::vector<RegionKey> encoded;
+  for (auto& [id, viewer] : viewers_) {
+    if (under_way >= most_backfills) return;
+    const std::optional<std::vector<RegionKey>> wanted = viewer.wants_backfill();
+    if (!wanted) continue;
+    std::vector<RegionKey> all;
+    std::ranges::set_union(encoded, *wanted, std::back_inserter(all));
+    if (population_of(world(), all) > most_backfill_entities) continue;
+    encoded = std::move(all);
+    viewer.begin_backfill(packets);
+    ++under_way;
   }
 }
 

@@ -1,12 +1,10 @@
-// Replication of a tile map: each viewer's Interest chooses its regions, and RegionDelivery sends them.
+// Replication of a tile map. It takes each `FlatViewer` through a tick, with the deliveries that they share.
 #pragma once
 
 #include <map>
 #include <vector>
 
-#include "replication/interest/interest.h"
-#include "replication/predicted/region_delivery.h"
-#include "replication/replicator.h"
+#include "replication/flat_viewer.h"
 
 namespace myriad {
 
@@ -14,34 +12,37 @@ class FlatReplicator final : public Replicator {
  public:
   FlatReplicator(Simulation& world, const ReplicationOptions& options);
 
-  void observe_step() override { delivery_.observe_step(); }
+  void observe_step() override { regions_.observe_step(batches_when_idle()); }
   void update_interest() override;
-  std::vector<Packet> finish_tick() override { return delivery_.finish_tick(); }
+  std::vector<Packet> finish_tick() override;
 
   std::string add_viewer(const ViewerInfo& viewer, const ViewSettings& settings) override;
   void remove_viewer(ViewerId viewer) override;
-  void charge(ViewerId viewer, size_t bytes) override { delivery_.charge(viewer, bytes); }
+  void charge(ViewerId viewer, size_t bytes) override;
 
-  std::span<const RegionKey> predicted_regions(ViewerId viewer) const override {
-    return delivery_.predicted_regions(viewer);
-  }
-  std::vector<ViewerId> viewers_predicting(const RegionKey& key, size_t most) const override {
-    return delivery_.viewers_predicting(key, most);
-  }
-  int64_t spare_bytes(ViewerId viewer) const override { return delivery_.spare_bytes(viewer); }
-  int64_t most_spare_bytes() const override { return delivery_.most_spare_bytes(); }
+  std::span<const RegionKey> predicted_regions(ViewerId viewer) const override;
+  std::vector<ViewerId> viewers_predicting(const RegionKey& key, size_t most) const override;
+  int64_t spare_bytes(ViewerId viewer) const override;
+  int64_t most_spare_bytes() const override { return options_.bytes_per_second; }
   void set_extra_regions(ViewerId viewer, std::span<const RegionKey> regions) override;
 
-  ReplicationStats stats() const override { return delivery_.stats(); }
+  ReplicationStats stats() const override;
 
  private:
   void resync(ViewerId viewer, std::span<const RegionKey> regions) override;
-  void update_view(ViewerId viewer, const Interest& interest);
+  bool batches_when_idle() const { return viewers_.size() >= options_.viewers_for_idle_batching; }
+  template <class Filter, class Work>
+  void in_parallel(Filter wanted, Work work);
+  void begin_backfills(size_t under_way, std::vector<Packet>& packets);
 
-  Interest::Scope scope_;
-  RegionDelivery delivery_;
-  std::map<ViewerId, Interest> interests_;
+  ReplicationOptions options_;
+  RegionDelivery regions_;
+  StreamDelivery streams_;
+  FlatViewer::Shared shared_;
+  std::map<ViewerId, FlatViewer> viewers_;
+  // They outlast a viewer's removal during a resync.
   std::map<ViewerId, std::vector<RegionKey>> extra_regions_;
+  ReplicationStats stats_;
 };
 
 }  // namespace myriad

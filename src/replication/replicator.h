@@ -10,8 +10,8 @@
 
 #include "protocol/session/messages.h"
 #include "protocol/space/messages.h"
-#include "protocol/world/segment.h"
 #include "replication/options.h"
+#include "replication/stats.h"
 #include "sim/simulation.h"
 
 namespace myriad {
@@ -27,8 +27,9 @@ struct Packet {
 struct ViewerInfo {
   ViewerId id = 0;
   Player player = 0;
-  bool json = false;   // A JSON client is never added as a viewer, but may look around.
-  bool lossy = false;  // Its unreliable packets may be lost.
+  bool json = false;      // A JSON client is never added as a viewer, but may look around.
+  bool lossy = false;     // Its unreliable packets may be lost.
+  bool streamed = false;  // It has asked to run no rules.
 };
 
 // What a client has asked to see. Its session keeps this, so that it outlasts the viewer's removal during a resync.
@@ -41,17 +42,6 @@ struct ViewSettings {
 struct ViewReply {
   Value body = {};         // To send as the request's reply.
   std::string frame = {};  // To send as it is, in the client's own protocol.
-};
-
-struct ReplicationStats {
-  uint64_t segments_encoded = 0;
-  uint64_t segments_sent = 0;
-  protocol::SegmentBits segment_bits;  // After compression, divided in proportion to their sizes before it.
-  uint64_t view_bits = 0;              // Region snapshots, and lists of regions to drop.
-  uint64_t stream_bits = 0;
-  uint64_t regions_resent = 0;
-  uint64_t regions_shed = 0;  // From prediction to streaming.
-  uint64_t backfills = 0;     // Those that were completed.
 };
 
 class Replicator {

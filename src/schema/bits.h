@@ -14,7 +14,7 @@ constexpr uint64_t zigzag(int64_t value) {
 }
 constexpr int64_t unzigzag(uint64_t value) { return static_cast<int64_t>((value >> 1U) ^ (0 - (value & 1U))); }
 
-// Tells apart the places in a format, such as a field of a record in a message. Only compress.h makes use of it.
+// Tells apart the places in a format, such as a field of a record in a message. Only compression.h makes use of it.
 // A reader must know it from the bits before, and from nothing else.
 using BitContext = uint32_t;
 
@@ -106,7 +106,7 @@ class BitReader {
   bool flag() {
     // A reader of a source has no bytes.
     if (position_ / 8 >= bytes_.size()) return bits(1) != 0;
-    const bool value = peek(0);
+    const bool value = (static_cast<unsigned char>(bytes_[position_ / 8]) >> position_ % 8 & 1) != 0;
     ++position_;
     return value;
   }
@@ -129,10 +129,11 @@ class BitReader {
   // Fails unless only padding is left.
   bool finish();
   size_t bits_left() const { return source_ != nullptr ? source_->most_bits_left() : bytes_.size() * 8 - position_; }
-  // False past the end.
-  bool peek(size_t ahead) const {
+  // The eight bits that begin this far ahead. Those past the end are zero.
+  uint8_t peek_byte(size_t ahead) const {
     const size_t at = position_ + ahead;
-    return at / 8 < bytes_.size() && (static_cast<unsigned char>(bytes_[at / 8]) >> at % 8 & 1) != 0;
+    const auto byte = [&](size_t index) { return index < bytes_.size() ? static_cast<uint8_t>(bytes_[index]) : 0U; };
+    return static_cast<uint8_t>((byte(at / 8) | byte(at / 8 + 1) << 8U) >> at % 8);
   }
 
  private:

@@ -5,29 +5,28 @@
 #include <cstdint>
 #include <vector>
 
-#include "schema/bits.h"
+#include "schema/arithmetic.h"
 
 namespace myriad {
 
 // How often a one has come after the same few bits of the same context. It takes 16 KB from when it is first used.
 class BitModel {
  public:
-  static constexpr int chance_bits = 12;
-
   void begin(BitContext context);
-  // Never none, and never all. Call `learn` before asking again.
-  uint32_t chance_of_one();
-  void learn(bool bit);
+
+  template <class Coder>
+  bool code(Coder& coder, bool bit) {
+    Tally& tally = next_tally();
+    bit = coder.code(tally.chance_of_one(), bit);
+    tally.learn(bit);
+    recent_ = recent_ << 1U | (bit ? 1U : 0U);
+    return bit;
+  }
 
  private:
-  struct Tally {
-    uint16_t chance = 1U << 15U;
-    uint8_t count = 0;
-    uint8_t check = 0;  // More of the context's hash.
-  };
+  Tally& next_tally();
 
   std::vector<Tally> tallies_;
-  size_t asked_ = 0;
   BitContext context_ = 0;
   uint32_t length_ = 0;
   uint32_t recent_ = 0;
@@ -51,10 +50,8 @@ class Decompressor : private BitSource {
 
   BitReader& in_;
   BitModel& model_;
+  ArithmeticDecoder decoder_;
   BitReader plain_;
-  uint32_t low_ = 0;
-  uint32_t high_ = UINT32_MAX;
-  uint32_t value_ = 0;
 };
 
 }  // namespace myriad

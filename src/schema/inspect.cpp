@@ -1,5 +1,7 @@
 #include "schema/inspect.h"
 
+#include <algorithm>
+
 namespace myriad {
 namespace {
 
@@ -61,6 +63,15 @@ std::optional<std::string> first_difference(const Type& type, const void* a, con
     }
   }
   return "";
+}
+
+bool all_ids(const Type& type, const void* value, const std::function<bool(Id)>& passes) {
+  if (type.form == Form::id) return passes(*static_cast<const Id*>(value));
+  for (size_t nth = 0; type.form == Form::list && nth < type.count(value); ++nth) {
+    if (!all_ids(*type.element, type.item(value, nth), passes)) return false;
+  }
+  return std::ranges::all_of(type.fields,
+                             [&](const Field& field) { return all_ids(field.type, field.in(value), passes); });
 }
 
 }  // namespace myriad

@@ -21,7 +21,7 @@ Server::Server(Simulation& world, net::Network& network, const Clock& clock, Jou
       journal_(journal),
       metrics_(metrics),
       sequencer_(journal, world.tick()),
-      worker_(world, {.mode = options.delivery,
+      worker_(world, {.mode = options.replication,
                       .bytes_per_second = options.limits.sent_bytes_per_second,
                       .has_whole_world = options.other_gateways == nullptr,
                       .space = options.stream}),

@@ -130,6 +130,10 @@ void Simulation::commit() {
   incidents_ = std::exchange(produced_.incidents, {});
   if (has_report_.exchange(false)) incidents_.push_back(report_);
   std::ranges::stable_sort(incidents_, {}, &Incident::culprit);
+  for (Misprediction& miss : std::exchange(produced_.mispredictions, {})) {
+    PredictedView& view = *miss.view;
+    view.on_miss(std::move(miss));
+  }
   deaths_ += std::exchange(produced_.deaths, 0);
   turns_taken_ += std::exchange(produced_.turns, 0);
   if (tick_ % ticks_between_trims == 0) {
@@ -185,6 +189,8 @@ void Simulation::correct(const RegionKey& key, std::vector<EntityUpdate> correct
   region->corrections = std::move(corrections);
   pipeline_->scheduler.enqueue(*region);
 }
+
+void Simulation::wake_around(const RegionKey& key) { pipeline_->scheduler.wake_around(key); }
 
 void Simulation::put_chunk(ChunkKey key, const Chunk& chunk) {
   terrain_.store(key, chunk);

@@ -111,6 +111,12 @@ class Simulation : public World {
   void correct(const RegionKey& key, std::vector<EntityUpdate> corrections);
   // Each step lists, as `unpredictable`, the entities in this region that have any of these witnesses.
   void watch(const RegionKey& key, RegionMask unknown_to_a_viewer) { store_.watch(key, unknown_to_a_viewer); }
+  // Each is told what its client mispredicts. The table is shared, so that a view can leave it after the world has
+  // gone.
+  const std::shared_ptr<PredictedViews>& predicted_views() const { return predicted_views_; }
+  // Runs every wake check in and around the region on the next tick. That changes no result, but a view that has gained
+  // or lost an entity there needs to have them compared.
+  void wake_around(const RegionKey& key);
 
   // The state that is in no region. Every partition holds all the far messages, and all the published records.
   struct GlobalState {
@@ -142,6 +148,7 @@ class Simulation : public World {
   Parallel* parallel_ = &Parallel::serial();
   bool step_idle_regions_ = false;
   MailFilter mail_filter_;
+  std::shared_ptr<PredictedViews> predicted_views_ = std::make_shared<PredictedViews>();
   std::unique_ptr<Pipeline> pipeline_;
 
   StepOutput produced_;

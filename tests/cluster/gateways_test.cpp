@@ -263,7 +263,12 @@ TEST_F(ClusterGateways, PlayersOnlineAreCountedOnEveryGatewayAndOnlyOnce) {
   EXPECT_NE(third.heard<protocol::Refused>().at(0).reason.find("full"), std::string::npos);
 }
 
-TEST_F(ClusterGateways, HelpersDoTheJobsOfComputerPlayers) {
+class ClusterWithOpenFog : public ClusterGateways {
+ protected:
+  ClusterWithOpenFog() { cluster.gateway_options.replication.fog = Fog::open; }
+};
+
+TEST_F(ClusterWithOpenFog, HelpersDoTheJobsOfComputerPlayers) {
   for (const char* name : {"ada", "bea", "cyd", "dot"}) {
     FakePlayer& helper = welcomed(0, {.name = name, .password = ada.password, .create = true});
     ASSERT_NE(cluster.ask(helper, Value::of(protocol::SetHelping{})).as<protocol::HelperStatus>(), nullptr);

@@ -94,7 +94,7 @@ bool read_json_request(const std::string& frame) {
   return parsed.error.empty() && obey(parsed.request.body);
 }
 
-Inputs server_frame_seeds(DeliveryMode mode) {
+Inputs server_frame_seeds(ReplicationMode mode) {
   const std::unique_ptr<Simulation> world = scenario("battle", 60);
   play(*world, 40);
   const Point own = regions_held_by(Survey(*world), 1).at(0)->bounds.low;
@@ -231,8 +231,8 @@ const std::vector<FuzzTarget>& fuzz_targets() {
   static const std::vector<FuzzTarget> targets = {
       {"binary_request", 5000, [] { return request_seeds(false); }, read_binary_request},
       {"json_request", 5000, [] { return request_seeds(true); }, read_json_request},
-      {"server_frames", 400, [] { return server_frame_seeds(DeliveryMode::predicted); }, receive_frames},
-      {"streamed_frames", 1500, [] { return server_frame_seeds(DeliveryMode::strict_fog); }, receive_frames},
+      {"server_frames", 400, [] { return server_frame_seeds({Fog::open}); }, receive_frames},
+      {"streamed_frames", 1500, [] { return server_frame_seeds({}); }, receive_frames},
       {"save", 200, [] { return Inputs{save_after(60)}; }, load_repaired},
       {"saved_state", 400, [] { return Inputs{save_after(60).substr(save_heading().size())}; },
        [](const std::string& state) { return load_repaired(save_heading() + state); }},

@@ -7,7 +7,6 @@
 
 #include "client/capi/entity_layout.h"
 #include "client/view/entity_view.h"
-#include "protocol/world/stream.h"
 #include "schema/json.h"
 
 namespace myriad::testing {
@@ -45,16 +44,6 @@ TEST(Attributes, TravelInTheDocumentedOrder) {
   const auto words = std::bit_cast<protocol::AttributeWords>(numbered_attributes());
   EXPECT_EQ(std::vector(words.begin(), words.end()),
             (std::vector{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17}));
-}
-
-TEST(Attributes, AKindIsNumberedBeforeAnActivity) {
-  std::vector<std::string_view> asked;
-  protocol::Attributes attributes;
-  protocol::pack_attributes(attributes, numbered_source(), true, [&](std::string_view name, uint32_t /*previous*/) {
-    asked.push_back(name);
-    return 0U;
-  });
-  EXPECT_EQ(asked, (std::vector<std::string_view>{"7", "2"}));
 }
 
 TEST(Attributes, OnlyTheOwnerIsShownActivityIdlenessAndDetails) {

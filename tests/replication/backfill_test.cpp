@@ -11,10 +11,10 @@ namespace {
 
 using Step = protocol::BackfillFragment::Step;
 
-constexpr uint32_t swarm_size = 1000;
-constexpr int64_t modest_budget = 3000;
+constexpr uint32_t swarm_size = 2100;
+constexpr int64_t modest_budget = 6000;
 
-// Round player 1's pawn: too many to gain in a packet, dear to stream, and free to predict.
+// Round player 1's pawn: too many to gain in a packet, and free to predict.
 class Swarm : public ::testing::Test {
  protected:
   Swarm() {
@@ -44,29 +44,30 @@ class Swarm : public ::testing::Test {
     ASSERT_EQ(pieces(step), 1U);
   }
   const MapState& replica() const { return *map_of(theatre.clients[0]); }
+  uint64_t ground_revision() const { return theatre.clients[0].replica()->ground_revision(); }
 
   Simulation world = pawn_world();
-  Theatre theatre{world, {.bytes_per_second = modest_budget}};
+  Theatre theatre{world, {open_fog, modest_budget}};
 };
 
 TEST_F(Swarm, IsBackfilledWithinTheBudgetAndThenCostsLittle) {
   advance_until(Step::first);
   EXPECT_GT(theatre.two_seconds_until(world.tick()), 3000U);
   // All of this happens behind the snapshot.
-  theatre.advance({order_to(7, {.health = 0}), building({40, 40, 2, 2}), pact_of(2, 5)});
+  theatre.advance({order_to(1, {.health = 0}), building({40, 40, 2, 2}), pact_of(2, 5)});
   theatre.advance({birth_of(5000, tile_centre(112, 112), 1)});
   while (pieces(Step::last) == 0) {
-    const uint64_t ground_revision = replica().ground_revision();
+    const uint64_t revision = ground_revision();
     const std::map<Id, EntityView> drawn = theatre.in_sight();
     theatre.advance();
-    ASSERT_GE(replica().ground_revision(), ground_revision);
+    ASSERT_GE(ground_revision(), revision);
     ASSERT_GE(theatre.in_sight().size() + 20, drawn.size());
     ASSERT_LT(world.tick(), 300U);
   }
   EXPECT_EQ(replica().known().size(), 2U);
-  EXPECT_EQ(replica().streamed().size(), 0U);
+  EXPECT_EQ(theatre.clients[0].replica()->counts().deaths, 1U);
   EXPECT_EQ(record_in<Pact>(replica().world().records(), 2).rank, 5);
-  EXPECT_EQ(theatre.delivery.viewers_predicting(replica().known().front(), 9), std::vector<ViewerId>{0});
+  EXPECT_EQ(theatre.replicator.viewers_predicting(replica().known().front(), 9), std::vector<ViewerId>{0});
   for (int tick = 0; tick < 50; ++tick) {
     ASSERT_EQ(theatre.first_difference(), "");
     theatre.advance();
@@ -77,42 +78,23 @@ TEST_F(Swarm, IsBackfilledWithinTheBudgetAndThenCostsLittle) {
   EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
 }
 
-TEST_F(Swarm, WaitsWhileThePlayersOwnArmyIsStreamedIn) {
-  advance_until(Step::more);
-  std::vector<Input> births;
-  births.reserve(400);
-  for (uint32_t nth = 0; nth < 400; ++nth)
-    births.push_back(birth_of(5000 + nth, tile_centre(40, 40) + Point{static_cast<int32_t>(nth) * 7, 0}, 1));
-  theatre.advance(std::move(births));
-  const auto own_drawn = [&] {
-    return std::ranges::count_if(theatre.in_sight(), [](const auto& entry) { return entry.second.owner == 1; });
-  };
-  const size_t pieces_before = pieces(Step::more);
-  for (int tick = 0; tick < 60 && own_drawn() < 350; ++tick) theatre.advance();
-  EXPECT_GE(own_drawn(), 350);
-  EXPECT_EQ(pieces(Step::more), pieces_before);
-  advance_until(Step::last);
-  EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
-}
-
 TEST_F(Swarm, IsLeftStreamedIfItGrowsDearOnTheWay) {
   advance_until(Step::first);
   Random random(2);
-  for (int tick = 0; tick < 200; ++tick) {
+  for (int tick = 0; tick < 70; ++tick) {
     std::vector<Input> inputs;
     for (uint32_t nth = 1; nth <= 200; ++nth) inputs.push_back(order_to(nth, any_bearing(random)));
     theatre.advance(std::move(inputs));
   }
   EXPECT_EQ(pieces(Step::abandoned), 1U);
   EXPECT_EQ(pieces(Step::first), 1U);
-  EXPECT_GT(replica().streamed().size(), swarm_size / 2);
+  EXPECT_GT(stream_of(theatre.clients[0])->streamed().size(), swarm_size / 2);
   EXPECT_LE(theatre.busiest_two_seconds(), 2U * modest_budget);
 }
 
 TEST_F(Swarm, IsBackfilledAfreshAfterAReconnection) {
   advance_until(Step::more);
-  ASSERT_TRUE(theatre.clients[0].receive(theatre.delivery.add(0, 1)));
-  theatre.delivery.set_view(0, {region_of(tile_centre(48, 48))});
+  ASSERT_TRUE(theatre.clients[0].receive(theatre.replicator.add_viewer({0, 1}, {})));
   advance_until(Step::last);
   EXPECT_EQ(pieces(Step::first), 2U);
   EXPECT_EQ(replica().known().size(), 1U);
@@ -121,21 +103,22 @@ TEST_F(Swarm, IsBackfilledAfreshAfterAReconnection) {
 
 TEST_F(Swarm, IsNoLongerWatchedOnceItsViewerHasLeftHalfway) {
   advance_until(Step::more);
-  theatre.delivery.remove(0);
+  theatre.replicator.remove_viewer(0);
   EXPECT_EQ(world.regions().find(region_of(tile_centre(48, 48)))->unknown_to_a_viewer, 0);
   world.advance();
-  EXPECT_TRUE(theatre.delivery.finish_tick().empty());
+  EXPECT_TRUE(theatre.replicator.finish_tick().empty());
 }
 
 TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
   Simulation world = pawn_world();
-  BitWriter empty;
-  protocol::write_frame_kind(empty, protocol::Frame::tick);
-  empty.bits(0, protocol::empty_packet_flags);
-  const std::string tick = empty.take();
+  BitWriter nothing;
+  nothing.bits(0, 2);
+  const std::string tick = protocol::tick_frame({.streamed = true}, nothing);
+  const std::string body(1, '\0');
   const auto failure_after = [&](const std::vector<protocol::BackfillFragment>& pieces) {
     Client client({&world.game()});
-    client.receive(protocol::opening_frame(world));
+    client.receive(protocol::opening_frame(world, 1));
+    client.receive(tick);
     for (const protocol::BackfillFragment& piece : pieces) {
       client.receive(protocol::backfill_frame(piece));
       if (piece.step == Step::first) client.receive(tick);
@@ -151,28 +134,27 @@ TEST(Backfill, PiecesThatMakeNoSenseAreRefusedWithTheCause) {
     EXPECT_EQ(failure_after(pieces), "the server sent a bad frame: " + cause);
   };
   const std::string endless(protocol::most_backfill_bytes, '\xff');
-  EXPECT_EQ(failure_after({{Step::first}, {Step::last, backlog_of({tick})}}), "");
-  expect_failure({{Step::more}}, "a backfill fragment came before the first");
+  EXPECT_EQ(failure_after({{Step::first}, {Step::last, backlog_of({body})}}), "");
   expect_failure({{Step::first}, {Step::abandoned}, {Step::last}}, "a backfill fragment came before the first");
   expect_failure({{Step::first}, {Step::last}}, "the last backfill fragment came too soon");
-  expect_failure({{Step::first}, {Step::more, backlog_of({tick, tick})}}, "in the backfill, a tick is yet to come");
-  expect_failure({{Step::first}, {Step::more, backlog_of({protocol::opening_frame(world)})}},
-                 "in the backfill, a frame is not a tick");
+  expect_failure({{Step::first}, {Step::more, backlog_of({body, body})}}, "in the backfill, a tick is yet to come");
+  expect_failure({{Step::first}, {Step::more, backlog_of({body + "x"})}},
+                 "in the backfill, it has extra bytes at the end");
   expect_failure({{Step::first}, {Step::more, endless}, {Step::more, "x"}}, "the backfill is too long");
 }
 
 TEST(Backfill, OneWhoJoinsABattleLateComesToKnowAllOfIt) {
-  const std::unique_ptr<Simulation> world = scenario("battle", 2000);
+  const std::unique_ptr<Simulation> world = scenario("battle", 3000);
   const Survey survey(*world);
   for (int tick = 0; tick < 200; ++tick) world->advance(scripted_inputs(survey));
-  Theatre theatre(*world, {.bytes_per_second = 5000});
-  theatre.add_player(1, Interest::Scope::active_area);
-  while (theatre.delivery.stats().backfills == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
+  Theatre theatre(*world, {open_fog, 8000});
+  theatre.add_player(1);
+  while (theatre.replicator.stats().backfills == 0 && world->tick() < 800) theatre.advance(scripted_inputs(survey));
   for (int tick = 0; tick < 40; ++tick) theatre.advance(scripted_inputs(survey));
-  EXPECT_EQ(theatre.delivery.stats().backfills, 1U);
-  EXPECT_GT(Survey(theatre.clients[0].replica()->world()).census().entities, 1800U);
+  EXPECT_EQ(theatre.replicator.stats().backfills, 1U);
+  EXPECT_GT(Survey(theatre.clients[0].replica()->world()).census().entities, 2700U);
   EXPECT_EQ(theatre.first_difference(), "");
-  EXPECT_LE(theatre.busiest_two_seconds(), 10'000U);
+  EXPECT_LE(theatre.busiest_two_seconds(), 16'000U);
 }
 
 }  // namespace

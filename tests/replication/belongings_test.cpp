@@ -24,7 +24,7 @@ class Bazaar {
   // Where four regions and two partitions meet.
   static constexpr Point square = tile_centre(63, 63);
 
-  explicit Bazaar(DeliveryMode mode, uint64_t seed = 1) : settings(peaceful()), mode_(mode) {
+  explicit Bazaar(ReplicationMode mode, uint64_t seed = 1) : settings(peaceful()), mode_(mode) {
     world_ =
         std::make_unique<Simulation>(frontier::game(), Charter{seed, {}, Value::of(settings)}, Terrain({128, 128}));
     restart();
@@ -107,7 +107,7 @@ class Bazaar {
     return std::move(*load_world(games, save_world(survey())));
   }
 
-  DeliveryMode mode_;
+  ReplicationMode mode_;
   std::unique_ptr<Simulation> world_;
   std::unique_ptr<Simulation> lockstep_;
   std::optional<PartitionedWorld> parts_;
@@ -116,10 +116,10 @@ class Bazaar {
   uint32_t placed_ = 0;
 };
 
-class Belongings : public ::testing::TestWithParam<DeliveryMode> {};
+class Belongings : public ::testing::TestWithParam<ReplicationMode> {};
 
 TEST(Gear, LastsOnlyWhileItsItemIsWorn) {
-  Bazaar bazaar(DeliveryMode::predicted);
+  Bazaar bazaar(open_fog);
   const Id ada = bazaar.hero(1);
   const Id sword = bazaar.put(Item{.type = ItemType::sword}, Bazaar::square);
   bazaar.wait(3);
@@ -140,7 +140,7 @@ TEST(Gear, LastsOnlyWhileItsItemIsWorn) {
 }
 
 TEST(Followers, GiveUpOnALeaderWhoHasGoneIntoACave) {
-  Bazaar bazaar(DeliveryMode::predicted);
+  Bazaar bazaar(open_fog);
   const Id ada = bazaar.hero(1);
   const Id page = bazaar.hero(1, Bazaar::square + Point{tiles(1), 0});
   const Id cave = bazaar.put(frontier::Cave{.hoard_at = UINT32_MAX}, Bazaar::square + Point{0, tiles(-3)});
@@ -269,10 +269,8 @@ TEST_P(Belongings, NobodyLearnsWhatIsInAContainerThatIsClosedToThem) {
   EXPECT_FALSE(overheard(ItemType::gem, 1) == overheard(ItemType::sword, 1));
 }
 
-INSTANTIATE_TEST_SUITE_P(Frontier, Belongings, ::testing::Values(DeliveryMode::predicted, DeliveryMode::strict_fog),
-                         [](const auto& about) {
-                           return about.param == DeliveryMode::predicted ? "predicted" : "streamed";
-                         });
+INSTANTIATE_TEST_SUITE_P(Frontier, Belongings, ::testing::Values(open_fog, by_default),
+                         [](const auto& about) { return about.param.fog == Fog::open ? "open" : "strict"; });
 
 // In words; empty if each item is in exactly one place, which leads to a map and has room for it.
 std::string first_misplacement(const Survey& survey, const std::vector<Id>& items) {
@@ -299,7 +297,7 @@ std::string first_misplacement(const Survey& survey, const std::vector<Id>& item
 TEST(Conservation, NoItemIsDuplicatedLostOrInTwoPlacesThroughMovesTradesDeathsAndRestarts) {
   std::map<std::string_view, int> accepted;
   for (const uint64_t seed : {1U, 2U, 3U}) {
-    Bazaar bazaar(seed == 2 ? DeliveryMode::streamed : DeliveryMode::predicted, seed);
+    Bazaar bazaar(seed == 2 ? by_default : open_fog, seed);
     Random random(seed);
     const auto spot = [&] { return Bazaar::square + Point{random.between(-400, 400), random.between(-400, 400)}; };
     const auto one_of = [&](const std::vector<Id>& ids) {

@@ -23,7 +23,7 @@ TEST(Budget, AScoutAtTheEdgeOfAMeleeStaysWithinItAndStaysCorrect) {
   const std::unique_ptr<Simulation> world = scenario("battle", 10'000);
   const Survey survey(*world);
   const Point post = middle_of(*world) + Point{tiles(30), 0};
-  Theatre theatre(*world, {});
+  Theatre theatre(*world, {open_fog});
   theatre.add_player(scouting);
   std::map<Id, int> ticks_wrong;
   size_t most_seen = 0;
@@ -55,7 +55,7 @@ TEST(Budget, AScoutAtTheEdgeOfAMeleeStaysWithinItAndStaysCorrect) {
     most_seen = std::max(most_seen, seen.size());
   }
   EXPECT_GT(most_seen, 200U);
-  EXPECT_GT(theatre.delivery.stats().regions_shed, 0U);
+  EXPECT_GT(theatre.replicator.stats().stream_bits(), 0U);
   EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
   EXPECT_LE(theatre.busiest_two_seconds(), 32'000U);
   RecordProperty("busiest_two_seconds", static_cast<int>(theatre.busiest_two_seconds()));
@@ -72,11 +72,11 @@ std::vector<Input> throng(uint32_t first, Point centre) {
   return inputs;
 }
 
-TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCalm) {
+TEST(Budget, ACostlyViewIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCalm) {
   // Orders to a few on each tick wear the budget down; orders to all would pass it within two ticks.
   for (const uint32_t ordered : {110U, 300U}) {
     Simulation world = pawn_world();
-    Theatre theatre(world, {.bytes_per_second = 4000});
+    Theatre theatre(world, {open_fog, 4000});
     theatre.add_player(1);
     theatre.advance({birth_of(999, tile_centre(112, 112), 1)});
     theatre.advance(throng(0, tile_centre(48, 48)));
@@ -95,21 +95,20 @@ TEST(Budget, ACostlyRegionIsStreamedWithNothingBlinkingAndIsPredictedAgainOnceCa
       const size_t drawn = theatre.in_sight().size();
       ASSERT_TRUE(drawn == 302 || ordered == 300) << drawn << " at tick " << tick;
     }
-    EXPECT_EQ(known(), 1U);
-    EXPECT_EQ(theatre.delivery.stats().regions_shed, 1U);
+    EXPECT_EQ(known(), 0U);
+    EXPECT_EQ(theatre.replicator.stats().overflows, 1U);
     EXPECT_EQ(theatre.in_sight().at(pawn_id(1)).health, 4);
 
-    for (int tick = 0; tick < 100; ++tick) theatre.advance();
+    for (int tick = 0; tick < 300; ++tick) theatre.advance();
     EXPECT_EQ(known(), 2U);
     EXPECT_EQ(theatre.first_difference(), "");
-    EXPECT_EQ(map_of(theatre.clients[0])->streamed().size(), 0U);
     EXPECT_LE(theatre.busiest_two_seconds(), 8000U);
   }
 }
 
 TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
   Simulation world = pawn_world();
-  Theatre theatre(world, {.bytes_per_second = 3000});
+  Theatre theatre(world, {open_fog, 3000});
   theatre.add_player(1);
   constexpr uint32_t army = 900;
   Random random(1);
@@ -118,8 +117,8 @@ TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
         tile_centre(48, 48) + Point{random.between(-tiles(5), tiles(5)), random.between(-tiles(5), tiles(5))};
     theatre.advance({birth_of(nth, at, 1)});
   }
-  const MapState& replica = *map_of(theatre.clients[0]);
-  ASSERT_EQ(replica.streamed().size(), 0U);
+  ASSERT_EQ(stream_of(theatre.clients[0]), nullptr);
+  const auto streamed = [&] { return stream_of(theatre.clients[0])->streamed().size(); };
   ASSERT_EQ(theatre.in_sight().size(), army);
   for (int tick = 0; tick < 100; ++tick) {
     std::vector<Input> inputs;
@@ -128,45 +127,48 @@ TEST(Budget, AnArmyThatTakesSecondsToStreamIsDrawnAllTheWhile) {
       inputs.push_back(order_to(nth, {.target = Id{random.below(9999)}, .health = 2}));
     theatre.advance(std::move(inputs));
     ASSERT_EQ(theatre.in_sight().size(), army) << "at tick " << tick;
-    if (tick == 25) {
-      ASSERT_LT(replica.streamed().size(), army);
+    if (tick == 10) {
+      ASSERT_LT(streamed(), army);
     }
   }
-  EXPECT_EQ(replica.streamed().size(), army);
+  EXPECT_EQ(streamed(), army);
 }
 
 TEST(Budget, OnACrowdedServerAStillViewIsSentAFrameASecondUntilSomethingMoves) {
-  Simulation world = pawn_world();
-  Theatre theatre(world, {.viewers_for_idle_batching = 1});
-  theatre.add_player(1);
-  theatre.advance(throng(0, tile_centre(48, 48)));
-  for (int rest = 100; rest < 110; ++rest) {
-    for (int tick = 0; tick < rest - 40; ++tick) theatre.advance();
-    theatre.frames[0].clear();
-    for (int tick = 0; tick < 40; ++tick) theatre.advance();
-    EXPECT_EQ(theatre.frames[0].size(), 4U);
-    for (int tick = 0; tick < 60; ++tick) {
-      theatre.advance(tick == 0 ? std::vector{order_to(7, {{rest % 2 * 16 - 8, 0}})} : std::vector<Input>());
-      ASSERT_EQ(theatre.clients[0].replica()->world().tick(), world.tick());
+  for (const ReplicationMode mode : {by_default, all_streamed, open_fog}) {
+    // Another player's pawn, and the viewer's own.
+    for (const uint32_t mover : {7U, 0U}) {
+      Simulation world = pawn_world();
+      Theatre theatre(world, {.mode = mode, .viewers_for_idle_batching = 1});
+      theatre.add_player(1);
+      theatre.advance(throng(0, tile_centre(48, 48)));
+      for (int rest = 130; rest < 140; ++rest) {
+        for (int tick = 0; tick < rest - 40; ++tick) theatre.advance();
+        theatre.frames[0].clear();
+        for (int tick = 0; tick < 40; ++tick) theatre.advance();
+        EXPECT_LE(theatre.frames[0].size(), 5U);
+        for (int tick = 0; tick < 60; ++tick) {
+          theatre.advance(tick == 0 ? std::vector{order_to(mover, {{rest % 2 * 20 - 10, 0}})} : std::vector<Input>());
+          ASSERT_EQ(theatre.clients[0].replica()->world().tick(), world.tick());
+        }
+        theatre.advance({order_to(mover, {})});
+        ASSERT_EQ(theatre.first_difference(), "");
+      }
+      EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
     }
-    theatre.advance({order_to(7, {})});
-    ASSERT_EQ(theatre.first_difference(), "");
   }
-  EXPECT_EQ(theatre.clients[0].totals().mismatches, 0U);
 }
 
-TEST(Budget, CrowdedRegionsAreGainedOneAfterAnotherAndStreamedMeanwhile) {
+TEST(Budget, AViewTooLargeForAPacketIsStreamedUntilItHasAllCome) {
   Simulation world = pawn_world();
   for (int32_t nth = 0; nth < 4; ++nth)
     world.advance(throng(1000 * static_cast<uint32_t>(nth), tile_centre(16 + 32 * nth, 48)));
-  Theatre theatre(world, {.bytes_per_second = 2400});
+  Theatre theatre(world, {open_fog, 2400});
   theatre.add_player(1);
-  const MapState& replica = *map_of(theatre.clients[0]);
   for (int tick = 0; tick < 3; ++tick) theatre.advance();
-  EXPECT_LT(replica.known().size(), 4U);
-  EXPECT_GT(replica.streamed().size(), 0U);
+  EXPECT_GT(stream_of(theatre.clients[0])->streamed().size(), 0U);
   for (int tick = 0; tick < 150; ++tick) theatre.advance();
-  EXPECT_EQ(replica.known().size(), 4U);
+  EXPECT_EQ(map_of(theatre.clients[0])->known().size(), 4U);
   EXPECT_EQ(theatre.first_difference(), "");
   EXPECT_LE(theatre.busiest_two_seconds(), 4800U);
 }

@@ -62,10 +62,13 @@ TEST(StrictFog, WorldsThatDifferOnlyInWhatIsNeverSeenSendTheSameBytes) {
     const auto same_bytes = [&](ReplicationOptions options) {
       return frames_sent(seed, options, nullptr) == frames_sent(seed, options, &seen);
     };
-    EXPECT_TRUE(same_bytes({DeliveryMode::strict_fog})) << "seed " << seed;
-    EXPECT_TRUE(same_bytes({DeliveryMode::strict_fog, 1500})) << "seed " << seed;
-    EXPECT_FALSE(same_bytes({DeliveryMode::streamed}));
-    EXPECT_FALSE(same_bytes({DeliveryMode::predicted}));
+    for (const ReplicationMode mode : {by_default, all_streamed}) {
+      EXPECT_TRUE(same_bytes({mode})) << "seed " << seed;
+      EXPECT_TRUE(same_bytes({.mode = mode, .bytes_per_second = 700, .viewers_for_idle_batching = 1}))
+          << "seed " << seed;
+    }
+    EXPECT_FALSE(same_bytes({open_and_streamed}));
+    EXPECT_FALSE(same_bytes({open_fog}));
   }
 }
 
@@ -76,7 +79,7 @@ TEST(StrictFog, OrdersLearnNothingOfAnEnemyUntilItIsInSight) {
     const std::vector<Id> units = field.place_block(20, 40, 2, 4);
     const Id enemy = field.place(goal, 2, worker);
     if (!with_enemy) field.inputs.clear();
-    Theatre theatre(field.world, {DeliveryMode::strict_fog});
+    Theatre theatre(field.world);
     theatre.add_player(1);
     std::vector<std::string> heard;
     for (int tick = 0; tick < 300 && !Survey(field.world).sees(1, goal); ++tick) {
@@ -102,16 +105,16 @@ TEST(StrictFog, OrdersLearnNothingOfAnEnemyUntilItIsInSight) {
 
 TEST(StrictFog, AScoutKeepsTheOldPictureOfATownUntilItLooksAgain) {
   Simulation world = pawn_world();
-  Theatre theatre(world, {DeliveryMode::strict_fog});
+  Theatre theatre(world);
   theatre.add_player(1);
-  const MapState& replica = *map_of(theatre.clients[0]);
+  const Replica& replica = *theatre.clients[0].replica();
   const auto walk = [&](int32_t pace, int ticks) {
     theatre.advance({order_to(0, {{pace, 0}})});
     for (; ticks > 1; --ticks) theatre.advance();
     theatre.advance({order_to(0, {})});
   };
   const auto shows_built = [&](int32_t x, int32_t y) {
-    return (replica.ground(chunk_of_tile(x, y)).built.at(static_cast<size_t>(y & 31)) >> (x & 31) & 1U) != 0;
+    return (replica.ground(chunk_of_tile(x, y))->built.at(static_cast<size_t>(y & 31)) >> (x & 31) & 1U) != 0;
   };
   theatre.advance({birth_of(0, tile_centre(56, 48), 1), birth_of(1, tile_centre(58, 48), 2), building({58, 44, 2, 2})});
   EXPECT_TRUE(shows_built(58, 44));
@@ -127,23 +130,37 @@ TEST(StrictFog, AScoutKeepsTheOldPictureOfATownUntilItLooksAgain) {
     EXPECT_EQ(shows_built(58, 51), !first);
     EXPECT_FALSE(theatre.in_sight().contains(pawn_id(1)));
     walk(128, away);
-    EXPECT_EQ(replica.ground({1, 1}), world.terrain().chunk({1, 1}));
+    EXPECT_EQ(*replica.ground({1, 1}), world.terrain().chunk({1, 1}));
   }
 }
 
-TEST(StrictFog, RecordsComeOnlyOfThePlayerItsAlliesAndThoseItHasSeen) {
+TEST(StrictFog, RecordsComeOnlyOfThePlayerItsAlliesAndThoseInSight) {
   Simulation world = pawn_world();
-  Theatre theatre(world, {DeliveryMode::strict_fog});
+  Theatre theatre(world);
   theatre.add_player(1);
   theatre.advance({birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(100, 100), 2),
                    birth_of(2, tile_centre(44, 48), 3), birth_of(3, tile_centre(55, 48), 4),
                    birth_of(4, tile_centre(45, 48), 5, {.veiled = true}), pact_of(1, 1, 2), pact_of(2, 1),
                    pact_of(3, 1), pact_of(4, 1), pact_of(5, 1)});
   for (int tick = 0; tick < 10; ++tick) theatre.advance({pact_of(3, 2), pact_of(4, 2)});
-  std::vector<int> ranks;
-  for (Player player = 1; player <= 5; ++player)
-    ranks.push_back(Survey(theatre.clients[0].replica()->world()).record<Pact>(player).rank);
-  EXPECT_EQ(ranks, (std::vector{1, 1, 2, 0, 0}));
+  const auto ranks = [&] {
+    std::vector<int> held;
+    for (Player player = 1; player <= 5; ++player)
+      held.push_back(Survey(theatre.clients[0].replica()->world()).record<Pact>(player).rank);
+    return held;
+  };
+  EXPECT_EQ(ranks(), (std::vector{1, 1, 2, 0, 0}));
+
+  const auto walk = [&](int32_t pace) {
+    theatre.advance({order_to(2, {{0, pace}})});
+    for (int tick = 0; tick < 30; ++tick) theatre.advance();
+    theatre.advance({order_to(2, {})});
+  };
+  walk(-128);
+  theatre.advance({pact_of(3, 7), pact_of(2, 7)});
+  EXPECT_EQ(ranks(), (std::vector{1, 7, 2, 0, 0}));
+  walk(128);
+  EXPECT_EQ(ranks(), (std::vector{1, 7, 7, 0, 0}));
 }
 
 }  // namespace

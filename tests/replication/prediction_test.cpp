@@ -1,5 +1,5 @@
-#include "protocol/session/frames.h"
-#include "replication/interest/interest.h"
+// Under open fog, what a client predicts of whole regions.
+#include "skirmish.h"
 #include "support/critters.h"
 #include "support/random_realms.h"
 #include "support/seeds.h"
@@ -8,13 +8,10 @@
 namespace myriad::testing {
 namespace {
 
-constexpr int64_t ample = 1'000'000;
-uint64_t regions_shed = 0;
-
 // Runs random views over the world, and returns the first way in which a replica differed.
-std::string watch(Simulation& world, uint64_t seed, int ticks, RegionMask dropped, int64_t budget,
+std::string watch(Simulation& world, uint64_t seed, int ticks, RegionMask dropped,
                   const std::function<std::vector<Input>()>& inputs) {
-  Theatre theatre(world, {.bytes_per_second = budget});
+  RegionTheatre theatre(world);
   theatre.witnesses_dropped = dropped;
   Random random(seed, 1);
   for (int tick = 0; tick < ticks; ++tick) {
@@ -27,60 +24,18 @@ std::string watch(Simulation& world, uint64_t seed, int ticks, RegionMask droppe
     if (std::string difference = theatre.first_difference(); !difference.empty()) return difference;
   }
   EXPECT_GT(theatre.clients[0].totals().checksums, 0U);
-  for (ViewerId viewer = 0; viewer < theatre.clients.size(); ++viewer) {
-    EXPECT_EQ(theatre.clients[viewer].totals().mismatches, 0U);
-    EXPECT_LE(theatre.busiest_two_seconds(viewer), static_cast<size_t>(2 * budget));
-  }
-  regions_shed += theatre.delivery.stats().regions_shed;
+  for (const Client& client : theatre.clients) EXPECT_EQ(client.totals().mismatches, 0U);
   return "";
 }
 
-std::string watch_critters(uint64_t seed, RegionMask dropped = 0, int64_t budget = ample) {
-  return watch(*critters(seed, 150 + static_cast<int64_t>(seed % 5) * 150), seed, 150, dropped, budget,
+std::string watch_critters(uint64_t seed, RegionMask dropped = 0) {
+  return watch(*critters(seed, 150 + static_cast<int64_t>(seed % 5) * 150), seed, 150, dropped,
                [] { return std::vector<Input>(); });
 }
 
-void give_a_random_order(Field& field, Random& random) {
-  const Player player = 1 + random.below(3);
-  const std::vector<Found> seen = Survey(field.world).seen_by(player);
-  if (seen.empty()) return;
-  frontier::Command command = {.queue = random.chance(1, 5)};
-  const uint32_t share = 1 + random.below(8);
-  for (const Found found : seen) {
-    if (found.head->owner == player && random.chance(share, 12)) command.units.push_back(found.head->id);
-  }
-  const Point to = {random.between(tiles(20), tiles(108)), random.between(tiles(20), tiles(108))};
-  const Id other = seen[random.below(static_cast<uint32_t>(seen.size()))].head->id;
-  const std::array<std::function<void()>, 9> orders = {
-      [&] { field.order(frontier::Move{command, to}, player); },
-      [&] { field.order(frontier::AttackMove{command, to}, player); },
-      [&] { field.order(frontier::Patrol{command, to}, player); },
-      [&] { field.order(frontier::Attack{command, other}, player); },
-      [&] { field.order(frontier::Follow{command, other}, player); },
-      [&] { field.order(frontier::Escort{command, other, to / 40}, player); },
-      [&] { field.order(frontier::Stop{command}, player); },
-      [&] { field.build({tile_of(to.x), tile_of(to.y), 6, 2}, share > 2); },
-      [&] {
-        field.settings.types[soldier].speed = random.between(30, 90);
-        field.inputs.push_back({{.body = Value::of(field.settings)}});
-        field.inputs.push_back({{.body = Value::of(Removal{})}, {other}});
-      }};
-  orders.at(random.below(orders.size()))();
-}
-
-std::string watch_frontier(uint64_t seed, RegionMask dropped = 0, int64_t budget = ample) {
-  Field field(Terrain({128, 128, true, seed}), seed, seed % 2 == 0);
-  Random random(seed);
-  for (int nth = 0; nth < 300; ++nth) {
-    const Point near = {random.between(tiles(24), tiles(104)), random.between(tiles(24), tiles(104))};
-    const Player owner = 1 + random.below(3);
-    const auto type = static_cast<uint8_t>(random.below(static_cast<uint32_t>(field.settings.types.size())));
-    if (!field.world.terrain().blocked(tile_of(near.x), tile_of(near.y))) field.place(near, owner, type);
-  }
-  return watch(field.world, seed, 260, dropped, budget, [&] {
-    if (random.chance(1, 3)) give_a_random_order(field, random);
-    return std::exchange(field.inputs, {});
-  });
+std::string watch_frontier(uint64_t seed, RegionMask dropped = 0) {
+  Skirmish field(seed);
+  return watch(field.world, seed, 260, dropped, [&] { return field.next_inputs(); });
 }
 
 TEST(Prediction, EveryReplicaEqualsTheServerUnderEveryQueryAndMessage) {
@@ -99,7 +54,7 @@ TEST(Prediction, EveryReplicaEqualsTheServerThroughEconomyMagicAndDiplomacy) {
       realms.act();
       return std::exchange(realms.inputs, {});
     };
-    EXPECT_EQ(watch(realms.world, seed, 700, 0, ample, inputs), "") << "seed " << seed;
+    EXPECT_EQ(watch(realms.world, seed, 700, 0, inputs), "") << "seed " << seed;
     accepted.merge(realms.accepted);
   }
   for (const char* command :
@@ -108,13 +63,20 @@ TEST(Prediction, EveryReplicaEqualsTheServerThroughEconomyMagicAndDiplomacy) {
 }
 
 TEST(Prediction, EveryReplicaEqualsTheServerWithinATinyBudget) {
-  regions_shed = 0;
+  ReplicationStats stats;
   for (uint64_t seed = 1; seed <= seeds(4); ++seed) {
-    const auto budget = static_cast<int64_t>(1000 + seed % 4 * 700);
-    EXPECT_EQ(watch_critters(seed, 0, budget), "") << "seed " << seed;
-    EXPECT_EQ(watch_frontier(seed, 0, budget), "") << "seed " << seed;
+    const auto budget = static_cast<int64_t>(1500 + seed % 4 * 700);
+    Skirmish field(seed);
+    Theatre theatre(field.world, {open_fog, budget});
+    for (Player player = 1; player <= 3; ++player) theatre.add_player(player);
+    for (int tick = 0; tick < 260; ++tick) {
+      theatre.advance(field.next_inputs());
+      ASSERT_EQ(theatre.first_difference(), "") << "seed " << seed;
+    }
+    EXPECT_LE(theatre.busiest_two_seconds(), static_cast<size_t>(2 * budget));
+    stats += theatre.replicator.stats();
   }
-  EXPECT_GT(regions_shed, 0U);
+  EXPECT_GT(stats.overflows, 0U);
 }
 
 TEST(Prediction, DroppingAnyOneWitnessBitIsCaught) {
@@ -128,7 +90,7 @@ TEST(Prediction, DroppingAnyOneWitnessBitIsCaught) {
 
 TEST(Prediction, AFailedChecksumIsCountedAndHealed) {
   const std::unique_ptr<Simulation> world = critters(3, 700);
-  Theatre theatre(*world);
+  RegionTheatre theatre(*world);
   theatre.add_viewer();
   theatre.delivery.set_view(0, {{.y = 1, .x = 1}, {.y = 1, .x = 2}, {.y = 2, .x = 1}, {.y = 3, .x = 3}});
   Client& client = theatre.clients[0];
@@ -158,22 +120,22 @@ TEST(Prediction, AFailedChecksumIsCountedAndHealed) {
 
 TEST(Prediction, ViewersWithTheSameMaskShareOneEncoding) {
   const std::unique_ptr<Simulation> world = critters(3, 700);
-  Theatre theatre(*world);
+  RegionTheatre theatre(*world);
   for (ViewerId viewer = 0; viewer < 5; ++viewer) {
     theatre.add_viewer();
     theatre.delivery.set_view(viewer, {{.y = 1, .x = 1}, {.y = 1, .x = 2}});
   }
   for (int tick = 0; tick < 30; ++tick) theatre.advance();
-  EXPECT_GT(theatre.delivery.stats().segments_encoded, 0U);
-  EXPECT_EQ(theatre.delivery.stats().segments_sent, 5 * theatre.delivery.stats().segments_encoded);
+  EXPECT_GT(theatre.delivery.segments_encoded(), 0U);
+  EXPECT_EQ(theatre.stats.segments_sent, 5 * theatre.delivery.segments_encoded());
 }
 
 TEST(Prediction, SecretsReachTheirOwnerAndNobodyElse) {
   const std::unique_ptr<Simulation> world = critters(5, 400);
-  Theatre theatre(*world);
+  RegionTheatre theatre(*world);
   theatre.add_viewer();
   theatre.delivery.set_view(0, {{.y = 1, .x = 1}, {.y = 1, .x = 2}, {.y = 2, .x = 2}});
-  const MapState& replica = *map_of(theatre.clients[0]);
+  const PredictedRegions& replica = *regions_of(theatre.clients[0]);
   size_t told = 0;
   for (int tick = 0; tick < 100; ++tick) {
     theatre.advance();
@@ -193,7 +155,7 @@ TEST(Prediction, SecretsReachTheirOwnerAndNobodyElse) {
 TEST(Prediction, AMarchInTheOpenCostsAboutAByteATick) {
   Field field(Terrain({96, 96}));
   const std::vector<Id> units = field.place_block(10, 10, 20, 400);
-  Theatre theatre(field.world);
+  RegionTheatre theatre(field.world);
   theatre.add_viewer();
   std::vector<RegionKey> everything;
   everything.reserve(9);
@@ -212,7 +174,7 @@ TEST(Interest, CoversAllThatAPlayerSeesAndLetsGoOfWhatIsLeftBehind) {
   Field field(Terrain({512, 64}));
   const std::vector<Id> scout = field.place_block(16, 30, 1, 1);
   field.order(frontier::Move{{scout}, tile_centre(400, 16)});
-  Interest interest(1);
+  Interest interest(1, false);
   for (int tick = 0; tick < 1800; ++tick, field.step()) {
     interest.update(field.world);
     const std::vector<RegionKey> regions = interest.regions();
@@ -239,8 +201,8 @@ void keep_a_row_lively(Field& field, int32_t regions, int ticks, const std::func
 TEST(Interest, TakesInAWholeAffairOnlyIfItIsSmallEnoughAndOnlyWhileItLasts) {
   for (const auto& [lively, known] : {std::pair{5, 5U}, std::pair{60, 1U}}) {
     Field field(Terrain({2048, 32}));
-    Interest whole(1, Interest::Scope::active_area);
-    Interest near(1, Interest::Scope::active_neighbours);
+    Interest whole(1, true);
+    Interest near(1, false);
     keep_a_row_lively(field, lively, 100, [&] {
       whole.update(field.world);
       near.update(field.world);
@@ -256,14 +218,11 @@ TEST(Interest, KeepsALivelyNeighbourThatWasOnceInSight) {
   Field field(Terrain({256, 32}));
   const std::vector<Id> scout = field.place_block(30, 16, 1, 1);
   field.order(frontier::Move{{scout}, tile_centre(10, 16)});
-  Interest plain(1);
-  Interest near(1, Interest::Scope::active_neighbours);
-  keep_a_row_lively(field, 3, 300, [&] {
-    plain.update(field.world);
-    near.update(field.world);
-  });
-  EXPECT_EQ(plain.regions().size(), 1U);
+  Interest near(1, false);
+  keep_a_row_lively(field, 3, 300, [&] { near.update(field.world); });
   EXPECT_EQ(near.regions().size(), 2U);
+  for (int tick = 0; tick < 200; ++tick, field.step()) near.update(field.world);
+  EXPECT_EQ(near.regions().size(), 1U);
 }
 
 }  // namespace

@@ -10,8 +10,6 @@
 namespace myriad::testing {
 namespace {
 
-constexpr int64_t any_size = 1'000'000;
-
 const RegionState& fullest_region(const Simulation& world) {
   return *std::ranges::max(world.regions().all(), {}, &RegionState::population);
 }
@@ -25,14 +23,14 @@ TEST(Gained, ACrowdIsShorterThanWithEachEntityAgainstTheOneBefore) {
   BitWriter in_turn;
   BitModel model;
   compress(in_turn, model, plain);
-  EXPECT_LT(protocol::write_region_snapshot(*world, region.key, any_size).size_bits(), in_turn.size_bits() * 9 / 10);
+  EXPECT_LT(protocol::write_region_snapshot(*world, region.key).size_bits(), in_turn.size_bits() * 9 / 10);
 }
 
 TEST(Gained, TheBitsOfACrowdDoNotDependOnItsSecrets) {
   const std::unique_ptr<Simulation> world = critters(5, 1000);
   for (int tick = 0; tick < 20; ++tick) world->advance({});
   const RegionKey key = fullest_region(*world).key;
-  const std::string before = protocol::write_region_snapshot(*world, key, any_size).take();
+  const std::string before = protocol::write_region_snapshot(*world, key).take();
   std::vector<EntityCopy> entities = fullest_region(*world).entity_copies();
   Random random(1);
   size_t changed = 0;
@@ -45,7 +43,7 @@ TEST(Gained, TheBitsOfACrowdDoNotDependOnItsSecrets) {
   }
   world->put_region(key, std::move(entities));
   EXPECT_GT(changed, 30U);
-  EXPECT_EQ(protocol::write_region_snapshot(*world, key, any_size).take(), before);
+  EXPECT_EQ(protocol::write_region_snapshot(*world, key).take(), before);
 }
 
 }  // namespace

@@ -1,11 +1,16 @@
+#include <set>
+
 #include "pawns.h"
+#include "sim/game/scripted_players.h"
+#include "support/frontier_worlds.h"
+#include "support/map_gauge.h"
 #include "support/seeds.h"
 #include "theatre.h"
 
 namespace myriad::testing {
 namespace {
 
-constexpr ReplicationOptions freely_streamed = {DeliveryMode::strict_fog, 1'000'000};
+constexpr ReplicationOptions freely_streamed = {all_streamed, 1'000'000};
 
 // In words; empty when player 1 is shown exactly what it sees.
 std::string difference_in_sight(Theatre& theatre) {
@@ -19,13 +24,15 @@ std::string difference_in_sight(Theatre& theatre) {
     const EntityView& shown = drawn.at(found.head->id);
     const Look look = survey.look(found);
     const bool own = found.head->owner == 1;
-    if (shown.at != protocol::on_grain(found.head->at)) return "a position";
+    if (!within(shown.at, found.head->at, steps_per_tile / 4)) return "a position";
     if (shown.owner != found.head->owner || theatre.name(shown.kind) != look.kind || shown.health != look.health ||
         (shown.veiled != 0) != look.veiled || shown.has(EntityView::striking) != look.striking)
       return "a look";
     if (theatre.name(shown.activity) != (own ? look.activity : "") || shown.details[0] != (own ? look.details[0] : 0))
       return "what only an owner is shown";
-    if (shown.target != Id::none && (shown.target != look.target || !drawn.contains(shown.target))) return "a target";
+    const bool target_in_sight = drawn.contains(look.target);
+    if (target_in_sight ? shown.target != look.target : shown.target != Id::none && shown.target != look.target)
+      return "a target";
   }
   return "";
 }
@@ -38,8 +45,6 @@ TEST(Streaming, AClientIsShownExactlyWhatItsPlayerSees) {
     size_t targets = 0;
     for (Tick tick = 0; tick < 200; ++tick) {
       theatre.advance(pawn_commotion(seed, tick));
-      // Interest takes up a new ally's regions on its next turn.
-      if (tick % 80 >= 10 && tick % 80 < 10 + Interest::ticks_between_updates) continue;
       ASSERT_EQ(difference_in_sight(theatre), "") << "seed " << seed << ", tick " << tick;
       for (const auto& entry : theatre.in_sight()) targets += entry.second.target != Id::none ? 1 : 0;
     }
@@ -49,54 +54,88 @@ TEST(Streaming, AClientIsShownExactlyWhatItsPlayerSees) {
   }
 }
 
-TEST(Streaming, ACrowdBeyondTheBudgetGlidesWithTheOwnAndTheNearFreshest) {
-  Simulation world = pawn_world();
-  Theatre theatre(world, {DeliveryMode::streamed, 4000});
-  theatre.add_player(1);
-  constexpr uint32_t crowd = 500;
-  constexpr Point stride = {48, 0};
-  std::vector<Input> inputs = {birth_of(0, tile_centre(20, 48), 1)};
-  for (uint32_t nth = 1; nth <= crowd; ++nth)
-    inputs.push_back(birth_of(nth, tile_centre(20, 48) + Point{0, static_cast<int32_t>(nth) * 4}, 2));
-  const auto order_all = [&](Bearing bearing) {
-    for (uint32_t nth = 0; nth <= crowd; ++nth) inputs.push_back(order_to(nth, bearing));
-  };
-  const auto run = [&](int ticks) {
-    for (; ticks > 0; --ticks) theatre.advance(std::exchange(inputs, {}));
-  };
-  run(40);
-  order_all({stride});
-  run(40);
-
-  std::map<Id, EntityView> before = theatre.in_sight();
-  std::array<int64_t, 3> lag{};
-  size_t pauses = 0;
-  for (int tick = 0; tick < 100; ++tick) {
-    run(1);
-    const std::map<Id, EntityView> drawn = theatre.in_sight();
-    ASSERT_EQ(drawn.size(), crowd + 1);
-    for (const auto& [id, sighting] : drawn) {
-      const int32_t step = sighting.at.x - before.at(id).at.x;
-      ASSERT_TRUE(step >= 0 && step <= 2 * stride.x) << step;
-      pauses += step == 0 ? 1 : 0;
+TEST(Streaming, ABattleIsShownWithinAQuarterTileSmoothlyAndWithNothingLost) {
+  for (const ReplicationMode mode : {by_default, all_streamed}) {
+    const std::unique_ptr<Simulation> world = scenario("battle", 600);
+    Theatre theatre(*world, {mode});
+    theatre.add_player(1);
+    MapGauge gauge;
+    for (int tick = 0; tick < 300; ++tick) {
+      theatre.advance(scripted_inputs(Survey(*world)));
+      gauge.read(*world, theatre.clients[0], 1);
     }
-    for (const uint32_t nth : {0, 1, 2}) {
-      const Id id = pawn_id(nth * crowd * 2 / 5);
-      lag.at(nth) += Survey(world).find(id).head->at.x - drawn.at(id).at.x;
-    }
-    before = drawn;
+    std::ranges::sort(gauge.errors);
+    EXPECT_LE(gauge.errors[gauge.errors.size() * 99 / 100], 0.25);
+    EXPECT_LE(std::ranges::max(gauge.resting_errors), 0.125);
+    for (const frontier::UnitType& type : Survey(*world).settings<frontier::Settings>().types)
+      EXPECT_LE(gauge.longest_drawn_steps[type.name], 2 * type.speed) << type.name;
+    EXPECT_EQ(gauge.missing + gauge.ghosts + gauge.in_walls, 0U);
+    EXPECT_EQ(gauge.wrong_healths + gauge.wrong_strikes + gauge.deaths_lost, 0U);
+    EXPECT_GT(gauge.strikes, 1000U);
+    EXPECT_GT(gauge.deaths, 100U);
   }
-  EXPECT_LT(pauses, crowd * 100 / 10);
-  EXPECT_LT(lag[0], lag[1]);
-  EXPECT_LT(lag[1], lag[2]);
-  order_all({});
-  run(40);
+}
+
+TEST(Streaming, ALoneWalkerIsShownStepForStep) {
+  Simulation world = pawn_world();
+  Theatre theatre(world, freely_streamed);
+  theatre.add_player(1);
+  theatre.advance({birth_of(0, tile_centre(48, 48), 1)});
+  for (const Point stride : {Point{37, -11}, Point{}, Point{-5, 90}, Point{3, 0}, Point{}}) {
+    for (int tick = 0; tick < 30; ++tick) {
+      theatre.advance(tick == 0 ? std::vector{order_to(0, {stride})} : std::vector<Input>());
+      if (tick == 0) theatre.bytes[0] = 0;
+      ASSERT_TRUE(
+          within(theatre.in_sight().at(pawn_id(0)).at, Survey(world).find(pawn_id(0)).head->at, steps_per_tile / 16));
+    }
+    EXPECT_LT(theatre.bytes[0], 50U);
+  }
+}
+
+// Each turns at random on every tick, which nothing can foresee.
+std::vector<Input> milling(uint32_t crowd, Tick tick, const std::function<uint8_t(uint32_t)>& health) {
+  Random random(tick);
+  std::vector<Input> inputs;
+  for (uint32_t nth = 1; nth <= crowd; ++nth) {
+    const Bearing bearing = {.stride = {random.between(-60, 60), random.between(-60, 60)}, .health = health(nth)};
+    inputs.push_back(tick == 0 ? birth_of(nth, tile_centre(48, 48) + bearing.stride * 4, 2) : order_to(nth, bearing));
+  }
+  return inputs;
+}
+
+TEST(Streaming, ACrowdBeyondTheBudgetIsShownCoarselyAndLosesNoStrikeOrDeath) {
+  constexpr uint32_t crowd = 1500;
+  Simulation world = pawn_world();
+  world.advance(milling(crowd, 0, [](uint32_t) { return 9; }));
+  Theatre theatre(world, {all_streamed, 1500});
+  theatre.add_player(1);
+  theatre.advance({birth_of(0, tile_centre(48, 48), 1)});
+  while (theatre.in_sight().size() <= crowd) {
+    theatre.advance();
+    ASSERT_LT(world.tick(), 2000U);
+  }
+  std::set<Id> struck;
+  std::set<Id> died;
+  for (Tick tick = 1; tick <= 200; ++tick) {
+    // All strike on one tick, and a third die on another.
+    const auto health = [&](uint32_t nth) -> uint8_t { return tick == 20 ? 1 : tick == 22 && nth % 3 == 0 ? 0 : 9; };
+    std::vector<Input> inputs = tick <= 40 ? milling(crowd, tick, health) : std::vector<Input>();
+    for (uint32_t nth = 1; tick == 41 && nth <= crowd; ++nth) inputs.push_back(order_to(nth, {}));
+    theatre.advance(std::move(inputs));
+    for (const auto& [id, view] : theatre.in_sight()) {
+      if (view.has(EntityView::striking)) struck.insert(id);
+      if (view.has(EntityView::dying)) died.insert(id);
+    }
+  }
+  EXPECT_EQ(struck.size(), crowd);
+  EXPECT_EQ(died.size(), crowd / 3);
+  EXPECT_GT(theatre.replicator.stats().packets_held_back, 0U);
   EXPECT_EQ(difference_in_sight(theatre), "");
-  EXPECT_LE(theatre.busiest_two_seconds(), 8000U);
+  EXPECT_LE(theatre.busiest_two_seconds(), 3000U);
 }
 
 TEST(Streaming, AMoveAfterAnyLengthOfRestShowsAtOnceWhetherStreamedOrPredicted) {
-  for (const ReplicationOptions& options : {ReplicationOptions(freely_streamed), ReplicationOptions()}) {
+  for (const ReplicationOptions& options : {ReplicationOptions(freely_streamed), ReplicationOptions{open_fog}}) {
     Simulation world = pawn_world();
     Theatre theatre(world, options);
     theatre.add_player(1);
@@ -114,7 +153,7 @@ TEST(Streaming, AMoveAfterAnyLengthOfRestShowsAtOnceWhetherStreamedOrPredicted) 
 }
 
 TEST(Streaming, WhatLeavesSightAndReturnsAppearsOnceAndCurrent) {
-  for (const DeliveryMode mode : {DeliveryMode::strict_fog, DeliveryMode::predicted}) {
+  for (const ReplicationMode mode : {by_default, open_fog}) {
     Simulation world = pawn_world();
     Theatre theatre(world, {mode});
     theatre.add_player(1);
@@ -144,7 +183,7 @@ TEST(Streaming, ADeathInSightIsShownForOneTickAndOneOutOfSightNever) {
   EXPECT_TRUE(theatre.in_sight().at(pawn_id(1)).has(EntityView::dying));
   theatre.advance();
   EXPECT_EQ(theatre.in_sight().size(), 1U);
-  EXPECT_EQ(map_of(theatre.clients[0])->streamed().deaths(), 1U);
+  EXPECT_EQ(theatre.clients[0].replica()->counts().deaths, 1U);
 }
 
 TEST(Streaming, APlayersOwnStateComesWithoutIdsOrPositions) {
@@ -153,7 +192,7 @@ TEST(Streaming, APlayersOwnStateComesWithoutIdsOrPositions) {
   theatre.add_player(1);
   theatre.advance({birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(44, 48), 2)});
   theatre.advance({order_to(0, {.stride = {64, 0}, .target = pawn_id(9), .health = 5})});
-  const std::unique_ptr<Simulation> own = map_of(theatre.clients[0])->streamed().own_entities();
+  const std::unique_ptr<Simulation> own = stream_of(theatre.clients[0])->streamed().own_entities();
   ASSERT_EQ(Survey(*own).census().entities, 1U);
   const Pawn& pawn = Survey(*own).find<Pawn>(pawn_id(0))->state;
   EXPECT_EQ(pawn.health, 5);

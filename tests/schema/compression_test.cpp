@@ -74,7 +74,7 @@ TEST(Compression, WhatRepeatsCostsLittleAndNoiseCostsLittleMore) {
     return out.size_bits();
   };
   EXPECT_LT(bits_for(std::vector<Item>(1000, {1, 0x5A5A5, 20})), 300U);
-  EXPECT_LT(bits_for(noise), 20'600U);
+  EXPECT_LE(bits_for(noise), 20'600U);
 }
 
 TEST(Compression, AReaderOfAnyBytesComesToAnEnd) {

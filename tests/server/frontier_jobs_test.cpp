@@ -19,7 +19,9 @@ BitsPeer& registered_peer(Rig& rig) {
 }
 
 TEST(FrontierJobs, HelpersGiveWhatTheServerWouldHaveForEveryDutyThatGoesOut) {
-  Rig rig({.jobs = {.trials = 0, .sample_percent = 100, .least_microseconds = 0}, .job_seed = 1});
+  Rig rig({.replication = {Fog::open},
+           .jobs = {.trials = 0, .sample_percent = 100, .least_microseconds = 0},
+           .job_seed = 1});
   // By tick and brief. The journal is written while the world is still at the tick on which they fell due.
   std::map<std::pair<Tick, uint64_t>, std::vector<Value>> from_whole_world;
   rig.journal.reader = [&](std::span<const Input> /*inputs*/) {
@@ -55,7 +57,7 @@ TEST(FrontierJobs, HelpersGiveWhatTheServerWouldHaveForEveryDutyThatGoesOut) {
 }
 
 TEST(FrontierJobs, NothingGoesOutUnderStrictFogOrForAPerson) {
-  Rig rig({.delivery = DeliveryMode::strict_fog});
+  Rig rig;
   BitsPeer& peer = registered_peer(rig);
   EXPECT_TRUE(
       has_words(peer.ask(Value::of(protocol::SetHelping{})).as<protocol::Refused>()->reason, "hands out no jobs"));

@@ -7,7 +7,8 @@ namespace myriad::testing {
 namespace {
 
 // A herd's thoughts are far too cheap to go out by default.
-GatewayOptions for_herds(GatewayOptions options, uint64_t seed) {
+GatewayOptions for_herds(GatewayOptions options, uint64_t seed, ReplicationMode mode) {
+  options.replication = mode;
   if (options.jobs.least_microseconds == JobLimits().least_microseconds) options.jobs.least_microseconds = 0;
   options.job_seed = seed;
   return options;
@@ -23,8 +24,8 @@ size_t JobHelper::offers_in_all() const {
   return sum;
 }
 
-JobRig::JobRig(int64_t herds, GatewayOptions chosen, uint64_t seed)
-    : Rig(for_herds(std::move(chosen), seed), "herds", herds, herds::game()) {
+JobRig::JobRig(int64_t herds, GatewayOptions chosen, uint64_t seed, ReplicationMode mode)
+    : Rig(for_herds(std::move(chosen), seed, mode), "herds", herds, herds::game()) {
   journal.reader = [this](std::span<const Input> inputs) { note_journaled(inputs); };
 }
 

@@ -41,7 +41,7 @@ struct JobTally {
 };
 
 struct JobRig : Rig {
-  explicit JobRig(int64_t herds, GatewayOptions chosen = {}, uint64_t seed = 1);
+  explicit JobRig(int64_t herds, GatewayOptions chosen = {}, uint64_t seed = 1, ReplicationMode mode = {Fog::open});
 
   JobHelper& enlist(Conduct conduct = Conduct::honest, int32_t reputation = full_reputation,
                     const std::string& address = "");

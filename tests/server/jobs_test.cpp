@@ -130,8 +130,8 @@ TEST(Jobs, NobodyCommandsAnArmyThatTheyOrTheirAlliesAreFighting) {
 }
 
 TEST(Jobs, WithoutPredictionOnlyWhatHidesNothingGoesOut) {
-  for (const DeliveryMode mode : {DeliveryMode::strict_fog, DeliveryMode::streamed}) {
-    JobRig rig(2, {.delivery = mode});
+  for (const ReplicationMode mode : {ReplicationMode(), ReplicationMode{Fog::open, Delivery::streamed}}) {
+    JobRig rig(2, {}, 1, mode);
     rig.enlist_many(3);
     rig.play(100);
     for (JobHelper& helper : rig.helpers) {

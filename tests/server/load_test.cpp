@@ -154,7 +154,7 @@ TEST(Load, ASlowReaderIsClosedWhileAHealthyOneIsPacedThroughACrowd) {
   slow.awake = healthy.awake = false;
   std::vector<uint64_t> sent;
   uint64_t most_held = 0;
-  for (int tick = 0; tick < 150; ++tick) {
+  for (int tick = 0; tick < 200; ++tick) {
     healthy.client.request(Value::of(frontier::Stop{{{Id{1}}}}));
     rig.tick();
     const FakeNetwork::Line& line = rig.network.line(healthy.connection);
@@ -167,7 +167,7 @@ TEST(Load, ASlowReaderIsClosedWhileAHealthyOneIsPacedThroughACrowd) {
   EXPECT_EQ(rig.network.line(slow.connection).closed_because, "too slow: behind for more than 3 s");
   EXPECT_FALSE(rig.network.line(healthy.connection).closed_because);
   EXPECT_EQ(healthy.client.replica()->world().tick(), rig.world->tick());
-  EXPECT_GT(map_of(healthy.client)->streamed().size(), 100U);
+  EXPECT_GT(healthy.client.replica()->counts().entities, 100U);
 }
 
 TEST(Load, ASleeperIsCaughtUpFromFreshStateAndTakesOrders) {

@@ -93,9 +93,9 @@ TEST_F(Monitoring, TheMapCountsEveryEntityAndTheBytesAreThoseSent) {
   EXPECT_TRUE(std::ranges::any_of(overview["regions"], [&](const Json& region) {
     return region["player"] == std::to_string(player.client.player());
   }));
-  EXPECT_GT(overview["bytes"]["regions gained"], 0);
+  EXPECT_EQ(overview["bytes"]["regions gained"], 0);
   EXPECT_GT(overview["bytes"]["openings"], 0);
-  EXPECT_EQ(overview["bytes"]["streaming"], 0);
+  EXPECT_GT(overview["bytes"]["streaming"], 0);
 }
 
 TEST_F(Monitoring, ACommandFromThePlaygroundIsCheckedAndShowsInTheTrace) {

@@ -113,7 +113,7 @@ std::vector<Id> BitsPeer::units() const {
 
 bool BitsPeer::is_current() const {
   return map_of(client) != nullptr && client.replica()->world().tick() == rig.world->tick() &&
-         !map_of(client)->known().empty() && client.totals().mismatches == 0;
+         client.replica()->counts().entities != 0 && client.totals().mismatches == 0;
 }
 
 Rig::Rig(GatewayOptions chosen, const std::string& scenario, std::optional<int64_t> units, const Game& played)

@@ -179,7 +179,7 @@ TEST(RenderFrames, AMovingUnitIsInterpolatedThroughATickAndStopsWhereTheClientHa
   client.log_in({});
   rig.run_until([&] {
     tick();
-    return client.is_welcomed() && !map_of(client)->known().empty();
+    return client.is_welcomed() && client.replica()->counts().entities != 0;
   });
   const embed::Time start;
   embed::RenderFrame scene = embed::next_render_frame(client, list, {}, start);

@@ -293,7 +293,7 @@ TEST(SpaceStream, ANewBalanceOrAFailedCheckStartsTheClientAfresh) {
 TEST(SpaceStream, DamagedPacketsAreRefusedOrShownButDoNoHarm) {
   for (const bool lossy : {false, true}) {
     Career career;
-    const std::string opening = protocol::opening_frame(*career.world);
+    const std::string opening = protocol::opening_frame(*career.world, Career::player);
     Watcher watcher(*career.world, Career::player, {.lossy = lossy});
     watcher.recording = true;
     watcher.run(7);

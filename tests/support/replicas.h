@@ -15,6 +15,11 @@ inline const MapState* map_of(const Client& client) {
   return replica != nullptr ? &replica->state() : nullptr;
 }
 
+inline const StreamedMap* stream_of(const Client& client) { return dynamic_cast<const StreamedMap*>(map_of(client)); }
+inline const PredictedRegions* regions_of(const Client& client) {
+  return dynamic_cast<const PredictedRegions*>(map_of(client));
+}
+
 inline const SpaceState* space_of(const Client& client) {
   const auto* replica = dynamic_cast<const SpaceReplica*>(client.replica());
   return replica != nullptr ? &replica->state() : nullptr;

@@ -15,6 +15,8 @@ using RegionMask = uint16_t;
 inline constexpr RegionMask own_region = 1U << own_side;
 inline constexpr RegionMask beyond_clients = 1U << regions_around;
 inline constexpr RegionMask every_witness = (beyond_clients << 1U) - 1;
+// One more says that the answer leaned on an entity of another owner.
+inline constexpr RegionMask of_a_stranger = beyond_clients << 1U;
 
 constexpr RegionMask mask_of(size_t side) { return static_cast<RegionMask>(1U << side); }
 

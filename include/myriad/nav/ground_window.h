@@ -4,19 +4,22 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 
 #include "myriad/fixed/point.h"
 #include "myriad/terrain/terrain.h"
 
 namespace myriad {
 
-// What `View::ground` returns.
+// What `View::ground` returns. It notes what is read, so one thread at a time may use it.
 class GroundWindow {
  public:
   // How far it extends past its chunk. Beyond that, everything counts as blocked.
   static constexpr int32_t margin_tiles = 16;
 
   GroundWindow(const Terrain& terrain, ChunkKey centre);
+  // For the engine: over any chunks.
+  GroundWindow(const std::function<const Chunk&(ChunkKey)>& chunk_at, ChunkKey centre);
 
   // Whether a footprint of this half-width (see footprint.h) covers no blocked tile.
   bool fits(Point at, int32_t half) const { return open(at - Point{half, half}, at + Point{half, half}); }
@@ -34,6 +37,10 @@ class GroundWindow {
   // The nearest tile centre or corner within the radius where the footprint fits; otherwise `near` itself.
   Point nearest_fit(Point near, int32_t half, int32_t radius_tiles) const;
 
+  // For the engine: whether a window on the same chunk might have answered differently since `forget_reads`.
+  bool differs_where_read(const GroundWindow& other) const;
+  void forget_reads() const { rows_read_ = columns_read_ = 0; }
+
  private:
   static constexpr uint32_t side = 64;
 
@@ -43,6 +50,8 @@ class GroundWindow {
     const auto top = static_cast<uint32_t>(tile_of(low.y) - top_);
     const auto bottom = static_cast<uint32_t>(tile_of(high.y) - top_);
     if ((left | right | top | bottom) >= side) return false;
+    rows_read_ |= uint64_t{1} << top | uint64_t{1} << bottom;
+    columns_read_ |= uint64_t{1} << left | uint64_t{1} << right;
     uint64_t blocked = rows_[top] | rows_[bottom];
     for (uint32_t y = top + 1; y < bottom; ++y) blocked |= rows_[y];
     return blocked << (side - 1 - right) >> (side - 1 - right + left) == 0;
@@ -52,6 +61,9 @@ class GroundWindow {
 
   int32_t left_;
   int32_t top_;
+  // Every tile that was read is between the lowest and the highest bit of each.
+  mutable uint64_t rows_read_ = 0;
+  mutable uint64_t columns_read_ = 0;
   std::array<uint64_t, side> rows_{};
 };
 

@@ -116,12 +116,18 @@ class View {
   // Whether the filter accepts any.
   template <class State, class Filter = Anything>
   bool any(const Area& area, Filter wanted = {}) {
-    // Any match is witness enough, and one in the asker's own region is known to everyone who knows the asker.
+    // Any match is witness enough. One in the asker's own region is known to everyone who knows that region, and one of
+    // its owner's is known to its owner.
     RegionMask chosen = 0;
+    bool found_own = false;
     each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
-      if (chosen != own_region && (chosen == 0 || witness == own_region) && wanted(other)) chosen = witness;
+      const bool nearer = chosen == 0 || (chosen != own_region && witness == own_region);
+      const bool first_own = !found_own && other.owner == self_->owner;
+      if ((!nearer && !first_own) || !wanted(other)) return;
+      chosen = nearer ? witness : chosen;
+      found_own |= first_own;
     });
-    witnesses_ |= chosen;
+    witnesses_ |= chosen == 0 || found_own ? chosen : chosen | of_a_stranger;
     return chosen != 0;
   }
 
@@ -148,13 +154,15 @@ class View {
     using Total = std::invoke_result_t<Contribution, const Entity<State>&>;
     Total total{};
     RegionMask contributors = 0;
+    Player other_owners = 0;
     each<State>(area, [&](const Entity<State>& other, RegionMask witness) {
       const Total part = contribution(other);
       if (part == Total{}) return;
       total += part;
       contributors |= witness;
+      other_owners |= other.owner ^ self_->owner;
     });
-    witnesses_ |= contributors;
+    witnesses_ |= other_owners == 0 ? contributors : contributors | of_a_stranger;
     return total;
   }
 
@@ -184,6 +192,7 @@ class View {
   template <class State>
   const Entity<State>* witnessed(detail::Candidate candidate) {
     witnesses_ |= candidate.witness;
+    if (candidate.head != nullptr && candidate.head->owner != self_->owner) witnesses_ |= of_a_stranger;
     return static_cast<const Entity<State>*>(candidate.head);
   }
 

@@ -49,8 +49,8 @@ std::vector<Flag> FrontEndFlags::declare() {
   std::vector<Flag> flags = config.declare();
   flags.insert(flags.end(),
                {{.name = "--delivery",
-                 .help = "How clients are kept up to date: predicted, the default, streams under strict fog; lockstep "
-                         "is for matches",
+                 .help = "predicted, the default, has clients run the rules on what they know; streamed sends them "
+                         "all that they see; lockstep serves only matches, in lockstep",
                  .value = &delivery,
                  .choices = {"predicted", "streamed", "lockstep"}},
                 {.name = "--fog",
@@ -81,9 +81,9 @@ Config FrontEndFlags::load_config() const {
   return loaded;
 }
 
-DeliveryMode FrontEndFlags::delivery_mode(const Game& game) const {
-  if (fog.empty() ? !game.hides_nothing : fog == "strict") return DeliveryMode::strict_fog;
-  return delivery == "streamed" ? DeliveryMode::streamed : DeliveryMode::predicted;
+ReplicationMode FrontEndFlags::replication_mode(const Game& game) const {
+  return {(fog.empty() ? game.hides_nothing : fog == "open") ? Fog::open : Fog::strict,
+          delivery == "streamed" ? Delivery::streamed : Delivery::predicted};
 }
 
 FrontEnd::FrontEnd(const FrontEndFlags& flags, const Setting& setting)
@@ -97,7 +97,7 @@ FrontEnd::FrontEnd(const FrontEndFlags& flags, const Setting& setting)
       options{setting.config.limits,
               setting.config.accounts,
               setting.data.empty() ? setting.data : setting.data / accounts_file_name,
-              flags.delivery_mode(setting.game),
+              flags.replication_mode(setting.game),
               lobby_.options(),
               setting.config.space,
               setting.config.jobs} {}

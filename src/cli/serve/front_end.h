@@ -23,7 +23,7 @@ struct FrontEndFlags {
   // These two throw a Refusal.
   void check() const;
   Config load_config() const;
-  DeliveryMode delivery_mode(const Game& game) const;
+  ReplicationMode replication_mode(const Game& game) const;
   bool only_matches() const { return delivery == "lockstep"; }
 };
 

@@ -13,8 +13,9 @@ class LoginState {
  public:
   explicit LoginState(uint64_t client_number) : client_number_(client_number) {}
 
-  // The first number that the client is given stays for every later login.
-  void set_client_number_in(protocol::Login& login) {
+  // The first number that the client is given stays for every later login, and so does a wish to be streamed.
+  void complete(protocol::Login& login) {
+    login.streamed = streamed_ = streamed_ || login.streamed;
     if (client_number_ == 0) client_number_ = login.client;
     login.client = client_number_;
   }
@@ -37,6 +38,7 @@ class LoginState {
   uint64_t client_number_;
   Player player_ = 0;
   std::string token_;
+  bool streamed_ = false;
   bool welcomed_ = false;
 };
 

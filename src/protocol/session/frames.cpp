@@ -27,11 +27,12 @@ Value read_message(BitReader& in, const std::vector<const Type*>& types, uint64_
 
 }  // namespace
 
-std::string opening_frame(const Simulation& world) {
+std::string opening_frame(const Simulation& world, Player viewer) {
   BitWriter out;
   write_frame_kind(out, Frame::opening);
   out.text(world.game().name);
   out.number(world.tick(), 16);
+  out.number(viewer);
   write_charter(out, world.charter(), world.terrain().spec());
   return out.take();
 }

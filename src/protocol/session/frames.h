@@ -15,7 +15,7 @@ namespace myriad::protocol {
 enum class Frame : uint8_t {
   tick,      // The next tick's packet: see packet.h.
   reply,     // A Reply.
-  opening,   // The game, the tick and the charter. The client starts afresh, knowing no region.
+  opening,   // The game, the tick, the viewer and the charter. The client starts afresh, knowing nothing.
   round,     // The next tick of a match: see round.h.
   snapshot,  // A whole match. The client starts afresh.
   space,     // Part of a tick in three dimensions: see space/packet.h.
@@ -29,7 +29,8 @@ inline Frame read_frame_kind(BitReader& in) {
   return static_cast<Frame>(in.number_up_to(static_cast<uint64_t>(Frame::last)));
 }
 
-std::string opening_frame(const Simulation& world);
+// `viewer` is the player whose view follows.
+std::string opening_frame(const Simulation& world, Player viewer);
 // `game` is null on a client that has had no opening yet.
 std::string request_frame(const Game* game, const Request& request);
 // A server passes its `rules_hash`, which takes milliseconds to work out.

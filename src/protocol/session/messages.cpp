@@ -27,6 +27,7 @@ void Login::describe(Describe<Login>& login) {
   login.field("ticket", &Login::ticket);
   login.field("lobby", &Login::lobby);
   login.field("room", &Login::room).at_most(most_code_bytes);
+  login.field("streamed", &Login::streamed);
 }
 
 void Register::describe(Describe<Register>& request) {

@@ -45,9 +45,10 @@ struct Login {
   // A random number that the client keeps across connections, while its commands' ids keep rising. With one, a
   // command that is sent again is applied once.
   uint64_t client = 0;
-  std::string ticket;  // For the game, which may place a newcomer by it.
-  bool lobby = false;  // To stay out of the world.
-  std::string room;    // The code of one to join at once.
+  std::string ticket;     // For the game, which may place a newcomer by it.
+  bool lobby = false;     // To stay out of the world.
+  std::string room;       // The code of one to join at once.
+  bool streamed = false;  // To be sent everything that it sees, and run no rules, whatever the server's default.
 
   static void describe(Describe<Login>& login);
 };

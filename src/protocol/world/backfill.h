@@ -1,6 +1,6 @@
-// A backfill: the tick frames of a second replica, which knows more than fits in a packet, sent a fragment at a time.
-// That replica begins at the tick of the first fragment, knowing no region. With the last, it has drawn level and takes
-// over.
+// A backfill: predicted packets that do not fit the budget, queued and sent a fragment at a time while the client is
+// streamed. They go on from its last predicted packet; or, after a fragment that is `first`, from that tick and no
+// known region. With the last they have drawn level, and the stream ends.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +26,7 @@ std::string backfill_frame(const BackfillFragment& fragment);
 // After the frame's kind.
 BackfillFragment read_backfill_fragment(BitReader& in);
 
-// Frames end to end, each after its length in four bytes, lowest first.
+// Packets' bodies end to end, each after its length in four bytes, lowest first.
 class FrameQueue {
  public:
   size_t size() const { return bytes_.size(); }

@@ -2,7 +2,23 @@
 
 #include <algorithm>
 
+#include "protocol/session/frames.h"
+
 namespace myriad::protocol {
+
+std::string tick_frame(TickHeader header, const BitWriter& body) {
+  BitWriter out;
+  write_frame_kind(out, Frame::tick);
+  out.flag(header.streamed);
+  out.number(header.idle_ticks);
+  out.append(body);
+  return out.take();
+}
+
+TickHeader read_tick_header(BitReader& in) {
+  const bool streamed = in.flag();
+  return {streamed, in.number_up_to(most_idle_ticks)};
+}
 
 uint64_t checksum_of(const Simulation& world, const RegionKey& key) {
   const RegionState* region = world.regions().find(key);

@@ -1,7 +1,6 @@
-// A tick's packet: only what the client cannot work out. In order, it holds
+// A tick's frame on a tile map. It says whether it is streamed, and how many ticks came before it whose packets were
+// empty and were not sent. A streamed body is in stream/packet.h. Under open fog, a predicted one holds
 //
-//   lull           how many ticks came before this one whose packets were empty, and were not sent
-//   overdraft      regions lost at once, because their segments would pass the budget
 //   published      new settings, edits that touch ground the client holds, and records of players it has met
 //   segments       compressed, for each known region that needs one: see segment.h
 //   (the client steps here)
@@ -9,13 +8,13 @@
 //   records        of players whose entities it now meets for the first time
 //   secrets        of the viewer's own entities, where they changed
 //   checksums      now and then, one for each known region
-//   stream         what is in sight outside the known regions: see stream.h
 //
-// A known region is named by its position among the known regions.
+// A known region is named by its position among the known regions. In either kind, a body of zeros says nothing.
 #pragma once
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "sim/save/state_codec.h"
 
@@ -24,8 +23,15 @@ namespace myriad::protocol {
 inline constexpr Tick ticks_between_checksums = 20;
 inline constexpr int checksum_bits = 16;
 inline constexpr Tick most_idle_ticks = 30;
-// All clear, after the overdraft.
-inline constexpr size_t empty_packet_flags = 6;
+
+struct TickHeader {
+  bool streamed = false;
+  Tick idle_ticks = 0;
+};
+
+std::string tick_frame(TickHeader header, const BitWriter& body);
+// After the frame's kind.
+TickHeader read_tick_header(BitReader& in);
 
 // Salted with the tick, so that a difference which one checksum misses is caught by the next.
 uint64_t checksum_of(const Simulation& world, const RegionKey& key);

@@ -106,9 +106,8 @@ std::vector<EntityCopy> read_entities(BitReader& in, const Simulation& replica, 
 
 }  // namespace
 
-BitWriter write_region_snapshot(const Simulation& world, const RegionKey& key, int64_t most_bytes) {
+BitWriter write_region_snapshot(const Simulation& world, const RegionKey& key) {
   constexpr size_t least_bits_to_compress = 2048;
-  constexpr size_t best_compression = 3;
   const Game& game = world.game();
   const RegionState* region = world.regions().find(key);
   BitWriter plain = BitWriter::marking();
@@ -120,8 +119,7 @@ BitWriter write_region_snapshot(const Simulation& world, const RegionKey& key, i
     if (count != 0) write_rows(plain, writer, game, kind, region->tables[kind]);
   }
   BitWriter out;
-  const size_t bits = plain.size_bits();
-  if (out.flag(bits >= least_bits_to_compress && std::cmp_less_equal(bits / 8 / best_compression, most_bytes))) {
+  if (out.flag(plain.size_bits() >= least_bits_to_compress)) {
     BitModel fresh;
     compress(out, fresh, plain);
   } else {

@@ -8,8 +8,8 @@
 
 namespace myriad::protocol {
 
-// A crowded one is compressed, unless it could not come under `most_bytes`.
-BitWriter write_region_snapshot(const Simulation& world, const RegionKey& key, int64_t most_bytes);
+// A crowded one is compressed.
+BitWriter write_region_snapshot(const Simulation& world, const RegionKey& key);
 std::vector<EntityCopy> read_region_snapshot(BitReader& in, const Simulation& replica, const RegionKey& key);
 
 }  // namespace myriad::protocol

@@ -32,6 +32,12 @@ struct SegmentBits {
   uint64_t far_messages = 0;
   uint64_t corrections = 0;
   uint64_t arrivals = 0;
+
+  void operator+=(const SegmentBits& other) {
+    far_messages += other.far_messages;
+    corrections += other.corrections;
+    arrivals += other.arrivals;
+  }
 };
 
 // What a viewer with this mask needs for one region. Call between the world's step and its commit. It writes

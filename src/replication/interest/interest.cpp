@@ -11,8 +11,6 @@ namespace {
 // A browser steps this many in a small part of a tick.
 constexpr size_t most_area_entities = 12'000;
 constexpr size_t most_area_regions = 48;
-constexpr Tick ticks_to_afford_an_area = 100;
-constexpr Tick ticks_between_tries = 1200;
 
 bool is_active(const Simulation& world, const RegionState* region) {
   return region != nullptr && region->changed_at != 0 && region->changed_at + Interest::ticks_kept > world.tick();
@@ -95,7 +93,7 @@ void Interest::want_active_area(const Simulation& world) {
   has_active_area_ = !area.empty();
 }
 
-bool Interest::update(const Simulation& world, bool over_budget) {
+bool Interest::update(const Simulation& world) {
   const Tick now = world.tick();
   if (!is_due(now)) return false;
   if (std::vector<Player> party = Survey(world).sharing_sight_with(player_); party != party_) {
@@ -108,19 +106,13 @@ bool Interest::update(const Simulation& world, bool over_budget) {
 
   const size_t before = entries_.size();
   want_what_is_seen(world);
-  if (!over_budget || !has_active_area_) afforded_at_ = now;
-  if (now - afforded_at_ > ticks_to_afford_an_area) {
-    has_active_area_ = false;
-    no_active_area_until_ = now + ticks_between_tries;
-  }
-  if (scope_ == Scope::active_area && now >= no_active_area_until_) want_active_area(world);
+  if (takes_active_area_) want_active_area(world);
   const bool grew = entries_.size() != before;
   all_wanted_ = true;
   for (auto& [key, entry] : entries_) {
     all_wanted_ &= entry.wanted;
     if (entry.wanted) continue;
-    const bool lingers =
-        scope_ != Scope::sight && entry.beside_own_entities && is_active(world, world.regions().find(key));
+    const bool lingers = entry.beside_own_entities && is_active(world, world.regions().find(key));
     if (entry.kept_until == 0 || lingers) entry.kept_until = now + ticks_kept;
   }
   const auto expired = [&](const auto& entry) { return !entry.second.wanted && entry.second.kept_until <= now; };

@@ -1,5 +1,5 @@
-// Interest management for a tile map. A viewer wants the regions that its player's entities and their allies' can see
-// into, and keeps each for a while after.
+// The regions that a viewer predicts under open fog. It wants those that its player's entities and their allies' can
+// see into, and keeps each for a while after.
 #pragma once
 
 #include <cstdint>
@@ -15,19 +15,14 @@ class Interest {
   static constexpr Tick ticks_between_updates = 5;
   static constexpr Tick ticks_kept = 50;
 
-  // Prediction costs most where the edge of the view cuts through active regions: those that have changed lately.
-  enum class Scope : uint8_t {
-    sight,
-    active_neighbours,  // Also keeps active regions that are next to the player's own.
-    active_area         // Also wants all the active regions connected to the player's own, if they are few enough.
-  };
-
-  explicit Interest(Player player, Scope scope = Scope::sight) : player_(player), scope_(scope) {}
+  // Prediction costs most where the edge of the view cuts through active regions: those that have changed lately. So it
+  // also keeps the active regions next to the player's own; and, with `takes_active_area`, wants all that are connected
+  // to those, if they are few enough.
+  Interest(Player player, bool takes_active_area) : player_(player), takes_active_area_(takes_active_area) {}
 
   bool is_due(Tick now) const { return entries_.empty() || (now + player_) % ticks_between_updates == 0; }
-  // Call after every tick on which it is due. True when `regions` has changed. A viewer that stays over its budget
-  // does without the active area, since part of one costs more than none.
-  bool update(const Simulation& world, bool over_budget = false);
+  // Call after every tick on which it is due. True when `regions` has changed.
+  bool update(const Simulation& world);
   // In ascending order.
   std::vector<RegionKey> regions() const;
 
@@ -48,14 +43,12 @@ class Interest {
   void want_active_area(const Simulation& world);
 
   Player player_;
-  Scope scope_;
+  bool takes_active_area_;
   std::vector<Player> party_;
   std::map<RegionKey, Entry> entries_;
   uint64_t stamp_ = 0;
   bool all_wanted_ = false;
   bool has_active_area_ = false;
-  Tick afforded_at_ = 0;
-  Tick no_active_area_until_ = 0;
 };
 
 }  // namespace myriad

@@ -5,6 +5,25 @@
 #include "protocol/world/region_snapshot.h"
 
 namespace myriad {
+namespace {
+
+template <class Result>
+std::vector<std::pair<RegionKey, Result>> for_each_region(const Simulation& world, std::vector<RegionKey> keys,
+                                                          Result (*work)(const Simulation&, const RegionKey&)) {
+  std::ranges::sort(keys);
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  std::vector<std::pair<RegionKey, Result>> results(keys.size());
+  world.parallel().for_each(
+      keys.size(), [&](size_t index, size_t /*thread*/) { results[index] = {keys[index], work(world, keys[index])}; });
+  return results;
+}
+
+template <class Result>
+const Result& look_up(const std::vector<std::pair<RegionKey, Result>>& results, const RegionKey& key) {
+  return std::ranges::lower_bound(results, key, {}, &std::pair<RegionKey, Result>::first)->second;
+}
+
+}  // namespace
 
 const std::map<RegionKey, SharedEncodings::RegionSegments>& SharedEncodings::encode_segments(
     const Subscriptions& subscriptions) {
@@ -32,25 +51,14 @@ const std::map<RegionKey, SharedEncodings::RegionSegments>& SharedEncodings::enc
   return segments_;
 }
 
-const BitWriter& SharedEncodings::snapshot(const RegionKey& key, int64_t most_bytes) {
-  const auto [entry, added] = snapshots_.try_emplace({key, most_bytes});
-  if (added) entry->second = protocol::write_region_snapshot(world_, key, most_bytes);
-  return entry->second;
+void SharedEncodings::prepare(std::vector<RegionKey> snapshots, std::vector<RegionKey> checksums) {
+  snapshots_ = for_each_region(world_, std::move(snapshots), protocol::write_region_snapshot);
+  checksums_ = for_each_region(world_, std::move(checksums), protocol::checksum_of);
 }
 
-void SharedEncodings::prepare_checksums(std::vector<RegionKey> keys) {
-  std::ranges::sort(keys);
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-  checksums_.resize(keys.size());
-  world_.parallel().for_each(keys.size(), [&](size_t index, size_t /*lane*/) {
-    checksums_[index] = {keys[index], protocol::checksum_of(world_, keys[index])};
-  });
-}
+const BitWriter& SharedEncodings::snapshot(const RegionKey& key) const { return look_up(snapshots_, key); }
 
-uint64_t SharedEncodings::checksum(const RegionKey& key) const {
-  const auto found = std::ranges::lower_bound(checksums_, std::pair(key, uint64_t{0}));
-  return found != checksums_.end() && found->first == key ? found->second : protocol::checksum_of(world_, key);
-}
+uint64_t SharedEncodings::checksum(const RegionKey& key) const { return look_up(checksums_, key); }
 
 void SharedEncodings::end_tick() {
   segments_.clear();

@@ -28,10 +28,9 @@ class SharedEncodings {
   // Call between the world's step and its commit. It has each subscribed region that may need a segment.
   const std::map<RegionKey, RegionSegments>& encode_segments(const Subscriptions& subscriptions);
 
-  // The rest are for after the commit.
-  const BitWriter& snapshot(const RegionKey& key, int64_t most_bytes);
-  // Works these out in parallel, ahead of `checksum`. They may repeat.
-  void prepare_checksums(std::vector<RegionKey> keys);
+  // After the commit, works out in parallel all that the next two will be asked for. Keys may repeat.
+  void prepare(std::vector<RegionKey> snapshots, std::vector<RegionKey> checksums);
+  const BitWriter& snapshot(const RegionKey& key) const;
   uint64_t checksum(const RegionKey& key) const;
 
   void end_tick();
@@ -39,8 +38,9 @@ class SharedEncodings {
  private:
   const Simulation& world_;
   std::map<RegionKey, RegionSegments> segments_;
-  std::map<std::pair<RegionKey, int64_t>, BitWriter> snapshots_;
-  std::vector<std::pair<RegionKey, uint64_t>> checksums_;  // In ascending order.
+  // In ascending order.
+  std::vector<std::pair<RegionKey, BitWriter>> snapshots_;
+  std::vector<std::pair<RegionKey, uint64_t>> checksums_;
 };
 
 }  // namespace myriad

@@ -14,7 +14,7 @@ void Subscriptions::set(const RegionKey& key, const Subscriber& subscriber) {
   watch(key, all);
 }
 
-void Subscriptions::erase(const RegionKey& key, const ViewerChannel* channel) {
+void Subscriptions::erase(const RegionKey& key, const RegionChannel* channel) {
   const auto found = subscribers_.find(key);
   if (found == subscribers_.end()) return;
   std::erase_if(found->second, [&](const Subscriber& other) { return other.channel == channel; });

@@ -9,24 +9,22 @@
 
 namespace myriad {
 
-class ViewerChannel;
+class RegionChannel;
 
 class Subscriptions {
  public:
   struct Subscriber {
-    ViewerChannel* channel = nullptr;
-    RegionMask known = 0;    // Which of the nine regions the viewer knows.
-    bool measuring = false;  // Its segments are counted, but not sent.
+    RegionChannel* channel = nullptr;
+    RegionMask known = 0;  // Which of the nine regions the viewer knows.
   };
 
   explicit Subscriptions(Simulation& world) : world_(world) {}
 
-  bool empty() const { return subscribers_.empty(); }
   std::span<const Subscriber> to(const RegionKey& key) const;
 
   // Replaces the channel's subscription to the region, if it has one.
   void set(const RegionKey& key, const Subscriber& subscriber);
-  void erase(const RegionKey& key, const ViewerChannel* channel);
+  void erase(const RegionKey& key, const RegionChannel* channel);
 
  private:
   void watch(const RegionKey& key, std::span<const Subscriber> subscribers);

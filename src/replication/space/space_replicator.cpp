@@ -8,8 +8,8 @@ std::string SpaceReplicator::add_viewer(const ViewerInfo& viewer, const ViewSett
   SpaceViewer added(world(), viewer.player, viewer.lossy, rates_);
   added.set_viewports(settings.viewports);
   added.set_camera(settings.camera);
-  viewers_.insert_or_assign(viewer.id, Entry{std::move(added)});
-  return protocol::opening_frame(world());
+  viewers_.insert_or_assign(viewer.id, Entry{std::move(added), viewer.player});
+  return protocol::opening_frame(world(), viewer.player);
 }
 
 void SpaceReplicator::resync(ViewerId viewer, std::span<const RegionKey> /*regions*/) {
@@ -54,7 +54,7 @@ std::vector<Packet> SpaceReplicator::finish_tick() {
   for (auto& [id, entry] : viewers_) {
     if (std::exchange(entry.needs_resync, false) || new_settings) {
       entry.viewer.reset(world().tick());
-      packets.push_back({id, protocol::opening_frame(world())});
+      packets.push_back({id, protocol::opening_frame(world(), entry.player)});
     } else {
       streamed.emplace_back(id, &entry.viewer);
     }

@@ -24,6 +24,7 @@ class SpaceReplicator final : public Replicator {
  private:
   struct Entry {
     SpaceViewer viewer;
+    Player player = 0;
     bool needs_resync = false;
   };
 

@@ -1,81 +1,66 @@
 #include "replication/streamed/ground_stream.h"
 
-#include "protocol/world/packet.h"
-#include "replication/interest/visibility.h"
+#include <utility>
 
 namespace myriad {
 
-void GroundStream::set_regions(std::span<const RegionKey> streamed, std::span<const RegionKey> known) {
-  due_.clear();
-  for (const RegionKey& key : streamed) {
-    for (size_t side = 0; side < regions_around; ++side) {
-      const RegionKey chunk = key.beside(side);
-      if ((side == own_side || !strict_fog_) && !protocol::holds_ground(known, chunk.chunk())) due_.insert(chunk);
-    }
-  }
-  covered_.assign(due_.begin(), due_.end());
+const Chunk& GroundStream::chunk(ChunkKey key) const {
+  if (const auto found = sent_.find({.y = key.y, .x = key.x}); found != sent_.end()) return found->second;
+  // The world has most likely generated it already.
+  return (real_.is_stored(key) ? generated_ : real_).chunk(key);
 }
 
-void GroundStream::update(const Simulation& world, std::span<const RegionKey> dirty) {
-  const Terrain& terrain = world.terrain();
-  if (const auto changed = terrain.changed_since(terrain_revision_)) {
-    for (const ChunkKey chunk : *changed) {
-      const RegionKey key = {.y = chunk.y, .x = chunk.x};
-      if (std::ranges::binary_search(covered_, key)) due_.insert(key);
-    }
-  } else {
-    due_.insert(covered_.begin(), covered_.end());
+void GroundStream::find_due_chunks(const TickNews& news) {
+  const std::vector<RegionKey> all =
+      std::exchange(has_begun_, true) ? std::vector<RegionKey>() : vision_.viewed_regions();
+  for (const RegionKey& key : all.empty() ? vision_.regions_seen_anew() : all) {
+    const std::optional<ChunkBits>& wrong = wrong_[key];
+    if (!wrong || *wrong != ChunkBits{}) due_.insert(key);
   }
-  terrain_revision_ = terrain.revision();
-  for (const RegionKey& key : dirty) {
-    if (strict_fog_ && terrain.is_stored(key.chunk())) due_.insert(key);
+  if (!vision_.regions_seen_anew().empty())
+    std::erase_if(wrong_, [&](const auto& entry) { return !vision_.sees_into(entry.first); });
+  if (news.edited_chunks.empty() && !news.any_chunk_may_be_edited) return;
+  for (auto& [key, wrong] : wrong_) {
+    if (!news.has_edited(key.chunk())) continue;
+    wrong.reset();
+    due_.insert(key);
   }
 }
 
-void GroundStream::write(BitWriter& out, const Simulation& world, std::span<const Player> party, int64_t bits) {
-  const size_t end = out.size_bits() + static_cast<size_t>(std::max<int64_t>(bits, 0));
-  for (auto chunk = sent_.begin(); sent_.size() > chunks_remembered && chunk != sent_.end() && out.size_bits() < end;) {
-    if (std::ranges::binary_search(covered_, chunk->first)) {
-      ++chunk;
+// False if there was nothing to write.
+bool GroundStream::write_chunk(BitWriter& out, const RegionKey& key) {
+  if (!vision_.sees_into(key)) return false;
+  std::optional<ChunkBits>& wrong = wrong_[key];
+  if (!real_.is_stored(key.chunk()) && !sent_.contains(key)) wrong.emplace();
+  if (!wrong) wrong = protocol::differing_tiles(chunk(key.chunk()), real_.chunk(key.chunk()));
+  if (*wrong == ChunkBits{}) return false;
+  const ChunkBits tiles = fog_ == Fog::strict ? vision_.tiles_in_sight(key, *wrong) : *wrong;
+  if (tiles == ChunkBits{}) return false;
+  const Chunk& held = chunk(key.chunk());
+  codec_.write_tiles(out, key.chunk(), tiles, real_.chunk(key.chunk()), sent_.try_emplace(key, held).first->second);
+  for (size_t y = 0; y < tiles.size(); ++y) (*wrong)[y] &= ~tiles[y];
+  return true;
+}
+
+std::vector<ChunkKey> GroundStream::write(BitWriter& out, const TickNews& news, size_t most_bits) {
+  find_due_chunks(news);
+  const size_t end = out.size_bits() + most_bits;
+  std::vector<ChunkKey> changed;
+  for (auto sent = sent_.begin(); sent_.size() > chunks_remembered && sent != sent_.end() && out.size_bits() < end;) {
+    if (vision_.sees_into(sent->first)) {
+      ++sent;
       continue;
     }
-    out.flag(true);
-    write_region_key(out, chunk->first, {});
-    out.flag(false);
-    chunk = sent_.erase(chunk);
+    codec_.write_forgetting(out, changed.emplace_back(sent->first.chunk()));
+    wrong_.erase(sent->first);
+    sent = sent_.erase(sent);
   }
-  while (!due_.empty() && write_chunk(out, world, party, *due_.begin(), end)) due_.erase(due_.begin());
-  out.flag(false);
-}
-
-// False if it ran out of room.
-bool GroundStream::write_chunk(BitWriter& out, const Simulation& world, std::span<const Player> party,
-                               const RegionKey& key, size_t end) {
-  if (!world.terrain().is_stored(key.chunk())) return true;
-  const Chunk& real = world.terrain().chunk(key.chunk());
-  const auto found = sent_.find(key);
-  const Chunk& held = found != sent_.end() ? found->second : generated_.chunk(key.chunk());
-  if (held == real) return true;
-
-  protocol::SightSources eyes = sight_sources_near(world, strict_fog_ ? party : std::span<const Player>(), {&key, 1});
-  std::optional<protocol::TileWriter> writer;
-  size_t place = 0;
-  for (; place < real.tiles.size(); ++place) {
-    if (!protocol::TileWriter::differs(held, real, place)) continue;
-    const Point centre =
-        tile_centre(static_cast<int32_t>(place % chunk_tiles), static_cast<int32_t>(place / chunk_tiles));
-    if (strict_fog_ && !eyes.see(key.corner() + centre, world.game().sight)) continue;
-    if (out.size_bits() >= end) break;
-    if (!writer) {
-      out.flag(true);
-      write_region_key(out, key, {});
-      out.flag(true);
-      writer.emplace(out, sent_.try_emplace(key, held).first->second);
-    }
-    writer->copy(real, place);
+  for (; !due_.empty() && out.size_bits() < end; due_.erase(due_.begin())) {
+    if (write_chunk(out, *due_.begin())) changed.push_back(due_.begin()->chunk());
   }
-  if (writer) writer->finish();
-  return place == real.tiles.size();
+  is_behind_ = !due_.empty();
+  protocol::GroundCodec::write_end(out);
+  return changed;
 }
 
 }  // namespace myriad

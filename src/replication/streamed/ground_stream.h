@@ -1,4 +1,4 @@
-// Keeps one viewer's picture of the streamed ground: where the map differs from what its seed makes.
+// Keeps one client's picture of the ground: where the map differs from what its seed makes.
 #pragma once
 
 #include <map>
@@ -6,8 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "schema/bits.h"
-#include "sim/simulation.h"
+#include "protocol/stream/ground.h"
+#include "replication/interest/vision.h"
+#include "replication/options.h"
+#include "replication/streamed/tick_news.h"
 
 namespace myriad {
 
@@ -17,25 +19,31 @@ class GroundStream {
   static constexpr size_t chunks_remembered = 256;
 
   // Under strict fog a tile is sent only while it is in sight. `generated` has the world's spec and nothing stored.
-  GroundStream(const Terrain& generated, bool strict_fog) : generated_(generated), strict_fog_(strict_fog) {}
+  GroundStream(const Terrain& real, const Terrain& generated, const Vision& vision, Fog fog)
+      : real_(real), generated_(generated), vision_(vision), fog_(fog) {}
 
-  // Both in ascending order.
-  void set_regions(std::span<const RegionKey> streamed, std::span<const RegionKey> known);
-  // Call on every tick, with the regions in which the party's sight may have changed.
-  void update(const Simulation& world, std::span<const RegionKey> dirty);
-  // Writes about `bits` at most, and leaves the rest for later.
-  void write(BitWriter& out, const Simulation& world, std::span<const Player> party, int64_t bits);
+  // As the client has it.
+  const Chunk& chunk(ChunkKey key) const;
+  // Call on every tick. It writes about `most_bits` at most, and leaves the rest for later. Returns the chunks that the
+  // client now has differently.
+  std::vector<ChunkKey> write(BitWriter& out, const TickNews& news, size_t most_bits);
+  bool is_behind() const { return is_behind_; }
 
  private:
-  bool write_chunk(BitWriter& out, const Simulation& world, std::span<const Player> party, const RegionKey& key,
-                   size_t end);
+  void find_due_chunks(const TickNews& news);
+  bool write_chunk(BitWriter& out, const RegionKey& key);
 
+  const Terrain& real_;
   const Terrain& generated_;
-  bool strict_fog_;
-  std::vector<RegionKey> covered_;
-  std::set<RegionKey> due_;
+  const Vision& vision_;
+  Fog fog_;
+  protocol::GroundCodec codec_;
   std::map<RegionKey, Chunk> sent_;
-  uint64_t terrain_revision_ = 0;
+  // For each chunk in view: the tiles that the client has wrong. Empty until that is worked out.
+  std::map<RegionKey, std::optional<ChunkBits>> wrong_;
+  std::set<RegionKey> due_;
+  bool has_begun_ = false;
+  bool is_behind_ = false;
 };
 
 }  // namespace myriad

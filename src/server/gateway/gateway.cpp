@@ -41,7 +41,7 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       chat_(context_, router_, costly_requests_, registry_, world_host_, other_gateways_),
       jobs_(context_, router_, costly_requests_, sequencer,
             {world(), worker.replicator(), registry_, clock, metrics, options.jobs,
-             options.delivery == DeliveryMode::predicted, options.job_seed}),
+             options.replication.predicts_regions(), options.job_seed}),
       udp_passes_(context_, router_, costly_requests_, network),
       reader_(context_, router_, commands_) {
   router_.check_complete(context_.game);

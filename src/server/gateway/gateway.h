@@ -25,7 +25,7 @@ struct GatewayOptions {
   Limits limits = {};
   AccountRules accounts = {};
   std::filesystem::path accounts_file = {};  // With none, accounts last as long as the process.
-  DeliveryMode delivery = DeliveryMode::predicted;
+  ReplicationMode replication = {};
   LobbyOptions lobby = {};
   StreamRates stream = {};
   JobLimits jobs = {};

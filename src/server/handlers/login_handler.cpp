@@ -33,6 +33,7 @@ void LoginHandler::log_in(Session& session, uint64_t request, const protocol::Lo
   if (const MaybeRefused refused = joins_.check_capacity()) return outbox.reply(session, request, Value::of(*refused));
   session.stage = Session::Stage::authenticating;
   session.client = login.client;
+  session.streamed = login.streamed;
   const JoinHandler::Destination destination = {login.lobby, login.room, login.ticket};
   authenticator_.log_in(
       session.remote, login,

@@ -47,7 +47,7 @@ Json bytes_by_cause(const std::map<std::string_view, uint64_t>& by_frame, const 
                 {"corrections", totals.segment_bits.corrections / 8},
                 {"entities entering", totals.segment_bits.arrivals / 8},
                 {"regions gained", totals.view_bits / 8},
-                {"streaming", totals.stream_bits / 8}};
+                {"streaming", totals.stream_bits() / 8}};
   uint64_t explained = 0;
   for (const Json& part : bytes) explained += part.get<uint64_t>();
   for (const auto& [cause, count] : by_frame) {

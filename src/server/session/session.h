@@ -35,6 +35,7 @@ struct Session {
   net::Connection connection = 0;
   bool json = false;
   bool lossy = false;
+  bool streamed = false;  // From its login.
   RemoteAddress remote = {};
   Clock::Time opened_at{};
 

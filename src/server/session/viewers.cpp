@@ -6,7 +6,7 @@ namespace myriad {
 namespace {
 
 ViewerInfo viewer_of(const Session& session) {
-  return {session.connection, session.player, session.json, session.lossy};
+  return {session.connection, session.player, session.json, session.lossy, session.streamed};
 }
 
 }  // namespace

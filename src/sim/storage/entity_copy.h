@@ -3,12 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sim/mail/mail.h"
 
 namespace myriad {
+
+struct Game;
 
 class EntityCopy {
  public:
@@ -32,5 +36,9 @@ class EntityCopy {
 inline bool stored_before(const EntityCopy& a, const EntityCopy& b) {
   return a.kind() != b.kind() ? a.kind() < b.kind() : a.head().id < b.head().id;
 }
+
+// The path of the first field in which two of one kind differ, or "messages".
+std::optional<std::string> first_difference(const Game& game, const EntityCopy& a, const EntityCopy& b,
+                                            Sight sight = Sight::everything);
 
 }  // namespace myriad

@@ -36,6 +36,17 @@ void EntityTurn::die() {
   next_->gone = true;
 }
 
+detail::Matches EntityTurn::scan_held(size_t kind, int32_t radius, bool strangers_only) {
+  if (strangers_only) return {};
+  const detail::Matches all = neighbourhood_.within(kind, *self_, radius, false);
+  held_matches_.clear();
+  for (const uint32_t index : all.indices) {
+    const Head& other = *all.candidates[index].head;
+    if (other.owner == self().owner && only_->held_since(other.id)) held_matches_.push_back(index);
+  }
+  return {held_matches_, all.candidates};
+}
+
 const Relocation* EntityTurn::relocation_of(Id id) const {
   const auto found = std::ranges::lower_bound(relocations_, id, {}, &Relocation::what);
   return found != relocations_.end() && found->what == id ? &*found : nullptr;

@@ -32,9 +32,14 @@ class EntityTurn final : public Turn {
   friend class RegionStepper;
 
   detail::Matches scan_map(size_t kind, int32_t radius, bool strangers_only) override {
+    if (only_ != nullptr) [[unlikely]] {
+      return scan_held(kind, radius, strangers_only);
+    }
     return neighbourhood_.within(kind, *self_, radius, strangers_only);
   }
-  detail::Candidate find_on_map(size_t kind, Id id) override { return neighbourhood_.find(kind, *self_, id); }
+  detail::Candidate find_on_map(size_t kind, Id id) override {
+    return only_ != nullptr && !only_->held_since(id) ? detail::Candidate{} : neighbourhood_.find(kind, *self_, id);
+  }
   std::span<const Head* const> scan_space(size_t kind, int32_t radius, bool strangers_only) override {
     return space_.within(kind, *self_, radius, strangers_only);
   }
@@ -51,6 +56,7 @@ class EntityTurn final : public Turn {
   Id post_spawn(Value state, Point at, Player owner) override;
   Id post_far_spawn(Value state, Point at, Player owner) override;
 
+  detail::Matches scan_held(size_t kind, int32_t radius, bool strangers_only);
   const Relocation* relocation_of(Id id) const;
   bool may_send(const Value& body);
   bool may_carry(Value& body, MailUse purpose);
@@ -67,7 +73,9 @@ class EntityTurn final : public Turn {
   Tracer* tracer_ = nullptr;
   std::vector<NearMessage> near_messages_;
   std::vector<Value> follow_ups_;
-  const Value* hearing_ = nullptr;  // The follow-up that `hear` is handling.
+  const Value* hearing_ = nullptr;       // The follow-up that `hear` is handling.
+  const PredictedView* only_ = nullptr;  // If set, queries find only what this holds.
+  std::vector<uint32_t> held_matches_;
   Neighbourhood neighbourhood_;
   SpaceNeighbourhood space_;
   Sky celestials_;

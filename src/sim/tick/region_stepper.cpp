@@ -5,6 +5,7 @@
 
 #include "sim/space/physics.h"
 #include "sim/storage/prefetch.h"
+#include "sim/tick/prediction_check.h"
 #include "sim/tick/running_rule.h"
 #include "sim/tick/tracer.h"
 
@@ -23,10 +24,16 @@ void prefetch_contents(const RegionState& region) {
 RegionStepper::RegionStepper(const Game& game, const Terrain& terrain, BufferPool& buffer_pool)
     : game_(game), terrain_(terrain), buffer_pool_(buffer_pool), turn_(game, terrain, output) {}
 
+RegionStepper::~RegionStepper() = default;
+
 void RegionStepper::begin_tick(const TickContext& context) {
   turn_.begin_tick(context);
   filter_ = context.filter;
   sky_is_stale_ = static_cast<bool>(game_.space);
+  is_predicted_ = false;
+  if (context.predicted_views == nullptr) return prediction_check_.reset();
+  if (!prediction_check_) prediction_check_ = std::make_unique<PredictionCheck>(game_, terrain_, buffer_pool_);
+  prediction_check_->begin_tick(context);
 }
 
 void RegionStepper::step(RegionState& region, const RegionState* coming) {
@@ -68,6 +75,7 @@ void RegionStepper::prepare_queries(FlatGeometry /*geometry*/, RegionState& regi
   if (!region.ground) region.ground = std::make_unique<GroundWindow>(terrain_, region.key.chunk());
   turn_.ground_ = region.ground.get();
   turn_.neighbourhood_.enter(region, active, game_.reach);
+  is_predicted_ = prediction_check_ && prediction_check_->enter(region);
 }
 
 void RegionStepper::prepare_queries(SpaceGeometry /*geometry*/, RegionState& region, const Bounds& /*active*/) {
@@ -236,6 +244,38 @@ void RegionStepper::update_place(const Kind& kind, Head& after) {
   after.idle = false;
 }
 
+void RegionStepper::look_into(const RegionState& region) {
+  turn_.neighbourhood_.enter(region, region.bounds, game_.reach);
+  nearby_changes_.clear();
+  nearby_changes_.push_back(region.bounds);
+}
+
+void RegionStepper::predict(const Head& before, std::vector<Mail> inbox, const PredictedView& view,
+                            const GroundWindow& ground, EntityCopy& entity) {
+  inbox_ = std::move(inbox);
+  merge_frequent(inbox_);
+  turn_.inbox_ = inbox_;
+  turn_.only_ = &view;
+  turn_.ground_ = &ground;
+  turn_.near_messages_.swap(entity.near_messages);
+  const Kind& kind = game_.kinds[entity.kind()];
+  if (!stays_asleep(kind, before)) take_turn<FlatGeometry>(kind, before, entity.head());
+  turn_.near_messages_.swap(entity.near_messages);
+  output = {};
+}
+
+[[gnu::noinline]] void RegionStepper::check_prediction(size_t kind, const Head& before, const Head& after,
+                                                       size_t first_mail) {
+  prediction_check_->check({.kind = kind,
+                            .before = before,
+                            .after = after,
+                            .near_messages = turn_.near_messages_,
+                            .mail = std::span(mail_).first(next_mail_).subspan(first_mail),
+                            .witnesses = turn_.witnesses_,
+                            .relocated = relocation_ != nullptr},
+                           output.mispredictions);
+}
+
 void RegionStepper::add_crossing(const RegionState& from, EntityCopy entity, Id holder) {
   keep_in_space(game_.kinds[entity.kind()], entity.head());
   const RegionMask witness = mask_of(region_of(entity.head().at).side_of(from.key));
@@ -279,6 +319,7 @@ void RegionStepper::step_table(RegionState& region, size_t kind) {
       change_row(rank);
       if (game_.body(near_message->body).kind) add_crossing(region, newborn(game_, near_message->to, *near_message));
     }
+    const size_t first_mail = next_mail_;
     turn_.witnesses_ = fill_inbox(kind, rank);
 
     if (next_correction_ < region.corrections.size() && region.corrections[next_correction_].rank == rank &&
@@ -302,9 +343,13 @@ void RegionStepper::step_table(RegionState& region, size_t kind) {
         after = &next;
       }
       // A viewer may gain or lose a region at any time, so an answer that depends on another is worked out each tick.
-      region.needs_next_tick |= (turn_.witnesses_ & ~own_region) != 0;
-      if ((turn_.witnesses_ & region.unknown_to_a_viewer) != 0) [[unlikely]] {
-        region.unpredictable.push_back({rank, turn_.witnesses_, EntityCopy(kind, stride, *after, near_messages)});
+      const auto witnesses = static_cast<RegionMask>(turn_.witnesses_ & every_witness);
+      region.needs_next_tick |= (witnesses & ~own_region) != 0;
+      if ((witnesses & region.unknown_to_a_viewer) != 0) [[unlikely]] {
+        region.unpredictable.push_back({rank, witnesses, EntityCopy(kind, stride, *after, near_messages)});
+      }
+      if (is_predicted_) [[unlikely]] {
+        check_prediction(kind, before, *after, first_mail);
       }
     }
 

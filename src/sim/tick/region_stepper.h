@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "sim/tick/entity_turn.h"
@@ -12,23 +13,36 @@
 
 namespace myriad {
 
+class PredictionCheck;
+
 class RegionStepper {
  public:
+  struct SlotMail {
+    RegionState::Slot slot;
+    Mail mail;
+    RegionMask witness = 0;
+
+    bool is_near() const { return (witness & ~beyond_clients) != 0; }
+  };
+
   RegionStepper(const Game& game, const Terrain& terrain, BufferPool& buffer_pool);
+  RegionStepper(const RegionStepper&) = delete;
+  RegionStepper& operator=(const RegionStepper&) = delete;
+  ~RegionStepper();
 
   void begin_tick(const TickContext& context);
   // `coming` is the region that it will step next, if that is known.
   void step(RegionState& region, const RegionState* coming);
 
+  // Instead of `step`, these take single turns in a region as a client does. They change only `entity`, which starts as
+  // a copy of `before` with its timers.
+  void look_into(const RegionState& region);
+  void predict(const Head& before, std::vector<Mail> inbox, const PredictedView& view, const GroundWindow& ground,
+               EntityCopy& entity);
+
   StepOutput output;
 
  private:
-  struct SlotMail {
-    RegionState::Slot slot;
-    Mail mail;
-    RegionMask witness = 0;
-  };
-
   template <class Geometry>
   void step_as(RegionState& region, const RegionState* coming);
   template <class Geometry>
@@ -53,6 +67,7 @@ class RegionStepper {
   void take_turn_with_mail(const Kind& kind, const Head& before, Head& after);
   void follow_up(const Kind& kind, Head& after);
   void update_place(const Kind& kind, Head& after);
+  void check_prediction(size_t kind, const Head& before, const Head& after, size_t first_mail);
   void add_crossing(const RegionState& from, EntityCopy entity, Id holder = Id::none);
 
   const Game& game_;
@@ -60,6 +75,8 @@ class RegionStepper {
   BufferPool& buffer_pool_;
   EntityTurn turn_;
   const MailFilter* filter_ = nullptr;
+  std::unique_ptr<PredictionCheck> prediction_check_;  // Null unless clients predict their own entities.
+  bool is_predicted_ = false;                          // The region that is being stepped.
   bool sky_is_stale_ = false;
   std::vector<SlotMail> mail_;  // The region's, in the order of its rows.
   size_t next_mail_ = 0;

@@ -49,7 +49,8 @@ void RuleRunner::begin_tick(std::span<const Relocation> relocations, const MailF
               .atlas = &world_.atlas(),
               .relocations = relocations,
               .tracer = world_.tracer(),
-              .filter = filter.is_active() ? &filter : nullptr};
+              .filter = filter.is_active() ? &filter : nullptr,
+              .predicted_views = world_.predicted_views()->empty() ? nullptr : world_.predicted_views().get()};
   while (threads_.size() < world_.parallel().thread_count())
     threads_.push_back(std::make_unique<ThreadState>(world_, store_.buffer_pool(threads_.size())));
   for (const auto& thread : threads_) thread->regions.begin_tick(context_);

@@ -11,6 +11,7 @@ void StepOutput::take_from(StepOutput& other) {
   move_all(other.far_messages, far_messages);
   move_all(other.notices, notices);
   move_all(other.incidents, incidents);
+  move_all(other.mispredictions, mispredictions);
   deaths += std::exchange(other.deaths, 0);
   turns += std::exchange(other.turns, 0);
 }

@@ -8,6 +8,7 @@
 #include "myriad/game.h"
 #include "sim/places/places.h"
 #include "sim/storage/region_state.h"
+#include "sim/tick/predicted_view.h"
 
 namespace myriad {
 
@@ -27,6 +28,7 @@ struct StepOutput {
   std::vector<FarMessage> far_messages;
   std::vector<Notice> notices;
   std::vector<Incident> incidents;
+  std::vector<Misprediction> mispredictions;
   uint64_t deaths = 0;
   uint64_t turns = 0;
 

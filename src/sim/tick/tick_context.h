@@ -8,6 +8,7 @@
 #include "myriad/game.h"
 #include "sim/mail/mail_filter.h"
 #include "sim/places/places.h"
+#include "sim/tick/predicted_view.h"
 
 namespace myriad {
 
@@ -22,7 +23,8 @@ struct TickContext {
   const Atlas* atlas = nullptr;
   std::span<const Relocation> relocations;
   Tracer* tracer = nullptr;
-  const MailFilter* filter = nullptr;  // Null unless it has something to do.
+  const MailFilter* filter = nullptr;               // Null unless it has something to do.
+  const PredictedViews* predicted_views = nullptr;  // Null if there are none.
 };
 
 }  // namespace myriad

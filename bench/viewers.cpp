@@ -1,0 +1,68 @@
+// What a viewer of a battle costs the server, with no sockets: a tick with viewers, less one of a twin world with none.
+// The viewers are shared evenly among the ten players.
+#include <fmt/core.h>
+
+#include "played_world.h"
+#include "workloads.h"
+
+namespace myriad::bench {
+namespace {
+
+class ViewedBattle {
+ public:
+  ViewedBattle(int64_t units, ViewerId viewers, ReplicationMode mode)
+      : world_(workload("battle", units, "21")), worker_(*world_, {.mode = mode}) {
+    for (ViewerId viewer = 0; viewer < viewers; ++viewer)
+      worker_.replicator().add_viewer({viewer, static_cast<Player>(1 + viewer % world_->charter().seats.open)}, {});
+  }
+
+  double seconds_for_a_tick() {
+    std::vector<Input> inputs = scripted_inputs(Survey(*world_));
+    return cpu_seconds_of([&] { worker_.advance(std::move(inputs)); });
+  }
+
+ private:
+  std::unique_ptr<Simulation> world_;
+  Worker worker_;
+};
+
+Figures microseconds_each(int64_t units, ViewerId viewers, int warm_up_ticks, int ticks) {
+  std::array<ViewedBattle, 4> battles = {{{units, 0, {}},
+                                          {units, viewers, {}},
+                                          {units, viewers, {Fog::strict, Delivery::streamed}},
+                                          {units, viewers, {Fog::open}}}};
+  std::array<double, battles.size()> seconds{};
+  for (int tick = -warm_up_ticks; tick < ticks; ++tick) {
+    for (size_t nth = 0; nth < battles.size(); ++nth) {
+      const double spent = battles[nth].seconds_for_a_tick();
+      seconds[nth] += tick >= 0 ? spent : 0;
+    }
+  }
+  const auto each = [&](size_t nth) {
+    return (seconds[nth] - seconds[0]) * 1e6 / ticks / static_cast<double>(viewers);
+  };
+  return {{"default_us", each(1)},
+          {"streamed_us", each(2)},
+          {"open_fog_us", each(3)},
+          {"tick_ms_alone", seconds[0] * 1e3 / ticks}};
+}
+
+}  // namespace
+
+Report viewers(const Options& options) {
+  const Figures hundred = microseconds_each(1000, 100, options.brief ? 20 : 100, options.brief ? 20 : 600);
+  const double ours = figure_in(hundred, "default_us");
+  const double open = figure_in(hundred, "open_fog_us");
+  Report report = {.peer_name = "open fog",
+                   .unit = "µs a viewer a tick",
+                   .ours = ours,
+                   .peer = open,
+                   .ratio = open / ours,
+                   .cases = {{"1,000 units, 100 viewers", hundred}}};
+  if (options.brief) return report;
+  report.cases.push_back({"1,000 units, 10 viewers", microseconds_each(1000, 10, 100, 600)});
+  report.cases.push_back({"10,000 units, 100 viewers", microseconds_each(10'000, 100, 300, 200)});
+  return report;
+}
+
+}  // namespace myriad::bench

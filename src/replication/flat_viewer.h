@@ -1,0 +1,81 @@
+// One client of a tile map: its budget, and which packets it is sent. Under open fog it predicts whole regions for as
+// long as their packets fit, and is streamed while a backfill catches up. Otherwise it is always streamed.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "replication/interest/interest.h"
+#include "replication/predicted/backfill.h"
+#include "replication/predicted/region_delivery.h"
+#include "replication/streamed/stream_delivery.h"
+
+namespace myriad {
+
+class FlatViewer {
+ public:
+  struct Shared {
+    Simulation& world;
+    const ReplicationOptions& options;
+    RegionDelivery& regions;
+    StreamDelivery& streams;
+  };
+
+  FlatViewer(const Shared& shared, const ViewerInfo& info);
+  FlatViewer(const FlatViewer&) = delete;
+  FlatViewer& operator=(const FlatViewer&) = delete;
+  // It leaves its regions to be removed by its owner, since the world may have gone first.
+  ~FlatViewer();
+
+  Budget& budget() { return budget_; }
+  const Budget& budget() const { return budget_; }
+  // Whether its client has its known regions as they are now.
+  bool predicts_regions() const { return interest_ && !stream_; }
+  bool is_backfilling() const { return backfill_.has_value(); }
+
+  // Between ticks.
+  void set_extra_regions(std::vector<RegionKey> regions);
+  void resync(std::span<const RegionKey> regions);
+
+  // After each tick, in this order. Those marked "together" may run at the same time as other viewers'.
+  bool is_interest_due() const { return interest_ && interest_->is_due(shared_.world.tick()); }
+  void update_interest();  // Together.
+  void begin_packets();
+  void take_predicted(PacketBody packet, bool may_backfill);
+  bool is_streamed() const { return stream_ != nullptr; }
+  void write_stream(const TickNews& news);  // Together, if it is streamed.
+  void end_tick(bool batches_when_idle, std::vector<Packet>& packets, ReplicationStats& stats);
+  // The regions that it would like a backfill of, if it is time to try. Then it may be given one.
+  std::optional<std::vector<RegionKey>> wants_backfill();
+  void begin_backfill(std::vector<Packet>& packets);
+
+ private:
+  void begin_regions(Interest interest);
+  void show_regions();
+  void end_regions();
+  void send_fragment(const protocol::BackfillFragment& fragment, std::vector<Packet>& packets);
+  void continue_backfill(std::vector<Packet>& packets, ReplicationStats& stats);
+  Interest first_interest() const;
+
+  Shared shared_;
+  ViewerInfo info_;
+  Budget budget_;
+  std::unique_ptr<StreamChannel> stream_;
+  std::optional<Interest> interest_;  // While it has a channel in `shared_.regions`.
+  bool interest_changed_ = false;
+  std::vector<RegionKey> extra_regions_;
+  std::optional<Backfill> backfill_;
+  std::optional<Tick> retry_at_;  // While it waits for a backfill.
+  uint8_t failures_ = 0;
+  Tick idle_ticks_unsent_ = 0;
+
+  // The tick in progress.
+  PacketBody packet_;
+  ReplicationStats unsent_stats_;
+};
+
+// Of the entities in these regions.
+size_t population_of(const Simulation& world, std::span<const RegionKey> regions);
+
+}  // namespace myriad
