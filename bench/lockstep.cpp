@@ -28,6 +28,7 @@ class Table : public net::Network, public Clock {
       clients.emplace_back(std::vector{&world_->game()}, connection + 1).resume();
     }
     protocol::CreateRoom plan;
+    plan.lockstep = true;
     plan.seats.resize(match_players);
     tick();
     clients.front().request(Value::of(plan));

@@ -36,6 +36,7 @@ uint64_t Client::request(Value body) {
   }
   if (const auto* helping = body.as<protocol::SetHelping>()) jobs_.set_helping(helping->on);
   if (replica_) replica_->on_request(id, body);
+  if (replica_ && room() != nullptr) input_delay_.on_request(id, replica_->tick());
   std::string frame = protocol::request_frame(game_, {id, std::move(body)});
   if (kept) requests_.keep_until_answered(id, frame);
   if (!kept || is_welcomed()) requests_.send(std::move(frame));
@@ -81,7 +82,10 @@ void Client::receive_reply(BitReader& in) {
       for (const uint64_t id : requests_.drop_unanswered()) refuse_locally(id, "another player has logged in");
     }
     requests_.resend_unanswered();
+    // The world's opening comes just before its welcome, while the client may still think itself in a room.
+    if (welcome->place == protocol::Location::world) replica_source_ = protocol::Location::world;
   }
+  input_delay_.on_reply(reply);
   if (replica_) replica_->on_reply(reply);
   if (lobby_.on_reply(reply.body, replica_source_)) set_replica(nullptr);
   replies_.push_back(std::move(reply));
@@ -98,11 +102,11 @@ void Client::receive_opening(BitReader& in) {
   TerrainSpec terrain;
   Charter charter = read_charter(in, played, terrain);
   if (!in.finish()) return;
+  const auto source = room() != nullptr ? protocol::Location::room : protocol::Location::world;
   if (played.space) {
-    set_replica(std::make_unique<SpaceReplica>(played, charter, tick), protocol::Location::world);
+    set_replica(std::make_unique<SpaceReplica>(played, charter, tick), source);
   } else {
-    set_replica(std::make_unique<MapReplica>(played, std::move(charter), terrain, tick, shown),
-                protocol::Location::world);
+    set_replica(std::make_unique<MapReplica>(played, std::move(charter), terrain, tick, shown), source);
   }
 }
 

@@ -11,6 +11,7 @@
 
 #include "client/jobs/job_inbox.h"
 #include "client/replica/replica.h"
+#include "client/session/input_delay.h"
 #include "client/session/lobby_state.h"
 #include "client/session/login_state.h"
 #include "client/session/request_queue.h"
@@ -57,8 +58,10 @@ class Client {
   const protocol::RoomState* room() const { return lobby_.room(); }
   // Whose entities, notices and briefing are shown: in a room that is a seat, or a spectator's choice.
   Player viewer() const { return lobby_.viewer(player()); }
-  // For a spectator; otherwise false. Zero is nobody.
+  // For a spectator who is sent everything; otherwise false. Zero is nobody.
   bool view(Player seat);
+  // In a match.
+  Tick input_delay_ticks() const { return room() != nullptr ? input_delay_.ticks() : 0; }
   // A client that has no camera of its own calls this on each tick.
   void use_default_camera();
 
@@ -96,6 +99,7 @@ class Client {
   LoginState login_;
   LobbyState lobby_;
   RequestQueue requests_;
+  InputDelay input_delay_;
   JobInbox jobs_;
   std::vector<protocol::Reply> replies_;
   std::string failure_;

@@ -43,6 +43,8 @@ void MatchLimits::describe(Describe<MatchLimits>& limits) {
   limits.field("rooms_per_address", &MatchLimits::rooms_per_address).range(1, 10'000);
   limits.field("starts_per_minute", &MatchLimits::starts_per_minute).range(1, 1'000'000);
   limits.field("spectators", &MatchLimits::spectators).range(0, 128);
+  limits.field("spectator_delay_seconds", &MatchLimits::spectator_delay_seconds).range(0, 1800);
+  limits.field("longest_tick_ms", &MatchLimits::longest_tick_ms).range(100, 600'000);
   limits.field("seconds_away", &MatchLimits::seconds_away).range(1, 86'400);
   limits.field("minutes", &MatchLimits::minutes).range(1, 10'000);
   limits.field("replay_megabytes", &MatchLimits::replay_megabytes).range(1, 1'000'000);

@@ -54,6 +54,8 @@ struct MatchLimits {
   uint32_t rooms_per_address = 8;
   uint32_t starts_per_minute = 16;  // For each address.
   uint32_t spectators = 32;
+  uint32_t spectator_delay_seconds = 120;
+  uint32_t longest_tick_ms = 2000;  // Of processor time, for one match.
   uint32_t seconds_away = 120;
   uint32_t minutes = 240;
   uint32_t replay_megabytes = 512;

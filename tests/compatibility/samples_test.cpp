@@ -12,6 +12,8 @@
 #include "drift/drift.h"
 #include "frontier/frontier.h"
 #include "server/config.h"
+#include "server/match/match_recovery.h"
+#include "server/match/saved_room.h"
 #include "sim/game/scripted_players.h"
 #include "sim/game/world_creation.h"
 #include "sim/save/save.h"
@@ -104,6 +106,29 @@ std::string desync_report() {
   return protocol::write_recording(report);
 }
 
+// A match that was stopped at the sampled tick, with a command that no round has yet.
+std::string match_journal_file() {
+  const TemporaryFolder folder;
+  const std::filesystem::path path = folder.path() / "journal.db";
+  {
+    MatchJournal journal(path);
+    const protocol::Recording replay = *protocol::read_recording(desync_report());
+    SavedRoom room = {{.title = "A sample"}, 7, "192.0.2.1", {{{.team = 1}, 7, false, true, 2}}, {9}};
+    BitWriter saved;
+    write_record(saved, room);
+    journal.begin("K7QM2XWD", replay, saved.take());
+    for (Tick tick = 1; tick <= sampled_tick; ++tick) journal.add_round("K7QM2XWD", tick, replay.rounds[tick - 1]);
+    const protocol::Keyframe& last = replay.keyframes.back();
+    journal.add_keyframe("K7QM2XWD", last);
+    journal.put_checkpoint("K7QM2XWD", {last.tick, last.hash, last.control, 0, replay.save_of(last)}, replay.header);
+    BitWriter command;
+    command.bits(5, 3);
+    journal.add_command("K7QM2XWD", {{7, 77, 3, sampled_tick + 1}, command});
+  }
+  Database(path).execute("PRAGMA journal_mode = DELETE; PRAGMA page_size = 512; VACUUM");
+  return read_file(path, 1U << 20U);
+}
+
 std::vector<AppliedRequest> sampled_requests() {
   RecentRequests requests;
   requests.add(std::array{AppliedRequest{9, 77, 3, 19}, AppliedRequest{9, 77, 5, 20}});
@@ -164,6 +189,7 @@ TEST(Samples, DISABLED_WriteTheMissingSamples) {
   keep(numbered("couriers", protocol::recording_format_version) + ".desync", desync_report());
   keep(numbered("cluster-manifest", cluster::manifest_format_version) + ".logs", cluster_logs());
   keep(numbered("balance-digest", cluster::balance_digest_format_version) + ".entry", balance_digest_entry());
+  keep(numbered("matches", match_journal_format_version) + ".db", match_journal_file());
   keep(numbered("world", world_format_version) + ".db", world_file());
   keep(numbered("frontier", save_format_version) + ".save", small_save(frontier::game(), "battle"));
   keep(numbered("drift", save_format_version) + ".save", small_save(drift::game(), "swarm"));
@@ -189,6 +215,22 @@ TEST(Samples, AReplayOfFormatOneShowsItsScoreAndItsKeyframes) {
   const auto astray = load_world(games, report->divergence.value_or(protocol::Divergence()).save);
   ASSERT_TRUE(astray) << astray.error();
   EXPECT_EQ(differences_between((*player)->world(), **astray).at(0).field, "coins");
+}
+
+TEST(Samples, AJournalOfMatchesOfFormatOneGivesItsRoomItsWorldAndItsCommands) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "journal.db", sample("matches-1.db"));
+  const JournaledMatch journaled = MatchJournal(folder.path() / "journal.db").load().at(0);
+  BitReader in(journaled.room);
+  const auto room = read_record<SavedRoom>(in);
+  EXPECT_TRUE(in.finish());
+  EXPECT_EQ(room.seats.at(0).pauses, 2U);
+  EXPECT_EQ(room.spectators, std::vector<Player>{9});
+  EXPECT_EQ(journaled.replay.rounds.size(), sampled_tick);
+  EXPECT_EQ(journaled.commands.at(0).request.client, 77U);
+  const Result<RecoveredMatch> recovered = recover_match(couriers::game(), journaled);
+  ASSERT_TRUE(recovered) << recovered.error();
+  EXPECT_EQ(couriers::coins_in(recovered->simulation->world()), sampled_coins);
 }
 
 TEST(Samples, AClusterOfFormatOneGivesItsWorldItsAccountsAndItsMarks) {

@@ -1,7 +1,7 @@
 // Matches and replays, with real processes on real sockets.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import WebSocket, { WebSocketServer } from "ws";
@@ -73,8 +73,7 @@ describe("matches and replays", { concurrency: true }, () => {
     await refused("not a desync report", "desync", kept);
   });
 
-  test("bots make their own room on an offered map, and stopping the server keeps its replay", async (t) => {
-    const data = scratchFolder();
+  test("bots make their own room on an offered map, and a server that keeps nothing ends their match when it stops", async (t) => {
     const maps = join(scratchFolder(), "maps");
     mkdirSync(maps);
     writeFileSync(
@@ -83,7 +82,7 @@ describe("matches and replays", { concurrency: true }, () => {
     );
     writeFileSync(join(maps, "broken.map"), "type octile\n");
     const battle = ["--scenario", "battle", "--units", 90];
-    const server = await serve(t, "--delivery", "lockstep", "--data", data, "--maps", maps, ...battle);
+    const server = await serve(t, "--delivery", "lockstep", "--ephemeral", "--maps", maps, ...battle);
     assert.match(server.log, /not offered for matches: .*broken\.map/);
     await refused("no room", "bots", "--url", server.url, "--count", 1, "--room", "NOWHERE");
     await refused("offers no map", "bots", "--url", server.url, "--count", 1, "--map", "broken.map");
@@ -91,20 +90,57 @@ describe("matches and replays", { concurrency: true }, () => {
     await until("orders", async () => (await server.metric("myriad_commands_accepted_total")) >= 2);
     assert.equal(await server.stop(), 0);
     const bots = await playing;
-    const [name] = readdirSync(join(data, "replays"));
-    assert.equal((await figures("replay", join(data, "replays", name), "--verify")).hash, bots.hash);
+    assert.equal(bots.scores, 2);
+    assert.ok(server.log.includes(`hash="${bots.hash}"`), server.log);
   });
+
+  for (const signal of ["SIGKILL", "SIGTERM"]) {
+    test(`a match goes on after ${signal}, with an order that was only just accepted`, async (t) => {
+      const data = scratchFolder();
+      let server = await serve(t, "--data", data);
+      let host = await logIn(server, { lobby: true });
+      const { token } = host.welcome;
+      await host.ask({ type: "create_room" });
+      const { code, delivery } = await host.hear("room");
+      assert.equal(delivery, "views");
+      const playing = figures("bots", "--url", server.url, "--count", 1, "--room", code, "--seconds", 200);
+      await until("the bot", () => host.inbox.some(({ seats }) => seats?.[1].connected));
+      await host.ask({ type: "start_match" });
+      await until("play", async () => (await host.ask({ type: "look" })).tick >= 20);
+      const own = ({ owner, kind }) => owner === "1" && kind === "worker";
+      const worker = (await host.ask({ type: "look" })).entities.find(own);
+      const accepted = await host.ask({ type: "move", units: [worker.id], to: [worker.at[0] + 4000, worker.at[1]] });
+      await server.stop(signal);
+
+      server = await serve(t, "--data", data, "--port", server.port);
+      host = await logIn(server, { token, room: code });
+      const room = await host.hear("room");
+      assert.deepEqual([room.stage, room.seat], ["playing", 1]);
+      await until("the walk", async () => {
+        const { tick, entities } = await host.ask({ type: "look" });
+        assert.ok(tick >= accepted.tick - 1);
+        return entities.some(({ id, at }) => id === worker.id && Math.abs(at[0] - worker.at[0]) > 1500);
+      });
+      await until("the bot", () => [room, ...host.inbox].some(({ seats }) => seats?.[1].connected));
+      await host.ask({ type: "resign" });
+      const score = await host.hear("score");
+      const bots = await playing;
+      assert.deepEqual([bots.scores, bots.mismatches, bots.hash], [1, 0, score.hash]);
+      assert.equal(await server.stop(), 0);
+      const replay = await figures("replay", join(data, "replays", score.replay), "--verify");
+      assert.deepEqual([replay.first_tick, replay.hash], [0, score.hash]);
+    });
+  }
 
   test("a bot that misses an order is healed, and the report says where it differed", async (t) => {
     const data = scratchFolder();
     const server = await serve(t, "--delivery", "lockstep", "--data", data, "--scenario", "battle", "--units", 60);
-    const playing = myriad("bots", "--url", await lossyRelay(t, server), "--count", 1, "--seconds", 200, "--json");
+    const playing = myriad("bots", "--url", await lossyRelay(t, server), "--count", 1, "--seconds", 12, "--json");
     const [, tick, name] = await until("the desync", () => server.log.match(/desync .* tick=(\d+) report="(.*)"/));
-    await until("more orders", async () => (await server.metric("myriad_commands_accepted_total")) >= 2);
-    await server.stop();
     const bots = JSON.parse((await playing).stdout);
     assert.equal(bots.mismatches, 1);
-    assert.ok(server.log.includes(`hash="${bots.hash}"`), server.log);
+    assert.ok(bots.orders >= 2);
+    await server.stop();
 
     const report = join(data, "desyncs", name);
     const found = await figures("desync", report);

@@ -114,7 +114,7 @@ TEST(FairShares, AnAddressFillsHalfOfTheListOfReplaysAtMost) {
 }
 
 TEST(FairShares, ADesyncReportCountsAgainstItsSender) {
-  MatchRig rig;
+  LockstepRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(1);
   BitsPeer& sender = rig.bits_peers.emplace_back(BitsPeer{rig, Client({&rig.game}, 9)});
   sender.connection = rig.network.open(protocol::binary_subprotocol, in_one_site(0));

@@ -146,7 +146,7 @@ TEST(Lobby, AConnectionGoesFromTheWorldToAMatchAndBack) {
   EXPECT_EQ(peer.client.world(), nullptr);
   EXPECT_TRUE(is_done(peer.ask(Value::of(protocol::StartMatch{}))));
   rig.play(20);
-  EXPECT_NE(match_of(peer.client), nullptr);
+  EXPECT_NE(stream_of(peer.client), nullptr);
   EXPECT_EQ(peer.client.viewer(), 1U);
   EXPECT_NE(peer.ask(Value::of(protocol::EnterWorld{})).as<protocol::Welcome>(), nullptr);
   rig.tick(30);

@@ -26,7 +26,7 @@ Id plant_fault(const BitsPeer& peer) {
 }
 
 TEST(Lockstep, PlayersComputersAndSpectatorsEndWithOneHash) {
-  MatchRig rig;
+  LockstepRig rig;
   std::vector<BitsPeer*> peers = rig.start_match(3, 5);
   const std::vector<BitsPeer*> elsewhere = rig.start_match(1);
   rig.play(60);
@@ -53,7 +53,7 @@ TEST(Lockstep, PlayersComputersAndSpectatorsEndWithOneHash) {
 }
 
 TEST(Lockstep, EachClientIsBriefedFromItsOwnWorld) {
-  MatchRig rig;
+  LockstepRig rig;
   BitsPeer& player = *rig.start_match(2)[1];
   BitsPeer& spectator = rig.join(player, true);
   rig.play(60);
@@ -67,7 +67,7 @@ TEST(Lockstep, EachClientIsBriefedFromItsOwnWorld) {
 }
 
 TEST(Lockstep, ASetOfOwnUnitsSurvivesItsRanks) {
-  MatchRig rig;
+  LockstepRig rig;
   const Survey survey(*rig.start_match(1)[0]->client.world());
   std::vector<Id> own = march_order(rig.bits_peers[0], 1).as<frontier::Move>()->units;
   std::ranges::sort(own);
@@ -94,12 +94,12 @@ TEST(Lockstep, ASetOfOwnUnitsSurvivesItsRanks) {
 }
 
 TEST(Lockstep, InputDelayFollowsEachPlayersOwnLatency) {
-  MatchRig rig;
+  LockstepRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(2);
   const auto delay_of = [&](BitsPeer& peer) {
     rig.tick(10);
     EXPECT_NE(peer.ask(march_order(peer, peer.client.viewer())).as<protocol::Accepted>(), nullptr);
-    return match_of(peer.client)->input_delay_ticks();
+    return peer.client.input_delay_ticks();
   };
   const Tick least = delay_of(*peers[1]);
   EXPECT_LE(least, 2U);
@@ -111,7 +111,7 @@ TEST(Lockstep, InputDelayFollowsEachPlayersOwnLatency) {
 }
 
 TEST(Lockstep, AStalledPlayerFreezesNobodyAndCatchesUpFromASnapshot) {
-  MatchRig rig;
+  LockstepRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(2);
   peers[1]->awake = false;
   const Tick stalled_on = tick_at(*peers[1]);
@@ -130,7 +130,7 @@ TEST(Lockstep, AStalledPlayerFreezesNobodyAndCatchesUpFromASnapshot) {
 }
 
 TEST(Lockstep, APlayerWhoIsCutOffReturnsToTheSeatAndTheirCommandLandsOnce) {
-  MatchRig rig;
+  LockstepRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(2);
   BitsPeer& cut = *peers[1];
   cut.client.request(march_order(cut, 2));
@@ -152,7 +152,7 @@ TEST(Lockstep, APlayerWhoIsCutOffReturnsToTheSeatAndTheirCommandLandsOnce) {
 }
 
 TEST(Lockstep, TheComputerStandsInForOneWhoIsAwayAndAnEmptyMatchEnds) {
-  MatchRig rig({.lobby = {.limits = {.seconds_away = 2}}});
+  LockstepRig rig({.lobby = {.limits = {.seconds_away = 2}}});
   const std::vector<BitsPeer*> peers = rig.start_match(2);
   rig.network.close(peers[1]->connection, "cut");
   rig.play(210);
@@ -171,7 +171,7 @@ TEST(Lockstep, TheComputerStandsInForOneWhoIsAwayAndAnEmptyMatchEnds) {
 }
 
 TEST(Lockstep, PausesAreSharedAndLimited) {
-  MatchRig rig;
+  LockstepRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(2);
   const auto pause = [&](size_t who, bool paused) { return peers[who]->ask(Value::of(protocol::Pause{paused})); };
   EXPECT_TRUE(is_done(pause(0, true)));
@@ -180,9 +180,9 @@ TEST(Lockstep, PausesAreSharedAndLimited) {
   EXPECT_EQ(peers[1]->ask(march_order(*peers[1], 2)).as<protocol::Accepted>()->tick, paused_on + 1);
   rig.tick(20);
   EXPECT_EQ(tick_at(*peers[1]), paused_on);
-  rig.tick(1, Match::longest_pause);
+  rig.tick(1, Room::longest_pause);
   EXPECT_GT(tick_at(*peers[1]), paused_on);
-  for (uint32_t used = 1; used < Match::pauses_per_seat; ++used) {
+  for (uint32_t used = 1; used < Room::pauses_per_seat; ++used) {
     EXPECT_TRUE(is_done(pause(0, true)));
     EXPECT_TRUE(is_done(pause(1, false)));
   }
@@ -191,7 +191,7 @@ TEST(Lockstep, PausesAreSharedAndLimited) {
 }
 
 TEST(Desync, APlantedFaultIsFoundNamedAndHealedThoughItsReportIsSlow) {
-  MatchRig rig;
+  LockstepRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(3);
   rig.play(215);
   BitsPeer& odd = *peers[1];
@@ -219,23 +219,27 @@ TEST(Desync, APlantedFaultIsFoundNamedAndHealedThoughItsReportIsSlow) {
   EXPECT_EQ(std::stoi(difference.server), std::stoi(difference.client) + 1);
 }
 
-TEST(Desync, OneThatRecursEndsTheMatchOrRemovesTheSpectator) {
-  MatchRig rig;
+TEST(Desync, OneThatRecursTakesAPlayerOffLockstepAndRemovesASpectator) {
+  LockstepRig rig;
   const std::vector<BitsPeer*> peers = rig.start_match(2);
   BitsPeer& spectator = rig.join(*peers[0], true);
   for (const BitsPeer* odd : {&spectator, peers[1]}) {
-    EXPECT_EQ(peers[0]->client.room()->stage, protocol::RoomStage::playing);
     for (uint32_t count = 0; count < Match::most_desyncs; ++count) {
       plant_fault(*odd);
       rig.tick(3);
     }
   }
   EXPECT_TRUE(has_words(spectator.heard<protocol::LeftRoom>().at(0).reason, "differed too often"));
-  for (const BitsPeer* peer : peers) {
-    const protocol::FinalScore score = peer->heard<protocol::FinalScore>().at(0);
-    EXPECT_EQ(score.ending, protocol::MatchEnding::desync);
-    EXPECT_EQ(score.hash, protocol::hash_digits(hash_at(*peer)));
-  }
+  for (int faked = 0; faked < 5; ++faked) peers[1]->client.request(Value::of(protocol::DesyncDump{.last = true}));
+  rig.play(10);
+  EXPECT_EQ(peers[0]->client.room()->stage, protocol::RoomStage::playing);
+  EXPECT_EQ(peers[1]->heard<protocol::Resynced>().size(), Match::most_desyncs);
+  EXPECT_NE(stream_of(peers[1]->client), nullptr);
+  EXPECT_EQ(tick_at(*peers[1]), tick_at(*peers[0]));
+  peers[1]->connect();
+  rig.tick(5);
+  EXPECT_EQ(peers[1]->client.viewer(), 2U);
+  EXPECT_NE(stream_of(peers[1]->client), nullptr);
   EXPECT_EQ(rig.recording(rig.desyncs).divergence.value().seat, 2U);
 }
 

@@ -16,6 +16,11 @@ GatewayOptions with_shelves(GatewayOptions options, Shelves& shelves) {
   return options;
 }
 
+GatewayOptions without_delay(GatewayOptions options) {
+  options.lobby.limits.spectator_delay_seconds = 0;
+  return options;
+}
+
 }  // namespace
 
 const Game& skirmish() {
@@ -40,9 +45,12 @@ const Game& skirmish() {
   return game;
 }
 
-MatchRig::MatchRig(GatewayOptions chosen) : Rig(with_shelves(std::move(chosen), *this), "frontier", 30, skirmish()) {
+MatchRig::MatchRig(GatewayOptions chosen, const Game& played)
+    : Rig(with_shelves(std::move(chosen), *this), "frontier", 30, played) {
   deciding_tick = UINT64_MAX;
 }
+
+LockstepRig::LockstepRig(GatewayOptions chosen) : MatchRig(without_delay(std::move(chosen))) { lockstep = true; }
 
 BitsPeer& MatchRig::join(const BitsPeer& host, bool watch) {
   BitsPeer& peer = visitor();
@@ -53,6 +61,7 @@ BitsPeer& MatchRig::join(const BitsPeer& host, bool watch) {
 std::vector<BitsPeer*> MatchRig::start_match(size_t people, size_t seats) {
   std::vector<BitsPeer*> peers = {&visitor()};
   protocol::CreateRoom plan;
+  plan.lockstep = lockstep;
   plan.seats.resize(std::max({people, seats, size_t{2}}));
   EXPECT_TRUE(is_done(peers[0]->ask(Value::of(plan))));
   while (peers.size() < people) peers.push_back(&join(*peers[0]));
@@ -63,12 +72,17 @@ std::vector<BitsPeer*> MatchRig::start_match(size_t people, size_t seats) {
 void MatchRig::play(int ticks) {
   for (; ticks > 0; --ticks) {
     for (BitsPeer& peer : bits_peers) {
-      if (!peer.awake || match_of(peer.client) == nullptr || peer.client.room()->seat == 0) continue;
-      const Survey survey(*peer.client.world());
-      for (Value& command : Script(survey, peer.client.viewer()).run()) peer.client.request(std::move(command));
+      const protocol::RoomState* room = peer.client.room();
+      if (!peer.awake || peer.client.replica() == nullptr || room == nullptr || room->seat == 0) continue;
+      const ReplicaSurvey own = peer.client.replica()->survey(peer.client.viewer());
+      for (Value& command : Script(own.survey, peer.client.viewer()).run()) peer.client.request(std::move(command));
     }
     tick();
   }
+}
+
+const Simulation& MatchRig::match_world(const BitsPeer& peer) const {
+  return *server->gateway().sessions().find(peer.connection)->host->world();
 }
 
 protocol::Recording MatchRig::recording(RecordingStore& shelf, const std::string& name) {
@@ -87,7 +101,7 @@ protocol::Recording MatchRig::recording(RecordingStore& shelf, const std::string
 
 Value march_order(const BitsPeer& peer, Player seat) {
   frontier::Move move;
-  Survey(*peer.client.world()).each_owned<frontier::Unit>(seat, [&](const Head& unit) {
+  peer.client.replica()->survey(seat).survey.each_owned<frontier::Unit>(seat, [&](const Head& unit) {
     move.units.push_back(unit.id);
     move.to = unit.at;
   });

@@ -16,7 +16,7 @@ struct Shelves {
 };
 
 struct MatchRig : Shelves, Rig {
-  explicit MatchRig(GatewayOptions chosen = {});
+  explicit MatchRig(GatewayOptions chosen = {}, const Game& played = skirmish());
 
   // In the lobby.
   BitsPeer& visitor() { return bits(bits_peers.size() + 1, {.lobby = true}); }
@@ -25,7 +25,16 @@ struct MatchRig : Shelves, Rig {
   std::vector<BitsPeer*> start_match(size_t people, size_t seats = 0);
   // Everyone who is awake and seated gives the script's orders.
   void play(int ticks);
+  // The server's copy of the match that the peer is in.
+  const Simulation& match_world(const BitsPeer& peer) const;
   protocol::Recording recording(RecordingStore& shelf, const std::string& name = "");
+
+  bool lockstep = false;  // What a host asks for.
+};
+
+// Its hosts choose lockstep, and its spectators see everything live.
+struct LockstepRig : MatchRig {
+  explicit LockstepRig(GatewayOptions chosen = {});
 };
 
 // All of the viewer's units.

@@ -17,7 +17,7 @@ struct RecordedMatch {
 
 const RecordedMatch& recorded_match() {
   static const RecordedMatch match = [] {
-    MatchRig rig;
+    LockstepRig rig;
     const BitsPeer& player = *rig.start_match(2, 3)[0];
     deciding_tick = recorded_ticks;
     RecordedMatch made;

@@ -169,8 +169,9 @@ class BotRunner {
     const auto* score = reply.body.as<protocol::FinalScore>();
     const Replica* replica = bot.client.replica();
     const std::optional<uint64_t> own_hash = score != nullptr && replica != nullptr ? replica->hash() : std::nullopt;
-    if (own_hash && !std::exchange(bot.scored, true)) {
-      const std::string hash = protocol::hash_digits(*own_hash);
+    if (score != nullptr && !std::exchange(bot.scored, true)) {
+      // A bot that was never sent the whole world has no hash of its own.
+      const std::string hash = own_hash ? protocol::hash_digits(*own_hash) : score->hash;
       if (report_.scores++ == 0) report_.hash = hash;
       if (hash != score->hash) ++report_.mismatches;
     }

@@ -31,9 +31,9 @@ const Strings& general_help() {
 
 std::vector<const Type*> room_requests() {
   using namespace protocol;
-  return {&type_of<ListRooms>(), &type_of<CreateRoom>(), &type_of<SetRoom>(),
-          &type_of<JoinRoom>(),  &type_of<TakeSeat>(),   &type_of<StartMatch>(),
-          &type_of<Pause>(),     &type_of<LeaveRoom>(),  &type_of<EnterWorld>()};
+  return {&type_of<ListRooms>(),  &type_of<CreateRoom>(),    &type_of<SetRoom>(),  &type_of<JoinRoom>(),
+          &type_of<TakeSeat>(),   &type_of<StartMatch>(),    &type_of<Pause>(),    &type_of<LeaveRoom>(),
+          &type_of<EnterWorld>(), &type_of<AllowWatching>(), &type_of<WatchSeat>()};
 }
 
 std::vector<const Type*> game_requests(const Game* game) {

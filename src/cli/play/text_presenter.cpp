@@ -123,7 +123,7 @@ bool TextPresenter::print_protocol_reply(const Value& body) {
   } else if (const auto* listing = body.as<RoomList>()) {
     print_room_list(*listing);
   } else if (const auto* score = body.as<FinalScore>()) {
-    say_("The match is over.");
+    say_(score->ending == MatchEnding::crashed ? "The match is over: the game crashed." : "The match is over.");
     for (const SeatScore& seat : score->seats) say_(score_in_words(seat));
   } else if (const auto* left = body.as<LeftRoom>()) {
     index_.set_seats({});
@@ -152,14 +152,23 @@ void TextPresenter::print_room(const protocol::RoomState& room) {
     const std::string who = names.size() == room.seat ? "you" : seat.computer ? "a computer" : seat.name;
     seats.push_back(joined({fmt::format("seat {} {}", names.size(), who.empty() ? "open" : who),
                             seat.team != 0 ? fmt::format("team {}", seat.team) : "",
-                            seat.player != Id::none && !seat.connected ? "away" : ""}));
+                            seat.player != Id::none && !seat.connected ? "away" : "",
+                            seat.allows_watching ? "allows watching" : ""}));
   }
   index_.set_seats(std::move(names));
   const std::string_view stage = room.stage == RoomStage::gathering ? "gathering"
                                  : room.stage == RoomStage::over    ? "over"
                                  : room.paused_by != 0              ? "paused"
                                                                     : "playing";
-  const std::string line = fmt::format("Room {}, {}: {}.", room.code, stage, joined(seats, SIZE_MAX, "; "));
+  std::string line = fmt::format("Room {}, {}: {}.", room.code, stage, joined(seats, SIZE_MAX, "; "));
+  if (room.stage == RoomStage::gathering) {
+    line += room.delivery == protocol::MatchDelivery::lockstep ? " Lockstep: every player is sent the whole match."
+                                                               : " Each player is sent only their own view.";
+  } else if (room.seat == 0 && room.view != 0) {
+    line += fmt::format(" You watch seat {} live.", room.view);
+  } else if (room.seat == 0 && room.delay_seconds != 0) {
+    line += fmt::format(" You watch {} seconds behind.", room.delay_seconds);
+  }
   if (std::exchange(room_printed_, line) != line) say_(line);
 }
 

@@ -100,7 +100,12 @@ FrontEnd::FrontEnd(const FrontEndFlags& flags, const Setting& setting)
               flags.replication_mode(setting.game),
               lobby_.options(),
               setting.config.space,
-              setting.config.jobs} {}
+              setting.config.jobs} {
+  // Fog stays strict, whatever the world's is.
+  options.lobby.replication = {.mode = {.delivery = options.replication.delivery},
+                               .bytes_per_second = options.limits.sent_bytes_per_second,
+                               .space = options.stream};
+}
 
 void FrontEnd::announce(bool json) const {
   if (json) {

@@ -49,7 +49,7 @@ int run_serve(const ServeFlags& flags, const Games& games) {
     front_end.monitor.handle_requests(server);
     if (admin_socket) admin_socket->handle_requests();
   }
-  server.gateway().end_matches();
+  server.gateway().stop_matches();
   served.close();
   log_event(LogLevel::info, "stopped", {{"tick", world.tick()}});
   return 0;

@@ -8,6 +8,7 @@
 #include "import/map_file.h"
 #include "server/accounts/names.h"
 #include "sim/game/world_creation.h"
+#include "store/data_directory.h"
 
 namespace myriad::cli {
 namespace {
@@ -25,8 +26,14 @@ ServedLobby::ServedLobby(const Game& game, const WorldFlags& flags, const std::s
       options_{.world = beside_a_world,
                .limits = limits,
                .balance = flags.load_balance(game),
+               .only_lockstep = !beside_a_world,
                .replays = &replays_,
                .desyncs = &desyncs_} {
+  if (!data.empty() && game.most_match_seats != 0) {
+    // In a folder of its own, since backups take every database at the top.
+    make_private_folder(data / "matches");
+    options_.journal = &journal_.emplace(data / "matches" / "journal.db");
+  }
   if (const std::string map = flags.map_file(game); !map.empty()) offer_map(map, !beside_a_world);
   if (!maps_folder.empty()) offer_maps_in(maps_folder);
   if (beside_a_world) return;

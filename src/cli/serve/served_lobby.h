@@ -1,12 +1,14 @@
-// The lobby that `serve` offers: its maps and rules, and where its replays and desync reports go.
+// The lobby that `serve` offers: its maps and rules, and where its journal, replays and desync reports go.
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "cli/world_flags.h"
 #include "net/web_server.h"
 #include "server/match/lobby_options.h"
+#include "store/match/match_journal.h"
 #include "store/replay/recording_store.h"
 
 namespace myriad::cli {
@@ -30,6 +32,7 @@ class ServedLobby {
 
   RecordingStore replays_;
   RecordingStore desyncs_;
+  std::optional<MatchJournal> journal_;
   LobbyOptions options_;
 };
 

@@ -33,13 +33,13 @@ void LobbyState::set_destination_in(protocol::Login& login) const {
 }
 
 Player LobbyState::viewer(Player account) const {
-  if (is_spectator()) return spectated_;
-  return room() != nullptr ? room()->seat : account;
+  if (has_whole_view()) return spectated_;
+  return room() != nullptr ? room()->view : account;
 }
 
 bool LobbyState::spectate(Player seat) {
-  if (is_spectator()) spectated_ = seat;
-  return is_spectator();
+  if (has_whole_view()) spectated_ = seat;
+  return has_whole_view();
 }
 
 }  // namespace myriad

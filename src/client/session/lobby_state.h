@@ -19,11 +19,11 @@ class LobbyState {
   const protocol::RoomState* room() const { return room_.as<protocol::RoomState>(); }
   // In the world, the account's own player. Elsewhere a seat, or a spectator's choice.
   Player viewer(Player account) const;
-  // False unless the client is a spectator.
+  // False unless the client is a spectator who is sent everything.
   bool spectate(Player seat);
 
  private:
-  bool is_spectator() const { return in_replay_ || (room() != nullptr && room()->seat == 0); }
+  bool has_whole_view() const { return in_replay_ || (room() != nullptr && room()->view == 0); }
 
   protocol::Location location_ = protocol::Location::world;
   Value room_;

@@ -15,10 +15,10 @@ std::string status_json(const Client& client, const DrawList& list) {
   Json known = Json::array();
   for (const ChunkKey key : replica.chunks_to_draw(client.viewer())) known.push_back(Json::array({key.x, key.y}));
   Json status = {{"game", world.game().name},
-                 {"mode", "world"},
+                 {"mode", client.room() != nullptr ? "match" : "world"},
                  {"epoch", client.epoch()},
                  {"hash", hash ? protocol::hash_digits(*hash) : ""},
-                 {"inputDelayTicks", 0},
+                 {"inputDelayTicks", client.input_delay_ticks()},
                  {"ticksPerSecond", world.game().ticks_per_second},
                  {"seed", std::to_string(world.charter().seed)},
                  {"groundRevision", ground_revision_of(client)},

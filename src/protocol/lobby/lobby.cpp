@@ -14,6 +14,7 @@ void describe_terms(Describe<Record>& record, std::string_view name) {
   record.field("map", &RoomSettings::map);
   record.field("seed", &RoomSettings::seed);
   record.field("victory", &RoomSettings::victory);
+  record.field("lockstep", &RoomSettings::lockstep);
   record.field("seats", &Record::seats).at_most(most_seats);
 }
 
@@ -52,6 +53,16 @@ void TakeSeat::describe(Describe<TakeSeat>& request) {
   request.name("take_seat");
   request.field("seat", &TakeSeat::seat).range(0, most_seats).required();
   request.field("team", &TakeSeat::team).range(0, most_seats);
+}
+
+void AllowWatching::describe(Describe<AllowWatching>& request) {
+  request.name("allow_watching");
+  request.field("allowed", &AllowWatching::allowed);
+}
+
+void WatchSeat::describe(Describe<WatchSeat>& request) {
+  request.name("watch_seat");
+  request.field("seat", &WatchSeat::seat).range(0, most_seats);
 }
 
 void Pause::describe(Describe<Pause>& request) {
@@ -112,6 +123,8 @@ void RoomState::Seat::describe(Describe<Seat>& seat) {
   seat.field("name", &Seat::name);
   seat.field("connected", &Seat::connected);
   seat.field("lagging", &Seat::lagging);
+  seat.field("allows_watching", &Seat::allows_watching);
+  seat.field("watchable", &Seat::watchable);
 }
 
 void RoomState::describe(Describe<RoomState>& room) {
@@ -122,6 +135,9 @@ void RoomState::describe(Describe<RoomState>& room) {
   room.field("paused_by", &RoomState::paused_by).range(0, most_seats);
   room.field("seat", &RoomState::seat).range(0, most_seats);
   room.field("spectators", &RoomState::spectators);
+  room.field("delivery", &RoomState::delivery).choices({"views", "lockstep"});
+  room.field("delay_seconds", &RoomState::delay_seconds);
+  room.field("view", &RoomState::view).range(0, most_seats);
 }
 
 void SeatScore::Points::describe(Describe<Points>& points) {
@@ -138,7 +154,8 @@ void SeatScore::describe(Describe<SeatScore>& seat) {
 
 void FinalScore::describe(Describe<FinalScore>& score) {
   score.name("score");
-  score.field("ending", &FinalScore::ending).choices({"decided", "abandoned", "desync", "too_long", "stopped"});
+  score.field("ending", &FinalScore::ending)
+      .choices({"decided", "abandoned", "desync", "too_long", "stopped", "crashed"});
   score.field("tick", &FinalScore::tick);
   score.field("hash", &FinalScore::hash);
   score.field("replay", &FinalScore::replay);

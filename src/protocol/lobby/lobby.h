@@ -15,8 +15,10 @@ inline constexpr size_t most_code_bytes = 64;
 inline constexpr size_t desync_dump_part_bytes = size_t{32} * 1024;
 inline constexpr size_t most_desync_dump_bytes = 64 * desync_dump_part_bytes;
 
+enum class MatchDelivery : uint8_t { views, lockstep };
 enum class RoomStage : uint8_t { gathering, playing, over };
-enum class MatchEnding : uint8_t { decided, abandoned, desync, too_long, stopped };
+// `desync` is found only in older replays.
+enum class MatchEnding : uint8_t { decided, abandoned, desync, too_long, stopped, crashed };
 
 struct PlayerName {
   Id player = Id::none;
@@ -40,6 +42,7 @@ struct RoomSettings {
   std::string map;    // Empty for generated land.
   uint64_t seed = 0;  // Zero leaves it to the server.
   std::string victory;
+  bool lockstep = false;
 };
 
 struct RoomSetup : RoomSettings {
@@ -70,6 +73,20 @@ struct TakeSeat {
   uint8_t team = 0;
 
   static void describe(Describe<TakeSeat>& request);
+};
+
+// For a seated player: whether spectators may have their side's view live.
+struct AllowWatching {
+  bool allowed = true;
+
+  static void describe(Describe<AllowWatching>& request);
+};
+
+// For a spectator: the seat whose view to have live, or zero for everything after the delay.
+struct WatchSeat {
+  uint8_t seat = 0;
+
+  static void describe(Describe<WatchSeat>& request);
 };
 
 struct StartMatch {
@@ -152,6 +169,8 @@ struct RoomState : RoomSettings {
     std::string name;
     bool connected = false;
     bool lagging = false;
+    bool allows_watching = false;
+    bool watchable = false;  // Told only to spectators.
 
     static void describe(Describe<Seat>& seat);
   };
@@ -163,6 +182,9 @@ struct RoomState : RoomSettings {
   uint8_t seat = 0;  // The recipient's.
   std::vector<Seat> seats;
   std::vector<PlayerName> spectators;
+  MatchDelivery delivery = MatchDelivery::views;
+  uint32_t delay_seconds = 0;  // Of a spectator's view of everything.
+  uint8_t view = 0;            // The seat whose view the recipient has live.
 
   static void describe(Describe<RoomState>& room);
 };

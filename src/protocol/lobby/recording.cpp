@@ -29,12 +29,8 @@ Result<RecordingHeader> read_opening(std::string_view bytes, BitReader& in) {
 void read_keyframes(BitReader& in, Recording& recording) {
   std::vector<Keyframe>& keyframes = recording.keyframes;
   for (size_t count = in.count(); count > 0 && in.ok(); --count) {
-    Keyframe keyframe;
-    keyframe.tick = in.number_up_to(recording.header.last_tick);
-    keyframe.hash = in.bits(64);
-    keyframe.control = read_record<ScriptControl>(in);
-    keyframe.shared_bytes = static_cast<size_t>(in.number_up_to(keyframes.empty() ? 0 : keyframes[0].rest.size()));
-    keyframe.rest = in.text(most_recording_bytes);
+    Keyframe keyframe = read_keyframe(in, keyframes.empty() ? 0 : keyframes[0].rest.size());
+    if (keyframe.tick > recording.header.last_tick) in.fail("a keyframe is after its last tick");
     if (keyframes.empty() ? keyframe.tick != recording.header.first_tick : keyframe.tick <= keyframes.back().tick)
       in.fail("its keyframes are out of order");
     keyframes.push_back(std::move(keyframe));
@@ -54,6 +50,24 @@ void RecordingHeader::describe(Describe<RecordingHeader>& header) {
   header.field("listed", &RecordingHeader::listed);
   header.field("accounts", &RecordingHeader::accounts);
   header.field("score", &RecordingHeader::score);
+}
+
+void write_keyframe(BitWriter& out, const Keyframe& keyframe) {
+  out.number(keyframe.tick);
+  out.bits(keyframe.hash, 64);
+  write_record(out, keyframe.control);
+  out.number(keyframe.shared_bytes);
+  out.text(keyframe.rest);
+}
+
+Keyframe read_keyframe(BitReader& in, size_t most_shared_bytes) {
+  Keyframe keyframe;
+  keyframe.tick = in.number_up_to(latest_recorded_tick);
+  keyframe.hash = in.bits(64);
+  keyframe.control = read_record<ScriptControl>(in);
+  keyframe.shared_bytes = static_cast<size_t>(in.number_up_to(most_shared_bytes));
+  keyframe.rest = in.text(most_recording_bytes);
+  return keyframe;
 }
 
 const Keyframe& Recording::keyframe_for(Tick tick) const {
@@ -79,13 +93,7 @@ std::string write_recording(const Recording& recording) {
   out.bits(recording_format_version, 32);
   write_record(out, recording.header);
   out.number(recording.keyframes.size());
-  for (const Keyframe& keyframe : recording.keyframes) {
-    out.number(keyframe.tick);
-    out.bits(keyframe.hash, 64);
-    write_record(out, keyframe.control);
-    out.number(keyframe.shared_bytes);
-    out.text(keyframe.rest);
-  }
+  for (const Keyframe& keyframe : recording.keyframes) write_keyframe(out, keyframe);
   for (const std::string& round : recording.rounds) out.text(round);
   out.flag(recording.divergence.has_value());
   if (const auto& divergence = recording.divergence) {

@@ -42,6 +42,9 @@ struct Keyframe {
   std::string rest;
 };
 
+void write_keyframe(BitWriter& out, const Keyframe& keyframe);
+Keyframe read_keyframe(BitReader& in, size_t most_shared_bytes);
+
 // A client whose world differed on the recording's last tick.
 struct Divergence {
   Player seat = 0;

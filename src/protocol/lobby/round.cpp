@@ -37,7 +37,8 @@ std::string round_frame(const Game& game, const LockstepRound& round, uint64_t h
   return out.take();
 }
 
-RoundResult play_round(BitReader& in, Simulation& world, ScriptControl& control) {
+RoundResult play_round(BitReader& in, Simulation& world, ScriptControl& control,
+                       const std::function<void()>& before_commit) {
   const Survey survey(world);
   const uint64_t check = in.bits(round_check_bits);
   if (in.flag()) control = read_record<ScriptControl>(in);
@@ -55,24 +56,31 @@ RoundResult play_round(BitReader& in, Simulation& world, ScriptControl& control)
     const auto is_person = [&](Player player) { return std::ranges::count(control.people, player) != 0; };
     std::ranges::move(scripted_inputs(survey, is_person), std::back_inserter(inputs));
   }
-  world.advance(std::move(inputs));
+  world.step(std::move(inputs));
+  if (before_commit) before_commit();
+  world.commit();
   const uint64_t hash = survey.hash();
   return {hash, round_check(hash) == check};
 }
 
-Result<RoundResult> play_round(std::string_view frame, Simulation& world, ScriptControl& control) {
+Result<RoundResult> play_round(std::string_view frame, Simulation& world, ScriptControl& control,
+                               const std::function<void()>& before_commit) {
   BitReader in(frame);
   if (read_frame_kind(in) != Frame::round) in.fail("it is not a round");
-  const RoundResult result = play_round(in, world, control);
+  const RoundResult result = play_round(in, world, control, before_commit);
   if (!in.ok()) return Error{in.error()};
   return result;
 }
 
 std::string snapshot_frame(const Simulation& world, const ScriptControl& control) {
+  return snapshot_frame(save_world(Survey(world)), control);
+}
+
+std::string snapshot_frame(std::string_view save, const ScriptControl& control) {
   BitWriter out;
   write_frame_kind(out, Frame::snapshot);
   write_record(out, control);
-  out.text(save_world(Survey(world)));
+  out.text(save);
   return out.take();
 }
 

@@ -1,6 +1,7 @@
 // One tick in lockstep delivery or in a recording: whatever came from outside, and a little of the hash it leads to.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -40,12 +41,15 @@ struct RoundResult {
 
 // Advances the world by one tick, unless the read fails. Call after the frame's kind. Every command is checked against
 // its player, as if it had just been given.
-RoundResult play_round(BitReader& in, Simulation& world, ScriptControl& control);
+RoundResult play_round(BitReader& in, Simulation& world, ScriptControl& control,
+                       const std::function<void()>& before_commit = {});
 // The same, from a whole frame.
-Result<RoundResult> play_round(std::string_view frame, Simulation& world, ScriptControl& control);
+Result<RoundResult> play_round(std::string_view frame, Simulation& world, ScriptControl& control,
+                               const std::function<void()>& before_commit = {});
 
 // The whole of a match at one tick.
 std::string snapshot_frame(const Simulation& world, const ScriptControl& control);
+std::string snapshot_frame(std::string_view save, const ScriptControl& control);
 // After the frame's kind. Null if the read fails.
 std::unique_ptr<Simulation> read_snapshot(BitReader& in, std::span<const Game* const> games, ScriptControl& control);
 

@@ -36,7 +36,7 @@ void Register::describe(Describe<Register>& request) {
   request.field("password", &Register::password).at_most(most_password_bytes).required();
 }
 
-void ChangePassword::describe(Describe<ChangePassword>& request) {
+void ChangePassword::describe(Describe<ChangePassword, AllowWatching, WatchSeat>& request) {
   request.name("change_password");
   request.field("password", &ChangePassword::password).at_most(most_password_bytes).required();
   request.field("new_password", &ChangePassword::new_password).at_most(most_password_bytes).required();

@@ -44,6 +44,7 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
              options.replication.predicts_regions(), options.job_seed}),
       udp_passes_(context_, router_, costly_requests_, network),
       reader_(context_, router_, commands_) {
+  commands_.history().note(lobby_.recover_matches());
   router_.check_complete(context_.game);
   metrics_.note_progress(clock.now());
 }
@@ -90,13 +91,13 @@ void Gateway::flush() {
   outbox_.flush();
 }
 
-void Gateway::end_matches() {
-  lobby_.end_matches();
+void Gateway::stop_matches() {
+  lobby_.stop_matches();
   flush();
 }
 
 void Gateway::close_all(const std::string& reason) {
-  end_matches();
+  stop_matches();
   for (Session& session : sessions_.all()) outbox_.close(session, reason);
   flush();
 }

@@ -44,8 +44,8 @@ class Gateway {
   void note_pause(std::string_view cause);
   // Answers logins that have finished, and hands everything queued by the other calls to the network.
   void flush();
-  // For a server that is stopping: each gets its score and its replay.
-  void end_matches();
+  // For a server that is stopping: each is checkpointed, or else gets its score and its replay.
+  void stop_matches();
   // Their clients will reconnect by themselves.
   void close_all(const std::string& reason);
 

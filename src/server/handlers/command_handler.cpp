@@ -81,7 +81,9 @@ void CommandHandler::acknowledge(const SealedTick& sealed) {
       context_.outbox.reply(*session, request, Value::of(protocol::Accepted{tick}));
   };
   for (const PendingResend& resend : std::exchange(pending_resends_, {})) {
-    if (resend.tick <= sealed.tick) {
+    const Session* sender = context_.sessions.find(resend.connection);
+    const bool in_match = sender != nullptr && sender->host != nullptr && sender->host->has_own_clock();
+    if (in_match ? sender->host->can_acknowledge(resend.tick) : resend.tick <= sealed.tick) {
       accept(resend.connection, resend.request, resend.tick);
     } else {
       pending_resends_.push_back(resend);

@@ -22,6 +22,8 @@ LobbyHandler::LobbyHandler(const SessionContext& context, RequestRouter& router,
   router.add(*this, &LobbyHandler::leave_room);
   router.add(*this, &LobbyHandler::set_room);
   router.add(*this, &LobbyHandler::take_seat);
+  router.add(*this, &LobbyHandler::allow_watching);
+  router.add(*this, &LobbyHandler::watch_seat);
   router.add(*this, &LobbyHandler::start_match);
   router.add(*this, &LobbyHandler::pause);
   router.add(*this, &LobbyHandler::report_progress);
@@ -54,6 +56,16 @@ void LobbyHandler::set_room(Session& session, uint64_t request, const protocol::
 void LobbyHandler::take_seat(Session& session, uint64_t request, const protocol::TakeSeat& seat) {
   if (Room* room = room_for(session, request))
     outbox_.reply_with_outcome(session, request, room->take_seat(session, seat));
+}
+
+void LobbyHandler::allow_watching(Session& session, uint64_t request, const protocol::AllowWatching& allow) {
+  if (Room* room = room_for(session, request))
+    outbox_.reply_with_outcome(session, request, room->allow_watching(session.player, allow.allowed));
+}
+
+void LobbyHandler::watch_seat(Session& session, uint64_t request, const protocol::WatchSeat& watch) {
+  if (Room* room = room_for(session, request))
+    outbox_.reply_with_outcome(session, request, room->watch(session.player, watch.seat));
 }
 
 void LobbyHandler::start_match(Session& session, uint64_t request, const protocol::StartMatch& /*start*/) {

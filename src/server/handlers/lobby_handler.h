@@ -21,6 +21,8 @@ class LobbyHandler {
   void leave_room(Session& session, uint64_t request, const protocol::LeaveRoom& /*leave*/);
   void set_room(Session& session, uint64_t request, const protocol::SetRoom& setup);
   void take_seat(Session& session, uint64_t request, const protocol::TakeSeat& seat);
+  void allow_watching(Session& session, uint64_t request, const protocol::AllowWatching& allow);
+  void watch_seat(Session& session, uint64_t request, const protocol::WatchSeat& watch);
   void start_match(Session& session, uint64_t request, const protocol::StartMatch& /*start*/);
   void pause(Session& session, uint64_t request, const protocol::Pause& pause);
   void report_progress(Session& session, uint64_t request, const protocol::MatchProgress& progress);

@@ -28,11 +28,11 @@ void ViewHandler::look(Session& session, const protocol::Request& request) {
         session, request.id, fmt::format("too many looks: the limit is {} a second", context_.limits.looks_per_second));
   }
   const SessionHost* host = session.host;
-  if (host == nullptr || host->world() == nullptr || host->player_of(session) == 0)
+  if (host == nullptr || host->world() == nullptr || host->view_of(session) == 0)
     return outbox.refuse(session, request.id, "you have no place in a world or a match to look from");
   if (session.viewers() != nullptr) return forward(session, request);
   outbox.send(
-      {session.connection, true, protocol::json_seen(Survey(*host->world()), host->player_of(session), request.id)});
+      {session.connection, true, protocol::json_seen(Survey(*host->world()), host->view_of(session), request.id)});
 }
 
 void ViewHandler::resend(Session& session, const protocol::Request& request) {

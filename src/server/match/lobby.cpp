@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/logging.h"
 #include "base/text.h"
 #include "base/toml_file.h"
 #include "server/accounts/secrets.h"
@@ -22,7 +23,9 @@ constexpr int most_match_ticks_behind = 3;
 
 Lobby::Lobby(RoomContext context)
     : context_(std::move(context)),
+      guard_(std::chrono::milliseconds(context_.options.limits.longest_tick_ms)),
       starts_(context_.options.limits.starts_per_minute / 60.0, context_.options.limits.starts_per_minute) {
+  context_.guard = &guard_;
   const Game& game = context_.game;
   LobbyOptions& options = context_.options;
   if (options.scenario.empty()) options.scenario = game.match_scenario;
@@ -85,7 +88,7 @@ MaybeRefused Lobby::create(Session& session, const protocol::RoomSetup& setup) {
   if (rooms_.size() >= limits.rooms)
     return temporary_refusal(fmt::format("the server is full: the limit is {} rooms", limits.rooms));
   if (MaybeRefused refused = check_address_limit(session.remote.limited_address(), false)) return refused;
-  auto room = std::make_unique<Room>(context_, unused_code(), session);
+  auto room = std::make_unique<Room>(context_, unused_code(), session.player, session.remote.limited_address());
   if (MaybeRefused refused = room->configure(session.player, setup)) return refused;
   room->join(session, false);
   const std::string code = room->code();
@@ -143,14 +146,16 @@ void Lobby::run_due(Parallel& parallel) {
   const Clock::Time period = Clock::Time(std::chrono::seconds(1)) / context_.game.ticks_per_second;
   if (rooms_.empty()) next_tick_at_ = context_.clock.now() + period;
   if (context_.clock.now() < next_tick_at_) return;
+  for (const auto& [code, room] : rooms_) room->acknowledge();
   std::erase_if(rooms_, [&](const auto& entry) {
     if (entry.second->apply_timeouts()) return false;
     entry.second->close();
     return true;
   });
+  const bool stalled = context_.options.journal != nullptr && context_.options.journal->is_stalled();
   std::vector<Room*> running;
   for (const auto& [code, room] : rooms_) {
-    if (room->is_running()) running.push_back(room.get());
+    if (!stalled && room->is_running()) running.push_back(room.get());
   }
   parallel.for_each(running.size(), [&](size_t index, size_t /*lane*/) { running[index]->step(); });
   for (Room* room : running) room->publish();
@@ -159,8 +164,27 @@ void Lobby::run_due(Parallel& parallel) {
   next_tick_at_ = std::max(next_tick_at_ + period, context_.clock.now() - most_match_ticks_behind * period);
 }
 
-void Lobby::end_matches() {
-  for (const auto& [code, room] : rooms_) room->end_match(protocol::MatchEnding::stopped);
+std::vector<AppliedRequest> Lobby::recover_matches() {
+  std::vector<AppliedRequest> requests;
+  MatchJournal* journal = context_.options.journal;
+  if (journal == nullptr) return requests;
+  for (const JournaledMatch& journaled : journal->load()) {
+    auto room = Room::recover(context_, journaled);
+    if (!room) {
+      log_event(LogLevel::error, "match lost", {{"room", journaled.code}, {"reason", room.error()}});
+      journal->remove(journaled.code);
+      continue;
+    }
+    rooms_[journaled.code] = std::move(*room);
+    for (const JournaledCommand& command : journaled.commands) {
+      if (command.request.client != 0) requests.push_back(command.request);
+    }
+  }
+  return requests;
+}
+
+void Lobby::stop_matches() {
+  for (const auto& [code, room] : rooms_) room->stop();
 }
 
 }  // namespace myriad

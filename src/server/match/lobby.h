@@ -29,8 +29,10 @@ class Lobby {
   Clock::Time next_tick_at() const { return rooms_.empty() ? Clock::Time::max() : next_tick_at_; }
   // Steps every running match once, if it is time to.
   void run_due(Parallel& parallel);
-  // For a server that is stopping.
-  void end_matches();
+  // Goes on with the journal's matches. Returns their latest commands, which clients may send again.
+  std::vector<AppliedRequest> recover_matches();
+  // See Room::stop.
+  void stop_matches();
 
  private:
   // Null if there is none. Case and surrounding spaces do not matter.
@@ -41,6 +43,7 @@ class Lobby {
   void list_replays(protocol::RoomList& listing, Player asker) const;
 
   RoomContext context_;
+  CrashGuard guard_;
   net::AddressRates starts_;  // By the address of the room's maker.
   std::map<std::string, std::unique_ptr<Room>> rooms_;
   Clock::Time next_tick_at_{};

@@ -6,10 +6,12 @@
 #include <string>
 
 #include "myriad/game.h"
+#include "replication/options.h"
 #include "server/config.h"
 
 namespace myriad {
 
+class MatchJournal;
 class RecordingStore;
 
 struct LobbyOptions {
@@ -20,9 +22,12 @@ struct LobbyOptions {
   std::optional<int64_t> units = {};
   uint64_t seed = 0;  // For a room that names none. Zero is a new one each time.
   std::map<std::string, Map> maps = {};
+  bool only_lockstep = false;
+  ReplicationOptions replication = {};  // Of the seats' views.
   // Where there is none, nothing is kept.
   RecordingStore* replays = nullptr;
   RecordingStore* desyncs = nullptr;
+  MatchJournal* journal = nullptr;
 };
 
 }  // namespace myriad

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/game/command_checks.h"
+#include "sim/save/save.h"
 
 namespace myriad {
 
@@ -11,6 +12,13 @@ LockstepSimulation::LockstepSimulation(std::unique_ptr<Simulation> world, std::s
       control_{.people = std::move(people)},
       recorder_(std::move(title), Survey(*world_), control_, most_replay_bytes),
       hash_(recorder_.recording().header.last_hash) {}
+
+LockstepSimulation::LockstepSimulation(std::unique_ptr<Simulation> world, protocol::ScriptControl control,
+                                       protocol::Recording replay)
+    : world_(std::move(world)),
+      control_(std::move(control)),
+      recorder_(std::move(replay), world_->tick(), most_replay_bytes),
+      hash_(Survey(*world_).hash()) {}
 
 Result<BitWriter> LockstepSimulation::check(Player seat, const Value& command) const {
   const Survey survey(*world_);
@@ -31,10 +39,11 @@ void LockstepSimulation::set_people(std::vector<Player> people) {
   if (next_.control == control_) next_.control.reset();
 }
 
-std::string LockstepSimulation::step() {
+std::string LockstepSimulation::step(const std::function<void()>& before_commit) {
   const protocol::LockstepRound round = std::exchange(next_, {});
   // Played from its bits, so that the server takes the very path that its clients do.
-  const auto played = protocol::play_round(protocol::round_frame(world_->game(), round, 0), *world_, control_);
+  const auto played =
+      protocol::play_round(protocol::round_frame(world_->game(), round, 0), *world_, control_, before_commit);
   hash_ = played ? played->hash : hash_;
   std::string frame = protocol::round_frame(world_->game(), round, hash_);
   recorder_.add(frame, Survey(*world_), control_, hash_);
@@ -42,12 +51,28 @@ std::string LockstepSimulation::step() {
   return frame;
 }
 
-bool LockstepSimulation::is_decided(size_t seats) const {
-  const auto standing = world_->game().standing;
-  for (Player seat = 1; seat <= seats; ++seat) {
-    if (standing == nullptr || standing(Survey(*world_), seat).fate == Standing::Fate::playing) return false;
-  }
+bool LockstepSimulation::replay(const std::string& frame) {
+  const auto played = protocol::play_round(frame, *world_, control_);
+  if (!played || !played->agrees) return false;
+  hash_ = played->hash;
+  recorder_.add(frame, Survey(*world_), control_, hash_);
+  snapshot_.clear();
   return true;
+}
+
+std::vector<SeatStanding> LockstepSimulation::standings(size_t seats) const {
+  const auto standing = world_->game().standing;
+  const Survey survey(*world_);
+  std::vector<SeatStanding> standings;
+  for (Player seat = 1; seat <= seats; ++seat) {
+    standings.push_back({standing == nullptr || standing(survey, seat).fate == Standing::Fate::playing,
+                         survey.sharing_sight_with(seat)});
+  }
+  return standings;
+}
+
+protocol::Keyframe LockstepSimulation::checkpoint() const {
+  return {world_->tick(), hash_, control_, 0, save_world(Survey(*world_))};
 }
 
 const std::string& LockstepSimulation::snapshot() {
@@ -55,7 +80,7 @@ const std::string& LockstepSimulation::snapshot() {
   return snapshot_;
 }
 
-protocol::Recording LockstepSimulation::finish() {
+const protocol::Recording& LockstepSimulation::finish() {
   recorder_.finish(Survey(*world_), control_);
   return recorder_.recording();
 }

@@ -1,84 +1,96 @@
-// A room's match, once it has started: its commands and pauses, each member's stream of rounds, desyncs, and the score.
+// A room's match, once it has started: its commands and ticks, its journal, desyncs, and the score. The game's code
+// runs under the CrashGuard, and not at all once it has crashed.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "protocol/world/briefing_sender.h"
-#include "server/match/lockstep_simulation.h"
-#include "server/match/roster.h"
+#include "server/match/match_streams.h"
+#include "store/match/match_journal.h"
 
 namespace myriad {
 
 class Match {
  public:
-  static constexpr uint32_t pauses_per_seat = 3;
-  static constexpr std::chrono::seconds longest_pause{120};
-  static constexpr Tick seconds_until_lagging = 3;
   static constexpr uint32_t most_desyncs = 3;
   static constexpr uint32_t command_bytes_per_second = 4096;
 
-  Match(const RoomContext& context, const Roster& roster, std::string room_code, std::string title,
-        std::unique_ptr<Simulation> world);
+  // `journaled_tick` is that of the journal's checkpoint.
+  Match(const RoomContext& context, const Roster& roster, std::string room_code, bool lockstep,
+        std::unique_ptr<LockstepSimulation> simulation, Tick journaled_tick);
+  Match(const Match&) = delete;
+  Match& operator=(const Match&) = delete;
+  ~Match();
 
-  const Simulation& world() const { return simulation_.world(); }
-  // Returns an Accepted or a Refused.
-  Value submit_command(Player seat, const Value& command);
+  // Null once it has crashed.
+  const Simulation* world() const { return crash_ ? nullptr : &simulation_->world(); }
+  const std::optional<Crash>& crash() const { return crash_; }
+  std::span<const SeatStanding> standings() const { return standings_; }
+  bool is_decided() const { return std::ranges::none_of(standings_, &SeatStanding::playing); }
 
-  // The seat that paused it, or zero.
-  Player paused_by() const { return paused_by_; }
-  MaybeRefused pause(Player seat);
-  void resume() { paused_by_ = 0; }
-  bool has_paused_too_long() const;
+  // Returns an Accepted or a Refused. With a journal, an acceptance is sent by `acknowledge`, once it is durable.
+  Value submit_command(const Session& session, const protocol::Request& command);
+  bool can_acknowledge(Tick tick) const;
+  void acknowledge();
 
   // Touches nothing outside the match, so several may step at once.
   void step();
-  // Sends the round that `step` played. True if a seat has started or stopped lagging.
+  // Journals and sends the tick that `step` played. True if a seat has started or stopped lagging.
   bool publish();
-  bool is_decided() const { return decided_; }
 
-  // Sends a binary session a snapshot, and a JSON session its whole briefing.
+  Viewers* viewers() { return crash_ ? nullptr : streams_.viewers(); }
   void start_stream(Session& session);
-  void stop_stream(const Session& session) { streams_.at(session.connection).stopped = true; }
+  // Gives each member what they may see now, if that has changed.
+  void update_streams();
+  void stop_stream(const Session& session);
   void remove_stream(const Session& session);
-  bool is_stopped(const Session& session) const;
-  bool is_lagging(const Session& session) const;
+  bool is_lagging(const Session& session) const { return streams_.is_lagging(session); }
 
-  // True once the last part has come. The desync is then reported, and the session sent a snapshot.
-  bool receive_desync_dump(Session& session, const protocol::DesyncDump& dump);
+  // Once the last part has come, the desync is reported and the session starts again. A player's last allowed desync
+  // takes them off lockstep.
+  void receive_desync_dump(Session& session, const protocol::DesyncDump& dump);
   bool has_too_many_desyncs(Player player) const;
 
-  protocol::FinalScore score(protocol::MatchEnding ending) const;
+  // Replaces whatever the journal has of this match. Call it before the first tick.
+  void begin_journal(std::string room);
+  // So that a build with other rules can go on from this very tick.
+  void checkpoint();
+  // Answers the commands that are waiting, and shows everyone everything.
+  protocol::FinalScore end(protocol::MatchEnding ending);
   // Returns its name, which is empty if replays are not kept. `site` is charged for the storage.
   std::string save_replay(const protocol::FinalScore& score, Player owner, bool listed, const std::string& site);
 
  private:
-  struct SeatLimits {
-    uint32_t pauses = 0;
-    TokenBucket command_bytes{command_bytes_per_second, LockstepSimulation::most_round_bytes};
-  };
-  struct Stream {
-    bool stopped = false;
-    bool lagging = false;
-    std::string desync_dump;
-    protocol::BriefingSender briefing;
+  struct PendingAcceptance {
+    uint64_t journal_position = 0;
+    net::Connection connection = 0;
+    uint64_t request = 0;
+    Tick tick = 0;
   };
 
+  // False if the match has crashed, now or earlier.
+  bool guarded(const std::function<void()>& work);
+  void accept_oldest();
+  void journal_checkpoint();
   void report_desync(const Session& session, Tick tick, std::string dump);
-  void notify_each(Session& session, std::vector<Value> messages) const;
 
   const RoomContext& context_;
   const Roster& roster_;
+  MatchJournal* journal_;
   std::string room_code_;
-  LockstepSimulation simulation_;
-  std::string round_;
-  bool decided_ = false;
-  Player paused_by_ = 0;
-  Clock::Time paused_at_{};
-  std::vector<SeatLimits> seat_limits_;
-  std::map<net::Connection, Stream> streams_;
+  std::unique_ptr<LockstepSimulation> simulation_;
+  RoundHistory history_;
+  MatchStreams streams_;
+  std::optional<Crash> crash_;
+  std::vector<SeatStanding> standings_;
+  Tick journaled_tick_;
+  std::vector<TokenBucket> command_bytes_;  // By seat.
+  std::deque<PendingAcceptance> pending_;
+  std::map<net::Connection, std::string> desync_dumps_;
   std::map<Player, uint32_t> desyncs_;
 };
 

@@ -20,6 +20,8 @@ class SessionHost {
   virtual const Simulation* world() const = 0;
   // The session's player in that world. Zero for a spectator.
   virtual Player player_of(const Session& session) const = 0;
+  // The player whose view it may have. Zero for none.
+  virtual Player view_of(const Session& session) const { return player_of(session); }
   // Whether it goes on while the world is paused.
   virtual bool has_own_clock() const = 0;
   // If not, its chat counts against the public limits, and is relayed to a cluster's other gateways.
@@ -29,11 +31,10 @@ class SessionHost {
 
   // Validates a command, and queues it for the next tick. Returns an Accepted or a Refused.
   virtual Value submit_command(const Session& session, const protocol::Request& command) = 0;
-  // Whether a command that lands on this tick may be acknowledged now. If not, the host's tick carries a Receipt for
-  // it.
+  // Whether a command that lands on this tick may be acknowledged now. If not, the host sees to that later.
   virtual bool can_acknowledge(Tick tick) const = 0;
 
-  // Null for a host that relays commands in lockstep, instead of replicating state.
+  // Null for a host that replicates state to nobody.
   virtual Viewers* viewers() = 0;
   // For binary sessions. A stream starts with the whole state, and goes on with each tick until it is stopped.
   virtual void start_stream(Session& session) = 0;

@@ -3,13 +3,12 @@
 #include <utility>
 
 namespace myriad {
-namespace {
 
-ViewerInfo viewer_of(const Session& session) {
-  return {session.connection, session.player, session.json, session.lossy, session.streamed};
+ViewerInfo Viewers::viewer_of(const Session& session) const {
+  ViewerInfo info = {session.connection, session.player, session.json, session.lossy, session.streamed};
+  if (adjust_) adjust_(session, info);
+  return info;
 }
-
-}  // namespace
 
 void Viewers::add(const Session& session) {
   outbox_.send({session.connection, false, replicator_.add_viewer(viewer_of(session), settings_[session])});

@@ -1,6 +1,8 @@
 // Connects sessions to one world's Replicator, and keeps what each has asked to see.
 #pragma once
 
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "replication/replicator.h"
@@ -10,8 +12,11 @@ namespace myriad {
 
 class Viewers {
  public:
-  Viewers(const SessionContext& context, Replicator& replicator)
-      : outbox_(context.outbox), replicator_(replicator), settings_(context.sessions) {}
+  // For a world in which a session's view is not its account's.
+  using Adjust = std::function<void(const Session&, ViewerInfo&)>;
+
+  Viewers(const SessionContext& context, Replicator& replicator, Adjust adjust = {})
+      : outbox_(context.outbox), replicator_(replicator), adjust_(std::move(adjust)), settings_(context.sessions) {}
 
   // Sends the opening frame.
   void add(const Session& session);
@@ -23,8 +28,11 @@ class Viewers {
   void send(std::vector<Packet> packets);
 
  private:
+  ViewerInfo viewer_of(const Session& session) const;
+
   Outbox& outbox_;
   Replicator& replicator_;
+  Adjust adjust_;
   PerSession<ViewSettings> settings_;
 };
 

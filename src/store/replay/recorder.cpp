@@ -17,9 +17,16 @@ Recorder::Recorder(std::string title, const Survey& start, const protocol::Scrip
   full_ = bytes_ > most_bytes_;
 }
 
+Recorder::Recorder(protocol::Recording so_far, Tick tick, size_t most_bytes)
+    : recording_(std::move(so_far)), most_bytes_(most_bytes), bytes_(protocol::most_recording_header_bytes) {
+  for (const protocol::Keyframe& keyframe : recording_.keyframes) bytes_ += sizeof(keyframe) + keyframe.rest.size();
+  for (const std::string& round : recording_.rounds) bytes_ += sizeof(std::string) + round.size();
+  full_ = recording_.header.last_tick != tick;
+}
+
 void Recorder::add(std::string frame, const Survey& survey, const protocol::ScriptControl& control, uint64_t hash) {
   bytes_ += sizeof(std::string) + frame.size();
-  full_ = bytes_ > most_bytes_;
+  full_ |= bytes_ > most_bytes_;
   if (full_) return;
   recording_.rounds.push_back(std::move(frame));
   recording_.header.last_hash = hash;

@@ -11,6 +11,8 @@ namespace myriad {
 class Recorder {
  public:
   Recorder(std::string title, const Survey& start, const protocol::ScriptControl& control, size_t most_bytes);
+  // Goes on with one that was interrupted, unless it stops short of the world's tick.
+  Recorder(protocol::Recording so_far, Tick tick, size_t most_bytes);
 
   // Call after each tick, with the frame of the round that led to it and the hash that it gave.
   void add(std::string frame, const Survey& survey, const protocol::ScriptControl& control, uint64_t hash);

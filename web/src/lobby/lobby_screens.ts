@@ -4,11 +4,12 @@ import type { Room } from "../net/lobby_messages";
 import type { Message } from "../net/messages";
 import { NoticeLine } from "../shell/notices";
 import type { Shell } from "../shell/shell";
-import { button, type Child, element } from "../ui/dom";
-import { sentences } from "../ui/text";
+import { button, type Child, element, faint } from "../ui/dom";
+import { counted, sentences } from "../ui/text";
 import { lobbyPage } from "./lobby_page";
 import { roomPage } from "./room_page";
 import { scorePage, verdictOf } from "./score_page";
+import { describeDelivery, hasRivals, watchingChoice } from "./secrecy";
 
 /** The server tells the rate only with a world. */
 const usualTicksPerSecond = 10;
@@ -27,6 +28,7 @@ export interface LobbyOptions {
 export class LobbyScreens {
   private readonly paused = new NoticeLine(element("notices"), "paused");
   private ticksPerSecond = usualTicksPerSecond;
+  private secrecyTold = "";
 
   constructor(
     private readonly shell: Pick<Shell, "router" | "dialog" | "chat" | "names" | "status">,
@@ -50,6 +52,14 @@ export class LobbyScreens {
     dialog.show(scorePage(score, seat, this.ticksPerSecond, buttons));
     this.ear.clear();
     this.ear.answer(sentences(verdictOf(score, seat)));
+  }
+
+  /** For a game's menu: how the running match is delivered, and whether this player's side may be watched. */
+  matchControls(): Child[] {
+    const { router } = this.shell;
+    const { room } = router;
+    if (room?.stage !== "playing" || !hasRivals(room)) return [];
+    return [watchingChoice(room, (message) => router.request(message)), faint(describeDelivery(room))];
   }
 
   /** @internal */
@@ -79,5 +89,21 @@ export class LobbyScreens {
     const [pauser, key] = [router.room?.paused_by, this.options.resumeKey?.()];
     this.paused.show(pauser ? sentences(`Paused by ${names.of(pauser)}`, key && `Press ${key} to resume`) : "");
     this.ticksPerSecond = status?.ticksPerSecond ?? this.ticksPerSecond;
+    this.tellSecrecy();
+  }
+
+  // These change without the player's doing, and nothing that has the focus would say so.
+  private tellSecrecy(): void {
+    const { router, names } = this.shell;
+    const { room } = router;
+    let words = "";
+    if (room?.stage === "playing" && room.seat === 0) {
+      const behind = room.delay_seconds > 0 ? `Watching ${counted(room.delay_seconds, "second")} behind` : "";
+      words = sentences(room.view !== 0 ? `Watching ${names.of(room.view)} live` : behind);
+    } else if (room && room.stage !== "over" && hasRivals(room) && (room.delivery === "lockstep" || this.secrecyTold)) {
+      words = describeDelivery(room);
+    }
+    if (words !== "" && words !== this.secrecyTold) this.ear.answer(words);
+    this.secrecyTold = words;
   }
 }

@@ -5,6 +5,7 @@ import type { Message } from "../net/messages";
 import type { DialogPage } from "../ui/dialog";
 import { box, button, choice, entry, faint, field, make, type Option, shareable } from "../ui/dom";
 import { titled } from "../ui/text";
+import { describeDelivery, hasRivals, watchingChoice } from "./secrecy";
 
 export interface RoomPageOptions {
   room(): Room;
@@ -23,8 +24,8 @@ export function roomPage(options: RoomPageOptions): DialogPage {
     options.listing()?.victories.filter((name) => options.describeVictory(name) !== undefined) ?? [];
   const plans = () => options.room().seats.map(({ team, computer, difficulty }) => ({ team, computer, difficulty }));
   const change = (terms: Partial<RoomTerms>) => {
-    const { title, listed, map, seed, victory } = options.room();
-    options.request({ type: "set_room", title, listed, map, seed, victory, seats: plans(), ...terms });
+    const { title, listed, map, seed, victory, lockstep } = options.room();
+    options.request({ type: "set_room", title, listed, map, seed, victory, lockstep, seats: plans(), ...terms });
   };
   const changeSeat = (index: number, plan: object) =>
     change({ seats: plans().map((old, at) => (at === index ? { ...old, ...plan } : old)) });
@@ -74,6 +75,13 @@ export function roomPage(options: RoomPageOptions): DialogPage {
       [1, "Anyone"],
       [0, "Only by link"],
     ];
+    const deliveries: Option[] = [
+      ["views", "Enforced by the server"],
+      ["lockstep", "Trusted (lockstep)"],
+    ];
+    const fog = hosts(choice("Fog", deliveries, room.delivery, (to) => change({ lockstep: to === "lockstep" })));
+    // The server has no other way to offer.
+    fog.disabled ||= room.delivery === "lockstep" && !room.lockstep;
     return box(
       "terms",
       field("Title", hosts(title)),
@@ -81,6 +89,8 @@ export function roomPage(options: RoomPageOptions): DialogPage {
       field("Seed (0 for any)", hosts(seed)),
       field("Victory", hosts(choice("Victory", victories, room.victory, (victory) => change({ victory })))),
       field("Open to", hosts(choice("Open to", listed, Number(room.listed), (to) => change({ listed: to === "1" })))),
+      hasRivals(room) && field("Fog", fog),
+      watchingChoice(room, options.request),
     );
   }
 
@@ -95,6 +105,7 @@ export function roomPage(options: RoomPageOptions): DialogPage {
         make("h2", {}, room.title || "Room"),
         terms(),
         faint(options.describeVictory(room.victory)),
+        hasRivals(room) && faint(describeDelivery(room)),
         box("list seats", ...room.seats.map(seatRow)),
         box(
           "row",

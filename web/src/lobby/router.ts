@@ -115,7 +115,7 @@ export class Router {
       this.go("replay", typeof source === "string" ? `replay=${encodeURIComponent(source)}` : "lobby");
       this.names.seats = info.seats.map((seat) => seat.name);
       const players = info.seats.length > 0 ? info.seats.map((_, at) => at + 1) : info.players;
-      this.watchBar.show(this.viewsOf(players), info);
+      this.watchBar.showReplay(this.viewsOf(players), info);
     } catch (error) {
       this.hooks.refuse(`Cannot play ${name}: ${(error as Error).message}`);
     }
@@ -130,11 +130,11 @@ export class Router {
     if (!before) this.go("room", `room=${room.code}`);
     this.room = room;
     this.names.seats = room.seats.map((seat) => (seat.player === "0" ? "Computer" : seatName(seat)));
-    if (before?.stage === room.stage && before.seat === room.seat) return;
+    const watchSeat = (seat: number) => this.request({ type: "watch_seat", seat });
     if (room.seat === 0 && room.stage !== "gathering")
-      this.watchBar.show(this.viewsOf(room.seats.map((_, at) => at + 1)));
+      this.watchBar.showMatch(room, this.viewsOf(room.seats.map((_, at) => at + 1)), watchSeat);
     else this.watchBar.hide();
-    this.hooks.changed();
+    if (before?.stage !== room.stage || before.seat !== room.seat) this.hooks.changed();
   }
 
   private go(place: Place, fragment = place === "lobby" ? "lobby" : ""): void {

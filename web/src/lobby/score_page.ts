@@ -9,6 +9,7 @@ const endings = {
   abandoned: "The match was abandoned",
   desync: "The players' games could not be kept in step",
   too_long: "The match ran out of time",
+  crashed: "The game crashed, and the match could not go on",
   stopped: "The server stopped the match",
 };
 const fates = { playing: "", won: "Won", lost: "Lost" };

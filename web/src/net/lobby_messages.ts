@@ -13,6 +13,8 @@ export interface RoomTerms {
   map: string;
   seed: number;
   victory: string;
+  /** What the host has asked for. `delivery` says what the match has. */
+  lockstep: boolean;
   seats: SeatPlan[];
 }
 
@@ -22,8 +24,13 @@ export interface Room extends RoomTerms {
   host: string;
   paused_by: number;
   seat: number;
-  seats: (SeatPlan & { player: string; name: string; connected: boolean; lagging: boolean })[];
+  seats: (SeatPlan & { player: string; name: string; connected: boolean; lagging: boolean; allows_watching: boolean; watchable: boolean })[];
   spectators: { player: string; name: string }[];
+  delivery: "views" | "lockstep";
+  /** Of a spectator's view of everything. */
+  delay_seconds: number;
+  /** The seat whose view this player has live, or 0. */
+  view: number;
 }
 
 export interface Listing {
@@ -41,7 +48,7 @@ export interface Listing {
 }
 
 export interface Score {
-  ending: "decided" | "abandoned" | "desync" | "too_long" | "stopped";
+  ending: "decided" | "abandoned" | "desync" | "too_long" | "stopped" | "crashed";
   tick: number;
   hash: string;
   replay: string;

@@ -27,6 +27,7 @@ export class Menus {
       this.title(),
       button("Back to the game", () => dialog.back(), "primary"),
       inRoom() && button(router.room?.paused_by ? "Resume" : "Pause", () => router.togglePause()),
+      ...(this.shell.lobby?.matchControls() ?? []),
       router.score && button("Scores", () => this.shell.lobby?.showScore()),
       ...this.preferences(),
       router.place !== "world" && this.worldButton(),

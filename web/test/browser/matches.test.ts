@@ -183,3 +183,39 @@ test("a browser and native bots end a match with one hash, and its replay seeks 
   await eventually(async () => (await statusOf(page))?.hash).toBe(report.hash);
   expect(stage.errors).toEqual([]);
 });
+
+test("a second window sees a match late, or one side live once that side allows it", async () => {
+  const host = await enterLobby(["--ephemeral", ...quickBalance()]);
+  await press(host, "New room");
+  await eventually(() => textOf(host, "dialog")).toContain("each player is sent only their own view");
+  const link = await host.getByLabel("Invite link").inputValue();
+  const spectator = await stage.open();
+  await spectator.goto(link);
+  await press(spectator, "Just watch");
+  await host.getByLabel("Fog").selectOption("lockstep");
+  await eventually(() => textOf(spectator, "dialog")).toContain("Lockstep: every player is sent the whole match");
+  await host.getByLabel("Fog").selectOption("views");
+  await eventually(() => textOf(spectator, "dialog")).toContain("The server enforces the fog");
+  await press(host, "Start");
+  expect(await joined(host)).toBe(1);
+
+  const halls = async (page: Page) =>
+    (await unitsOn(page)).filter(({ kind }) => kind === "hall").map(({ owner }) => owner);
+  await eventually(() => halls(host)).toEqual([1]);
+  await eventually(async () => (await statusOf(host))?.tick).toBeGreaterThan(10);
+  expect(await statusOf(host)).toMatchObject({ mode: "match", hash: "", mismatches: 0 });
+  await spectator.reload();
+  await eventually(() => textOf(spectator, "watch")).toContain("Everyone's view, 120 seconds behind");
+  await eventually(() => statusOf(spectator)).toMatchObject({ tick: 0, player: 0 });
+  expect(await textOf(spectator, "watch")).not.toContain("live");
+
+  await host.keyboard.press("KeyM");
+  await host.getByLabel("Watching my side live").press("ArrowDown");
+  await eventually(() => textOf(spectator, "watch")).toContain("live");
+  await spectator.getByLabel("View").press("End");
+  await eventually(async () => (await statusOf(spectator))?.tick).toBeGreaterThan(10);
+  await eventually(() => halls(spectator)).toEqual([1]);
+  await host.getByLabel("Watching my side live").press("ArrowUp");
+  await eventually(() => statusOf(spectator)).toMatchObject({ tick: 0, player: 0 });
+  expect(stage.errors).toEqual([]);
+});

@@ -94,6 +94,7 @@ export class Menus {
           room.paused_by ? "Resume" : "Pause",
           closing(() => router.togglePause()),
         ),
+      ...(this.shell.lobby?.matchControls() ?? []),
       router.score && button("Scores", () => this.shell.lobby?.showScore()),
       place !== "replay" && button("Players and invitations", () => dialog.show(playersPage(context))),
       place === "world" && view.realm.affairs && button("Your steward", () => dialog.show(stewardPage(context))),

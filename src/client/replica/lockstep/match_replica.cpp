@@ -1,15 +1,10 @@
 #include "client/replica/lockstep/match_replica.h"
 
-#include <nlohmann/json.hpp>
+#include <utility>
 
 #include "sim/save/save.h"
 
 namespace myriad {
-namespace {
-
-constexpr size_t most_timed_requests = 64;
-
-}  // namespace
 
 ReplicaOutput MatchReplica::receive(protocol::Frame /*kind*/, BitReader& in, Player viewer) {
   const protocol::RoundResult result = protocol::play_round(in, *world_, control_);
@@ -33,23 +28,6 @@ void MatchReplica::add_desync_dump(std::vector<Value>& reports) const {
     reports.push_back(
         Value::of(protocol::DesyncDump{tick(), save.substr(start, protocol::desync_dump_part_bytes), last}));
   }
-}
-
-void MatchReplica::on_request(uint64_t id, const Value& /*body*/) {
-  sent_at_[id] = tick();
-  if (sent_at_.size() > most_timed_requests) sent_at_.erase(sent_at_.begin());
-}
-
-void MatchReplica::on_reply(const protocol::Reply& reply) {
-  const auto sent = sent_at_.extract(reply.reply_to);
-  if (const auto* accepted = reply.body.as<protocol::Accepted>(); accepted != nullptr && sent)
-    input_delay_ticks_ = accepted->tick - std::min(accepted->tick, sent.mapped());
-}
-
-void MatchReplica::add_to_status(Json& status) const {
-  LockstepReplica::add_to_status(status);
-  status["mode"] = "match";
-  status["inputDelayTicks"] = input_delay_ticks_;
 }
 
 std::optional<std::vector<protocol::SeatScore>> MatchReplica::scores(const protocol::RoomState* room) const {

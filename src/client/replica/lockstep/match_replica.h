@@ -1,7 +1,6 @@
 // The replica of a live match, stepped by the server's rounds.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -18,15 +17,9 @@ class MatchReplica final : public LockstepReplica {
   bool accepts(protocol::Frame kind) const override { return kind == protocol::Frame::round; }
   // After a desync it goes on stepping, so that the picture moves until the server's snapshot replaces it.
   ReplicaOutput receive(protocol::Frame kind, BitReader& in, Player viewer) override;
-  void on_request(uint64_t id, const Value& body) override;
-  void on_reply(const protocol::Reply& reply) override;
 
   const Simulation& world() const override { return *world_; }
-  void add_to_status(Json& status) const override;
   std::optional<std::vector<protocol::SeatScore>> scores(const protocol::RoomState* room) const override;
-
-  // From the sending of the last accepted command to the tick that applies it.
-  Tick input_delay_ticks() const { return input_delay_ticks_; }
 
  private:
   void add_desync_dump(std::vector<Value>& reports) const;
@@ -34,8 +27,6 @@ class MatchReplica final : public LockstepReplica {
   std::unique_ptr<Simulation> world_;
   protocol::ScriptControl control_;
   bool desynced_ = false;
-  std::map<uint64_t, Tick> sent_at_;  // For the latest requests, by id.
-  Tick input_delay_ticks_ = 0;
 };
 
 }  // namespace myriad
