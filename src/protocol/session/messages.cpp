@@ -36,7 +36,7 @@ void Register::describe(Describe<Register>& request) {
   request.field("password", &Register::password).at_most(most_password_bytes).required();
 }
 
-void ChangePassword::describe(Describe<ChangePassword, AllowWatching, WatchSeat>& request) {
+void ChangePassword::describe(Describe<ChangePassword>& request) {
   request.name("change_password");
   request.field("password", &ChangePassword::password).at_most(most_password_bytes).required();
   request.field("new_password", &ChangePassword::new_password).at_most(most_password_bytes).required();
@@ -94,7 +94,7 @@ std::vector<const Type*> request_types(const Game* game) {
   std::vector<const Type*> types =
       types_of<Login, LookAround, Resend, Register, LogOut, MatchProgress, DesyncDump, ListRooms, CreateRoom, SetRoom,
                JoinRoom, TakeSeat, StartMatch, Pause, LeaveRoom, EnterWorld, Say, Block, AskNames, AskUdpPass,
-               Viewports, Camera, Ack, SetHelping, JobAnswer, ChangePassword>();
+               Viewports, Camera, Ack, SetHelping, JobAnswer, ChangePassword, AllowWatching, WatchSeat>();
   if (game == nullptr) return types;
   for (const CommandType& command : game->commands) types.push_back(command.type);
   return types;

@@ -24,7 +24,14 @@ export interface Room extends RoomTerms {
   host: string;
   paused_by: number;
   seat: number;
-  seats: (SeatPlan & { player: string; name: string; connected: boolean; lagging: boolean; allows_watching: boolean; watchable: boolean })[];
+  seats: (SeatPlan & {
+    player: string;
+    name: string;
+    connected: boolean;
+    lagging: boolean;
+    allows_watching: boolean;
+    watchable: boolean;
+  })[];
   spectators: { player: string; name: string }[];
   delivery: "views" | "lockstep";
   /** Of a spectator's view of everything. */
