@@ -11,6 +11,7 @@
 #include "cluster/log/conversion.h"
 #include "drift/drift.h"
 #include "frontier/frontier.h"
+#include "schema/binary.h"
 #include "server/config.h"
 #include "server/match/match_recovery.h"
 #include "server/match/saved_room.h"

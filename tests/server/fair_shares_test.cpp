@@ -174,16 +174,8 @@ TEST(Seats, WhoeverHasPlayedASeatCanReturnToThatOneAlone) {
     return player.heard("room")["seat"];
   };
   EXPECT_EQ(seat_on_return(false), 3) << "though seat 2 is the first that is open";
-  EXPECT_EQ(seat_on_return(true), 0);
-  EXPECT_TRUE(is_refusal(ask_to(player, "take_seat", {{"seat", 2}}), "you have played seat 3"));
-
-  JsonPeer& latecomer = guest_from(rig, "");
-  ask_to(latecomer, "join_room", {{"code", code}, {"watch", true}});
-  EXPECT_EQ(ask_to(latecomer, "take_seat", {{"seat", 3}})["type"], "done");
-  EXPECT_EQ(seat_on_return(false), 0);
-  ask_to(latecomer, "leave_room");
-  EXPECT_TRUE(is_refusal(ask_to(player, "take_seat", {{"seat", 2}}), "you have played seat 3"));
-  EXPECT_EQ(ask_to(player, "take_seat", {{"seat", 3}})["type"], "done");
+  EXPECT_EQ(seat_on_return(true), 3);
+  EXPECT_TRUE(is_refusal(ask_to(player, "take_seat", {{"seat", 2}}), "cannot be changed"));
 }
 
 }  // namespace

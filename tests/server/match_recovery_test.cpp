@@ -147,7 +147,7 @@ TEST(MatchJournal, ADamagedMatchCostsNoOther) {
   EXPECT_EQ(left[0].code, sound);
 }
 
-// A unit's rule does this in a match of three seats, from tick 20 on.
+// A unit's rule does this for player 5, whom only the largest match has, from tick 20 on.
 void (*planted_fault)() = nullptr;
 
 void recurse_for_ever() {
@@ -159,7 +159,7 @@ void recurse_for_ever() {
 Game game_with_a_fault() {
   Game game = skirmish();
   game.kinds[detail::number_of<frontier::Unit>].step = [](Turn& turn, void* state) {
-    if (turn.world().charter().seats.scripted == 3 && turn.world().tick() >= 20) planted_fault();
+    if (turn.self().owner == 5 && turn.tick() >= 20) planted_fault();
     skirmish().kinds[detail::number_of<frontier::Unit>].step(turn, state);
   };
   return game;
@@ -178,7 +178,7 @@ TEST(MatchCrash, ARuleThatCrashesOrNeverReturnsEndsOnlyItsOwnMatch) {
     planted_fault = fault;
     JsonPeer& victim = rig.json();
     victim.log_in({{"lobby", true}});
-    victim.ask({{"type", "create_room"}, {"seats", std::vector<Json>(3, Json::object())}});
+    victim.ask({{"type", "create_room"}, {"seats", std::vector<Json>(5, Json::object())}});
     victim.ask({{"type", "start_match"}});
     const Tick before = bystander.client.replica()->tick();
     rig.play(30);
@@ -191,6 +191,21 @@ TEST(MatchCrash, ARuleThatCrashesOrNeverReturnsEndsOnlyItsOwnMatch) {
     EXPECT_TRUE(settler.is_current());
     EXPECT_EQ(Simulation::rule_running(), Id::none);
   }
+}
+
+TEST(MatchCrash, ALookThatCrashesEndsOnlyTheMatch) {
+  Game game = skirmish();
+  MatchRig rig({}, game);
+  JsonPeer& player = rig.json();
+  player.log_in({{"lobby", true}});
+  player.ask({{"type", "create_room"}});
+  player.ask({{"type", "start_match"}});
+  game.kinds[detail::number_of<frontier::Unit>].look = [](const void* /*state*/, const void* /*settings*/) -> Look {
+    std::abort();
+  };
+  EXPECT_TRUE(is_refusal(player.ask({{"type", "look"}}), "has crashed"));
+  rig.tick();
+  EXPECT_EQ(player.heard("score")["ending"], "crashed");
 }
 
 TEST(MatchCrash, ACommandWhoseCheckCrashesIsRefusedAndTheMatchGoesOn) {

@@ -27,12 +27,15 @@ void ViewHandler::look(Session& session, const protocol::Request& request) {
     return outbox.refuse_temporarily(
         session, request.id, fmt::format("too many looks: the limit is {} a second", context_.limits.looks_per_second));
   }
-  const SessionHost* host = session.host;
+  SessionHost* host = session.host;
   if (host == nullptr || host->world() == nullptr || host->view_of(session) == 0)
     return outbox.refuse(session, request.id, "you have no place in a world or a match to look from");
-  if (session.viewers() != nullptr) return forward(session, request);
-  outbox.send(
-      {session.connection, true, protocol::json_seen(Survey(*host->world()), host->view_of(session), request.id)});
+  const bool survived = host->run_game_code([&] {
+    if (session.viewers() != nullptr) return forward(session, request);
+    outbox.send(
+        {session.connection, true, protocol::json_seen(Survey(*host->world()), host->view_of(session), request.id)});
+  });
+  if (!survived) outbox.refuse(session, request.id, "the match has crashed");
 }
 
 void ViewHandler::resend(Session& session, const protocol::Request& request) {

@@ -143,8 +143,7 @@ MaybeRefused Lobby::start(Room& room, Player asker) {
 }
 
 void Lobby::run_due(Parallel& parallel) {
-  const Clock::Time period = Clock::Time(std::chrono::seconds(1)) / context_.game.ticks_per_second;
-  if (rooms_.empty()) next_tick_at_ = context_.clock.now() + period;
+  if (rooms_.empty()) next_tick_at_ = context_.clock.now() + period();
   if (context_.clock.now() < next_tick_at_) return;
   for (const auto& [code, room] : rooms_) room->acknowledge();
   std::erase_if(rooms_, [&](const auto& entry) {
@@ -161,7 +160,7 @@ void Lobby::run_due(Parallel& parallel) {
   for (Room* room : running) room->publish();
   context_.metrics.set(Metrics::Level::rooms, static_cast<double>(rooms_.size()));
   context_.metrics.set(Metrics::Level::matches, static_cast<double>(matches_playing()));
-  next_tick_at_ = std::max(next_tick_at_ + period, context_.clock.now() - most_match_ticks_behind * period);
+  next_tick_at_ = std::max(next_tick_at_ + period(), context_.clock.now() - most_match_ticks_behind * period());
 }
 
 std::vector<AppliedRequest> Lobby::recover_matches() {
@@ -180,6 +179,7 @@ std::vector<AppliedRequest> Lobby::recover_matches() {
       if (command.request.client != 0) requests.push_back(command.request);
     }
   }
+  next_tick_at_ = context_.clock.now() + period();
   return requests;
 }
 

@@ -37,6 +37,7 @@ class Lobby {
  private:
   // Null if there is none. Case and surrounding spaces do not matter.
   Room* find(std::string_view code) const;
+  Clock::Time period() const { return Clock::Time(std::chrono::seconds(1)) / context_.game.ticks_per_second; }
   std::string unused_code() const;
   size_t matches_playing() const;
   MaybeRefused check_address_limit(const std::string& address, bool only_playing) const;

@@ -29,6 +29,8 @@ class Match {
   // Null once it has crashed.
   const Simulation* world() const { return crash_ ? nullptr : &simulation_->world(); }
   const std::optional<Crash>& crash() const { return crash_; }
+  // Runs work that calls the game. False if the match has crashed, now or earlier.
+  bool guarded(const std::function<void()>& work);
   std::span<const SeatStanding> standings() const { return standings_; }
   bool is_decided() const { return std::ranges::none_of(standings_, &SeatStanding::playing); }
 
@@ -72,8 +74,6 @@ class Match {
     Tick tick = 0;
   };
 
-  // False if the match has crashed, now or earlier.
-  bool guarded(const std::function<void()>& work);
   void accept_oldest();
   void journal_checkpoint();
   void report_desync(const Session& session, Tick tick, std::string dump);

@@ -32,6 +32,7 @@ class Room final : public SessionHost {
   std::vector<Session*> chat_audience(const Session& speaker, bool only_allies) const override;
   Value submit_command(const Session& session, const protocol::Request& command) override;
   bool can_acknowledge(Tick tick) const override { return !match_ || match_->can_acknowledge(tick); }
+  bool run_game_code(const std::function<void()>& work) override { return match_ && match_->guarded(work); }
   Viewers* viewers() override { return match_ ? match_->viewers() : nullptr; }
   void start_stream(Session& session) override;
   void stop_stream(const Session& session) override;

@@ -1,6 +1,7 @@
 // Where a session plays: the persistent world (WorldHost) or a match (Room). Handlers reach either through this.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "protocol/session/messages.h"
@@ -33,6 +34,12 @@ class SessionHost {
   virtual Value submit_command(const Session& session, const protocol::Request& command) = 0;
   // Whether a command that lands on this tick may be acknowledged now. If not, the host sees to that later.
   virtual bool can_acknowledge(Tick tick) const = 0;
+
+  // For a handler's work that calls the game. False if the host has contained a crash in it.
+  virtual bool run_game_code(const std::function<void()>& work) {
+    work();
+    return true;
+  }
 
   // Null for a host that replicates state to nobody.
   virtual Viewers* viewers() = 0;
