@@ -170,6 +170,27 @@ test("a gateway's matches have the cluster's --map and --balance", async (t) => 
   assert.equal(await cluster.stop(), 0);
 });
 
+test("a gateway's match goes on after a new epoch, and after the gateway is killed", async (t) => {
+  const flags = ["--coordinators", 1, "--units", 50, "--data", scratchFolder(), "--port", 0, "--json"];
+  const cluster = launch(t, program, ["cluster", "--workers", 1, ...flags]);
+  const server = { url: `ws://127.0.0.1:${JSON.parse((await cluster.said(/\{"url.*\}/))[0]).port}/ws` };
+  let host = await logIn(server, { lobby: true });
+  const { token } = host.welcome;
+  await host.ask({ type: "create_room" });
+  const { code } = await host.hear("room");
+  await host.ask({ type: "start_match" });
+  for (const victim of ["coordinator", "gateway"]) {
+    const { tick } = await host.ask({ type: "look" });
+    await until("play", async () => (await host.ask({ type: "look" })).tick >= tick + 10);
+    process.kill(childrenOf(cluster.pid).find(({ role }) => role === victim).pid, "SIGKILL");
+    await until("the connection to close", () => host.closed);
+    host = await until("the gateway", () => logIn(server, { token, room: code }).catch(() => false));
+    assert.equal((await host.hear("room")).seat, 1);
+    assert.ok((await host.ask({ type: "look" })).tick > tick);
+  }
+  assert.equal(await cluster.stop(), 0);
+});
+
 test("a cluster reads the copies in --secrets", async (t) => {
   const [config, secrets] = [join(scratchFolder(), "server.toml"), scratchFolder()];
   writeFileSync(config, '[network]\nmetrics_token_file = "only-root-reads-this"\n');
