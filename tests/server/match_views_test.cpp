@@ -68,6 +68,18 @@ TEST(MatchViews, EveryoneIsToldOfLockstepAndAClientWithoutRulesIsStillStreamed) 
   EXPECT_NE(match_of(only_lockstep.start_match(2)[1]->client), nullptr);
 }
 
+TEST(MatchViews, APlayerWhoReloadsDuringAPauseIsShownTheirView) {
+  MatchRig rig;
+  BitsPeer& player = *rig.start_match(2)[1];
+  rig.tick(5);
+  player.ask(Value::of(protocol::Pause{}));
+  const Tick paused_on = rig.match_world(player).tick();
+  player.connect();
+  rig.tick(10);
+  EXPECT_EQ(player.client.replica()->tick(), paused_on + 1);
+  EXPECT_FALSE(march_order(player, 2).as<frontier::Move>()->units.empty());
+}
+
 TEST(MatchViews, ASpectatorSeesEverythingOnlyAfterTheDelay) {
   for (const bool lockstep : {false, true}) {
     MatchRig rig(short_delay());

@@ -164,6 +164,8 @@ void Room::join(Session& session, bool watch) {
   broadcast_state();
   start_stream(session);
   if (match_) match_->update_streams();
+  // A view is empty until its first tick. A player could resume anyway, so this gives them no new power.
+  owes_a_tick_ |= match_ && !is_lockstep() && !session.json && player_of(session) != 0;
   if (score_) context_.outbox.notify(session, score_);
 }
 
@@ -280,9 +282,12 @@ bool Room::apply_timeouts() {
   return true;
 }
 
-bool Room::is_running() const { return stage_ == RoomStage::playing && paused_by_ == 0 && !roster_.is_empty(); }
+bool Room::is_running() const {
+  return stage_ == RoomStage::playing && (paused_by_ == 0 || owes_a_tick_) && !roster_.is_empty();
+}
 
 void Room::publish() {
+  owes_a_tick_ = false;
   // First, since a new ally's sight is in this tick's view already.
   roster_.set_standings(match_->standings());
   if (roster_.revoke_views()) on_roster_changed();

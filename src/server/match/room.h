@@ -96,6 +96,7 @@ class Room final : public SessionHost {
   std::optional<Match> match_;
   Player paused_by_ = 0;  // A seat.
   Clock::Time paused_at_{};
+  bool owes_a_tick_ = false;  // Even if it is paused.
   Value score_;
 };
 

@@ -76,7 +76,7 @@ export function roomPage(options: RoomPageOptions): DialogPage {
       [0, "Only by link"],
     ];
     const deliveries: Option[] = [
-      ["views", "Enforced by the server"],
+      ["views", "Enforced"],
       ["lockstep", "Trusted (lockstep)"],
     ];
     const fog = hosts(choice("Fog", deliveries, room.delivery, (to) => change({ lockstep: to === "lockstep" })));
