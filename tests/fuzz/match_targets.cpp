@@ -90,7 +90,8 @@ std::vector<std::string> lobby_seeds() {
        {Value::of(CreateRoom{plan}), Value::of(SetRoom{plan}), Value::of(TakeSeat{3, 2}), Value::of(StartMatch{}),
         Value::of(MatchProgress{1}), Value::of(Say{"hello", ChatAudience::allies}), Value::of(Pause{}),
         Value::of(DesyncDump{1, "world", true}), Value::of(Block{Id{2}, false}), Value::of(AskNames{{Id{1}, Id{4}}}),
-        Value::of(ListRooms{}), Value::of(LeaveRoom{}), Value::of(EnterWorld{})}) {
+        Value::of(AllowWatching{}), Value::of(WatchSeat{1}), Value::of(ListRooms{}), Value::of(LeaveRoom{}),
+        Value::of(EnterWorld{})}) {
     frames.append(request_frame(&frontier::game(), {3, body})).append(between_requests);
   }
   return {frames};
