@@ -103,7 +103,7 @@ const Game& game() {
     game.add_messages<Settle, Attend, Commission, Petition, Stands, Razed, SeekDepot, DepotFound, Envoy, Due>();
     game.add_messages<Treasury, Works, Affairs, Unreachable, Denied, Finished, SiteChanged, Chronicle>();
     game.add_messages<Perished, Wear, Worn, Terms, Offered, Knock, Belongings>();
-    game.add_messages<Stewardship, LandNoted, Remembered, Overview, Designed>();
+    game.add_messages<Stewardship, LandNoted, Remembered, Overview, Designed, Reshaped>();
     game.add_commands<Move, AttackMove, Patrol, Attack, Follow, Escort, Stop, Gather, Build, Repair, Cast>();
     game.add_commands<Train, Cancel, Rally, Demolish, Invoke, Ally, Invite, DropShield, BeginAgain, Resign, Raid>();
     game.add_commands<Take, Enter, Leave, Drop, Stow, Equip, Offer, Accept>();

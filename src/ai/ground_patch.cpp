@@ -18,6 +18,7 @@ GroundPatch GroundPatch::of(const Terrain& terrain, TileRect area, Buildings bui
       if (column == patch.x || column % chunk_tiles == 0) {
         const Chunk& chunk = terrain.chunk(chunk_of_tile(column, row));
         blocked = chunk.blocked[row & 31] & ~(buildings == Buildings::ignored ? chunk.built[row & 31] : 0U);
+        if (buildings == Buildings::original) blocked = chunk.originally_blocked(row & 31);
       }
       patch.open_bits[index / 32] |= (~blocked >> (column & 31) & 1U) << (index % 32);
     }

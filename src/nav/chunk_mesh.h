@@ -66,6 +66,7 @@ class ChunkMesh {
   ChunkKey key() const { return key_; }
   Point origin() const { return {tiles(key_.x * chunk_tiles), tiles(key_.y * chunk_tiles)}; }
   const Mesh& mesh() const { return mesh_; }
+  const ChunkCells& cells() const { return cells_; }
   size_t bytes() const;
 
   // At least the corners from one height on the map to another.

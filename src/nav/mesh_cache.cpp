@@ -1,5 +1,8 @@
 #include "nav/mesh_cache.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace myriad::nav {
 
 ChunkMesh& MeshCache::look_up(ChunkKey key) {
@@ -8,11 +11,29 @@ ChunkMesh& MeshCache::look_up(ChunkKey key) {
   if (!chunk.stale) return chunk;
   ChunkCells cells{};
   obstacles_.open_cells({key.x * chunk_tiles, key.y * chunk_tiles, chunk_cells, chunk_cells}, size_, cells.data());
+  if (!added && keeps_spares_ && chunk.cells() != cells) swap_for_spare(chunk, cells);
   if (!added) bytes_ -= chunk.bytes();
   chunk.build(cells, cell_margin(size_), scratch_);
   chunk.stale = false;
   bytes_ += chunk.bytes();
   return chunk;
+}
+
+// Leaves in its place the spare that has these cells, or else a blank mesh.
+void MeshCache::swap_for_spare(ChunkMesh& chunk, const ChunkCells& cells) {
+  std::vector<ChunkMesh>& spares = spares_[chunk.key()];
+  ChunkMesh replacement(chunk.key());
+  if (const auto match = std::ranges::find(spares, cells, &ChunkMesh::cells); match != spares.end()) {
+    replacement = std::move(*match);
+    spares.erase(match);
+  } else {
+    bytes_ += replacement.bytes();
+  }
+  if (spares.size() == most_spares) {
+    bytes_ -= spares.front().bytes();
+    spares.erase(spares.begin());
+  }
+  spares.push_back(std::exchange(chunk, std::move(replacement)));
 }
 
 Place MeshCache::place(Point centre) {
@@ -32,6 +53,7 @@ void MeshCache::note_edit(ChunkKey edited) {
 
 void MeshCache::forget_all() {
   chunks_.clear();
+  spares_.clear();
   recent_ = {};
   bytes_ = 0;
 }
@@ -42,6 +64,7 @@ void MeshCache::age() {
 
 void MeshCache::drop_unused() {
   std::erase_if(chunks_, [](const auto& entry) { return !entry.second.used; });
+  spares_.clear();
   recent_ = {};
   size_t kept = 0;
   for (auto& [key, chunk] : chunks_) {

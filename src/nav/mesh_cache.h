@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <unordered_map>
+#include <vector>
 
 #include "nav/chunk_mesh.h"
 #include "nav/obstacles.h"
@@ -33,6 +34,8 @@ class MeshCache {
   // `centre` is that of an open cell.
   Place place(Point centre);
 
+  // Keeps each chunk's last few meshes, for ground that keeps changing back, as it does when overlays take turns.
+  void keep_spares() { keeps_spares_ = true; }
   void note_edit(ChunkKey edited);
   void forget_all();
   size_t bytes() const { return bytes_; }
@@ -42,13 +45,17 @@ class MeshCache {
 
  private:
   static constexpr int32_t recent_side = 32;
+  static constexpr size_t most_spares = 3;  // For each chunk.
 
   ChunkMesh& look_up(ChunkKey key);
+  void swap_for_spare(ChunkMesh& chunk, const ChunkCells& cells);
 
   Obstacles& obstacles_;
   int32_t size_;
   std::array<ChunkMesh*, size_t{recent_side} * recent_side> recent_{};
   std::unordered_map<ChunkKey, ChunkMesh, ChunkKeyHash> chunks_;
+  std::unordered_map<ChunkKey, std::vector<ChunkMesh>, ChunkKeyHash> spares_;  // The latest last.
+  bool keeps_spares_ = false;
   size_t bytes_ = 0;
   Mesh scratch_;
 };

@@ -25,15 +25,17 @@ struct Navigator::State {
 
   void note_edits() {
     if (const auto changed = terrain.changed_since(revision)) {
-      for (const ChunkKey key : *changed) {
-        obstacles.forget(key);
-        for (nav::MeshCache& cache : meshes) cache.note_edit(key);
-      }
+      for (const ChunkKey key : *changed) note_edit(key);
     } else {
       obstacles.forget_all();
       for (nav::MeshCache& cache : meshes) cache.forget_all();
     }
     revision = terrain.revision();
+  }
+
+  void note_edit(ChunkKey key) {
+    obstacles.forget(key);
+    for (nav::MeshCache& cache : meshes) cache.note_edit(key);
   }
 
   size_t mesh_bytes() const {
@@ -65,6 +67,7 @@ struct Navigator::State {
       {{obstacles, 0}, {obstacles, 1}, {obstacles, 2}, {obstacles, 3}}};
   nav::RouteFinder finder{terrain, obstacles};
   nav::MeshSearch preparing;
+  std::unique_ptr<Navigator> overlaid;
 };
 
 Navigator::Navigator(const Terrain& terrain, size_t most_mesh_bytes)
@@ -89,6 +92,16 @@ std::optional<Point> Navigator::nearest_fit(Point near, int32_t size, int32_t ra
   state_->catch_up();
   if (state_->obstacles.fits(near, footprint_half(known_size(size)))) return near;
   return state_->obstacles.nearest_cell(near, known_size(size), std::clamp(radius_tiles, 0, most_fit_radius_tiles));
+}
+
+Navigator& Navigator::with_overlay(std::span<const ChunkOverlay> overlay) {
+  if (!state_->obstacles.has_overlay() && !state_->overlaid) {
+    state_->overlaid = std::make_unique<Navigator>(state_->terrain, state_->most_mesh_bytes);
+    for (nav::MeshCache& cache : state_->overlaid->state_->meshes) cache.keep_spares();
+  }
+  Navigator& overlaid = state_->overlaid ? *state_->overlaid : *this;
+  for (const ChunkKey key : overlaid.state_->obstacles.set_overlay(overlay)) overlaid.state_->note_edit(key);
+  return overlaid;
 }
 
 void Navigator::prepare(TileRect area, int32_t size) {

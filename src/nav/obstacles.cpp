@@ -17,6 +17,19 @@ constexpr ChunkKey no_chunk{std::numeric_limits<int32_t>::min(), 0};
 constexpr int32_t widest_shift = 7;
 constexpr int32_t last_in_chunk = chunk_tiles - 1;
 
+const ChunkOverlay* find_in(const std::vector<ChunkOverlay>& overlay, ChunkKey key) {
+  const auto found = std::ranges::lower_bound(overlay, key, {}, &ChunkOverlay::key);
+  return found != overlay.end() && found->key == key ? &*found : nullptr;
+}
+
+// Searches rely on the map's edge to stop them, so no overlay may open what lies beyond it.
+uint32_t on_the_map(const Chunk& chunk, int32_t y) {
+  uint32_t row = 0;
+  for (int32_t x = 0; x < chunk_tiles; ++x)
+    row |= static_cast<uint32_t>(chunk.at(x, y).ground() != Ground::nothing) << x;
+  return row;
+}
+
 }  // namespace
 
 Obstacles::Obstacles(const Terrain& terrain) : terrain_(terrain) { forget_all(); }
@@ -32,8 +45,35 @@ void Obstacles::forget_all() {
   entries_.assign(size_t{1} << (2 * shift_), {no_chunk, {}, {}});
 }
 
+std::vector<ChunkKey> Obstacles::set_overlay(std::span<const ChunkOverlay> overlay) {
+  if (!overlay_) overlay_.emplace();
+  if (std::ranges::equal(overlay, *overlay_)) return {};
+  const std::vector<ChunkOverlay> before = std::exchange(*overlay_, {overlay.begin(), overlay.end()});
+  if (!std::ranges::is_sorted(*overlay_, {}, &ChunkOverlay::key))
+    std::ranges::stable_sort(*overlay_, {}, &ChunkOverlay::key);
+  std::vector<ChunkKey> changed;
+  for (const ChunkOverlay& old : before) {
+    if (find_in(*overlay_, old.key) == nullptr) changed.push_back(old.key);
+  }
+  for (const ChunkOverlay& fresh : *overlay_) {
+    const ChunkOverlay* old = find_in(before, fresh.key);
+    if (old == nullptr || *old != fresh) changed.push_back(fresh.key);
+  }
+  return changed;
+}
+
 void Obstacles::load(ChunkKey key, Entry& entry) const {
-  entry = {key, {}, terrain_.chunk(key).blocked};
+  const Chunk& chunk = terrain_.chunk(key);
+  entry = {key, {}, chunk.blocked};
+  if (overlay_ && terrain_.is_stored(key)) {
+    for (int32_t y = 0; y < chunk_tiles; ++y) entry.blocked[y] = chunk.originally_blocked(y);
+  }
+  if (const ChunkOverlay* over = overlay_ ? find_in(*overlay_, key) : nullptr) {
+    for (int32_t y = 0; y < chunk_tiles; ++y) {
+      if (over->opened[y] != 0) entry.blocked[y] &= ~(over->opened[y] & on_the_map(chunk, y));
+      entry.blocked[y] |= over->blocked[y];
+    }
+  }
   for (int32_t y = 0; y < chunk_tiles; ++y) entry.bands[y >> band_shift] |= entry.blocked[y];
 }
 

@@ -4,8 +4,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "myriad/nav/navigator.h"
 #include "myriad/terrain/terrain.h"
 
 namespace myriad::nav {
@@ -16,6 +18,10 @@ class Obstacles {
 
   void forget(ChunkKey key);
   void forget_all();
+  // From now on it answers for the original map with this overlay. Returns the chunks where that differs from the last
+  // overlay, which the caller must `forget`.
+  std::vector<ChunkKey> set_overlay(std::span<const ChunkOverlay> overlay);
+  bool has_overlay() const { return overlay_.has_value(); }
 
   // Whether a square that reaches `half` steps from its centre covers no blocked tile, at rest or all along a line.
   bool fits(Point at, int32_t half);
@@ -55,6 +61,7 @@ class Obstacles {
   bool box_clear(Point low, Point high);
 
   const Terrain& terrain_;
+  std::optional<std::vector<ChunkOverlay>> overlay_;  // In order of key.
   int32_t shift_ = 0;
   int32_t mask_ = 0;
   std::vector<Entry> entries_;  // A square of chunks that the map wraps around.

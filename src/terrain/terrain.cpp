@@ -155,11 +155,22 @@ void Terrain::repaint(TileRect area, GroundSet from, Ground to) {
         Tile& tile = edited.at(x, y);
         if (!inside(key.x * chunk_tiles + x, key.y * chunk_tiles + y)) continue;
         if ((set_of(tile.ground()) & from) == 0 || (edited.built[y] >> x & 1U) != 0) continue;
+        if (blocks(tile.ground()) != blocks(to)) edited.flipped[y] ^= 1U << x;
         tile = Tile(to, tile.height());
         changed = true;
       }
     }
     if (changed) store(key, edited);
+  }
+}
+
+void Terrain::adopt_edits() {
+  for (const ChunkKey key : stored_keys()) {
+    const Chunk& current = chunk(key);
+    if (current.built == ChunkBits{} && current.flipped == ChunkBits{}) continue;
+    Chunk adopted = current;
+    for (int32_t y = 0; y < chunk_tiles; ++y) adopted.flipped[y] = adopted.blocked[y] ^ adopted.blocking_ground(y);
+    store(key, adopted);
   }
 }
 

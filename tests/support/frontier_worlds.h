@@ -41,13 +41,19 @@ inline std::unique_ptr<Simulation> scenario(const std::string& name, int64_t uni
   return std::move(*world);
 }
 
+// As a new world takes its terrain.
+inline Terrain as_original(Terrain terrain) {
+  terrain.adopt_edits();
+  return terrain;
+}
+
 // A world with no scripted players, in which a test places units and gives orders.
 class Field {
  public:
   explicit Field(const Terrain& terrain, uint64_t seed = 1, bool with_large_units = false)
       : Field(terrain, seed, *frontier::settings_from(test_balance(with_large_units))) {}
   Field(const Terrain& terrain, uint64_t seed, frontier::Settings chosen)
-      : settings(std::move(chosen)), world(frontier::game(), {seed, {}, Value::of(settings)}, terrain) {}
+      : settings(std::move(chosen)), world(frontier::game(), {seed, {}, Value::of(settings)}, as_original(terrain)) {}
 
   // It is there after the next tick.
   Id place(Point at, Player owner = 1, uint8_t type = soldier) {

@@ -53,7 +53,7 @@ Homeland homeland_of(const Survey& survey, Point home) {
   const TileRect area = {tile_of(home.x) - home_patch_tiles / 2, tile_of(home.y) - home_patch_tiles / 2,
                          home_patch_tiles, home_patch_tiles};
   return {home, survey.settings<Settings>().centre,
-          GroundPatch::of(survey.world().terrain(), area, GroundPatch::Buildings::ignored)};
+          GroundPatch::of(survey.world().terrain(), area, GroundPatch::Buildings::original)};
 }
 
 Value brief_analysis(const Survey& survey, Player player) {

@@ -1,6 +1,7 @@
 #include "frontier/ai/visible_world.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "frontier/rules/economy/holy_site.h"
 #include "frontier/rules/units/combat.h"
@@ -18,8 +19,10 @@ void add_to(SeenAmount& trace, int32_t amount, Point at) {
 }  // namespace
 
 int32_t natural_open_tiles(const Terrain& terrain, ChunkKey region) {
-  return static_cast<int32_t>(
-      std::ranges::count_if(terrain.chunk(region).tiles, [](Tile tile) { return !blocks(tile.ground()); }));
+  const Chunk& chunk = terrain.chunk(region);
+  int32_t open = 0;
+  for (int32_t y = 0; y < chunk_tiles; ++y) open += std::popcount(~chunk.originally_blocked(y));
+  return open;
 }
 
 // Allies' eyes are not used, since a machine that holds only this player's surroundings would lack them.

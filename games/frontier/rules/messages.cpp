@@ -58,6 +58,13 @@ void Here::describe(Describe<Here>& here) {
   here.field("at", &Here::at);
 }
 
+void Reshaped::describe(Describe<Reshaped>& reshaped) {
+  reshaped.name("reshaped");
+  reshaped.field("how", &Reshaped::how).choices({"raised", "razed", "painted", "restored"});
+  reshaped.field("at", &Reshaped::at);
+  reshaped.field("width", &Reshaped::width).range(1, 31);
+}
+
 void Unreachable::describe(Describe<Unreachable>& unreachable) {
   unreachable.name("unreachable");
   unreachable.field("goal", &Unreachable::goal);

@@ -97,6 +97,18 @@ struct Here {
   static void describe(Describe<Here>& here);
 };
 
+// From a building or a spell to its owner's planner. It lands on the same tick as the edit.
+struct Reshaped {
+  enum class How : uint8_t { raised, razed, painted, restored };
+
+  How how = How::raised;
+  Point at;
+  uint8_t width = 1;  // Of the square that was edited, in tiles.
+
+  static void validate(Validator& check) { check.needs_sender("a building or a spell"); }
+  static void describe(Describe<Reshaped>& reshaped);
+};
+
 // A timer.
 struct Resume {
   static void describe(Describe<Resume>& resume) { resume.name("resume"); }

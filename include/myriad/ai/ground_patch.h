@@ -17,8 +17,8 @@ inline constexpr std::array<Point, 4> four_ways = {{{1, 0}, {0, 1}, {-1, 0}, {0,
 struct GroundPatch : TileRect {
   std::vector<uint32_t> open_bits;  // Row by row, with no padding.
 
-  // Whether built tiles count as blocked.
-  enum class Buildings : uint8_t { block, ignored };
+  // Whether built tiles count as blocked. `original` leaves out repaints too, so it shows nothing that fog hides.
+  enum class Buildings : uint8_t { block, ignored, original };
   // The part of the area that is on the map.
   static GroundPatch of(const Terrain& terrain, TileRect area, Buildings buildings);
 

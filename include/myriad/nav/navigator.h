@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "myriad/fixed/point.h"
@@ -38,6 +39,15 @@ struct Route {
   uint32_t work = 0;  // What the search visited, whether or not it was cached.
 };
 
+// How one chunk is taken to differ from the original map. A tile that is in both sets is blocked.
+struct ChunkOverlay {
+  ChunkKey key;
+  ChunkBits blocked{};
+  ChunkBits opened{};
+
+  bool operator==(const ChunkOverlay&) const = default;
+};
+
 // Holds caches and scratch space, so each thread needs its own. It notices edits to the terrain by itself.
 class Navigator {
  public:
@@ -54,9 +64,14 @@ class Navigator {
   // tiles, reachable or not.
   std::optional<Point> nearest_fit(Point near, int32_t size, int32_t radius_tiles);
 
+  // A navigator that sees none of the terrain's edits, but the original map with this overlay: what one player knows,
+  // say. It is the same object each time, and keeps a copy of the overlay until the next call. Of two entries for one
+  // chunk, the first counts.
+  Navigator& with_overlay(std::span<const ChunkOverlay> overlay);
+
   // Makes now everything that depends on these tiles, which later requests would make as they need it.
   void prepare(TileRect area, int32_t size);
-  // The size of its cache of navmeshes.
+  // The size of its cache of navmeshes. The navigator for overlays has its own, with the same limit.
   size_t mesh_bytes() const;
 
  private:

@@ -78,18 +78,26 @@ struct Chunk {
   std::array<Tile, size_t{chunk_tiles} * chunk_tiles> tiles{};  // Row by row.
   ChunkBits built{};                                            // Tiles under a building.
   ChunkBits blocked{};                                          // Built, or ground that blocks; see `refresh`.
+  ChunkBits flipped{};  // Where the ground blocks and the original map did not, or the reverse.
 
   Tile& at(int32_t x, int32_t y) { return tiles[y * chunk_tiles + x]; }
   Tile at(int32_t x, int32_t y) const { return tiles[y * chunk_tiles + x]; }
   bool operator==(const Chunk&) const = default;
 
+  // The tiles of a row whose ground blocks, built on or not.
+  uint32_t blocking_ground(int32_t y) const {
+    uint32_t row = 0;
+    for (int32_t x = 0; x < chunk_tiles; ++x) row |= static_cast<uint32_t>(blocks(at(x, y).ground())) << x;
+    return row;
+  }
+  // The tiles of a row that were blocked on the original map, before anything was built or repainted.
+  uint32_t originally_blocked(int32_t y) const {
+    return (built[y] == 0 ? blocked[y] : blocking_ground(y)) ^ flipped[y];
+  }
+
   // Call after changing `tiles` or `built`.
   void refresh() {
-    for (int32_t y = 0; y < chunk_tiles; ++y) {
-      uint32_t row = built[y];
-      for (int32_t x = 0; x < chunk_tiles; ++x) row |= static_cast<uint32_t>(blocks(at(x, y).ground())) << x;
-      blocked[y] = row;
-    }
+    for (int32_t y = 0; y < chunk_tiles; ++y) blocked[y] = built[y] | blocking_ground(y);
   }
 };
 

@@ -66,6 +66,10 @@ class Terrain {
   bool blocked(int32_t x, int32_t y) const {
     return (chunk(chunk_of_tile(x, y)).blocked[y & 31] >> (x & 31) & 1U) != 0;
   }
+  // Whether it was blocked before any edit.
+  bool originally_blocked(int32_t x, int32_t y) const {
+    return (chunk(chunk_of_tile(x, y)).originally_blocked(y & 31) >> (x & 31) & 1U) != 0;
+  }
 
   // Replaces a whole chunk.
   void store(ChunkKey key, Chunk replacement);
@@ -75,6 +79,9 @@ class Terrain {
   void set_built(TileRect area, bool built);
   // Turns these grounds into another, on the unbuilt tiles of the ellipse inside `area`. Heights stay.
   void repaint(TileRect area, GroundSet from, Ground to);
+  // Those two are edits, and leave `Chunk::originally_blocked` as it was. This makes the edits so far part of the
+  // original map. A new world does it to the terrain that it begins with.
+  void adopt_edits();
   // Whether a chunk differs from what the spec gives.
   bool is_stored(ChunkKey key) const { return stored_.contains(key); }
   // In ascending order.

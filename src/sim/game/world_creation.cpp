@@ -25,7 +25,9 @@ class WorldBuilder final : public Genesis {
 
  private:
   void begin_world(const Terrain& terrain, Value settings, Seats seats) override {
-    world_ = std::make_unique<Simulation>(game_, Charter{seed_, seats, std::move(settings)}, terrain);
+    Terrain original = terrain;
+    original.adopt_edits();
+    world_ = std::make_unique<Simulation>(game_, Charter{seed_, seats, std::move(settings)}, original);
   }
   const World& world() const override { return *world_; }
   Id add(const Type& type, Head& entity, Id holder) override;

@@ -26,6 +26,10 @@ uint64_t hash_chunk(ChunkKey key, const Chunk& chunk) {
   uint64_t hash = hash_of(key.x, key.y);
   for (const Tile tile : chunk.tiles) hash = hash_step(hash, tile.bits);
   for (const uint32_t row : chunk.built) hash = hash_step(hash, row);
+  // Left out when empty, so that a stored world which has none keeps its hash.
+  if (chunk.flipped != ChunkBits{}) {
+    for (const uint32_t row : chunk.flipped) hash = hash_step(hash, row);
+  }
   return scramble(hash);
 }
 

@@ -14,6 +14,18 @@ Tile guess(const Chunk& chunk, size_t index) {
   return index % side == 0 || chunk.tiles[index - side - 1] != above ? above : chunk.tiles[index - 1];
 }
 
+void write_rows(BitWriter& out, const ChunkBits& rows) {
+  for (const uint32_t row : rows) {
+    if (out.flag(row != 0)) out.bits(row, 32);
+  }
+}
+
+ChunkBits read_rows(BitReader& in) {
+  ChunkBits rows{};
+  for (uint32_t& row : rows) row = in.flag() ? static_cast<uint32_t>(in.bits(32)) : 0;
+  return rows;
+}
+
 }  // namespace
 
 void write_chunk(BitWriter& out, const Chunk& chunk) {
@@ -34,10 +46,14 @@ void write_chunk(BitWriter& out, const Chunk& chunk) {
     last = tile;
   }
   out.number(right_guesses, 3);
-  if (!out.flag(chunk.built != ChunkBits{})) return;
-  for (const uint32_t row : chunk.built) {
-    if (out.flag(row != 0)) out.bits(row, 32);
+  const bool any_flipped = chunk.flipped != ChunkBits{};
+  if (!out.flag(any_flipped || chunk.built != ChunkBits{})) return;
+  // Empty rows mark the longer form. No chunk that was stored without `flipped` has them.
+  if (any_flipped) {
+    write_rows(out, {});
+    write_rows(out, chunk.flipped);
   }
+  write_rows(out, chunk.built);
 }
 
 Chunk read_chunk(BitReader& in) {
@@ -57,7 +73,11 @@ Chunk read_chunk(BitReader& in) {
     replaced = guessed;
   }
   if (in.flag()) {
-    for (uint32_t& row : chunk.built) row = in.flag() ? static_cast<uint32_t>(in.bits(32)) : 0;
+    chunk.built = read_rows(in);
+    if (chunk.built == ChunkBits{}) {
+      chunk.flipped = read_rows(in);
+      chunk.built = read_rows(in);
+    }
   }
   chunk.refresh();
   return chunk;

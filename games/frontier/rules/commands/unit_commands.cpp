@@ -92,6 +92,20 @@ void send_after(Referee& referee, const Command& command, Order order, Id leader
   post(referee, std::move(directive));
 }
 
+bool sees_all_of(const Survey& survey, Player player, const Plot& plot) {
+  const std::vector<Player> party = survey.sharing_sight_with(player);
+  std::vector<Found> eyes = survey.in_circle(plot.centre, sight + tiles(plot.width));
+  std::erase_if(eyes, [&](Found found) { return std::ranges::count(party, found.head->owner) == 0; });
+  const TileRect area = plot.area();
+  for (int32_t y = area.y; y < area.y + area.height; ++y) {
+    for (int32_t x = area.x; x < area.x + area.width; ++x) {
+      if (std::ranges::none_of(eyes, [&](Found eye) { return within(eye.head->at, tile_centre(x, y), sight); }))
+        return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 void Move::check(Referee& referee) const { post(referee, directive_to(referee, *this, Order::move, to)); }
@@ -178,13 +192,14 @@ void Gather::describe(Describe<Gather>& gather) {
 }
 
 std::string validate_plot(const Survey& survey, Player player, const Plot& plot) {
-  if (!survey.sees(player, plot.centre)) return "you cannot see there";
+  if (!sees_all_of(survey, player, plot)) return "you cannot see there";
   if (survey.atlas().at(plot.centre) != nullptr) return "nothing can be built in a cave";
   if (!is_open(survey.world().terrain(), plot)) return "the ground there is not clear";
   const auto& realm = survey.record<Realm>(player);
   for (const Found found : survey.in_circle(plot.centre, shielded_building_distance)) {
     const Head& other = *found.head;
-    if (survey.find<HolySite>(other.id) != nullptr && plot.overlaps(Plot{other.at, holy_site_width}.grown(1)))
+    if (survey.find<HolySite>(other.id) != nullptr && plot.overlaps(Plot{other.at, holy_site_width}.grown(1)) &&
+        survey.sees(player, found))
       return "nothing may be built on a holy site";
     const bool foreign = other.owner != player && !includes(realm.allies, other.owner);
     if (realm.shielded && foreign && survey.find<Building>(other.id) != nullptr && survey.sees(player, found))

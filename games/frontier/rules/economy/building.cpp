@@ -1,6 +1,7 @@
 #include "frontier/rules/economy/building.h"
 
 #include "frontier/rules/economy/ledger.h"
+#include "frontier/rules/planning/planner.h"
 #include "frontier/rules/units/combat.h"
 
 namespace frontier {
@@ -8,8 +9,16 @@ namespace {
 
 constexpr int32_t repairs_to_mend = 100;
 
+void tell_planner(Turn& turn, const Building& building, Reshaped::How how) {
+  turn.send_far(service_id<Planner>(turn.self().owner),
+                Reshaped{how, Plot::near(turn.self().at, building.width).centre, building.width});
+}
+
 void tell_ledger_of_end(Turn& turn, const Building& building, Razed::Cause cause, Player by = 0) {
-  if (building.staked) turn.set_built(Plot::near(turn.self().at, building.width).area(), false);
+  if (building.staked) {
+    turn.set_built(Plot::near(turn.self().at, building.width).area(), false);
+    tell_planner(turn, building, Reshaped::How::razed);
+  }
   turn.send_far(service_id<Ledger>(turn.self().owner), Razed{cause, by});
   turn.die();
 }
@@ -58,6 +67,7 @@ void Building::step(Turn& turn) {
     staked = stake(turn, width, false);
     if (!staked) return tell_ledger_of_end(turn, *this, Razed::Cause::misplaced);
     announce(turn, *this);
+    tell_planner(turn, *this, Reshaped::How::raised);
   }
   int32_t change = 0;
   for (const Mail& mail : turn.inbox()) {

@@ -11,10 +11,11 @@ bool is_on_side(const View& view, const Head& unit, Player side) {
   return unit.owner == side || includes(view.record<Realm>(unit).allies, side);
 }
 
-// Someone who is there, and neither shielded nor on the side.
+// Someone who is there, and neither veiled, shielded nor on the side. A site that felt a veiled unit would betray it.
 auto opposing(const View& view, Player side) {
-  return
-      [&view, side](const Head& unit) { return !view.record<Realm>(unit).shielded && !is_on_side(view, unit, side); };
+  return [&view, side](const Entity<Unit>& unit) {
+    return unit.state.veiled == 0 && !view.record<Realm>(unit).shielded && !is_on_side(view, unit, side);
+  };
 }
 
 }  // namespace

@@ -12,7 +12,11 @@ namespace {
 constexpr uint32_t ticks_to_replace = 20;
 constexpr int32_t holy_land_tiles = 12;
 
-Land land_of(Ground ground) {
+// As it was before any spell, since much of a site's land is out of its holder's sight.
+Land land_at(const Terrain& terrain, int32_t x, int32_t y) {
+  const Ground ground = terrain.tile(x, y).ground();
+  if (ground == Ground::ash || ground == Ground::flood || ground == Ground::mud)
+    return terrain.originally_blocked(x, y) ? Land::forest : Land::open;
   if (ground == Ground::water || ground == Ground::ford || ground == Ground::ice) return Land::water;
   if (ground == Ground::forest) return Land::forest;
   if (ground == Ground::cliff || ground == Ground::rock) return Land::heights;
@@ -24,7 +28,7 @@ uint32_t powers_at(const Terrain& terrain, const Settings& settings, Point site)
   for (int32_t y = -holy_land_tiles; y <= holy_land_tiles; ++y) {
     for (int32_t x = -holy_land_tiles; x <= holy_land_tiles; ++x) {
       if (x * x + y * y > holy_land_tiles * holy_land_tiles) continue;
-      ++tiles_of[static_cast<size_t>(land_of(terrain.tile(tile_of(site.x) + x, tile_of(site.y) + y).ground()))];
+      ++tiles_of[static_cast<size_t>(land_at(terrain, tile_of(site.x) + x, tile_of(site.y) + y))];
     }
   }
   uint32_t powers = 0;
@@ -171,14 +175,14 @@ void LedgerTurn::replace_fallen() {
   const bool has_home = player <= settings_.homes.size();
   Random random = turn_.random(ledger_.fallen.size());
   const int32_t spread = tiles(3) + static_cast<int32_t>(floor_sqrt(ledger_.fallen.size())) * steps_per_tile / 2;
+  Navigator& navigator = turn_.navigator().with_overlay({});
   for (const Fell& fell : ledger_.fallen) {
     const int32_t size = settings_.types[fell.type].size;
-    const Point near = turn_.navigator()
-                           .nearest_fit(has_home ? settings_.homes[player - 1] : fell.at, size, chunk_tiles)
+    const Point near = navigator.nearest_fit(has_home ? settings_.homes[player - 1] : fell.at, size, chunk_tiles)
                            .value_or(settings_.centre);
     const int32_t x = tile_of(near.x + random.between(-spread, spread));
     Point spot = tile_centre(x, tile_of(near.y + random.between(-spread, spread)));
-    if (!turn_.navigator().clear_line(near, spot, size)) spot = near;
+    if (!navigator.clear_line(near, spot, size)) spot = near;
     Unit unit = Unit::fresh(settings_, fell.type, fell.squad, spot);
     if (!has_home) {
       // An army on the march has no home, so a replacement sets out after its squad.

@@ -1,6 +1,7 @@
 // A ledger's buildings, and what they train and study. Everything is paid for when it is ordered.
 #include "frontier/rules/economy/building.h"
 #include "frontier/rules/economy/ledger_turn.h"
+#include "frontier/rules/planning/known_ground.h"
 
 namespace frontier {
 namespace {
@@ -14,6 +15,20 @@ Payment payment_for(const Settings& settings, const QueuedJob& job) {
   if (job.paid.known) return job.paid;
   const JobTerms terms = terms_of(settings, job);
   return {true, terms.cost, terms.supply};
+}
+
+// Beyond what the building sees, it goes by the original map and the realm's own buildings.
+Point room_near(const ServiceTurn& turn, const Ledger& ledger, const Holding& building, Point door, int32_t size) {
+  KnownGround ground;
+  for (const Holding& held : ledger.holdings) {
+    if (within(held.at, door, tiles(2 * farthest_from_door_tiles)))
+      ground.add_own(Plot::near(held.at, turn.settings<Settings>().buildings[held.type].width).area(), turn.tick());
+  }
+  ground.look(turn.terrain(), building.at, sight, turn.tick());
+  return turn.navigator()
+      .with_overlay(ground.overlay())
+      .nearest_fit(door, size, farthest_from_door_tiles)
+      .value_or(door);
 }
 
 }  // namespace
@@ -142,7 +157,7 @@ void LedgerTurn::train(const Holding& building, const QueuedJob& job) {
   const UnitType& stats = settings_.types[type];
   const Plot plot = {building.at, settings_.buildings[building.type].width};
   const Point door = plot.doorstep(building.rallies ? building.rally : building.at + Point{0, reach}, stats.size);
-  const Point spot = turn_.navigator().nearest_fit(door, stats.size, farthest_from_door_tiles).value_or(door);
+  const Point spot = room_near(turn_, ledger_, building, door, stats.size);
   Unit unit = Unit::fresh(settings_, type, 0, spot);
   if (stats.role == Role::hero) unit.heroics.experience = roll_of(type).experience;
   unit.health = static_cast<uint16_t>(unit.full_health(settings_));

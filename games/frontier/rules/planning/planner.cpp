@@ -39,6 +39,7 @@ void Planner::describe(Describe<Planner>& planner) {
   planner.field("seekers", &Planner::seekers).at_most(most_waiting_reports);
   planner.field("journeys", &Planner::journeys).at_most(most_journeys);
   planner.field("queue", &Planner::queue).at_most(most_queued_orders);
+  planner.field("ground", &Planner::ground);
 }
 
 }  // namespace frontier

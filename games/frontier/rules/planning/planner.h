@@ -1,4 +1,5 @@
 // Each player's planner turns orders into routes, one search for a group, and hands them out leg by leg.
+// It plans on the ground as its player knows it, so that no route betrays an edit that is out of sight.
 // Its budget is counted in the navigator's work: what it cannot afford on this tick waits for the next.
 #pragma once
 
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "frontier/rules/planning/directive.h"
+#include "frontier/rules/planning/known_ground.h"
 #include "myriad/service.h"
 
 namespace frontier {
@@ -63,6 +65,7 @@ struct Planner {
   std::vector<WaitingReport> seekers;  // Followers whose leaders have been hailed.
   std::vector<Journey> journeys;
   std::vector<Directive> queue;
+  KnownGround ground;
 
   void step(ServiceTurn& turn);
   static void describe(Describe<Planner>& planner);

@@ -22,6 +22,8 @@ class PlannerTurn {
   bool can_afford_a_search() const { return planner_.debt < most_planner_credit; }
   void spend(uint32_t work);
   uint16_t next_journey_number();
+  void learn(const Mail& mail);
+  Navigator& navigator();
   bool clear_line(Point from, Point to, int32_t size);
   // The player is told when there is no way, unless the goal is a site, which is only to be got near.
   Journey& search(Point from, Point to, uint8_t size, bool to_a_site);
@@ -36,6 +38,7 @@ class PlannerTurn {
   void locate(Id leader, Point at);
   void wait_in_line(const WaitingReport& waiting);
   bool continue_journey(Id unit, const Report& report);
+  bool is_still_clear(const Journey& journey);
   void answer(Id unit, const Report& report);
   bool take_next_order(Id unit, const Report& report, Leg& leg);
   void send_with_others(Id unit, const Leg& leg);
@@ -43,6 +46,7 @@ class PlannerTurn {
   ServiceTurn& turn_;
   Planner& planner_;
   std::vector<Batch> batches_;
+  Navigator* navigator_ = nullptr;
 };
 
 }  // namespace frontier

@@ -1,6 +1,7 @@
 // The planner's tick, and what it does with a player's orders.
 #include <algorithm>
 
+#include "frontier/rules/economy/plot.h"
 #include "frontier/rules/planning/formation.h"
 #include "frontier/rules/planning/planner_turn.h"
 
@@ -31,6 +32,9 @@ void PlannerTurn::run() {
   std::erase_if(planner_.journeys, [&](const Journey& journey) { return now - journey.used > journey_memory_ticks; });
   std::erase_if(planner_.seekers,
                 [&](const WaitingReport& seeker) { return now - seeker.since > Tick{2} * far_delay; });
+
+  planner_.ground.expire(now);
+  for (const Mail& mail : turn_.inbox()) learn(mail);
 
   for (const Mail& mail : turn_.inbox()) {
     if (const auto* report = mail.as<Report>()) receive(mail.sender, *report);
@@ -66,14 +70,39 @@ uint16_t PlannerTurn::next_journey_number() {
   return planner_.last_journey;
 }
 
+void PlannerTurn::learn(const Mail& mail) {
+  KnownGround& ground = planner_.ground;
+  const auto look = [&](Point from, int32_t radius) { ground.look(turn_.terrain(), from, radius, turn_.tick()); };
+  if (const auto* report = mail.as<Report>()) {
+    look(report->at, reported_sight);
+  } else if (const auto* here = mail.as<Here>()) {
+    look(here->at, reported_sight);
+  } else if (const auto* directive = mail.as<Directive>()) {
+    for (const Member& member : directive->members) look(member.at, reported_sight);
+  } else if (const auto* reshaped = mail.as<Reshaped>()) {
+    const TileRect area = Plot::near(reshaped->at, reshaped->width).area();
+    // A sender that has undone its edit is gone, and sees nothing.
+    if (reshaped->how == Reshaped::How::razed) return ground.remove_own(turn_.terrain(), area, turn_.tick());
+    if (reshaped->how == Reshaped::How::restored) return ground.forget(area, turn_.tick());
+    if (reshaped->how == Reshaped::How::raised) ground.add_own(area, turn_.tick());
+    look(reshaped->at, sight);
+  }
+}
+
+// All that is learned on a tick is learned before the first call.
+Navigator& PlannerTurn::navigator() {
+  if (navigator_ == nullptr) navigator_ = &turn_.navigator().with_overlay(planner_.ground.overlay());
+  return *navigator_;
+}
+
 bool PlannerTurn::clear_line(Point from, Point to, int32_t size) {
   if (!within(from, to, longest_straight_walk)) return false;
   spend(1);
-  return turn_.navigator().clear_line(from, to, size);
+  return navigator().clear_line(from, to, size);
 }
 
 Journey& PlannerTurn::search(Point from, Point to, uint8_t size, bool to_a_site) {
-  Route route = turn_.navigator().find({.from = from, .to = to, .size = size, .most_work = most_work_per_search});
+  Route route = navigator().find({.from = from, .to = to, .size = size, .most_work = most_work_per_search});
   spend(route.work);
   if (route.points.size() > most_route_points) {
     route.points.resize(most_route_points);

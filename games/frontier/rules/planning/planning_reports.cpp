@@ -104,6 +104,16 @@ bool PlannerTurn::take_next_order(Id unit, const Report& report, Leg& leg) {
   return true;
 }
 
+// Only its first leg is tested: whoever finds a later one blocked reports it.
+bool PlannerTurn::is_still_clear(const Journey& journey) {
+  if (journey.made >= planner_.ground.changed_at) return true;
+  for (size_t point = 1; point < std::min(journey.points.size(), Way::capacity()); ++point) {
+    spend(1);
+    if (!navigator().clear_line(journey.points[point - 1], journey.points[point], journey.size)) return false;
+  }
+  return true;
+}
+
 void PlannerTurn::answer(Id unit, const Report& report) {
   Leg leg = {
       .use = Leg::Use::reroute, .after = report.journey, .goal = report.goal, .way = {}, .beside = {}, .centre = {}};
@@ -123,7 +133,7 @@ void PlannerTurn::answer(Id unit, const Report& report) {
     return journey.wanted == leg.goal && journey.size == report.size && journey.number != report.journey &&
            turn_.tick() - journey.made <= sharing_ticks && journey.members.size() < most_units_per_order &&
            within(start, journey.points.front(), sharing_distance) &&
-           clear_line(start, journey.points.front(), report.size);
+           clear_line(start, journey.points.front(), report.size) && is_still_clear(journey);
   });
   Journey& journey =
       shared != planner_.journeys.end()

@@ -8,6 +8,7 @@ namespace {
 constexpr int32_t longest_flight = 15;
 constexpr int32_t rots_to_ruin = 16;
 constexpr int32_t health_per_experience = 10;
+constexpr size_t most_heroes_rewarded = 32;
 
 }  // namespace
 
@@ -46,16 +47,22 @@ void start_rotting(Turn& turn, bool& rotting) {
   rotting = turn.remind(static_cast<uint32_t>(turn.settings<Settings>().realm.rot_ticks), Rot{});
 }
 
-Player fall(Turn& turn, int32_t full_health) {
+Player fall(Turn& turn, int32_t full_health, bool veiled) {
   turn.die();
   const auto& settings = turn.settings<Settings>();
-  const Area near = around(reach).of_strangers();
-  const auto* hero = turn.nearest<Unit>(near, [&](const Entity<Unit>& other) {
-    return settings.types[other.state.type].role == Role::hero && is_hostile(turn, other);
-  });
-  if (hero != nullptr) turn.send(*hero, Slain{static_cast<uint16_t>(full_health / health_per_experience)});
+  const Area near = around(veiled ? sight_through_veil : reach).of_strangers();
   const auto hostile = [&](const Head& other) { return is_hostile(turn, other); };
-  const Head* enemy = turn.nearest<Unit>(near, hostile);
+  const auto is_hero = [&](const Entity<Unit>& other) {
+    return settings.types[other.state.type].role == Role::hero && hostile(other);
+  };
+  // One for each player: a hero who got nothing would know that a rival's was nearer.
+  std::vector<Player> rewarded;
+  for (const auto* hero : turn.several<Unit>(near, most_heroes_rewarded, is_hero)) {
+    if (std::ranges::count(rewarded, hero->owner) != 0) continue;
+    rewarded.push_back(hero->owner);
+    turn.send(*hero, Slain{static_cast<uint16_t>(full_health / health_per_experience)});
+  }
+  const Head* enemy = turn.nearest<Unit>(near, [&](const Entity<Unit>& other) { return can_target(turn, other); });
   if (enemy == nullptr) enemy = turn.nearest<Building>(near, hostile);
   return enemy == nullptr ? 0 : enemy->owner;
 }

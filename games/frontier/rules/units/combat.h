@@ -30,8 +30,17 @@ struct Rot {
   static void describe(Describe<Rot>& rot) { rot.name("rot"); }
 };
 
+inline bool shows_at(const Unit& unit, Point gap) { return unit.veiled == 0 || within(gap, {}, sight_through_veil); }
+
 inline bool can_target(const View& view, const Entity<Unit>& other) {
-  return is_hostile(view, other) && (other.state.veiled == 0 || within(other.at, view.self().at, sight_through_veil));
+  return is_hostile(view, other) && shows_at(other.state, other.at - view.self().at);
+}
+
+// Null unless it is within reach, and a friend or not hidden by a veil.
+inline const Entity<Unit>* find_in_sight(View& view, Id id) {
+  const auto* unit = view.find<Unit>(id);
+  return unit != nullptr && (shows_at(unit->state, unit->at - view.self().at) || is_friend(view, *unit)) ? unit
+                                                                                                         : nullptr;
 }
 
 // A `shot_speed` of zero is a blow.
@@ -46,7 +55,8 @@ inline void keep_rotting(Turn& turn, bool& rotting) {
   if (should_start_rotting(turn, rotting)) start_rotting(turn, rotting);
 }
 
-// Dies, and rewards the nearest enemy hero. Returns the nearest enemy's owner, who gets the credit, or nobody.
-Player fall(Turn& turn, int32_t full_health);
+// Dies, and rewards each enemy's nearest hero that sees it. Returns who gets the credit: the owner of the nearest enemy
+// that both sees it and is seen, or nobody.
+Player fall(Turn& turn, int32_t full_health, bool veiled = false);
 
 }  // namespace frontier

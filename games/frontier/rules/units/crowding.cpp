@@ -26,8 +26,10 @@ Point aside(Point heading, Point away, int32_t steps) {
 }
 
 // Whether two were sent to one spot by different orders, whose formations take no account of each other.
-bool are_rivals(const Unit& unit, const Unit& other) {
-  if (other.goal != unit.goal) return false;
+// Another player's goal is not for it to know.
+bool are_rivals(const Unit& unit, Player owner, const Entity<Unit>& neighbour) {
+  const Unit& other = neighbour.state;
+  if (other.goal != unit.goal || neighbour.owner != owner) return false;
   return other.journey == 0 || (other.journey != unit.journey && !other.errand.rerouted && !unit.errand.rerouted);
 }
 
@@ -68,7 +70,7 @@ bool is_jostled(View& view, const UnitType& type) {
     const bool ahead = dot(heading, away) < 0;
     if (!other.state.walking()) {
       const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
-      const auto forestalled = static_cast<int16_t>(are_rivals(unit_, other.state) && other.state.way.empty() ? 1 : 0);
+      const auto forestalled = static_cast<int16_t>(are_rivals(unit_, owner, other) && other.state.way.empty() ? 1 : 0);
       if (!ahead) return {.push = push, .forestalled = forestalled};
       if (!yields && unit_.foe != Id::none) {
         // Each attacker always goes round the same way, or it would rock in the notch between two that are fighting.
@@ -81,7 +83,7 @@ bool is_jostled(View& view, const UnitType& type) {
     }
     const Point push = with_length(away, overlap * 3 / 4);
     if (dot(heading, other.state.heading()) < 0 && ahead) {
-      const bool met_there = are_rivals(unit_, other.state) && within(at_, unit_.goal, meeting_distance);
+      const bool met_there = are_rivals(unit_, owner, other) && within(at_, unit_.goal, meeting_distance);
       return {.push = push + aside(heading, away, type_.speed / 2),
               .forestalled = static_cast<int16_t>(met_there ? 1 : 0)};
     }
@@ -104,7 +106,7 @@ bool UnitTurn::gives_way(const Pressure& pressure, Point shove) {
 }
 
 [[gnu::flatten]] bool UnitTurn::move(const Pressure& pressure) {
-  const GroundWindow& ground = turn_.ground();
+  const GroundWindow& window = turn_.ground();
   const Point heading = unit_.heading();
   Point step = heading;
   if (pressure != Pressure{}) {
@@ -112,11 +114,12 @@ bool UnitTurn::gives_way(const Pressure& pressure, Point shove) {
     step = at_most(step + at_most(pressure.push, type_.speed * 3 / 2), type_.speed * 9 / 8);
     if (!unit_.walking() && !gives_way(pressure, step)) step = {};
   }
-  Point to = ground.slide(at_, step, half_);
+  Point to = window.slide(at_, step, half_);
   if (to != at_ + step || to == at_) {
-    if (!ground.fits(at_, half_)) {
+    if (!window.fits(at_, half_)) {
       // Something was built on it, or the water came.
-      to = at_ + at_most(ground.nearest_fit(at_, half_, escape_tiles) - at_, longest_step - 1);
+      const Point refuge = window.nearest_fit(at_, half_, escape_tiles);
+      to = ground().covers(refuge, half_) ? at_ + at_most(refuge - at_, longest_step - 1) : at_;
       if (to == at_) drown();
     } else if (!unit_.walking() && within(to, at_, least_shove - 1)) {
       to = at_;

@@ -109,7 +109,7 @@ bool UnitTurn::is_in_range(const Foe& foe) const {
 
 // The line is for the smallest footprint: a foe may stand where this unit could not.
 bool UnitTurn::can_get_at(const Foe& foe) const {
-  return foe.head != nullptr && (is_in_range(foe) || turn_.ground().clear_line(at_, foe.nearest, footprint_half(1)));
+  return foe.head != nullptr && (is_in_range(foe) || ground().clear_line_to(foe.nearest, footprint_half(1)));
 }
 
 bool UnitTurn::fight() {

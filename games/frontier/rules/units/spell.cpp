@@ -1,6 +1,7 @@
 #include "frontier/rules/units/spell.h"
 
 #include "frontier/rules/economy/building.h"
+#include "frontier/rules/planning/planner.h"
 #include "frontier/rules/units/combat.h"
 
 namespace frontier {
@@ -9,12 +10,18 @@ namespace {
 constexpr GroundSet floodable = set_of(Ground::grass) | set_of(Ground::meadow) | set_of(Ground::sand) |
                                 set_of(Ground::dirt) | set_of(Ground::ash) | set_of(Ground::mud);
 
+void repaint(Turn& turn, const Spell& spell, GroundSet from, Ground to, Reshaped::How how) {
+  turn.repaint(spell.mark, spell.radius_tiles, from, to);
+  turn.send_far(service_id<Planner>(turn.self().owner),
+                Reshaped{how, spell.mark, static_cast<uint8_t>(2 * spell.radius_tiles + 1)});
+}
+
 void change_ground(Turn& turn, Spell& spell, const SpellBalance& type) {
   spell.radius_tiles = static_cast<uint8_t>(tile_of(type.radius));
-  const auto repaint = [&](GroundSet from, Ground to) { turn.repaint(spell.mark, spell.radius_tiles, from, to); };
-  if (type.effect == Effect::flood) repaint(floodable, Ground::flood);
-  if (type.effect == Effect::freeze) repaint(set_of(Ground::water), Ground::ice);
-  if (type.effect == Effect::burn) repaint(set_of(Ground::forest), Ground::ash);
+  const auto paint = [&](GroundSet from, Ground to) { repaint(turn, spell, from, to, Reshaped::How::painted); };
+  if (type.effect == Effect::flood) paint(floodable, Ground::flood);
+  if (type.effect == Effect::freeze) paint(set_of(Ground::water), Ground::ice);
+  if (type.effect == Effect::burn) paint(set_of(Ground::forest), Ground::ash);
 }
 
 void hurt(Turn& turn, const Spell& spell, int32_t radius) {
@@ -30,9 +37,15 @@ void hurt(Turn& turn, const Spell& spell, int32_t radius) {
 
 void pulse(Turn& turn, const Spell& spell, const SpellBalance& type) {
   if (type.effect == Effect::veil) {
-    for (const auto* unit :
-         turn.several<Unit>(around(type.radius), most_units_touched, [](const Head&) { return true; }))
-      turn.send(*unit, Veil{});
+    // Friends first, or strangers that it hides could crowd them out, and so be counted.
+    size_t left = most_units_touched;
+    for (const bool friends : {true, false}) {
+      const auto is_next = [&](const Head& other) { return is_friend(turn, other) == friends; };
+      for (const auto* unit : turn.several<Unit>(around(type.radius), left, is_next)) {
+        turn.send(*unit, Veil{});
+        --left;
+      }
+    }
   } else if (type.effect == Effect::heal) {
     const auto& settings = turn.settings<Settings>();
     const auto wounded = [&](const Entity<Unit>& other) {
@@ -75,8 +88,8 @@ void Spell::removed(Turn& turn) const {
   turn.die();
   if (pulses == 0) return;
   const Effect effect = turn.settings<Settings>().spells[type].effect;
-  if (effect == Effect::flood) turn.repaint(mark, radius_tiles, set_of(Ground::flood), Ground::mud);
-  if (effect == Effect::freeze) turn.repaint(mark, radius_tiles, set_of(Ground::ice), Ground::water);
+  if (effect == Effect::flood) repaint(turn, *this, set_of(Ground::flood), Ground::mud, Reshaped::How::restored);
+  if (effect == Effect::freeze) repaint(turn, *this, set_of(Ground::ice), Ground::water, Reshaped::How::restored);
 }
 
 Look Spell::look(const Settings& settings) const {

@@ -37,7 +37,7 @@ void Unit::step(Turn& turn) { UnitTurn(turn, *this).run(); }
 bool Unit::wakes(View& view) const {
   const UnitType& stats = view.settings<Settings>().types[type];
   if (follows(order)) {
-    const auto* leader = view.find<Unit>(subject);
+    const auto* leader = find_in_sight(view, subject);
     if (leader == nullptr || leader->moved) return true;
   }
   return !view.ground().fits(view.self().at, footprint_half(stats.size)) || is_jostled(view, stats) ||
@@ -45,7 +45,8 @@ bool Unit::wakes(View& view) const {
 }
 
 void Unit::hear(Turn& turn, const Mail& follow_up) const {
-  if (follow_up.as<Perished>() != nullptr) report_death(turn, fall(turn, full_health(turn.settings<Settings>())));
+  if (follow_up.as<Perished>() != nullptr)
+    report_death(turn, fall(turn, full_health(turn.settings<Settings>()), veiled > 0));
 }
 
 Stowage Unit::stowage(const Settings& settings) const {

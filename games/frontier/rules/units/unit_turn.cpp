@@ -59,6 +59,8 @@ void UnitTurn::run() {
 }
 
 void UnitTurn::perish() {
+  // It may have just turned on a striker that a veil hides.
+  if (!unit_.engaged) unit_.foe = Id::none;
   if (last_harm_ != nullptr) turn_.because(*last_harm_);
   turn_.echo_back(Perished{});
 }
@@ -231,19 +233,21 @@ void UnitTurn::report(Report::Need need) {
 }
 
 void UnitTurn::follow() {
-  const auto* leader = turn_.find<Unit>(unit_.subject);
+  const auto* leader = find_in_sight(turn_, unit_.subject);
   if (leader != nullptr) {
     const bool escorting = unit_.order == Order::escort;
     const Point beside = leader->at + unit_.place();
-    const bool in_place = escorting && turn_.ground().clear_line(leader->at, beside, half_);
-    // Aiming a step ahead keeps an escort level with its leader, not a step behind.
-    const Point spot = in_place ? beside + leader->state.heading() : leader->at;
+    const bool in_place = escorting && ground().clear_line(leader->at, beside, half_);
+    // Aiming a step ahead keeps an escort level with its leader, not a step behind. Where another player's unit means
+    // to step is not for it to know.
+    const bool own = leader->owner == turn_.self().owner;
+    const Point spot = in_place ? beside + (own ? leader->state.heading() : Point{}) : leader->at;
     if (sees(spot)) {
       unit_.way.clear();
       unit_.unfinished = false;
       unit_.goal = leader->at;
       const int32_t close_enough = in_place ? steps_per_tile / 8 : following_distance + settings_.largest_radius;
-      if (within(at_, spot, close_enough) && !(in_place && leader->state.walking())) {
+      if (within(at_, spot, close_enough) && !(in_place && (own ? leader->state.walking() : leader->moved))) {
         halt();
         return;
       }

@@ -6,6 +6,7 @@
 
 #include "frontier/rules/economy/plot.h"
 #include "frontier/rules/units/unit.h"
+#include "frontier/rules/units/visible_ground.h"
 
 namespace frontier {
 
@@ -117,7 +118,9 @@ class UnitTurn {
   Point final_spot() const;
   std::optional<Point> aim_in_formation(bool last_stretch);
   std::optional<Point> aim_along_route();
-  bool sees(Point spot) const { return turn_.ground().clear_line(at_, spot, half_); }
+  // A step is allowed for, since what it sees on this tick is seen from where the step ends.
+  VisibleGround ground() const { return {turn_.ground(), at_, sight - longest_step}; }
+  bool sees(Point spot) const { return ground().clear_line_to(spot, half_); }
   void head_for(Point aim, int32_t speed);
   void halt() {
     unit_.set_heading({});

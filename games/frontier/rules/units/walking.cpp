@@ -65,7 +65,7 @@ Point UnitTurn::final_spot() const {
   if (unit_.straight || unit_.subject != Id::none) return end;
   for (int32_t quarters = 4; quarters > 0; --quarters) {
     const Point spot = end + unit_.place() * quarters / 4;
-    if (turn_.ground().clear_line(end, spot, half_)) return spot;
+    if (ground().clear_line(end, spot, half_)) return spot;
   }
   return end;
 }
@@ -82,7 +82,7 @@ bool UnitTurn::think() {
     if (unit_.stalled >= stalled_enough_to_stop / 4 && within(at_, spot, tiles(1))) return false;
     if (unit_.stalled >= stalled_enough_to_ask && within(at_, unit_.way.back(), look_ahead) && sees(unit_.way.back()))
       return false;
-    if (within(at_, spot, 2 * look_ahead) && sees(spot)) aim = spot;
+    if (ground().covers(spot, half_) && sees(spot)) aim = spot;
   }
   if (!aim) aim = aim_in_formation(last_stretch);
   if (!aim) aim = aim_along_route();
@@ -122,7 +122,7 @@ std::optional<Point> UnitTurn::aim_in_formation(bool last_stretch) {
   const Point on_line = stretch.point(progress + look_ahead);
   const Point aim = on_line + place;
   // The second test keeps it on the route's side of every obstacle. A formation too wide for it closes up.
-  if (sees(aim) && turn_.ground().clear_line(aim, on_line, half_)) return aim;
+  if (sees(aim) && (aim == on_line || ground().clear_line(aim, on_line, half_))) return aim;
   return std::nullopt;
 }
 
@@ -142,17 +142,19 @@ std::optional<Point> UnitTurn::aim_along_route() {
     // Half its place keeps a column from shrinking to single file in a wide pass.
     const Point beside = ahead + at_most(unit_.place() / 2, tiles(1));
     const bool roomy = !unit_.straight && progress + look_ahead < stretch.length() && sees(beside) &&
-                       turn_.ground().clear_line(beside, ahead, half_);
+                       ground().clear_line(beside, ahead, half_);
     return roomy ? beside : ahead;
   }
   // Something has been built across the route. The slack allows for rounding in the points along it.
   constexpr int32_t rounding = 4;
-  if (!turn_.ground().clear_line(nearest, ahead, half_ - rounding)) return std::nullopt;
+  // It stops only for what its planner will see too, or it would be given the same route again.
+  const VisibleGround reported(turn_.ground(), at_, reported_sight);
+  if (!reported.clear_line(nearest, ahead, half_ - rounding)) return std::nullopt;
   // What was only just in sight may be out of it a step later, so the second pass lets it graze a corner.
   for (const int32_t half : {half_, half_ - steps_per_tile / 8}) {
     for (const int32_t along : {look_ahead / 2, corner_slack, 0, -look_ahead / 2}) {
       const Point spot = stretch.point(std::max(progress + along, 0));
-      if (turn_.ground().clear_line(at_, spot, half) && !within(at_, spot, steps_per_tile / 8)) return spot;
+      if (ground().clear_line_to(spot, half) && !within(at_, spot, steps_per_tile / 8)) return spot;
     }
   }
   return within(at_, nearest, steps_per_tile / 2) ? std::optional(ahead) : std::nullopt;
