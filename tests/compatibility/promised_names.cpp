@@ -237,6 +237,8 @@ struct Ledger {
     Navigator& navigator = turn.navigator();
     const Route route = navigator.find(RouteRequest{.from = {}, .to = {}, .size = 1, .most_work = 1});
     used(route.points, route.end, route.work, RouteEnd::reached, RouteEnd::unreachable, RouteEnd::out_of_work);
+    const ChunkOverlay overlay = {.key = {}, .blocked = {}, .opened = {}};
+    used(navigator.with_overlay({&overlay, 1}).clear_line({}, {}, 1), turn.terrain().originally_blocked(0, 0));
     used(navigator.clear_line({}, {}, 1), Navigator(turn.terrain()).nearest_fit({}, 1, 1));
   }
   static void describe(Describe<Ledger>& ledger) { ledger.name("ledger"); }

@@ -54,6 +54,7 @@ TEST(Saves, ThatAreCutShortChangedOrForeignAreRefused) {
 TEST(Chunks, ReadBackExactly) {
   Terrain terrain({256, 256, true, 3});
   terrain.set_built({30, 30, 5, 5}, true);
+  terrain.repaint({20, 20, 60, 60}, set_of(Ground::grass) | set_of(Ground::forest), Ground::flood);
   Chunk noise;
   Random random(1);
   for (Tile& tile : noise.tiles) tile.bits = static_cast<uint8_t>(random.next());

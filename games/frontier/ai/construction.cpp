@@ -117,8 +117,7 @@ class BuildPlanner {
       return within(deposit->at, ledger_.home, depot_reach) && plot.overlaps({(deposit->at + ledger_.home) / 2, 5});
     };
     const auto is_on = [&](Point site) { return plot.overlaps({site, holy_site_width + 4}); };
-    // From well inside the player's sight, nothing that would make the referee refuse it can be hidden.
-    return visible_.sees(plot.centre, sight - tiles(1)) && is_open(context_.survey.world().terrain(), plot.grown(1)) &&
+    return visible_.sees_all_of(plot.grown(1).area()) && is_open(context_.survey.world().terrain(), plot.grown(1)) &&
            (is_depot || std::ranges::none_of(visible_.deposits, is_crossed_for)) &&
            std::ranges::none_of(settings_.holy_sites, is_on) && visible_.foes_near(plot.centre, sight) == 0 &&
            validate_plot(context_.survey, context_.brief.player, plot.grown(1)).empty();

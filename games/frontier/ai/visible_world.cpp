@@ -86,6 +86,15 @@ bool VisibleWorld::sees(Point at, int32_t radius) const {
   return eyes != eyes_.end() && std::ranges::any_of(eyes->second, [&](Point eye) { return within(eye, at, radius); });
 }
 
+bool VisibleWorld::sees_all_of(TileRect area) const {
+  for (int32_t y = area.y; y < area.y + area.height; ++y) {
+    for (int32_t x = area.x; x < area.x + area.width; ++x) {
+      if (!sees(tile_centre(x, y))) return false;
+    }
+  }
+  return true;
+}
+
 int32_t VisibleWorld::foes_near(Point at, int32_t radius) const {
   int32_t total = 0;
   for (const Foe& foe : foes) total += within(foe.at, at, radius) ? foe.strength : 0;

@@ -29,6 +29,7 @@ class VisibleWorld {
   VisibleWorld(const Survey& survey, Player player);
 
   bool sees(Point at, int32_t radius = sight) const;
+  bool sees_all_of(TileRect area) const;
   int32_t foes_near(Point at, int32_t radius) const;
   // Those that differ enough from what the mind holds to be worth telling it.
   std::vector<RegionMemory> changed_memories(const Mind& mind) const;
