@@ -100,7 +100,7 @@ TEST(Fog, TwinWorldsAreTheSameToAPlayerUntilTheirDifferenceIsInSight) {
 TEST(Fog, ARouteAndItsNoticeBetrayNoUnseenWall) {
   Twins twins(plain(), two_homes);
   const Id unit = twins.both([](Realms& world) { return world.place(tile_centre(20, 60)); });
-  twins.other.build({60, 0, 1, 128});
+  for (int32_t y = 0; y < 128; y += 16) twins.other.build({60, y, 1, 16});
   ASSERT_TRUE(twins.step());
   twins.order(Move{{{unit}}, tile_centre(100, 60)});
   EXPECT_TRUE(twins.step(120));
@@ -108,7 +108,7 @@ TEST(Fog, ARouteAndItsNoticeBetrayNoUnseenWall) {
 }
 
 TEST(Fog, ARouteBetraysNoUnseenRepaintOfAMapsOwnGround) {
-  for (const auto [from, to] : {std::pair(Ground::forest, Ground::ash), std::pair(Ground::water, Ground::ice),
+  for (const auto& [from, to] : {std::pair(Ground::forest, Ground::ash), std::pair(Ground::water, Ground::ice),
                                 std::pair(Ground::ice, Ground::water), std::pair(Ground::ash, Ground::flood)}) {
     Terrain terrain = plain();
     paint(terrain, {60, 30, 3, 60}, from);

@@ -121,9 +121,11 @@ std::optional<Point> UnitTurn::aim_in_formation(bool last_stretch) {
   }
   const Point on_line = stretch.point(progress + look_ahead);
   const Point aim = on_line + place;
-  // The second test keeps it on the route's side of every obstacle. A formation too wide for it closes up.
-  if (sees(aim) && (aim == on_line || ground().clear_line(aim, on_line, half_))) return aim;
-  return std::nullopt;
+  if (!sees(aim)) return std::nullopt;
+  if (aim == on_line) return aim;
+  // This keeps it on the route's side of every obstacle. If it cannot see that far, it looks from where it stands.
+  const bool in_sight = ground().covers(aim, half_) && ground().covers(on_line, half_);
+  return ground().clear_line(in_sight ? aim : at_, on_line, half_) ? std::optional(aim) : std::nullopt;
 }
 
 std::optional<Point> UnitTurn::aim_along_route() {
