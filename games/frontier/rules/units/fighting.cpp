@@ -113,7 +113,6 @@ bool UnitTurn::can_get_at(const Foe& foe) const {
 }
 
 bool UnitTurn::fight() {
-  if (unit_.order == Order::move && unit_.foe == Id::none && !unit_.engaged) return false;
   const Foe foe = choose_foe();
   if (foe.head == nullptr || !close_on(foe)) {
     if (unit_.foe != Id::none) halt();

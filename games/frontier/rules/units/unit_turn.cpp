@@ -31,7 +31,7 @@ void UnitTurn::run() {
 
   if (is_errand(unit_.order)) {
     run_errand();
-  } else if (!fight()) {
+  } else if (is_passing_through() || !fight()) {
     if (follows(unit_.order)) {
       follow();
     } else if (unit_.order != Order::none && !walk()) {

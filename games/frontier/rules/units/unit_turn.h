@@ -82,6 +82,7 @@ class UnitTurn {
 
   bool looks_for_trouble() const;
   void take_on(Id foe);
+  bool is_passing_through() const { return unit_.order == Order::move && unit_.foe == Id::none && !unit_.engaged; }
   // False when there is no fight, and the order should go on.
   bool fight();
   Foe foe_from(const Entity<Unit>* unit) const;

@@ -19,7 +19,7 @@ class VisibleGround {
     return covers(from, half) && covers(to, half) ? ground_.clear_line(from, to, half) : clear_in_sight(from, to, half);
   }
   bool clear_line_to(Point to, int32_t half) const {
-    return covers(to, half) ? ground_.clear_line(eye_, to, half) : clear_in_sight(eye_, to, half);
+    return ground_.clear_line(eye_, eye_ + at_most(to - eye_, radius_for(half)), half);
   }
 
  private:

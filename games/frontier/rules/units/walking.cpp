@@ -121,11 +121,12 @@ std::optional<Point> UnitTurn::aim_in_formation(bool last_stretch) {
   }
   const Point on_line = stretch.point(progress + look_ahead);
   const Point aim = on_line + place;
-  if (!sees(aim)) return std::nullopt;
-  if (aim == on_line) return aim;
-  // This keeps it on the route's side of every obstacle. If it cannot see that far, it looks from where it stands.
-  const bool in_sight = ground().covers(aim, half_) && ground().covers(on_line, half_);
-  return ground().clear_line(in_sight ? aim : at_, on_line, half_) ? std::optional(aim) : std::nullopt;
+  // The second test keeps it on the route's side of every obstacle. If it cannot see that far, it looks from where it
+  // stands.
+  const bool clear = ground().covers(aim, half_) && ground().covers(on_line, half_)
+                         ? turn_.ground().clear_line(at_, aim, half_) && turn_.ground().clear_line(aim, on_line, half_)
+                         : sees(aim) && sees(on_line);
+  return clear ? std::optional(aim) : std::nullopt;
 }
 
 std::optional<Point> UnitTurn::aim_along_route() {
