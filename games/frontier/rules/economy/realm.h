@@ -43,7 +43,9 @@ inline bool is_friend(const View& view, const Head& other) {
 }
 
 inline bool is_hostile(const View& view, const Head& other) {
-  return !is_friend(view, other) && !own_realm(view).shielded && !view.record<Realm>(other).shielded;
+  const Realm& own = own_realm(view);
+  return other.owner != view.self().owner && !includes(own.allies, other.owner) && !own.shielded &&
+         !view.record<Realm>(other).shielded;
 }
 
 }  // namespace frontier
