@@ -84,10 +84,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0xfa4164eb527d3674},
-                                           Workload{"march", 1100, 150, 0x9c8668a3ddb4e45a},
-                                           Workload{"match", 0, 900, 0x5012d88286fb5723},
-                                           Workload{"settled", 2000, 60, 0xe5f073a763f43c7e}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0x72d358b18d2acadd},
+                                           Workload{"march", 1100, 150, 0xc43b7e47aaf73c86},
+                                           Workload{"match", 0, 900, 0xac1c96ae887d1b2d},
+                                           Workload{"settled", 2000, 60, 0xf9bffda8250a71f8}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

@@ -58,6 +58,21 @@ TEST(Discovery, AYardIsCalledUnreachableOnlyOnceItHasBeenSeenAllRound) {
   EXPECT_NE(field.notices[0].body.as<frontier::Unreachable>(), nullptr);
 }
 
+TEST(Discovery, ANewOrderSendsUnitsToSeeWhetherTheOnlyWayIsStillBarred) {
+  for (const bool reopened : {false, true}) {
+    Field field(walled({{60, 0, 3, 40}, {60, 44, 3, 128}}));
+    field.build({60, 40, 3, 4});
+    const std::vector<Id> unit = field.place_block(56, 42, 1, 1);
+    field.order(Move{{unit}, tile_centre(30, 70)});
+    ASSERT_LE(ticks_to_rest(field, unit, 300), 300);
+    field.build({60, 40, 3, 4}, !reopened);
+    field.order(Move{{unit}, tile_centre(90, 70)});
+    EXPECT_LE(ticks_to_rest(field, unit, 500), 500);
+    EXPECT_EQ(tile_of(field.at(unit[0]).x), reopened ? 90 : 59);
+    EXPECT_EQ(field.notices.size(), reopened ? 0U : 1U);
+  }
+}
+
 // A ring of walls 41 tiles wide. Returns them.
 std::vector<Id> wall_in(Realms& realms, Point gate) {
   std::vector<Id> walls;

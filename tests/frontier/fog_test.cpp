@@ -109,7 +109,7 @@ TEST(Fog, ARouteAndItsNoticeBetrayNoUnseenWall) {
 
 TEST(Fog, ARouteBetraysNoUnseenRepaintOfAMapsOwnGround) {
   for (const auto& [from, to] : {std::pair(Ground::forest, Ground::ash), std::pair(Ground::water, Ground::ice),
-                                std::pair(Ground::ice, Ground::water), std::pair(Ground::ash, Ground::flood)}) {
+                                 std::pair(Ground::ice, Ground::water), std::pair(Ground::ash, Ground::flood)}) {
     Terrain terrain = plain();
     paint(terrain, {60, 30, 3, 60}, from);
     Twins twins(terrain, two_homes);
@@ -269,6 +269,23 @@ TEST(Fog, ATrainedUnitsPlaceBetraysNoGroundOutOfSight) {
     return world.find(world.the("worker"))->state.goal;
   };
   EXPECT_EQ(birthplace(twins.one), birthplace(twins.other));
+}
+
+TEST(Fog, VeiledStrangersDoNotCrowdAPlayersUnitsOutOfItsOwnFogBank) {
+  Twins twins(plain(), two_homes);
+  const Id unit = twins.both([](Realms& world) { return world.place(tile_centre(63, 60) + Point{100, 0}, 1, worker); });
+  const auto fog = *frontier::number_named(twins.one.settings.spells, "fog");
+  const Point mark = tile_centre(60, 60);
+  twins.both([&](Realms& world) { return world.put(frontier::Spell::fresh(world.settings, fog, mark), mark, 1); });
+  // More than one pulse touches, all nearer to the spell than the unit is, and too far from both to show.
+  for (uint32_t nth = 0; nth < frontier::most_units_touched; ++nth) {
+    const Point at = mark - Point{tiles(3), static_cast<int32_t>(nth)};
+    frontier::Unit lurker = frontier::Unit::fresh(twins.other.settings, worker, 0, at);
+    lurker.veiled = frontier::veil_ticks;
+    twins.other.put(lurker, at, 2);
+  }
+  EXPECT_TRUE(twins.step(3));
+  EXPECT_GT(twins.other.find(unit)->state.veiled, 0);
 }
 
 TEST(Fog, WhereAVisibleEnemyWasSentChangesNothing) {

@@ -121,7 +121,8 @@ void Accept::check(Referee& referee) const {
   const Entity<Unit>* buyer = hero_abroad(referee.survey(), terms.to);
   // Distance is part of it, or a player could ask from afar whether an item has moved.
   if (buyer == nullptr || buyer->owner != referee.player() || offered.hero == nullptr ||
-      offered.hero->id != terms.from || !within(buyer->at, offered.hero->at, handing_distance))
+      offered.hero->id != terms.from || !within(buyer->at, offered.hero->at, handing_distance) ||
+      !referee.survey().sees(referee.player(), referee.survey().find(terms.from)))
     return referee.refuse("no hero at hand is offering you item " + std::to_string(raw(item)));
   std::vector<Passage> passages = {Passage::into(item, offered.holder, terms.to)};
   if (!terms.price.empty()) {

@@ -102,6 +102,10 @@ void KnownGround::forget(TileRect area, Tick now) {
   });
 }
 
+void KnownGround::forget_unseen(TileRect area, Tick now) {
+  update(area, now, [&](KnownRow& row, uint32_t columns) { row.blocked &= row.seen_at < now ? ~columns : ~0U; });
+}
+
 // What was seen open is kept: a unit that finds it closed reports so, but none would ever go to find it open.
 void KnownGround::expire(Tick now) {
   for (KnownRow& row : rows) {
@@ -110,12 +114,12 @@ void KnownGround::expire(Tick now) {
   std::erase_if(rows, is_blank);
 }
 
-std::vector<ChunkOverlay> KnownGround::overlay() const {
+std::vector<ChunkOverlay> KnownGround::overlay(Tick seen_since) const {
   std::vector<ChunkOverlay> chunks;
   for (const KnownRow& row : rows) {
     const ChunkKey key = {row.chunk_x, row.y >> chunk_shift};
     if (chunks.empty() || chunks.back().key != key) chunks.push_back({key});
-    chunks.back().blocked[row.y & 31] = row.blocked | row.own;
+    chunks.back().blocked[row.y & 31] = (row.seen_at >= seen_since ? row.blocked : 0) | row.own;
     chunks.back().opened[row.y & 31] = row.opened;
   }
   return chunks;

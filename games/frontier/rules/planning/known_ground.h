@@ -37,9 +37,12 @@ struct KnownGround {
   void remove_own(const Terrain& terrain, TileRect plot, Tick now);
   // All but the player's own buildings.
   void forget(TileRect area, Tick now);
+  // Only others' obstacles that were not seen on this tick.
+  void forget_unseen(TileRect area, Tick now);
   void expire(Tick now);
 
-  std::vector<ChunkOverlay> overlay() const;
+  // It leaves out others' obstacles that were last seen before this tick.
+  std::vector<ChunkOverlay> overlay(Tick seen_since = 0) const;
 
   static void describe(Describe<KnownGround>& ground);
 

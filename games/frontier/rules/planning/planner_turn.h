@@ -25,8 +25,11 @@ class PlannerTurn {
   void learn(const Mail& mail);
   Navigator& navigator();
   bool clear_line(Point from, Point to, int32_t size);
+  Route find(Navigator& navigator, Point from, Point to, uint8_t size);
+  // False unless only remembered obstacles bar the way. It forgets those on the best route, so that units go and look.
+  bool doubt_obstacles(Point from, Point to, uint8_t size);
   // The player is told when there is no way, unless the goal is a site, which is only to be got near.
-  Journey& search(Point from, Point to, uint8_t size, bool to_a_site);
+  Journey& begin_journey(Route route, Point from, Point to, uint8_t size, bool to_a_site);
   static void start_on(const Journey& journey, Leg& leg);
 
   void direct(const Directive& directive);
@@ -46,7 +49,7 @@ class PlannerTurn {
   ServiceTurn& turn_;
   Planner& planner_;
   std::vector<Batch> batches_;
-  Navigator* navigator_ = nullptr;
+  Navigator* navigator_ = nullptr;  // Null while its overlay is out of date.
 };
 
 }  // namespace frontier

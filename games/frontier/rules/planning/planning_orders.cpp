@@ -89,7 +89,6 @@ void PlannerTurn::learn(const Mail& mail) {
   }
 }
 
-// All that is learned on a tick is learned before the first call.
 Navigator& PlannerTurn::navigator() {
   if (navigator_ == nullptr) navigator_ = &turn_.navigator().with_overlay(planner_.ground.overlay());
   return *navigator_;
@@ -101,9 +100,32 @@ bool PlannerTurn::clear_line(Point from, Point to, int32_t size) {
   return navigator().clear_line(from, to, size);
 }
 
-Journey& PlannerTurn::search(Point from, Point to, uint8_t size, bool to_a_site) {
-  Route route = navigator().find({.from = from, .to = to, .size = size, .most_work = most_work_per_search});
+Route PlannerTurn::find(Navigator& navigator, Point from, Point to, uint8_t size) {
+  Route route = navigator.find({.from = from, .to = to, .size = size, .most_work = most_work_per_search});
   spend(route.work);
+  return route;
+}
+
+bool PlannerTurn::doubt_obstacles(Point from, Point to, uint8_t size) {
+  KnownGround& ground = planner_.ground;
+  const std::vector<ChunkOverlay> certain = ground.overlay(turn_.tick());
+  if (certain == ground.overlay()) return false;
+  navigator_ = nullptr;
+  const Route route = find(turn_.navigator().with_overlay(certain), from, to, size);
+  if (route.end != RouteEnd::reached) return false;
+  for (size_t point = 1; point < route.points.size(); ++point) {
+    const Point end = route.points[point];
+    if (navigator().clear_line(route.points[point - 1], end, size)) continue;
+    for (Point at = route.points[point - 1]; at != end; at += at_most(end - at, steps_per_tile)) {
+      ground.forget_unseen(Plot::near(at, size + 3).area(), turn_.tick());
+      spend(1);
+    }
+  }
+  navigator_ = nullptr;
+  return true;
+}
+
+Journey& PlannerTurn::begin_journey(Route route, Point from, Point to, uint8_t size, bool to_a_site) {
   if (route.points.size() > most_route_points) {
     route.points.resize(most_route_points);
     route.end = RouteEnd::out_of_work;
@@ -230,7 +252,11 @@ void PlannerTurn::route(const Party& party) {
     leg.centre = {};
     leg.scale_x = leg.scale_y = 0;
   }
-  Journey& journey = search(start, goal, party.size, party.to_a_site);
+  Route route = find(navigator(), start, goal, party.size);
+  // Only for a new order, or units would go to and fro between two obstacles for ever.
+  if (route.end == RouteEnd::unreachable && doubt_obstacles(start, goal, party.size))
+    route = find(navigator(), start, goal, party.size);
+  Journey& journey = begin_journey(std::move(route), start, goal, party.size, party.to_a_site);
   journey.members = ids_of(party.members);
   start_on(journey, leg);
   turn_.send_far(journey.members, leg);

@@ -135,10 +135,10 @@ void PlannerTurn::answer(Id unit, const Report& report) {
            within(start, journey.points.front(), sharing_distance) &&
            clear_line(start, journey.points.front(), report.size) && is_still_clear(journey);
   });
-  Journey& journey =
-      shared != planner_.journeys.end()
-          ? *shared
-          : search(start, leg.goal, report.size, leg.use == Leg::Use::next ? is_errand(leg.order) : report.to_a_site);
+  Journey& journey = shared != planner_.journeys.end()
+                         ? *shared
+                         : begin_journey(find(navigator(), start, leg.goal, report.size), start, leg.goal, report.size,
+                                         leg.use == Leg::Use::next ? is_errand(leg.order) : report.to_a_site);
   journey.members.push_back(unit);
   start_on(journey, leg);
   send_with_others(unit, leg);
