@@ -94,6 +94,14 @@ describe("matches and replays", { concurrency: true }, () => {
     assert.ok(server.log.includes(`hash="${bots.hash}"`), server.log);
   });
 
+  test("bots play in lockstep unless they ask for views", async (t) => {
+    const server = await serve(t, "--ephemeral");
+    const play = (...flags) => figures("bots", "--url", server.url, "--count", 2, "--seconds", 4, ...flags);
+    const [whole, own] = await Promise.all([play("--match"), play("--views")]);
+    assert.deepEqual([whole.mismatches, own.mismatches], [0, 0]);
+    assert.ok(own.units_known_mean > 0 && 2 * own.units_known_mean < whole.units_known_mean);
+  });
+
   for (const signal of ["SIGKILL", "SIGTERM"]) {
     test(`a match goes on after ${signal}, with an order that was only just accepted`, async (t) => {
       const data = scratchFolder();
