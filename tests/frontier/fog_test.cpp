@@ -185,8 +185,8 @@ TEST(Fog, AnUnseenHeroTakesNoExperienceFromAnotherPlayers) {
   const Id hero = twins.both([](Realms& world) { return world.place(tile_centre(50, 60), 1, seer); });
   const Id victim =
       twins.both([](Realms& world) { return world.place(tile_centre(56, 60) + Point{200, 0}, 2, worker); });
-  twins.other.place(tile_centre(63, 60) + Point{160, 0}, 3, seer);
-  ASSERT_TRUE(twins.step(2));
+  twins.other.place(tile_centre(63, 60), 3, seer);
+  ASSERT_TRUE(twins.step());
   for (Realms* world : {&twins.one, &twins.other})
     world->inputs.push_back({{.body = Value::of(frontier::Strike{1000})}, {victim}});
   EXPECT_TRUE(twins.step(10));
