@@ -5,6 +5,7 @@
 #include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/units/unit.h"
 #include "match_rig.h"
+#include "server/thread_pool.h"
 #include "sim/save/save.h"
 #include "store/match/match_journal.h"
 
@@ -167,7 +168,9 @@ Game game_with_a_fault() {
 
 TEST(MatchCrash, ARuleThatCrashesOrNeverReturnsEndsOnlyItsOwnMatch) {
   const Game game = game_with_a_fault();
+  const std::unique_ptr<Parallel> threads = start_threads(3);
   MatchRig rig({.lobby = {.limits = {.longest_tick_ms = 1000}}}, game);
+  rig.world->run_on(*threads);
   const BitsPeer& settler = rig.bits();
   const BitsPeer& bystander = *rig.start_match(2)[0];
   const auto for_ever = [] {
