@@ -198,8 +198,11 @@ TEST(Desync, APlantedFaultIsFoundNamedAndHealedThoughItsReportIsSlow) {
   odd.delay_up = 60;
   const Id victim = plant_fault(odd);
   const Tick first_wrong = tick_at(odd) + 1;
-  rig.play(50);
+  rig.play(1);
   EXPECT_NE(hash_at(odd), hash_at(*peers[0]));
+  // The hashes may agree again by now, if the battle has killed the unit.
+  rig.play(49);
+  EXPECT_TRUE(odd.heard<protocol::Resynced>().empty());
   rig.play(40);
   for (const BitsPeer* peer : peers) {
     EXPECT_EQ(hash_at(*peer), hash_at(*peers[0]));
