@@ -27,7 +27,7 @@ using Tallies = typename detail::TallyArray<Sizes...>::Type;
 
 struct EntityModel {
   struct Kind {
-    int32_t pace = 0;  // The longest step that one has taken lately. No picture of one should move much faster.
+    int32_t pace = 0;  // How far one walks in a tick. No picture of one should move much faster.
     uint8_t strike_gap = 0;
     // As the last of them entered: another player's, and the viewer's own.
     std::array<Attributes, 2> newest = {};

@@ -14,6 +14,14 @@ namespace {
 constexpr size_t most_in_a_checksum = 64;
 constexpr int index_order = 6;
 
+// A hash of which fields differ.
+uint64_t pattern_of(const Type& type, const void* a, const void* b) {
+  if (type.form != Form::record) return same_value(type, a, b) ? 0 : 1;
+  uint64_t hash = 0;
+  for (const Field& field : type.fields) hash = hash_step(hash, pattern_of(field.type, field.in(a), field.in(b)));
+  return hash;
+}
+
 }  // namespace
 
 OwnEntityCodec::OwnEntityCodec(const Game& game, Player player, const EntityTable& table,
@@ -96,10 +104,25 @@ std::vector<FarMessage> OwnEntityCodec::read_messages(BitReader& in, const Simul
   return messages;
 }
 
+// The least used gives way to a new one.
+size_t OwnEntityCodec::number_for(uint64_t pattern) {
+  auto* found = std::ranges::find(patterns_, pattern, &Pattern::hash);
+  if (found == patterns_.end()) {
+    for (Pattern& other : patterns_) other.uses -= other.uses / 8;
+    found = std::ranges::min_element(patterns_, {}, &Pattern::uses);
+    *found = {.hash = pattern};
+  }
+  ++found->uses;
+  return static_cast<size_t>(found - patterns_.begin());
+}
+
 void OwnEntityCodec::write_correction(BitWriter& out, Tick tick, const EntityCopy& guess, const EntityCopy& truth) {
   out.flag_about(about(Topic::next_correction, last_index_ ? 1 : 0), true);
   write_index(out, about(Topic::corrected), index_of(truth.head().id).value_or(0));
-  out.about(about(Topic::correction));
+  const size_t pattern = number_for(pattern_of(*game_.kinds[truth.kind()].type, state_of(guess.head()), state_of(truth.head())));
+  out.about(about(Topic::pattern));
+  out.bits(pattern, pattern_bits);
+  out.about(about(Topic::correction, pattern));
   out.bits(truth.kind(), kind_bits(game_));
   StateWriter(out, game_, tick, coding_near({})).entity(truth.kind(), truth.head(), truth.near_messages, guess.head());
 }
@@ -136,7 +159,8 @@ OwnEntityCodec::Changes OwnEntityCodec::read_changes(BitReader& in, const Simula
   const auto reader = [&](const Coding& coding) { return StateReader(in, game_, replica.tick(), coding); };
   while (in.flag_about(about(Topic::next_correction, last_index_ ? 1 : 0))) {
     const Id id = read_index(in, about(Topic::corrected));
-    in.about(about(Topic::correction));
+    in.about(about(Topic::pattern));
+    in.about(about(Topic::correction, in.bits(pattern_bits)));
     const size_t kind = read_kind(in, game_);
     const RegionState* region = replica.regions().directory().find(id);
     const auto slot = region != nullptr ? region->slot_of(id) : std::nullopt;

@@ -11,6 +11,7 @@
 // the entities' states, so a client that has gone wrong can read on until a checksum tells it so.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <span>
@@ -59,10 +60,18 @@ class OwnEntityCodec : private IdNames {
   uint64_t checksum(const Simulation& world) const;
 
  private:
+  // Corrections mostly repeat a few patterns of fields. A writer numbers them, and the number is a context for the rest.
+  static constexpr int pattern_bits = 3;
+  struct Pattern {
+    uint64_t hash = 0;
+    uint64_t uses = 0;
+  };
+
   bool write(BitWriter& out, Id id) const override;
   Id read(BitReader& in) const override;
 
   Coding coding_near(Point anchor) const { return {.anchor = anchor, .names = this}; }
+  size_t number_for(uint64_t pattern);
   void write_index(BitWriter& out, BitContext context, size_t index);
   Id read_index(BitReader& in, BitContext context);
 
@@ -72,6 +81,7 @@ class OwnEntityCodec : private IdNames {
   std::function<Handle(Id)> handle_of_;
   std::vector<Id> held_;
   std::vector<EntityCopy> last_added_;  // By kind.
+  std::array<Pattern, size_t{1} << pattern_bits> patterns_ = {};
 
   // The packet in progress.
   std::optional<size_t> last_index_;

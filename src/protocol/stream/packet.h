@@ -26,6 +26,7 @@ enum class Topic : uint8_t {
   recipient,
   next_correction,
   corrected,
+  pattern,
   correction,
   next_drop,
   drop,

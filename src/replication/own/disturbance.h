@@ -1,9 +1,9 @@
-// Where a player sees other owners' entities on the move or fighting. Own entities there would be corrected so often
-// that streaming them is cheaper.
+// Where a player's entities would be corrected so often that streaming them is cheaper: near other owners' entities
+// that move or fight, and near their own that are streamed for that reason.
 #pragma once
 
 #include <algorithm>
-#include <utility>
+#include <span>
 #include <vector>
 
 #include "replication/interest/vision.h"
@@ -14,24 +14,46 @@ class Disturbance {
  public:
   Disturbance(const Vision& vision, Player player, Tick since) {
     for (const SeenEntity& entity : vision.entities()) {
-      if (entity.owner == player || entity.acted_at < since || !entity.is_in_sight()) continue;
-      if (const Point cell = cell_of(entity.at); cells_.empty() || cells_.back() != cell) cells_.push_back(cell);
+      if (entity.owner != player && entity.acted_at >= since && entity.is_in_sight()) cells_.push_back(cell_of(entity.at));
     }
-    std::ranges::sort(cells_);
+    tidy(cells_);
   }
 
   // Within 8 tiles of one, and sometimes 16.
-  bool covers(Point at) const {
-    const Point middle = cell_of(at);
-    for (int32_t x = middle.x - 1; x <= middle.x + 1; ++x) {
-      const auto first = std::ranges::lower_bound(cells_, Point{x, middle.y - 1});
-      if (first != cells_.end() && *first <= Point{x, middle.y + 1}) return true;
+  bool covers(Point at) const { return is_beside(cell_of(at)); }
+
+  // Adds the sources, and then each of the carriers that it comes to cover.
+  void spread(std::span<const Point> sources, std::span<const Point> carriers) {
+    for (const Point at : sources) cells_.push_back(cell_of(at));
+    std::vector<Point> calm;
+    calm.reserve(carriers.size());
+    for (const Point at : carriers) calm.push_back(cell_of(at));
+    tidy(calm);
+    for (size_t rounds = 0; rounds < most_rounds; ++rounds) {
+      tidy(cells_);
+      const auto reached = std::ranges::partition(calm, [&](Point cell) { return !is_beside(cell); });
+      if (reached.empty()) return;
+      cells_.insert(cells_.end(), reached.begin(), reached.end());
+      calm.erase(reached.begin(), reached.end());
     }
-    return false;
+    tidy(cells_);
   }
 
  private:
+  static constexpr size_t most_rounds = 8;
+
   static Point cell_of(Point at) { return {at.x >> (tile_shift + 3), at.y >> (tile_shift + 3)}; }
+  static void tidy(std::vector<Point>& cells) {
+    std::ranges::sort(cells);
+    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  }
+  bool is_beside(Point cell) const {
+    for (int32_t x = cell.x - 1; x <= cell.x + 1; ++x) {
+      const auto first = std::ranges::lower_bound(cells_, Point{x, cell.y - 1});
+      if (first != cells_.end() && *first <= Point{x, cell.y + 1}) return true;
+    }
+    return false;
+  }
 
   std::vector<Point> cells_;
 };

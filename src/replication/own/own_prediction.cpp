@@ -75,11 +75,12 @@ bool OwnPrediction::may_be_shown(const EntityCopy& entity, const EntityCopy* hel
          });
 }
 
-bool OwnPrediction::is_disturbed(Point at) {
-  if (!disturbance_)
-    disturbance_.emplace(vision_, player_,
-                         std::max(world_.tick(), ticks_a_stranger_disturbs + 1) - ticks_a_stranger_disturbs);
-  return disturbance_->covers(at);
+Tick OwnPrediction::lately() const {
+  return std::max(world_.tick(), ticks_a_stranger_disturbs + 1) - ticks_a_stranger_disturbs;
+}
+
+Disturbance& OwnPrediction::disturbance() {
+  return disturbance_ ? *disturbance_ : disturbance_.emplace(vision_, player_, lately());
 }
 
 bool OwnPrediction::write_messages(BitWriter& out, const TickNews& news) {
@@ -167,7 +168,7 @@ size_t OwnPrediction::write_corrections(BitWriter& out) {
       miss.truth = miss.guess;
       miss.truth.head().gone = true;
     } else if (!truth.gone &&
-               (miss.relocated || !is_shown || is_disturbed(truth.at) || needs_too_many_corrections(own->second))) {
+               (miss.relocated || !is_shown || disturbance().covers(truth.at) || needs_too_many_corrections(own->second))) {
       drop(truth.id);
       continue;
     }
@@ -196,12 +197,23 @@ std::vector<Id> OwnPrediction::candidates() {
     ids.clear();
     for (const auto& entry : streamed_) ids.push_back(entry.first);
   }
-  std::erase_if(ids, [&](Id id) {
+  if (ids.empty()) return ids;
+  std::vector<Point> waiting;
+  std::vector<Point> ready;
+  for (const auto& [id, own] : streamed_) {
+    const SeenEntity& entity = vision_.entities()[own.slot];
+    if (entity.acted_at >= lately()) (own.since > now ? waiting : ready).push_back(entity.at);
+  }
+  for (const Id id : ids) {
     Own& own = streamed_.at(id);
+    if (disturbance().covers(vision_.entities()[own.slot].at)) own.since = std::max(own.since, now + calm_ticks_before_adding);
+  }
+  disturbance().spread(waiting, ready);
+  std::erase_if(ids, [&](Id id) {
+    const Own& own = streamed_.at(id);
     const Point at = vision_.entities()[own.slot].at;
-    if (is_disturbed(at)) own.since = std::max(own.since, now + calm_ticks_before_adding);
     // On an inner map a rule may ask for the atlas, which no client has.
-    return own.since > now || tile_of(at.y) >= world_.terrain().first_inner_row();
+    return own.since > now || disturbance().covers(at) || tile_of(at.y) >= world_.terrain().first_inner_row();
   });
   if (ids.empty()) return ids;
   std::vector<Id> targets;

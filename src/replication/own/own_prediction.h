@@ -58,7 +58,8 @@ class OwnPrediction final : private PredictedView {
 
   bool has_been_told(Id id) const;
   bool may_be_shown(const EntityCopy& entity, const EntityCopy* held) const;
-  bool is_disturbed(Point at);
+  Tick lately() const;
+  Disturbance& disturbance();
   bool write_messages(BitWriter& out, const TickNews& news);
   void follow_vision(std::span<const Vision::Slot> changes);
   bool needs_too_many_corrections(Own& own) const;

@@ -153,7 +153,7 @@ void EntityStream::examine(Handle handle, protocol::Precision precision) {
     change.keyframe = keyframe_for(held.track, entity, terms);
   }
   if (entity.moved_at == now && within(entity.last_step, {}, terms.longest_step))
-    paces_.note(held.attributes.kind, entity.last_step);
+    paces_.note(held.attributes.kind, entity.last_step, entity.steady_steps > 1);
 
   if (change.keyframe.kind != protocol::MotionKeyframe::Kind::none || change.has_event(held)) {
     changes_.push_back(change);

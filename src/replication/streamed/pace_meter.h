@@ -11,9 +11,10 @@ namespace myriad {
 
 class PaceMeter {
  public:
-  void note(uint32_t kind, Point step) {
+  // A single long step may be a shove, so it counts for less.
+  void note(uint32_t kind, Point step, bool is_steady) {
     if (kind >= longest_squared_.size()) longest_squared_.resize(kind + 1);
-    longest_squared_[kind] = std::max(longest_squared_[kind], length_squared(step));
+    longest_squared_[kind] = std::max(longest_squared_[kind], length_squared(step) * (is_steady ? 16 : 9) / 16);
   }
 
   // Those that the client has wrong. A pace rises at once, and falls only at the end of a period.

@@ -11,7 +11,7 @@ namespace {
 // In sixteenths of the budget. Replies and the last item of a list have what is left over.
 constexpr int64_t fullest = 15;
 // Entries, ground and own entities may come in a burst while this much is unspent, and at a steady rate otherwise.
-constexpr int64_t burst_of_bulk = 8;
+constexpr int64_t burst_of_bulk = 11;
 constexpr int64_t steady_bulk = 3;
 constexpr int64_t ticks_of_changes_in_a_burst = 3;
 

@@ -9,7 +9,11 @@ namespace {
 // False when the shift is over, whether it was worked to its end or walked away from.
 bool work_shift(Turn& turn, Deposit& deposit, Shift& shift) {
   const auto* worker = turn.find<Unit>(shift.worker);
-  if (worker == nullptr || !worker->state.is_gathering_at(turn.self().id) || deposit.amount == 0) return false;
+  if (worker == nullptr) return false;
+  if (!worker->state.is_gathering_at(turn.self().id) || deposit.amount == 0) {
+    turn.send(*worker, Load{});
+    return false;
+  }
   if (shift.ticks_left > 1) {
     --shift.ticks_left;
     return true;
@@ -63,6 +67,9 @@ void Deposit::step(Turn& turn) {
 }
 
 void Deposit::removed(Turn& turn) const {
+  for (const Shift& shift : shifts) {
+    if (const auto* worker = turn.find<Unit>(shift.worker)) turn.send(*worker, Load{});
+  }
   if (staked) turn.set_built(Plot::near(turn.self().at, deposit_width).area(), false);
   turn.die();
 }

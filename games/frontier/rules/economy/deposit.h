@@ -14,7 +14,7 @@ struct Claim {
   static void describe(Describe<Claim>& claim) { claim.name("claim"); }
 };
 
-// To a worker at the end of its shift, and from the worker to its ledger at a depot.
+// To a worker at the end of its shift, empty if that was cut short; and from the worker to its ledger at a depot.
 struct Load {
   Resource resource = Resource::food;
   uint8_t amount = 0;

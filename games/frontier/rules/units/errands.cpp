@@ -16,12 +16,17 @@ constexpr int32_t working_range = tiles(3) / 2;
 constexpr int32_t surely_in_reach = reach - tiles(1);
 constexpr uint8_t most_tries = 3;
 constexpr uint32_t trips_between_asking = 4;
+// A waiting gatherer takes its deposit for gone only now and then, and first once a claim has had time for an answer.
+constexpr uint8_t ticks_until_doubt = 4;
+constexpr uint8_t ticks_between_doubts = 64;
+constexpr uint8_t most_swings_in_a_shift = UINT8_MAX / toil_ticks + 2;
 
 }  // namespace
 
 void UnitTurn::run_errand() {
   if (unit_.order == Order::gather) {
-    unit_.errand.load > 0 ? carry_home() : gather();
+    // Setting out a tick later keeps the correction that a load costs a client small.
+    if (!has_just_loaded_) unit_.errand.load > 0 ? carry_home() : gather();
   } else if (unit_.order == Order::build) {
     build();
   } else if (unit_.order == Order::take) {
@@ -96,22 +101,34 @@ bool UnitTurn::take_nearest_deposit(std::optional<Resource> wanted) {
   return true;
 }
 
+// A deposit is not its player's, so a client predicts a gatherer as if there were none. On most ticks that must come to
+// the same thing.
 void UnitTurn::gather() {
+  Errand& errand = unit_.errand;
+  if (!approach({errand.site, deposit_width})) return;
+  if (errand.stage == Errand::Stage::working && unit_.stalled < most_swings_in_a_shift) {
+    if (swing()) ++unit_.stalled;
+    return;
+  }
+  errand.stage = Errand::Stage::waiting;
+  unit_.stalled = static_cast<uint8_t>((unit_.stalled + 1) % ticks_between_doubts);
   const auto* deposit = turn_.find<Deposit>(unit_.subject);
-  if (deposit != nullptr ? deposit->state.amount == 0 : within(at_, unit_.errand.site, surely_in_reach)) {
-    if (unit_.more_orders || !take_nearest_deposit(static_cast<Resource>(unit_.errand.which))) finish_order();
-    return;
-  }
-  if (!approach({unit_.errand.site, deposit_width}) || deposit == nullptr) return;
-  if (deposit->state.employs(turn_.self().id)) {
+  if (deposit != nullptr ? deposit->state.amount == 0 : unit_.stalled == ticks_until_doubt) {
+    if (unit_.more_orders || !take_nearest_deposit(static_cast<Resource>(errand.which))) finish_order();
+  } else if (deposit != nullptr && deposit->state.employs(turn_.self().id)) {
+    unit_.stalled = 0;
     swing();
-    return;
+  } else if (deposit != nullptr && deposit->state.has_room(settings_)) {
+    turn_.send(*deposit, Claim{});
   }
-  unit_.errand.stage = Errand::Stage::waiting;
-  if (deposit->state.has_room(settings_)) turn_.send(*deposit, Claim{});
 }
 
 void UnitTurn::pick_up(const Load& load) {
+  if (load.amount == 0) {
+    if (unit_.order == Order::gather && unit_.errand.stage == Errand::Stage::working) set_out();
+    return;
+  }
+  has_just_loaded_ = true;
   unit_.errand.load = load.amount;
   unit_.errand.resource = load.resource;
   if (unit_.order != Order::gather) return;

@@ -145,6 +145,7 @@ class UnitTurn {
   int32_t half_;
   // Set when whatever it is walking to is close enough that it may stop behind others who have.
   bool may_stop_short_ = false;
+  bool has_just_loaded_ = false;
   const Mail* last_harm_ = nullptr;
   const Moved* departure_ = nullptr;
 };

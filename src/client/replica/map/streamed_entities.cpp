@@ -47,7 +47,7 @@ bool StreamedEntities::read(BitReader& in, BitModel& bits) {
 
 int32_t StreamedEntities::fastest_for(const StreamedEntity& entity) const {
   const uint32_t kind = entity.attributes.kind;
-  return kind < model_.kinds.size() ? model_.kinds[kind].pace * 3 / 2 : 0;
+  return kind < model_.kinds.size() ? model_.kinds[kind].pace * 8 / 5 : 0;
 }
 
 void StreamedEntities::move_pictures(const protocol::EntityNews& news) {

@@ -1,5 +1,5 @@
 // The entities that a client is streamed, and where it draws them. A keyframe moves a track at once, so the picture
-// follows the track, no faster than half as much again as its kind has been seen to move.
+// follows the track, at no more than 1.6 times the pace of its kind.
 #pragma once
 
 #include <map>

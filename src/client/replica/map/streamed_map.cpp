@@ -131,10 +131,10 @@ ReplicaSurvey StreamedMap::survey() const {
 }
 
 void StreamedMap::add_to(DrawList& list) const {
+  entities_.add_to(list);
   for (EntityView& entity : offsets_.empty() ? std::span<EntityView>() : list.entities) {
     if (const auto offset = offsets_.find(entity.id); offset != offsets_.end()) entity.at += offset->second;
   }
-  entities_.add_to(list);
 }
 
 std::vector<RegionKey> StreamedMap::occupied_regions() const {
