@@ -1,5 +1,5 @@
 // What a viewer of a battle costs the server, with no sockets: a tick with viewers, less one of a twin world with none.
-// The viewers are shared evenly among the ten players.
+// The viewers are shared evenly among the ten players, and join one after another in the first five seconds.
 #include <fmt/core.h>
 
 #include "played_world.h"
@@ -8,15 +8,16 @@
 namespace myriad::bench {
 namespace {
 
+constexpr Tick ticks_to_join = 50;
+
 class ViewedBattle {
  public:
   ViewedBattle(int64_t units, ViewerId viewers, ReplicationMode mode)
-      : world_(workload("battle", units, "21")), worker_(*world_, {.mode = mode}) {
-    for (ViewerId viewer = 0; viewer < viewers; ++viewer)
-      worker_.replicator().add_viewer({viewer, static_cast<Player>(1 + viewer % world_->charter().seats.open)}, {});
-  }
+      : world_(workload("battle", units, "21")), worker_(*world_, {.mode = mode}), viewers_(viewers) {}
 
   double seconds_for_a_tick() {
+    for (; joined_ < std::min(viewers_, (world_->tick() + 1) * viewers_ / ticks_to_join); ++joined_)
+      worker_.replicator().add_viewer({joined_, static_cast<Player>(1 + joined_ % world_->charter().seats.open)}, {});
     std::vector<Input> inputs = scripted_inputs(Survey(*world_));
     return cpu_seconds_of([&] { worker_.advance(std::move(inputs)); });
   }
@@ -24,6 +25,8 @@ class ViewedBattle {
  private:
   std::unique_ptr<Simulation> world_;
   Worker worker_;
+  ViewerId viewers_;
+  ViewerId joined_ = 0;
 };
 
 Figures microseconds_each(int64_t units, ViewerId viewers, int warm_up_ticks, int ticks) {
@@ -50,7 +53,7 @@ Figures microseconds_each(int64_t units, ViewerId viewers, int warm_up_ticks, in
 }  // namespace
 
 Report viewers(const Options& options) {
-  const Figures hundred = microseconds_each(1000, 100, options.brief ? 20 : 100, options.brief ? 20 : 600);
+  const Figures hundred = microseconds_each(1000, 100, options.brief ? 55 : 100, options.brief ? 20 : 600);
   const double ours = figure_in(hundred, "default_us");
   const double open = figure_in(hundred, "open_fog_us");
   Report report = {.peer_name = "open fog",

@@ -85,17 +85,13 @@ ReplicationStats FlatReplicator::stats() const {
   return stats;
 }
 
-template <class Filter, class Work>
-void FlatReplicator::in_parallel(Filter wanted, Work work) {
-  std::vector<FlatViewer*> chosen;
+void FlatReplicator::update_interest() {
+  std::vector<FlatViewer*> due;
   for (auto& entry : viewers_) {
-    if (std::invoke(wanted, entry.second)) chosen.push_back(&entry.second);
+    if (entry.second.is_interest_due()) due.push_back(&entry.second);
   }
-  world().parallel().for_each(chosen.size(),
-                              [&](size_t index, size_t /*thread*/) { std::invoke(work, *chosen[index]); });
+  world().parallel().for_each(due.size(), [&](size_t index, size_t /*thread*/) { due[index]->update_interest(); });
 }
-
-void FlatReplicator::update_interest() { in_parallel(&FlatViewer::is_interest_due, &FlatViewer::update_interest); }
 
 std::vector<Packet> FlatReplicator::finish_tick() {
   size_t backfills = 0;
@@ -111,8 +107,8 @@ std::vector<Packet> FlatReplicator::finish_tick() {
     viewer.take_predicted(std::move(packet), backfills < most_backfills);
     backfills += viewer.is_backfilling() && !was_backfilling ? 1 : 0;
   }
-  const TickNews& news = streams_.update();
-  in_parallel(&FlatViewer::is_streamed, [&](FlatViewer& viewer) { viewer.write_stream(news); });
+  for (auto& entry : viewers_) entry.second.offer_budget();
+  streams_.write_packets();
 
   std::vector<Packet> packets;
   packets.reserve(viewers_.size());

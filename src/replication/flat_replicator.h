@@ -31,8 +31,6 @@ class FlatReplicator final : public Replicator {
  private:
   void resync(ViewerId viewer, std::span<const RegionKey> regions) override;
   bool batches_when_idle() const { return viewers_.size() >= options_.viewers_for_idle_batching; }
-  template <class Filter, class Work>
-  void in_parallel(Filter wanted, Work work);
   void begin_backfills(size_t under_way, std::vector<Packet>& packets);
 
   ReplicationOptions options_;

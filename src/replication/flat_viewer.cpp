@@ -13,6 +13,13 @@ constexpr Tick seconds_after_a_failure = 8;
 constexpr uint8_t most_retry_doublings = 4;
 constexpr Tick seconds_between_requests = 4;
 
+SharedStream::Use stream_use_for(const Game& game, ReplicationMode mode, const ViewerInfo& viewer) {
+  if (mode.delivery == Delivery::streamed || viewer.streamed) return SharedStream::Use::alone;
+  if (mode.fog == Fog::open) return SharedStream::Use::until_backfilled;
+  // A rule that reaches farther than its player sees may keep anything in its state.
+  return game.reach <= game.sight ? SharedStream::Use::with_own_predicted : SharedStream::Use::alone;
+}
+
 }  // namespace
 
 size_t population_of(const Simulation& world, std::span<const RegionKey> regions) {
@@ -24,10 +31,11 @@ size_t population_of(const Simulation& world, std::span<const RegionKey> regions
 }
 
 FlatViewer::FlatViewer(const Shared& shared, const ViewerInfo& info)
-    : shared_(shared), info_(info), budget_(shared.options.bytes_per_second, shared.world.game().ticks_per_second) {
-  const ReplicationMode mode = shared.options.mode;
-  const bool predicts = mode.delivery == Delivery::predicted && !info.streamed;
-  if (predicts && mode.fog == Fog::open) {
+    : shared_(shared),
+      info_(info),
+      budget_(shared.options.bytes_per_second, shared.world.game().ticks_per_second),
+      stream_use_(stream_use_for(shared.world.game(), shared.options.mode, info)) {
+  if (stream_use_ == SharedStream::Use::until_backfilled) {
     Interest interest = first_interest();
     if (population_of(shared.world, interest.regions()) <= most_entities_at_once) {
       begin_regions(std::move(interest));
@@ -35,12 +43,14 @@ FlatViewer::FlatViewer(const Shared& shared, const ViewerInfo& info)
     }
     retry_at_ = shared.world.tick();
   }
-  // A rule that reaches farther than its player sees may keep anything in its state.
-  const Game& game = shared.world.game();
-  stream_ = shared.streams.open(info.player, predicts && mode.fog == Fog::strict && game.reach <= game.sight);
+  stream_ = &shared.streams.open(info.player, stream_use_);
 }
 
-FlatViewer::~FlatViewer() { shared_.streams.close(std::move(stream_)); }
+FlatViewer::~FlatViewer() { close_stream(); }
+
+void FlatViewer::close_stream() {
+  if (stream_ != nullptr) shared_.streams.close(*std::exchange(stream_, nullptr));
+}
 
 Interest FlatViewer::first_interest() const {
   Interest interest(info_.player, shared_.options.has_whole_world);
@@ -79,7 +89,7 @@ void FlatViewer::set_extra_regions(std::vector<RegionKey> regions) {
 
 void FlatViewer::resync(std::span<const RegionKey> regions) {
   if (interest_) shared_.regions.resend(info_.id, regions);
-  if (stream_) stream_->resync();
+  must_restart_ = stream_use_ != SharedStream::Use::until_backfilled;
 }
 
 void FlatViewer::update_interest() { interest_changed_ = interest_ && interest_->update(shared_.world); }
@@ -100,32 +110,47 @@ void FlatViewer::take_predicted(PacketBody packet, bool may_backfill) {
   unsent_stats_ = packet.stats;
   if (!backfill_) {
     ++unsent_stats_.overflows;
-    stream_ = shared_.streams.open(info_.player, false);
+    stream_ = &shared_.streams.open(info_.player, stream_use_);
     if (!may_backfill) return end_regions();
     backfill_.emplace(shared_.world.game().ticks_per_second);
   }
   backfill_->add(std::move(packet));
 }
 
-void FlatViewer::write_stream(const TickNews& news) {
-  packet_ = stream_->write(news, budget_, backfill_ ? Backfill::share_of_the_stream : 16);
+void FlatViewer::offer_budget() {
+  if (stream_ != nullptr) stream_->offer(budget_, backfill_ ? Backfill::share_of_the_stream : 16);
 }
 
 void FlatViewer::end_tick(bool batches_when_idle, std::vector<Packet>& packets, ReplicationStats& stats) {
-  if (stream_) stream_->end_tick();
-  stats += packet_.stats;
   stats += std::exchange(unsent_stats_, {});
+  if (std::exchange(must_restart_, false) || (stream_ != nullptr && stream_->should_restart()))
+    return restart_stream(packets);
+  send_packet(batches_when_idle, packets, stats);
+  if (backfill_) continue_backfill(packets, stats);
+}
+
+void FlatViewer::send_packet(bool batches_when_idle, std::vector<Packet>& packets, ReplicationStats& stats) {
+  const PacketBody& packet = stream_ != nullptr ? stream_->packet() : packet_;
+  stats += packet.stats;
   // Writing to its socket is most of what an idle player costs.
   const auto most_idle = std::min(static_cast<Tick>(shared_.world.game().ticks_per_second), protocol::most_idle_ticks);
-  if (batches_when_idle && packet_.is_idle && !backfill_ && !retry_at_ && idle_ticks_unsent_ + 1 < most_idle) {
+  if (batches_when_idle && packet.is_idle && !backfill_ && !retry_at_ && idle_ticks_unsent_ + 1 < most_idle) {
     ++idle_ticks_unsent_;
     return;
   }
   packets.push_back(
-      {info_.id, protocol::tick_frame({is_streamed(), std::exchange(idle_ticks_unsent_, 0)}, packet_.bits)});
+      {info_.id, protocol::tick_frame({stream_ != nullptr, std::exchange(idle_ticks_unsent_, 0)}, packet.bits)});
   budget_.spend(Budget::fixed, frame_overhead_bytes);
-  budget_.spend(stream_ ? Budget::stream : Budget::fixed, std::ssize(packets.back().frame));
-  if (backfill_) continue_backfill(packets, stats);
+  budget_.spend(stream_ != nullptr ? Budget::stream : Budget::fixed, std::ssize(packets.back().frame));
+}
+
+void FlatViewer::restart_stream(std::vector<Packet>& packets) {
+  SharedStream& fresh = shared_.streams.open(info_.player, stream_use_);
+  close_stream();
+  stream_ = &fresh;
+  idle_ticks_unsent_ = 0;
+  packets.push_back({info_.id, protocol::opening_frame(shared_.world, info_.player)});
+  budget_.spend(Budget::fixed, frame_overhead_bytes + std::ssize(packets.back().frame));
 }
 
 void FlatViewer::send_fragment(const protocol::BackfillFragment& fragment, std::vector<Packet>& packets) {
@@ -144,7 +169,7 @@ void FlatViewer::continue_backfill(std::vector<Packet>& packets, ReplicationStat
   send_fragment(*fragment, packets);
   if (fragment->step != Step::last) return;
   backfill_.reset();
-  shared_.streams.close(std::move(stream_));
+  close_stream();
   failures_ = 0;
   ++stats.backfills;
 }

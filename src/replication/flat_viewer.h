@@ -2,7 +2,6 @@
 // long as their packets fit, and is streamed while a backfill catches up. Otherwise it is always streamed.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -31,20 +30,19 @@ class FlatViewer {
   Budget& budget() { return budget_; }
   const Budget& budget() const { return budget_; }
   // Whether its client has its known regions as they are now.
-  bool predicts_regions() const { return interest_ && !stream_; }
+  bool predicts_regions() const { return interest_ && stream_ == nullptr; }
   bool is_backfilling() const { return backfill_.has_value(); }
 
   // Between ticks.
   void set_extra_regions(std::vector<RegionKey> regions);
   void resync(std::span<const RegionKey> regions);
 
-  // After each tick, in this order. Those marked "together" may run at the same time as other viewers'.
+  // After each tick, in this order. The one marked "together" may run at the same time as other viewers'.
   bool is_interest_due() const { return interest_ && interest_->is_due(shared_.world.tick()); }
   void update_interest();  // Together.
   void begin_packets();
   void take_predicted(PacketBody packet, bool may_backfill);
-  bool is_streamed() const { return stream_ != nullptr; }
-  void write_stream(const TickNews& news);  // Together, if it is streamed.
+  void offer_budget();  // Then the streams write.
   void end_tick(bool batches_when_idle, std::vector<Packet>& packets, ReplicationStats& stats);
   // The regions that it would like a backfill of, if it is time to try. Then it may be given one.
   std::optional<std::vector<RegionKey>> wants_backfill();
@@ -54,6 +52,9 @@ class FlatViewer {
   void begin_regions(Interest interest);
   void show_regions();
   void end_regions();
+  void close_stream();
+  void send_packet(bool batches_when_idle, std::vector<Packet>& packets, ReplicationStats& stats);
+  void restart_stream(std::vector<Packet>& packets);
   void send_fragment(const protocol::BackfillFragment& fragment, std::vector<Packet>& packets);
   void continue_backfill(std::vector<Packet>& packets, ReplicationStats& stats);
   Interest first_interest() const;
@@ -61,7 +62,9 @@ class FlatViewer {
   Shared shared_;
   ViewerInfo info_;
   Budget budget_;
-  std::unique_ptr<StreamChannel> stream_;
+  SharedStream::Use stream_use_;
+  SharedStream* stream_ = nullptr;
+  bool must_restart_ = false;
   std::optional<Interest> interest_;  // While it has a channel in `shared_.regions`.
   bool interest_changed_ = false;
   std::vector<RegionKey> extra_regions_;

@@ -76,6 +76,22 @@ TEST(Streaming, ABattleIsShownWithinAQuarterTileSmoothlyAndWithNothingLost) {
   }
 }
 
+TEST(Streaming, ViewersOfOnePlayerComeToShareTheirPacketsAndTheFirstIsNeverRestarted) {
+  Simulation world = pawn_world();
+  Theatre theatre(world);
+  for (Tick tick = 0; tick < 200; ++tick) {
+    if (tick < 40 && tick % 4 == 0) theatre.add_player(1);
+    theatre.advance(pawn_commotion(1, tick));
+    ASSERT_EQ(theatre.first_difference(), "");
+  }
+  EXPECT_EQ(theatre.clients[0].epoch(), 1U);
+  for (ViewerId viewer = 1; viewer < theatre.clients.size(); ++viewer) {
+    EXPECT_EQ(theatre.clients[viewer].epoch(), 2U);
+    EXPECT_TRUE(std::equal(theatre.frames[1].end() - 100, theatre.frames[1].end(), theatre.frames[viewer].end() - 100));
+    EXPECT_EQ(theatre.in_sight(viewer).size(), theatre.in_sight(0).size());
+  }
+}
+
 TEST(Streaming, ALoneWalkerIsShownStepForStep) {
   Simulation world = pawn_world();
   Theatre theatre(world, freely_streamed);

@@ -237,7 +237,9 @@ class BotRunner {
     if (event.type == net::Event::Type::closed) return disconnect(bot, event.connection, event.data, true);
     if (event.type == net::Event::Type::opened) {
       bot.login_request =
-          returning ? bot.client.resume() : bot.client.log_in({.lobby = options_.match, .room = options_.room});
+          returning
+              ? bot.client.resume()
+              : bot.client.log_in({.lobby = options_.match, .room = options_.room, .streamed = options_.streamed});
     } else if (!bot.client.receive(event.data)) {
       return disconnect(bot, event.connection, bot.client.failure(), false);
     }

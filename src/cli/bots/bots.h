@@ -39,6 +39,7 @@ struct BotOptions {
   uint16_t udp_port = 0;  // In place of the one that the server names.
 
   bool jobs = false;  // Each registers an account, and does the jobs that it is offered.
+  bool streamed = false;
 
   std::function<void(const BotProgress&)> show_progress = {};  // Once a second.
 };

@@ -27,6 +27,7 @@ struct BotFlags {
   std::string transport;
   int64_t udp_port = 0;
   bool jobs = false;
+  bool streamed = false;
   bool json = false;
 };
 
@@ -49,7 +50,8 @@ int report_on_bots(const BotFlags& flags, const Games& games) {
                         flags.views,
                         flags.transport == "udp",
                         static_cast<uint16_t>(flags.udp_port),
-                        flags.jobs};
+                        flags.jobs,
+                        flags.streamed};
   // A terminal gets one line that is rewritten, and a log a new one now and then.
   const bool terminal = ::isatty(STDERR_FILENO) != 0;
   options.show_progress = [&](const BotProgress& progress) {
@@ -113,6 +115,9 @@ Command bots_command(const Games& games) {
             .least = 1,
             .most = UINT16_MAX},
            {.name = "--jobs", .help = "Register accounts, and do jobs for the server", .value = &flags->jobs},
+           {.name = "--streamed",
+            .help = "Ask to be sent all that they see, and run no rules",
+            .value = &flags->streamed},
            {.name = "--room", .help = "Join the room that has this code", .value = &flags->room},
            {.name = "--match",
             .help = "Make rooms and play matches, though the server has a world",

@@ -47,10 +47,9 @@ void mark_in_sight(DrawList& list, size_t count, const Simulation& world, Player
   for (const EntityView& entity : list.entities) {
     if (is_friendly(entity) && !entity.has(EntityView::dying)) points.push_back(entity.at);
   }
-  protocol::SightSources sources(std::move(points));
+  protocol::SightSources sources(points, world.game().sight);
   for (EntityView& entity : std::span(list.entities).first(count)) {
-    if (is_friendly(entity) || sources.see(entity.at, world.game().sight, entity.veiled != 0))
-      entity.flags |= EntityView::in_sight;
+    if (is_friendly(entity) || sources.sees(entity.at, entity.veiled != 0)) entity.flags |= EntityView::in_sight;
   }
 }
 

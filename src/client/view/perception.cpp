@@ -50,7 +50,7 @@ std::string_view ground_in_sight(const Client& client, const std::vector<Point>&
   // A scene may outlive the replica that it was made from.
   const Chunk* chunk =
       client.replica() != nullptr ? client.replica()->ground(chunk_of_tile(tile_of(at.x), tile_of(at.y))) : nullptr;
-  if (chunk == nullptr || (viewer != 0 && !protocol::SightSources(sight_sources).see(at, client.game()->sight)))
+  if (chunk == nullptr || (viewer != 0 && !protocol::SightSources(sight_sources, client.game()->sight).sees(at)))
     return {};
   const auto ground = static_cast<size_t>(chunk->at(tile_of(at.x) & 31, tile_of(at.y) & 31).ground());
   return ground < ground_names.size() ? ground_names[ground] : "off the map";

@@ -119,7 +119,8 @@ size_t OwnEntityCodec::number_for(uint64_t pattern) {
 void OwnEntityCodec::write_correction(BitWriter& out, Tick tick, const EntityCopy& guess, const EntityCopy& truth) {
   out.flag_about(about(Topic::next_correction, last_index_ ? 1 : 0), true);
   write_index(out, about(Topic::corrected), index_of(truth.head().id).value_or(0));
-  const size_t pattern = number_for(pattern_of(*game_.kinds[truth.kind()].type, state_of(guess.head()), state_of(truth.head())));
+  const size_t pattern =
+      number_for(pattern_of(*game_.kinds[truth.kind()].type, state_of(guess.head()), state_of(truth.head())));
   out.about(about(Topic::pattern));
   out.bits(pattern, pattern_bits);
   out.about(about(Topic::correction, pattern));

@@ -60,7 +60,8 @@ class OwnEntityCodec : private IdNames {
   uint64_t checksum(const Simulation& world) const;
 
  private:
-  // Corrections mostly repeat a few patterns of fields. A writer numbers them, and the number is a context for the rest.
+  // Corrections mostly repeat a few patterns of fields. A writer numbers them, and the number is a context for the
+  // rest.
   static constexpr int pattern_bits = 3;
   struct Pattern {
     uint64_t hash = 0;

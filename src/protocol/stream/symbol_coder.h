@@ -18,7 +18,7 @@ class SymbolCoder {
 
   SymbolCoder(Coder& coder, BitModel& model) : coder_(coder), model_(model) {}
 
-  bool flag(Tally& tally, bool value) {
+  [[gnu::always_inline]] bool flag(Tally& tally, bool value) {
     value = coder_.code(tally.chance_of_one(), value);
     tally.learn(value);
     return value;

@@ -1,44 +1,48 @@
-// The points that a player sees from, arranged so that asking about a crowd is cheap.
+// The points that a player sees from, arranged so that asking about a crowd is cheap. The answers are those of
+// `Survey::sees`.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <utility>
+#include <map>
+#include <span>
 #include <vector>
 
-#include "myriad/fixed/point.h"
+#include "myriad/sim/region.h"
 
 namespace myriad::protocol {
 
-// The same answers as `Survey::sees`.
-class SightSources {
+// For what stands in one region.
+class SightGrid {
  public:
-  explicit SightSources(std::vector<Point> points) : points_(std::move(points)) {
-    std::ranges::sort(points_, {}, place_of);
-  }
+  // The eyes may be anywhere.
+  SightGrid(const RegionKey& key, int32_t sight, std::span<const std::span<const Point>> eyes);
 
-  bool see(Point at, int32_t radius) {
-    if (points_.empty()) return false;
-    // Neighbours tend to be asked about together, and seen by the same eye.
-    if (within(points_[last_], at, radius)) return true;
-    for (int32_t band = band_of(at.y - radius); band <= band_of(at.y + radius); ++band) {
-      auto eye = std::ranges::lower_bound(points_, std::pair(band, at.x - radius), {}, place_of);
-      for (; eye != points_.end() && place_of(*eye) <= std::pair(band, at.x + radius); ++eye) {
-        if (!within(*eye, at, radius)) continue;
-        last_ = static_cast<size_t>(eye - points_.begin());
-        return true;
-      }
-    }
-    return false;
-  }
-  bool see(Point at, int32_t sight, bool veiled) { return see(at, veiled ? sight / 4 : sight); }
+  bool sees(Point at, bool veiled = false) const;
 
  private:
-  static int32_t band_of(int32_t y) { return y >> (tile_shift + 3); }
-  static std::pair<int32_t, int32_t> place_of(Point at) { return {band_of(at.y), at.x}; }
+  static constexpr int32_t cell_shift = tile_shift + 2;
 
-  std::vector<Point> points_;
-  size_t last_ = 0;
+  bool any_within(Point at, int32_t radius, uint32_t first_cell, uint32_t last_cell) const;
+
+  Point origin_;
+  int32_t sight_;
+  uint32_t side_;
+  Bounds bounds_;
+  std::vector<uint32_t> starts_;  // By cell, row after row.
+  std::vector<Point> eyes_;       // From the origin.
+};
+
+// For what stands anywhere.
+class SightSources {
+ public:
+  SightSources(std::span<const Point> eyes, int32_t sight);
+
+  bool sees(Point at, bool veiled = false);
+
+ private:
+  int32_t sight_;
+  std::map<RegionKey, std::vector<Point>> eyes_;
+  std::map<RegionKey, SightGrid> grids_;
 };
 
 }  // namespace myriad::protocol

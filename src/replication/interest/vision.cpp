@@ -1,6 +1,7 @@
 #include "replication/interest/vision.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -111,24 +112,22 @@ void Vision::watch_regions() {
   });
 }
 
-protocol::SightSources Vision::eyes_on(const RegionKey& key) const {
-  const Bounds near = bounds_of(key).grown(world_.game().sight);
-  std::vector<Point> points;
+protocol::SightGrid Vision::eyes_on(const RegionKey& key) const {
+  std::array<std::span<const Point>, regions_around> near;
   for (size_t side = 0; side < regions_around; ++side) {
-    if (const auto eyes = eyes_.find(key.beside(side)); eyes != eyes_.end())
-      std::ranges::copy_if(eyes->second.points, std::back_inserter(points),
-                           [&](Point at) { return near.contains(at); });
+    const auto eyes = eyes_.find(key.beside(side));
+    if (eyes != eyes_.end() && eyes->second.reach.overlaps(bounds_of(key))) near[side] = eyes->second.points;
   }
-  return protocol::SightSources(std::move(points));
+  return {key, world_.game().sight, near};
 }
 
 ChunkBits Vision::tiles_in_sight(const RegionKey& key, const ChunkBits& tiles) const {
-  protocol::SightSources eyes = eyes_on(key);
+  const protocol::SightGrid eyes = eyes_on(key);
   ChunkBits seen{};
   for (int32_t y = 0; y < chunk_tiles; ++y) {
     for (uint32_t left = tiles[y]; left != 0; left &= left - 1) {
       const int32_t x = std::countr_zero(left);
-      if (eyes.see(key.corner() + tile_centre(x, y), world_.game().sight)) seen[y] |= 1U << x;
+      if (eyes.sees(key.corner() + tile_centre(x, y))) seen[y] |= 1U << x;
     }
   }
   return seen;
@@ -163,12 +162,12 @@ void Vision::scan(const RegionKey& key, ViewedRegion& viewed) {
   const size_t old_count = viewed.slots.size();
   move_all(viewed.slots, maybe_lost_);
   viewed.slots.assign(samples.size(), no_slot);
-  std::optional<protocol::SightSources> eyes;
+  std::optional<protocol::SightGrid> eyes;
   for (size_t index = 0; index < samples.size(); ++index) {
     const Sample& sample = samples[index];
     if (!is_in_party(sample.owner)) {
       if (!eyes) eyes = eyes_on(key);
-      if (!eyes->see(sample.at, world_.game().sight, sample.veiled)) continue;
+      if (!eyes->sees(sample.at, sample.veiled)) continue;
     }
     const size_t old_index = are_new ? sample.previous : index;
     Slot slot = old_index < old_count ? std::exchange(maybe_lost_[first_old + old_index], no_slot) : no_slot;

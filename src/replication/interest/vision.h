@@ -84,7 +84,7 @@ class Vision {
   void update_eyes(const RegionState& region, Eyes& eyes);
   void note_eye_change(const RegionKey& key, const Bounds& reach);
   bool has_eyes_on(const RegionKey& key) const;
-  protocol::SightSources eyes_on(const RegionKey& key) const;
+  protocol::SightGrid eyes_on(const RegionKey& key) const;
   void scan(const RegionKey& key, ViewedRegion& viewed);
   Slot add(const Sample& sample);
   void follow(Slot slot, const Sample& sample, bool is_new_sample);

@@ -14,7 +14,8 @@ class Disturbance {
  public:
   Disturbance(const Vision& vision, Player player, Tick since) {
     for (const SeenEntity& entity : vision.entities()) {
-      if (entity.owner != player && entity.acted_at >= since && entity.is_in_sight()) cells_.push_back(cell_of(entity.at));
+      if (entity.owner != player && entity.acted_at >= since && entity.is_in_sight())
+        cells_.push_back(cell_of(entity.at));
     }
     tidy(cells_);
   }

@@ -167,8 +167,8 @@ size_t OwnPrediction::write_corrections(BitWriter& out) {
       // The stream does not show the death of an entity that it has not carried.
       miss.truth = miss.guess;
       miss.truth.head().gone = true;
-    } else if (!truth.gone &&
-               (miss.relocated || !is_shown || disturbance().covers(truth.at) || needs_too_many_corrections(own->second))) {
+    } else if (!truth.gone && (miss.relocated || !is_shown || disturbance().covers(truth.at) ||
+                               needs_too_many_corrections(own->second))) {
       drop(truth.id);
       continue;
     }
@@ -206,7 +206,8 @@ std::vector<Id> OwnPrediction::candidates() {
   }
   for (const Id id : ids) {
     Own& own = streamed_.at(id);
-    if (disturbance().covers(vision_.entities()[own.slot].at)) own.since = std::max(own.since, now + calm_ticks_before_adding);
+    if (disturbance().covers(vision_.entities()[own.slot].at))
+      own.since = std::max(own.since, now + calm_ticks_before_adding);
   }
   disturbance().spread(waiting, ready);
   std::erase_if(ids, [&](Id id) {
@@ -256,9 +257,6 @@ bool OwnPrediction::write(BitWriter& out, std::span<const Vision::Slot> changes,
   follow_vision(changes);
   stats.corrections = write_corrections(out);
   drop_targets(changes);
-  for (const Id id : std::exchange(must_start_again_, false) ? codec_.held() : std::span<const Id>()) {
-    if (const auto own = predicted_.find(id); own != predicted_.end() && own->second.slot != Vision::no_slot) drop(id);
-  }
   std::ranges::sort(dropped_);
   codec_.write_drops(out, dropped_);
   any |= write_additions(out, terms.for_additions) != 0;

@@ -33,8 +33,6 @@ class OwnPrediction final : private PredictedView {
   void update_surroundings(std::span<const ChunkKey> chunks_sent);
   // One at a time, since it changes the world's lists.
   void end_tick();
-  // The next packet drops all that the client predicts. They are added again as any are.
-  void start_again() { must_start_again_ = true; }
 
  private:
   enum class Mode : uint8_t { foreign, streamed, predicted };
@@ -84,7 +82,6 @@ class OwnPrediction final : private PredictedView {
   std::map<Id, Own> streamed_;
   std::map<RegionKey, Surroundings> surroundings_;
   bool own_changed_ = false;
-  bool must_start_again_ = false;
 
   // The tick in progress.
   std::vector<Misprediction> misses_;

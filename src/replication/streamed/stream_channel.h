@@ -1,4 +1,4 @@
-// The streamed packets of one client. protocol/stream/packet.h has their layout.
+// The streamed packets of one client, or of several that are sent the same. protocol/stream/packet.h has their layout.
 #pragma once
 
 #include <optional>
@@ -26,10 +26,6 @@ class StreamChannel {
   PacketBody write(const TickNews& news, const Budget& budget, int64_t sixteenths);
   // Call after that, one channel at a time.
   void end_tick();
-  // The client's prediction has gone wrong.
-  void resync() {
-    if (own_) own_->start_again();
-  }
 
  private:
   bool write_state(BitWriter& out, std::span<const Vision::Slot> changes, const TickNews& news, size_t room,
