@@ -95,29 +95,32 @@ async function joinByWire(t, server) {
     socket.send(client.request(type, fields));
     return until(type, () => client.replies.find((reply) => reply.reply_to === client.lastId));
   };
-  const { player } = await ask("login", { rules: [BigInt(client.schema.rules)], ticket: "é" });
-  return { client, ask, own: () => client.entities().filter(({ owner }) => owner === player) };
+  const { player } = await ask("login", { rules: [BigInt(client.schema.rules)], ticket: "é", streamed: true });
+  assert.equal(BigInt(client.viewer), player);
+  return { client, ask, own: () => client.entities().filter(({ owner }) => owner === client.viewer) };
 }
 
 test("a client written from docs/authors/wire.md sees its realm and moves a worker", async (t) => {
   const { client, ask, own } = await joinByWire(t, await serve(t));
   const worker = await until("a worker", () => own().find(({ kind }) => kind === "worker"));
-  assert.deepEqual([client.game, client.settings.units[0].name, worker.health], ["frontier", "worker", 60n]);
-  const to = [worker.at[0], worker.at[1] + 3n * 256n];
+  assert.deepEqual([client.game, client.settings.units[0].name, worker.health], ["frontier", "worker", 60]);
+  const to = [worker.at[0], worker.at[1] + 3 * 256];
   assert.equal((await ask("move", { units: [worker.id], to })).type, "accepted");
   assert.equal((await ask("stop", { units: [12n] })).reason, "unit 12 is not yours");
-  await until("the march", () => own().find(({ id }) => id === worker.id).at[1] > to[1] - 256n);
-  assert.ok([...client.tiles.values()].flat().some((tile) => tile >> 8n === 1n));
+  await until("the march", () => own().find(({ id }) => id === worker.id).at[1] > to[1] - 256);
+  assert.ok([...client.terrain.chunks.values()].flat().some((tile) => tile >> 8 === 1));
 });
 
-test("that client reads every frame of a battle to its last bit", async (t) => {
+test("that client reads every frame of a battle to its last bit, and verifies its checksums", async (t) => {
   const server = await serve(t, "--delivery", "streamed", "--scenario", "battle", "--units", 200);
   const { client, ask, own } = await joinByWire(t, server);
   await until("an army", () => own().length > 0);
-  const middle = [client.width, client.height].map((tiles) => BigInt(tiles * 128));
+  const middle = [client.width, client.height].map((tiles) => tiles * 128);
   await ask("attack_move", { units: own().map(({ id }) => id), to: middle });
   await until("deaths", () => client.deaths >= 10);
-  assert.ok(own().every(({ state, health }) => state && health <= 260n));
+  const verified = client.checksumsVerified;
+  await until("checksums in the thick of it", () => client.checksumsVerified >= verified + 3);
+  assert.ok(own().every(({ state, health }) => state && health <= 260));
   assert.equal(new Set(client.entities().map(({ id }) => id)).size, client.entities().length);
 });
 
