@@ -3,7 +3,7 @@ import { App } from "./play/app";
 import { layOut } from "./play/layout";
 import type { AnySchema, Game, Options, Schema } from "./play/types";
 
-export { type Addresses, Connection, type Listener } from "./net/connection";
+export { type Addresses, Connection, type ConnectionOptions, type Listener } from "./net/connection";
 export type { Message, Status, Update, Welcome } from "./net/messages";
 export { readSightings, type Sighting } from "./net/snapshot";
 export type { Action, Answer, AnySchema, Game, Options, Position, Schema, Thing } from "./play/types";

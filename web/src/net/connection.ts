@@ -25,6 +25,11 @@ export interface Addresses {
   server?: string;
 }
 
+export interface ConnectionOptions extends Addresses {
+  /** To be sent everything that the player sees, and predict nothing, whatever the server's default. */
+  streamed?: boolean;
+}
+
 const moduleAddress = (wasm = "myriad-client.wasm"): string => new URL(wasm, location.href).href;
 
 export interface Listener {
@@ -64,11 +69,11 @@ export class Connection {
 
   constructor(
     private readonly listener: Listener,
-    addresses: Addresses = {},
+    private readonly options: ConnectionOptions = {},
   ) {
-    this.server = new URL(addresses.server ?? "ws", location.href).href.replace(/^http/, "ws");
+    this.server = new URL(options.server ?? "ws", location.href).href.replace(/^http/, "ws");
     this.logins = new SavedLogins(this.server);
-    this.post({ kind: "load", url: moduleAddress(addresses.wasm) });
+    this.post({ kind: "load", url: moduleAddress(options.wasm) });
     this.worker.onmessage = ({ data }: MessageEvent<WorkerEvent>) => this.handle(data);
     this.worker.onerror = ({ message }) => this.handle({ kind: "failed", reason: message ?? "a script did not load" });
     // A link that is pasted over this page's address differs only in its fragment, and would load nothing.
@@ -86,7 +91,8 @@ export class Connection {
   /** With no credentials, as a new guest. The browser goes on remembering the player before. */
   logIn(credentials: Credentials): void {
     ++this.loginsTried;
-    this.post({ kind: "start", url: this.server, credentials, destination: destinationInAddress() });
+    const { streamed = false } = this.options;
+    this.post({ kind: "start", url: this.server, credentials, destination: destinationInAddress(), streamed });
   }
 
   /** Makes another the player of this window from its next load. */

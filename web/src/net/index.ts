@@ -1,5 +1,5 @@
 // `@myriad/web/net`: the connection, and what it delivers.
-export { type Addresses, Connection, type Listener, linkTo } from "./connection";
+export { type Addresses, Connection, type ConnectionOptions, type Listener, linkTo } from "./connection";
 export { type Room, seatName } from "./lobby_messages";
 export {
   type Message,

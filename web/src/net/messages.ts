@@ -119,7 +119,7 @@ export type WorkerEvent =
 
 export type PageEvent =
   | { kind: "load"; url: string }
-  | { kind: "start"; url: string; credentials: Credentials; destination: Destination }
+  | { kind: "start"; url: string; credentials: Credentials; destination: Destination; streamed: boolean }
   | { kind: "command"; command: Message; question?: number }
   | { kind: "ready" }
   | { kind: "help"; percent: number }

@@ -4,7 +4,7 @@ import type { Ear } from "../audio/ear";
 import { type LobbyOptions, LobbyScreens } from "../lobby/lobby_screens";
 import { Router } from "../lobby/router";
 import { WatchBar } from "../lobby/watch_bar";
-import { type Addresses, Connection } from "../net/connection";
+import { Connection, type ConnectionOptions } from "../net/connection";
 import type { Message, Status, Update, Welcome } from "../net/messages";
 import { PlayerNames } from "../net/player_names";
 import { Dialog } from "../ui/dialog";
@@ -16,7 +16,7 @@ import { Notices } from "./notices";
 const longestFrameMs = 100;
 const placeOfMode = { world: "world", match: "room", replay: "replay" };
 
-export interface ShellOptions extends Addresses {
+export interface ShellOptions extends ConnectionOptions {
   /** Speaks the notices, and holds the setting that turns the picture off. */
   ear: Ear;
   /** The button with which a guest registers. */
@@ -83,7 +83,7 @@ export class Shell {
         },
         update: (update) => this.update(update),
       },
-      options,
+      { ...options, streamed: options.streamed || new URLSearchParams(location.search).has("streamed") },
     );
     this.account = new AccountPanel(element("account"), this.connection, options.registerLabel);
     this.notices = new Notices(element("notices"), this.dialog, ear);

@@ -19,6 +19,7 @@ let clientNumber = 0;
 let session: Session | undefined;
 let credentials: Credentials = {};
 let destination: Destination = {};
+let streamed = false;
 let playback: Playback | undefined;
 let failures = 0;
 /** Ends the connection, or the wait for the next one. */
@@ -96,7 +97,7 @@ function connect(url: string, module: WebAssembly.Module): void {
     const io = { toServer, toPage, now: () => performance.now() };
     rules = module;
     link = { ask: command, nextJob: () => client?.nextJob(), send: toServer };
-    session = new Session(client, io, credentials, destination, clientNumber);
+    session = new Session(client, io, credentials, destination, clientNumber, streamed);
   };
   socket.onmessage = ({ data }) => {
     heardAt = performance.now();
@@ -166,7 +167,7 @@ self.onmessage = async ({ data }: MessageEvent<PageEvent>) => {
     const module = await compiled;
     hangUp();
     client = undefined;
-    ({ credentials, destination } = data);
+    ({ credentials, destination, streamed } = data);
     connect(data.url, module);
   } catch (error) {
     toPage({ kind: "failed", reason: (error as Error).message });

@@ -46,10 +46,11 @@ export class Session {
     private readonly credentials: Credentials,
     destination: Destination,
     clientNumber: number,
+    streamed: boolean,
   ) {
     this.traffic = new TrafficMeter(io.now());
     this.updates = new UpdateQueue(client, io.toPage, () => this.traffic.bytesPerSecond(io.now()));
-    this.login = client.request({ type: "login", ...credentials, ...destination, client: clientNumber });
+    this.login = client.request({ type: "login", ...credentials, ...destination, client: clientNumber, streamed });
     this.flush();
   }
 

@@ -4,7 +4,7 @@ import { type Client, Session } from "../../src/worker/session";
 import { framedSize, TrafficMeter } from "../../src/worker/traffic_meter";
 
 /** A session whose frames are JSON: a reply, or null for a tick. */
-function start(token = "") {
+function start(token = "", streamed = false) {
   const requests: Message[] = [];
   const events: WorkerEvent[] = [];
   const world = { tick: 0, epoch: 1, groundRevision: 0, known: [[0, 0]] } as unknown as Status;
@@ -32,6 +32,7 @@ function start(token = "") {
     { token },
     { room: "K7" },
     7,
+    streamed,
   );
   const hear = (reply: Message | null) => session.receive(new TextEncoder().encode(JSON.stringify(reply)));
   const updates = () => events.flatMap((event) => (event.kind === "update" ? [event.update] : []));
@@ -39,6 +40,11 @@ function start(token = "") {
 }
 
 const welcome = (request: number) => ({ type: "welcome", reply_to: request, token: "new", name: "" });
+
+test("a login asks to be streamed only if the page does", () => {
+  expect(start().requests).toMatchObject([{ type: "login", streamed: false }]);
+  expect(start("", true).requests).toMatchObject([{ type: "login", streamed: true }]);
+});
 
 test("a page that sleeps for ten minutes wakes to the newest tick, with no backlog", () => {
   const { session, hear, updates } = start();
