@@ -15,11 +15,26 @@ constexpr ReplicationMode by_default = {};
 constexpr ReplicationMode streamed = {Fog::strict, Delivery::streamed};
 constexpr ReplicationMode open_fog = {Fog::open};
 
-// A line for each tick. Each unit has a short id that stands for its own, then its type, owner, health, position,
-// target, and whether it strikes.
+// A line for each tick. Each unit has a short id that stands for its own, then its type, owner, health and position.
 class PeerViews {
  public:
-  void add(const Survey& survey) {
+  // Then its order.
+  void add_known(const Simulation& world) {
+    for (const RegionState* region : world.regions().all()) {
+      Survey::each_in(*region, [&](Found found) {
+        const auto* unit = found.as<frontier::Unit>();
+        if (unit == nullptr) return;
+        const frontier::Unit& state = unit->state;
+        text += fmt::format("{} {} {} {} {} {} {} {} {} {} ", short_id(unit->id), state.type, unit->owner, state.health,
+                            unit->at.x, unit->at.y, static_cast<int>(state.order), state.goal.x, state.goal.y,
+                            short_id(state.subject));
+      });
+    }
+    text += '\n';
+  }
+
+  // Then its target, and whether it strikes.
+  void add_seen(const Survey& survey) {
     for (const Found found : survey.seen_by(1)) {
       const auto* unit = found.as<frontier::Unit>();
       if (unit == nullptr) continue;
@@ -84,8 +99,16 @@ void add_strict_cases(std::vector<Case>& cases, const std::filesystem::path& map
   cases.push_back({"a realm at peace, on a real map", realm_at_peace("1", by_default, map)->measure(30, 210)});
 }
 
+Figures under_open_fog(int until) {
+  PeerViews views;
+  const std::unique_ptr<PlayedWorld> world = battle(1000, 1, open_fog);
+  Figures figures = world->measure(10, until, [&] { views.add_known(world->first_client().replica()->world()); });
+  const auto [with_positions, orders_only] = measure_colyseus("colyseus_orders.mjs", views.text);
+  figures.insert(figures.end(), {{"peer_with_positions", with_positions}, {"peer_orders_only", orders_only}});
+  return figures;
+}
+
 void add_open_cases(std::vector<Case>& cases) {
-  cases.push_back({"open fog, 1,000 units", battle(1000, 1, open_fog)->measure(10, 130)});
   cases.push_back({"open fog, 10,000 units, worst of seeds 1 to 10",
                    worst_of(1, 10, [](int seed) { return once_joined(*battle(10'000, seed, open_fog), 20); })});
   cases.push_back({"open fog, 10,000 units, joined 30 s late", once_joined(*battle(10'000, 1, open_fog, 30), 20)});
@@ -96,7 +119,8 @@ void add_open_cases(std::vector<Case>& cases) {
 Report bandwidth(const Options& options) {
   PeerViews views;
   const std::unique_ptr<PlayedWorld> world = battle(1000, 1, by_default);
-  const Figures small = world->measure(10, options.brief ? 15 : 130, [&] { views.add(Survey(world->world())); });
+  const int until = options.brief ? 15 : 130;
+  const Figures small = world->measure(10, until, [&] { views.add_seen(Survey(world->world())); });
   const auto [alike, without_strikes] = measure_colyseus("colyseus.mjs", views.text);
   const double ours = figure_in(small, "first_client_bytes_s");
   Report report = {
@@ -106,7 +130,7 @@ Report bandwidth(const Options& options) {
       .peer = alike,
       .ratio = alike / ours,
       .figures = {{"peer_without_strikes", without_strikes}, {"ratio_without_strikes", without_strikes / ours}},
-      .cases = {{"1,000 units", small}}};
+      .cases = {{"1,000 units", small}, {"open fog, 1,000 units", under_open_fog(until)}}};
   if (options.brief) return report;
   add_strict_cases(report.cases, options.data / "maps");
   add_open_cases(report.cases);

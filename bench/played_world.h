@@ -23,6 +23,7 @@ class PlayedWorld {
   PlayedWorld(std::unique_ptr<Simulation> world, Player players, ReplicationMode mode, Play play = by_script);
 
   const Simulation& world() const { return *world_; }
+  const Client& first_client() const { return seats_.front().client; }
   // In seconds after joining. `on_tick` is called before the first of those ticks, and after each.
   Figures measure(int from, int until, const std::function<void()>& on_tick = {});
   // Plays until every client is in the mode that it will stay in, or for that long. Returns the seconds since joining.

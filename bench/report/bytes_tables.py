@@ -1,8 +1,8 @@
 """The sections about what a client is sent."""
 
-from .parts import MEASURES, Plot, Report, Section, Table, cases_with, number, percent, times
+from .parts import MEASURES, Plot, Report, Section, Table, cases_with, number, times
 
-CAUSES = ("messages", "entries", "corrections", "streamed")
+CAUSES = ("messages", "entries", "corrections")
 
 
 def against_peers(title: str, bars: list[tuple[str, float]]) -> Section:
@@ -12,45 +12,74 @@ def against_peers(title: str, bars: list[tuple[str, float]]) -> Section:
     return [Table((title, "B/s", "Relative to Myriad"), [["Myriad", number(ours), ""], *rows]), Plot(title, bars)]
 
 
-def bandwidth(report: Report) -> Section:
-    small, *large = report["cases"]
-    ours = report["ours"]
-    bars = [
-        ("Myriad", ours),
-        ("@colyseus/schema, orders and health only", report["peer"]),
-        ("@colyseus/schema, with positions", report["peer_with_positions"]),
-    ]
-    causes = ", ".join(f"{cause} {number(small[f'{cause}_bytes_s'])}" for cause in CAUSES)
-    battles = [
+def enforced_fog_table(cases: list[Report]) -> Table:
+    figures = {
+        "Mean B/s": "mean_client_bytes_s",
+        "Busiest B/s": "busiest_client_bytes_s",
+        "In sight": "in_sight",
+        "Predicted": "units_predicted",
+        "Error, p99": "error_tiles_p99",
+        "Error at rest": "resting_error_tiles_most",
+        "Fastest drawn": "fastest_drawn_speeds",
+        "Packets cut short": "packets_held_back",
+    }
+    rows = [[case["name"], *(number(case[figure]) for figure in figures.values())] for case in cases]
+    return Table(("With fog enforced", *figures), rows)
+
+
+def open_fog_table(cases: list[Report]) -> Table:
+    rows = [
         [
-            case["name"],
-            *(number(case[figure]) for figure in ("units_known", "mean_client_bytes_s", "busiest_client_bytes_s")),
+            case["name"].removeprefix("open fog, "),
+            *(number(case[figure]) for figure in ("mean_client_bytes_s", "busiest_client_bytes_s", "units_known")),
             *(number(case[f"{cause}_bytes_s"]) for cause in CAUSES),
-            f"{number(case['backfills'])}, by {number(case['last_backfilled_s'])} s" if case["backfills"] else "",
+            f"{number(case['joined_within_s'])} s" if "joined_within_s" in case else "",
         ]
-        for case in large
+        for case in cases
     ]
-    heads = ("Battle", "Units known", "Mean B/s", "Busiest B/s", *map(str.capitalize, CAUSES), "Backfills finished")
+    heads = ("With open fog", "Mean B/s", "Busiest B/s", "Units known", *map(str.capitalize, CAUSES), "Joined within")
+    return Table(heads, rows)
+
+
+def bandwidth(report: Report) -> Section:
+    bars = [
+        ("Myriad", report["ours"]),
+        ("@colyseus/schema, without targets and strikes", report["peer_without_strikes"]),
+        ("@colyseus/schema, with the same facts", report["peer"]),
+    ]
+    enforced = cases_with(report, "in_sight")
+    (small,) = cases_with(report, "peer_orders_only")
     return [
         *against_peers("Bytes per second to one client in a battle of 1,000 units", bars),
-        f"The busiest of the ten clients receives {percent(small['busiest_client_bytes_s'] / ours - 1)} more than this "
-        f"one. On average, a client knows {number(small['units_known'])} units, and its B/s by cause are: {causes}.",
-        Table(heads, battles),
+        enforced_fog_table(enforced),
+        f"Units drawn inside a wall: {number(sum(case['drawn_in_walls'] for case in enforced))}. "
+        f"Strikes, deaths, health or sightings late or lost: "
+        f"{number(sum(case['facts_late_or_lost'] for case in enforced))}.",
+        open_fog_table(cases_with(report, "messages_bytes_s")),
+        f"For the units that the first client knows under open fog, it is sent {number(small['first_client_bytes_s'])} "
+        f"B/s. @colyseus/schema sends {number(small['peer_orders_only'])} with orders and health only, and "
+        f"{number(small['peer_with_positions'])} with positions.",
     ]
 
 
 def bots(report: Report) -> Section:
-    """What open fog costs is given once, by `bandwidth`."""
-    strict = report["strict"]
     rows = [
-        ["Bandwidth per client, with strict fog", f"{number(strict['bytes_per_client_second'])} B/s"],
-        ["Units known per client, with strict fog", number(strict["units_known_mean"])],
-        *(
-            [f"Checksums that failed, with {fog} fog", f"{number(run['mismatches'])} of {number(run['checksums'])}"]
-            for fog, run in report.items()
-        ),
+        [
+            mode,
+            number(run["bytes_per_client_second"]),
+            number(run["units_known_mean"]),
+            f"{number(run['ack_ms_p99'])} ms",
+            f"{number(run['mismatches'])} of {number(run['checksums'])}",
+        ]
+        for mode, run in report.items()
     ]
-    return [Table(MEASURES, rows)]
+    return [Table(("Mode", "B/s per client", "Units known", "Acknowledged, p99", "Checksums that failed"), rows)]
+
+
+def viewers(report: Report) -> Section:
+    figures = ("default_us", "streamed_us", "open_fog_us")
+    rows = [[case["name"], *(number(case[figure]) for figure in figures)] for case in report["cases"]]
+    return [Table(("µs for each viewer and tick", "Default", "Streamed", "Open fog"), rows)]
 
 
 def lockstep(report: Report) -> Section:

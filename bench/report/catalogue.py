@@ -9,6 +9,7 @@ SECTIONS: dict[str, Callable[[Report], Section]] = {
     "fixed": time_tables.fixed,
     "tick": time_tables.tick,
     "bandwidth": bytes_tables.bandwidth,
+    "viewers": bytes_tables.viewers,
     "path": time_tables.path,
     "crowd": time_tables.crowd,
     "client": time_tables.client,

@@ -5,22 +5,28 @@ A peer that was measured in several set-ups is quoted in the one that is closest
 
 from collections.abc import Callable
 
-from .parts import Report, number, times
+from .parts import Report, cases_with, number, times
 
 Cells = Callable[[Report], tuple[str, str]]
 
+
+def under_open_fog(report: Report) -> tuple[str, str]:
+    (case,) = cases_with(report, "peer_orders_only")
+    ours = case["first_client_bytes_s"]
+    ratio = times(case["peer_orders_only"] / ours)
+    return f"{number(ours)} B/s", f"@colyseus/schema, syncing only orders and health, sends {ratio} as much"
+
+
 HEADLINES: dict[str, tuple[str, Cells]] = {
     "Bandwidth per client in a 1,000-unit battle, with fog of war enforced (the default)": (
-        "bots",
-        lambda report: (f"{number(report['strict']['bytes_per_client_second'])} B/s", ""),
-    ),
-    "The same battle with `--fog open`": (
         "bandwidth",
         lambda report: (
             f"{number(report['ours'])} B/s",
-            f"@colyseus/schema, syncing only orders and health, sends {times(report['ratio'])} as much",
+            "@colyseus/schema, syncing the same units as precisely, sends "
+            f"{times(report['ratio_without_strikes'])} as much",
         ),
     ),
+    "The same battle with `--fog open`": ("bandwidth", under_open_fog),
     "Bandwidth per client in a space battle": (
         "stream",
         lambda report: (

@@ -60,11 +60,12 @@ def others_are_busy() -> bool:
 
 
 def bots_in_a_battle(brief: bool) -> Report:
-    return {fog: bots_under_fog(fog, brief) for fog in ("strict", "open")}
+    modes = {"default": [], "streamed": ["--delivery", "streamed"], "open fog": ["--fog", "open"]}
+    return {mode: bots_on_a_server(flags, brief) for mode, flags in modes.items()}
 
 
-def bots_under_fog(fog: str, brief: bool) -> Report:
-    words = [PROGRAM, "serve", "--json", "--port", "0", "--scenario", "battle", "--fog", fog]
+def bots_on_a_server(flags: list[str], brief: bool) -> Report:
+    words = [PROGRAM, "serve", "--json", "--port", "0", "--scenario", "battle", *flags]
     # Its log is a line for each bot that comes and goes.
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:

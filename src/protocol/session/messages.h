@@ -13,7 +13,7 @@ namespace myriad::protocol {
 
 inline constexpr std::string_view binary_subprotocol = "myriad.bits";
 inline constexpr std::string_view json_subprotocol = "myriad.json";
-inline constexpr uint32_t version = 1;
+inline constexpr uint32_t version = 2;
 inline constexpr size_t most_known_regions = 4096;
 inline constexpr size_t most_text_bytes = 1024;
 inline constexpr size_t most_password_bytes = 1024;
