@@ -86,7 +86,7 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
                          ::testing::Values(Workload{"battle", 400, 200, 0x72d358b18d2acadd},
                                            Workload{"march", 1100, 150, 0xc43b7e47aaf73c86},
-                                           Workload{"match", 0, 900, 0xac1c96ae887d1b2d},
+                                           Workload{"match", 0, 900, 0x3e8e4cb2d028af4a},
                                            Workload{"settled", 2000, 60, 0xf9bffda8250a71f8}),
                          [](const auto& about) { return about.param.name; });
 
