@@ -106,14 +106,14 @@ std::vector<FarMessage> OwnEntityCodec::read_messages(BitReader& in, const Simul
 
 // The least used gives way to a new one.
 size_t OwnEntityCodec::number_for(uint64_t pattern) {
-  auto* found = std::ranges::find(patterns_, pattern, &Pattern::hash);
-  if (found == patterns_.end()) {
+  auto number = static_cast<size_t>(std::ranges::find(patterns_, pattern, &Pattern::hash) - patterns_.begin());
+  if (number == patterns_.size()) {
     for (Pattern& other : patterns_) other.uses -= other.uses / 8;
-    found = std::ranges::min_element(patterns_, {}, &Pattern::uses);
-    *found = {.hash = pattern};
+    number = static_cast<size_t>(std::ranges::min_element(patterns_, {}, &Pattern::uses) - patterns_.begin());
+    patterns_[number] = {.hash = pattern};
   }
-  ++found->uses;
-  return static_cast<size_t>(found - patterns_.begin());
+  ++patterns_[number].uses;
+  return number;
 }
 
 void OwnEntityCodec::write_correction(BitWriter& out, Tick tick, const EntityCopy& guess, const EntityCopy& truth) {
