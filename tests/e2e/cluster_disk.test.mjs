@@ -1,7 +1,7 @@
 // A cluster's acknowledgement means that the command is on the disk.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createConnection } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -72,7 +72,12 @@ test("a power cut at any acknowledgement loses nothing that was acknowledged", a
     assert.ok(at > 0, `${words} is not in the trace`);
     return lines.slice(0, at);
   };
-  const left = (...cut) => join(afterPowerCut(root, ...cut), "new/world");
+  const left = (...cut) => {
+    const folder = join(afterPowerCut(root, ...cut), "new/world");
+    // SQLite rewrites the journal of matches in place, which the trace cannot undo.
+    rmSync(join(folder, "matches"), { recursive: true, force: true });
+    return folder;
+  };
   const upToAnswer = ({ reply_to }) => upTo('"accepted"', `"reply_to":${reply_to},`);
   assert.equal((await figures(...copyOf(left(upTo('"welcome"'))))).accounts, 1);
   for (const answer of answers) assert.ok((await figures(...copyOf(left(upToAnswer(answer))))).tick >= answer.tick);
