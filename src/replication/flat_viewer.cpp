@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "protocol/session/frames.h"
+
 namespace myriad {
 namespace {
 
