@@ -28,7 +28,7 @@ std::vector<double> numbers_from_node(const std::string& script, std::vector<std
   return numbers;
 }
 
-// The opening, then one for each tick. The budget is lifted, or most regions would be streamed and not stepped.
+// The opening and the backfill, then one for each tick. The budget is lifted, so that the backfill ends at once.
 std::vector<std::string> frames_of_a_whole_battle(int64_t units, size_t ticks) {
   const std::unique_ptr<Simulation> world = workload("battle", units);
   Worker worker(*world, {.mode = {Fog::open}, .bytes_per_second = 100'000'000});
@@ -39,7 +39,9 @@ std::vector<std::string> frames_of_a_whole_battle(int64_t units, size_t ticks) {
     for (int32_t x = 0; x <= last.x; ++x) everywhere.push_back({.y = y, .x = x});
   }
   worker.replicator().set_extra_regions(0, everywhere);
-  while (frames.size() <= ticks) frames.push_back(worker.advance(scripted_inputs(Survey(*world))).at(0).frame);
+  for (size_t tick = 0; tick < ticks; ++tick) {
+    for (const Packet& packet : worker.advance(scripted_inputs(Survey(*world)))) frames.push_back(packet.frame);
+  }
   return frames;
 }
 
@@ -84,14 +86,14 @@ Case page_of_a_battle(int64_t units, int frames) {
 }  // namespace
 
 Report browser_client(const Options& options) {
-  const size_t warm_up = options.brief ? 10 : 100;
+  const size_t warm_up = options.brief ? 30 : 100;
   const size_t ticks = options.brief ? 30 : 200;
   const std::vector<std::string> frames = frames_of_a_whole_battle(10'000, warm_up + ticks);
   const TemporaryFolder folder;
   const std::string file = folder.path() / "frames";
   write_file(file, with_lengths(frames));
 
-  const size_t untimed = 1 + warm_up;
+  const size_t untimed = frames.size() - ticks;
   std::vector<double> native_seconds;
   std::vector<double> wasm_seconds;
   NativePlay native;
