@@ -33,7 +33,8 @@ Fronts::Fronts(const Survey& survey, std::span<const Player> players) {
     for (size_t pair = 0; pair < players.size() / 2; ++pair) {
       const Point front = next_clearing();
       const std::vector<Point> ground =
-          frontier::Camp(terrain, 1).pitch(front, size_t{3} * tiles_from_camp_to_front * tiles_from_camp_to_front);
+          frontier::SpawnArea(terrain, 1)
+              .take_spots(front, size_t{3} * tiles_from_camp_to_front * tiles_from_camp_to_front);
       const auto [west, east] = std::ranges::minmax(ground, {}, &Point::x);
       for (const size_t side : {size_t{0}, size_t{1}}) {
         posts_.push_back({players[(2 * pair + side + nth) % players.size()], front, side == 0 ? west : east,
@@ -79,7 +80,8 @@ void Fronts::muster(const Survey& survey, const Post& post, std::vector<Input>& 
     inputs.push_back(input_for(id, {.body = made, .at = at, .owner = owner}));
     return id;
   };
-  for (uint32_t nth = 0; const Point spot : frontier::Camp(survey.world().terrain(), 1).pitch(post.camp, missing))
+  for (uint32_t nth = 0;
+       const Point spot : frontier::SpawnArea(survey.world().terrain(), 1).take_spots(post.camp, missing))
     grant(settings.types[settings.type_in_army(1 + nth++ % 9)].name, spot, post.player);
   if (!needs_hero) return;
   const Id hero = grant("warden", post.camp, post.player);

@@ -173,20 +173,14 @@ void Client::open_replay(std::unique_ptr<ReplayPlayer> player) {
   lobby_.enter_replay();
 }
 
-ReplayReplica* Client::replay_replica() const { return dynamic_cast<ReplayReplica*>(replica_.get()); }
-
-const ReplayPlayer* Client::replay() const {
-  return replay_replica() != nullptr ? &replay_replica()->player() : nullptr;
-}
-
 uint64_t Client::advance_replay(uint32_t elapsed_ms, uint32_t speed_percent) {
   const uint64_t before = totals_.ticks;
-  if (ReplayReplica* playing = replay_replica()) apply(playing->advance(elapsed_ms, speed_percent, viewer()));
+  if (replica_) apply(replica_->advance(elapsed_ms, speed_percent, viewer()));
   return totals_.ticks - before;
 }
 
 void Client::seek_replay(Tick tick) {
-  if (ReplayReplica* playing = replay_replica()) apply(playing->seek(tick, viewer()));
+  if (replica_) apply(replica_->seek(tick, viewer()));
 }
 
 }  // namespace myriad

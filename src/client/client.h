@@ -18,9 +18,6 @@
 
 namespace myriad {
 
-class ReplayPlayer;
-class ReplayReplica;
-
 class Client {
  public:
   // The server chooses which of the games is played. Given a random `number`, here or in a login, the client keeps each
@@ -78,7 +75,7 @@ class Client {
 
   // For a client that has no connection. The other three do nothing unless a replay is open.
   void open_replay(std::unique_ptr<ReplayPlayer> player);
-  const ReplayPlayer* replay() const;
+  const ReplayPlayer* replay() const { return replica_ ? replica_->replay() : nullptr; }
   // Returns how many ticks passed.
   uint64_t advance_replay(uint32_t elapsed_ms, uint32_t speed_percent);
   void seek_replay(Tick tick);
@@ -92,7 +89,6 @@ class Client {
   void set_replica(std::unique_ptr<Replica> replica, protocol::Location source = protocol::Location::lobby);
   void apply(ReplicaOutput output);
   void refuse_locally(uint64_t request, std::string reason);
-  ReplayReplica* replay_replica() const;
 
   std::vector<const Game*> games_;
   std::vector<uint64_t> rules_;

@@ -191,6 +191,22 @@ test("a gateway's match goes on after a new epoch, and after the gateway is kill
   assert.equal(await cluster.stop(), 0);
 });
 
+test("two players on different gateways play one match", async (t) => {
+  const flags = ["--gateways", 2, "--units", 50, "--data", scratchFolder(), "--port", 0, "--json"];
+  const cluster = launch(t, program, ["cluster", "--workers", 1, ...flags]);
+  const { port, port_2: secondPort } = JSON.parse((await cluster.said(/\{"url.*\}/))[0]);
+  const [one, other] = [port, secondPort].map((number) => ({ url: `ws://127.0.0.1:${number}/ws` }));
+  const host = await logIn(one, { lobby: true });
+  await host.ask({ type: "create_room" });
+  const { code } = await host.hear("room");
+  const guest = await logIn(other, { room: code.toLowerCase() });
+  assert.equal((await guest.hear("room")).seat, 2);
+  await host.ask({ type: "start_match" });
+  const own = (await guest.ask({ type: "look" })).entities.filter(({ owner, kind }) => owner === 2 && kind === "unit");
+  assert.equal((await guest.ask({ type: "stop", units: own.map(({ id }) => id) })).type, "accepted");
+  assert.equal(await cluster.stop(), 0);
+});
+
 test("a cluster reads the copies in --secrets", async (t) => {
   const [config, secrets] = [join(scratchFolder(), "server.toml"), scratchFolder()];
   writeFileSync(config, '[network]\nmetrics_token_file = "only-root-reads-this"\n');

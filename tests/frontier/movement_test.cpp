@@ -88,8 +88,8 @@ TEST(Movement, GroupsOfEverySizeCrossGeneratedLand) {
     Field field(terrain, seed, large);
     const Point start = *frontier::find_clearing(terrain, tile_centre(400, 400), 7, 100);
     std::vector<Id> units;
-    for (const Point spot :
-         frontier::Camp(terrain, frontier::max_size_in_armies(field.settings)).pitch(start, large ? 15 : 80)) {
+    for (const Point spot : frontier::SpawnArea(terrain, frontier::max_size_in_armies(field.settings))
+                                .take_spots(start, large ? 15 : 80)) {
       units.push_back(field.place(spot, 1, static_cast<uint8_t>(random.below(large ? 5 : 3))));
     }
     field.step();
@@ -119,8 +119,8 @@ TEST(Movement, EveryUnitComesToRestAtItsGoalInAThicket) {
     const Point start = *navigator.nearest_fit(tile_centre(15, random.between(10, 85)), 1, 10);
     const Point goal = tile_centre(80, random.between(10, 85));
     std::vector<Id> units;
-    for (const Point spot :
-         frontier::Camp(terrain, frontier::max_size_in_armies(field.settings)).pitch(start, 1 + random.below(60)))
+    for (const Point spot : frontier::SpawnArea(terrain, frontier::max_size_in_armies(field.settings))
+                                .take_spots(start, 1 + random.below(60)))
       units.push_back(field.place(spot));
     field.step();
     field.order(Move{{units}, goal});

@@ -20,13 +20,13 @@ inline void rush_to_build(frontier::AiContext& context, frontier::Goods& goods) 
   frontier::Units busy;
   if (builder != nullptr && (cramped || count("barracks") < 3)) {
     const int32_t price = cramped ? 50 : 150;
-    const Point at = context.somewhere_round(ledger.home + Point{0, tiles(5)}, tiles(6));
+    const Point at = context.random_point_near(ledger.home + Point{0, tiles(5)}, tiles(6));
     if (goods.wood >= price) busy.push_back(*builder);
     if (goods.wood >= price)
       context.issue(frontier::Build{frontier::command_for(busy), cramped ? "house" : "barracks", at});
     goods.add(frontier::Resource::wood, -price);
   }
-  frontier::put_workers_to_work(context, busy);
+  frontier::assign_workers(context, busy);
 }
 
 inline std::vector<Value> rush(const Survey& survey, Player player) {
@@ -53,7 +53,7 @@ inline std::vector<Value> rush(const Survey& survey, Player player) {
   const Point theirs = context.settings.homes[2 - player];
   if (waiting.size() >= 12) context.issue(frontier::AttackMove{frontier::command_for(waiting), theirs});
   if (!arrived.empty())
-    context.issue(frontier::AttackMove{frontier::command_for(arrived), context.somewhere_round(theirs, tiles(12))});
+    context.issue(frontier::AttackMove{frontier::command_for(arrived), context.random_point_near(theirs, tiles(12))});
   return std::move(context.commands);
 }
 

@@ -26,7 +26,7 @@ struct AiContext {
     commands.push_back(Value::of(std::move(command)));
   }
   size_t any_of(size_t count) { return random.below(static_cast<uint32_t>(count)); }
-  Point somewhere_round(Point centre, int32_t span) {
+  Point random_point_near(Point centre, int32_t span) {
     const Terrain& terrain = survey.world().terrain();
     const int32_t x = std::clamp(centre.x + random.between(-span, span), 0, tiles(terrain.width()) - 1);
     return {x, std::clamp(centre.y + random.between(-span, span), 0, tiles(terrain.height()) - 1)};
@@ -69,15 +69,15 @@ const typename List::value_type* nearest_of(const List& list, Point to, Wanted w
 }
 
 // Sends idle workers to gather, and now and then moves one to what is scarcer. `busy` have just had other orders.
-void put_workers_to_work(AiContext& context, const Units& busy);
+void assign_workers(AiContext& context, const Units& busy);
 // These spend from `goods`, and leave out of it what they are saving up for. The first returns its builders.
-Units raise_buildings(AiContext& context, Goods& goods);
+Units construct_buildings(AiContext& context, Goods& goods);
 void train_workers(AiContext& context, Goods& goods);
-void study_gathering(AiContext& context, Goods& goods);
+void research_gathering(AiContext& context, Goods& goods);
 void train_fighters(AiContext& context, Goods& goods);
 // Returns the scout, who takes no other orders.
 Id scout(AiContext& context, ScoutingState& scouting);
-void lead_armies(AiContext& context, Id scout);
+void command_armies(AiContext& context, Id scout);
 // Returns the heroes who are casting.
 Units use_magic(AiContext& context);
 // Those of a match that are still in it.

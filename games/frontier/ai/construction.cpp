@@ -131,7 +131,7 @@ class BuildPlanner {
     }
     for (int32_t attempt = 0; attempt < attempts; ++attempt) {
       const int32_t span = near ? tiles(attempt) / 3 : tiles(8 + attempt / 2);
-      const Plot plot = Plot::near(context_.somewhere_round(near.value_or(ledger_.home), span), building.width);
+      const Plot plot = Plot::near(context_.random_point_near(near.value_or(ledger_.home), span), building.width);
       if (suits(plot, building.depot)) return plot;
     }
     return std::nullopt;
@@ -228,6 +228,6 @@ class BuildPlanner {
 
 }  // namespace
 
-Units raise_buildings(AiContext& context, Goods& goods) { return BuildPlanner(context, goods).run(); }
+Units construct_buildings(AiContext& context, Goods& goods) { return BuildPlanner(context, goods).run(); }
 
 }  // namespace frontier

@@ -97,10 +97,10 @@ std::vector<Value> plan_economy(const Survey& survey, const Value& brief) {
   const bool pressed = context.personality.wary && context.visible.foes_near(context.ledger.home, tiles(20)) > 0;
   if (pressed) train_fighters(context, goods);
   train_workers(context, goods);
-  if (!pressed) study_gathering(context, goods);
-  const Units builders = raise_buildings(context, goods);
+  if (!pressed) research_gathering(context, goods);
+  const Units builders = construct_buildings(context, goods);
   if (!pressed) train_fighters(context, goods);
-  put_workers_to_work(context, builders);
+  assign_workers(context, builders);
   if (is_hopeless(context)) context.issue(Resign{});
   return std::move(context.commands);
 }
@@ -122,7 +122,7 @@ std::vector<Value> command_army(const Survey& survey, const Value& brief) {
   const Mind& mind = context.brief.mind;
   Remember news = {mind.scouting, context.visible.changed_memories(mind)};
   weigh_menace(context, news.scouting);
-  lead_armies(context, scout(context, news.scouting));
+  command_armies(context, scout(context, news.scouting));
   if (!news.memories.empty() || news.scouting != mind.scouting) context.issue(std::move(news));
   return std::move(context.commands);
 }
@@ -155,7 +155,7 @@ void play_realm(Script& script) {
     return;
   const RealmBrief blank = {player};
   AiContext context(survey, blank);
-  put_workers_to_work(context, {});
+  assign_workers(context, {});
   for (Value& command : context.commands) script.issue(std::move(command));
 }
 

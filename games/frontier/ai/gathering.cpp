@@ -20,7 +20,7 @@ struct Workplace {
 
 }  // namespace
 
-void put_workers_to_work(AiContext& context, const Units& busy) {
+void assign_workers(AiContext& context, const Units& busy) {
   const VisibleWorld& visible = context.visible;
   const auto is_depot = [&](const auto* building) {
     return building->state.finished && context.settings.buildings[building->state.type].depot;

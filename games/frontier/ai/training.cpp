@@ -59,7 +59,7 @@ void train_workers(AiContext& context, Goods& goods) {
   }
 }
 
-void study_gathering(AiContext& context, Goods& goods) {
+void research_gathering(AiContext& context, Goods& goods) {
   const auto& upgrades = context.settings.upgrades;
   for (uint8_t type = 0; context.personality.thrifty && type < upgrades.size(); ++type) {
     if (upgrades[type].load == 0 || has_bit(context.ledger.upgrades_begun, type)) continue;

@@ -119,7 +119,7 @@ void lay_out_deposits(const Settings& settings, const Terrain& terrain, Point ho
   for (const DepositBalance& deposit : settings.deposits) count += static_cast<uint32_t>(deposit.at_home);
   if (count == 0) return;
   std::vector<Plot> free;
-  for (const Point spot : Camp(terrain, 1).pitch(home, tiles_considered)) {
+  for (const Point spot : SpawnArea(terrain, 1).take_spots(home, tiles_considered)) {
     // A tile is left open all round each, so that none can close a way.
     if (const Plot plot = Plot::near(spot, deposit_width); is_open(terrain, plot.grown(1))) free.push_back(plot);
   }
@@ -157,9 +157,9 @@ int32_t max_size_in_armies(const Settings& settings) {
   return size;
 }
 
-bool Camp::fits(int32_t x, int32_t y) const { return is_clear(terrain_, x, y, spacing_ / 2); }
+bool SpawnArea::fits(int32_t x, int32_t y) const { return is_clear(terrain_, x, y, spacing_ / 2); }
 
-std::vector<Point> Camp::pitch(Point home, size_t count) {
+std::vector<Point> SpawnArea::take_spots(Point home, size_t count) {
   // Whole tuples are compared, so no two tie and any heap gives the same order.
   using Spot = std::tuple<int64_t, int32_t, int32_t>;
   std::priority_queue<Spot, std::vector<Spot>, std::greater<>> frontier;

@@ -52,12 +52,13 @@ int32_t max_size_among(const Settings& settings, const std::vector<std::string>&
 int32_t max_size_in_armies(const Settings& settings);
 
 // Hands out standing room, never the same spot twice.
-class Camp {
+class SpawnArea {
  public:
-  Camp(const Terrain& terrain, int32_t unit_size) : terrain_(terrain), spacing_(unit_size > 1 ? max_unit_size : 1) {}
+  SpawnArea(const Terrain& terrain, int32_t unit_size)
+      : terrain_(terrain), spacing_(unit_size > 1 ? max_unit_size : 1) {}
 
   // The nearest free spots that are connected to `home`; fewer than asked when there is no more room.
-  std::vector<Point> pitch(Point home, size_t count);
+  std::vector<Point> take_spots(Point home, size_t count);
 
  private:
   bool fits(int32_t x, int32_t y) const;

@@ -17,9 +17,9 @@ class NameChecker {
   void each(std::string_view table, const std::vector<Entry>& entries, Check check) {
     for (size_t number = 0; number < entries.size(); ++number) {
       path_ = std::string(table) + "[" + std::to_string(number) + "]";
-      if (entries[number].name.empty()) blame("name", "it is empty");
+      if (entries[number].name.empty()) remember_enemy("name", "it is empty");
       if (std::ranges::count(names_, entries[number].name) != 0)
-        blame("name", "something else is already named \"" + entries[number].name + "\"");
+        remember_enemy("name", "something else is already named \"" + entries[number].name + "\"");
       names_.push_back(entries[number].name);
       check(entries[number]);
     }
@@ -30,7 +30,7 @@ class NameChecker {
   void refers(std::string_view key, const std::string& name, std::string_view table,
               const std::vector<Entry>& entries) {
     if (!number_named(entries, name))
-      blame(key, "there is no \"" + name + "\" among the [[" + std::string(table) + "]]");
+      remember_enemy(key, "there is no \"" + name + "\" among the [[" + std::string(table) + "]]");
   }
   template <class Entry>
   void may_refer(std::string_view key, const std::string& name, std::string_view table,
@@ -39,7 +39,7 @@ class NameChecker {
   }
 
  private:
-  void blame(std::string_view key, const std::string& reason) {
+  void remember_enemy(std::string_view key, const std::string& reason) {
     if (!fault_) fault_ = Error{path_ + "." + std::string(key) + ": " + reason};
   }
 

@@ -40,17 +40,17 @@ std::optional<Error> lay_out_ring(Layout& layout, Seats seats, int32_t radius) {
   settings.arena_radius = radius;
   const auto ground_tiles = static_cast<size_t>(square(tile_of(radius)) * 7 / 2);
   const std::vector<Point> ground =
-      Camp(layout.terrain, max_size_in_armies(layout.settings)).pitch(*centre, ground_tiles);
+      SpawnArea(layout.terrain, max_size_in_armies(layout.settings)).take_spots(*centre, ground_tiles);
   for (Player player = 1; player <= seats.scripted; ++player) {
     const Point wanted = *centre + ring_point(player - 1, seats.scripted, radius);
     settings.homes.push_back(
         *std::ranges::min_element(ground, {}, [&](Point spot) { return distance_squared(spot, wanted); }));
   }
   layout.genesis.begin(layout.terrain, settings, seats);
-  Camp camp(layout.terrain, max_size_in_armies(layout.settings));
+  SpawnArea camp(layout.terrain, max_size_in_armies(layout.settings));
   for (Player player = 1; player <= seats.scripted; ++player) {
     const size_t count = (layout.units + seats.scripted - player) / seats.scripted;
-    const std::vector<Point> spots = camp.pitch(settings.homes[player - 1], count);
+    const std::vector<Point> spots = camp.take_spots(settings.homes[player - 1], count);
     if (spots.size() < count) return no_room(layout);
     raise(layout, spots, player, 0);
   }
@@ -70,7 +70,7 @@ std::optional<Error> lay_out_squads(Layout& layout) {
   layout.genesis.begin(terrain, layout.settings, {players, players});
 
   for (Player player = 1; player <= players; ++player) {
-    Camp camp(terrain, max_size_in_armies(layout.settings));
+    SpawnArea camp(terrain, max_size_in_armies(layout.settings));
     Random random(layout.options.seed, player);
     const auto within_part = [&](Player part, Player parts, int32_t side) {
       return random.between(static_cast<int32_t>(int64_t{side} * part / parts),
@@ -87,7 +87,7 @@ std::optional<Error> lay_out_squads(Layout& layout) {
                                    : within_part((player - 1) % columns, columns, terrain.width());
         const int32_t y = anywhere ? within_part(0, 1, terrain.height())
                                    : within_part((player - 1) / columns, rows, terrain.height());
-        spots = camp.pitch(tile_centre(x, y), count);
+        spots = camp.take_spots(tile_centre(x, y), count);
       }
       raise(layout, spots, player, squad,
             layout.settings.scenario == Scenario::settled && !is_active_when_settled(player));
@@ -106,7 +106,7 @@ std::optional<Point> find_centre(const Layout& layout, size_t room) {
   for (const int32_t search_tiles : {whole_map / 4, whole_map}) {
     for (const int32_t clear_tiles : {12, 7, 4, 2, 1, 0}) {
       const auto centre = find_clearing(terrain, middle, clear_tiles, search_tiles);
-      if (centre && Camp(terrain, max_size_in_armies(layout.settings)).pitch(*centre, room).size() == room)
+      if (centre && SpawnArea(terrain, max_size_in_armies(layout.settings)).take_spots(*centre, room).size() == room)
         return centre;
     }
   }

@@ -18,10 +18,10 @@ constexpr size_t room_for_a_realm = 300;
 constexpr int32_t home_radius = tiles(14);
 
 // Picks places from the open ground that is connected to the centre, each some way from those before it.
-class Surveyor {
+class SitePicker {
  public:
-  Surveyor(const Terrain& terrain, Point centre, int32_t radius) : terrain_(terrain), centre_(centre) {
-    ground_ = Camp(terrain, 1).pitch(centre, static_cast<size_t>(square(tile_of(radius) + 16) * 7 / 2));
+  SitePicker(const Terrain& terrain, Point centre, int32_t radius) : terrain_(terrain), centre_(centre) {
+    ground_ = SpawnArea(terrain, 1).take_spots(centre, static_cast<size_t>(square(tile_of(radius) + 16) * 7 / 2));
     std::erase_if(ground_, [](Point spot) { return ((tile_of(spot.x) | tile_of(spot.y)) & 1) != 0; });
   }
 
@@ -66,7 +66,7 @@ class Surveyor {
   std::vector<std::pair<Point, int32_t>> reserved_;
 };
 
-struct Wilds {
+struct NeutralSites {
   std::vector<std::pair<Deposit, Point>> deposits;
   std::vector<Point> holy_sites;
 };
@@ -98,8 +98,8 @@ Result<Deposit> marked_deposit(const Settings& settings, const Marker& marker, s
   }
   return deposit;
 }
-Result<Wilds> marked_wilds(const Layout& layout) {
-  Wilds wilds;
+Result<NeutralSites> marked_wilds(const Layout& layout) {
+  NeutralSites wilds;
   if (!layout.options.map) return wilds;
   for (const Marker& marker : layout.options.map->markers) {
     if (marker.type == "holy_site" && wilds.holy_sites.size() < most_sites_held)
@@ -112,7 +112,7 @@ Result<Wilds> marked_wilds(const Layout& layout) {
   return wilds;
 }
 
-void add_holy_site(Surveyor& surveyor, Wilds& wilds, Point offset) {
+void add_holy_site(SitePicker& surveyor, NeutralSites& wilds, Point offset) {
   // Beside water, woods or cliffs if there are any near, since those decide its powers.
   auto spot = surveyor.pick(offset, {8}, tiles(4), 10);
   if (!spot) spot = surveyor.pick(offset, {6, 4}, tiles(4));
@@ -120,7 +120,7 @@ void add_holy_site(Surveyor& surveyor, Wilds& wilds, Point offset) {
 }
 
 // An odd number of holy sites, so that a majority is never a tie; and between each two homes, one deposit of each type.
-void add_wilds(Surveyor& surveyor, const Settings& settings, Wilds& wilds, int32_t radius) {
+void add_wilds(SitePicker& surveyor, const Settings& settings, NeutralSites& wilds, int32_t radius) {
   const auto gaps = static_cast<uint32_t>(std::max<size_t>(settings.homes.size(), 2));
   if (wilds.holy_sites.empty()) {
     add_holy_site(surveyor, wilds, {});
@@ -141,13 +141,13 @@ void add_wilds(Surveyor& surveyor, const Settings& settings, Wilds& wilds, int32
 
 // What `--units` asks for, shared among the realms as a gift that takes no supply.
 void raise_armies(const Layout& layout, Player realms) {
-  Camp camp(layout.terrain, max_size_in_armies(layout.settings));
+  SpawnArea camp(layout.terrain, max_size_in_armies(layout.settings));
   for (Player player = 1; player <= realms && layout.units > 0; ++player) {
     const Point home = layout.settings.homes[player - 1];
     // The ground nearest the hall is for the realm's own.
-    camp.pitch(home, room_for_a_realm);
+    camp.take_spots(home, room_for_a_realm);
     uint32_t nth = 0;
-    for (const Point spot : camp.pitch(home, (layout.units + realms - player) / realms)) {
+    for (const Point spot : camp.take_spots(home, (layout.units + realms - player) / realms)) {
       Unit unit = Unit::fresh(layout.settings, layout.settings.type_in_army(nth++), 0, spot);
       unit.unlisted = true;
       layout.genesis.spawn(unit, spot, player);
@@ -160,7 +160,7 @@ std::optional<Error> lay_out_realms(Layout& layout, Seats seats, Player realms, 
   Error cramped = {"--map: it has no room for " + std::to_string(realms) + " realms on connected open ground"};
   const auto centre = find_centre(layout, room_for_a_realm * realms + layout.units);
   if (!centre) return cramped;
-  Result<Wilds> wilds = marked_wilds(layout);
+  Result<NeutralSites> wilds = marked_wilds(layout);
   if (!wilds) return Error{wilds.error()};
   settings.centre = *centre;
   settings.marked_deposits = !wilds->deposits.empty();
@@ -168,7 +168,7 @@ std::optional<Error> lay_out_realms(Layout& layout, Seats seats, Player realms, 
       std::min(wanted_radius, tiles(std::min(layout.terrain.width(), layout.terrain.height())) * 2 / 5);
   settings.arena_radius = radius;
 
-  Surveyor surveyor(layout.terrain, *centre, radius);
+  SitePicker surveyor(layout.terrain, *centre, radius);
   for (const Point site : wilds->holy_sites) surveyor.reserve(site, tiles(3));
   for (const auto& deposit : wilds->deposits) surveyor.reserve(deposit.second, 0);
   for (Player player = 1; player <= realms; ++player) {

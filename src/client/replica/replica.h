@@ -15,6 +15,7 @@
 namespace myriad {
 
 struct DrawList;
+class ReplayPlayer;
 struct Scene;
 
 struct ReplicationTotals {
@@ -60,6 +61,11 @@ class Replica {
   virtual ReplicaOutput on_viewer_changed(Player /*viewer*/) { return {}; }
   // What the server needs to hear on each tick from a client that has no camera of its own.
   virtual ReplicaOutput use_default_camera() { return {}; }
+
+  // For a replay, which follows the clock instead of a server. Any other has no player, and ignores both calls.
+  virtual const ReplayPlayer* replay() const { return nullptr; }
+  virtual ReplicaOutput advance(uint32_t /*elapsed_ms*/, uint32_t /*speed_percent*/, Player /*viewer*/) { return {}; }
+  virtual ReplicaOutput seek(Tick /*target*/, Player /*viewer*/) { return {}; }
 
   // The game, its settings and records, and whichever entities the client simulates.
   virtual const Simulation& world() const = 0;

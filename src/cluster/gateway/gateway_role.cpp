@@ -16,16 +16,16 @@ const Game* await_game(const RoleContext& context) {
 
 void run_gateway(const RoleContext& context, const GatewayRole& role) {
   for (std::vector<AccountChange> unwritten; !context.asked_to_stop();) {
-    GatewayEpoch watch(context, role);
+    GatewayEpoch epoch(context, role);
     std::string reason = "the server is stopping";
     try {
-      watch.run(std::move(unwritten));
+      epoch.run(std::move(unwritten));
     } catch (const OutOfSync& cause) {
-      spdlog::warn("gateway {} joins afresh: {}", name_of(watch.self()), cause.what());
+      spdlog::warn("gateway {} joins afresh: {}", name_of(epoch.self()), cause.what());
       context.gauges.add("rejoins_total");
       reason = restarting;
     }
-    unwritten = watch.end(reason);
+    unwritten = epoch.end(reason);
   }
 }
 

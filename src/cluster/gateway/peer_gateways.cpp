@@ -35,9 +35,18 @@ void PeerGateways::relay(const protocol::Chat& chat) {
   messenger_.send(Recipients::gateways, Topic::chat, {}, out.take());
 }
 
+void PeerGateways::send(GatewayId gateway, const RelayBatch& batch) {
+  if (gateway == 0) {
+    messenger_.send(Recipients::gateways, Topic::relay, {}, pack(batch));
+  } else {
+    messenger_.send(Member{gateway}, Topic::relay, {}, pack(batch));
+  }
+}
+
 void PeerGateways::receive(const ClusterMessage& message, Gateway* gateway) {
   if (message.topic == Topic::accounts) accounts_.schedule_refresh();
   if (gateway == nullptr) return;
+  if (message.topic == Topic::relay) gateway->relay()->receive(message.from, unpack<RelayBatch>(message.body));
   if (message.topic == Topic::chat) {
     BitReader in(message.body);
     const auto chat = read_record<protocol::Chat>(in);

@@ -1,4 +1,5 @@
-// The rest of the cluster, as one gateway's server sees it: shared accounts, relayed chat, and who is connected where.
+// The rest of the cluster, as one gateway's server sees it: shared accounts, relayed chat and rooms, and who is
+// connected where.
 #pragma once
 
 #include "cluster/gateway/roster_tracker.h"
@@ -26,6 +27,7 @@ class PeerGateways : public OtherGateways {
   std::span<const Player> players_elsewhere() const override { return roster_.players_elsewhere(); }
   size_t players_elsewhere_at_most() const override { return roster_.players_elsewhere_at_most(); }
   void relay(const protocol::Chat& chat) override;
+  void send(GatewayId gateway, const RelayBatch& batch) override;
   void announce(const std::string& text) override { dismiss(0, text); }
   void dismiss(Player player, const std::string& reason) override;
 

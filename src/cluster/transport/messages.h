@@ -42,7 +42,8 @@ enum class Topic : uint8_t {
   wants_samples,
   chat,
   order,
-  accounts
+  accounts,
+  relay
 };
 
 struct Hello {

@@ -33,21 +33,20 @@ protocol::Refused server_full(uint32_t players) {
   return temporary_refusal(fmt::format("the server is full: its limit is {} players at once", players));
 }
 
-net::AddressRates at_most(double count, double seconds) { return {count / seconds, count}; }
-
 }  // namespace
 
 Authenticator::Authenticator(AccountRegistry& registry, const Clock& clock, const AccountRules& rules,
-                             const Limits& limits, const OtherGateways* other_gateways)
+                             const Limits& limits, SharedRates& shared_rates, const OtherGateways* other_gateways)
     : registry_(registry),
       other_gateways_(other_gateways),
-      clock_(clock),
       rules_(rules),
       limits_(limits),
-      logins_(at_most(limits.logins_per_minute, 60)),
-      passwords_(at_most(limits.passwords_per_minute, 60)),
-      new_accounts_(at_most(limits.new_accounts_per_hour, 3600)),
-      guesses_(limits.wrong_passwords_per_hour),
+      logins_(shared_rates, RateCharge::Rate::logins, clock, limits.logins_per_minute, std::chrono::minutes(1)),
+      passwords_(shared_rates, RateCharge::Rate::passwords, clock, limits.passwords_per_minute,
+                 std::chrono::minutes(1)),
+      new_accounts_(shared_rates, RateCharge::Rate::new_accounts, clock, limits.new_accounts_per_hour,
+                    std::chrono::hours(1)),
+      guesses_(shared_rates, clock, limits.wrong_passwords_per_hour),
       hasher_(rules, limits.passwords_waiting) {}
 
 void Authenticator::log_in(const RemoteAddress& remote, const protocol::Login& login, const Answer& answer) {
@@ -56,7 +55,7 @@ void Authenticator::log_in(const RemoteAddress& remote, const protocol::Login& l
 
 MaybeRefused Authenticator::start_login(const RemoteAddress& remote, const protocol::Login& login,
                                         const Answer& answer) {
-  if (!logins_.take(remote.limited_address(), clock_.now())) {
+  if (!logins_.take(remote.limited_address())) {
     return temporary_refusal(
         fmt::format("too many logins from your address: the limit is {} a minute", limits_.logins_per_minute));
   }
@@ -154,7 +153,7 @@ MaybeRefused Authenticator::replace_hash(const AuthenticatedPlayer& asker, const
 MaybeRefused Authenticator::start_hash(const RemoteAddress& remote, const std::string& password,
                                        const std::string& known_hash, PasswordHasher::Done done) {
   if (MaybeRefused refused = check_writable()) return refused;
-  if (!passwords_.take(remote.limited_address(), clock_.now())) {
+  if (!passwords_.take(remote.limited_address())) {
     return temporary_refusal(
         fmt::format("too many passwords from your address: the limit is {} a minute", limits_.passwords_per_minute));
   }
@@ -165,7 +164,7 @@ MaybeRefused Authenticator::start_hash(const RemoteAddress& remote, const std::s
 MaybeRefused Authenticator::start_verifying(const RemoteAddress& remote, const std::string& password,
                                             const Account& account, const PasswordHasher::Done& done) {
   const PasswordGuesses::Guesser guesser(account, remote.limited_address());
-  if (!guesses_.allows(guesser, clock_.now())) {
+  if (!guesses_.allows(guesser)) {
     return temporary_refusal(
         fmt::format("too many wrong passwords for this account: the limit is {} an hour, and a tenth of "
                     "that from one network; try later, or from where you have played before",
@@ -173,10 +172,10 @@ MaybeRefused Authenticator::start_verifying(const RemoteAddress& remote, const s
   }
   MaybeRefused refused =
       start_hash(remote, password, account.password_hash, [this, guesser, done](const std::string& hash) {
-        if (!hash.empty()) guesses_.refund(guesser, clock_.now());
+        if (!hash.empty()) guesses_.refund(guesser);
         done(hash);
       });
-  if (!refused) guesses_.charge(guesser, clock_.now());
+  if (!refused) guesses_.charge(guesser);
   return refused;
 }
 
@@ -236,7 +235,7 @@ MaybeRefused Authenticator::check_entry(const RemoteAddress& remote, const Accou
 MaybeRefused Authenticator::create_account(const RemoteAddress& remote, const protocol::Login& login,
                                            const std::string& hash, const Answer& answer) {
   if (MaybeRefused refused = check_sign_up(login)) return refused;
-  if (!new_accounts_.take(remote.limited_address(), clock_.now())) {
+  if (!new_accounts_.take(remote.limited_address())) {
     return temporary_refusal(
         fmt::format("too many new players from your address: the limit is {} an hour", limits_.new_accounts_per_hour));
   }

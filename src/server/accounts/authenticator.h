@@ -7,14 +7,13 @@
 #include <string>
 #include <variant>
 
-#include "base/token_bucket.h"
-#include "net/address/address_limits.h"
 #include "protocol/session/messages.h"
 #include "server/accounts/account_registry.h"
 #include "server/accounts/password_guesses.h"
 #include "server/accounts/password_hasher.h"
 #include "server/accounts/remote_address.h"
 #include "server/refused.h"
+#include "server/relay/shared_address_rate.h"
 
 namespace myriad {
 
@@ -33,7 +32,7 @@ class Authenticator {
   using OutcomeAnswer = std::function<void(const MaybeRefused&)>;
 
   Authenticator(AccountRegistry& registry, const Clock& clock, const AccountRules& rules, const Limits& limits,
-                const OtherGateways* other_gateways);
+                SharedRates& shared_rates, const OtherGateways* other_gateways);
 
   void log_in(const RemoteAddress& remote, const protocol::Login& login, const Answer& answer);
   void register_guest(const RemoteAddress& remote, Player player, const protocol::Register& request,
@@ -41,7 +40,7 @@ class Authenticator {
   void change_password(const RemoteAddress& remote, const AuthenticatedPlayer& asker,
                        const protocol::ChangePassword& request, const OutcomeAnswer& answer);
   void deliver();
-  void sweep() { guesses_.sweep(clock_.now()); }
+  void sweep() { guesses_.sweep(); }
 
   PasswordHasher& hasher() { return hasher_; }
 
@@ -66,12 +65,11 @@ class Authenticator {
 
   AccountRegistry& registry_;
   const OtherGateways* other_gateways_;
-  const Clock& clock_;
   AccountRules rules_;
   Limits limits_;
-  net::AddressRates logins_;
-  net::AddressRates passwords_;
-  net::AddressRates new_accounts_;
+  SharedAddressRate logins_;
+  SharedAddressRate passwords_;
+  SharedAddressRate new_accounts_;
   PasswordGuesses guesses_;
   PasswordHasher hasher_;
 };

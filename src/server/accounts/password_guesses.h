@@ -6,7 +6,9 @@
 #include <map>
 #include <string>
 
+#include "base/clock.h"
 #include "base/token_bucket.h"
+#include "server/relay/shared_rates.h"
 #include "store/accounts/account_store.h"
 
 namespace myriad {
@@ -22,18 +24,23 @@ class PasswordGuesses {
     std::string network;
   };
 
-  explicit PasswordGuesses(uint32_t per_hour) : per_hour_(per_hour) {}
+  PasswordGuesses(SharedRates& shared, const Clock& clock, uint32_t per_hour);
+  PasswordGuesses(const PasswordGuesses&) = delete;
+  PasswordGuesses& operator=(const PasswordGuesses&) = delete;
 
-  bool allows(const Guesser& guesser, Clock::Time now) const;
+  bool allows(const Guesser& guesser) const;
   // Before the password is checked, so that those in the queue count.
-  void charge(const Guesser& guesser, Clock::Time now) { count(guesser, now, 1); }
+  void charge(const Guesser& guesser) { share(guesser, false); }
   // It was right.
-  void refund(const Guesser& guesser, Clock::Time now) { count(guesser, now, -1); }
-  void sweep(Clock::Time now);
+  void refund(const Guesser& guesser) { share(guesser, true); }
+  void sweep();
 
  private:
-  void count(const Guesser& guesser, Clock::Time now, double guesses);
+  void share(const Guesser& guesser, bool refund);
+  void count(const RateCharge& guess);
 
+  SharedRates& shared_;
+  const Clock& clock_;
   double per_hour_;
   std::map<Player, TokenBucket> by_account_;
   std::map<std::pair<Player, std::string>, TokenBucket> by_network_;

@@ -21,24 +21,31 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       limits_(options.limits),
       checked_at_(clock.now()),
       swept_at_(clock.now()),
+      shared_rates_(other_gateways_ != nullptr),
       registry_(world(), clock, options.accounts, options.accounts_file,
                 other_gateways_ != nullptr ? &other_gateways_->accounts() : nullptr, limits_),
-      authenticator_(registry_, clock, options.accounts, limits_, other_gateways_),
+      authenticator_(registry_, clock, options.accounts, limits_, shared_rates_, other_gateways_),
       outbox_(network, sessions_, world().game(), clock, limits_, metrics),
       context_{world().game(), clock, limits_, metrics, sessions_, outbox_},
       slow_clients_(context_, network),
       speed_(context_, world()),
       world_host_(context_, sequencer, world(), worker.replicator()),
-      lobby_({context_, registry_, slow_clients_, options.lobby}),
+      other_rooms_(clock),
+      lobby_({context_, registry_, slow_clients_, options.lobby}, other_rooms_, shared_rates_),
       router_(context_),
       costly_requests_(context_),
       commands_(context_, router_, recovered_requests),
-      joins_(context_, router_, costly_requests_, registry_, world_host_, lobby_, speed_, other_gateways_),
+      relay_(other_gateways_ == nullptr
+                 ? nullptr
+                 : std::make_unique<GatewayRelay>(context_, router_, commands_, registry_, lobby_, other_rooms_,
+                                                  shared_rates_, *other_gateways_)),
+      joins_(context_, router_, costly_requests_, registry_, world_host_, lobby_, speed_, other_gateways_,
+             relay_ ? &relay_->remote_rooms() : nullptr),
       logins_(context_, router_, registry_, authenticator_, joins_),
       accounts_(context_, router_, registry_, authenticator_),
       views_(context_, router_, *world_host_.viewers()),
       lobby_requests_(context_, router_, costly_requests_, lobby_, slow_clients_),
-      chat_(context_, router_, costly_requests_, registry_, world_host_, other_gateways_),
+      chat_(context_, router_, costly_requests_, registry_, world_host_, shared_rates_, other_gateways_),
       jobs_(context_, router_, costly_requests_, sequencer,
             {world(), worker.replicator(), registry_, clock, metrics, options.jobs,
              options.replication.predicts_regions(), options.job_seed}),
@@ -88,7 +95,9 @@ void Gateway::flush() {
   authenticator_.deliver();
   // A world that is waiting for its disk has no ticks to do this after.
   if (clock_.now() - checked_at_ >= std::chrono::seconds(1)) run_periodic_checks();
+  if (relay_) relay_->poll();
   outbox_.flush();
+  if (relay_) relay_->flush();
 }
 
 void Gateway::stop_matches() {

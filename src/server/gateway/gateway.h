@@ -4,6 +4,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,7 @@
 #include "server/handlers/login_handler.h"
 #include "server/handlers/udp_pass_handler.h"
 #include "server/handlers/view_handler.h"
+#include "server/relay/gateway_relay.h"
 #include "server/worker.h"
 
 namespace myriad {
@@ -54,8 +56,9 @@ class Gateway {
   bool is_connected_here(Player player) const { return registry_.connections_of(player) != 0; }
   bool is_connected_anywhere(Player player) const { return is_connected(player, registry_, other_gateways_); }
 
-  // Null outside a cluster.
+  // These two are null outside a cluster.
   OtherGateways* other_gateways() const { return other_gateways_; }
+  GatewayRelay* relay() { return relay_.get(); }
   Sequencer& sequencer() { return sequencer_; }
   AccountRegistry& registry() { return registry_; }
   PasswordHasher& hasher() { return authenticator_.hasher(); }
@@ -80,6 +83,7 @@ class Gateway {
   Clock::Time checked_at_;
   Clock::Time swept_at_;
 
+  SharedRates shared_rates_;
   AccountRegistry registry_;
   Authenticator authenticator_;
   SessionTable sessions_;
@@ -88,11 +92,13 @@ class Gateway {
   SlowClients slow_clients_;
   SpeedNotifier speed_;
   WorldHost world_host_;
+  RoomDirectory other_rooms_;
   Lobby lobby_;
 
   RequestRouter router_;
   CostlyRequestLimit costly_requests_;
   CommandHandler commands_;
+  std::unique_ptr<GatewayRelay> relay_;
   JoinHandler joins_;
   LoginHandler logins_;
   AccountHandler accounts_;

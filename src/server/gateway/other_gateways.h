@@ -5,6 +5,7 @@
 
 #include "protocol/session/chat.h"
 #include "server/accounts/account_registry.h"
+#include "server/relay/relay_messages.h"
 
 namespace myriad {
 
@@ -26,6 +27,8 @@ class OtherGateways {
   // Quicker, but counts a player once for each gateway.
   virtual size_t players_elsewhere_at_most() const = 0;
   virtual void relay(const protocol::Chat& chat) = 0;
+  // To all the others, if `gateway` is zero. It may be lost.
+  virtual void send(GatewayId gateway, const RelayBatch& batch) = 0;
   virtual void announce(const std::string& text) = 0;
   virtual void dismiss(Player player, const std::string& reason) = 0;
 };

@@ -20,13 +20,14 @@ void RequestRouter::check_complete(const Game& game) const {
 
 void RequestRouter::route(Session& session, const protocol::Request& request) {
   if (session.stage == Session::Stage::closing) return;
-  if (session.awaits_welcome()) {
+  if (session.awaits_welcome() || session.awaits_room) {
     std::vector<protocol::Request>& held = held_[session];
     if (held.size() == most_held_requests)
       return outbox_.refuse_temporarily(session, request.id, "wait for the welcome");
     held.push_back(request);
   } else if (session.is_welcomed() || request.body.as<protocol::Login>() != nullptr) {
-    routes_.at (&request.body.type())(session, request);
+    if (session.host == nullptr || !session.host->forward(session, request))
+      routes_.at (&request.body.type())(session, request);
   } else {
     outbox_.refuse(session, request.id, "log in first, and wait for the welcome");
   }

@@ -28,7 +28,7 @@ class RequestRouter {
   void check_complete(const Game& game) const;
 
   void route(Session& session, const protocol::Request& request);
-  // Call once the session's login has been answered.
+  // Call once the session's login, or its join of another gateway's room, has been answered.
   void route_held(Session& session);
 
  private:

@@ -35,6 +35,7 @@ void SpeedNotifier::after_tick() {
 
 void SpeedNotifier::notify_all() {
   for (Session& session : context_.sessions.all()) {
+    if (session.is_relayed()) continue;
     // A login may be waiting for the same disk, or tick, as the world.
     const bool held_up = is_paused() && session.awaits_welcome();
     if (session.is_welcomed() || held_up || percent_sent_[session] == 0) notify(session);

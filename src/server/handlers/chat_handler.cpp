@@ -16,13 +16,14 @@ Player player_named_by(Id id) { return raw(id) <= last_player ? static_cast<Play
 }  // namespace
 
 ChatHandler::ChatHandler(const SessionContext& context, RequestRouter& router, CostlyRequestLimit& limit,
-                         AccountRegistry& registry, const WorldHost& world, OtherGateways* other_gateways)
+                         AccountRegistry& registry, const WorldHost& world, SharedRates& shared_rates,
+                         OtherGateways* other_gateways)
     : context_(context),
       limit_(limit),
       registry_(registry),
       world_(world),
       other_gateways_(other_gateways),
-      chat_limits_(context.limits) {
+      chat_limits_(shared_rates, context.clock, context.limits) {
   router.add(*this, &ChatHandler::say);
   router.add(*this, &ChatHandler::block);
   router.add(*this, &ChatHandler::ask_names);
@@ -55,7 +56,7 @@ MaybeRefused ChatHandler::send_line(Session& speaker, const protocol::Say& say) 
     return permanent_refusal(fmt::format("player {} is not connected", raw(say.player)));
   const bool in_private = speaker.host != nullptr && speaker.host->has_private_chat();
   const bool is_public = say.to == ChatAudience::everyone && !in_private;
-  if (MaybeRefused refused = chat_limits_.take(speaker, is_public, context_.clock.now())) return refused;
+  if (MaybeRefused refused = chat_limits_.take(speaker, is_public)) return refused;
   const protocol::Chat chat = {say, Id{speaker.player}, registry_.display_name(speaker.player)};
   deliver(audience_of(speaker, say), chat);
   if (other_gateways_ != nullptr && ((speaker.host != nullptr && !in_private) || recipient != 0))

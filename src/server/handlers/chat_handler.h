@@ -14,11 +14,12 @@ namespace myriad {
 class ChatHandler {
  public:
   ChatHandler(const SessionContext& context, RequestRouter& router, CostlyRequestLimit& limit,
-              AccountRegistry& registry, const WorldHost& world, OtherGateways* other_gateways);
+              AccountRegistry& registry, const WorldHost& world, SharedRates& shared_rates,
+              OtherGateways* other_gateways);
 
   // A line from another gateway.
   void receive_relayed(const protocol::Chat& chat);
-  void sweep() { chat_limits_.sweep(context_.clock.now()); }
+  void sweep() { chat_limits_.sweep(); }
 
  private:
   void say(Session& session, uint64_t request, const protocol::Say& say);

@@ -1,13 +1,14 @@
 #include "server/handlers/join_handler.h"
-#include "sim/query/region_lookup.h"
 
 #include <vector>
+
+#include "sim/query/region_lookup.h"
 
 namespace myriad {
 
 JoinHandler::JoinHandler(const SessionContext& context, RequestRouter& router, CostlyRequestLimit& limit,
                          const AccountRegistry& registry, WorldHost& world, Lobby& lobby, SpeedNotifier& speed,
-                         const OtherGateways* other_gateways)
+                         const OtherGateways* other_gateways, RemoteRooms* remote_rooms)
     : context_(context),
       router_(router),
       limit_(limit),
@@ -15,7 +16,9 @@ JoinHandler::JoinHandler(const SessionContext& context, RequestRouter& router, C
       world_(world),
       lobby_(lobby),
       speed_(speed),
-      other_gateways_(other_gateways) {
+      other_gateways_(other_gateways),
+      remote_rooms_(remote_rooms) {
+  router.add(*this, &JoinHandler::join_room);
   router.add(*this, &JoinHandler::enter_world);
   context.sessions.on_end([this](const Session& session) { pending_.erase(session.connection); });
 }
@@ -35,7 +38,23 @@ void JoinHandler::enter_world(Session& session, uint64_t request, const protocol
   join(session, request, {.ticket = entry.ticket});
 }
 
+void JoinHandler::join_room(Session& session, uint64_t request, const protocol::JoinRoom& join) {
+  if (!limit_.allow(session, request)) return;
+  if (!may_be_remote(join.code))
+    return context_.outbox.reply_with_outcome(session, request, lobby_.join(session, join));
+  remote_rooms_->join(session, request, join, [this, request](Session& asker, const MaybeRefused& refused) {
+    if (refused || request == 0) context_.outbox.reply_with_outcome(asker, request, refused);
+  });
+}
+
 void JoinHandler::join(Session& session, uint64_t request, const Destination& destination) {
+  if (!destination.room.empty() && may_be_remote(destination.room)) {
+    return remote_rooms_->join(session, 0, {destination.room}, [this, request](Session& asker, const auto& refused) {
+      send_welcome(asker, request, asker.location());
+      if (refused) context_.outbox.notify(asker, Value::of(protocol::LeftRoom{refused->reason}));
+      speed_.notify_welcomed(asker);
+    });
+  }
   if (!lobby_.has_world() || destination.lobby || !destination.room.empty())
     return welcome(session, request, destination.room);
   session.host = &world_;
@@ -69,7 +88,6 @@ bool JoinHandler::is_world_ready(Player player, PendingJoin& join) {
 }
 
 void JoinHandler::welcome(Session& session, uint64_t request, const std::string& room) {
-  const Account& account = *registry_.find(session.player);
   const bool in_world = session.host == &world_;
   session.stage = Session::Stage::playing;
   if (in_world && !session.json) world_.start_stream(session);
@@ -77,15 +95,20 @@ void JoinHandler::welcome(Session& session, uint64_t request, const std::string&
   // The welcome comes before anything from the room, and says whether the session got in.
   const MaybeRefused refused = room.empty() ? MaybeRefused() : lobby_.check_join(session, {room});
   const bool joins_room = !room.empty() && !refused;
-  context_.outbox.reply(
-      session, request,
-      Value::of(protocol::Welcome{Id{session.player}, world_.world()->tick(), session.token, account.name,
-                                  account.muted, joins_room ? protocol::Location::room : session.location()}));
+  send_welcome(session, request, joins_room ? protocol::Location::room : session.location());
   if (joins_room) lobby_.join(session, {room});
   if (refused) context_.outbox.notify(session, Value::of(protocol::LeftRoom{refused->reason}));
   speed_.notify_welcomed(session);
   if (in_world) world_.send_briefing(session);
   router_.route_held(session);
+}
+
+void JoinHandler::send_welcome(Session& session, uint64_t request, protocol::Location location) {
+  const Account& account = *registry_.find(session.player);
+  session.stage = Session::Stage::playing;
+  context_.outbox.reply(session, request,
+                        Value::of(protocol::Welcome{Id{session.player}, world_.world()->tick(), session.token,
+                                                    account.name, account.muted, location}));
 }
 
 }  // namespace myriad

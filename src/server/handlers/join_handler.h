@@ -11,6 +11,7 @@
 #include "server/gateway/world_host.h"
 #include "server/handlers/costly_request_limit.h"
 #include "server/match/lobby.h"
+#include "server/relay/remote_rooms.h"
 
 namespace myriad {
 
@@ -25,7 +26,7 @@ class JoinHandler {
 
   JoinHandler(const SessionContext& context, RequestRouter& router, CostlyRequestLimit& limit,
               const AccountRegistry& registry, WorldHost& world, Lobby& lobby, SpeedNotifier& speed,
-              const OtherGateways* other_gateways);
+              const OtherGateways* other_gateways, RemoteRooms* remote_rooms);
 
   // Nobody may join while the world is backed up.
   MaybeRefused check_capacity() const;
@@ -41,10 +42,13 @@ class JoinHandler {
   };
 
   void enter_world(Session& session, uint64_t request, const protocol::EnterWorld& entry);
+  void join_room(Session& session, uint64_t request, const protocol::JoinRoom& join);
+  bool may_be_remote(const std::string& room) const { return remote_rooms_ != nullptr && !lobby_.has_room(room); }
   // Welcomes the session if the world is ready for it.
   void advance(Session& session);
   bool is_world_ready(Player player, PendingJoin& join);
   void welcome(Session& session, uint64_t request, const std::string& room);
+  void send_welcome(Session& session, uint64_t request, protocol::Location location);
 
   SessionContext context_;
   RequestRouter& router_;
@@ -54,6 +58,7 @@ class JoinHandler {
   Lobby& lobby_;
   SpeedNotifier& speed_;
   const OtherGateways* other_gateways_;
+  RemoteRooms* remote_rooms_;  // Null outside a cluster.
   std::map<net::Connection, PendingJoin> pending_;
 };
 

@@ -18,7 +18,6 @@ LobbyHandler::LobbyHandler(const SessionContext& context, RequestRouter& router,
     : outbox_(context.outbox), limit_(limit), lobby_(lobby), slow_clients_(slow_clients) {
   router.add(*this, &LobbyHandler::list_rooms);
   router.add(*this, &LobbyHandler::create_room);
-  router.add(*this, &LobbyHandler::join_room);
   router.add(*this, &LobbyHandler::leave_room);
   router.add(*this, &LobbyHandler::set_room);
   router.add(*this, &LobbyHandler::take_seat);
@@ -36,10 +35,6 @@ void LobbyHandler::list_rooms(Session& session, uint64_t request, const protocol
 
 void LobbyHandler::create_room(Session& session, uint64_t request, const protocol::CreateRoom& setup) {
   if (limit_.allow(session, request)) outbox_.reply_with_outcome(session, request, lobby_.create(session, setup));
-}
-
-void LobbyHandler::join_room(Session& session, uint64_t request, const protocol::JoinRoom& join) {
-  if (limit_.allow(session, request)) outbox_.reply_with_outcome(session, request, lobby_.join(session, join));
 }
 
 void LobbyHandler::leave_room(Session& session, uint64_t request, const protocol::LeaveRoom& /*leave*/) {

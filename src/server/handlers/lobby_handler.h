@@ -17,7 +17,6 @@ class LobbyHandler {
  private:
   void list_rooms(Session& session, uint64_t request, const protocol::ListRooms& /*list*/);
   void create_room(Session& session, uint64_t request, const protocol::CreateRoom& setup);
-  void join_room(Session& session, uint64_t request, const protocol::JoinRoom& join);
   void leave_room(Session& session, uint64_t request, const protocol::LeaveRoom& /*leave*/);
   void set_room(Session& session, uint64_t request, const protocol::SetRoom& setup);
   void take_seat(Session& session, uint64_t request, const protocol::TakeSeat& seat);

@@ -18,7 +18,7 @@ LoginHandler::LoginHandler(const SessionContext& context, RequestRouter& router,
       rules_hash_(protocol::rules_hash(context.game)) {
   router.add(*this, &LoginHandler::log_in);
   context.sessions.on_end([this](const Session& session) {
-    if (session.player != 0) registry_.leave(session.player);
+    if (session.player != 0 && !session.is_relayed()) registry_.leave(session.player);
   });
 }
 

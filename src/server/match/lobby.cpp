@@ -3,28 +3,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/logging.h"
-#include "base/text.h"
 #include "base/toml_file.h"
-#include "server/accounts/secrets.h"
+#include "server/match/room_codes.h"
 #include "store/replay/recording_store.h"
 
 namespace myriad {
 namespace {
 
-// Codes are read aloud and typed, so the letters that look like digits are left out, with those digits.
-constexpr std::string_view code_letters = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
-constexpr size_t code_length = 8;
 constexpr int most_match_ticks_behind = 3;
 
 }  // namespace
 
-Lobby::Lobby(RoomContext context)
+Lobby::Lobby(RoomContext context, const RoomDirectory& other_rooms, SharedRates& shared_rates)
     : context_(std::move(context)),
       guard_(std::chrono::milliseconds(context_.options.limits.longest_tick_ms)),
-      starts_(context_.options.limits.starts_per_minute / 60.0, context_.options.limits.starts_per_minute) {
+      other_rooms_(other_rooms),
+      starts_(shared_rates, RateCharge::Rate::match_starts, context_.clock, context_.options.limits.starts_per_minute,
+              std::chrono::minutes(1)) {
   context_.guard = &guard_;
   const Game& game = context_.game;
   LobbyOptions& options = context_.options;
@@ -34,9 +31,7 @@ Lobby::Lobby(RoomContext context)
 }
 
 Room* Lobby::find(std::string_view code) const {
-  std::string normal(trimmed(code));
-  for (char& letter : normal) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  const auto found = rooms_.find(normal);
+  const auto found = rooms_.find(normal_room_code(code));
   return found == rooms_.end() ? nullptr : found->second.get();
 }
 
@@ -50,10 +45,22 @@ protocol::RoomList Lobby::list(Player asker) const {
     if (room->stage() != protocol::RoomStage::over && room->is_listed_for(asker))
       listing.rooms.push_back(room->summary(asker));
   }
+  other_rooms_.for_each([&](const RoomAdvert& room) {
+    const bool is_seated = std::ranges::count(room.seated, asker) != 0;
+    if (room.summary.stage == protocol::RoomStage::over || !(room.listed || is_seated)) return;
+    listing.rooms.emplace_back(room.summary).yours = is_seated;
+  });
   std::ranges::stable_sort(listing.rooms, {}, [](const auto& room) { return std::pair(!room.yours, room.stage); });
   if (listing.rooms.size() > most_rooms_listed) listing.rooms.resize(most_rooms_listed);
   if (context_.options.replays != nullptr) list_replays(listing, asker);
   return listing;
+}
+
+std::vector<RoomAdvert> Lobby::adverts() const {
+  std::vector<RoomAdvert> adverts;
+  adverts.reserve(rooms_.size());
+  for (const auto& [code, room] : rooms_) adverts.push_back(room->advert());
+  return adverts;
 }
 
 void Lobby::list_replays(protocol::RoomList& listing, Player asker) const {
@@ -74,10 +81,8 @@ void Lobby::list_replays(protocol::RoomList& listing, Player asker) const {
 
 std::string Lobby::unused_code() const {
   for (;;) {
-    std::string code;
-    for (uint64_t bits = hash_text(random_secret(16)); code.size() < code_length; bits /= code_letters.size())
-      code += code_letters[bits % code_letters.size()];
-    if (!rooms_.contains(code)) return code;
+    std::string code = random_room_code();
+    if (!rooms_.contains(code) && !other_rooms_.remembers(code)) return code;
   }
 }
 
@@ -100,10 +105,15 @@ MaybeRefused Lobby::check_address_limit(const std::string& address, bool only_pl
   const MatchLimits& limits = context_.options.limits;
   net::AddressCounts made(limits.rooms_per_address, only_playing ? limits.playing : limits.rooms);
   const std::string site = net::site_of(address);
+  const auto is_counted = [&](protocol::RoomStage stage) {
+    return !only_playing || stage == protocol::RoomStage::playing;
+  };
   for (const auto& [code, room] : rooms_) {
-    if (room->site() == site && (!only_playing || room->stage() == protocol::RoomStage::playing))
-      made.add(room->address());
+    if (room->site() == site && is_counted(room->stage())) made.add(room->address());
   }
+  other_rooms_.for_each([&](const RoomAdvert& room) {
+    if (is_counted(room.summary.stage) && net::site_of(room.address) == site) made.add(room.address);
+  });
   const auto limit = made.limit_met(address);
   if (!limit) return {};
   return temporary_refusal(fmt::format("too many {}: the limit is {} {}", only_playing ? "matches" : "rooms",
@@ -113,8 +123,7 @@ MaybeRefused Lobby::check_address_limit(const std::string& address, bool only_pl
 
 MaybeRefused Lobby::check_join(const Session& session, const protocol::JoinRoom& request) const {
   const Room* room = find(request.code);
-  if (room == nullptr)
-    return permanent_refusal(fmt::format("there is no room {}; it may have closed", excerpt(request.code)));
+  if (room == nullptr) return no_such_room(request.code);
   return session.host == room ? MaybeRefused() : room->check_join(session, request.watch);
 }
 
@@ -135,7 +144,7 @@ MaybeRefused Lobby::start(Room& room, Player asker) {
   if (matches_playing() >= limits.playing)
     return temporary_refusal(fmt::format("the server is full: the limit is {} matches at once", limits.playing));
   if (MaybeRefused refused = check_address_limit(room.address(), true)) return refused;
-  if (!starts_.take(room.address(), context_.clock.now())) {
+  if (!starts_.take(room.address())) {
     return temporary_refusal(
         fmt::format("too many matches started from one address: the limit is {} a minute", limits.starts_per_minute));
   }

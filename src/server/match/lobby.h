@@ -5,8 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "net/address/address_limits.h"
 #include "server/match/room.h"
+#include "server/relay/room_directory.h"
+#include "server/relay/shared_address_rate.h"
 
 namespace myriad {
 
@@ -15,10 +16,15 @@ class Lobby {
   static constexpr size_t most_rooms_listed = 100;
   static constexpr size_t most_replays_listed = 50;
 
-  explicit Lobby(RoomContext context);
+  Lobby(RoomContext context, const RoomDirectory& other_rooms, SharedRates& shared_rates);
 
   bool has_world() const { return context_.options.world; }
+  // With the rooms of a cluster's other gateways.
   protocol::RoomList list(Player asker) const;
+  // These three are of this gateway's own.
+  bool has_room(std::string_view code) const { return find(code) != nullptr; }
+  size_t room_count() const { return rooms_.size(); }
+  std::vector<RoomAdvert> adverts() const;
 
   // `create` and `join` take the session out of its present host, unless they refuse.
   MaybeRefused create(Session& session, const protocol::RoomSetup& setup);
@@ -35,7 +41,7 @@ class Lobby {
   void stop_matches();
 
  private:
-  // Null if there is none. Case and surrounding spaces do not matter.
+  // Null if there is none.
   Room* find(std::string_view code) const;
   Clock::Time period() const { return Clock::Time(std::chrono::seconds(1)) / context_.game.ticks_per_second; }
   std::string unused_code() const;
@@ -45,7 +51,8 @@ class Lobby {
 
   RoomContext context_;
   CrashGuard guard_;
-  net::AddressRates starts_;  // By the address of the room's maker.
+  const RoomDirectory& other_rooms_;
+  SharedAddressRate starts_;  // By the address of the room's maker.
   std::map<std::string, std::unique_ptr<Room>> rooms_;
   Clock::Time next_tick_at_{};
 };

@@ -112,6 +112,15 @@ protocol::RoomList::Room Room::summary(Player asker) const {
           roster_.seat_of(asker) != 0};
 }
 
+RoomAdvert Room::advert() const {
+  // Summarised for a player who has never been in it.
+  RoomAdvert advert = {summary(world_builder), settings_.listed, address_, {}};
+  for (const RoomSeat& seat : roster_.seats()) {
+    if (seat.player != 0) advert.seated.push_back(seat.player);
+  }
+  return advert;
+}
+
 MaybeRefused Room::validate(Player asker, const protocol::RoomSetup& setup) const {
   const Game& game = context_.game;
   if (asker != owner_) return permanent_refusal("only the host may change the room");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/match/match.h"
+#include "server/relay/relay_messages.h"
 
 namespace myriad {
 
@@ -45,6 +46,7 @@ class Room final : public SessionHost {
   protocol::RoomStage stage() const { return stage_; }
   bool is_listed_for(Player player) const { return settings_.listed || roster_.seat_of(player) != 0; }
   protocol::RoomList::Room summary(Player asker) const;
+  RoomAdvert advert() const;
 
   MaybeRefused configure(Player asker, const protocol::RoomSetup& setup);
   MaybeRefused check_join(const Session& session, bool watch) const;

@@ -22,9 +22,9 @@ Outbox::Outbox(net::Network& network, SessionTable& sessions, const Game& game, 
 void Outbox::reply(Session& session, uint64_t request, Value body) {
   if (session.stage == Session::Stage::closing) return;
   const protocol::Reply message = {request, std::move(body)};
-  send({session.connection, session.json,
-        session.json ? protocol::json_reply(message) : protocol::reply_frame(game_, message)});
-  if (Viewers* viewers = session.viewers()) viewers->charge(session, frames_.back().data.size());
+  std::string frame = session.json ? protocol::json_reply(message) : protocol::reply_frame(game_, message);
+  if (Viewers* viewers = session.viewers()) viewers->charge(session, frame.size());
+  send({session.connection, session.json, std::move(frame)});
   if (message.body.as<protocol::Refused>() == nullptr) return;
   metrics_.add(Metrics::Count::requests_refused);
   if (!refusals_[session].take(clock_.now()))
@@ -45,7 +45,7 @@ void Outbox::reply_with_outcome(Session& session, uint64_t request, const MaybeR
 
 void Outbox::broadcast(const Value& body) {
   for (Session& session : sessions_.all()) {
-    if (session.is_welcomed()) notify(session, body);
+    if (session.is_welcomed() && !session.is_relayed()) notify(session, body);
   }
 }
 
@@ -68,6 +68,9 @@ void Outbox::dismiss(Session& session, uint64_t request, const std::string& reas
 
 void Outbox::dismiss(Player player, const std::string& reason) {
   for (Session* session : sessions_.of_player(player)) dismiss(*session, 0, reason);
+  for (Session& session : sessions_.relayed()) {
+    if (session.player == player) dismiss(session, 0, reason);
+  }
 }
 
 void Outbox::flush() {
@@ -77,7 +80,14 @@ void Outbox::flush() {
     metrics_.add(Metrics::Count::payload_bytes, static_cast<double>(bytes));
     network_.send(std::exchange(frames_, {}));
   }
-  for (auto& [connection, reason] : std::exchange(closings_, {})) network_.close(connection, std::move(reason));
+  for (net::Outgoing& frame : std::exchange(relayed_frames_, {})) relay_->send(std::move(frame));
+  for (auto& [connection, reason] : std::exchange(closings_, {})) {
+    if (connection < first_relayed_connection) {
+      network_.close(connection, std::move(reason));
+    } else {
+      relay_->close(connection, std::move(reason));
+    }
+  }
 }
 
 }  // namespace myriad

@@ -15,11 +15,23 @@ namespace myriad {
 
 class Outbox {
  public:
+  // Takes the network's place for relayed sessions.
+  class Relay {
+   public:
+    virtual ~Relay() = default;
+    virtual void send(net::Outgoing frame) = 0;
+    virtual void close(net::Connection connection, std::string reason) = 0;
+  };
+
   Outbox(net::Network& network, SessionTable& sessions, const Game& game, const Clock& clock, const Limits& limits,
          Metrics& metrics);
 
+  void set_relay(Relay& relay) { relay_ = &relay; }
+
   // A frame that is already encoded.
-  void send(net::Outgoing frame) { frames_.push_back(std::move(frame)); }
+  void send(net::Outgoing frame) {
+    (frame.connection < first_relayed_connection ? frames_ : relayed_frames_).push_back(std::move(frame));
+  }
   // Encodes the body for the session's protocol. A Refused counts against its limit, and so may close it.
   void reply(Session& session, uint64_t request, Value body);
   void refuse(Session& session, uint64_t request, std::string reason);
@@ -47,7 +59,9 @@ class Outbox {
   const Limits& limits_;
   Metrics& metrics_;
   PerSession<TokenBucket> refusals_;
+  Relay* relay_ = nullptr;
   std::vector<net::Outgoing> frames_;
+  std::vector<net::Outgoing> relayed_frames_;
   std::vector<std::pair<net::Connection, std::string>> closings_;
 };
 

@@ -12,6 +12,9 @@
 
 namespace myriad {
 
+// From here up, connections are not the network's: they stand for clients of a cluster's other gateways.
+inline constexpr net::Connection first_relayed_connection = uint64_t{1} << 62U;
+
 struct Session {
   enum class Stage : uint8_t {
     anonymous,
@@ -23,6 +26,8 @@ struct Session {
   };
 
   bool awaits_welcome() const { return stage == Stage::authenticating || stage == Stage::joining; }
+  // Its own gateway tells it of everything outside its room. See RelayedSessions.
+  bool is_relayed() const { return connection >= first_relayed_connection; }
   bool is_welcomed() const { return stage == Stage::playing || stage == Stage::behind; }
   protocol::Location location() const { return host != nullptr ? host->location() : protocol::Location::lobby; }
   // Null unless its host replicates state.
@@ -44,6 +49,7 @@ struct Session {
   uint64_t client = 0;  // From its login. Zero for a client that does not resend commands.
   std::string token = {};
   SessionHost* host = nullptr;  // Null in the lobby.
+  bool awaits_room = false;     // It has asked for a room that another gateway may have.
 };
 
 }  // namespace myriad

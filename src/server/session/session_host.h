@@ -1,4 +1,5 @@
-// Where a session plays: the persistent world (WorldHost) or a match (Room). Handlers reach either through this.
+// Where a session plays: the persistent world (WorldHost), a match (Room), or a match on another
+// gateway (RemoteRooms). Handlers reach each through this.
 #pragma once
 
 #include <functional>
@@ -17,6 +18,8 @@ class SessionHost {
   virtual ~SessionHost() = default;
 
   virtual protocol::Location location() const = 0;
+  // True if the host has taken the request elsewhere, so that no handler here is to see it.
+  virtual bool forward(Session& /*session*/, const protocol::Request& /*request*/) { return false; }
   // Null until a match starts.
   virtual const Simulation* world() const = 0;
   // The session's player in that world. Zero for a spectator.

@@ -32,7 +32,7 @@ class SessionTable {
 
   // Null if it is closing or gone.
   Session* find(net::Connection connection);
-  // Oldest first.
+  // Oldest first, and none that is relayed.
   std::vector<Session*> of_player(Player player);
   std::vector<std::string> addresses_of(Player player) const;
   // With null, those in the lobby, and those that have not logged in.
@@ -41,6 +41,9 @@ class SessionTable {
   std::vector<Player> players() const;
   // Including those that are closing.
   auto all() { return std::views::values(sessions_); }
+  auto relayed() {
+    return std::views::values(std::ranges::subrange(sessions_.lower_bound(first_relayed_connection), sessions_.end()));
+  }
   size_t size() const { return sessions_.size(); }
 
   // The listener must outlive every call to `end`.

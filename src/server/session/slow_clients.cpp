@@ -18,6 +18,7 @@ void SlowClients::check_send_queues() {
   uint64_t queued_bytes = 0;
   size_t behind = 0;
   for (Session& session : context_.sessions.all()) {
+    if (session.is_relayed()) continue;
     const uint64_t queued = network_.traffic(session.connection).bytes_queued;
     queued_bytes += queued;
     if (session.is_welcomed()) check_send_queue(session, queued);

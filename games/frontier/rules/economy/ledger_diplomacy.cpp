@@ -26,7 +26,7 @@ void LedgerTurn::hear(Player other, Envoy::Word word) {
   if (word == Envoy::Word::trophy) {
     ++ledger_.tally.destroyed;
   } else if (word == Envoy::Word::end) {
-    part_from(other);
+    end_alliance(other);
   } else if (includes(ledger_.realm.allies, other)) {
     return;
   } else if (word == Envoy::Word::offer && !includes(ledger_.offers_made, other)) {
@@ -36,17 +36,17 @@ void LedgerTurn::hear(Player other, Envoy::Word word) {
     // Offers that crossed, or one that the other has since forgotten making.
     if (word == Envoy::Word::offer) send(other, Envoy::Word::accept);
   } else {
-    part_from(other);
+    end_alliance(other);
     send(other, Envoy::Word::end);
   }
 }
 
 void LedgerTurn::join(Player other) {
-  part_from(other);
+  end_alliance(other);
   ledger_.realm.allies.push_back(other);
 }
 
-void LedgerTurn::part_from(Player other) {
+void LedgerTurn::end_alliance(Player other) {
   for (Players* players : {&ledger_.realm.allies, &ledger_.offers_made, &ledger_.offers_received})
     forget(*players, other);
 }

@@ -60,7 +60,7 @@ void LedgerTurn::settle(const Settle& arrival) {
   const bool marked = std::ranges::count(settings_.starts, ledger_.home) != 0;
   if (!returning && (!marked || !settings_.marked_deposits))
     lay_out_deposits(settings_, turn_.terrain(), ledger_.home, taken, place);
-  raise_first_units(taken);
+  spawn_first_units(taken);
 
   if (in_match) {
     for (Player other = 1; other <= settings_.teams.size(); ++other) {
@@ -97,9 +97,9 @@ void LedgerTurn::found(const std::string& building) {
   ledger_.holdings.push_back({.id = id, .at = at, .type = *type, .finished = true});
 }
 
-void LedgerTurn::raise_first_units(const std::vector<Plot>& taken) {
-  std::vector<Point> spots = Camp(turn_.terrain(), max_size_among(settings_, settings_.realm.units))
-                                 .pitch(ledger_.home + Point{0, steps_per_tile}, tiles_for_first_units);
+void LedgerTurn::spawn_first_units(const std::vector<Plot>& taken) {
+  std::vector<Point> spots = SpawnArea(turn_.terrain(), max_size_among(settings_, settings_.realm.units))
+                                 .take_spots(ledger_.home + Point{0, steps_per_tile}, tiles_for_first_units);
   std::erase_if(spots, [&](Point spot) {
     return std::ranges::any_of(taken, [&](const Plot& plot) { return plot.grown(1).overlaps({spot}); });
   });
@@ -128,7 +128,7 @@ void LedgerTurn::raid(uint32_t count, Point target) {
   const Point gate =
       turn_.navigator().nearest_fit(ledger_.home + Point{0, tiles(3)}, 1, chunk_tiles).value_or(ledger_.home);
   Directive directive = {.order = Order::attack_move, .goal = target};
-  for (const Point spot : Camp(turn_.terrain(), fighter->size).pitch(gate, count))
+  for (const Point spot : SpawnArea(turn_.terrain(), fighter->size).take_spots(gate, count))
     directive.enlist(spawn_free_unit(Unit::fresh(settings_, type, 0, spot)), spot, *fighter);
   direct(std::move(directive));
 }

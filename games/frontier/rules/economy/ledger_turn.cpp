@@ -58,15 +58,15 @@ void LedgerTurn::read(const Mail& mail) {
     ledger_.goods.add(load->resource, load->amount);
     ledger_.tally.gathered += load->amount;
   } else if (const auto* fell = mail.as<Fell>()) {
-    mourn(mail.sender, *fell);
+    on_unit_died(mail.sender, *fell);
   } else if (const auto* petition = mail.as<Petition>()) {
     if (!deny(ledger_.validate_petition(settings_, turn_.tick(), *petition))) grant(*petition);
   } else if (const auto* order = mail.as<Commission>()) {
     if (!deny(ledger_.validate_building(settings_, order->type))) commission(*order);
   } else if (const auto* stands = mail.as<Stands>()) {
-    note_standing(mail.sender, *stands);
+    on_building_placed(mail.sender, *stands);
   } else if (const auto* razed = mail.as<Razed>()) {
-    note_razed(mail.sender, *razed);
+    on_building_razed(mail.sender, *razed);
   } else if (const auto* seek = mail.as<SeekDepot>()) {
     point_to_depot(mail.sender, seek->from);
   } else if (const auto* change = mail.as<SiteChanged>()) {
@@ -120,7 +120,7 @@ void LedgerTurn::grant(const Petition& petition) {
     case Petition::Act::ally:
       return offer_alliance(petition.number);
     case Petition::Act::break_with:
-      part_from(petition.number);
+      end_alliance(petition.number);
       return send(petition.number, Envoy::Word::end);
     case Petition::Act::invite:
       ledger_.invitation = petition.number;
@@ -145,9 +145,9 @@ Id LedgerTurn::spawn_unit(const Unit& unit, int32_t supply) {
   return id;
 }
 
-void LedgerTurn::mourn(Id unit, const Fell& fell) {
+void LedgerTurn::on_unit_died(Id unit, const Fell& fell) {
   ++ledger_.tally.units_lost;
-  blame(fell.by);
+  remember_enemy(fell.by);
   if (settings_.is_workload() && !ledger_.settled) {
     if (ledger_.fallen.empty()) turn_.remind(ticks_to_replace, Resume{});
     ledger_.fallen.push_back(fell);
@@ -164,7 +164,7 @@ void LedgerTurn::mourn(Id unit, const Fell& fell) {
   if (is_hero(fell.type)) roll_of(fell.type) = {fell.type, fell.experience, false};
 }
 
-void LedgerTurn::blame(Player enemy) {
+void LedgerTurn::remember_enemy(Player enemy) {
   if (enemy == 0) return;
   remember(ledger_.raiders, enemy);
   send(enemy, Envoy::Word::trophy);

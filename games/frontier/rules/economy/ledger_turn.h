@@ -30,8 +30,8 @@ class LedgerTurn {
   bool deny(const std::string& objection);
   // At its goal. Its supply has been taken already.
   Id spawn_unit(const Unit& unit, int32_t supply);
-  void mourn(Id unit, const Fell& fell);
-  void blame(Player enemy);
+  void on_unit_died(Id unit, const Fell& fell);
+  void remember_enemy(Player enemy);
   void replace_fallen();
   void change_site(const SiteChanged& change);
   void invoke(uint8_t spell, Point at);
@@ -39,15 +39,15 @@ class LedgerTurn {
 
   Holding* holding(Id id) { return const_cast<Holding*>(ledger_.holding(id)); }
   void commission(const Commission& commission);
-  void note_standing(Id building, const Stands& stands);
-  void note_razed(Id building, const Razed& razed);
+  void on_building_placed(Id building, const Stands& stands);
+  void on_building_razed(Id building, const Razed& razed);
   void point_to_depot(Id worker, Point from);
   void enqueue(Holding& building, Job job);
   void cancel(Holding& building, size_t place);
   void start_next_job(Holding& building);
   void finish_job(Id building);
   void train(const Holding& building, const QueuedJob& job);
-  void study(uint8_t upgrade);
+  void research(uint8_t upgrade);
   bool is_hero(uint8_t type) const;
   HeroRoll& roll_of(uint8_t type);
 
@@ -55,7 +55,7 @@ class LedgerTurn {
   void settle(const Settle& arrival);
   void settle_elsewhere();
   void found(const std::string& building);
-  void raise_first_units(const std::vector<Plot>& taken);
+  void spawn_first_units(const std::vector<Plot>& taken);
   // It takes supply, and no goods.
   Id spawn_free_unit(const Unit& unit);
   void raid(uint32_t count, Point target);
@@ -67,7 +67,7 @@ class LedgerTurn {
   void offer_alliance(Player other);
   void hear(Player other, Envoy::Word word);
   void join(Player other);
-  void part_from(Player other);
+  void end_alliance(Player other);
 
   ServiceTurn& turn_;
   Ledger& ledger_;

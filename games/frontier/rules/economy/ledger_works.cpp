@@ -44,7 +44,7 @@ void LedgerTurn::commission(const Commission& commission) {
   direct(std::move(builders));
 }
 
-void LedgerTurn::note_standing(Id building, const Stands& stands) {
+void LedgerTurn::on_building_placed(Id building, const Stands& stands) {
   Holding* held = holding(building);
   if (held == nullptr) {
     // An operator's gift. The room beyond the limit is for these.
@@ -59,7 +59,7 @@ void LedgerTurn::note_standing(Id building, const Stands& stands) {
   turn_.tell(Finished{type.name, stands.at});
 }
 
-void LedgerTurn::note_razed(Id building, const Razed& razed) {
+void LedgerTurn::on_building_razed(Id building, const Razed& razed) {
   Holding* held = holding(building);
   if (held == nullptr) return;
   while (!held->jobs.empty()) cancel(*held, held->jobs.size() - 1);
@@ -69,7 +69,7 @@ void LedgerTurn::note_razed(Id building, const Razed& razed) {
   const Goods& cost = lost.paid.known ? lost.paid.goods : settings_.buildings[lost.type].cost;
   if (razed.cause == Razed::Cause::destroyed) {
     ++ledger_.tally.buildings_lost;
-    blame(razed.by);
+    remember_enemy(razed.by);
   } else if (razed.cause == Razed::Cause::misplaced && lost.paid_for) {
     ledger_.goods.add(cost);
     deny("something else took that ground first");
@@ -138,12 +138,12 @@ void LedgerTurn::finish_job(Id building) {
   if (held == nullptr || held->done_at != turn_.tick()) return;
   const QueuedJob job = held->jobs.front();
   held->jobs.pop_front();
-  job.upgrade ? study(job.type) : train(*held, job);
+  job.upgrade ? research(job.type) : train(*held, job);
   turn_.tell(Finished{terms_of(settings_, job).name, held->at});
   start_next_job(*held);
 }
 
-void LedgerTurn::study(uint8_t upgrade) {
+void LedgerTurn::research(uint8_t upgrade) {
   const UpgradeBalance& gains = settings_.upgrades[upgrade];
   Realm& realm = ledger_.realm;
   ledger_.upgrades |= 1U << upgrade;

@@ -27,7 +27,7 @@ class PlannerTurn {
   bool clear_line(Point from, Point to, int32_t size);
   Route find(Navigator& navigator, Point from, Point to, uint8_t size);
   // False unless only remembered obstacles bar the way. It forgets those on the best route, so that units go and look.
-  bool doubt_obstacles(Point from, Point to, uint8_t size);
+  bool forget_blocking_obstacles(Point from, Point to, uint8_t size);
   // The player is told when there is no way, unless the goal is a site, which is only to be got near.
   Journey& begin_journey(Route route, Point from, Point to, uint8_t size, bool to_a_site);
   static void start_on(const Journey& journey, Leg& leg);
@@ -39,12 +39,12 @@ class PlannerTurn {
 
   void receive(Id unit, const Report& report);
   void locate(Id leader, Point at);
-  void wait_in_line(const WaitingReport& waiting);
+  void queue_report(const WaitingReport& waiting);
   bool continue_journey(Id unit, const Report& report);
   bool is_still_clear(const Journey& journey);
   void answer(Id unit, const Report& report);
   bool take_next_order(Id unit, const Report& report, Leg& leg);
-  void send_with_others(Id unit, const Leg& leg);
+  void add_to_batch(Id unit, const Leg& leg);
 
   ServiceTurn& turn_;
   Planner& planner_;

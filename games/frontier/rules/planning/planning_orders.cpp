@@ -106,7 +106,7 @@ Route PlannerTurn::find(Navigator& navigator, Point from, Point to, uint8_t size
   return route;
 }
 
-bool PlannerTurn::doubt_obstacles(Point from, Point to, uint8_t size) {
+bool PlannerTurn::forget_blocking_obstacles(Point from, Point to, uint8_t size) {
   KnownGround& ground = planner_.ground;
   const std::vector<ChunkOverlay> certain = ground.overlay(turn_.tick());
   if (certain == ground.overlay()) return false;
@@ -254,7 +254,7 @@ void PlannerTurn::route(const Party& party) {
   }
   Route route = find(navigator(), start, goal, party.size);
   // Only for a new order, or units would go to and fro between two obstacles for ever.
-  if (route.end == RouteEnd::unreachable && doubt_obstacles(start, goal, party.size))
+  if (route.end == RouteEnd::unreachable && forget_blocking_obstacles(start, goal, party.size))
     route = find(navigator(), start, goal, party.size);
   Journey& journey = begin_journey(std::move(route), start, goal, party.size, party.to_a_site);
   journey.members = ids_of(party.members);

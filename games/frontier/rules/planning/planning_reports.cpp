@@ -24,7 +24,7 @@ bool on_one_map(const Terrain& terrain, Point a, Point b) {
 void PlannerTurn::receive(Id unit, const Report& report) {
   if (report.need == Report::Need::more_way && continue_journey(unit, report)) return;
   if (report.need != Report::Need::way_to_subject) {
-    wait_in_line({unit, turn_.tick(), report});
+    queue_report({unit, turn_.tick(), report});
     return;
   }
   if (planner_.seekers.size() == most_waiting_reports) return;
@@ -39,12 +39,12 @@ void PlannerTurn::locate(Id leader, Point at) {
   std::erase_if(planner_.seekers, [&](WaitingReport seeker) {
     if (seeker.report.subject != leader || !on_one_map(turn_.terrain(), seeker.report.at, at)) return false;
     seeker.report.goal = goal;
-    wait_in_line(seeker);
+    queue_report(seeker);
     return true;
   });
 }
 
-void PlannerTurn::wait_in_line(const WaitingReport& waiting) {
+void PlannerTurn::queue_report(const WaitingReport& waiting) {
   if (planner_.reports.size() < most_waiting_reports) {
     planner_.reports.push_back(waiting);
   } else if (waiting.report.need == Report::Need::next_order) {
@@ -75,7 +75,7 @@ bool PlannerTurn::continue_journey(Id unit, const Report& report) {
     journey->used = turn_.tick();
     turn_.send_far(journey->members, leg);
   } else if (end < journey->handed_out || turn_.tick() - journey->used >= Tick{2} * far_delay) {
-    send_with_others(unit, leg);
+    add_to_batch(unit, leg);
   }
   return true;
 }
@@ -125,7 +125,7 @@ void PlannerTurn::answer(Id unit, const Report& report) {
       start = report.goal;
   }
   if (report.need == Report::Need::way_to_subject && clear_line(start, leg.goal, report.size)) {
-    send_with_others(unit, leg);
+    add_to_batch(unit, leg);
     return;
   }
 
@@ -141,10 +141,10 @@ void PlannerTurn::answer(Id unit, const Report& report) {
                                          leg.use == Leg::Use::next ? is_errand(leg.order) : report.to_a_site);
   journey.members.push_back(unit);
   start_on(journey, leg);
-  send_with_others(unit, leg);
+  add_to_batch(unit, leg);
 }
 
-void PlannerTurn::send_with_others(Id unit, const Leg& leg) {
+void PlannerTurn::add_to_batch(Id unit, const Leg& leg) {
   // Looking further back would make a tick of many different answers cost their square.
   constexpr size_t batches_searched = 32;
   for (size_t back = 1; back <= std::min(batches_searched, batches_.size()); ++back) {

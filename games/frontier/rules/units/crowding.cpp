@@ -35,84 +35,86 @@ bool are_rivals(const Unit& unit, Player owner, const Entity<Unit>& neighbour) {
 
 }  // namespace
 
-bool is_jostled(View& view, const UnitType& type) {
+bool is_pushed(View& view, const UnitType& type) {
   const auto& settings = view.settings<Settings>();
   return view.any<Unit>(around(type.radius + settings.largest_radius), [&](const Entity<Unit>& other) {
     return !other.idle && within(other.at, view.self().at, type.radius + settings.types[other.state.type].radius);
   });
 }
 
-[[gnu::flatten]] Pressure UnitTurn::feel_neighbours() {
+[[gnu::flatten]] CrowdForces UnitTurn::sum_crowd_forces() {
   const Point heading = unit_.heading();
   const bool walking = unit_.walking();
   const bool gathering = unit_.order == Order::gather;
   const Player owner = turn_.self().owner;
-  return turn_.sum<Unit>(around(type_.radius + settings_.largest_radius), [&](const Entity<Unit>& other) -> Pressure {
-    const int32_t touching = type_.radius + settings_.types[other.state.type].radius;
-    Point away = at_ - other.at;
-    const auto apart_squared = static_cast<int32_t>(length_squared(away));
-    if (apart_squared >= touching * touching) return {};
-    // A gatherer on its way passes through others, so that no mine or depot can jam.
-    if ((gathering || other.state.order == Order::gather) && (walking || other.state.walking())) return {};
-    if (apart_squared == 0) away = parting_direction(turn_.self().id, other.id);
-    // Right at first touch and half the true overlap at the deepest, for a division instead of a root.
-    const int32_t overlap = (touching * touching - apart_squared) / (2 * touching) + 1;
-    const bool yields = other.owner == owner && !other.state.engaged;
+  return turn_.sum<Unit>(
+      around(type_.radius + settings_.largest_radius), [&](const Entity<Unit>& other) -> CrowdForces {
+        const int32_t touching = type_.radius + settings_.types[other.state.type].radius;
+        Point away = at_ - other.at;
+        const auto apart_squared = static_cast<int32_t>(length_squared(away));
+        if (apart_squared >= touching * touching) return {};
+        // A gatherer on its way passes through others, so that no mine or depot can jam.
+        if ((gathering || other.state.order == Order::gather) && (walking || other.state.walking())) return {};
+        if (apart_squared == 0) away = parting_direction(turn_.self().id, other.id);
+        // Right at first touch and half the true overlap at the deepest, for a division instead of a root.
+        const int32_t overlap = (touching * touching - apart_squared) / (2 * touching) + 1;
+        const bool yields = other.owner == owner && !other.state.engaged;
 
-    if (!walking) {
-      if (other.state.walking() && other.owner == owner && !unit_.engaged) {
-        return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
-      }
-      if (other.state.walking() || overlap <= resting_overlap) return {};
-      return {.push = with_length(away, (overlap - resting_overlap) / 2 + least_shove),
-              .crushing = static_cast<int16_t>(apart_squared * 5 < touching * touching * 3 ? 1 : 0)};
-    }
-    const bool ahead = dot(heading, away) < 0;
-    if (!other.state.walking()) {
-      const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
-      const auto forestalled = static_cast<int16_t>(are_rivals(unit_, owner, other) && other.state.way.empty() ? 1 : 0);
-      if (!ahead) return {.push = push, .forestalled = forestalled};
-      if (!yields && unit_.foe != Id::none) {
-        // Each attacker always goes round the same way, or it would rock in the notch between two that are fighting.
-        const int32_t side = raw(turn_.self().id) % 2 == 0 ? 1 : -1;
-        return {push + with_length(to_the_right(heading) * side, type_.speed), 1, 1};
-      }
-      return {.push = push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4),
-              .resting_ahead = 1,
-              .forestalled = forestalled};
-    }
-    const Point push = with_length(away, overlap * 3 / 4);
-    if (dot(heading, other.state.heading()) < 0 && ahead) {
-      const bool met_there = are_rivals(unit_, owner, other) && within(at_, unit_.goal, meeting_distance);
-      return {.push = push + aside(heading, away, type_.speed / 2),
-              .forestalled = static_cast<int16_t>(met_there ? 1 : 0)};
-    }
-    // A brush from the side is no reason to slow down. Both are tested, since neither can be predicted.
-    const int queued = static_cast<int>(overlap > resting_overlap) &
-                       static_cast<int>(-dot(heading, away) > std::abs(cross(heading, away)));
-    return {push, static_cast<int16_t>(queued)};
-  });
+        if (!walking) {
+          if (other.state.walking() && other.owner == owner && !unit_.engaged) {
+            return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
+          }
+          if (other.state.walking() || overlap <= resting_overlap) return {};
+          return {.push = with_length(away, (overlap - resting_overlap) / 2 + least_shove),
+                  .crushing = static_cast<int16_t>(apart_squared * 5 < touching * touching * 3 ? 1 : 0)};
+        }
+        const bool ahead = dot(heading, away) < 0;
+        if (!other.state.walking()) {
+          const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
+          const auto rivals = static_cast<int16_t>(are_rivals(unit_, owner, other) && other.state.way.empty() ? 1 : 0);
+          if (!ahead) return {.push = push, .rivals = rivals};
+          if (!yields && unit_.foe != Id::none) {
+            // Each attacker always goes round the same way, or it would rock in the notch between two that are
+            // fighting.
+            const int32_t side = raw(turn_.self().id) % 2 == 0 ? 1 : -1;
+            return {push + with_length(to_the_right(heading) * side, type_.speed), 1, 1};
+          }
+          return {.push = push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4),
+                  .resting_ahead = 1,
+                  .rivals = rivals};
+        }
+        const Point push = with_length(away, overlap * 3 / 4);
+        if (dot(heading, other.state.heading()) < 0 && ahead) {
+          const bool met_there = are_rivals(unit_, owner, other) && within(at_, unit_.goal, meeting_distance);
+          return {.push = push + aside(heading, away, type_.speed / 2),
+                  .rivals = static_cast<int16_t>(met_there ? 1 : 0)};
+        }
+        // A brush from the side is no reason to slow down. Both are tested, since neither can be predicted.
+        const int queued = static_cast<int>(overlap > resting_overlap) &
+                           static_cast<int>(-dot(heading, away) > std::abs(cross(heading, away)));
+        return {push, static_cast<int16_t>(queued)};
+      });
 }
 
 // The longer a unit is shoved about at rest, the more it takes, and in the end only a walker will do. Otherwise one
 // that is wedged between two others, or a crowd in too small a pocket, would rock for ever.
-bool UnitTurn::gives_way(const Pressure& pressure, Point shove) {
+bool UnitTurn::gives_way(const CrowdForces& forces, Point shove) {
   if (unit_.order != Order::none) return length_squared(shove) >= square(least_shove);
-  if (pressure.walkers > 0) unit_.stalled = 0;
-  const bool crushed = pressure.crushing > 0;
+  if (forces.walkers > 0) unit_.stalled = 0;
+  const bool crushed = forces.crushing > 0;
   if ((!crushed && within(shove, {}, type_.speed / 4)) || turn_.tick() % 4 == 0) add_stall(1);
   return unit_.stalled < most_stalled &&
          length_squared(shove) >= square(least_shove + (crushed ? 0 : unit_.stalled / 4));
 }
 
-[[gnu::flatten]] bool UnitTurn::move(const Pressure& pressure) {
+[[gnu::flatten]] bool UnitTurn::move(const CrowdForces& forces) {
   const GroundWindow& window = turn_.ground();
   const Point heading = unit_.heading();
   Point step = heading;
-  if (pressure != Pressure{}) {
-    if (pressure.queue_ahead > 0) step = step / (pressure.queue_ahead + 1);
-    step = at_most(step + at_most(pressure.push, type_.speed * 3 / 2), type_.speed * 9 / 8);
-    if (!unit_.walking() && !gives_way(pressure, step)) step = {};
+  if (forces != CrowdForces{}) {
+    if (forces.queue_ahead > 0) step = step / (forces.queue_ahead + 1);
+    step = at_most(step + at_most(forces.push, type_.speed * 3 / 2), type_.speed * 9 / 8);
+    if (!unit_.walking() && !gives_way(forces, step)) step = {};
   }
   Point to = window.slide(at_, step, half_);
   if (to != at_ + step || to == at_) {

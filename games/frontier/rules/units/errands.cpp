@@ -39,7 +39,7 @@ void UnitTurn::run_errand() {
   may_stop_short_ = false;
 }
 
-void UnitTurn::set_out() {
+void UnitTurn::restart_errand() {
   halt();
   unit_.way.clear();
   unit_.journey = 0;
@@ -52,7 +52,7 @@ void UnitTurn::take_errand(Order order, const Head& subject) {
   unit_.order = order;
   unit_.subject = subject.id;
   unit_.errand.site = subject.at;
-  set_out();
+  restart_errand();
 }
 
 // It tries the near side first. Failing that it heads for the middle, and so gets the nearest spot that has a way.
@@ -61,7 +61,7 @@ bool UnitTurn::approach(const Plot& plot) {
   const bool no_closer = errand.stage != Errand::Stage::going || (errand.tries > 0 && unit_.way.empty());
   if (within(at_, plot.nearest_to(at_), half_ + (no_closer ? working_range : arms_length))) {
     if (errand.stage == Errand::Stage::going) {
-      set_out();
+      restart_errand();
       errand.stage = Errand::Stage::waiting;
     }
     return true;
@@ -83,7 +83,7 @@ bool UnitTurn::approach(const Plot& plot) {
   return false;
 }
 
-bool UnitTurn::swing() {
+bool UnitTurn::work() {
   unit_.errand.stage = Errand::Stage::working;
   if (unit_.reload > 0) return false;
   unit_.reload = toil_ticks;
@@ -107,7 +107,7 @@ void UnitTurn::gather() {
   Errand& errand = unit_.errand;
   if (!approach({errand.site, deposit_width})) return;
   if (errand.stage == Errand::Stage::working && unit_.stalled < most_swings_in_a_shift) {
-    if (swing()) ++unit_.stalled;
+    if (work()) ++unit_.stalled;
     return;
   }
   errand.stage = Errand::Stage::waiting;
@@ -117,7 +117,7 @@ void UnitTurn::gather() {
     if (unit_.more_orders || !take_nearest_deposit(static_cast<Resource>(errand.which))) finish_order();
   } else if (deposit != nullptr && deposit->state.employs(turn_.self().id)) {
     unit_.stalled = 0;
-    swing();
+    work();
   } else if (deposit != nullptr && deposit->state.has_room(settings_)) {
     turn_.send(*deposit, Claim{});
   }
@@ -125,14 +125,14 @@ void UnitTurn::gather() {
 
 void UnitTurn::pick_up(const Load& load) {
   if (load.amount == 0) {
-    if (unit_.order == Order::gather && unit_.errand.stage == Errand::Stage::working) set_out();
+    if (unit_.order == Order::gather && unit_.errand.stage == Errand::Stage::working) restart_errand();
     return;
   }
   has_just_loaded_ = true;
   unit_.errand.load = load.amount;
   unit_.errand.resource = load.resource;
   if (unit_.order != Order::gather) return;
-  set_out();
+  restart_errand();
   // A nearer depot may have been built since it last asked.
   if (unit_.errand.knows_depot && !within(unit_.errand.depot(), at_, reach) &&
       turn_.random(0).chance(1, trips_between_asking)) {
@@ -144,7 +144,7 @@ void UnitTurn::learn_depot(std::optional<Point> depot) {
   Errand& errand = unit_.errand;
   if (unit_.order != Order::gather || (errand.knows_depot && errand.depot() == depot)) return;
   if (!depot || !errand.set_depot(*depot)) return finish_order();
-  if (errand.load > 0) set_out();
+  if (errand.load > 0) restart_errand();
 }
 
 void UnitTurn::carry_home() {
@@ -162,9 +162,9 @@ void UnitTurn::carry_home() {
   if (depot == nullptr && errand.knows_depot && within(at_, errand.depot(), surely_in_reach / 2))
     errand.knows_depot = false;
   if (!errand.knows_depot) {
-    set_out();
+    restart_errand();
     if (unit_.ask_in > 0) return;
-    unit_.ask_in = patience_ticks;
+    unit_.ask_in = report_timeout_ticks;
     turn_.send_far(service_id<Ledger>(owner), SeekDepot{at_});
     return;
   }
@@ -172,7 +172,7 @@ void UnitTurn::carry_home() {
   turn_.send_far(service_id<Ledger>(owner), Load{errand.resource, errand.load});
   errand.load = 0;
   // Gathering has no end of its own, so an order that is queued behind it starts after a delivery.
-  unit_.more_orders ? finish_order() : set_out();
+  unit_.more_orders ? finish_order() : restart_errand();
 }
 
 void UnitTurn::build() {
@@ -181,7 +181,7 @@ void UnitTurn::build() {
                         ? site->state.finished && site->state.health >= settings_.buildings[site->state.type].health
                         : within(at_, unit_.errand.site, surely_in_reach);
   if (!done) {
-    if (approach(site != nullptr ? plot_of(*site) : Plot{unit_.errand.site}) && site != nullptr && swing())
+    if (approach(site != nullptr ? plot_of(*site) : Plot{unit_.errand.site}) && site != nullptr && work())
       turn_.send(*site, Toil{});
     return;
   }

@@ -18,7 +18,7 @@ bool is_worth_attacking(const View& view, const Entity<Building>& building, bool
 
 }  // namespace
 
-bool is_provoked(View& view, const UnitType& type) {
+bool has_target_nearby(View& view, const UnitType& type) {
   if (type.alertness == 0) return false;
   const Area near = around(type.alertness).of_strangers();
   return view.any<Unit>(near, [&](const Entity<Unit>& other) {
@@ -26,7 +26,7 @@ bool is_provoked(View& view, const UnitType& type) {
   }) || view.any<Building>(near, [&](const Entity<Building>& other) { return is_worth_attacking(view, other, false); });
 }
 
-bool UnitTurn::looks_for_trouble() const {
+bool UnitTurn::attacks_on_sight() const {
   switch (unit_.order) {
     case Order::none:
     case Order::attack_move:
@@ -41,7 +41,7 @@ bool UnitTurn::looks_for_trouble() const {
   }
 }
 
-void UnitTurn::take_on(Id foe) {
+void UnitTurn::acquire_target(Id foe) {
   unit_.foe = foe;
   unit_.think_in = 0;
   if (unit_.order != Order::none) return;
@@ -98,7 +98,7 @@ UnitTurn::Foe UnitTurn::choose_foe() {
 
   // Siblings look on the same tick, which keeps the branch predictable.
   const bool due = (turn_.tick() + (raw(turn_.self().id) >> 6U)) % ticks_between_looks == 0;
-  if (type_.alertness == 0 || !(due || lost_one || turn_.self().idle) || (!has_one && !looks_for_trouble())) return foe;
+  if (type_.alertness == 0 || !(due || lost_one || turn_.self().idle) || (!has_one && !attacks_on_sight())) return foe;
   const Foe nearest = look_for_foe();
   return nearest.head != nullptr ? nearest : foe;
 }
@@ -122,7 +122,7 @@ bool UnitTurn::fight() {
   }
   if (unit_.foe != foe.head->id && unit_.order == Order::none) {
     const Point heading = unit_.heading();
-    take_on(foe.head->id);
+    acquire_target(foe.head->id);
     unit_.set_heading(heading);
   }
   unit_.foe = foe.head->id;

@@ -40,8 +40,8 @@ bool Unit::wakes(View& view) const {
     const auto* leader = find_in_sight(view, subject);
     if (leader == nullptr || leader->moved) return true;
   }
-  return !view.ground().fits(view.self().at, footprint_half(stats.size)) || is_jostled(view, stats) ||
-         is_provoked(view, stats) || should_start_rotting(view, rotting);
+  return !view.ground().fits(view.self().at, footprint_half(stats.size)) || is_pushed(view, stats) ||
+         has_target_nearby(view, stats) || should_start_rotting(view, rotting);
 }
 
 void Unit::hear(Turn& turn, const Mail& follow_up) const {

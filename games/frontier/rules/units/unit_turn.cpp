@@ -21,8 +21,8 @@ constexpr int32_t ticks_to_drown = 100;
 
 void UnitTurn::run() {
   if (!turn_.inbox().empty()) read_mail();
-  if (unit_.health == 0) return perish();
-  if (is_indoors_or_leaving()) return;
+  if (unit_.health == 0) return start_dying();
+  if (is_contained_or_leaving()) return;
   if (unit_.reload > 0) --unit_.reload;
   if (unit_.ask_in > 0) --unit_.ask_in;
   if (unit_.think_in > 0) --unit_.think_in;
@@ -39,33 +39,33 @@ void UnitTurn::run() {
     }
   }
 
-  const Pressure pressure = feel_neighbours();
-  const bool joins_a_crowd = pressure.forestalled > 0 &&
-                             (unit_.order == Order::move || unit_.order == Order::attack_move) && unit_.foe == Id::none;
+  const CrowdForces forces = sum_crowd_forces();
+  const bool joins_a_crowd =
+      forces.rivals > 0 && (unit_.order == Order::move || unit_.order == Order::attack_move) && unit_.foe == Id::none;
   // It leaves its group, so that those behind stop at it in their turn.
   if (joins_a_crowd) unit_.journey = 0;
-  if (joins_a_crowd || (may_stop_short_ && pressure.resting_ahead > 0)) {
+  if (joins_a_crowd || (may_stop_short_ && forces.resting_ahead > 0)) {
     if (follows(unit_.order)) {
       halt();
     } else {
       arrive();
     }
   }
-  const bool settled = !move(pressure) && !unit_.walking() && unit_.foe == Id::none && unit_.reload == 0 && !recovering;
+  const bool settled = !move(forces) && !unit_.walking() && unit_.foe == Id::none && unit_.reload == 0 && !recovering;
   if (settled && (unit_.order == Order::none || (follows(unit_.order) && unit_.way.empty()))) {
     unit_.ask_in = 0;
     turn_.sleep();
   }
 }
 
-void UnitTurn::perish() {
+void UnitTurn::start_dying() {
   // It may have just turned on a striker that a veil hides.
   if (!unit_.engaged) unit_.foe = Id::none;
   if (last_harm_ != nullptr) turn_.because(*last_harm_);
   turn_.echo_back(Perished{});
 }
 
-bool UnitTurn::is_indoors_or_leaving() {
+bool UnitTurn::is_contained_or_leaving() {
   if (departure_ == nullptr && turn_.holder() == Id::none) [[likely]] {
     return false;
   }
@@ -113,7 +113,7 @@ void UnitTurn::read_mail() {
       const int32_t harm = harm_from(turn_, mail, armour, type_.health, unit_.rotting);
       change -= harm;
       if (harm > 0) last_harm_ = &mail;
-      if (unit_.foe == Id::none && mail.sender != turn_.self().id && looks_for_trouble()) take_on(mail.sender);
+      if (unit_.foe == Id::none && mail.sender != turn_.self().id && attacks_on_sight()) acquire_target(mail.sender);
     } else if (mail.as<Expect>() != nullptr) {
       unit_.more_orders = true;
       if (unit_.order == Order::none || unit_.order == Order::guard) finish_order();
@@ -178,7 +178,7 @@ void UnitTurn::take(const Leg& leg) {
                   .load = unit_.errand.load,
                   .resource = unit_.errand.resource};
   // It delivers what it has before it gathers more.
-  if (leg.order == Order::gather && unit_.errand.load > 0) set_out();
+  if (leg.order == Order::gather && unit_.errand.load > 0) restart_errand();
   if (leg.order != Order::none) return;
   unit_.goal = at_;
   unit_.set_place({});
@@ -226,7 +226,7 @@ void UnitTurn::finish_order() {
 
 void UnitTurn::report(Report::Need need) {
   if (unit_.ask_in > 0) return;
-  unit_.ask_in = patience_ticks;
+  unit_.ask_in = report_timeout_ticks;
   turn_.send_far(service_id<Planner>(turn_.self().owner),
                  Report{need, unit_.journey, unit_.next_point, static_cast<uint8_t>(type_.size), at_, unit_.goal,
                         unit_.subject, is_errand(unit_.order) || unit_.order == Order::attack});

@@ -14,19 +14,19 @@ struct Building;
 struct Load;
 
 // The sum of what the units touching one do to it.
-struct Pressure {
+struct CrowdForces {
   Point push;
   int16_t queue_ahead = 0;    // Walkers in front, going the same way.
   int16_t resting_ahead = 0;  // Units in front that are going nowhere.
   int16_t walkers = 0;        // Friends who want a standing unit out of their way.
   int16_t crushing = 0;       // Those at rest who are deep inside it.
-  int16_t forestalled = 0;    // Those of another group who have stopped at the same goal, or who meet it there.
+  int16_t rivals = 0;         // Those of another group who have stopped at the same goal, or who meet it there.
 
-  bool operator==(const Pressure&) const = default;
-  void operator+=(const Pressure& other) {
+  bool operator==(const CrowdForces&) const = default;
+  void operator+=(const CrowdForces& other) {
     push += other.push;
     crushing = static_cast<int16_t>(crushing + other.crushing);
-    forestalled = static_cast<int16_t>(forestalled + other.forestalled);
+    rivals = static_cast<int16_t>(rivals + other.rivals);
     walkers = static_cast<int16_t>(walkers + other.walkers);
     queue_ahead = static_cast<int16_t>(queue_ahead + other.queue_ahead);
     resting_ahead = static_cast<int16_t>(resting_ahead + other.resting_ahead);
@@ -34,9 +34,9 @@ struct Pressure {
 };
 
 // Whether a walker or a shove from a neighbour should rouse a sleeping unit.
-bool is_jostled(View& view, const UnitType& type);
+bool is_pushed(View& view, const UnitType& type);
 // Whether there is something that it would attack unasked.
-bool is_provoked(View& view, const UnitType& type);
+bool has_target_nearby(View& view, const UnitType& type);
 
 class UnitTurn {
  public:
@@ -54,7 +54,7 @@ class UnitTurn {
   // Ticks between looks at the way ahead.
   static constexpr int32_t think_ticks = 8;
   // A report and its answer each take the far delay; the rest allows for a busy planner.
-  static constexpr uint8_t patience_ticks = 20;
+  static constexpr uint8_t report_timeout_ticks = 20;
   static constexpr int32_t most_stalled = 63;
 
   // A unit or a building. Its head is null for none.
@@ -66,9 +66,9 @@ class UnitTurn {
   };
 
   void read_mail();
-  void perish();
+  void start_dying();
   // True if it is moving to another place or is inside a building, and so does nothing else.
-  bool is_indoors_or_leaving();
+  bool is_contained_or_leaving();
   void gain(int32_t experience);
   void drown();
   // False when there is nothing to wait for.
@@ -80,8 +80,8 @@ class UnitTurn {
   void report(Report::Need need);
   void follow();
 
-  bool looks_for_trouble() const;
-  void take_on(Id foe);
+  bool attacks_on_sight() const;
+  void acquire_target(Id foe);
   bool is_passing_through() const { return unit_.order == Order::move && unit_.foe == Id::none && !unit_.engaged; }
   // False when there is no fight, and the order should go on.
   bool fight();
@@ -96,12 +96,12 @@ class UnitTurn {
   void attack(const Foe& foe);
 
   void run_errand();
-  void set_out();
+  void restart_errand();
   void take_errand(Order order, const Head& subject);
   // True once it is there. If there is no way, the order ends and the player is told.
   bool approach(const Plot& plot);
   // True on the ticks when a blow lands.
-  bool swing();
+  bool work();
   bool take_nearest_deposit(std::optional<Resource> wanted);
   void gather();
   void pick_up(const Load& load);
@@ -115,9 +115,9 @@ class UnitTurn {
   void walk_straight_to(Point goal);
   // False at the end of the way.
   bool walk();
-  bool think();
+  bool steer();
   Point final_spot() const;
-  std::optional<Point> aim_in_formation(bool last_stretch);
+  std::optional<Point> aim_in_formation(bool last_segment);
   std::optional<Point> aim_along_route();
   // A step is allowed for, since what it sees on this tick is seen from where the step ends.
   VisibleGround ground() const { return {turn_.ground(), at_, sight - longest_step}; }
@@ -132,10 +132,10 @@ class UnitTurn {
     unit_.stalled = static_cast<uint8_t>(std::clamp(unit_.stalled + amount, 0, most_stalled));
   }
 
-  Pressure feel_neighbours();
-  bool gives_way(const Pressure& pressure, Point shove);
+  CrowdForces sum_crowd_forces();
+  bool gives_way(const CrowdForces& forces, Point shove);
   // False when it stays where it is.
-  bool move(const Pressure& pressure);
+  bool move(const CrowdForces& forces);
 
   Turn& turn_;
   Unit& unit_;

@@ -12,9 +12,9 @@ constexpr uint8_t stalled_enough_to_stop = 16;
 constexpr uint8_t stalled_enough_to_ask = 40;
 
 // One straight piece of a way.
-class Stretch {
+class PathSegment {
  public:
-  Stretch(Point from, Point to) : from_(from), span_(to - from), length_(std::max(myriad::length(span_), 1)) {}
+  PathSegment(Point from, Point to) : from_(from), span_(to - from), length_(std::max(myriad::length(span_), 1)) {}
 
   int32_t length() const { return length_; }
   int32_t progress(Point at) const {
@@ -52,7 +52,7 @@ void UnitTurn::head_for(Point aim, int32_t speed) {
 }
 
 bool UnitTurn::walk() {
-  if (unit_.think_in == 0 && !think()) return false;
+  if (unit_.think_in == 0 && !steer()) return false;
   if (unit_.way.size() > 2 || unit_.unfinished) return true;
   const Point spot = unit_.straight ? unit_.way.back() : unit_.goal + unit_.place();
   may_stop_short_ = within(at_, spot, type_.radius * 2 + (unit_.stalled >= stalled_enough_to_stop ? tiles(8) : 0));
@@ -70,12 +70,12 @@ Point UnitTurn::final_spot() const {
   return end;
 }
 
-bool UnitTurn::think() {
+bool UnitTurn::steer() {
   if (unit_.way.size() < 2) walk_straight_to(unit_.way.empty() ? unit_.goal : unit_.way.back());
   const int32_t speed = unit_.pace == 0 ? type_.speed : std::min<int32_t>(unit_.pace, type_.speed);
-  const bool last_stretch = unit_.way.size() == 2 && !unit_.unfinished;
+  const bool last_segment = unit_.way.size() == 2 && !unit_.unfinished;
   std::optional<Point> aim;
-  if (last_stretch && within(at_, unit_.way.back(), tiles(GroundWindow::margin_tiles - 2))) {
+  if (last_segment && within(at_, unit_.way.back(), tiles(GroundWindow::margin_tiles - 2))) {
     const Point spot = final_spot();
     if (within(at_, spot, steps_per_tile / 16)) return false;
     // The spot may be shared, if the ground has cut the formation short.
@@ -84,7 +84,7 @@ bool UnitTurn::think() {
       return false;
     if (ground().covers(spot, half_) && sees(spot)) aim = spot;
   }
-  if (!aim) aim = aim_in_formation(last_stretch);
+  if (!aim) aim = aim_in_formation(last_segment);
   if (!aim) aim = aim_along_route();
 
   if (!aim || unit_.stalled >= stalled_enough_to_ask) {
@@ -96,7 +96,7 @@ bool UnitTurn::think() {
     // Turning back and forth gets nowhere either, though every step is a full one.
     if (dot(*aim - at_, unit_.heading()) < 0) add_stall(2 * think_ticks);
     // Nor does being kept from the last few steps by those already there.
-    if (last_stretch && within(at_, *aim, tiles(1))) add_stall(3);
+    if (last_segment && within(at_, *aim, tiles(1))) add_stall(3);
     head_for(*aim, speed);
   } else {
     unit_.set_heading({});
@@ -105,21 +105,21 @@ bool UnitTurn::think() {
   return true;
 }
 
-std::optional<Point> UnitTurn::aim_in_formation(bool last_stretch) {
+std::optional<Point> UnitTurn::aim_in_formation(bool last_segment) {
   const Point place = unit_.straight || unit_.subject != Id::none ? Point{} : unit_.place();
-  Stretch stretch(unit_.way[0], unit_.way[1]);
-  int32_t progress = stretch.progress(at_ - place);
-  if (progress + corner_slack >= stretch.length()) {
+  PathSegment segment(unit_.way[0], unit_.way[1]);
+  int32_t progress = segment.progress(at_ - place);
+  if (progress + corner_slack >= segment.length()) {
     // Turning only in sight of the corner means that there is always a way back to the line.
     if (unit_.way.size() > 2 && sees(unit_.way[1])) {
       unit_.way.pop_front();
-      stretch = Stretch(unit_.way[0], unit_.way[1]);
-      progress = stretch.progress(at_ - place);
-    } else if (last_stretch || unit_.way.size() > 2) {
+      segment = PathSegment(unit_.way[0], unit_.way[1]);
+      progress = segment.progress(at_ - place);
+    } else if (last_segment || unit_.way.size() > 2) {
       return std::nullopt;
     }
   }
-  const Point on_line = stretch.point(progress + look_ahead);
+  const Point on_line = segment.point(progress + look_ahead);
   const Point aim = on_line + place;
   // The second test keeps it on the route's side of every obstacle. If it cannot see that far, it looks from where it
   // stands.
@@ -130,21 +130,21 @@ std::optional<Point> UnitTurn::aim_in_formation(bool last_stretch) {
 }
 
 std::optional<Point> UnitTurn::aim_along_route() {
-  Stretch stretch(unit_.way[0], unit_.way[1]);
+  PathSegment segment(unit_.way[0], unit_.way[1]);
   // Past a corner, or in sight of what lies beyond it.
-  while (unit_.way.size() > 2 && stretch.progress(at_) + look_ahead >= stretch.length()) {
-    const Stretch next(unit_.way[1], unit_.way[2]);
+  while (unit_.way.size() > 2 && segment.progress(at_) + look_ahead >= segment.length()) {
+    const PathSegment next(unit_.way[1], unit_.way[2]);
     if (!sees(next.point(next.progress(at_) + corner_slack)) && !within(at_, unit_.way[1], steps_per_tile / 8)) break;
     unit_.way.pop_front();
-    stretch = next;
+    segment = next;
   }
-  const int32_t progress = stretch.progress(at_);
-  const Point nearest = stretch.point(progress);
-  const Point ahead = stretch.point(progress + look_ahead);
+  const int32_t progress = segment.progress(at_);
+  const Point nearest = segment.point(progress);
+  const Point ahead = segment.point(progress + look_ahead);
   if (sees(ahead)) {
     // Half its place keeps a column from shrinking to single file in a wide pass.
     const Point beside = ahead + at_most(unit_.place() / 2, tiles(1));
-    const bool roomy = !unit_.straight && progress + look_ahead < stretch.length() && sees(beside) &&
+    const bool roomy = !unit_.straight && progress + look_ahead < segment.length() && sees(beside) &&
                        ground().clear_line(beside, ahead, half_);
     return roomy ? beside : ahead;
   }
@@ -156,7 +156,7 @@ std::optional<Point> UnitTurn::aim_along_route() {
   // What was only just in sight may be out of it a step later, so the second pass lets it graze a corner.
   for (const int32_t half : {half_, half_ - steps_per_tile / 8}) {
     for (const int32_t along : {look_ahead / 2, corner_slack, 0, -look_ahead / 2}) {
-      const Point spot = stretch.point(std::max(progress + along, 0));
+      const Point spot = segment.point(std::max(progress + along, 0));
       if (ground().clear_line_to(spot, half) && !within(at_, spot, steps_per_tile / 8)) return spot;
     }
   }

@@ -23,9 +23,9 @@ class ReplayReplica final : public LockstepReplica {
   std::optional<std::vector<protocol::SeatScore>> scores(const protocol::RoomState* room) const override;
 
   // Time beyond `most_ticks_at_once` is dropped.
-  ReplicaOutput advance(uint32_t elapsed_ms, uint32_t speed_percent, Player viewer);
-  ReplicaOutput seek(Tick target, Player viewer);
-  const ReplayPlayer& player() const { return *player_; }
+  ReplicaOutput advance(uint32_t elapsed_ms, uint32_t speed_percent, Player viewer) override;
+  ReplicaOutput seek(Tick target, Player viewer) override;
+  const ReplayPlayer* replay() const override { return player_.get(); }
 
  private:
   std::unique_ptr<ReplayPlayer> player_;

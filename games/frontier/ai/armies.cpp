@@ -176,7 +176,7 @@ class ArmyController {
     const std::vector<RegionMemory>& memories = context_.brief.mind.memories;
     const RegionMemory* rich = memories.empty() ? nullptr : &memories[context_.any_of(memories.size())];
     if (rich != nullptr && rich->wealth.amount > 0 && context_.random.chance(1, 4)) return rich->wealth.at;
-    return context_.somewhere_round(theirs, context_.random.chance(2, 3) ? tiles(18) : settings.arena_radius);
+    return context_.random_point_near(theirs, context_.random.chance(2, 3) ? tiles(18) : settings.arena_radius);
   }
 
   void advance(const Force& force, Point goal, int32_t near_enough) {
@@ -200,7 +200,7 @@ class ArmyController {
 
 }  // namespace
 
-void lead_armies(AiContext& context, Id scout) {
+void command_armies(AiContext& context, Id scout) {
   const Units casting = use_magic(context);
   Units free;
   std::ranges::copy_if(context.visible.fighters, std::back_inserter(free), [&](const auto* unit) {
