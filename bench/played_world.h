@@ -8,7 +8,7 @@
 
 #include "../tests/support/map_gauge.h"
 #include "benchmark.h"
-#include "protocol/world/briefing_sender.h"
+#include "protocol/map/briefing_sender.h"
 #include "server/worker.h"
 
 namespace myriad::bench {

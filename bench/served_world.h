@@ -11,7 +11,7 @@
 #include "clients_load.h"
 #include "net/web_server.h"
 #include "server/server.h"
-#include "store/sqlite/world_store.h"
+#include "store/sqlite/sqlite_store.h"
 #include "timed_network.h"
 
 namespace myriad::bench {
@@ -56,7 +56,7 @@ class ServedWorld {
 
   LoadGenerator& crowd_;
   std::unique_ptr<Parallel> threads_;
-  WorldStore store_;
+  SqliteStore store_;
   SteadyClock clock_;
   Metrics metrics_;
   std::unique_ptr<net::WebServer> sockets_;

@@ -7,7 +7,7 @@
 #include "client/client.h"
 #include "client/replica/map/map_replica.h"
 #include "myriad/fixed/random.h"
-#include "replication/predicted/region_delivery.h"
+#include "replication/map/predicted/region_delivery.h"
 #include "sim/game/scripted_players.h"
 #include "sim/query/region_lookup.h"
 

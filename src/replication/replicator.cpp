@@ -4,7 +4,7 @@
 
 #include "base/logging.h"
 #include "protocol/session/json_frames.h"
-#include "replication/flat_replicator.h"
+#include "replication/map/map_replicator.h"
 #include "replication/space/space_replicator.h"
 
 namespace myriad {
@@ -40,7 +40,7 @@ ViewReply Replicator::handle_camera(const ViewerInfo& /*viewer*/, ViewSettings& 
 
 std::unique_ptr<Replicator> make_replicator(Simulation& world, const ReplicationOptions& options) {
   if (world.game().space) return std::make_unique<SpaceReplicator>(world, options.space);
-  return std::make_unique<FlatReplicator>(world, options);
+  return std::make_unique<MapReplicator>(world, options);
 }
 
 }  // namespace myriad

@@ -1,5 +1,5 @@
 // The server's side of replication: it turns each tick of one world into packets for that world's viewers. Callers
-// need not know how, or what kind of world it is. A new way to deliver a world is a new subclass.
+// need not know how, or what kind of world it is. Each kind of world has a subclass.
 #pragma once
 
 #include <cstdint>

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "protocol/world/segment.h"
+#include "protocol/map/segment.h"
 
 namespace myriad {
 

@@ -22,7 +22,7 @@
 #include "store/couriers.h"
 #include "store/replay/recorder.h"
 #include "store/sqlite/sqlite.h"
-#include "store/sqlite/world_store.h"
+#include "store/sqlite/sqlite_store.h"
 
 namespace myriad::testing {
 namespace {
@@ -138,7 +138,7 @@ std::vector<AppliedRequest> sampled_requests() {
 
 std::string world_file() {
   const TemporaryFolder folder;
-  WorldStore(folder.path(), {}, [] { return NewWorld{couriers::make_world(), {}, sampled_requests()}; }).close();
+  SqliteStore(folder.path(), {}, [] { return NewWorld{couriers::make_world(), {}, sampled_requests()}; }).close();
   Database(folder.path() / world_file_name).execute("PRAGMA journal_mode = DELETE; PRAGMA page_size = 512; VACUUM");
   return read_file(folder.path() / world_file_name, 1U << 20U);
 }
@@ -272,7 +272,7 @@ TEST(Samples, AWorldAndAManifestOfFormatTwoKnowWhichCommandsWereApplied) {
   const std::array games = {&couriers::game()};
   const TemporaryFolder folder;
   write_file(folder.path() / world_file_name, sample("world-2.db"));
-  for (const AppliedRequest& applied : {WorldStore(folder.path(), games, {}).recovered_requests().at(0),
+  for (const AppliedRequest& applied : {SqliteStore(folder.path(), games, {}).recovered_requests().at(0),
                                         sampled_cluster("cluster-manifest-2.logs").requests.at(0)}) {
     for (uint64_t request = 1; request <= 6; ++request)
       EXPECT_EQ(is_applied(applied, request), request == 3 || request == 5);

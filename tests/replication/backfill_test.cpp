@@ -1,4 +1,4 @@
-#include "protocol/world/backfill.h"
+#include "protocol/map/backfill.h"
 
 #include "pawns.h"
 #include "protocol/session/frames.h"

@@ -1,6 +1,6 @@
-#include "protocol/world/region_snapshot.h"
+#include "protocol/map/region_snapshot.h"
 
-#include "protocol/world/packet.h"
+#include "protocol/map/packet.h"
 #include "schema/compression.h"
 #include "sim/game/scripted_players.h"
 #include "support/critters.h"

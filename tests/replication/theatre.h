@@ -12,7 +12,7 @@
 #include "client/view/draw_list.h"
 #include "myriad/fixed/random.h"
 #include "protocol/session/frames.h"
-#include "replication/flat_replicator.h"
+#include "replication/map/map_replicator.h"
 #include "support/replicas.h"
 
 namespace myriad::testing {
@@ -166,7 +166,7 @@ class Theatre : public Audience {
     }
   }
 
-  FlatReplicator replicator;
+  MapReplicator replicator;
 
  private:
   struct Seat {

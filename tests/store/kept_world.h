@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "store/couriers.h"
-#include "store/sqlite/world_store.h"
+#include "store/sqlite/sqlite_store.h"
 
 namespace myriad {
 
@@ -103,7 +103,7 @@ class KeptWorld : public ::testing::Test {
   std::ostringstream log;
   int64_t milestones = 4;
   StoreOptions options = {.checkpoint_ticks = 5, .slice_bytes = 300, .own_thread = false};
-  std::optional<WorldStore> store;
+  std::optional<SqliteStore> store;
   Tick acknowledged = 0;
   const std::array<const Game*, 1> courier_games = {&couriers::game()};
 };

@@ -108,7 +108,7 @@ TEST_F(Store, KeepsTheLatestMarkOfEachPlayersLatestClients) {
 
 TEST_F(Store, ASecondServerIsRefusedAndTheFirstGoesOn) {
   open();
-  EXPECT_SAYS(refusal_from([&] { WorldStore(data, courier_games, {}); }), "another server is using");
+  EXPECT_SAYS(refusal_from([&] { SqliteStore(data, courier_games, {}); }), "another server is using");
   EXPECT_TRUE(play_to(3));
 }
 

@@ -12,7 +12,7 @@
 #include "server/thread_pool.h"
 #include "store/backup/restore.h"
 #include "store/journal/crash.h"
-#include "store/sqlite/world_store.h"
+#include "store/sqlite/sqlite_store.h"
 
 namespace myriad::cli {
 namespace {
@@ -57,13 +57,13 @@ void print_trial(const CheckedData& found, const UpgradeFlags& flags, Tick tick,
 // Returns the tick that it ends at.
 Tick upgrade_store(const UpgradeFlags& flags, const Games& games, Parallel& parallel) {
   const auto no_world = [&]() -> NewWorld { throw Refusal(flags.data + ": no world has been saved here yet"); };
-  WorldStore store(flags.data, games, no_world,
-                   {.discard_journal = flags.discard_journal,
-                    .replay_anyway = flags.replay_anyway,
-                    .accept_loss = flags.accept_loss,
-                    .backups = flags.backups,
-                    .always_back_up = true,
-                    .parallel = &parallel});
+  SqliteStore store(flags.data, games, no_world,
+                    {.discard_journal = flags.discard_journal,
+                     .replay_anyway = flags.replay_anyway,
+                     .accept_loss = flags.accept_loss,
+                     .backups = flags.backups,
+                     .always_back_up = true,
+                     .parallel = &parallel});
   store.close();
   return store.world().tick();
 }

@@ -10,7 +10,7 @@
 #include "sim/query/region_lookup.h"
 #include "store/accounts/account_file.h"
 #include "store/journal/crash.h"
-#include "store/sqlite/world_store.h"
+#include "store/sqlite/sqlite_store.h"
 
 namespace myriad::cli {
 namespace {
@@ -25,7 +25,7 @@ std::map<std::string, std::string> layout_flags(const WorldFlags& flags) {
           {"--map", flags.map}};
 }
 
-void report_unused_layout(const WorldFlags& flags, WorldStore& store, const std::string& data) {
+void report_unused_layout(const WorldFlags& flags, SqliteStore& store, const std::string& data) {
   std::map<std::string, std::string> origin = store.origin();
   origin["--seed"] = std::to_string(store.world().charter().seed);
   if (origin["--scenario"].empty()) origin["--scenario"] = store.world().game().scenarios.front();
@@ -102,7 +102,7 @@ void ServedWorld::open(const WorldFlags& world_flags, const StorageFlags& storag
                        Parallel& parallel) {
   if (holds_a_cluster(data()))
     throw Refusal(fmt::format("{} holds a cluster's world; run it with `cluster`, or see `convert`", storage_.data));
-  store_ = std::make_unique<WorldStore>(
+  store_ = std::make_unique<SqliteStore>(
       storage_.data, games, [&] { return NewWorld{world_flags.create(games), layout_flags(world_flags)}; },
       StoreOptions{.checkpoint_ticks = storage_flags.checkpoint_ticks,
                    .rewind_ticks = storage_flags.rewind_ticks,

@@ -18,7 +18,7 @@ namespace myriad {
 class CrashReporter;
 class DataDirectory;
 class Server;
-class WorldStore;
+class SqliteStore;
 }  // namespace myriad
 
 namespace myriad::cli {
@@ -65,7 +65,7 @@ class ServedWorld {
   std::unique_ptr<DataDirectory> lock_;
   std::unique_ptr<Simulation> unkept_;
   NoJournal no_journal_;
-  std::unique_ptr<WorldStore> store_;
+  std::unique_ptr<SqliteStore> store_;
   std::unique_ptr<BalanceFile> balance_;
   std::unique_ptr<BackupSchedule> schedule_;
   std::unique_ptr<CrashReporter> reporter_;

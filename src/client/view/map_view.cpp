@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "protocol/world/sight_sources.h"
+#include "protocol/map/sight_sources.h"
 #include "sim/query/region_lookup.h"
 
 namespace myriad {

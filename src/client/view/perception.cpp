@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "protocol/world/sight_sources.h"
+#include "protocol/map/sight_sources.h"
 
 namespace myriad {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "replication/interest/interest.h"
+#include "replication/map/interest/interest.h"
 #include "sim/query/region_lookup.h"
 #include "sim/space/sight.h"
 

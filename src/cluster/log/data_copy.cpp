@@ -9,7 +9,7 @@
 #include "cluster/transport/world_parts.h"
 #include "sim/save/save.h"
 #include "store/accounts/account_file.h"
-#include "store/sqlite/world_store.h"
+#include "store/sqlite/sqlite_store.h"
 
 namespace myriad::cluster {
 namespace {
@@ -25,8 +25,8 @@ Copied figures_of(const WholeWorld& whole) {
 WholeWorld read_files(const std::filesystem::path& data, std::span<const Game* const> games,
                       const CopyOptions& options) {
   if (!is_there(data / world_file_name)) throw Refusal(fmt::format("{} holds no world", data.string()));
-  WorldStore store(data, games, {},
-                   {.accept_loss = options.accept_loss, .parallel = options.parallel, .own_thread = false});
+  SqliteStore store(data, games, {},
+                    {.accept_loss = options.accept_loss, .parallel = options.parallel, .own_thread = false});
   WholeWorld whole = {.requests = store.recovered_requests()};
   if (is_there(data / accounts_file_name)) whole.accounts = read_account_file(data / accounts_file_name);
   if (store.origin().contains(balance_digest_key)) whole.balance_digest = store.origin().at(balance_digest_key);
@@ -44,7 +44,7 @@ void write_files(const std::filesystem::path& data, WholeWorld whole, std::span<
     for (accounts.commit(); accounts.durable_changes() != accounts.changes(); std::this_thread::yield()) {
       if (const std::string trouble = accounts.trouble(); !trouble.empty()) throw Refusal(trouble);
     }
-    WorldStore(draft, games, [&] {
+    SqliteStore(draft, games, [&] {
       return NewWorld{std::move(whole.world), {{balance_digest_key, whole.balance_digest}}, whole.requests};
     }).close();
   }

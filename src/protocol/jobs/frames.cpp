@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "protocol/jobs/messages.h"
+#include "protocol/map/packet.h"
 #include "protocol/session/frames.h"
-#include "protocol/world/packet.h"
 #include "sim/save/chunk_codec.h"
 
 namespace myriad::protocol {

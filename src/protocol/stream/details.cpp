@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/map/short_ids.h"
 #include "protocol/stream/packet.h"
-#include "protocol/world/short_ids.h"
 
 namespace myriad::protocol {
 namespace {

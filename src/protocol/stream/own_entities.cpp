@@ -4,8 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "protocol/map/short_ids.h"
 #include "protocol/stream/packet.h"
-#include "protocol/world/short_ids.h"
 
 namespace myriad::protocol {
 namespace {

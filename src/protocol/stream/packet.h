@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-#include "protocol/world/packet.h"
+#include "protocol/map/packet.h"
 
 namespace myriad::protocol {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/world/briefing_sender.h"
+#include "protocol/map/briefing_sender.h"
 #include "server/sequencer.h"
 #include "server/session/viewers.h"
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/world/briefing_sender.h"
+#include "protocol/map/briefing_sender.h"
 #include "server/match/lockstep_simulation.h"
 #include "server/match/roster.h"
 #include "server/match/round_history.h"

@@ -13,7 +13,7 @@
 #include "store/journal/foreign_journal.h"
 #include "store/journal/roll_forward.h"
 #include "store/sqlite/sqlite_piece_store.h"
-#include "store/sqlite/world_store.h"
+#include "store/sqlite/sqlite_store.h"
 
 namespace myriad {
 namespace {
@@ -36,7 +36,7 @@ void check_builds(const std::filesystem::path& data) try {
 void upgrade_in_place(const std::filesystem::path& staged, std::span<const Game* const> games, Parallel& parallel,
                       const RestoreOptions& options) {
   const TemporaryFolder unwanted;
-  WorldStore(
+  SqliteStore(
       staged, games, {},
       {.replay_anyway = true, .accept_loss = options.accept_loss, .backups = unwanted.path(), .parallel = &parallel})
       .close();

@@ -1,7 +1,7 @@
 #include "client/replica/lockstep/lockstep_replica.h"
 
 #include "client/view/map_view.h"
-#include "protocol/world/packet.h"
+#include "protocol/map/packet.h"
 
 namespace myriad {
 

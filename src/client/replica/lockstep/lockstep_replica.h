@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "client/replica/replica.h"
-#include "protocol/world/briefing_sender.h"
+#include "protocol/map/briefing_sender.h"
 
 namespace myriad {
 

@@ -6,7 +6,7 @@
 
 #include "client/replica/map/predicted_regions.h"
 #include "client/replica/map/streamed_map.h"
-#include "protocol/world/backfill.h"
+#include "protocol/map/backfill.h"
 
 namespace myriad {
 

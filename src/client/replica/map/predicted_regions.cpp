@@ -1,9 +1,9 @@
 #include "client/replica/map/predicted_regions.h"
 
 #include "client/view/map_view.h"
+#include "protocol/map/packet.h"
+#include "protocol/map/region_snapshot.h"
 #include "protocol/session/messages.h"
-#include "protocol/world/packet.h"
-#include "protocol/world/region_snapshot.h"
 #include "sim/save/chunk_codec.h"
 
 namespace myriad {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "client/replica/map/map_state.h"
-#include "protocol/world/segment.h"
+#include "protocol/map/segment.h"
 #include "schema/compression.h"
 
 namespace myriad {

@@ -1,0 +1,66 @@
+#include "replication/map/streamed/ground_stream.h"
+
+#include <utility>
+
+namespace myriad {
+
+const Chunk& GroundStream::chunk(ChunkKey key) const {
+  if (const auto found = sent_.find({.y = key.y, .x = key.x}); found != sent_.end()) return found->second;
+  // The world has most likely generated it already.
+  return (real_.is_stored(key) ? generated_ : real_).chunk(key);
+}
+
+void GroundStream::find_due_chunks(const TickNews& news) {
+  const std::vector<RegionKey> all =
+      std::exchange(has_begun_, true) ? std::vector<RegionKey>() : vision_.viewed_regions();
+  for (const RegionKey& key : all.empty() ? vision_.regions_seen_anew() : all) {
+    const std::optional<ChunkBits>& wrong = wrong_[key];
+    if (!wrong || *wrong != ChunkBits{}) due_.insert(key);
+  }
+  if (!vision_.regions_seen_anew().empty())
+    std::erase_if(wrong_, [&](const auto& entry) { return !vision_.sees_into(entry.first); });
+  if (news.edited_chunks.empty() && !news.any_chunk_may_be_edited) return;
+  for (auto& [key, wrong] : wrong_) {
+    if (!news.has_edited(key.chunk())) continue;
+    wrong.reset();
+    due_.insert(key);
+  }
+}
+
+// False if there was nothing to write.
+bool GroundStream::write_chunk(BitWriter& out, const RegionKey& key) {
+  if (!vision_.sees_into(key)) return false;
+  std::optional<ChunkBits>& wrong = wrong_[key];
+  if (!real_.is_stored(key.chunk()) && !sent_.contains(key)) wrong.emplace();
+  if (!wrong) wrong = protocol::differing_tiles(chunk(key.chunk()), real_.chunk(key.chunk()));
+  if (*wrong == ChunkBits{}) return false;
+  const ChunkBits tiles = fog_ == Fog::strict ? vision_.tiles_in_sight(key, *wrong) : *wrong;
+  if (tiles == ChunkBits{}) return false;
+  const Chunk& held = chunk(key.chunk());
+  codec_.write_tiles(out, key.chunk(), tiles, real_.chunk(key.chunk()), sent_.try_emplace(key, held).first->second);
+  for (size_t y = 0; y < tiles.size(); ++y) (*wrong)[y] &= ~tiles[y];
+  return true;
+}
+
+std::vector<ChunkKey> GroundStream::write(BitWriter& out, const TickNews& news, size_t most_bits) {
+  find_due_chunks(news);
+  const size_t end = out.size_bits() + most_bits;
+  std::vector<ChunkKey> changed;
+  for (auto sent = sent_.begin(); sent_.size() > chunks_remembered && sent != sent_.end() && out.size_bits() < end;) {
+    if (vision_.sees_into(sent->first)) {
+      ++sent;
+      continue;
+    }
+    codec_.write_forgetting(out, changed.emplace_back(sent->first.chunk()));
+    wrong_.erase(sent->first);
+    sent = sent_.erase(sent);
+  }
+  for (; !due_.empty() && out.size_bits() < end; due_.erase(due_.begin())) {
+    if (write_chunk(out, *due_.begin())) changed.push_back(due_.begin()->chunk());
+  }
+  is_behind_ = !due_.empty();
+  protocol::GroundCodec::write_end(out);
+  return changed;
+}
+
+}  // namespace myriad
