@@ -84,10 +84,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0x72d358b18d2acadd},
-                                           Workload{"march", 1100, 150, 0xc43b7e47aaf73c86},
-                                           Workload{"match", 0, 900, 0x3e8e4cb2d028af4a},
-                                           Workload{"settled", 2000, 60, 0xf9bffda8250a71f8}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0x0556f7e6f5ab6172},
+                                           Workload{"march", 1100, 150, 0xa644f386f4a0fe0a},
+                                           Workload{"match", 0, 900, 0xb1a36a6c51a6ed4e},
+                                           Workload{"settled", 2000, 60, 0xd77bfe865b10f351}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

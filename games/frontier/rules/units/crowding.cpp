@@ -47,53 +47,56 @@ bool is_pushed(View& view, const UnitType& type) {
   const bool walking = unit_.walking();
   const bool gathering = unit_.order == Order::gather;
   const Player owner = turn_.self().owner;
-  return turn_.sum<Unit>(
-      around(type_.radius + settings_.largest_radius), [&](const Entity<Unit>& other) -> CrowdForces {
-        const int32_t touching = type_.radius + settings_.types[other.state.type].radius;
-        Point away = at_ - other.at;
-        const auto apart_squared = static_cast<int32_t>(length_squared(away));
-        if (apart_squared >= touching * touching) return {};
-        // A gatherer on its way passes through others, so that no mine or depot can jam.
-        if ((gathering || other.state.order == Order::gather) && (walking || other.state.walking())) return {};
-        if (apart_squared == 0) away = parting_direction(turn_.self().id, other.id);
-        // Right at first touch and half the true overlap at the deepest, for a division instead of a root.
-        const int32_t overlap = (touching * touching - apart_squared) / (2 * touching) + 1;
-        const bool yields = other.owner == owner && !other.state.engaged;
+  const auto force_from = [&](const Entity<Unit>& other) -> CrowdForces {
+    const int32_t touching = type_.radius + settings_.types[other.state.type].radius;
+    Point away = at_ - other.at;
+    const auto apart_squared = static_cast<int32_t>(length_squared(away));
+    if (apart_squared >= touching * touching) return {};
+    // A gatherer on its way passes through others, so that no mine or depot can jam.
+    if ((gathering || other.state.order == Order::gather) && (walking || other.state.walking())) return {};
+    if (apart_squared == 0) away = parting_direction(turn_.self().id, other.id);
+    // Right at first touch and half the true overlap at the deepest, for a division instead of a root.
+    const int32_t overlap = (touching * touching - apart_squared) / (2 * touching) + 1;
+    const bool yields = other.owner == owner && !other.state.engaged;
 
-        if (!walking) {
-          if (other.state.walking() && other.owner == owner && !unit_.engaged) {
-            return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
-          }
-          if (other.state.walking() || overlap <= resting_overlap) return {};
-          return {.push = with_length(away, (overlap - resting_overlap) / 2 + least_shove),
-                  .crushing = static_cast<int16_t>(apart_squared * 5 < touching * touching * 3 ? 1 : 0)};
-        }
-        const bool ahead = dot(heading, away) < 0;
-        if (!other.state.walking()) {
-          const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
-          const auto rivals = static_cast<int16_t>(are_rivals(unit_, owner, other) && other.state.way.empty() ? 1 : 0);
-          if (!ahead) return {.push = push, .rivals = rivals};
-          if (!yields && unit_.foe != Id::none) {
-            // Each attacker always goes round the same way, or it would rock in the notch between two that are
-            // fighting.
-            const int32_t side = raw(turn_.self().id) % 2 == 0 ? 1 : -1;
-            return {push + with_length(to_the_right(heading) * side, type_.speed), 1, 1};
-          }
-          return {.push = push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4),
-                  .resting_ahead = 1,
-                  .rivals = rivals};
-        }
-        const Point push = with_length(away, overlap * 3 / 4);
-        if (dot(heading, other.state.heading()) < 0 && ahead) {
-          const bool met_there = are_rivals(unit_, owner, other) && within(at_, unit_.goal, meeting_distance);
-          return {.push = push + aside(heading, away, type_.speed / 2),
-                  .rivals = static_cast<int16_t>(met_there ? 1 : 0)};
-        }
-        // A brush from the side is no reason to slow down. Both are tested, since neither can be predicted.
-        const int queued = static_cast<int>(overlap > resting_overlap) &
-                           static_cast<int>(-dot(heading, away) > std::abs(cross(heading, away)));
-        return {push, static_cast<int16_t>(queued)};
-      });
+    if (!walking) {
+      if (other.state.walking() && other.owner == owner && !unit_.engaged) {
+        return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
+      }
+      if (other.state.walking() || overlap <= resting_overlap) return {};
+      return {.push = with_length(away, (overlap - resting_overlap) / 2 + least_shove),
+              .crushing = static_cast<int16_t>(apart_squared * 5 < touching * touching * 3 ? 1 : 0)};
+    }
+    const bool ahead = dot(heading, away) < 0;
+    if (!other.state.walking()) {
+      const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
+      const auto rivals = static_cast<int16_t>(are_rivals(unit_, owner, other) && other.state.way.empty() ? 1 : 0);
+      if (!ahead) return {.push = push, .rivals = rivals};
+      if (!yields && unit_.foe != Id::none) {
+        // Each attacker always goes round the same way, or it would rock in the notch between two that are
+        // fighting.
+        const int32_t side = raw(turn_.self().id) % 2 == 0 ? 1 : -1;
+        return {push + with_length(to_the_right(heading) * side, type_.speed), 1, 1};
+      }
+      return {.push = push + aside(heading, away, yields ? overlap / 2 : type_.speed * 3 / 4),
+              .resting_ahead = 1,
+              .rivals = rivals};
+    }
+    const Point push = with_length(away, overlap * 3 / 4);
+    if (dot(heading, other.state.heading()) < 0 && ahead) {
+      const bool met_there = are_rivals(unit_, owner, other) && within(at_, unit_.goal, meeting_distance);
+      return {.push = push + aside(heading, away, type_.speed / 2), .rivals = static_cast<int16_t>(met_there ? 1 : 0)};
+    }
+    // A brush from the side is no reason to slow down. Both are tested, since neither can be predicted.
+    const int queued = static_cast<int>(overlap > resting_overlap) &
+                       static_cast<int>(-dot(heading, away) > std::abs(cross(heading, away)));
+    return {push, static_cast<int16_t>(queued)};
+  };
+  return turn_.sum<Unit>(around(type_.radius + settings_.largest_radius), [&](const Entity<Unit>& other) {
+    CrowdForces forces = force_from(other);
+    forces.pushers = static_cast<int16_t>(forces.push != Point{} ? 1 : 0);
+    return forces;
+  });
 }
 
 // The longer a unit is shoved about at rest, the more it takes, and in the end only a walker will do. Otherwise one
@@ -113,7 +116,11 @@ bool UnitTurn::gives_way(const CrowdForces& forces, Point shove) {
   Point step = heading;
   if (forces != CrowdForces{}) {
     if (forces.queue_ahead > 0) step = step / (forces.queue_ahead + 1);
-    step = at_most(step + at_most(forces.push, type_.speed * 3 / 2), type_.speed * 9 / 8);
+    // The pushers all move at once, so their whole sum would overshoot, and a dense crowd would shake on every tick.
+    // One that is crushed while at rest needs all of it to get free.
+    const Point push =
+        forces.pushers > 1 && forces.crushing == 0 ? forces.push * 2 / (forces.pushers + 1) : forces.push;
+    step = at_most(step + at_most(push, type_.speed * 3 / 2), type_.speed * 9 / 8);
     if (!unit_.walking() && !gives_way(forces, step)) step = {};
   }
   Point to = window.slide(at_, step, half_);

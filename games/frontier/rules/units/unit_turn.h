@@ -21,10 +21,12 @@ struct CrowdForces {
   int16_t walkers = 0;        // Friends who want a standing unit out of their way.
   int16_t crushing = 0;       // Those at rest who are deep inside it.
   int16_t rivals = 0;         // Those of another group who have stopped at the same goal, or who meet it there.
+  int16_t pushers = 0;
 
   bool operator==(const CrowdForces&) const = default;
   void operator+=(const CrowdForces& other) {
     push += other.push;
+    pushers = static_cast<int16_t>(pushers + other.pushers);
     crushing = static_cast<int16_t>(crushing + other.crushing);
     rivals = static_cast<int16_t>(rivals + other.rivals);
     walkers = static_cast<int16_t>(walkers + other.walkers);
