@@ -176,6 +176,51 @@ TEST(SpaceStream, SizeCountsAndDirectionDoesNot) {
   }
 }
 
+TEST(SpaceStream, WorldsThatDifferOnlyInWhatIsVeiledOrOutOfRangeSendTheSameBytes) {
+  enum class Twin : uint8_t { plain, with_secrets, with_a_visible_rock };
+  const auto frames_of = [](Twin twin, bool lossy) {
+    Space space(Space::solar());
+    const uint8_t frame = space.settings.sites[port].celestial;
+    const Long3 at = {0, 0, kilometres(3)};
+    const auto rock = [&](int64_t away_metres) {
+      drift::Rock made = drifting(at + Long3{metres(away_metres), 0, 0}, 5, 3);
+      made.body.frame = frame;
+      return made;
+    };
+    space.post(service_id<drift::Company>(1), drift::Incorporate{{space.put(space.ship(skiff, at, {}, frame), 1)}});
+    const Id stranger = space.put(space.ship(skiff, at + Long3{0, metres(900), 0}, {}, frame), 2);
+    for (int nth = 1; nth <= 10; ++nth) space.put(rock(700 * nth));
+    for (int nth = 1; twin == Twin::with_secrets && nth <= 10; ++nth) {
+      space.put(rock(30'000 * nth));
+      drift::Ship docked = space.ship(skiff, {}, {}, frame);
+      docked.dock(port);
+      space.put(docked, 3);
+    }
+    if (twin == Twin::with_a_visible_rock) space.put(rock(9000));
+    space.run();
+    Watcher watcher(space.world, 1, {.lossy = lossy}, {.fastest = 1, .slowest = 1});
+    watcher.recording = true;
+    watcher.run(40);
+    EXPECT_TRUE(watcher.shown().contains(stranger));
+
+    // It docks, and in one world is destroyed before the viewer's next look at it.
+    const RegionState& cell = *space.world.regions().directory().find(stranger);
+    std::vector<EntityCopy> bodies = cell.entity_copies();
+    for (EntityCopy& body : bodies) {
+      if (body.head().id == stranger) static_cast<drift::Ship*>(state_of(body.head()))->dock(port);
+    }
+    space.world.put_region(RegionKey(cell.key), std::move(bodies));
+    watcher.run(2);
+    if (twin == Twin::with_secrets) space.post(stranger, Removal{});
+    watcher.run(60, std::exchange(space.inputs, {}));
+    return watcher.recorded;
+  };
+  for (const bool lossy : {false, true}) {
+    EXPECT_TRUE(frames_of(Twin::plain, lossy) == frames_of(Twin::with_secrets, lossy));
+    EXPECT_FALSE(frames_of(Twin::plain, lossy) == frames_of(Twin::with_a_visible_rock, lossy));
+  }
+}
+
 TEST(SpaceStream, ACrowdComesWithinTheBudgetWithTheNearestFirst) {
   Space space(Space::empty());
   seat(space);

@@ -109,7 +109,8 @@ void BodyTable::update_entry(const Simulation& world, const Head& head, Cell::Me
   const bool visible = !head.gone && !look.veiled;
   if (visible && !entry.visible) cell.newly_visible.push_back(member.index);
   protocol::Track track = protocol::track_of(head, look, shape_number(look.kind), sky_);
-  const bool known = entry.id == head.id && entry.track.traits.frame == track.traits.frame;
+  // What it did while it was veiled must not show in its track.
+  const bool known = entry.id == head.id && entry.visible && entry.track.traits.frame == track.traits.frame;
   const Long3 change = known ? track.velocity - entry.track.velocity : Long3{};
   // A sudden change is not an acceleration until it has lasted two ticks.
   const Long3 fitted = boxed(change, INT32_MAX);
@@ -121,8 +122,8 @@ void BodyTable::update_entry(const Simulation& world, const Head& head, Cell::Me
   entry.at = body.at;
   entry.last_change = {static_cast<int32_t>(fitted.x), static_cast<int32_t>(fitted.y), static_cast<int32_t>(fitted.z)};
   entry.id = head.id;
+  entry.died = head.gone && entry.visible;
   entry.visible = visible;
-  entry.died = head.gone;
   const auto whole = [](int64_t offset) { return static_cast<int16_t>(offset >> metre_shift); };
   const Long3 offset = body.at - cell.centre;
   member.at = {whole(offset.x), whole(offset.y), whole(offset.z)};
