@@ -77,7 +77,8 @@ struct Game : detail::GameTables {
   std::optional<Error> (*check_balance)(const Value& balance) = nullptr;
   // A running world's settings under another balance, or why it cannot change.
   Result<Value> (*rebalance)(const Value& settings, const Value& balance) = nullptr;
-  // The state of a new entity of the kind that `Look` calls by this name, for an operator to grant. Empty if unknown.
+  // The state of a new entity of the kind that `Look` calls by this name, for an operator to grant, and for a
+  // bot's script to read in place of one that it only sees. Empty if unknown.
   Value (*make)(const Value& settings, std::string_view kind, Point at) = nullptr;
 
   // Called whenever a player enters the world, unless they take over a scripted seat, with their login's ticket. It

@@ -94,12 +94,13 @@ describe("matches and replays", { concurrency: true }, () => {
     assert.ok(server.log.includes(`hash="${bots.hash}"`), server.log);
   });
 
-  test("bots play in lockstep unless they ask for views", async (t) => {
+  test("bots play a realm from their own views, in a match and in the world", async (t) => {
     const server = await serve(t, "--ephemeral");
-    const play = (...flags) => figures("bots", "--url", server.url, "--count", 2, "--seconds", 4, ...flags);
-    const [whole, own] = await Promise.all([play("--match"), play("--views")]);
-    assert.deepEqual([whole.mismatches, own.mismatches], [0, 0]);
-    assert.ok(own.units_known_mean > 0 && 2 * own.units_known_mean < whole.units_known_mean);
+    const play = (...flags) => figures("bots", "--url", server.url, "--count", 2, "--seconds", 6, ...flags);
+    for (const report of await Promise.all([play("--match"), play()])) {
+      assert.equal(report.mismatches, 0);
+      assert.ok(report.orders >= 2 && report.orders_refused === 0, JSON.stringify(report));
+    }
   });
 
   for (const signal of ["SIGKILL", "SIGTERM"]) {

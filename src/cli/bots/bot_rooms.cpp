@@ -37,7 +37,6 @@ std::vector<BotRooms::BotRequest> BotRooms::find_room(size_t bot, const protocol
   protocol::CreateRoom plan;
   plan.listed = options_.people != 0;
   plan.map = options_.map.empty() && room_list.maps.size() == 1 ? room_list.maps.front() : options_.map;
-  plan.lockstep = !options_.views;
   plan.victory = options_.victory;
   plan.seats.resize(std::min(bots_per_room, options_.count - first) + options_.people);
   plan.seats.resize(std::max<size_t>(plan.seats.size() + options_.computers, 2), {.computer = true});

@@ -270,8 +270,8 @@ class BotRunner {
     client.use_default_camera();
     count(bot, client.replica()->counts());
     if (!ordering_ || client.viewer() == 0) return;
-    const ReplicaSurvey own = client.replica()->survey(client.viewer());
-    for (Value& command : Script(own.survey, client.viewer()).run())
+    const ReplicaSurvey seen = client.replica()->survey_for_script(client.viewer());
+    for (Value& command : Script(seen.survey, client.viewer()).run())
       bot.unanswered[client.request(std::move(command))] = now();
   }
 

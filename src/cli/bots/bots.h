@@ -33,7 +33,6 @@ struct BotOptions {
   size_t computers = 0;
   std::string map = {};
   std::string victory = {};
-  bool views = false;  // Otherwise lockstep, since a script may need more of the world than a view holds.
 
   bool udp = false;       // After logging in at the URL.
   uint16_t udp_port = 0;  // In place of the one that the server names.

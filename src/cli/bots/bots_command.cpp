@@ -19,7 +19,6 @@ struct BotFlags {
   std::string authority;
   std::string room;
   bool match = false;
-  bool views = false;
   int64_t people = 0;
   int64_t computers = 0;
   std::string map;
@@ -32,8 +31,7 @@ struct BotFlags {
 };
 
 int report_on_bots(const BotFlags& flags, const Games& games) {
-  const bool match =
-      flags.match || flags.views || flags.people + flags.computers != 0 || !flags.map.empty() || !flags.victory.empty();
+  const bool match = flags.match || flags.people + flags.computers != 0 || !flags.map.empty() || !flags.victory.empty();
   if (match && !flags.room.empty())
     throw Refusal("--room: it joins a room, so it cannot go with the flags that make one");
   if (flags.udp_port != 0 && flags.transport != "udp") throw Refusal("--udp-port: it needs --transport udp");
@@ -47,7 +45,6 @@ int report_on_bots(const BotFlags& flags, const Games& games) {
                         static_cast<size_t>(flags.computers),
                         flags.map,
                         flags.victory,
-                        flags.views,
                         flags.transport == "udp",
                         static_cast<uint16_t>(flags.udp_port),
                         flags.jobs,
@@ -122,9 +119,6 @@ Command bots_command(const Games& games) {
            {.name = "--match",
             .help = "Make rooms and play matches, though the server has a world",
             .value = &flags->match},
-           {.name = "--views",
-            .help = "In each room made, send each seat only its own view, instead of lockstep",
-            .value = &flags->views},
            {.name = "--people",
             .help = "In each room made, seats to leave open and wait for",
             .value = &flags->people,

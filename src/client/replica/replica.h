@@ -74,6 +74,8 @@ class Replica {
   virtual uint64_t jumps() const { return 0; }
   virtual Counts counts() const = 0;
   virtual ReplicaSurvey survey(Player viewer) const = 0;
+  // With what else is in sight. Where it has only an entity's look, the state is a new one's from `Game::make`.
+  virtual ReplicaSurvey survey_for_script(Player viewer) const { return survey(viewer); }
 
   // Replaces the list's entities with what there is to draw now. Viewer 0 sees everything.
   virtual void fill(DrawList& list, Player viewer) = 0;

@@ -21,7 +21,8 @@ class MapReplica final : public Replica {
 
   const Simulation& world() const override { return state().world(); }
   Counts counts() const override;
-  ReplicaSurvey survey(Player /*viewer*/) const override { return state().survey(); }
+  ReplicaSurvey survey(Player /*viewer*/) const override { return state().survey(false); }
+  ReplicaSurvey survey_for_script(Player /*viewer*/) const override { return state().survey(true); }
 
   void fill(DrawList& list, Player viewer) override;
   std::vector<ChunkKey> chunks_to_draw(Player viewer) const override;

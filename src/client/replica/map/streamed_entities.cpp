@@ -105,22 +105,31 @@ std::map<Id, Point> StreamedEntities::own_pictures() const {
   return pictures;
 }
 
-std::unique_ptr<Simulation> StreamedEntities::own_entities() const {
+Value StreamedEntities::state_of(Handle handle) const {
+  const StreamedEntity& shown = table_[handle];
+  if (shown.attributes.owner == player_) return details_.state_of(handle);
+  const auto make = predicted_.game().make;
+  if (make == nullptr) return {};
+  return make(predicted_.charter().settings, details_.names()[shown.attributes.kind], shown.track.at);
+}
+
+std::unique_ptr<Simulation> StreamedEntities::as_world(bool with_strangers) const {
   std::map<RegionKey, std::vector<EntityCopy>> regions;
   for (Handle handle = 0; handle < table_.end(); ++handle) {
     const StreamedEntity& shown = table_[handle];
-    if (!table_.is_shown(handle) || shown.attributes.owner != player_ || !is_drawn(handle)) continue;
-    const Value& state = details_.state_of(handle);
+    const Player owner = shown.attributes.owner;
+    if (!table_.is_shown(handle) || (owner != player_ && !with_strangers) || !is_drawn(handle)) continue;
+    const Value state = state_of(handle);
     if (!state) continue;
-    EntityCopy entity = newborn(predicted_.game(), shown.id, {.body = state, .at = shown.track.at, .owner = player_});
+    EntityCopy entity = newborn(predicted_.game(), shown.id, {.body = state, .at = shown.track.at, .owner = owner});
     entity.head().idle = shown.attributes.idle != 0;
     regions[region_of(shown.track.at)].push_back(std::move(entity));
   }
   if (regions.empty()) return nullptr;
-  auto own = std::make_unique<Simulation>(predicted_.game(), predicted_.charter(), Terrain(predicted_.terrain().spec()),
-                                          predicted_.tick());
-  for (auto& [key, entities] : regions) own->put_region(key, std::move(entities));
-  return own;
+  auto world = std::make_unique<Simulation>(predicted_.game(), predicted_.charter(),
+                                            Terrain(predicted_.terrain().spec()), predicted_.tick());
+  for (auto& [key, entities] : regions) world->put_region(key, std::move(entities));
+  return world;
 }
 
 }  // namespace myriad

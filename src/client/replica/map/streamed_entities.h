@@ -28,8 +28,8 @@ class StreamedEntities {
   // The living, and those that died on the last tick.
   void add_to(DrawList& list) const;
   void add_regions_to(std::vector<RegionKey>& keys) const;
-  // The viewer's own, for a Survey of this and the predicted world. Null when none is streamed.
-  std::unique_ptr<Simulation> own_entities() const;
+  // For a Survey of this and the predicted world. Null when it would be empty.
+  std::unique_ptr<Simulation> as_world(bool with_strangers) const;
   // Where one is drawn, by id. For the player's own that are streamed.
   std::map<Id, Point> own_pictures() const;
 
@@ -42,6 +42,8 @@ class StreamedEntities {
   protocol::EntityNews read_entities(BitReader& in, BitModel& bits);
   void move_pictures(const protocol::EntityNews& news);
   int32_t fastest_for(const protocol::StreamedEntity& entity) const;
+  // Empty if it is unknown.
+  Value state_of(protocol::Handle handle) const;
   bool is_drawn(protocol::Handle handle) const;
 
   const Simulation& predicted_;

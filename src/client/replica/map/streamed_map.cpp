@@ -125,9 +125,9 @@ Replica::Counts StreamedMap::counts() const {
   return {population_of(world_) + entities_.size(), predicted_deaths_ + entities_.deaths()};
 }
 
-ReplicaSurvey StreamedMap::survey() const {
-  std::unique_ptr<Simulation> own = entities_.own_entities();
-  return {own ? Survey({&world_, own.get()}) : Survey(world_), std::move(own)};
+ReplicaSurvey StreamedMap::survey(bool with_strangers) const {
+  std::unique_ptr<Simulation> streamed = entities_.as_world(with_strangers);
+  return {streamed ? Survey({&world_, streamed.get()}) : Survey(world_), std::move(streamed)};
 }
 
 void StreamedMap::add_to(DrawList& list) const {
