@@ -14,11 +14,6 @@ constexpr int32_t jitter_of_a_keyframe = 63;
 
 }  // namespace
 
-int32_t Precision::tolerance() const {
-  const int32_t above = std::max(level - usual, 0);
-  return (steps_per_tile / 4 + (above % 2) * steps_per_tile / 10) << (above / 2);
-}
-
 Point Precision::in_grains(Point steps) const {
   const auto nearest = [size = grain()](int32_t part) { return (part + (part < 0 ? -size : size) / 2) / size; };
   return {nearest(steps.x), nearest(steps.y)};
@@ -32,7 +27,7 @@ uint8_t direction_of(Point way) {
 
 Point MotionKeyframe::offset(Precision precision) const {
   if (jump == Jump::exact) return grains * precision.grain();
-  const int32_t quarters = jump == Jump::far ? 7 : kind == Kind::stop ? 3 : 4;
+  const int32_t quarters = jump == Jump::far ? 7 : kind == Kind::stop ? 3 : 5;
   return unit_vectors[direction] * (precision.tolerance() * quarters / 4) / unit_length;
 }
 
@@ -49,7 +44,7 @@ void MapTrack::apply(const MotionKeyframe& keyframe, Precision precision) {
   if (keyframe.kind == MotionKeyframe::Kind::nudge) {
     // The error built up over `age` ticks, so this is exact for a steady mover. A recent one is mostly noise.
     const Point error = boxed(jump, fastest) * scale;
-    velocity += last_kind == MotionKeyframe::Kind::stop ? error * 3 / 8 : error / std::max<int32_t>(age, 4);
+    velocity += last_kind == MotionKeyframe::Kind::stop ? error / 2 : error / std::max<int32_t>(age, 4);
     velocity = boxed(velocity, fastest * scale);
   } else {
     velocity = keyframe.kind == MotionKeyframe::Kind::steer ? boxed(keyframe.velocity, fastest) * scale : Point{};

@@ -2,6 +2,7 @@
 // server knows what the client shows, and sends a keyframe only when that would be too far off.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "myriad/fixed/point.h"
@@ -17,7 +18,10 @@ struct Precision {
   uint8_t level = usual;
 
   // How far a track may be from its entity. Past the usual quarter tile, each level adds a quarter to a half.
-  int32_t tolerance() const;
+  int32_t tolerance() const {
+    const int32_t above = std::max(level - usual, 0);
+    return (steps_per_tile / 4 + (above % 2) * steps_per_tile / 10) << (above / 2);
+  }
   // Exact positions and jumps are multiples of this.
   int32_t grain() const { return level == finest ? steps_per_tile / 32 : steps_per_tile / 8; }
   Point in_grains(Point steps) const;
@@ -59,7 +63,7 @@ struct MapTrack {
   uint8_t age = UINT8_MAX;  // Ticks since the last keyframe.
   uint8_t jitter = 0;       // The share of recent ticks that had a keyframe, in 256ths.
 
-  bool is_moving() const { return velocity != Point{}; }
+  bool is_moving() const { return (velocity.x | velocity.y) != 0; }
   Point steps_a_tick() const { return velocity / (1 << velocity_shift); }
 
   void advance() {

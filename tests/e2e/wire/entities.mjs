@@ -198,7 +198,7 @@ export class EntityReader {
       track.apply(type, scaled(from.pair(about.exactJump(type, grain, 0)), grain), change);
     } else {
       track.direction = this.readDirection(track, type);
-      track.apply(type, jumpToward(track.direction, !isNear ? 7 : type === stop ? 3 : 4, precision));
+      track.apply(type, jumpToward(track.direction, !isNear ? 7 : type === stop ? 3 : 5, precision));
     }
     entity.quiet = 0;
   }

@@ -69,7 +69,7 @@ export class Track {
     this.at = plus(this.at, jump);
     if (type === nudge) {
       const error = clamped(jump, fastest);
-      const turn = this.stopped ? scaled(error, 6) : scaled(error, 16, Math.max(this.age, 4));
+      const turn = this.stopped ? scaled(error, 8) : scaled(error, 16, Math.max(this.age, 4));
       this.velocity = clamped(plus(this.velocity, turn), 16 * fastest);
     } else {
       this.velocity =

@@ -10,7 +10,6 @@ using protocol::Precision;
 constexpr uint8_t jitter_of_a_crowd = 90;
 constexpr uint8_t steps_until_steady = 10;
 constexpr int32_t least_change_of_course = 8;
-constexpr int32_t crawl = 10;
 
 MotionKeyframe exact(MotionKeyframe::Kind kind, Point error, Precision precision) {
   return {.kind = kind, .jump = MotionKeyframe::Jump::exact, .grains = precision.in_grains(error)};
@@ -46,15 +45,16 @@ MotionKeyframe keyframe_for(const protocol::MapTrack& track, const SeenEntity& e
     if (follows)
       return track.is_moving() || !within(error, {}, precision.grain()) ? exact(stop, error, precision)
                                                                         : MotionKeyframe();
-    if (is_at_rest || !within(track.steps_a_tick(), {}, crawl)) return jump(stop, error, error, tolerance, precision);
-  } else if (follows || entity.steady_steps >= steps_until_steady) {
+    return jump(stop, error, error, tolerance, precision);
+  }
+  if (follows || entity.steady_steps >= steps_until_steady) {
     if (!is_off && within(step, track.steps_a_tick(), least_change_of_course)) return {};
     MotionKeyframe keyframe = exact(steer, error, precision);
     keyframe.velocity = step;
     return keyframe;
   }
-  // One that is pushed about tends to come part of the way back.
-  return jump(nudge, error, entity.steady_steps == 0 ? error - step / 4 : error, tolerance, precision);
+  // Toward where the error would be on the next tick.
+  return jump(nudge, error, error + step - track.steps_a_tick(), tolerance, precision);
 }
 
 }  // namespace myriad
