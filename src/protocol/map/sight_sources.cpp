@@ -1,5 +1,6 @@
 #include "protocol/map/sight_sources.h"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -28,6 +29,27 @@ SightGrid::SightGrid(const RegionKey& key, int32_t sight, std::span<const std::s
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   eyes_.resize(starts_.back());
   each_near([&](Point at, uint32_t cell) { eyes_[starts_[cell + 1]++] = at; });
+  mark_cells_seen_whole();
+}
+
+// Each cell's first eye is tried on the cells around it.
+void SightGrid::mark_cells_seen_whole() {
+  constexpr int32_t width = 1 << cell_shift;
+  const auto side = static_cast<int32_t>(side_);
+  const auto farthest = [](int32_t eye, int32_t cell) {
+    return std::max(eye - cell * width, (cell + 1) * width - eye);
+  };
+  is_seen_whole_.resize(size_t{side_} * side_);
+  for (size_t index = 0; index < eyes_.size();) {
+    const Point eye = eyes_[index];
+    const Point own = {eye.x >> cell_shift, eye.y >> cell_shift};
+    for (int32_t y = std::max(own.y - 1, 0); y < std::min(own.y + 2, side); ++y) {
+      for (int32_t x = std::max(own.x - 1, 0); x < std::min(own.x + 2, side); ++x)
+        is_seen_whole_[y * side + x] |=
+            static_cast<uint8_t>(within({farthest(eye.x, x), farthest(eye.y, y)}, {}, sight_));
+    }
+    index = starts_[own.y * side + own.x + 1];
+  }
 }
 
 bool SightGrid::any_within(Point at, int32_t radius, uint32_t first_cell, uint32_t last_cell) const {
@@ -43,9 +65,7 @@ bool SightGrid::sees(Point at, bool veiled) const {
   at -= origin_;
   if (!bounds_.grown(radius).contains(at)) return false;
   const auto cell = [](int32_t steps) { return static_cast<uint32_t>(steps >> cell_shift); };
-  // In a crowd, the first eye in its own cell settles it.
-  const uint32_t own = cell(at.y) * side_ + cell(at.x);
-  if (any_within(at, radius, own, own)) return true;
+  if (!veiled && is_seen_whole_[cell(at.y) * side_ + cell(at.x)] != 0) return true;
   for (uint32_t row = cell(at.y - radius); row <= cell(at.y + radius); ++row) {
     if (any_within(at, radius, row * side_ + cell(at.x - radius), row * side_ + cell(at.x + radius))) return true;
   }

@@ -22,14 +22,16 @@ class SightGrid {
  private:
   static constexpr int32_t cell_shift = tile_shift + 2;
 
+  void mark_cells_seen_whole();
   bool any_within(Point at, int32_t radius, uint32_t first_cell, uint32_t last_cell) const;
 
   Point origin_;
   int32_t sight_;
   uint32_t side_;
   Bounds bounds_;
-  std::vector<uint32_t> starts_;  // By cell, row after row.
-  std::vector<Point> eyes_;       // From the origin.
+  std::vector<uint32_t> starts_;        // By cell, row after row.
+  std::vector<Point> eyes_;             // From the origin.
+  std::vector<uint8_t> is_seen_whole_;  // By cell. It may miss some.
 };
 
 // For what stands anywhere.

@@ -1,6 +1,7 @@
 #include "protocol/stream/entity_codec.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "protocol/stream/packet.h"
@@ -21,13 +22,24 @@ constexpr size_t level(int64_t value, Bounds... bounds) {
   return (size_t{0} + ... + (value >= bounds ? 1U : 0U));
 }
 
+// The same, for each value of a byte.
+template <class... Bounds>
+constexpr std::array<uint8_t, UINT8_MAX + 1> levels(Bounds... bounds) {
+  std::array<uint8_t, UINT8_MAX + 1> table{};
+  for (int64_t value = 0; uint8_t& entry : table) entry = static_cast<uint8_t>(level(value++, bounds...));
+  return table;
+}
+
+constexpr auto age_levels = levels(2, 3, 4, 6, 10);
+constexpr auto jitter_levels = levels(20, 55, 95);
+
 size_t speed_level(const MapTrack& track) {
   constexpr int32_t step = 1 << MapTrack::velocity_shift;
   return level(length_squared(track.velocity), 1, square(15 * step), square(30 * step), square(50 * step));
 }
 
 size_t target_level(const StreamedEntity& entity) {
-  return entity.target != no_handle ? 2 : entity.lost_target ? 1 : 0;
+  return std::max(2 * size_t{entity.target != no_handle}, size_t{entity.lost_target});
 }
 
 // Whether it is reloading, ready on this very tick, ready since lately, or long at peace.
@@ -37,7 +49,8 @@ size_t reload_level(const StreamedEntity& entity, uint8_t gap) {
 
 // How likely something is to hit it on this tick.
 size_t danger_level(const StreamedEntity& entity) {
-  return entity.hits_due != 0 ? 3 : (entity.shots_due & 2U) != 0 ? 2 : (entity.shots_due & 5U) != 0 ? 1 : 0;
+  static constexpr std::array<uint8_t, 8> from_shots = {0, 1, 2, 2, 1, 1, 2, 2};
+  return from_shots[entity.shots_due & 7U] | 3 * size_t{entity.hits_due != 0};
 }
 
 }  // namespace
@@ -206,7 +219,7 @@ void EntityCodec<Coder>::change(Handle handle, const Change& value) {
   StreamedEntity& entity = table_[handle];
   const MapTrack& track = entity.track;
   const size_t reload = reload_level(entity, model_.kind(entity.attributes.kind).strike_gap);
-  const size_t motion = !track.is_moving() ? 0 : track.jitter < 64 ? 1 : 2;
+  const size_t motion = size_t{track.is_moving()} * level(track.jitter, 0, 64);
   bool halted = false;
   if (symbols_.flag(model_.has_event[target_level(entity)][reload][danger_level(entity)][motion],
                     value.has_event(entity)) &&
@@ -215,8 +228,7 @@ void EntityCodec<Coder>::change(Handle handle, const Change& value) {
   }
   const size_t posture = halted ? 3 : target_level(entity);
   Tally& has_keyframe =
-      model_
-          .has_keyframe[speed_level(track)][level(track.age, 2, 3, 4, 6, 10)][posture][level(track.jitter, 20, 55, 95)];
+      model_.has_keyframe[speed_level(track)][age_levels[track.age]][posture][jitter_levels[track.jitter]];
   if (symbols_.flag(has_keyframe, value.keyframe.kind != MotionKeyframe::Kind::none))
     keyframe(entity, value.keyframe, halted);
 }

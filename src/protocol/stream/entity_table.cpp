@@ -28,12 +28,14 @@ void EntityTable::activate(Handle handle) {
 
 std::vector<Id> EntityTable::advance() {
   ++ticks_;
+  advanced_.clear();
   active_.each([&](Handle handle) {
     StreamedEntity& entity = entities_[handle];
     entity.track.advance();
     entity.striking = false;
-    entity.lost_target = entity.target != no_handle && entities_[entity.target].state != StreamedEntity::State::shown;
+    entity.lost_target = entity.target != no_handle && !is_shown_.contains(entity.target);
     if (entity.lost_target) entity.target = no_handle;
+    advanced_.insert_if(handle, entity.track.is_moving() | entity.lost_target);
     entity.hits_due = std::exchange(entity.hits_due_next, 0);
     entity.shots_due >>= 1U;
     count_up(entity.ticks_quiet);
@@ -79,12 +81,14 @@ void EntityTable::bring_back(size_t remembered_index) {
 
 void EntityTable::show(Handle handle) {
   entities_[handle].state = StreamedEntity::State::shown;
+  is_shown_.insert(handle);
   activate(handle);
   ++shown_;
 }
 
 void EntityTable::withdraw(Handle handle, bool died) {
   entities_[handle].state = died ? StreamedEntity::State::dying : StreamedEntity::State::remembered;
+  is_shown_.erase(handle);
   active_.erase(handle);
   --shown_;
   died ? dying_.push_back(handle) : remembered_.push_back({handle, ticks_});

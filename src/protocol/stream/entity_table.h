@@ -50,10 +50,9 @@ class EntityTable {
   StreamedEntity& operator[](Handle handle) { return entities_[handle]; }
   // Every handle is below this.
   Handle end() const { return static_cast<Handle>(entities_.size()); }
-  bool is_shown(Handle handle) const {
-    return handle < end() && entities_[handle].state == StreamedEntity::State::shown;
-  }
+  bool is_shown(Handle handle) const { return is_shown_.contains(handle); }
   size_t shown() const { return shown_; }
+  const HandleSet& all_shown() const { return is_shown_; }
   // Those that have left sight, the latest last.
   size_t remembered() const { return remembered_.size(); }
   Handle remembered_at(size_t index) const { return remembered_[index].handle; }
@@ -62,6 +61,8 @@ class EntityTable {
   // An active entity has changed lately, or is moving. Only these cost anything on a tick.
   const HandleSet& active() const { return active_; }
   void activate(Handle handle);
+  // Those whose track or target the last `advance` changed.
+  const HandleSet& advanced() const { return advanced_; }
 
   // Call on every tick, before its changes. Returns the ids that it has forgotten.
   std::vector<Id> advance();
@@ -83,7 +84,9 @@ class EntityTable {
   void show(Handle handle);
 
   std::vector<StreamedEntity> entities_;
+  HandleSet is_shown_;  // So that asking about a target does not miss the cache.
   HandleSet active_;
+  HandleSet advanced_;
   std::vector<Remembered> remembered_;
   std::vector<Handle> dying_;
   std::vector<Handle> free_;

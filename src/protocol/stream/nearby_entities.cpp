@@ -17,12 +17,11 @@ NearbyEntities::NearbyEntities(const EntityTable& table)
     : entries_(table.end()),
       side_shift_(std::max(static_cast<int>(std::bit_width(table.shown()) + 1) / 2, least_side_shift)) {
   buckets_.assign(size_t{1} << (2 * side_shift_), no_handle);
-  for (Handle handle = 0; handle < table.end(); ++handle) {
-    if (!table.is_shown(handle)) continue;
+  table.all_shown().each([&](Handle handle) {
     const Point at = table[handle].track.at;
     Handle& first = buckets_[bucket_of(at.x >> cell_shift, at.y >> cell_shift)];
     entries_[handle] = {at, table[handle].attributes.owner, true, std::exchange(first, handle)};
-  }
+  });
 }
 
 size_t NearbyEntities::bucket_of(int32_t column, int32_t row) const {

@@ -21,11 +21,6 @@ Vision::~Vision() {
   for (const auto& entry : viewed_) samples_.release(entry.first);
 }
 
-Vision::Slot Vision::slot_of(Id id) const {
-  const auto found = slots_.find(id);
-  return found == slots_.end() ? no_slot : found->second;
-}
-
 std::vector<RegionKey> Vision::viewed_regions() const {
   std::vector<RegionKey> keys;
   keys.reserve(viewed_.size());
@@ -195,7 +190,7 @@ Vision::Slot Vision::add(const Sample& sample) {
                      .last_step = {},
                      .seen_at = world_.tick(),
                      .restyled = true};
-  slots_[sample.id] = slot;
+  slots_.set(sample.id, slot);
   count(sample.owner, 1);
   changes_.push_back(slot);
   return slot;

@@ -10,6 +10,7 @@
 
 #include "protocol/map/sight_sources.h"
 #include "replication/map/interest/sample_table.h"
+#include "sim/storage/id_map.h"
 
 namespace myriad {
 
@@ -51,7 +52,7 @@ class Vision {
   // The player, then those whose sight the player shares.
   std::span<const Player> party() const { return party_; }
   std::span<const SeenEntity> entities() const { return entities_; }
-  Slot slot_of(Id id) const;
+  Slot slot_of(Id id) const { return slots_.find(id); }
   bool sees_an_entity_of(Player owner) const { return owners_.contains(owner); }
   bool sees_into(const RegionKey& key) const { return viewed_.contains(key); }
   std::vector<RegionKey> viewed_regions() const;
@@ -98,7 +99,7 @@ class Vision {
   std::map<RegionKey, ViewedRegion> viewed_;
   std::vector<SeenEntity> entities_;
   std::vector<Slot> free_slots_;
-  std::unordered_map<Id, Slot> slots_;
+  IdMap<Slot, no_slot> slots_;
   std::unordered_map<Player, uint32_t> owners_;
 
   // The tick in progress.

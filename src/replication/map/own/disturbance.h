@@ -3,7 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "replication/map/interest/vision.h"
@@ -13,9 +16,12 @@ namespace myriad {
 class Disturbance {
  public:
   Disturbance(const Vision& vision, Player player, Tick since) {
+    // A crowd is in few cells, so this leaves little to sort.
+    std::array<std::optional<Point>, 64> added;
     for (const SeenEntity& entity : vision.entities()) {
-      if (entity.owner != player && entity.acted_at >= since && entity.is_in_sight())
-        cells_.push_back(cell_of(entity.at));
+      if (entity.owner == player || entity.acted_at < since || !entity.is_in_sight()) continue;
+      const Point cell = cell_of(entity.at);
+      if (std::exchange(added[(cell.y & 7) * 8 + (cell.x & 7)], cell) != cell) cells_.push_back(cell);
     }
     tidy(cells_);
   }

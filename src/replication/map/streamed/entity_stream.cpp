@@ -12,11 +12,6 @@ using protocol::Change;
 using protocol::Handle;
 using protocol::no_handle;
 
-Handle EntityStream::handle_of(Id id) const {
-  const auto found = handles_.find(id);
-  return found == handles_.end() ? no_handle : found->second;
-}
-
 void EntityStream::absorb(std::span<const Vision::Slot> changes) {
   const std::span<const SeenEntity> entities = vision_.entities();
   links_.resize(entities.size());
@@ -41,8 +36,12 @@ void EntityStream::absorb(std::span<const Vision::Slot> changes) {
       queue_entry(slot);
     }
   }
-  std::erase_if(waiting_, [&](Vision::Slot slot) { return !links_[slot].is_waiting; });
+  prune_waiting();
   precision_.count_movers(movers + waiting_.size() / 4);
+}
+
+void EntityStream::prune_waiting() {
+  std::erase_if(waiting_, [&](Vision::Slot slot) { return !links_[slot].is_waiting; });
 }
 
 void EntityStream::queue_entry(Vision::Slot slot) {
@@ -75,7 +74,7 @@ void EntityStream::link(Vision::Slot slot, Handle handle) {
                       .restyled = true,
                       .is_new = true};
   links_[slot] = {.handle = handle};
-  handles_[entity.id] = handle;
+  handles_.set(entity.id, handle);
   to_examine_.insert(handle);
 }
 
@@ -92,7 +91,6 @@ protocol::Attributes EntityStream::shown(const Sample& sample) {
 
 void EntityStream::write_entries(Codec& codec, const ArithmeticEncoder& encoder, size_t most_bits) {
   const std::span<const SeenEntity> entities = vision_.entities();
-  std::erase_if(waiting_, [&](Vision::Slot slot) { return !links_[slot].is_waiting; });
   std::ranges::sort(waiting_, {},
                     [&](Vision::Slot slot) { return std::pair(entities[slot].owner != player_, entities[slot].id); });
   size_t done = 0;
@@ -133,7 +131,9 @@ void EntityStream::examine(Handle handle, protocol::Precision precision) {
   const SeenEntity& entity = vision_.entities()[source.slot];
   const Sample& sample = *entity.sample;
   change.striking |= sample.striking;
-  change.target = target_of(held, sample.target);
+  const bool keeps_target = held.target != no_handle && std::pair(sample.target, held.target) == source.last_target;
+  if (!keeps_target) change.target = target_of(held, sample.target);
+  source.last_target = {sample.target, change.target};
   if (source.restyled) {
     protocol::Attributes attributes = shown(sample);
     attributes.health = held.attributes.health;
@@ -157,7 +157,8 @@ void EntityStream::examine(Handle handle, protocol::Precision precision) {
 
   if (change.keyframe.kind != protocol::MotionKeyframe::Kind::none || change.has_event(held)) {
     changes_.push_back(change);
-  } else if (sample.target == Id::none && within(entity.at, held.track.at, resting_tolerance)) {
+  } else if ((sample.target == Id::none || held.target != no_handle) &&
+             within(entity.at, held.track.at, resting_tolerance)) {
     // Otherwise it may need a packet later without changing: its target may come into sight, or it may come to rest.
     to_examine_.erase(handle);
   }
@@ -183,14 +184,14 @@ void EntityStream::write(PacketBody& packet, BitModel& bits, const Room& room, b
   const protocol::Precision precision = precision_.precision();
   ArithmeticEncoder encoder;
   Codec codec(encoder, table_, model_, bits, player_);
-  const bool has_entries = room.for_entries != 0 &&
-                           std::ranges::any_of(waiting_, [&](Vision::Slot slot) { return links_[slot].is_waiting; });
+  prune_waiting();
+  const bool has_entries = room.for_entries != 0 && !waiting_.empty();
   if (has_entries) {
     codec.precision(precision);
     write_entries(codec, encoder, room.for_entries);
   }
   const size_t entry_bits = encoder.size_bits();
-  to_examine_.insert(table_.active());
+  to_examine_.insert(table_.advanced());
   to_examine_.each([&](Handle handle) { examine(handle, precision); });
   const std::vector<protocol::Pace> paces = paces_.news(model_, world_.tick());
 
@@ -211,8 +212,8 @@ void EntityStream::write(PacketBody& packet, BitModel& bits, const Room& room, b
   }
   const bool all_sent = settle_changes();
   precision_.count_bits(change_bits, room.mean_for_changes, !all_sent);
-  const bool entries_wait = std::ranges::any_of(waiting_, [&](Vision::Slot slot) { return links_[slot].is_waiting; });
-  packet.stats.packets_held_back |= !all_sent || entries_wait || precision.level > protocol::Precision::usual ? 1U : 0U;
+  packet.stats.packets_held_back |=
+      !all_sent || !waiting_.empty() || precision.level > protocol::Precision::usual ? 1U : 0U;
 }
 
 void EntityStream::write_details(BitWriter& out, BitModel& bits, const protocol::EntityNews& news) {

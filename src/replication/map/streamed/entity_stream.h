@@ -3,7 +3,7 @@
 #pragma once
 
 #include <deque>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "protocol/stream/details.h"
@@ -11,6 +11,7 @@
 #include "replication/map/streamed/pace_meter.h"
 #include "replication/map/streamed/precision_control.h"
 #include "replication/stats.h"
+#include "sim/storage/id_map.h"
 
 namespace myriad {
 
@@ -27,7 +28,7 @@ class EntityStream {
 
   const protocol::EntityTable& table() const { return table_; }
   // For an entity that is shown or remembered.
-  protocol::Handle handle_of(Id id) const;
+  protocol::Handle handle_of(Id id) const { return handles_.find(id); }
   size_t entries_waiting() const { return waiting_.size(); }
 
   // On each tick, in this order.
@@ -53,8 +54,10 @@ class EntityStream {
     bool struck = false;
     bool restyled = false;
     bool is_new = false;
+    std::pair<Id, protocol::Handle> last_target = {};  // Saves looking it up again.
   };
 
+  void prune_waiting();
   void queue_entry(Vision::Slot slot);
   void unlink(Link& link);
   void link(Vision::Slot slot, protocol::Handle handle);
@@ -78,7 +81,7 @@ class EntityStream {
 
   std::vector<Link> links_;      // By slot.
   std::vector<Source> sources_;  // By handle.
-  std::unordered_map<Id, protocol::Handle> handles_;
+  IdMap<protocol::Handle, protocol::no_handle> handles_;
   std::vector<Vision::Slot> waiting_;
   protocol::HandleSet to_examine_;
   PrecisionControl precision_;

@@ -85,9 +85,7 @@ PacketBody StreamChannel::write(const TickNews& news, const Budget& budget, int6
 
   const bool says_nothing = packet.stats.stream_bits() == 0;
   const auto is_own = [&](Vision::Slot slot) { return vision_.entities()[slot].owner == player_; };
-  bool is_active = std::ranges::any_of(changes, is_own);
-  if (!is_active) entities_.table().active().each([&](protocol::Handle /*handle*/) { is_active = true; });
-  if (is_active) last_active_ = world_.tick();
+  if (std::ranges::any_of(changes, is_own) || !entities_.table().active().empty()) last_active_ = world_.tick();
   packet.is_idle = says_nothing && world_.tick() - last_active_ >=
                                        seconds_until_idle * static_cast<Tick>(world_.game().ticks_per_second);
   return packet;
