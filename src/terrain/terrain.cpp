@@ -149,6 +149,7 @@ void Terrain::repaint(TileRect area, GroundSet from, Ground to) {
   };
   for (const auto& [key, first, last] : covered_by(area, *this)) {
     Chunk edited = chunk(key);
+    if (edited.original_tiles.empty()) edited.original_tiles.assign(edited.tiles.begin(), edited.tiles.end());
     bool changed = false;
     for (int32_t y = first.y; y <= last.y; ++y) {
       for (int32_t x = first.x; x <= last.x; ++x) {
@@ -160,6 +161,7 @@ void Terrain::repaint(TileRect area, GroundSet from, Ground to) {
         changed = true;
       }
     }
+    if (std::ranges::equal(edited.original_tiles, edited.tiles)) edited.original_tiles.clear();
     if (changed) store(key, edited);
   }
 }
@@ -167,8 +169,9 @@ void Terrain::repaint(TileRect area, GroundSet from, Ground to) {
 void Terrain::adopt_edits() {
   for (const ChunkKey key : stored_keys()) {
     const Chunk& current = chunk(key);
-    if (current.built == ChunkBits{} && current.flipped == ChunkBits{}) continue;
+    if (current.built == ChunkBits{} && current.flipped == ChunkBits{} && current.original_tiles.empty()) continue;
     Chunk adopted = current;
+    adopted.original_tiles.clear();
     for (int32_t y = 0; y < chunk_tiles; ++y) adopted.flipped[y] = adopted.blocked[y] ^ adopted.blocking_ground(y);
     store(key, adopted);
   }

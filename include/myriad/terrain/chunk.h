@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "myriad/fixed/hash.h"
 
@@ -78,7 +79,8 @@ struct Chunk {
   std::array<Tile, size_t{chunk_tiles} * chunk_tiles> tiles{};  // Row by row.
   ChunkBits built{};                                            // Tiles under a building.
   ChunkBits blocked{};                                          // Built, or ground that blocks; see `refresh`.
-  ChunkBits flipped{};  // Where the ground blocks and the original map did not, or the reverse.
+  ChunkBits flipped{};                    // Where the ground blocks and the original map did not, or the reverse.
+  std::vector<Tile> original_tiles = {};  // Empty unless they differ from `tiles`.
 
   Tile& at(int32_t x, int32_t y) { return tiles[y * chunk_tiles + x]; }
   Tile at(int32_t x, int32_t y) const { return tiles[y * chunk_tiles + x]; }

@@ -1,5 +1,6 @@
 #include "replication/map/streamed/ground_stream.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace myriad {
@@ -27,15 +28,32 @@ void GroundStream::find_due_chunks(const TickNews& news) {
   }
 }
 
+// The map that the world began with is no more secret than a seed, and whole chunks cost far less than the edge of a
+// circle of sight. Whether an inner map exists is a secret.
+bool GroundStream::write_original(BitWriter& out, const RegionKey& key) {
+  if (fog_ != Fog::strict || sent_.contains(key) || !real_.is_stored(key.chunk()) ||
+      key.corner().y >= tiles(real_.first_inner_row()))
+    return false;
+  const Chunk& real = real_.chunk(key.chunk());
+  Chunk original = {.tiles = real.tiles};
+  std::ranges::copy(real.original_tiles, original.tiles.begin());
+  const Chunk& held = chunk(key.chunk());
+  const ChunkBits tiles = protocol::differing_tiles(held, original);
+  if (tiles == ChunkBits{}) return false;
+  codec_.write_tiles(out, key.chunk(), tiles, original, sent_.try_emplace(key, held).first->second);
+  return true;
+}
+
 // False if there was nothing to write.
 bool GroundStream::write_chunk(BitWriter& out, const RegionKey& key) {
   if (!vision_.sees_into(key)) return false;
   std::optional<ChunkBits>& wrong = wrong_[key];
+  const bool wrote_original = !wrong && write_original(out, key);
   if (!real_.is_stored(key.chunk()) && !sent_.contains(key)) wrong.emplace();
   if (!wrong) wrong = protocol::differing_tiles(chunk(key.chunk()), real_.chunk(key.chunk()));
-  if (*wrong == ChunkBits{}) return false;
+  if (*wrong == ChunkBits{}) return wrote_original;
   const ChunkBits tiles = fog_ == Fog::strict ? vision_.tiles_in_sight(key, *wrong) : *wrong;
-  if (tiles == ChunkBits{}) return false;
+  if (tiles == ChunkBits{}) return wrote_original;
   const Chunk& held = chunk(key.chunk());
   codec_.write_tiles(out, key.chunk(), tiles, real_.chunk(key.chunk()), sent_.try_emplace(key, held).first->second);
   for (size_t y = 0; y < tiles.size(); ++y) (*wrong)[y] &= ~tiles[y];

@@ -18,7 +18,7 @@ class GroundStream {
   // Past this many, a viewer forgets the chunks that it is away from.
   static constexpr size_t chunks_remembered = 256;
 
-  // Under strict fog a tile is sent only while it is in sight. `generated` has the world's spec and nothing stored.
+  // Under strict fog an edit is sent only while it is in sight. `generated` has the world's spec and nothing stored.
   GroundStream(const Terrain& real, const Terrain& generated, const Vision& vision, Fog fog)
       : real_(real), generated_(generated), vision_(vision), fog_(fog) {}
 
@@ -31,6 +31,7 @@ class GroundStream {
 
  private:
   void find_due_chunks(const TickNews& news);
+  bool write_original(BitWriter& out, const RegionKey& key);
   bool write_chunk(BitWriter& out, const RegionKey& key);
 
   const Terrain& real_;
