@@ -22,6 +22,8 @@ double figure_in(const Figures& figures, std::string_view name) {
 
 PlayedWorld::PlayedWorld(std::unique_ptr<Simulation> world, Player players, ReplicationMode mode, Play play)
     : world_(std::move(world)), mode_(mode), play_(std::move(play)), worker_(*world_, {.mode = mode}) {
+  // As a server does, but the same on every run.
+  if (mode.fog == Fog::strict) world_->set_id_key(scramble(world_->charter().seed + 1));
   for (Player player = 1; player <= players; ++player) {
     seats_.push_back({Client({&world_->game()})});
     seats_.back().client.receive(worker_.replicator().add_viewer({player - 1, player}, {}));

@@ -11,6 +11,7 @@
 #include "sim/tick/peers.h"
 #include "sim/tick/region_scheduler.h"
 #include "sim/tick/rule_runner.h"
+#include "sim/tick/spawned_id.h"
 
 namespace myriad {
 namespace {
@@ -62,6 +63,7 @@ void Simulation::begin_tick(std::vector<Input> inputs) {
   ++tick_;
   store_.prepare_for_threads(parallel_->thread_count());
   mail_filter_.begin_tick(inputs);
+  set_id_key(take_id_key(inputs, charter_.id_key));
   std::vector<FarMessage>& landing = pipeline_->landing = std::move(inputs);
   if (auto due = globals_.far_messages.extract(tick_)) move_all(due.mapped(), landing);
   check_landing(game_, charter_.settings, landing, produced_.incidents);

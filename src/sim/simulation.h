@@ -125,6 +125,8 @@ class Simulation : public World {
   };
   const GlobalState& globals() const { return globals_; }
   void restore(GlobalState globals, uint64_t deaths);
+  // For a world that is being made or loaded. One that runs gets its key from an `id_key_input`.
+  void set_id_key(uint64_t key) { charter_.id_key = key; }
 
  private:
   struct Pipeline;

@@ -83,6 +83,7 @@ void FakeCluster::exchange(FakePlayer& player) {
     FakeGateway& gateway = gateways[player.gateway];
     for (const std::string& frame : gateway.network.read(player.connection)) {
       EXPECT_TRUE(player.client.receive(frame)) << player.client.failure();
+      player.frames.emplace_back(player.client.replica() != nullptr ? player.client.replica()->tick() : 0, frame);
       player.heard_at = site.now();
     }
     bool refused = false;

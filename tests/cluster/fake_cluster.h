@@ -46,6 +46,7 @@ struct FakePlayer {
   uint64_t login_request = 0;
   bool has_given_up = false;
   std::vector<protocol::Reply> replies;
+  std::vector<std::pair<Tick, std::string>> frames;  // With the tick that each brought its replica to.
 };
 
 struct FakeCluster {
@@ -74,7 +75,7 @@ struct FakeCluster {
 
   const Game* game;
   CoordinatorOptions options;
-  GatewayOptions gateway_options;
+  GatewayOptions gateway_options = {.lobby = {.id_key = 1}, .id_key = 1};
   TickReport latest;
   WorldTotals totals;
   Traffic traffic;

@@ -175,8 +175,11 @@ cluster::WholeWorld sampled_cluster(const std::string& name) {
   return gather_world(durable_log, std::array{&couriers::game()}, cluster::Start::last_checkpoint, Parallel::serial());
 }
 
+constexpr uint64_t sampled_id_key = 0x1234567890abcdef;
+
 std::string small_save(const Game& game, const std::string& scenario) {
   const auto world = create_world(game, {.scenario = scenario, .units = 50, .balance = sampled_balance(game)});
+  (*world)->set_id_key(sampled_id_key);
   play_scripts(**world, sampled_tick);
   return save_world(Survey(**world));
 }
@@ -300,6 +303,15 @@ TEST(Samples, EachGamesFirstSaveTakesItsFirstBalanceAndPlaysOn) {
     play_scripts(world, 10);
     EXPECT_GE(Survey(world).census().entities, 45U);
     EXPECT_GT(Survey(world).census().moving, 0U);
+  }
+}
+
+TEST(Samples, ASaveOfFormatTwoHasItsKeyForIds) {
+  for (const Game* game : {&frontier::game(), &drift::game()}) {
+    const auto loaded = load_world({&game, 1}, sample(std::string(game->name) + "-2.save"));
+    ASSERT_TRUE(loaded) << loaded.error();
+    EXPECT_EQ((*loaded)->tick(), sampled_tick);
+    EXPECT_EQ((*loaded)->charter().id_key, sampled_id_key);
   }
 }
 

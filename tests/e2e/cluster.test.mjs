@@ -202,8 +202,9 @@ test("two players on different gateways play one match", async (t) => {
   const guest = await logIn(other, { room: code.toLowerCase() });
   assert.equal((await guest.hear("room")).seat, 2);
   await host.ask({ type: "start_match" });
-  const own = (await guest.ask({ type: "look" })).entities.filter(({ owner, kind }) => owner === 2 && kind === "unit");
-  assert.equal((await guest.ask({ type: "stop", units: own.map(({ id }) => id) })).type, "accepted");
+  const isOwn = ({ owner, kind }) => owner === "2" && kind === "worker";
+  const own = await until("its workers", async () => (await guest.ask({ type: "look" })).entities.find(isOwn));
+  assert.equal((await guest.ask({ type: "stop", units: [own.id] })).type, "accepted");
   assert.equal(await cluster.stop(), 0);
 });
 

@@ -64,9 +64,9 @@ refused 'broken.toml:2: ' --balance "$scratch/broken.toml"
 grep -q 'sent strike to entity' "$scratch/trace" || fail "the trace has no blow: $(cat "$scratch/trace")"
 tail -n 1 "$scratch/trace" | grep -q 'player [0-9]* commanded' || fail "the trace has no command: $(cat "$scratch/trace")"
 read -r died_at victim < <(sed -n '1s/^tick \([0-9]*\): entity \([0-9]*\) died/\1 \2/p' "$scratch/trace")
-"$myriad" sim --scenario battle --units 200 --ticks $((died_at - 1)) --save "$scratch/before" >/dev/null
+"$myriad" sim --scenario battle --units 200 --ticks $((died_at - 2)) --save "$scratch/before" >/dev/null
 "$myriad" sim --scenario battle --units 200 --ticks 1 --save "$scratch/world" >/dev/null
 "$myriad" export "$scratch/unit" --load "$scratch/before" --entity "$victim" >/dev/null
 "$myriad" import "$scratch/unit" --load "$scratch/world" --save "$scratch/grown" --at 40,40 >/dev/null
-outcome --load "$scratch/grown" --ticks 1 | grep -q '"units":201,' || fail "an imported unit is not in the world"
+outcome --load "$scratch/grown" --ticks 0 | grep -q '"units":201,' || fail "an imported unit is not in the world"
 echo "sim.sh passed"

@@ -119,6 +119,8 @@ bool BitsPeer::is_current() const {
 Rig::Rig(GatewayOptions chosen, const std::string& scenario, std::optional<int64_t> units, const Game& played)
     : game(played), options(std::move(chosen)) {
   start_logging({.level = LogLevel::error});
+  options.id_key = options.id_key.value_or(1);
+  options.lobby.id_key = options.lobby.id_key.value_or(1);
   options.accounts.argon2_passes = 1;
   options.accounts.argon2_kibibytes = 8;
   create_world(scenario, units);

@@ -23,11 +23,12 @@ struct Seats {
   }
 };
 
-// What a world is created with. Only the settings can change afterwards.
+// What a world is created with. Its seed and seats never change.
 struct Charter {
   uint64_t seed = 0;
   Seats seats;
   Value settings;
+  uint64_t id_key = 0;  // The engine's: it keeps ids from telling when they were made. No client is sent it.
 };
 
 class World {

@@ -14,7 +14,8 @@ struct BatchedPiece : PieceKey {
   std::string bytes;
 
   static void describe(Describe<BatchedPiece>& piece) {
-    piece.field("sort", &BatchedPiece::sort).choices({"head", "requests", "chunk", "service", "region", "deaths"});
+    piece.field("sort", &BatchedPiece::sort)
+        .choices({"head", "requests", "chunk", "service", "region", "deaths", "id_key"});
     piece.field("name", &BatchedPiece::name);
     piece.field("bytes", &BatchedPiece::bytes);
   }

@@ -28,6 +28,13 @@ std::string random_secret(size_t bytes) {
   return hexadecimal(secret);
 }
 
+uint64_t random_number() {
+  start_sodium();
+  uint64_t number = 0;
+  randombytes_buf(&number, sizeof number);
+  return number;
+}
+
 std::string digest_of(std::string_view secret) {
   start_sodium();
   std::array<unsigned char, 24> digest{};

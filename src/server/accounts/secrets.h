@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,7 @@ namespace myriad {
 
 // In hexadecimal.
 std::string random_secret(size_t bytes);
+uint64_t random_number();
 // What is stored in a random secret's place. It is too quick a hash for passwords.
 std::string digest_of(std::string_view secret);
 

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "base/logging.h"
+#include "server/accounts/secrets.h"
+#include "sim/tick/spawned_id.h"
 
 namespace myriad {
 namespace {
@@ -52,6 +54,10 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       udp_passes_(context_, router_, costly_requests_, network),
       reader_(context_, router_, commands_) {
   commands_.history().note(lobby_.recover_matches());
+  // No client has the key, so under open fog one would only spoil their predictions.
+  const bool hides = options.replication.fog == Fog::strict;
+  if (has_world() && hides != (world().charter().id_key != 0))
+    sequencer_.submit({id_key_input(hides ? options.id_key.value_or(random_number()) : 0)});
   router_.check_complete(context_.game);
   metrics_.note_progress(clock.now());
 }

@@ -32,6 +32,7 @@ struct GatewayOptions {
   StreamRates stream = {};
   JobLimits jobs = {};
   std::optional<uint64_t> job_seed = {};    // For tests. Whoever knows it knows which answers will be checked.
+  std::optional<uint64_t> id_key = {};      // For tests, in place of a random one.
   OtherGateways* other_gateways = nullptr;  // In a cluster, whose accounts then take the file's place.
 };
 

@@ -21,7 +21,7 @@ struct JobContext {
 
   const Game& game() const { return world.game(); }
   Random secret_random(Purpose purpose) const {
-    return Random(seed ? *seed : hash_text(random_secret(16)), static_cast<uint64_t>(purpose));
+    return Random(seed ? *seed : random_number(), static_cast<uint64_t>(purpose));
   }
 
   const Simulation& world;

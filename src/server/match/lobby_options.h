@@ -20,7 +20,8 @@ struct LobbyOptions {
   Value balance = {};         // The game's own if empty.
   std::string scenario = {};  // The game's scenario for matches if empty.
   std::optional<int64_t> units = {};
-  uint64_t seed = 0;  // For a room that names none. Zero is a new one each time.
+  uint64_t seed = 0;                    // For a room that names none. Zero is a new one each time.
+  std::optional<uint64_t> id_key = {};  // For tests, in place of a random one.
   std::map<std::string, Map> maps = {};
   bool only_lockstep = false;
   ReplicationOptions replication = {};  // Of the seats' views.

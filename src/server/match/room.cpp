@@ -153,7 +153,7 @@ MaybeRefused Room::configure(Player asker, const protocol::RoomSetup& setup) {
   if (trimmed(settings_.title).empty()) settings_.title = context_.registry.display_name(owner_) + "'s room";
   if (settings_.victory.empty() && !game.victories.empty()) settings_.victory = game.victories.front();
   if (settings_.seed == 0) settings_.seed = context_.options.seed;
-  if (settings_.seed == 0) settings_.seed = 1 + hash_text(random_secret(8)) % 999'999;
+  if (settings_.seed == 0) settings_.seed = 1 + random_number() % 999'999;
   roster_.set_seats(seats);
   broadcast_state();
   return {};
@@ -221,6 +221,7 @@ MaybeRefused Room::start() {
     return permanent_refusal("the game crashed while laying out the match; try another seed or map");
   }
   if (!world) return permanent_refusal(world.error());
+  if (!is_lockstep()) (*world)->set_id_key(offered.id_key.value_or(random_number()));
 
   begin_match(std::make_unique<LockstepSimulation>(std::move(*world), settings_.title, roster_.seats_in_play()), 0);
   match_->begin_journal(saved_state());

@@ -18,7 +18,7 @@ constexpr size_t code_length = 8;
 
 std::string random_room_code() {
   std::string code;
-  for (uint64_t bits = hash_text(random_secret(16)); code.size() < code_length; bits /= code_letters.size())
+  for (uint64_t bits = random_number(); code.size() < code_length; bits /= code_letters.size())
     code += code_letters[bits % code_letters.size()];
   return code;
 }

@@ -50,7 +50,7 @@ uint64_t partition_hash(const Survey& survey) {
 uint64_t world_hash(const Survey& survey) {
   const Simulation& world = simulation_of(survey);
   uint64_t sum = hash_of(world.tick(), world.charter().seed, world.charter().settings.hash()) + partition_hash(survey) +
-                 hash_services(world, true);
+                 hash_services(world, true) + scramble(world.charter().id_key);
   for (const auto& due : world.globals().far_messages) {
     for (const FarMessage& far_message : due.second) sum += hash_far_message(far_message);
   }

@@ -74,12 +74,13 @@ Simulation::GlobalState read_backstage(BitReader& in, const Game& game, Tick tic
   return globals;
 }
 
-std::unique_ptr<Simulation> read_world(BitReader& in, const Game& game, Migration& migration) {
+std::unique_ptr<Simulation> read_world(BitReader& in, uint64_t version, const Game& game, Migration& migration) {
   const Game& source = migration.source();
   const Tick tick = in.bits(64);
   const uint64_t deaths = in.bits(64);
   TerrainSpec spec;
   Charter charter = migration.carry(read_charter(in, source, spec));
+  if (version >= 2) charter.id_key = in.bits(64);
   Terrain terrain(spec);
   read_terrain(in, terrain);
   auto world = std::make_unique<Simulation>(game, std::move(charter), terrain, tick);
@@ -109,6 +110,7 @@ std::string save_world(const Survey& survey) {
   out.bits(world.tick(), 64);
   out.bits(deaths, 64);
   write_charter(out, world.charter(), world.terrain().spec());
+  out.bits(world.charter().id_key, 64);
   write_terrain(out, world.terrain());
   out.number(regions.size());
   RegionKey previous;
@@ -129,7 +131,8 @@ Result<std::unique_ptr<Simulation>> load_world(std::span<const Game* const> game
   if (bytes.size() < magic.size() + 4 + checksum_bytes) return Error{"the saved world is cut short"};
   const std::string_view body = bytes.substr(magic.size(), bytes.size() - magic.size() - checksum_bytes);
   BitReader in(body);
-  if (const uint64_t version = in.bits(32); version != save_format_version) {
+  const uint64_t version = in.bits(32);
+  if (version == 0 || version > save_format_version) {
     return Error{"saved in format " + std::to_string(version) + ", but this build reads format " +
                  std::to_string(save_format_version) + "; open it with the newer build that saved it"};
   }
@@ -141,7 +144,7 @@ Result<std::unique_ptr<Simulation>> load_world(std::span<const Game* const> game
   if (game == games.end()) return Error{"saved by the game \"" + name + "\", which this program does not have"};
   auto migration = Migration::plan(in.text(longest_description), **game);
   if (!migration) return Error{"the saved world cannot be migrated: " + migration.error()};
-  std::unique_ptr<Simulation> world = read_world(in, **game, **migration);
+  std::unique_ptr<Simulation> world = read_world(in, version, **game, **migration);
   if (report != nullptr) *report = (*migration)->report();
   if (!in.finish()) return Error{"the saved world is damaged: " + in.error()};
   return world;

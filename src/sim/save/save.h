@@ -11,7 +11,7 @@
 
 namespace myriad {
 
-inline constexpr uint32_t save_format_version = 1;
+inline constexpr uint32_t save_format_version = 2;
 
 std::string save_world(const Survey& survey);
 // The save names its game, which must be one of these. If its fields have changed since, the world is migrated, and

@@ -66,6 +66,7 @@ EntityCopy blank_entity(const Game& game, size_t kind);
 Coding coding_in(const Game& game, const RegionKey& key);
 void write_region_key(BitWriter& out, const RegionKey& key, const RegionKey& near);
 RegionKey read_region_key(BitReader& in, const RegionKey& near, bool in_space = false);
+// Without its `id_key`, since clients are sent this.
 void write_charter(BitWriter& out, const Charter& charter, const TerrainSpec& terrain);
 Charter read_charter(BitReader& in, const Game& game, TerrainSpec& terrain);
 

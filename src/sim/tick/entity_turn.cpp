@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/tick/spawned_id.h"
 #include "sim/tick/tracer.h"
 
 namespace myriad {
@@ -16,6 +17,7 @@ EntityTurn::EntityTurn(const Game& game, const Terrain& terrain, StepOutput& out
 void EntityTurn::begin_tick(const TickContext& context) {
   tick_ = context.tick;
   seed_ = context.seed;
+  id_key_ = context.id_key;
   settings_ = context.settings;
   records_ = context.records;
   atlas_ = context.atlas;
@@ -102,8 +104,13 @@ bool EntityTurn::post_follow_up(Value body) {
   return follow_ups_.size() <= most_follow_ups;
 }
 
+Id EntityTurn::child_id(size_t ordinal) {
+  if (id_key_ != 0) witnesses_ |= beyond_clients;
+  return spawned_id(id_key_, self().id, tick_, static_cast<uint32_t>(ordinal));
+}
+
 Id EntityTurn::post_far_spawn(Value state, Point at, Player owner) {
-  const Id child = derive_id(self().id, tick_, static_cast<uint32_t>(most_messages_per_entity + far_messages_sent_));
+  const Id child = child_id(most_messages_per_entity + far_messages_sent_);
   if (!add_far_message({child}, game_.far_delay, std::move(state), MailUse::birth)) return Id::none;
   output_.far_messages.back().at = at;
   output_.far_messages.back().owner = owner;
@@ -112,7 +119,7 @@ Id EntityTurn::post_far_spawn(Value state, Point at, Player owner) {
 }
 
 Id EntityTurn::post_spawn(Value state, Point at, Player owner) {
-  const Id child = derive_id(self().id, tick_, static_cast<uint32_t>(near_messages_.size()));
+  const Id child = child_id(near_messages_.size());
   if (self().held() || !add_near_message(child, 1, std::move(state), MailUse::birth)) return Id::none;
   near_messages_.back().at = self().at + at_most(at - self().at, game_.reach);
   near_messages_.back().owner = owner;

@@ -58,6 +58,7 @@ class EntityTurn final : public Turn {
 
   detail::Matches scan_held(size_t kind, int32_t radius, bool strangers_only);
   const Relocation* relocation_of(Id id) const;
+  Id child_id(size_t ordinal);
   bool may_send(const Value& body);
   bool may_carry(Value& body, MailUse purpose);
   void trace(const PendingMessage& message, std::span<const Id> to);
@@ -66,6 +67,7 @@ class EntityTurn final : public Turn {
   bool add_far_message(std::vector<Id> to, uint32_t after_ticks, Value body, MailUse purpose = MailUse::message);
 
   const Game& game_;
+  uint64_t id_key_ = 0;
   StepOutput& output_;
   int32_t first_inner_row_;
   const Atlas* atlas_ = nullptr;

@@ -44,6 +44,7 @@ RuleRunner::~RuleRunner() = default;
 void RuleRunner::begin_tick(std::span<const Relocation> relocations, const MailFilter& filter) {
   context_ = {.tick = world_.tick(),
               .seed = world_.charter().seed,
+              .id_key = world_.charter().id_key,
               .settings = world_.charter().settings.data(),
               .records = &world_.records(),
               .atlas = &world_.atlas(),

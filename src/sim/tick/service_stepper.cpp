@@ -7,6 +7,7 @@
 #include "sim/mail/mail_checks.h"
 #include "sim/save/state_codec.h"
 #include "sim/tick/running_rule.h"
+#include "sim/tick/spawned_id.h"
 #include "sim/tick/tracer.h"
 
 namespace myriad {
@@ -17,7 +18,7 @@ class PlayerServiceTurn final : public ServiceTurn {
  public:
   PlayerServiceTurn(const Game& game, const Terrain& terrain, Navigator& navigator, const TickContext& context,
                     const ServiceInbox& inbox, StepOutput& output)
-      : game_(game), tracer_(context.tracer), output_(output) {
+      : game_(game), id_key_(context.id_key), tracer_(context.tracer), output_(output) {
     id_ = inbox.id;
     tick_ = context.tick;
     seed_ = context.seed;
@@ -34,7 +35,7 @@ class PlayerServiceTurn final : public ServiceTurn {
   }
 
   Id post_spawn(Value state, Point at, Player owner) override {
-    const Id child = derive_id(id_, tick_, spawns_++);
+    const Id child = spawned_id(id_key_, id_, tick_, spawns_++);
     queue({{id_, tick_ + far_delay_, std::move(state), at, owner}, {child}}, MailUse::birth);
     return child;
   }
@@ -63,6 +64,7 @@ class PlayerServiceTurn final : public ServiceTurn {
   }
 
   const Game& game_;
+  uint64_t id_key_;
   Tracer* tracer_;
   StepOutput& output_;
   uint32_t spawns_ = 0;

@@ -18,6 +18,7 @@ class Tracer;
 struct TickContext {
   Tick tick = 0;
   uint64_t seed = 0;
+  uint64_t id_key = 0;
   const void* settings = nullptr;
   const Records* records = nullptr;
   const Atlas* atlas = nullptr;

@@ -97,7 +97,7 @@ CheckedData check_data(const std::filesystem::path& data, std::span<const Game* 
   database.each_entry(found.checkpoints.front().tick, found.last_tick, [](Tick, std::string_view) {});
   ManifestRow every_piece;
   every_piece.last_piece = newest.last_piece;
-  database.each_piece(every_piece, PieceKey::Sort::head, PieceKey::Sort::region, [](auto...) {});
+  database.each_piece(every_piece, PieceKey::Sort::head, PieceKey::Sort::last, [](auto...) {});
 
   DatabaseCheckpoint loaded = load_checkpoint(database, newest, games);
   loaded.world->run_on(parallel);

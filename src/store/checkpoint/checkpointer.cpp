@@ -82,6 +82,9 @@ class PieceDecoder {
       case Sort::deaths:
         deaths_ += in.number();
         break;
+      case Sort::id_key:
+        world_->set_id_key(in.bits(64));
+        break;
       default:
         in.fail("a piece is of no known sort");
     }
@@ -134,6 +137,7 @@ class PieceDecoder {
 void Checkpointer::begin(WorldSnapshot snapshot) {
   snapshot_ = std::move(snapshot);
   waiting_ = {{snapshot_.has_shared_state ? Sort::head : Sort::deaths}};
+  if (!has_vanished({Sort::id_key})) waiting_.push_back({Sort::id_key});
   if (snapshot_.requests) waiting_.push_back({Sort::requests});
   for (const auto& service : snapshot_.globals.services) waiting_.push_back({Sort::service, raw(service.first)});
   for (const ChunkKey key : snapshot_.changed_chunks) {
@@ -188,6 +192,9 @@ Piece Checkpointer::encode(PieceKey key) {
     case Sort::deaths:
       out.number(snapshot_.deaths);
       break;
+    case Sort::id_key:
+      out.bits(snapshot_.charter.id_key, 64);
+      break;
   }
   piece.bytes = out.take();
   piece.digest = digest_of_piece(key, piece.bytes);
@@ -208,6 +215,8 @@ bool Checkpointer::has_vanished(PieceKey key) const {
       return !regions_.contains(key.name);
     case Sort::deaths:
       return snapshot_.has_shared_state;
+    case Sort::id_key:
+      return !snapshot_.has_shared_state || snapshot_.charter.id_key == 0;
   }
   return true;
 }

@@ -15,7 +15,7 @@ namespace myriad {
 
 struct PieceKey {
   // The values are stored, so they never change. Only a share without the head has a piece for its deaths.
-  enum class Sort : uint8_t { head, requests, chunk, service, region, deaths };
+  enum class Sort : uint8_t { head, requests, chunk, service, region, deaths, id_key, last = id_key };
 
   Sort sort = Sort::head;
   uint64_t name = 0;

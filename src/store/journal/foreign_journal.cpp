@@ -62,7 +62,7 @@ ForeignJournal ForeignJournal::in(WorldDatabase& database, const ManifestRow& ch
   out.number(checkpoint.tick);
   out.bits(checkpoint.rules, 64);
   out.bits(checkpoint.digest, 64);
-  database.each_piece(checkpoint, PieceKey::Sort::head, PieceKey::Sort::region,
+  database.each_piece(checkpoint, PieceKey::Sort::head, PieceKey::Sort::last,
                       [&](int64_t /*id*/, PieceKey key, std::string_view bytes) {
                         out.flag(true);
                         out.bits(static_cast<uint8_t>(key.sort), 8);

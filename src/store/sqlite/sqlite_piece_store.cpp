@@ -23,7 +23,7 @@ class SqlitePieceReader : public PieceReader {
       visit(key, bytes);
     };
     database_.each_piece(manifest_, PieceKey::Sort::head, PieceKey::Sort::head, visit_row);
-    if (!rows_.empty()) database_.each_piece(manifest_, PieceKey::Sort::requests, PieceKey::Sort::region, visit_row);
+    if (!rows_.empty()) database_.each_piece(manifest_, PieceKey::Sort::requests, PieceKey::Sort::last, visit_row);
     return 0;
   }
 

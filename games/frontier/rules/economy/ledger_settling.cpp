@@ -130,6 +130,7 @@ void LedgerTurn::raid(uint32_t count, Point target) {
   Directive directive = {.order = Order::attack_move, .goal = target};
   for (const Point spot : SpawnArea(turn_.terrain(), fighter->size).take_spots(gate, count))
     directive.enlist(spawn_free_unit(Unit::fresh(settings_, type, 0, spot)), spot, *fighter);
+  std::ranges::sort(directive.members, {}, &Member::id);
   direct(std::move(directive));
 }
 
