@@ -2,6 +2,9 @@
 // The viewers are shared evenly among the ten players, and join one after another in the first five seconds.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "played_world.h"
 #include "workloads.h"
 
@@ -50,6 +53,25 @@ Figures microseconds_each(int64_t units, ViewerId viewers, int warm_up_ticks, in
           {"tick_ms_alone", seconds[0] * 1e3 / ticks}};
 }
 
+// Whole ticks, over the two minutes after 200 viewers join at once, half a minute into a battle of 10,000.
+Figures late_joiners(ReplicationMode mode) {
+  constexpr ViewerId joiners = 200;
+  constexpr int ticks = 1200;
+  const std::unique_ptr<Simulation> world = workload("battle", 10'000, "23");
+  Worker worker(*world, {.mode = mode});
+  while (world->tick() < 300) worker.advance(scripted_inputs(Survey(*world)));
+  for (ViewerId viewer = 0; viewer < joiners; ++viewer)
+    worker.replicator().add_viewer({viewer, static_cast<Player>(1 + viewer % world->charter().seats.open)}, {});
+  std::vector<double> ms;
+  for (int tick = 0; tick < ticks; ++tick) {
+    std::vector<Input> inputs = scripted_inputs(Survey(*world));
+    ms.push_back(1e3 * cpu_seconds_of([&] { worker.advance(std::move(inputs)); }));
+  }
+  return {{"mean_ms", std::accumulate(ms.begin(), ms.end(), 0.0) / ticks},
+          {"slowest_ms", std::ranges::max(ms)},
+          {"last_second_ms", std::accumulate(ms.end() - 10, ms.end(), 0.0) / 10}};
+}
+
 }  // namespace
 
 Report viewers(const Options& options) {
@@ -65,6 +87,8 @@ Report viewers(const Options& options) {
   if (options.brief) return report;
   report.cases.push_back({"1,000 units, 10 viewers", microseconds_each(1000, 10, 100, 600)});
   report.cases.push_back({"10,000 units, 100 viewers", microseconds_each(10'000, 100, 300, 200)});
+  report.cases.push_back({"200 late joiners, default", late_joiners({})});
+  report.cases.push_back({"200 late joiners, open fog", late_joiners({Fog::open})});
   return report;
 }
 

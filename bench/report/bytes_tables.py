@@ -78,8 +78,14 @@ def bots(report: Report) -> Section:
 
 def viewers(report: Report) -> Section:
     figures = ("default_us", "streamed_us", "open_fog_us")
-    rows = [[case["name"], *(number(case[figure]) for figure in figures)] for case in report["cases"]]
-    return [Table(("µs for each viewer and tick", "Default", "Streamed", "Open fog"), rows)]
+    late_figures = ("mean_ms", "slowest_ms", "last_second_ms")
+
+    def rows(names: tuple[str, ...]) -> list[list[str]]:
+        cases = [case for case in report["cases"] if names[0] in case]
+        return [[case["name"], *(number(case[name]) for name in names)] for case in cases]
+
+    late = Table(("ms for a whole tick, with 10,000 units", "Mean", "Slowest", "After two minutes"), rows(late_figures))
+    return [Table(("µs for each viewer and tick", "Default", "Streamed", "Open fog"), rows(figures)), late]
 
 
 def lockstep(report: Report) -> Section:

@@ -61,10 +61,13 @@ def others_are_busy() -> bool:
 
 def bots_in_a_battle(brief: bool) -> Report:
     modes = {"default": [], "streamed": ["--delivery", "streamed"], "open fog": ["--fog", "open"]}
-    return {mode: bots_on_a_server(flags, brief) for mode, flags in modes.items()}
+    report = {mode: bots_on_a_server(flags, 1 if brief else 60) for mode, flags in modes.items()}
+    for mode, flags in {} if brief else modes.items():
+        report[f"{mode}, 10,000 units"] = bots_on_a_server([*flags, "--units", "10000"], 40)
+    return report
 
 
-def bots_on_a_server(flags: list[str], brief: bool) -> Report:
+def bots_on_a_server(flags: list[str], seconds: int) -> Report:
     words = [PROGRAM, "serve", "--json", "--port", "0", "--scenario", "battle", *flags]
     # Its log is a line for each bot that comes and goes.
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
@@ -73,9 +76,7 @@ def bots_on_a_server(flags: list[str], brief: bool) -> Report:
             if not address:
                 raise Failure("its server did not start; to see why, run ./run serve --scenario battle")
             url = f"ws://127.0.0.1:{json.loads(address)['port']}/ws"
-            return json.loads(
-                output_of(PROGRAM, "bots", "--json", "--url", url, "--count", "10", "--seconds", "1" if brief else "60")
-            )
+            return json.loads(output_of(PROGRAM, "bots", "--json", "--url", url, "--count", "10", "--seconds", str(seconds)))
         finally:
             server.terminate()
 

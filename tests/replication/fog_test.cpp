@@ -1,58 +1,19 @@
 #include <set>
 
-#include "pawns.h"
 #include "protocol/session/frames.h"
 #include "support/frontier_worlds.h"
 #include "support/seeds.h"
 #include "theatre.h"
+#include "twin_pawns.h"
 
 namespace myriad::testing {
 namespace {
 
-constexpr Tick commotion_ticks = 150;
-
-// Pawns, buildings and records, each of which has a name by which it can be left out of a world.
-std::vector<std::pair<Id, Input>> happenings(uint64_t seed, Tick tick) {
-  std::vector<std::pair<Id, Input>> named;
-  for (Input& input : pawn_commotion(seed, tick)) named.emplace_back(input.to.front(), input);
-  Random random(seed, tick, 1);
-  const Input pact = pact_of(3 + random.below(97), static_cast<uint8_t>(tick));
-  named.emplace_back(pact.to.front(), pact);
-  named.emplace_back(derive_id(Id{2}, tick, 0), building({random.between(0, 127), random.between(0, 127), 1, 1}));
-  return named;
-}
-
-std::set<Id> ever_seen(uint64_t seed) {
-  Simulation world = pawn_world();
-  std::set<Id> seen = {service_id<Pact>(1)};
-  std::map<Id, Point> buildings;
-  for (Tick tick = 0; tick < commotion_ticks; ++tick) {
-    std::vector<Input> inputs;
-    for (const auto& [name, input] : happenings(seed, tick)) {
-      if (const auto* edit = input.body.as<GroundEdit>()) buildings[name] = tile_centre(edit->x, edit->y);
-      inputs.push_back(input);
-    }
-    world.advance(std::move(inputs));
-    for (const Found found : Survey(world).seen_by(1))
-      seen.insert({found.head->id, service_id<Pact>(found.head->owner)});
-    for (const auto& [name, at] : buildings) {
-      if (Survey(world).sees(1, at)) seen.insert(name);
-    }
-  }
-  return seen;
-}
-
 std::vector<std::string> frames_sent(uint64_t seed, ReplicationOptions options, const std::set<Id>* only) {
-  Simulation world = pawn_world();
-  Theatre theatre(world, options);
+  const std::unique_ptr<Simulation> world = twin_world();
+  Theatre theatre(*world, options);
   theatre.add_player(1);
-  for (Tick tick = 0; tick < commotion_ticks; ++tick) {
-    std::vector<Input> inputs;
-    for (const auto& [name, input] : happenings(seed, tick)) {
-      if (only == nullptr || only->contains(name)) inputs.push_back(input);
-    }
-    theatre.advance(std::move(inputs));
-  }
+  for (Tick tick = 0; tick < commotion_ticks; ++tick) theatre.advance(twin_inputs(seed, tick, only));
   return theatre.frames[0];
 }
 
