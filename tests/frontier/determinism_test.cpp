@@ -84,8 +84,8 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0x0556f7e6f5ab6172},
-                                           Workload{"march", 1100, 150, 0xa644f386f4a0fe0a},
+                         ::testing::Values(Workload{"battle", 400, 200, 0xf44dcb1e717cacae},
+                                           Workload{"march", 1100, 150, 0x393418a83e0f5415},
                                            Workload{"match", 0, 900, 0xb1a36a6c51a6ed4e},
                                            Workload{"settled", 2000, 60, 0xd77bfe865b10f351}),
                          [](const auto& about) { return about.param.name; });

@@ -10,6 +10,7 @@ constexpr int32_t look_ahead = tiles(5);
 constexpr int32_t corner_slack = steps_per_tile * 3 / 4;
 constexpr uint8_t stalled_enough_to_stop = 16;
 constexpr uint8_t stalled_enough_to_ask = 40;
+constexpr uint32_t stalls_in_a_crowd_for_each_report = 8;
 
 // One straight piece of a way.
 class PathSegment {
@@ -87,6 +88,10 @@ bool UnitTurn::steer() {
   if (!aim) aim = aim_in_formation(last_segment);
   if (!aim) aim = aim_along_route();
 
+  // The planner knows nothing of crowds, so it seldom helps one that is held up by a crowd alone.
+  if (aim && unit_.stalled >= stalled_enough_to_ask && sees(*aim) && is_pushed(turn_, type_) &&
+      !turn_.random(1).chance(1, stalls_in_a_crowd_for_each_report))
+    unit_.stalled = 0;
   if (!aim || unit_.stalled >= stalled_enough_to_ask) {
     report(Report::Need::new_way);
   } else if (unit_.unfinished && unit_.way.size() <= 2) {

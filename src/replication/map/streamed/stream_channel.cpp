@@ -12,6 +12,8 @@ namespace {
 constexpr int64_t fullest = 15;
 // Entries, ground and own entities may come in a burst while this much is unspent, and at a steady rate otherwise.
 constexpr int64_t burst_of_bulk = 11;
+// That rate is all of a tick's share while this much is unspent, and then the second figure.
+constexpr int64_t fast_bulk = 14;
 constexpr int64_t steady_bulk = 3;
 constexpr int64_t ticks_of_changes_in_a_burst = 3;
 
@@ -68,8 +70,8 @@ PacketBody StreamChannel::write(const TickNews& news, const Budget& budget, int6
   const int64_t steady =
       std::min(budget.sixteenths(sixteenths), budget.sixteenths(fullest) - budget.spent(Budget::fixed)) /
       budget.ticks();
-  const int64_t bulk =
-      std::min(std::max(budget.left_of(burst_of_bulk), steady * steady_bulk / fullest), budget.left_of(fullest));
+  const int64_t bulk_rate = std::max(std::min(budget.left_of(fast_bulk), steady), steady * steady_bulk / fullest);
+  const int64_t bulk = std::min(std::max(budget.left_of(burst_of_bulk), bulk_rate), budget.left_of(fullest));
   PacketBody packet;
   BitWriter state = BitWriter::marking();
   if (packet.bits.flag(write_state(state, changes, news, bits_in(bulk), packet.stats))) {
