@@ -19,6 +19,7 @@ struct Watched {
 // Players join one after another, and the first of them twice.
 Watched watch(Simulation& world, int ticks, const std::function<std::vector<Input>()>& inputs,
               int64_t budget = 1'000'000, const std::function<void()>& fault = {}) {
+  world.set_id_key(1);
   Theatre theatre(world, {.bytes_per_second = budget});
   theatre.after_step = fault;
   Watched watched;
@@ -112,6 +113,7 @@ TEST(OwnPrediction, ChangesNothingInTheWorld) {
   const std::unique_ptr<Simulation> watched = own_critters(2);
   const std::unique_ptr<Simulation> alone = own_critters(2);
   watch(*watched, 120, no_inputs);
+  alone->set_id_key(watched->charter().id_key);
   for (int tick = 0; tick < 120; ++tick) alone->advance();
   EXPECT_EQ(Survey(*watched).hash(), Survey(*alone).hash());
 }

@@ -42,6 +42,12 @@ TEST(Prediction, EveryReplicaEqualsTheServerUnderEveryQueryAndMessage) {
   for (uint64_t seed = 1; seed <= seeds(5); ++seed) EXPECT_EQ(watch_critters(seed), "") << "seed " << seed;
 }
 
+TEST(Prediction, EveryReplicaEqualsAServerThatKeysItsIds) {
+  const std::unique_ptr<Simulation> world = critters(1, 400);
+  world->set_id_key(1);
+  EXPECT_EQ(watch(*world, 1, 150, 0, [] { return std::vector<Input>(); }), "");
+}
+
 TEST(Prediction, EveryReplicaEqualsTheServerUnderRandomOrders) {
   for (uint64_t seed = 1; seed <= seeds(4); ++seed) EXPECT_EQ(watch_frontier(seed), "") << "seed " << seed;
 }
