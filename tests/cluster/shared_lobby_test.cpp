@@ -122,6 +122,21 @@ TEST_F(ClusterLobby, APlayerLeavesAnotherGatewaysMatchForTheWorld) {
   EXPECT_FALSE(host.client.room()->seats[1].connected);
 }
 
+TEST_F(ClusterLobby, WhatIsInFlightWhenAPlayerLeavesIsAnsweredOnceAndNeverReachesTheWorld) {
+  const auto [host, guest] = match_of_two();
+  const Value stop = Value::of(frontier::Stop{{{a_unit_of(guest).id}}});
+  const uint64_t answered = guest.client.request(stop);
+  ASSERT_TRUE(cluster.run_until([&] { return guest.client.unanswered() == 0; }));
+  const uint64_t command = guest.client.request(stop);
+  const uint64_t chat = guest.client.request(Value::of(protocol::Say{.text = "goodbye"}));
+  cluster.ask(guest, Value::of(protocol::EnterWorld{}));
+  cluster.run_until([] { return false; }, 2s);
+  for (const uint64_t request : {answered, command, chat})
+    EXPECT_EQ(std::ranges::count(guest.replies, request, &protocol::Reply::reply_to), 1) << request;
+  const auto reply = std::ranges::find(guest.replies, command, &protocol::Reply::reply_to);
+  EXPECT_EQ(reply->body.as<protocol::Refused>()->reason, "you left the room before it answered");
+}
+
 TEST_F(ClusterLobby, ARefusedJoinLeavesThePlayerInTheWorld) {
   cluster.gateway_options.lobby.limits.spectators = 0;
   start();

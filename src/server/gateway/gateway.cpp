@@ -39,8 +39,8 @@ Gateway::Gateway(net::Network& network, const Clock& clock, Sequencer& sequencer
       commands_(context_, router_, recovered_requests),
       relay_(other_gateways_ == nullptr
                  ? nullptr
-                 : std::make_unique<GatewayRelay>(context_, router_, commands_, registry_, lobby_, other_rooms_,
-                                                  shared_rates_, *other_gateways_)),
+                 : std::make_unique<GatewayRelay>(context_, router_, registry_, lobby_, other_rooms_, shared_rates_,
+                                                  *other_gateways_)),
       joins_(context_, router_, costly_requests_, registry_, world_host_, lobby_, speed_, other_gateways_,
              relay_ ? &relay_->remote_rooms() : nullptr),
       logins_(context_, router_, registry_, authenticator_, joins_),

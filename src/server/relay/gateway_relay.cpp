@@ -5,15 +5,14 @@
 
 namespace myriad {
 
-GatewayRelay::GatewayRelay(const SessionContext& context, RequestRouter& router, CommandHandler& commands,
-                           AccountRegistry& registry, Lobby& lobby, RoomDirectory& directory, SharedRates& rates,
-                           OtherGateways& others)
+GatewayRelay::GatewayRelay(const SessionContext& context, RequestRouter& router, AccountRegistry& registry,
+                           Lobby& lobby, RoomDirectory& directory, SharedRates& rates, OtherGateways& others)
     : clock_(context.clock),
       lobby_(lobby),
       directory_(directory),
       rates_(rates),
       others_(others),
-      remote_rooms_(context, router, commands, directory),
+      remote_rooms_(context, router, directory),
       relayed_sessions_(context, router, registry, lobby) {}
 
 void GatewayRelay::receive(GatewayId from, RelayBatch batch) {

@@ -10,9 +10,8 @@ namespace myriad {
 
 class GatewayRelay {
  public:
-  GatewayRelay(const SessionContext& context, RequestRouter& router, CommandHandler& commands,
-               AccountRegistry& registry, Lobby& lobby, RoomDirectory& directory, SharedRates& rates,
-               OtherGateways& others);
+  GatewayRelay(const SessionContext& context, RequestRouter& router, AccountRegistry& registry, Lobby& lobby,
+               RoomDirectory& directory, SharedRates& rates, OtherGateways& others);
 
   RemoteRooms& remote_rooms() { return remote_rooms_; }
 

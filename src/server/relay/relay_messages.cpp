@@ -32,9 +32,10 @@ void RelayedJoin::describe(Describe<RelayedJoin>& join) {
 void RelayMessage::describe(Describe<RelayMessage>& message) {
   message.field("kind", &RelayMessage::kind)
       .choices({"ping", "join", "request", "stop_stream", "start_stream", "leave", "disconnect", "joined", "refused",
-                "refused_temporarily", "frame", "left", "close"});
+                "refused_temporarily", "frame", "answered", "left", "close"});
   message.field("data", &RelayMessage::data);
   message.field("join", &RelayMessage::join);
+  message.field("request", &RelayMessage::request);
   message.field("channel", &RelayMessage::channel);
   message.field("sequence", &RelayMessage::sequence);
 }

@@ -74,6 +74,7 @@ struct RelayMessage {
     refused,
     refused_temporarily,
     frame,
+    answered,  // `request` has had its answer, or will have none.
     left,
     close
   };
@@ -81,6 +82,7 @@ struct RelayMessage {
   Kind kind = Kind::ping;
   std::string data = {};
   Optional<RelayedJoin> join = {};
+  uint64_t request = 0;
   uint64_t channel = 0;
   uint64_t sequence = 0;
 

@@ -59,13 +59,24 @@ void RelayedSessions::handle(Session& session, const RelayMessage& message) {
   } else if (session.host == nullptr) {
     return;
   } else if (message.kind == RelayMessage::Kind::request) {
-    if (const auto request = protocol::read_request_frame(context_.game, message.data))
-      router_.route(session, *request);
+    if (const auto request = protocol::read_request_frame(context_.game, message.data)) serve(session, *request);
   } else if (message.kind == RelayMessage::Kind::stop_stream) {
     session.host->stop_stream(session);
   } else if (message.kind == RelayMessage::Kind::start_stream) {
     session.host->start_stream(session);
   }
+}
+
+void RelayedSessions::serve(Session& session, const protocol::Request& request) {
+  router_.route(session, request);
+  // Only a command's answer can come later.
+  if (context_.game.find_command(request.body.type()) == nullptr && !request.body.type().frequent)
+    note_answered(session.connection, request.id);
+}
+
+void RelayedSessions::note_answered(net::Connection connection, uint64_t request) {
+  if (const auto channel = channels_.find(connection); channel != channels_.end() && request != 0)
+    channel->second.send({.kind = RelayMessage::Kind::answered, .request = request});
 }
 
 void RelayedSessions::poll() {

@@ -23,10 +23,12 @@ class RelayedSessions final : private Outbox::Relay {
 
  private:
   void send(net::Outgoing frame) override;
+  void note_answered(net::Connection connection, uint64_t request) override;
   void close(net::Connection connection, std::string reason) override;
 
   void admit(RelayChannel channel, const RelayedJoin& join);
   void handle(Session& session, const RelayMessage& message);
+  void serve(Session& session, const protocol::Request& request);
   void remove(net::Connection connection);
 
   SessionContext context_;

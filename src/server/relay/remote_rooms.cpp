@@ -1,6 +1,5 @@
 #include "server/relay/remote_rooms.h"
 
-#include <algorithm>
 #include <ranges>
 
 #include "protocol/session/chat.h"
@@ -21,7 +20,7 @@ bool is_any_of(const Value& body) {
 bool is_for_the_room(const Game& game, const Value& body) {
   using namespace protocol;
   if (const auto* say = body.as<Say>()) return say->to != ChatAudience::player;
-  return std::ranges::count(game.commands, &body.type(), &CommandType::type) != 0 ||
+  return game.find_command(body.type()) != nullptr ||
          is_any_of<SetRoom, TakeSeat, AllowWatching, WatchSeat, StartMatch, Pause, MatchProgress, DesyncDump,
                    LookAround, Resend, Viewports, Camera, Ack>(body);
 }
@@ -34,9 +33,8 @@ std::vector<net::Connection> connections_in(const std::map<net::Connection, Stat
 
 }  // namespace
 
-RemoteRooms::RemoteRooms(const SessionContext& context, RequestRouter& router, CommandHandler& commands,
-                         const RoomDirectory& directory)
-    : context_(context), router_(router), commands_(commands), directory_(directory), started_at_(context.clock.now()) {
+RemoteRooms::RemoteRooms(const SessionContext& context, RequestRouter& router, const RoomDirectory& directory)
+    : context_(context), router_(router), directory_(directory), started_at_(context.clock.now()) {
   context.sessions.on_end([this](const Session& session) {
     auto pending = joins_.extract(session.connection);
     if (pending && pending.mapped().channel) close_channel(*pending.mapped().channel, false);
@@ -122,6 +120,8 @@ void RemoteRooms::receive_answer(Session& session, const RelayMessage& message) 
 void RemoteRooms::receive_from_room(Session& session, RelayMessage message) {
   if (message.kind == RelayMessage::Kind::frame) {
     context_.outbox.send({session.connection, session.json, std::move(message.data)});
+  } else if (message.kind == RelayMessage::Kind::answered) {
+    members_.at(session.connection).unanswered.erase(message.request);
   } else if (message.kind == RelayMessage::Kind::left) {
     session.leave_host(true);
   } else if (message.kind == RelayMessage::Kind::close) {
@@ -142,8 +142,7 @@ void RemoteRooms::poll() {
 
 bool RemoteRooms::forward(Session& session, const protocol::Request& request) {
   if (!is_for_the_room(context_.game, request.body)) return false;
-  // Or a command whose answer is lost would be sent again after the next welcome, and be applied to the world.
-  commands_.record_refusal(session, request, Value::of(permanent_refusal("it was sent to a match that you have left")));
+  if (request.id != 0 && !request.body.type().frequent) members_.at(session.connection).unanswered.insert(request.id);
   send(session, {RelayMessage::Kind::request, protocol::request_frame(&context_.game, request)});
   return true;
 }
@@ -153,7 +152,14 @@ void RemoteRooms::send(const Session& session, RelayMessage message) {
 }
 
 void RemoteRooms::leave(const Session& session, bool permanently) {
-  close_channel(members_.extract(session.connection).mapped().channel, permanently);
+  Member member = std::move(members_.extract(session.connection).mapped());
+  close_channel(member.channel, permanently);
+  if (!permanently) return;
+  // Left waiting, a command would be sent again after the next welcome, and be applied to the world.
+  for (const uint64_t request : member.unanswered) {
+    const protocol::Reply reply = {request, Value::of(permanent_refusal("you left the room before it answered"))};
+    context_.outbox.send_uncounted(session, reply);
+  }
 }
 
 void RemoteRooms::close_channel(RelayChannel& channel, bool permanently) {

@@ -5,10 +5,11 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "server/handlers/command_handler.h"
+#include "server/gateway/request_router.h"
 #include "server/relay/relay_channel.h"
 #include "server/relay/room_directory.h"
 
@@ -22,8 +23,7 @@ class RemoteRooms final : public SessionHost {
 
   using Answer = std::function<void(Session&, const MaybeRefused&)>;
 
-  RemoteRooms(const SessionContext& context, RequestRouter& router, CommandHandler& commands,
-              const RoomDirectory& directory);
+  RemoteRooms(const SessionContext& context, RequestRouter& router, const RoomDirectory& directory);
 
   // The session's requests wait until the answer, which comes before anything from the room. Unless that is a refusal,
   // the session has left its old host, and the room goes on to answer `request` if that is not zero.
@@ -61,6 +61,7 @@ class RemoteRooms final : public SessionHost {
   struct Member {
     std::string code;
     RelayChannel channel;
+    std::set<uint64_t> unanswered = {};
   };
 
   void send(const Session& session, RelayMessage message);
@@ -72,7 +73,6 @@ class RemoteRooms final : public SessionHost {
 
   SessionContext context_;
   RequestRouter& router_;
-  CommandHandler& commands_;
   const RoomDirectory& directory_;
   Clock::Time started_at_;
   std::map<net::Connection, PendingJoin> joins_;

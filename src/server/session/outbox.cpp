@@ -19,12 +19,17 @@ Outbox::Outbox(net::Network& network, SessionTable& sessions, const Game& game, 
       metrics_(metrics),
       refusals_(sessions, TokenBucket(limits.refusals_per_second, 10.0 * limits.refusals_per_second)) {}
 
+void Outbox::send_uncounted(const Session& session, const protocol::Reply& reply) {
+  std::string frame = session.json ? protocol::json_reply(reply) : protocol::reply_frame(game_, reply);
+  if (Viewers* viewers = session.viewers()) viewers->charge(session, frame.size());
+  send({session.connection, session.json, std::move(frame)});
+}
+
 void Outbox::reply(Session& session, uint64_t request, Value body) {
   if (session.stage == Session::Stage::closing) return;
   const protocol::Reply message = {request, std::move(body)};
-  std::string frame = session.json ? protocol::json_reply(message) : protocol::reply_frame(game_, message);
-  if (Viewers* viewers = session.viewers()) viewers->charge(session, frame.size());
-  send({session.connection, session.json, std::move(frame)});
+  send_uncounted(session, message);
+  if (session.is_relayed()) relay_->note_answered(session.connection, request);
   if (message.body.as<protocol::Refused>() == nullptr) return;
   metrics_.add(Metrics::Count::requests_refused);
   if (!refusals_[session].take(clock_.now()))

@@ -20,6 +20,7 @@ class Outbox {
    public:
     virtual ~Relay() = default;
     virtual void send(net::Outgoing frame) = 0;
+    virtual void note_answered(net::Connection connection, uint64_t request) = 0;
     virtual void close(net::Connection connection, std::string reason) = 0;
   };
 
@@ -34,6 +35,8 @@ class Outbox {
   }
   // Encodes the body for the session's protocol. A Refused counts against its limit, and so may close it.
   void reply(Session& session, uint64_t request, Value body);
+  // Only encodes and queues it, so it never closes the session.
+  void send_uncounted(const Session& session, const protocol::Reply& reply);
   void refuse(Session& session, uint64_t request, std::string reason);
   void refuse_temporarily(Session& session, uint64_t request, std::string reason);
   // The refusal, or else Done.
