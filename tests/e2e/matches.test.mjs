@@ -99,7 +99,7 @@ describe("matches and replays", { concurrency: true }, () => {
     const play = (...flags) => figures("bots", "--url", server.url, "--count", 2, "--seconds", 6, ...flags);
     for (const report of await Promise.all([play("--match"), play()])) {
       assert.equal(report.mismatches, 0);
-      assert.ok(report.orders >= 2 && report.orders_refused === 0, JSON.stringify(report));
+      assert.ok(report.orders >= 4 && report.orders_refused === 0, JSON.stringify(report));
     }
   });
 

@@ -208,9 +208,9 @@ TEST(Streaming, APlayersOwnStateComesWithoutIdsOrPositions) {
   theatre.add_player(1);
   theatre.advance({birth_of(0, tile_centre(40, 48), 1), birth_of(1, tile_centre(44, 48), 2)});
   theatre.advance({order_to(0, {.stride = {64, 0}, .target = pawn_id(9), .health = 5})});
-  const std::unique_ptr<Simulation> own = stream_of(theatre.clients[0])->streamed().as_world(false);
-  ASSERT_EQ(Survey(*own).census().entities, 1U);
-  const Pawn& pawn = Survey(*own).find<Pawn>(pawn_id(0))->state;
+  const ReplicaSurvey own = theatre.clients[0].replica()->survey(1);
+  ASSERT_EQ(own.survey.census().entities, 1U);
+  const Pawn& pawn = own.survey.find<Pawn>(pawn_id(0))->state;
   EXPECT_EQ(pawn.health, 5);
   EXPECT_EQ(pawn.target, Id::none);
   EXPECT_EQ(pawn.stride, Point{});

@@ -27,7 +27,7 @@ class MapState {
   // The regions that it has whole, in ascending order.
   virtual std::span<const RegionKey> known() const { return {}; }
   virtual Replica::Counts counts() const = 0;
-  virtual ReplicaSurvey survey(bool /*with_strangers*/) const { return {Survey(world_), nullptr}; }
+  virtual ReplicaSurvey survey(bool /*for_script*/) const { return {Survey(world_), nullptr}; }
   // To a list of its world's entities.
   virtual void add_to(DrawList& /*list*/) const {}
   // Where there may be something to draw, in ascending order.

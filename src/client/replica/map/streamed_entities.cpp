@@ -113,7 +113,7 @@ Value StreamedEntities::state_of(Handle handle) const {
   return make(predicted_.charter().settings, details_.names()[shown.attributes.kind], shown.track.at);
 }
 
-std::unique_ptr<Simulation> StreamedEntities::as_world(bool with_strangers) const {
+std::map<RegionKey, std::vector<EntityCopy>> StreamedEntities::copies(bool with_strangers) const {
   std::map<RegionKey, std::vector<EntityCopy>> regions;
   for (Handle handle = 0; handle < table_.end(); ++handle) {
     const StreamedEntity& shown = table_[handle];
@@ -125,11 +125,7 @@ std::unique_ptr<Simulation> StreamedEntities::as_world(bool with_strangers) cons
     entity.head().idle = shown.attributes.idle != 0;
     regions[region_of(shown.track.at)].push_back(std::move(entity));
   }
-  if (regions.empty()) return nullptr;
-  auto world = std::make_unique<Simulation>(predicted_.game(), predicted_.charter(),
-                                            Terrain(predicted_.terrain().spec()), predicted_.tick());
-  for (auto& [key, entities] : regions) world->put_region(key, std::move(entities));
-  return world;
+  return regions;
 }
 
 }  // namespace myriad

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <vector>
 
 #include "client/view/draw_list.h"
@@ -28,8 +27,8 @@ class StreamedEntities {
   // The living, and those that died on the last tick.
   void add_to(DrawList& list) const;
   void add_regions_to(std::vector<RegionKey>& keys) const;
-  // For a Survey of this and the predicted world. Null when it would be empty.
-  std::unique_ptr<Simulation> as_world(bool with_strangers) const;
+  // Those whose state is known, or can be made up from a stranger's look.
+  std::map<RegionKey, std::vector<EntityCopy>> copies(bool with_strangers) const;
   // Where one is drawn, by id. For the player's own that are streamed.
   std::map<Id, Point> own_pictures() const;
 

@@ -125,9 +125,18 @@ Replica::Counts StreamedMap::counts() const {
   return {population_of(world_) + entities_.size(), predicted_deaths_ + entities_.deaths()};
 }
 
-ReplicaSurvey StreamedMap::survey(bool with_strangers) const {
-  std::unique_ptr<Simulation> streamed = entities_.as_world(with_strangers);
-  return {streamed ? Survey({&world_, streamed.get()}) : Survey(world_), std::move(streamed)};
+ReplicaSurvey StreamedMap::survey(bool for_script) const {
+  std::map<RegionKey, std::vector<EntityCopy>> regions = entities_.copies(for_script);
+  if (regions.empty()) return {Survey(world_), nullptr};
+  auto streamed = std::make_unique<Simulation>(world_.game(), world_.charter(), world_.terrain(), world_.tick());
+  // A script reads whole regions, and a Survey of two worlds finds only the first of two that share a key.
+  if (for_script) {
+    for (const RegionState* region : world_.regions().all())
+      std::ranges::move(region->entity_copies(), std::back_inserter(regions[region->key]));
+    streamed->restore(world_.globals(), world_.deaths());
+  }
+  for (auto& [key, entities] : regions) streamed->put_region(key, std::move(entities));
+  return {for_script ? Survey(*streamed) : Survey({&world_, streamed.get()}), std::move(streamed)};
 }
 
 void StreamedMap::add_to(DrawList& list) const {

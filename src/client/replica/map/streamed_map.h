@@ -19,7 +19,7 @@ class StreamedMap final : public MapState {
 
   Checksums advance(BitReader& packet) override;
   Replica::Counts counts() const override;
-  ReplicaSurvey survey(bool with_strangers) const override;
+  ReplicaSurvey survey(bool for_script) const override;
   void add_to(DrawList& list) const override;
   std::vector<RegionKey> occupied_regions() const override;
 
