@@ -44,6 +44,8 @@ interface Fighter {
 
 export interface UnitType extends Made, Fighter {
   role: Role;
+  /** In steps a tick. */
+  speed: number;
   beats: Role;
   bonus: number;
   trained_at: string;
