@@ -5,6 +5,7 @@
 
 #include "myriad/ai.h"
 #include "sim/query/region_lookup.h"
+#include "sim/storage/sort_unique.h"
 
 namespace myriad {
 
@@ -25,8 +26,7 @@ std::vector<RegionKey> regions_in_sight(const Survey& survey, Player player) {
       for (int32_t x = first.x; x <= last.x; ++x) keys.push_back({.y = y, .x = x});
     }
   }
-  std::ranges::sort(keys);
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  sort_unique(keys);
   std::erase_if(keys, [&](const RegionKey& key) { return !world.terrain().contains(key.corner()); });
   return keys;
 }

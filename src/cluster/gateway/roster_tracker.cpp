@@ -2,6 +2,7 @@
 
 #include "myriad/ai.h"
 #include "sim/game/scripted_players.h"
+#include "sim/storage/sort_unique.h"
 
 namespace myriad::cluster {
 namespace {
@@ -87,8 +88,7 @@ const std::vector<Player>& RosterTracker::players_elsewhere() const {
   for (const auto& [gateway, roster] : presence_.gateways()) {
     if (gateway != self_) players.insert(players.end(), roster.players.begin(), roster.players.end());
   }
-  std::ranges::sort(players);
-  players.erase(std::ranges::unique(players).begin(), players.end());
+  sort_unique(players);
   return players;
 }
 

@@ -94,7 +94,7 @@ void CommandHandler::acknowledge(const SealedTick& sealed) {
 
 void CommandHandler::record_refusal(const Session& session, const protocol::Request& request, const Value& refused) {
   if (!session.is_welcomed() || !request.body || request.body.type().frequent) return;
-  const bool is_command = std::ranges::count(context_.game.commands, &request.body.type(), &CommandType::type) != 0;
+  const bool is_command = context_.game.find_command(request.body.type()) != nullptr;
   if (is_command && !history_.recall(session.player, session.client, request.id))
     history_.record(session.player, session.client, {request.id, refused});
 }

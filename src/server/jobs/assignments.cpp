@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/storage/sort_unique.h"
+
 namespace myriad {
 namespace {
 
@@ -104,8 +106,7 @@ void Assignments::replicate_regions_to(const Helper& helper) {
   for (const Player assigned : helper.assigned_to) {
     for (const auto& entry : groups_.at(assigned).regions) regions.push_back(entry.first);
   }
-  std::ranges::sort(regions);
-  regions.erase(std::unique(regions.begin(), regions.end()), regions.end());
+  sort_unique(regions);
   replicator_.set_extra_regions(helper.connection, regions);
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/mail/mail_checks.h"
 #include "sim/query/region_lookup.h"
+#include "sim/storage/sort_unique.h"
 #include "sim/tick/range_check.h"
 
 namespace myriad {
@@ -9,8 +10,7 @@ namespace myriad {
 std::vector<const Head*> Referee::own(size_t kind, std::vector<Id> ids) {
   const std::string noun(survey_.world().game().kinds[kind].type->name);
   const auto refuse_stranger = [&](Id id) { refuse(noun + " " + std::to_string(raw(id)) + " is not yours"); };
-  std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  sort_unique(ids);
 
   std::vector<const Head*> owned;
   bool strangers = false;

@@ -5,6 +5,7 @@
 
 #include "client/view/map_view.h"
 #include "protocol/stream/packet.h"
+#include "sim/storage/sort_unique.h"
 
 namespace myriad {
 namespace {
@@ -128,7 +129,8 @@ Replica::Counts StreamedMap::counts() const {
 ReplicaSurvey StreamedMap::survey(bool for_script) const {
   std::map<RegionKey, std::vector<EntityCopy>> regions = entities_.copies(for_script);
   if (regions.empty()) return {Survey(world_), nullptr};
-  auto streamed = std::make_unique<Simulation>(world_.game(), world_.charter(), world_.terrain(), world_.tick());
+  auto streamed = std::make_unique<Simulation>(
+      world_.game(), world_.charter(), for_script ? world_.terrain() : Terrain(world_.terrain().spec()), world_.tick());
   // A script reads whole regions, and a Survey of two worlds finds only the first of two that share a key.
   if (for_script) {
     for (const RegionState* region : world_.regions().all())
@@ -150,8 +152,7 @@ std::vector<RegionKey> StreamedMap::occupied_regions() const {
   std::vector<RegionKey> keys;
   for (const RegionState* region : world_.regions().all()) keys.push_back(region->key);
   entities_.add_regions_to(keys);
-  std::ranges::sort(keys);
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  sort_unique(keys);
   return keys;
 }
 

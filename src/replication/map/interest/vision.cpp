@@ -5,6 +5,8 @@
 #include <bit>
 #include <utility>
 
+#include "sim/storage/sort_unique.h"
+
 namespace myriad {
 namespace {
 
@@ -48,8 +50,7 @@ void Vision::find_eyes() {
     if (!is_held) note_eye_change(entry->first, entry->second.reach);
     entry = is_held ? std::next(entry) : eyes_.erase(entry);
   }
-  std::ranges::sort(seen_anew_);
-  seen_anew_.erase(std::unique(seen_anew_.begin(), seen_anew_.end()), seen_anew_.end());
+  sort_unique(seen_anew_);
 }
 
 void Vision::update_eyes(const RegionState& region, Eyes& eyes) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "replication/map/interest/vision.h"
+#include "sim/storage/sort_unique.h"
 
 namespace myriad {
 
@@ -23,7 +24,7 @@ class Disturbance {
       const Point cell = cell_of(entity.at);
       if (std::exchange(added[(cell.y & 7) * 8 + (cell.x & 7)], cell) != cell) cells_.push_back(cell);
     }
-    tidy(cells_);
+    sort_unique(cells_);
   }
 
   // Within 8 tiles of one, and sometimes 16.
@@ -35,25 +36,21 @@ class Disturbance {
     std::vector<Point> calm;
     calm.reserve(carriers.size());
     for (const Point at : carriers) calm.push_back(cell_of(at));
-    tidy(calm);
+    sort_unique(calm);
     for (size_t rounds = 0; rounds < most_rounds; ++rounds) {
-      tidy(cells_);
+      sort_unique(cells_);
       const auto reached = std::ranges::partition(calm, [&](Point cell) { return !is_beside(cell); });
       if (reached.empty()) return;
       cells_.insert(cells_.end(), reached.begin(), reached.end());
       calm.erase(reached.begin(), reached.end());
     }
-    tidy(cells_);
+    sort_unique(cells_);
   }
 
  private:
   static constexpr size_t most_rounds = 8;
 
   static Point cell_of(Point at) { return {at.x >> (tile_shift + 3), at.y >> (tile_shift + 3)}; }
-  static void tidy(std::vector<Point>& cells) {
-    std::ranges::sort(cells);
-    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-  }
   bool is_beside(Point cell) const {
     for (int32_t x = cell.x - 1; x <= cell.x + 1; ++x) {
       const auto first = std::ranges::lower_bound(cells_, Point{x, cell.y - 1});

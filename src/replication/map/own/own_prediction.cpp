@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "schema/inspect.h"
+#include "sim/storage/sort_unique.h"
 
 namespace myriad {
 namespace {
@@ -291,8 +292,7 @@ void OwnPrediction::update_surroundings(std::span<const ChunkKey> chunks_sent) {
 
 void OwnPrediction::end_tick() {
   register_view(!predicted_.empty());
-  std::ranges::sort(to_wake_);
-  to_wake_.erase(std::unique(to_wake_.begin(), to_wake_.end()), to_wake_.end());
+  sort_unique(to_wake_);
   for (const RegionKey& key : std::exchange(to_wake_, {})) world_.wake_around(key);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/map/region_snapshot.h"
+#include "sim/storage/sort_unique.h"
 
 namespace myriad {
 namespace {
@@ -10,8 +11,7 @@ namespace {
 template <class Result>
 std::vector<std::pair<RegionKey, Result>> for_each_region(const Simulation& world, std::vector<RegionKey> keys,
                                                           Result (*work)(const Simulation&, const RegionKey&)) {
-  std::ranges::sort(keys);
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  sort_unique(keys);
   std::vector<std::pair<RegionKey, Result>> results(keys.size());
   world.parallel().for_each(
       keys.size(), [&](size_t index, size_t /*thread*/) { results[index] = {keys[index], work(world, keys[index])}; });

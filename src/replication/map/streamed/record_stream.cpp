@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "protocol/stream/packet.h"
+#include "sim/storage/sort_unique.h"
 
 namespace myriad {
 
@@ -20,8 +21,7 @@ std::vector<Player> RecordStream::players_due(const TickNews& news) {
   std::erase_if(due, [&](Player player) {
     return !vision_.sees_an_entity_of(player) && std::ranges::count(party_, player) == 0;
   });
-  std::ranges::sort(due);
-  due.erase(std::unique(due.begin(), due.end()), due.end());
+  sort_unique(due);
   return due;
 }
 
@@ -33,7 +33,9 @@ bool RecordStream::write(BitWriter& out, const TickNews& news) {
     const auto found = world_.records().find(player);
     const void* record = found != world_.records().end() ? found->second : type.blank;
     const uint64_t hash = hash_value(type, record);
-    if (std::exchange(hashes_.try_emplace(player, hash_value(type, type.blank)).first->second, hash) == hash) continue;
+    const auto [held, is_new] = hashes_.try_emplace(player);
+    if (is_new) held->second = hash_value(type, type.blank);
+    if (std::exchange(held->second, hash) == hash) continue;
     any = out.flag_about(about(protocol::Topic::records), true);
     out.number(player, 4);
     Coding coding;
