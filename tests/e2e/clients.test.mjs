@@ -7,7 +7,7 @@ import test from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import WebSocket from "ws";
-import { figures, myriad, scratchFolder, serve, until } from "./serving.mjs";
+import { figures, myriad, scratchFolder, serve, southEastFirst, until } from "./serving.mjs";
 import { WireClient } from "./wire_client.mjs";
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -102,7 +102,7 @@ async function joinByWire(t, server) {
 
 test("a client written from docs/authors/wire.md sees its realm and moves a worker", async (t) => {
   const { client, ask, own } = await joinByWire(t, await serve(t));
-  const worker = await until("a worker", () => own().find(({ kind }) => kind === "worker"));
+  const worker = await until("a worker", () => southEastFirst(own()).find(({ kind }) => kind === "worker"));
   assert.deepEqual([client.game, client.settings.units[0].name, worker.health], ["frontier", "worker", 60]);
   const to = [worker.at[0], worker.at[1] + 3 * 256];
   assert.equal((await ask("move", { units: [worker.id], to })).type, "accepted");

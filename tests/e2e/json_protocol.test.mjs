@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { connect, figures, logIn, myriad, scratchFolder, serve, until } from "./serving.mjs";
+import { connect, figures, logIn, myriad, scratchFolder, serve, southEastFirst, until } from "./serving.mjs";
 
 test("the exchange in docs/authors/protocol.md moves a worker", async (t) => {
   const ada = await connect(await serve(t));
@@ -13,7 +13,7 @@ test("the exchange in docs/authors/protocol.md moves a worker", async (t) => {
   const seen = await ada.ask({ type: "look" });
   assert.deepEqual([seen.type, seen.reply_to], ["seen", 2]);
   assert.ok(seen.tick >= welcome.tick);
-  const worker = seen.entities.find(({ kind, owner }) => kind === "worker" && owner === welcome.player);
+  const worker = southEastFirst(seen.entities).find(({ kind, owner }) => kind === "worker" && owner === welcome.player);
   assert.match(worker.id, /^\d+$/);
   assert.ok(worker.at.every(Number.isInteger));
 

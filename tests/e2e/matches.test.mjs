@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import WebSocket, { WebSocketServer } from "ws";
-import { figures, logIn, myriad, scratchFolder, serve, until } from "./serving.mjs";
+import { figures, logIn, myriad, scratchFolder, serve, southEastFirst, until } from "./serving.mjs";
 
 async function refused(words, ...args) {
   const { code, stderr } = await myriad(...args);
@@ -117,7 +117,7 @@ describe("matches and replays", { concurrency: true }, () => {
       await host.ask({ type: "start_match" });
       await until("play", async () => (await host.ask({ type: "look" })).tick >= 20);
       const own = ({ owner, kind }) => owner === "1" && kind === "worker";
-      const worker = (await host.ask({ type: "look" })).entities.find(own);
+      const worker = southEastFirst((await host.ask({ type: "look" })).entities).find(own);
       const accepted = await host.ask({ type: "move", units: [worker.id], to: [worker.at[0] + 4000, worker.at[1]] });
       await server.stop(signal);
 

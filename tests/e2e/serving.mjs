@@ -122,6 +122,9 @@ export async function logIn(server, login = {}, options = {}) {
   return peer;
 }
 
+/** Ids are keyed, so their order differs from run to run. A new realm's ground is open to the south and east. */
+export const southEastFirst = (entities) => [...entities].sort((a, b) => b.at[1] - a.at[1] || b.at[0] - a.at[0]);
+
 export async function ownUnits(peer) {
   const { entities } = await peer.ask({ type: "look" });
   return entities.filter(({ owner }) => owner === peer.welcome.player);

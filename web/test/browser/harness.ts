@@ -85,13 +85,14 @@ export async function joined(page: Page): Promise<number> {
   return (await player.jsonValue()) as number;
 }
 
-/** What the page draws, each with the pixel of its body. */
-export function unitsOn(page: Page) {
-  return page.evaluate(() =>
+/** What the page draws, each with the pixel of its body. The south-east is first, since keyed ids have no fixed order. */
+export async function unitsOn(page: Page) {
+  const units = await page.evaluate(() =>
     [...window.frontier.tracker.actors.values()].map(({ latest: { id, kind, owner, x, y, activity } }) => {
       return { id: String(id), kind, owner, x, y, activity, pixel: window.frontier.camera.toScreen({ x, y }, 0.55) };
     }),
   );
+  return units.sort((a, b) => b.y - a.y || b.x - a.x);
 }
 
 export const eventually = <T>(read: () => Promise<T>, timeout = patienceMs) =>
