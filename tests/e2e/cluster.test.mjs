@@ -205,6 +205,14 @@ test("two players on different gateways play one match", async (t) => {
   const isOwn = ({ owner, kind }) => owner === "2" && kind === "worker";
   const own = await until("its workers", async () => (await guest.ask({ type: "look" })).entities.find(isOwn));
   assert.equal((await guest.ask({ type: "stop", units: [own.id] })).type, "accepted");
+
+  await host.ask({ type: "resign" });
+  const { replay } = await guest.hear("score");
+  await until("its replay", async () => (await guest.ask({ type: "list_rooms" })).replays[0]?.name === replay);
+  const download = async (number) => (await fetch(`http://127.0.0.1:${number}/replays/${replay}`)).arrayBuffer();
+  const original = await download(port);
+  assert.ok(original.byteLength > 1000);
+  assert.deepEqual(await download(secondPort), original);
   assert.equal(await cluster.stop(), 0);
 });
 

@@ -19,6 +19,8 @@ class Lobby {
   Lobby(RoomContext context, const RoomDirectory& other_rooms, SharedRates& shared_rates);
 
   bool has_world() const { return context_.options.world; }
+  // Null if none are kept.
+  RecordingStore* replays() const { return context_.options.replays; }
   // With the rooms of a cluster's other gateways.
   protocol::RoomList list(Player asker) const;
   // These three are of this gateway's own.

@@ -13,13 +13,17 @@ GatewayRelay::GatewayRelay(const SessionContext& context, RequestRouter& router,
       rates_(rates),
       others_(others),
       remote_rooms_(context, router, directory),
-      relayed_sessions_(context, router, registry, lobby) {}
+      relayed_sessions_(context, router, registry, lobby) {
+  if (lobby.replays() != nullptr) replays_.emplace(*lobby.replays(), clock_);
+}
 
 void GatewayRelay::receive(GatewayId from, RelayBatch batch) {
   if (batch.lists_rooms) directory_.replace(from, std::move(batch.rooms));
   for (const RateCharge& charge : batch.charges) rates_.count(charge);
   for (const RelayMessage& message : batch.to_rooms) relayed_sessions_.receive(from, message);
   for (RelayMessage& message : batch.to_players) remote_rooms_.receive(from, std::move(message));
+  if (!replays_) return;
+  for (ReplayMessage& message : batch.replays) replays_->receive(from, std::move(message));
 }
 
 void GatewayRelay::flush() {
@@ -28,6 +32,10 @@ void GatewayRelay::flush() {
   std::map<GatewayId, RelayBatch> batches;
   for (auto& [gateway, messages] : remote_rooms_.take_outgoing()) batches[gateway].to_rooms = std::move(messages);
   for (auto& [gateway, messages] : relayed_sessions_.take_outgoing()) batches[gateway].to_players = std::move(messages);
+  if (replays_) {
+    replays_->poll();
+    for (auto& [gateway, messages] : replays_->take_outgoing()) batches[gateway].replays = std::move(messages);
+  }
   for (const auto& [gateway, batch] : batches) others_.send(gateway, batch);
 }
 

@@ -1,9 +1,12 @@
 // Carries RelayBatches between this gateway and a cluster's others, and gives their parts to whoever handles them.
 #pragma once
 
+#include <optional>
+
 #include "server/gateway/other_gateways.h"
 #include "server/relay/relayed_sessions.h"
 #include "server/relay/remote_rooms.h"
+#include "server/relay/replay_mirror.h"
 #include "server/relay/shared_rates.h"
 
 namespace myriad {
@@ -30,6 +33,7 @@ class GatewayRelay {
   OtherGateways& others_;
   RemoteRooms remote_rooms_;
   RelayedSessions relayed_sessions_;
+  std::optional<ReplayMirror> replays_;
   Clock::Time next_listing_at_{};
   size_t rooms_listed_ = 0;
 };

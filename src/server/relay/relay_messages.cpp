@@ -40,12 +40,22 @@ void RelayMessage::describe(Describe<RelayMessage>& message) {
   message.field("sequence", &RelayMessage::sequence);
 }
 
+void ReplayMessage::describe(Describe<ReplayMessage>& message) {
+  message.field("kind", &ReplayMessage::kind).choices({"advert", "ask_for_list", "list", "ask_for_part", "part"});
+  message.field("after", &ReplayMessage::after);
+  message.field("through", &ReplayMessage::through);
+  message.field("replays", &ReplayMessage::replays);
+  message.field("name", &ReplayMessage::name);
+  message.field("bytes", &ReplayMessage::bytes);
+}
+
 void RelayBatch::describe(Describe<RelayBatch>& batch) {
   batch.field("lists_rooms", &RelayBatch::lists_rooms);
   batch.field("rooms", &RelayBatch::rooms);
   batch.field("charges", &RelayBatch::charges);
   batch.field("to_rooms", &RelayBatch::to_rooms);
   batch.field("to_players", &RelayBatch::to_players);
+  batch.field("replays", &RelayBatch::replays);
 }
 
 }  // namespace myriad

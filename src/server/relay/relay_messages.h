@@ -7,6 +7,7 @@
 
 #include "protocol/lobby/lobby.h"
 #include "schema/packed.h"
+#include "store/replay/recording_store.h"
 
 namespace myriad {
 
@@ -89,6 +90,20 @@ struct RelayMessage {
   static void describe(Describe<RelayMessage>& message);
 };
 
+// Between ReplayMirrors. `after` and `through` are the numbers that the store gives its replays, or a part's offset.
+struct ReplayMessage {
+  enum class Kind : uint8_t { advert, ask_for_list, list, ask_for_part, part };
+
+  Kind kind = Kind::advert;
+  uint64_t after = 0;
+  uint64_t through = 0;
+  std::vector<StoredRecording> replays = {};
+  std::string name = {};
+  std::string bytes = {};
+
+  static void describe(Describe<ReplayMessage>& message);
+};
+
 // All that one gateway has for another, or for all of them, at one time.
 struct RelayBatch {
   bool lists_rooms = false;  // `rooms` is then all that the sender has.
@@ -96,6 +111,7 @@ struct RelayBatch {
   std::vector<RateCharge> charges;
   std::vector<RelayMessage> to_rooms;
   std::vector<RelayMessage> to_players;
+  std::vector<ReplayMessage> replays;
 
   static void describe(Describe<RelayBatch>& batch);
 };

@@ -10,12 +10,24 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "protocol/lobby/recording.h"
 
 namespace myriad {
+
+// What another store needs to know before it copies one.
+struct StoredRecording {
+  std::string name;
+  std::string source;
+  uint64_t size = 0;
+  int64_t ended_at = 0;
+
+  static void describe(Describe<StoredRecording>& recording);
+};
 
 class RecordingStore {
  public:
@@ -37,6 +49,16 @@ class RecordingStore {
   void browse(const std::function<bool(const std::string& name, const protocol::RecordingHeader&,
                                        const std::string& source)>& visit);
 
+  // For copying between stores. Recordings are numbered from 1, as they are found or written.
+  uint64_t last_number();
+  std::vector<StoredRecording> stored_after(uint64_t number);
+  // Empty if it has gone.
+  std::string read_part(const std::string& name, uint64_t offset, size_t most_bytes);
+  bool has(const std::string& name);
+  bool is_writing();
+  // It takes its place by when it ended. One that cannot be read, or whose name is not a plain file's, is ignored.
+  void put_copy(const StoredRecording& recording, std::string bytes);
+
  private:
   struct Item {
     std::string name;
@@ -46,6 +68,7 @@ class RecordingStore {
     std::shared_ptr<const protocol::Recording> unwritten;
     std::shared_ptr<const std::string> in_memory;
     std::weak_ptr<const std::string> lent;
+    uint64_t number = 0;  // Zero until it is written.
   };
 
   struct Usage {
@@ -54,7 +77,10 @@ class RecordingStore {
   };
 
   void scan_folder();
-  void count(const Item& item);
+  void count(Item& item);
+  void write(const Item& item, const std::string& bytes) const;
+  // Moves a copy that has just been written back among those that ended before and after it.
+  void sort_in_copy();
   bool exceeds_its_share(const Item& item) const;
   void remove_files(const std::string& name) const;
   void work(const std::stop_token& stop);
@@ -67,7 +93,9 @@ class RecordingStore {
   std::mutex mutex_;
   std::condition_variable_any arrival_;
   std::deque<Item> items_;  // Oldest first, so the unwritten are last.
+  std::set<std::string> names_;
   size_t unwritten_ = 0;
+  uint64_t last_number_ = 0;
   uint64_t bytes_ = 0;
   std::map<std::string, Usage> usage_;  // By source, of those that have been written.
   std::jthread thread_;
