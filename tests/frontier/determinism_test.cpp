@@ -84,10 +84,10 @@ TEST_P(Determinism, SavingAndLoadingOnEveryTickChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Frontier, Determinism,
-                         ::testing::Values(Workload{"battle", 400, 200, 0xf44dcb1e717cacae},
-                                           Workload{"march", 1100, 150, 0x393418a83e0f5415},
-                                           Workload{"match", 0, 900, 0xb1a36a6c51a6ed4e},
-                                           Workload{"settled", 2000, 60, 0xd77bfe865b10f351}),
+                         ::testing::Values(Workload{"battle", 400, 200, 0x6dd2f3f43e775eb4},
+                                           Workload{"march", 1100, 150, 0xa270a97c867f5819},
+                                           Workload{"match", 0, 900, 0x94664f5fd56bb095},
+                                           Workload{"settled", 2000, 60, 0x1cdc5bc967a528cf}),
                          [](const auto& about) { return about.param.name; });
 
 TEST(Caches, AColdCopyChoosesTheSameRoutesAfterTheGroundChanges) {

@@ -1,5 +1,6 @@
 // What a player has not seen changes nothing that the player is sent.
 #include "frontier/ai/overview.h"
+#include "frontier/rules/items/cave.h"
 #include "frontier/rules/units/combat.h"
 #include "support/seeds.h"
 #include "twins.h"
@@ -191,6 +192,70 @@ TEST(Fog, AnUnseenHeroTakesNoExperienceFromAnotherPlayers) {
     world->inputs.push_back({{.body = Value::of(frontier::Strike{1000})}, {victim}});
   EXPECT_TRUE(twins.step(10));
   EXPECT_GT(twins.other.find(hero)->state.heroics.experience, 0);
+}
+
+TEST(Fog, AnUnseenRivalTakesNoCreditForAKill) {
+  Twins twins(plain(), two_homes);
+  twins.both([](Realms& world) { return world.place(tile_centre(50, 60), 1, worker); });
+  const Id victim =
+      twins.both([](Realms& world) { return world.place(tile_centre(56, 60) + Point{200, 0}, 2, worker); });
+  twins.other.place(tile_centre(61, 60), 3, worker);
+  for (Realms* world : {&twins.one, &twins.other}) {
+    world->step();
+    world->inputs.push_back({{.body = Value::of(frontier::Strike{1000})}, {victim}});
+    world->step(10);
+    EXPECT_EQ(world->ledger().tally.destroyed, 1);
+  }
+}
+
+TEST(Fog, APushBetraysNothingOfWhatAStrangerMeansToDo) {
+  for (const frontier::Order order : {frontier::Order::move, frontier::Order::gather}) {
+    for (const bool walks : {false, true}) {
+      Twins twins(plain(), two_homes);
+      const Point at = tile_centre(60, 60);
+      const auto bound_for = [&](Point goal, frontier::Order doing) {
+        frontier::Unit unit = frontier::Unit::fresh(twins.one.settings, worker, 0, goal);
+        unit.order = doing;
+        unit.set_heading(at_most(goal - at, 40));
+        unit.way.push_back(at);
+        unit.way.push_back(goal);
+        return unit;
+      };
+      const frontier::Unit resting = frontier::Unit::fresh(twins.one.settings, worker, 0, at);
+      const Id own = twins.both([&](Realms& world) {
+        return world.put(walks ? bound_for(tile_centre(70, 60), frontier::Order::move) : resting, at, 1);
+      });
+      twins.one.put(resting, at + Point{60, 0}, 2);
+      twins.other.put(bound_for(tile_centre(50, 60), order), at + Point{60, 0}, 2);
+      for (Realms* world : {&twins.one, &twins.other}) {
+        ASSERT_TRUE(world->run_until(5, [&] { return world->exists(own) && world->at(own) != at; }));
+      }
+      EXPECT_EQ(twins.one.at(own), twins.other.at(own));
+      EXPECT_EQ(twins.one.world.tick(), twins.other.world.tick());
+    }
+  }
+}
+
+TEST(Fog, TheWayIntoACaveBetraysNobodyInItOrInAnother) {
+  for (const Point visited : {Point{tiles(60), tiles(60)}, Point{tiles(100), tiles(30)}}) {
+    Twins twins(plain(), two_homes);
+    const Id cave = twins.both([](Realms& world) { return world.put(frontier::Cave{}, {tiles(60), tiles(60)}, 0); });
+    const Id second = twins.both([](Realms& world) { return world.put(frontier::Cave{}, {tiles(100), tiles(30)}, 0); });
+    const Id unit = twins.both([](Realms& world) { return world.place(tile_centre(45, 60), 1, worker); });
+    const Id stranger = twins.other.place(visited + Point{tiles(2), 0}, 2, worker);
+    ASSERT_TRUE(twins.step());
+    ASSERT_EQ(twins.other.order(frontier::Enter{{{stranger}}, visited.y == tiles(60) ? cave : second}, 2), "");
+    ASSERT_TRUE(twins.step(40));
+    ASSERT_GT(twins.other.at(stranger).y, tiles(128));
+    twins.other.inputs.push_back({{.body = Value::of(Removal{})}, {stranger}});
+    twins.order(Move{{{unit}}, tile_centre(56, 60)});
+    ASSERT_TRUE(twins.step(80));
+    ASSERT_EQ(twins.order(frontier::Enter{{{unit}}, cave}), "");
+    for (Realms* world : {&twins.one, &twins.other})
+      ASSERT_TRUE(world->run_until(60, [&] { return world->at(unit).y > tiles(128); }));
+    EXPECT_EQ(twins.one.world.tick(), twins.other.world.tick());
+    EXPECT_EQ(twins.one.at(unit), twins.other.at(unit));
+  }
 }
 
 TEST(Fog, AVeiledStrikerIsNeitherNamedNorBlamed) {

@@ -22,4 +22,6 @@ inline constexpr size_t most_allies = 7;
 inline constexpr uint32_t most_raiders = 20;
 inline constexpr Player most_match_players = 8;
 
+using Players = Bounded<Player, most_allies>;
+
 }  // namespace frontier

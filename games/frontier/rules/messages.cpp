@@ -86,6 +86,7 @@ void Fell::describe(Describe<Fell>& fell) {
   fell.field("experience", &Fell::experience);
   fell.field("by", &Fell::by).range(0, last_player);
   fell.field("unlisted", &Fell::unlisted);
+  fell.field("also_by", &Fell::also_by).range(0, last_player);
 }
 
 }  // namespace frontier

@@ -130,6 +130,12 @@ struct Perished {
   }
 };
 
+// The enemies who are near enough to see a death. Each gets the credit.
+struct Killers {
+  Player nearest = 0;  // Of those that are seen in turn, so it can be blamed.
+  Players others = {};
+};
+
 // From a dying unit to its ledger.
 struct Fell {
   uint8_t type = 0;
@@ -139,6 +145,7 @@ struct Fell {
   uint16_t experience = 0;
   Player by = 0;
   bool unlisted = false;
+  Players also_by = {};
 
   void validate(Validator& check) const;
   static void describe(Describe<Fell>& fell);

@@ -53,11 +53,14 @@ const Chart* Atlas::kept_by(Id keeper) const {
 }
 
 const Chart* Atlas::add(Chart chart, const Terrain& terrain) {
-  auto next = charts.begin();
-  for (int32_t lot = 0; lot < int32_t{most_inner_maps}; ++lot, ++next) {
+  const int32_t rows = std::max(max_world_tiles - terrain.first_inner_row(), 0) / lot_tiles;
+  const uint64_t lots = std::min<uint64_t>(most_inner_maps, uint64_t{lots_per_row} * static_cast<uint64_t>(rows));
+  // The first free lot would tell a visitor how many maps are open.
+  for (uint64_t tries = 0; tries < lots; ++tries) {
+    const auto lot = static_cast<int32_t>((scramble(raw(chart.keeper)) % lots + tries) % lots);
     const int32_t top = terrain.first_inner_row() + lot / lots_per_row * lot_tiles;
-    if (top + lot_tiles > max_world_tiles) break;
     chart.origin = {tiles(lot % lots_per_row * lot_tiles + lot_margin_tiles), tiles(top + lot_margin_tiles)};
+    const auto next = std::ranges::lower_bound(charts, chart.origin, lies_before, &Chart::origin);
     if (next == charts.end() || next->origin != chart.origin) return &*charts.insert(next, chart);
   }
   return nullptr;

@@ -14,12 +14,12 @@ void tell_planner(Turn& turn, const Building& building, Reshaped::How how) {
                 Reshaped{how, Plot::near(turn.self().at, building.width).centre, building.width});
 }
 
-void tell_ledger_of_end(Turn& turn, const Building& building, Razed::Cause cause, Player by = 0) {
+void tell_ledger_of_end(Turn& turn, const Building& building, Razed::Cause cause, const Killers& by = {}) {
   if (building.staked) {
     turn.set_built(Plot::near(turn.self().at, building.width).area(), false);
     tell_planner(turn, building, Reshaped::How::razed);
   }
-  turn.send_far(service_id<Ledger>(turn.self().owner), Razed{cause, by});
+  turn.send_far(service_id<Ledger>(turn.self().owner), Razed{cause, by.nearest, by.others});
   turn.die();
 }
 

@@ -67,6 +67,7 @@ void Razed::describe(Describe<Razed>& razed) {
   razed.name("razed");
   razed.field("cause", &Razed::cause).choices({"destroyed", "pulled_down", "misplaced"});
   razed.field("by", &Razed::by).range(0, last_player);
+  razed.field("also_by", &Razed::also_by).range(0, last_player);
 }
 
 void SeekDepot::describe(Describe<SeekDepot>& seek) {

@@ -88,6 +88,7 @@ struct Razed {
 
   Cause cause = Cause::destroyed;
   Player by = 0;
+  Players also_by = {};
 
   static void validate(Validator& check) { check.needs_sender("a building"); }
   static void describe(Describe<Razed>& razed);

@@ -147,7 +147,7 @@ Id LedgerTurn::spawn_unit(const Unit& unit, int32_t supply) {
 
 void LedgerTurn::on_unit_died(Id unit, const Fell& fell) {
   ++ledger_.tally.units_lost;
-  remember_enemy(fell.by);
+  credit_killers({fell.by, fell.also_by});
   if (settings_.is_workload() && !ledger_.settled) {
     if (ledger_.fallen.empty()) turn_.remind(ticks_to_replace, Resume{});
     ledger_.fallen.push_back(fell);
@@ -164,10 +164,11 @@ void LedgerTurn::on_unit_died(Id unit, const Fell& fell) {
   if (is_hero(fell.type)) roll_of(fell.type) = {fell.type, fell.experience, false};
 }
 
-void LedgerTurn::remember_enemy(Player enemy) {
-  if (enemy == 0) return;
-  remember(ledger_.raiders, enemy);
-  send(enemy, Envoy::Word::trophy);
+void LedgerTurn::credit_killers(const Killers& killers) {
+  for (const Player other : killers.others) send(other, Envoy::Word::trophy);
+  if (killers.nearest == 0) return;
+  remember(ledger_.raiders, killers.nearest);
+  send(killers.nearest, Envoy::Word::trophy);
 }
 
 void LedgerTurn::replace_fallen() {

@@ -31,7 +31,7 @@ class LedgerTurn {
   // At its goal. Its supply has been taken already.
   Id spawn_unit(const Unit& unit, int32_t supply);
   void on_unit_died(Id unit, const Fell& fell);
-  void remember_enemy(Player enemy);
+  void credit_killers(const Killers& killers);
   void replace_fallen();
   void change_site(const SiteChanged& change);
   void invoke(uint8_t spell, Point at);

@@ -69,7 +69,7 @@ void LedgerTurn::on_building_razed(Id building, const Razed& razed) {
   const Goods& cost = lost.paid.known ? lost.paid.goods : settings_.buildings[lost.type].cost;
   if (razed.cause == Razed::Cause::destroyed) {
     ++ledger_.tally.buildings_lost;
-    remember_enemy(razed.by);
+    credit_killers({razed.by, razed.also_by});
   } else if (razed.cause == Razed::Cause::misplaced && lost.paid_for) {
     ledger_.goods.add(cost);
     deny("something else took that ground first");

@@ -8,8 +8,6 @@
 
 namespace frontier {
 
-using Players = Bounded<Player, most_allies>;
-
 inline bool includes(const Players& players, Player player) {
   return std::ranges::find(players, player) != players.end();
 }

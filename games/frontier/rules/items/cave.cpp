@@ -80,9 +80,10 @@ void furnish(Turn& turn, Cave& mouth, const Chart& chart) {
 
 void Cave::step(Turn& turn) {
   for (const Mail& mail : turn.inbox()) {
-    if (mail.as<Knock>() != nullptr) {
+    if (const auto* knock = mail.as<Knock>()) {
       turn.because(mail);
-      if (open) turn.transfer({Passage::onto(mail.sender, Id::none, leads_to)});
+      knocked |= !knock->again;
+      if (open && (knock->again || is_exit)) turn.transfer({Passage::onto(mail.sender, Id::none, leads_to)});
       if (!open && !opening) opening = turn.open_map(dig_cave(turn.self().id));
     } else if (const auto* opened = mail.as<MapOpened>()) {
       opening = false;
@@ -93,7 +94,7 @@ void Cave::step(Turn& turn) {
       opening &= barred->reason != Barred::Reason::no_map;
     } else if (mail.as<Resume>() != nullptr) {
       watching = false;
-      turn.close_map({.unless_visited = true});
+      if (!std::exchange(knocked, false)) turn.close_map({.unless_visited = true});
     } else if (mail.as<Moved>() != nullptr && is_exit) {
       turn.die();
     }
@@ -120,6 +121,7 @@ void Cave::describe(Describe<Cave>& cave) {
   cave.field("opening", &Cave::opening);
   cave.field("watching", &Cave::watching);
   cave.field("is_exit", &Cave::is_exit);
+  cave.field("knocked", &Cave::knocked);
 }
 
 }  // namespace frontier

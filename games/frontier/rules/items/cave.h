@@ -14,9 +14,13 @@ inline constexpr uint32_t ticks_between_cave_checks = 300;
 
 // From a unit that wants to go through. It knocks until it has.
 struct Knock {
+  // Only a second knock lets it in. The first may open the cave, so a quicker way in would show that one is in use.
+  bool again = false;
+
   static void describe(Describe<Knock>& knock) {
     knock.name("knock");
     knock.sent_by({Sender::entity});
+    knock.field("again", &Knock::again);
   }
 };
 
@@ -27,6 +31,7 @@ struct Cave {
   bool opening = false;
   bool watching = false;  // Its timer is set.
   bool is_exit = false;
+  bool knocked = false;  // Since the last check, so it stays open for the second knock.
 
   void step(Turn& turn);
   static bool wakes(View& /*view*/) { return false; }

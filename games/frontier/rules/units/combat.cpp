@@ -47,7 +47,7 @@ void start_rotting(Turn& turn, bool& rotting) {
   rotting = turn.remind(static_cast<uint32_t>(turn.settings<Settings>().realm.rot_ticks), Rot{});
 }
 
-Player fall(Turn& turn, int32_t full_health, bool veiled) {
+Killers fall(Turn& turn, int32_t full_health, bool veiled) {
   turn.die();
   const auto& settings = turn.settings<Settings>();
   const Area near = around(veiled ? sight_through_veil : reach).of_strangers();
@@ -64,7 +64,19 @@ Player fall(Turn& turn, int32_t full_health, bool veiled) {
   }
   const Head* enemy = turn.nearest<Unit>(near, [&](const Entity<Unit>& other) { return can_target(turn, other); });
   if (enemy == nullptr) enemy = turn.nearest<Building>(near, hostile);
-  return enemy == nullptr ? 0 : enemy->owner;
+  Killers killers = {.nearest = enemy == nullptr ? 0 : enemy->owner};
+  // All share the credit: one who got none would know that a rival was nearer.
+  const auto is_another = [&](const Head& other) {
+    return other.owner != 0 && other.owner != killers.nearest && !includes(killers.others, other.owner) &&
+           hostile(other);
+  };
+  while (!killers.others.full()) {
+    const Head* other = turn.nearest<Unit>(near, is_another);
+    if (other == nullptr) other = turn.nearest<Building>(near, is_another);
+    if (other == nullptr) break;
+    killers.others.push_back(other->owner);
+  }
+  return killers;
 }
 
 }  // namespace frontier

@@ -55,8 +55,7 @@ inline void keep_rotting(Turn& turn, bool& rotting) {
   if (should_start_rotting(turn, rotting)) start_rotting(turn, rotting);
 }
 
-// Dies, and rewards each enemy's nearest hero that sees it. Returns who gets the credit: the owner of the nearest enemy
-// that both sees it and is seen, or nobody.
-Player fall(Turn& turn, int32_t full_health, bool veiled = false);
+// Dies, and rewards each enemy's nearest hero that sees it.
+Killers fall(Turn& turn, int32_t full_health, bool veiled = false);
 
 }  // namespace frontier

@@ -33,12 +33,18 @@ bool are_rivals(const Unit& unit, Player owner, const Entity<Unit>& neighbour) {
   return other.journey == 0 || (other.journey != unit.journey && !other.errand.rerouted && !unit.errand.rerouted);
 }
 
+// Of another player's unit, only what shows is known: its last step, and not its next.
+bool is_walking(const Entity<Unit>& other, bool is_own) {
+  return is_own ? other.state.walking() : other.moved && !other.state.engaged;
+}
+
 }  // namespace
 
 bool is_pushed(View& view, const UnitType& type) {
   const auto& settings = view.settings<Settings>();
   return view.any<Unit>(around(type.radius + settings.largest_radius), [&](const Entity<Unit>& other) {
-    return !other.idle && within(other.at, view.self().at, type.radius + settings.types[other.state.type].radius);
+    return (other.owner == view.self().owner ? !other.idle : other.moved) &&
+           within(other.at, view.self().at, type.radius + settings.types[other.state.type].radius);
   });
 }
 
@@ -52,23 +58,25 @@ bool is_pushed(View& view, const UnitType& type) {
     Point away = at_ - other.at;
     const auto apart_squared = static_cast<int32_t>(length_squared(away));
     if (apart_squared >= touching * touching) return {};
+    const bool is_own = other.owner == owner;
+    const bool other_walks = is_walking(other, is_own);
     // A gatherer on its way passes through others, so that no mine or depot can jam.
-    if ((gathering || other.state.order == Order::gather) && (walking || other.state.walking())) return {};
+    if ((gathering || (is_own && other.state.order == Order::gather)) && (walking || other_walks)) return {};
     if (apart_squared == 0) away = parting_direction(turn_.self().id, other.id);
     // Right at first touch and half the true overlap at the deepest, for a division instead of a root.
     const int32_t overlap = (touching * touching - apart_squared) / (2 * touching) + 1;
-    const bool yields = other.owner == owner && !other.state.engaged;
+    const bool yields = is_own && !other.state.engaged;
 
     if (!walking) {
-      if (other.state.walking() && other.owner == owner && !unit_.engaged) {
+      if (other_walks && is_own && !unit_.engaged) {
         return {.push = with_length(away, overlap / 2) + aside(other.state.heading(), away, overlap), .walkers = 1};
       }
-      if (other.state.walking() || overlap <= resting_overlap) return {};
+      if (other_walks || overlap <= resting_overlap) return {};
       return {.push = with_length(away, (overlap - resting_overlap) / 2 + least_shove),
               .crushing = static_cast<int16_t>(apart_squared * 5 < touching * touching * 3 ? 1 : 0)};
     }
     const bool ahead = dot(heading, away) < 0;
-    if (!other.state.walking()) {
+    if (!other_walks) {
       const Point push = with_length(away, yields ? overlap / 2 : overlap * 3 / 2);
       const auto rivals = static_cast<int16_t>(are_rivals(unit_, owner, other) && other.state.way.empty() ? 1 : 0);
       if (!ahead) return {.push = push, .rivals = rivals};
@@ -83,7 +91,7 @@ bool is_pushed(View& view, const UnitType& type) {
               .rivals = rivals};
     }
     const Point push = with_length(away, overlap * 3 / 4);
-    if (dot(heading, other.state.heading()) < 0 && ahead) {
+    if (ahead && (!is_own || dot(heading, other.state.heading()) < 0)) {
       const bool met_there = are_rivals(unit_, owner, other) && within(at_, unit_.goal, meeting_distance);
       return {.push = push + aside(heading, away, type_.speed / 2), .rivals = static_cast<int16_t>(met_there ? 1 : 0)};
     }

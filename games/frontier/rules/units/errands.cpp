@@ -212,7 +212,7 @@ void UnitTurn::enter() {
     finish_order();
   } else if (cave != nullptr && unit_.reload == 0) {
     unit_.reload = toil_ticks;
-    turn_.send(*cave, Knock{});
+    turn_.send(*cave, Knock{std::exchange(unit_.errand.knocked, true)});
   }
 }
 

@@ -55,13 +55,13 @@ Stowage Unit::stowage(const Settings& settings) const {
           static_cast<uint16_t>(stats.size * stats.size)};
 }
 
-void Unit::removed(Turn& turn) const { report_death(turn, 0); }
+void Unit::removed(Turn& turn) const { report_death(turn, {}); }
 
-void Unit::report_death(Turn& turn, Player by) const {
+void Unit::report_death(Turn& turn, const Killers& by) const {
   // A cave's guards are nobody's, and have no ledger.
   if (turn.self().owner == 0) return;
   turn.send_far(service_id<Ledger>(turn.self().owner),
-                Fell{type, squad, turn.self().at, goal, heroics.experience, by, unlisted});
+                Fell{type, squad, turn.self().at, goal, heroics.experience, by.nearest, unlisted, by.others});
 }
 
 Look Unit::look(const Settings& settings) const {
@@ -100,6 +100,7 @@ void Errand::describe(Describe<Errand>& errand) {
   errand.field("load", &Errand::load);
   errand.field("resource", &Errand::resource).choices(resource_names);
   errand.field("rerouted", &Errand::rerouted);
+  errand.field("knocked", &Errand::knocked);
 }
 
 void Heroics::describe(Describe<Heroics>& heroics) {

@@ -22,6 +22,7 @@ struct Errand {
   uint8_t load = 0;
   Resource resource = Resource::food;
   bool rerouted = false;  // Since its last order, so its journey no longer tells which group it came with.
+  bool knocked = false;   // At a cave's mouth.
 
   static Point rounded(Point at) { return tile_centre(tile_of(at.x), tile_of(at.y)); }
   Point depot() const { return rounded(site) + Point{tiles(depot_x), tiles(depot_y)}; }
@@ -101,7 +102,7 @@ struct Unit {
   void hear(Turn& turn, const Mail& follow_up) const;
   Stowage stowage(const Settings& settings) const;
   void removed(Turn& turn) const;
-  void report_death(Turn& turn, Player by) const;
+  void report_death(Turn& turn, const Killers& by) const;
   Look look(const Settings& settings) const;
   void validate(Validator& check) const;
   void arrived(Arrival& arrival);
