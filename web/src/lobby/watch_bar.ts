@@ -13,6 +13,7 @@ export class WatchBar {
   private readonly time = make("span", { className: "time" });
   private readonly play = button("Pause", () => this.togglePause());
   private readonly matchView = choice("View", [], 0, (value) => this.chooseInMatch(value));
+  private readonly wait = make("span", { role: "status" });
   private match?: { room: Room; watchSeat(seat: number): Promise<boolean> };
   private replay?: ReplayInfo;
   private status?: Status;
@@ -42,7 +43,7 @@ export class WatchBar {
   /** Call on every change to the room. `watchSeat` asks the server for a seat's view live, or with 0 for everything. */
   showMatch(room: Room, players: readonly Option[], watchSeat: (seat: number) => Promise<boolean>): void {
     const chosen = room.view !== 0 ? `live ${room.view}` : this.match?.room.view === 0 ? this.matchView.value : "0";
-    if (!this.match) fill(this.bar, faint("Watching"), this.matchView);
+    if (!this.match) fill(this.bar, faint("Watching"), this.matchView, this.wait);
     this.match = { room, watchSeat };
     this.bar.hidden = false;
     const behind = room.delay_seconds > 0 ? `, ${counted(room.delay_seconds, "second")} behind` : "";
@@ -103,6 +104,8 @@ export class WatchBar {
 
   update(status: Status): void {
     this.status = status;
+    const delay = this.match?.room.view === 0 && status.tick === 0 ? this.match.room.delay_seconds : 0;
+    write(this.wait, delay > 0 ? `Nothing moves until the match is ${counted(delay, "second")} old.` : "");
     if (!this.replay) return;
     if (!this.dragging) this.position.value = String(status.tick);
     const since = (tick: number) => clock((tick - (this.replay?.firstTick ?? 0)) / status.ticksPerSecond);

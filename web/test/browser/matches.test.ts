@@ -207,6 +207,7 @@ test("a second window sees a match late, or one side live once that side allows 
   await spectator.reload();
   await eventually(() => textOf(spectator, "watch")).toContain("Everyone's view, 120 seconds behind");
   await eventually(() => statusOf(spectator)).toMatchObject({ tick: 0, player: 0 });
+  await eventually(() => textOf(spectator, "watch")).toContain("Nothing moves until the match is 120 seconds old.");
   expect(await textOf(spectator, "watch")).not.toContain("live");
 
   await host.keyboard.press("KeyM");
