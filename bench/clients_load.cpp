@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <map>
 #include <stdexcept>
 #include <thread>
@@ -16,6 +18,7 @@
 #include "cli/figures.h"
 #include "client/client.h"
 #include "net/web_server.h"
+#include "protocol/session/frames.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -24,11 +27,12 @@ namespace {
 using Moment = std::chrono::steady_clock::time_point;
 
 constexpr size_t most_joining_at_once = 50;
+constexpr size_t most_order_bytes = 4096;
 
 class Guests {
  public:
-  Guests(LoadGenerator::Board& board, const std::vector<std::string>& tokens, LoadGenerator::HabitsOf habits_of)
-      : board_(board), tokens_(tokens), habits_of_(habits_of) {}
+  Guests(LoadGenerator::Board& board, const std::vector<std::string>& tokens, LoadGenerator::HabitsOf habits_of, int orders)
+      : board_(board), tokens_(tokens), habits_of_(habits_of), orders_(orders) {}
 
   void run() {
     while (board_.phase == LoadGenerator::Phase::playing) exchange();
@@ -84,6 +88,20 @@ class Guests {
       if (event.type == net::Event::Type::closed) throw std::runtime_error("a guest was cut off: " + event.data);
       if (Guest& guest = guests_.at(event.connection); guest.client) handle(guest, event);
     }
+    forward_orders();
+  }
+
+  // Each message is a player's number and a frame.
+  void forward_orders() {
+    std::vector<net::Outgoing> frames;
+    std::array<char, most_order_bytes> message{};
+    for (ssize_t size = 0; (size = recv(orders_, message.data(), message.size(), MSG_DONTWAIT)) > 0;) {
+      Player player = 0;
+      std::memcpy(&player, message.data(), sizeof(player));
+      if (const auto connection = connections_.find(player); connection != connections_.end())
+        frames.push_back({connection->second, false, {message.data() + sizeof(player), message.data() + size}});
+    }
+    network_->send(std::move(frames));
   }
 
   void handle(Guest& guest, const net::Event& event) {
@@ -104,6 +122,7 @@ class Guests {
       } else if (reply.body.as<protocol::Welcome>() != nullptr) {
         ++board_.welcomed;
         const std::optional<Habits> habits = habits_of_(client.player());
+        connections_[client.player()] = event.connection;
         if (!habits) return guest.client.reset();
         guest.habits = *habits;
       }
@@ -114,7 +133,7 @@ class Guests {
   }
 
   void play(Guest& guest) const {
-    const ReplicaSurvey own = guest.client->replica()->survey(guest.client->viewer());
+    const ReplicaSurvey own = guest.client->replica()->survey_for_script(guest.client->viewer());
     for (Value& command : guest.habits.play(own.survey)) {
       const uint64_t request = guest.client->request(std::move(command));
       if (measuring_) guest.unanswered[request] = std::chrono::steady_clock::now();
@@ -124,6 +143,8 @@ class Guests {
   LoadGenerator::Board& board_;
   const std::vector<std::string>& tokens_;
   LoadGenerator::HabitsOf habits_of_;
+  int orders_;
+  std::unordered_map<Player, net::Connection> connections_;
   std::unique_ptr<net::WebClients> network_ = net::start_web_clients();
   std::unordered_map<net::Connection, Guest> guests_;
   bool measuring_ = false;
@@ -132,11 +153,11 @@ class Guests {
 };
 
 [[noreturn]] void be_the_crowd(LoadGenerator::Board& board, const std::vector<std::string>& tokens,
-                               LoadGenerator::HabitsOf habits_of) {
+                               LoadGenerator::HabitsOf habits_of, int orders) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   while (board.phase == LoadGenerator::Phase::waiting) std::this_thread::sleep_for(std::chrono::milliseconds(20));
   try {
-    Guests guests(board, tokens, habits_of);
+    Guests guests(board, tokens, habits_of, orders);
     guests.run();
     _exit(0);
   } catch (const std::exception& failure) {
@@ -151,12 +172,19 @@ LoadGenerator::Board* map_board() {
   return new (memory) LoadGenerator::Board;
 }
 
+std::array<int, 2> connected_sockets() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) != 0) throw Refusal("no socket for the load generator");
+  return ends;
+}
+
 }  // namespace
 
 LoadGenerator::LoadGenerator(const std::vector<std::string>& tokens, HabitsOf habits_of)
-    : board_(map_board()), child_(fork()) {
+    : board_(map_board()), orders_(connected_sockets()), child_(fork()) {
   if (child_ < 0) throw Refusal("cannot start the load generator");
-  if (child_ == 0) be_the_crowd(*board_, tokens, habits_of);
+  if (child_ == 0) be_the_crowd(*board_, tokens, habits_of, orders_[1]);
+  close(orders_[1]);
 }
 
 LoadGenerator::~LoadGenerator() {
@@ -164,7 +192,17 @@ LoadGenerator::~LoadGenerator() {
     kill(child_, SIGKILL);
     waitpid(child_, nullptr, 0);
   }
+  close(orders_[0]);
   munmap(board_, sizeof(Board));
+}
+
+void LoadGenerator::send_as(Player player, const Value& command) {
+  // The login was the connection's first request.
+  const protocol::Request request = {++orders_sent_ + 1, command};
+  const std::string message =
+      std::string(reinterpret_cast<const char*>(&player), sizeof(player)) + protocol::request_frame(&frontier::game(), request);
+  if (message.size() > most_order_bytes || send(orders_[0], message.data(), message.size(), MSG_NOSIGNAL) < 0)
+    throw Refusal("the load generator did not take an order");
 }
 
 bool LoadGenerator::has_ended() {

@@ -1,8 +1,9 @@
-// The load generator of `bench clients` and `bench realm`: guests on real sockets, in a process of their own.
+// The load generator of `bench launch`, `clients` and `realm`: guests on real sockets, in a process of their own.
 #pragma once
 
 #include <sys/types.h>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -57,12 +58,17 @@ class LoadGenerator {
   ~LoadGenerator();
 
   Board& board() { return *board_; }
+  // For a guest that keeps no replica. The answer is not read.
+  void send_as(Player player, const Value& command);
+  uint64_t orders_sent() const { return orders_sent_; }
   // Throws if it failed.
   bool has_ended();
 
  private:
   Board* board_;
+  std::array<int, 2> orders_;  // The ends of a socket: this process's, and the child's.
   pid_t child_;
+  uint64_t orders_sent_ = 0;
 };
 
 }  // namespace myriad::bench

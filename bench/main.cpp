@@ -31,6 +31,7 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back({"bandwidth", "Bytes a second to each client in a battle, against @colyseus/schema", bandwidth});
   benchmarks.push_back(
       {"viewers", "The server's CPU for each viewer of a battle, with strict fog against open", viewers});
+  benchmarks.push_back({"launch", "5,000 newcomers who join the default world at once, and all play", launch});
   benchmarks.push_back({"clients", "5,000 players connected to a stored world of 10,000,000 units", clients});
   benchmarks.push_back(
       {"client-cpu", "Only the last part of clients: CPU for each, against @colyseus/schema", client_cpu});
@@ -66,6 +67,7 @@ int main(int argc, char** argv) {
   bool json = false;
   bool brief = false;
   std::string data;
+  int64_t players = 0;
   const std::vector<cli::Flag> flags{
       cli::json_flag(json),
       {.name = "--short", .help = "Take only a few seconds", .value = &brief},
@@ -73,11 +75,14 @@ int main(int argc, char** argv) {
        .help = "A folder with real maps in maps/; without any, maps are generated",
        .value = &data,
        .is_path = true},
+      {.name = "--players", .help = "For launch, in place of 5,000", .value = &players, .least = 1, .most = 10'000},
   };
   std::vector<cli::Command> commands;
   for (const bench::Benchmark& benchmark : bench::all_benchmarks()) {
     const auto run = [&, benchmark] {
-      const bench::Report report = benchmark.run(bench::options_from(brief, data));
+      bench::Options options = bench::options_from(brief, data);
+      options.players = static_cast<size_t>(players);
+      const bench::Report report = benchmark.run(options);
       fmt::print("{}", json ? as_json(benchmark.name, report) : as_text(benchmark.name, report));
       return 0;
     };

@@ -130,7 +130,7 @@ Report realm(const Options& options) {
   world->run_on(*threads);
   Fronts fronts = grow_realms(*world, members.players, plan);
 
-  ServedWorld served(data, crowd, [&] { return std::move(world); }, plan.checkpoint_ticks);
+  ServedWorld served(data, crowd, [&] { return std::move(world); }, plan.checkpoint_ticks, {Fog::open});
   const Survey survey(served.world());
   served.supply_with([&] { return fronts.reinforce(survey); });
   served.admit(members.tokens.size(), plan.warm_up_ticks);
@@ -139,7 +139,7 @@ Report realm(const Options& options) {
   const double written_before = bytes_written_to_disk();
   const uint64_t deaths_before = survey.census().deaths;
   const Tick ticks = 2 * plan.checkpoint_ticks;
-  auto [seconds, p99, figures] = served.measure(ticks);
+  auto [seconds, p99, cpu_ms, figures] = served.measure(ticks);
   const double played_seconds = static_cast<double>(ticks) / frontier::ticks_per_second;
   const double gb_a_day = seconds_a_day / played_seconds / 1e9;
   std::ranges::copy(state_of_the_realms(survey, members.players, gathered), std::back_inserter(figures));

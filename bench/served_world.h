@@ -33,18 +33,24 @@ class ServedWorld {
   struct Measured {
     double seconds = 0;
     double tick_ms_p99 = 0;
+    double cpu_ms_mean = 0;
     Figures figures;
   };
 
   ServedWorld(const DataFolder& data, LoadGenerator& crowd, const std::function<std::unique_ptr<Simulation>()>& create,
-              Tick checkpoint_ticks);
+              std::optional<Tick> checkpoint_ticks, ReplicationMode mode);
 
   const Simulation& world() { return store_.world(); }
   // Gives an operator's inputs before each tick.
   void supply_with(std::function<std::vector<Input>()> supplier) { supplier_ = std::move(supplier); }
+  // For work that stands in for the load generator's, and is not timed.
+  void before_each_tick(std::function<void()> work) { untimed_work_ = std::move(work); }
+  // Those who are connected.
+  std::vector<Player> players();
 
   // In this order.
   void admit(size_t players, Tick warm_up_ticks);
+  void run(Tick ticks);
   Measured measure(Tick ticks);
   void run_to_checkpoint();
   // Throws if a checksum failed or an order had no answer.
@@ -63,6 +69,9 @@ class ServedWorld {
   TimedNetwork network_;
   Server server_;
   std::function<std::vector<Input>()> supplier_;
+  std::function<void()> untimed_work_;
+  double untimed_ms_ = 0;
+  double untimed_cpu_ms_ = 0;
 };
 
 }  // namespace myriad::bench

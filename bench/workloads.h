@@ -28,6 +28,7 @@ Report one_spot(const Options& options);
 Report bandwidth(const Options& options);
 Report viewers(const Options& options);
 Report clients(const Options& options);
+Report launch(const Options& options);
 Report client_cpu(const Options& options);
 Report browser_client(const Options& options);
 Report lockstep(const Options& options);

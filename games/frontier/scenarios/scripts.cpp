@@ -2,6 +2,7 @@
 #include <array>
 
 #include "frontier/ai/duties.h"
+#include "frontier/ai/newcomer.h"
 #include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/units/unit.h"
 #include "frontier/scenarios/scenarios.h"
@@ -80,7 +81,7 @@ void play_scenario(Script& script) {
   const auto& settings = script.survey().settings<Settings>();
   const Tick staggered = script.tick() + Tick{script.player()} * 7;
   if (!settings.is_workload()) {
-    play_realm(script);
+    if (settings.scenario != Scenario::frontier || !play_newcomer(script)) play_realm(script);
   } else if (settings.scenario == Scenario::battle) {
     if (staggered % ticks_between_orders == 0) play_battle(script, settings);
   } else if ((staggered + script.player() / 50) % ticks_between_orders == 0) {

@@ -11,6 +11,7 @@
 #include "cli/bots/bot_rooms.h"
 #include "client/client.h"
 #include "client/jobs/job_runner.h"
+#include "client/latest_notices.h"
 #include "cluster/gateway/gateway_role.h"
 #include "net/http/url.h"
 #include "net/web_server.h"
@@ -36,6 +37,7 @@ struct Bot {
 
   Client client;
   size_t index;
+  LatestNotices notices;
   net::Connection connection = 0;
   bool fetching_pass = false;  // On a WebSocket that is only its way to UDP.
   // That WebSocket, which holds its place until the server sees it log in again and closes it.
@@ -253,6 +255,7 @@ class BotRunner {
         if (refused != nullptr) return disconnect(bot, event.connection, refused->reason, refused->retry);
         if (!bot.fetching_pass && std::exchange(bot.has_played, true)) ++report_.reconnects;
       }
+      if (reply.reply_to == 0) bot.notices.keep(reply.body);
       if (options_.jobs && !bot.fetching_pass) offer_help(bot, reply);
       if (const auto* pass = reply.body.as<protocol::UdpPass>()) return switch_to_udp(bot, *pass);
       const auto sent = bot.unanswered.extract(reply.reply_to);
@@ -271,7 +274,7 @@ class BotRunner {
     count(bot, client.replica()->counts());
     if (!ordering_ || client.viewer() == 0) return;
     const ReplicaSurvey seen = client.replica()->survey_for_script(client.viewer());
-    for (Value& command : Script(seen.survey, client.viewer()).run())
+    for (Value& command : Script(seen.survey, client.viewer(), bot.notices.all()).run())
       bot.unanswered[client.request(std::move(command))] = now();
   }
 

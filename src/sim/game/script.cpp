@@ -15,7 +15,7 @@ void Script::issue(Value command) {
 
 std::vector<Value> Script::run() {
   if (const auto script = survey_.world().game().script) script(*this);
-  return std::move(commands_);
+  return take_commands();
 }
 
 }  // namespace myriad
