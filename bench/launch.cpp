@@ -14,6 +14,8 @@ namespace {
 // One in this many keeps a replica and plays from it. Decoding for all would take the cores that the server needs.
 constexpr Player players_per_replica = 100;
 constexpr size_t entities_wanted = 20;
+// The rest are hemmed in, and get there late or never.
+constexpr size_t percent_grown = 99;
 
 struct LaunchPlan {
   size_t players = 0;
@@ -86,7 +88,7 @@ Report launch(const Options& options) {
   const Tick joined_at = served.world().tick();
   do {
     served.run(10);
-  } while (served.world().tick() < joined_at + plan.most_growing_ticks && !std::ranges::all_of(players, is_grown));
+  } while (served.world().tick() < joined_at + plan.most_growing_ticks && std::cmp_less(std::ranges::count_if(players, is_grown), plan.players * percent_grown / 100));
   const auto growing_ticks = static_cast<double>(served.world().tick() - joined_at);
 
   const uint64_t sent_before = crowd.orders_sent();

@@ -119,18 +119,23 @@ struct AttributeSource : Look {
 };
 
 // Leaves alone what only the owner is shown, unless `is_owner`. `index_of(name, previous index)` numbers the names.
+// True if any has changed.
 template <class IndexOf>
-void pack_attributes(Attributes& packed, const AttributeSource& source, bool is_owner, const IndexOf& index_of) {
+bool pack_attributes(Attributes& packed, const AttributeSource& source, bool is_owner, const IndexOf& index_of) {
+  bool changed = false;
   for_each_attribute(
       [&]<class Info>(Info /*info*/, auto& to, const auto& from) {
         if (Info::shown_to == attribute::ShownTo::owner_only && !is_owner) return;
+        const auto before = to;
         if constexpr (Info::template is<attribute::Name>) {
           to = index_of(from, to);
         } else {
           to = from;
         }
+        changed |= to != before;
       },
       packed, source);
+  return changed;
 }
 
 inline void blank_out_owners_attributes(Attributes& packed) {

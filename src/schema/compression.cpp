@@ -18,11 +18,15 @@ void BitModel::begin(BitContext context) {
   length_ = recent_ = 0;
 }
 
-Tally& BitModel::next_tally() {
+uint32_t BitModel::next_hash() {
   // Far into a value, the bits before are mostly noise, and only the last two are looked at.
   const uint32_t before = length_ <= longest_context ? recent_ : recent_ & 3U;
   const uint32_t hash = subtopic(context_, before << 8U | length_);
   length_ = std::min(length_ + 1, longest_counted);
+  return hash;
+}
+
+Tally& BitModel::tally_for(uint32_t hash) {
   const auto check = static_cast<uint8_t>(hash >> 24U);
   size_t place = hash % tally_count;
   if (tallies_[place].check != check) {
@@ -34,14 +38,26 @@ Tally& BitModel::next_tally() {
   return tallies_[place];
 }
 
+// A server with many clients has none of a model in its cache, so each batch's tallies are fetched together.
+void BitModel::code_all(ArithmeticEncoder& encoder, const BitWriter& plain) {
+  std::array<uint32_t, 256> hashes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  auto mark = plain.marks().begin();
+  begin(0);
+  for (size_t first = 0; first < plain.size_bits(); first += hashes.size()) {
+    const size_t count = std::min(hashes.size(), plain.size_bits() - first);
+    for (size_t nth = 0; nth < count; ++nth) {
+      if (mark != plain.marks().end() && mark->at == first + nth) begin((mark++)->context);
+      hashes[nth] = next_hash();
+      __builtin_prefetch(&tallies_[hashes[nth] % tally_count]);
+      follow(plain.bit(first + nth));
+    }
+    for (size_t nth = 0; nth < count; ++nth) code_under(hashes[nth], encoder, plain.bit(first + nth));
+  }
+}
+
 void compress(BitWriter& out, BitModel& model, const BitWriter& plain) {
   ArithmeticEncoder encoder;
-  auto mark = plain.marks().begin();
-  model.begin(0);
-  for (size_t at = 0; at < plain.size_bits(); ++at) {
-    if (mark != plain.marks().end() && mark->at == at) model.begin((mark++)->context);
-    model.code(encoder, plain.bit(at));
-  }
+  model.code_all(encoder, plain);
   encoder.finish(out);
 }
 

@@ -16,15 +16,24 @@ class BitModel {
 
   template <class Coder>
   bool code(Coder& coder, bool bit) {
-    Tally& tally = next_tally();
-    bit = coder.code(tally.chance_of_one(), bit);
-    tally.learn(bit);
-    recent_ = recent_ << 1U | (bit ? 1U : 0U);
+    bit = code_under(next_hash(), coder, bit);
+    follow(bit);
     return bit;
   }
+  // `plain` was made by `BitWriter::marking`.
+  void code_all(ArithmeticEncoder& encoder, const BitWriter& plain);
 
  private:
-  Tally& next_tally();
+  template <class Coder>
+  bool code_under(uint32_t hash, Coder& coder, bool bit) {
+    Tally& tally = tally_for(hash);
+    bit = coder.code(tally.chance_of_one(), bit);
+    tally.learn(bit);
+    return bit;
+  }
+  uint32_t next_hash();
+  Tally& tally_for(uint32_t hash);
+  void follow(bool bit) { recent_ = recent_ << 1U | (bit ? 1U : 0U); }
 
   std::vector<Tally> tallies_;
   BitContext context_ = 0;
@@ -32,7 +41,6 @@ class BitModel {
   uint32_t recent_ = 0;
 };
 
-// `plain` was made by `BitWriter::marking`.
 void compress(BitWriter& out, BitModel& model, const BitWriter& plain);
 
 // Reads what `compress` wrote, through `plain`. Nothing else may read from `in` until `finish`.

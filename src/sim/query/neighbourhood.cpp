@@ -8,6 +8,8 @@ namespace {
 constexpr int32_t close_radius = tiles(2);
 constexpr int32_t close_cell_shift = tile_shift + 1;
 constexpr int32_t wide_cell_shift = tile_shift + 2;
+constexpr int32_t whole_area_shift = 30;
+constexpr size_t most_in_one_cell = 32;
 
 template <class T>
 void grow(std::vector<T>& buffer, size_t size) {
@@ -69,14 +71,7 @@ void Neighbourhood::Grid::build(const RegionState& region, size_t kind, const Bo
   const auto height = static_cast<uint32_t>(area.high.y - area.low.y);
   built = true;
   origin_ = area.low;
-  cell_shift_ = cell_shift;
-  cells_per_row_ = (width >> cell_shift) + 1;
   own_rows_ = region.tables[kind].rows.bytes();
-  // With an empty row beneath, since a scan takes two at the least.
-  const uint32_t cells = cells_per_row_ * ((height >> cell_shift) + 2);
-
-  // A counting sort. Each cell's count goes two places on, so that placing leaves every start where it belongs.
-  cell_starts_.assign(cells + 2, 0);
   size_t count = 0;
   for (size_t side = 0; side < regions_around; ++side) {
     const RegionState* source = region.around[side];
@@ -95,16 +90,22 @@ void Neighbourhood::Grid::build(const RegionState& region, size_t kind, const Bo
       end += static_cast<size_t>(static_cast<uint32_t>(off.x) <= width) &
              static_cast<size_t>(static_cast<uint32_t>(off.y) <= height) & static_cast<size_t>(!head->gone);
     }
-    for (Gathered* kept = first; kept != end; ++kept) {
-      const Point off = kept->head->at - origin;
-      kept->witness = mask_of(side);
-      kept->cell =
-          static_cast<uint32_t>(off.y >> cell_shift) * cells_per_row_ + static_cast<uint32_t>(off.x >> cell_shift);
-      ++cell_starts_[kept->cell + 2];
-    }
+    for (Gathered* kept = first; kept != end; ++kept) kept->witness = mask_of(side);
     count += static_cast<size_t>(end - first);
   }
 
+  // A scan takes a few in one pass, which costs less than laying out cells.
+  cell_shift_ = count <= most_in_one_cell ? whole_area_shift : cell_shift;
+  cells_per_row_ = (width >> cell_shift_) + 1;
+  // With an empty row beneath, since a scan takes two at the least.
+  const uint32_t cells = cells_per_row_ * ((height >> cell_shift_) + 2);
+  // A counting sort. Each cell's count goes two places on, so that placing leaves every start where it belongs.
+  cell_starts_.assign(cells + 2, 0);
+  for (Gathered& kept : std::span(gathered_).first(count)) {
+    const Point off = kept.head->at - area.low;
+    kept.cell = static_cast<uint32_t>(off.y >> cell_shift_) * cells_per_row_ + static_cast<uint32_t>(off.x >> cell_shift_);
+    ++cell_starts_[kept.cell + 2];
+  }
   uint32_t total = 0;
   for (uint32_t& start : cell_starts_) start = total += start;
   for (std::vector<int32_t>* column : {&xs_, &ys_, &owners_, &offsets_}) grow(*column, count + scan_padding);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/storage/prefetch.h"
+
 namespace myriad {
 namespace {
 
@@ -32,8 +34,10 @@ bool PredictionCheck::enter(RegionState& region) {
     const auto found = views_->find(owned.owner);
     if (found == views_->end()) continue;
     for (PredictedView* view : found->second) {
-      if (const GroundWindow* ground = view->ground_in(region.key))
-        clients_.push_back({owned.owner, view, ground, view->lacks_own_near(region.key)});
+      const GroundWindow* ground = view->ground_in(region.key);
+      if (ground == nullptr) continue;
+      prefetch_all(*ground);
+      clients_.push_back({owned.owner, view, ground, view->lacks_own_near(region.key)});
     }
   }
   region.ground->forget_reads();

@@ -3,86 +3,92 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/storage/prefetch.h"
+
 namespace myriad {
 namespace {
 
-constexpr size_t regions_a_task = 16;
+constexpr uint64_t no_revision = UINT64_MAX;
+
+template <class Visit>
+void each_row(const RegionState* region, Visit visit) {
+  for (size_t kind = 0; region != nullptr && kind < region->tables.size(); ++kind) {
+    const Rows& rows = region->tables[kind].rows;
+    for (uint32_t rank = 0; rank < rows.size(); ++rank) visit(static_cast<uint16_t>(kind), rows[rank]);
+  }
+}
+
+// Gives each row a sample: its last one, or a new one with no `previous`.
+void match_rows(std::vector<Sample>& samples, const RegionState* region) {
+  uint32_t index = 0;
+  bool same = true;
+  each_row(region, [&](uint16_t /*kind*/, const Head& head) {
+    same = same && index < samples.size() && samples[index].id == head.id;
+    if (same) samples[index].previous = index;
+    ++index;
+  });
+  if (same && index == samples.size()) return;
+
+  std::vector<Sample> matched;
+  matched.reserve(index);
+  auto before = samples.cbegin();
+  each_row(region, [&](uint16_t kind, const Head& head) {
+    while (before != samples.cend() && std::pair(before->kind, before->id) < std::pair(kind, head.id)) ++before;
+    const bool was_here = before != samples.cend() && before->id == head.id;
+    matched.push_back(was_here ? *before : Sample{.id = head.id, .kind = kind});
+    if (was_here) matched.back().previous = static_cast<uint32_t>(before - samples.cbegin());
+  });
+  samples = std::move(matched);
+}
 
 }  // namespace
 
-const RegionSamples& SampleTable::watch(const RegionKey& key) {
+void SampleTable::begin_tick(bool has_new_settings) {
+  if (!has_new_settings) return;
+  for (auto& entry : watched_) entry.second.samples.revision = no_revision;
+}
+
+RegionSamples& SampleTable::watch(const RegionKey& key) {
+  const std::scoped_lock lock(watching_);
   Watched& watched = watched_[key];
-  if (watched.watchers++ == 0) {
-    watched.key = key;
-    watched.place = all_.size();
-    all_.push_back(&watched);
-  }
-  return watched;
+  ++watched.watchers;
+  return watched.samples;
 }
 
 void SampleTable::release(const RegionKey& key) {
-  Watched& watched = watched_.at(key);
-  if (--watched.watchers != 0) return;
-  all_.back()->place = watched.place;
-  all_[watched.place] = all_.back();
-  all_.pop_back();
-  watched_.erase(key);
+  const std::scoped_lock lock(watching_);
+  if (--watched_.at(key).watchers == 0) watched_.erase(key);
 }
 
-void SampleTable::update(bool has_new_settings) {
-  Parallel& parallel = world_.parallel();
-  scratch_.resize(parallel.thread_count());
-  const size_t length = all_.size() < regions_a_task * regions_a_task ? 1 : regions_a_task;
-  parallel.for_each((all_.size() + length - 1) / length, [&](size_t task, size_t thread) {
-    for (Watched* watched : std::span(all_).subspan(task * length, std::min(length, all_.size() - task * length))) {
-      const RegionState* region = world_.regions().find(watched->key);
-      // A border copy has only some of its entities.
-      if (region != nullptr && !region->owned) region = nullptr;
-      const uint64_t revision = region != nullptr ? region->revision : 0;
-      if (std::exchange(watched->revision, revision) != revision || has_new_settings)
-        resample(*watched, region, scratch_[thread]);
-    }
-  });
+void SampleTable::refresh(RegionSamples& samples, const RegionState* region) {
+  // A border copy has only some of its entities.
+  if (region != nullptr && !region->owned) region = nullptr;
+  const uint64_t revision = region != nullptr ? region->revision : 0;
+  if (samples.revision.load(std::memory_order_acquire) == revision) return;
+  const std::scoped_lock lock(samples.sampling);
+  if (samples.revision.load(std::memory_order_relaxed) == revision) return;
+  prefetch_bytes(std::as_bytes(std::span(samples.samples)));
+  match_rows(samples.samples, region);
+  auto sample = samples.samples.begin();
+  each_row(region, [&](uint16_t /*kind*/, const Head& head) { take_look(*sample++, head); });
+  ++samples.version;
+  samples.revision.store(revision, std::memory_order_release);
 }
 
-void SampleTable::resample(Watched& watched, const RegionState* region, std::vector<Sample>& scratch) {
-  scratch.assign(watched.samples.begin(), watched.samples.end());
-  watched.samples.resize(region != nullptr ? region->population() : 0);
-  ++watched.version;
-  auto before = scratch.cbegin();
-  auto sample = watched.samples.begin();
-  for (size_t kind = 0; region != nullptr && kind < region->tables.size(); ++kind) {
-    const Rows& rows = region->tables[kind].rows;
-    for (uint32_t rank = 0; rank < rows.size(); ++rank, ++sample) {
-      const Head& head = rows[rank];
-      while (before != scratch.cend() && (before->kind != kind ? before->kind < kind : before->id < head.id)) ++before;
-      const bool was_here = before != scratch.cend() && before->id == head.id;
-      sample->kind = static_cast<uint16_t>(kind);
-      sample->previous = was_here ? static_cast<uint32_t>(before - scratch.cbegin()) : Sample::none;
-      take_look(*sample, head, was_here ? &*before : nullptr);
-    }
-  }
-}
-
-void SampleTable::take_look(Sample& sample, const Head& head, const Sample* before) {
+void SampleTable::take_look(Sample& sample, const Head& head) {
   const Look look = world_.game().kinds[sample.kind].look(state_of(head), world_.charter().settings.data());
-  sample.id = head.id;
+  const bool is_hurt = std::exchange(sample.attributes.health, look.health) != look.health;
+  sample.restyled = protocol::pack_attributes(sample.attributes, {head, look}, true,
+                                              [this](std::string_view name, uint32_t likely) { return number_for(name, likely); }) ||
+                    sample.previous == Sample::none;
+  sample.changed =
+      sample.restyled || is_hurt || sample.at != head.at || head.gone || look.striking || sample.target != look.target;
   sample.at = head.at;
   sample.owner = head.owner;
   sample.gone = head.gone;
   sample.veiled = look.veiled;
   sample.striking = look.striking;
   sample.target = look.target;
-  if (before != nullptr) sample.attributes = before->attributes;
-  protocol::pack_attributes(sample.attributes, {head, look}, true,
-                            [this](std::string_view name, uint32_t likely) { return number_for(name, likely); });
-  sample.changed = sample.restyled = true;
-  if (before == nullptr) return;
-  const int32_t health = std::exchange(sample.attributes.health, before->attributes.health);
-  sample.restyled = sample.attributes != before->attributes;
-  sample.attributes.health = health;
-  sample.changed = sample.restyled || sample.at != before->at || health != before->attributes.health || sample.gone ||
-                   sample.striking || sample.target != before->target;
 }
 
 uint32_t SampleTable::number_for(std::string_view name, uint32_t likely) {

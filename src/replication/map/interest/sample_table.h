@@ -17,7 +17,7 @@ struct Sample {
   static constexpr uint32_t none = UINT32_MAX;
 
   Id id = Id::none;
-  Point at;
+  Point at = {};
   Player owner = 0;
   uint32_t previous = none;  // Its index in the region's last version.
   uint16_t kind = 0;
@@ -29,43 +29,44 @@ struct Sample {
   bool restyled = true;  // An attribute other than health.
 
   Id target = Id::none;
-  protocol::Attributes attributes;  // As its owner is shown them, with the table's numbers for names.
+  protocol::Attributes attributes = {};  // As its owner is shown them, with the table's numbers for names.
 };
 
 struct RegionSamples {
   std::vector<Sample> samples;  // In order of kind and id.
   uint64_t version = 0;         // It rises by one with each change.
+  std::atomic<uint64_t> revision = 0;  // The region's, when it was sampled.
+  std::mutex sampling;
 };
 
 class SampleTable {
  public:
   explicit SampleTable(const Simulation& world) : world_(world) {}
 
-  // It stays where it is until each call is matched by a release.
-  const RegionSamples& watch(const RegionKey& key);
-  void release(const RegionKey& key);
   // Call after each tick. With new settings, any entity may look different.
-  void update(bool has_new_settings);
+  void begin_tick(bool has_new_settings);
+
+  // Any thread may call these three. Samples stay where they are until each `watch` is matched by a release.
+  RegionSamples& watch(const RegionKey& key);
+  void release(const RegionKey& key);
+  // Each watcher calls this on every tick, and the first does the work. An empty region is null.
+  void refresh(RegionSamples& samples, const RegionState* region);
 
   // The numbers depend on all that anyone has seen, so no client may be sent them.
   const std::string& name(uint32_t number) const { return names_[number]; }
 
  private:
-  struct Watched : RegionSamples {
-    RegionKey key;
+  struct Watched {
+    RegionSamples samples;
     uint32_t watchers = 0;
-    size_t place = 0;  // In `all_`.
-    uint64_t revision = 0;
   };
 
-  void resample(Watched& watched, const RegionState* region, std::vector<Sample>& scratch);
-  void take_look(Sample& sample, const Head& head, const Sample* before);
+  void take_look(Sample& sample, const Head& head);
   uint32_t number_for(std::string_view name, uint32_t likely);
 
   const Simulation& world_;
   std::unordered_map<RegionKey, Watched, RegionKeyHash> watched_;
-  std::vector<Watched*> all_;
-  std::vector<std::vector<Sample>> scratch_;  // By thread.
+  std::mutex watching_;
 
   std::vector<std::string> names_ = std::vector<std::string>(protocol::most_names);
   std::atomic<uint32_t> name_count_ = 1;

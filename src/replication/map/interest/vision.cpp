@@ -1,7 +1,6 @@
 #include "replication/map/interest/vision.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <utility>
 
@@ -13,112 +12,48 @@ namespace {
 // Steps that differ by no more than this are steady.
 constexpr int32_t wobble = 4;
 
-Bounds bounds_of(const RegionKey& key) {
-  return {key.corner(), key.corner() + Point{region_side - 1, region_side - 1}};
-}
-
 }  // namespace
 
 Vision::~Vision() {
-  for (const auto& entry : viewed_) samples_.release(entry.first);
+  for (const ViewedRegion& viewed : viewed_) samples_.release(viewed.key);
 }
 
-std::vector<RegionKey> Vision::viewed_regions() const {
-  std::vector<RegionKey> keys;
-  keys.reserve(viewed_.size());
-  for (const auto& entry : viewed_) keys.push_back(entry.first);
-  return keys;
+const Vision::ViewedRegion* Vision::find(const RegionKey& key) const {
+  const auto found = std::ranges::lower_bound(viewed_, key, {}, &ViewedRegion::key);
+  return found != viewed_.end() && found->key == key ? &*found : nullptr;
 }
 
-void Vision::find_eyes() {
-  seen_anew_.clear();
-  if (std::vector<Player> party = Survey(world_).sharing_sight_with(player_); party != party_) {
-    party_ = std::move(party);
-    for (auto& entry : eyes_) entry.second.revision = 0;
-    seen_anew_ = viewed_regions();
-  }
-  for (const Player member : party_) {
-    for (const RegionState* region : world_.regions().held_by(member)) {
-      if (region->key.is_hold()) continue;
-      Eyes& eyes = eyes_[region->key];
-      eyes.is_held = true;
-      if (std::exchange(eyes.revision, region->revision) != region->revision) update_eyes(*region, eyes);
+bool Vision::sees_anew(const RegionKey& key) const {
+  const ViewedRegion* viewed = find(key);
+  return viewed != nullptr && viewed->is_seen_anew;
+}
+
+void Vision::stop_viewing(const ViewedRegion& viewed) {
+  maybe_lost_.insert(maybe_lost_.end(), viewed.slots.begin(), viewed.slots.end());
+  samples_.release(viewed.key);
+}
+
+void Vision::change_view() {
+  const std::vector<RegionInView> view = eyes_.view();
+  std::vector<ViewedRegion> old = std::exchange(viewed_, {});
+  viewed_.reserve(view.size());
+  auto kept = old.begin();
+  for (const RegionInView& region : view) {
+    for (; kept != old.end() && kept->key < region.key; ++kept) stop_viewing(*kept);
+    if (kept == old.end() || kept->key != region.key) {
+      viewed_.push_back({region, &samples_.watch(region.key)});
+      newly_in_view_.push_back(region.key);
+      continue;
     }
+    kept->has_other_eyes = kept->seen_from != region.seen_from;
+    static_cast<RegionInView&>(*kept) = region;
+    viewed_.push_back(std::move(*kept++));
   }
-  for (auto entry = eyes_.begin(); entry != eyes_.end();) {
-    const bool is_held = std::exchange(entry->second.is_held, false);
-    if (!is_held) note_eye_change(entry->first, entry->second.reach);
-    entry = is_held ? std::next(entry) : eyes_.erase(entry);
-  }
-  sort_unique(seen_anew_);
-}
-
-void Vision::update_eyes(const RegionState& region, Eyes& eyes) {
-  size_t count = 0;
-  bool changed = false;
-  Bounds bounds;
-  for (const Table& table : region.tables) {
-    for (uint32_t rank = 0; rank < table.rows.size(); ++rank) {
-      const Head& head = table.rows[rank];
-      if (!is_in_party(head.owner)) continue;
-      // One that has just died sees nothing, but its death is seen.
-      bounds.add(head.at);
-      if (head.gone) continue;
-      if (count == eyes.points.size()) eyes.points.push_back(held_at);
-      changed |= std::exchange(eyes.points[count++], head.at) != head.at;
-    }
-  }
-  const Bounds reach = bounds.grown(world_.game().sight);
-  changed |= count != eyes.points.size() || reach.low != eyes.reach.low || reach.high != eyes.reach.high;
-  eyes.points.resize(count);
-  if (!changed) return;
-  Bounds both = std::exchange(eyes.reach, reach);
-  both.add(reach);
-  note_eye_change(region.key, both);
-}
-
-void Vision::note_eye_change(const RegionKey& key, const Bounds& reach) {
-  for (size_t side = 0; side < regions_around; ++side) {
-    if (reach.overlaps(bounds_of(key.beside(side)))) seen_anew_.push_back(key.beside(side));
-  }
-}
-
-bool Vision::has_eyes_on(const RegionKey& key) const {
-  if (eyes_.contains(key)) return true;
-  for (size_t side = 0; side < regions_around; ++side) {
-    const auto eyes = eyes_.find(key.beside(side));
-    if (eyes != eyes_.end() && eyes->second.reach.overlaps(bounds_of(key))) return true;
-  }
-  return false;
-}
-
-void Vision::watch_regions() {
-  std::erase_if(seen_anew_, [&](const RegionKey& key) {
-    const auto viewed = viewed_.find(key);
-    if (has_eyes_on(key)) {
-      if (viewed == viewed_.end()) viewed_[key].samples = &samples_.watch(key);
-      if (viewed != viewed_.end()) viewed->second.eyes_changed = true;
-      return false;
-    }
-    if (viewed == viewed_.end()) return true;
-    maybe_lost_.insert(maybe_lost_.end(), viewed->second.slots.begin(), viewed->second.slots.end());
-    viewed_.erase(viewed);
-    samples_.release(key);
-    return true;
-  });
-}
-
-protocol::SightGrid Vision::eyes_on(const RegionKey& key) const {
-  std::array<std::span<const Point>, regions_around> near;
-  for (size_t side = 0; side < regions_around; ++side) {
-    const auto eyes = eyes_.find(key.beside(side));
-    if (eyes != eyes_.end() && eyes->second.reach.overlaps(bounds_of(key))) near[side] = eyes->second.points;
-  }
-  return {key, world_.game().sight, near};
+  for (; kept != old.end(); ++kept) stop_viewing(*kept);
 }
 
 ChunkBits Vision::tiles_in_sight(const RegionKey& key, const ChunkBits& tiles) const {
-  const protocol::SightGrid eyes = eyes_on(key);
+  SightTest eyes = eyes_.test_for(*find(key));
   ChunkBits seen{};
   for (int32_t y = 0; y < chunk_tiles; ++y) {
     for (uint32_t left = tiles[y]; left != 0; left &= left - 1) {
@@ -130,12 +65,20 @@ ChunkBits Vision::tiles_in_sight(const RegionKey& key, const ChunkBits& tiles) c
 }
 
 void Vision::look() {
-  for (const Slot slot : lost_) entities_[slot] = {};
+  for (const Slot slot : lost_) slots_.erase(std::exchange(entities_[slot], {}).id);
   move_all(lost_, free_slots_);
   changes_.clear();
   new_owners_.clear();
-  for (auto& [key, viewed] : viewed_) {
-    if (std::exchange(viewed.eyes_changed, false) || viewed.version != viewed.samples->version) scan(key, viewed);
+  newly_in_view_.clear();
+  if (eyes_.update()) change_view();
+  for (const ViewedRegion& viewed : viewed_) {
+    __builtin_prefetch(viewed.samples);
+    __builtin_prefetch(viewed.slots.data());
+  }
+  for (ViewedRegion& viewed : viewed_) {
+    samples_.refresh(*viewed.samples, eyes_.region_of(viewed));
+    viewed.is_seen_anew = std::exchange(viewed.has_other_eyes, false) || eyes_.have_moved_near(viewed);
+    if (viewed.is_seen_anew || viewed.version != viewed.samples->version) scan(viewed);
   }
   // Only now, since an entity may have crossed from one region to another.
   for (const Slot slot : maybe_lost_) {
@@ -145,29 +88,23 @@ void Vision::look() {
     lost_.push_back(slot);
   }
   maybe_lost_.clear();
-  for (const Slot slot : lost_) {
-    slots_.erase(entities_[slot].id);
-    count(entities_[slot].owner, -1);
-  }
+  for (const Slot slot : lost_) count(entities_[slot].owner, -1);
 }
 
-void Vision::scan(const RegionKey& key, ViewedRegion& viewed) {
+void Vision::scan(ViewedRegion& viewed) {
   const std::span<const Sample> samples = viewed.samples->samples;
-  const bool are_new = std::exchange(viewed.version, viewed.samples->version) != viewed.version;
+  const bool are_new = std::exchange(viewed.version, viewed.samples->version) != viewed.samples->version;
   const size_t first_old = maybe_lost_.size();
   const size_t old_count = viewed.slots.size();
   move_all(viewed.slots, maybe_lost_);
   viewed.slots.assign(samples.size(), no_slot);
-  std::optional<protocol::SightGrid> eyes;
+  SightTest eyes = eyes_.test_for(viewed);
   for (size_t index = 0; index < samples.size(); ++index) {
     const Sample& sample = samples[index];
-    if (!is_in_party(sample.owner)) {
-      if (!eyes) eyes = eyes_on(key);
-      if (!eyes->sees(sample.at, sample.veiled)) continue;
-    }
+    if (!eyes_.is_in_party(sample.owner) && !eyes.sees(sample.at, sample.veiled)) continue;
     const size_t old_index = are_new ? sample.previous : index;
     Slot slot = old_index < old_count ? std::exchange(maybe_lost_[first_old + old_index], no_slot) : no_slot;
-    if (slot == no_slot) slot = slot_of(sample.id);
+    if (slot == no_slot) slot = slots_.find(sample.id);
     if (slot != no_slot) {
       follow(slot, sample, are_new);
     } else if (!sample.gone) {

@@ -2,13 +2,11 @@
 // An entity's motion is worked out from the time that it has been in sight, so it carries no hidden history.
 #pragma once
 
-#include <map>
-#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "protocol/map/sight_sources.h"
+#include "replication/map/interest/eyes.h"
 #include "replication/map/interest/sample_table.h"
 #include "sim/storage/id_map.h"
 
@@ -38,25 +36,32 @@ class Vision {
   static constexpr Slot no_slot = UINT32_MAX;
 
   Vision(const Simulation& world, SampleTable& samples, Player player)
-      : world_(world), samples_(samples), player_(player) {}
+      : world_(world), samples_(samples), eyes_(world, player) {}
   Vision(const Vision&) = delete;
   Vision& operator=(const Vision&) = delete;
   ~Vision();
 
-  // After each tick, in this order, with the table's update before the last. Only the second is for one thread at a
-  // time.
-  void find_eyes();
-  void watch_regions();
+  // Call after each tick. Different players may look at the same time.
   void look();
 
-  // The player, then those whose sight the player shares.
-  std::span<const Player> party() const { return party_; }
+  const Eyes& eyes() const { return eyes_; }
+  std::span<const Player> party() const { return eyes_.party(); }
   std::span<const SeenEntity> entities() const { return entities_; }
-  Slot slot_of(Id id) const { return slots_.find(id); }
+  // None unless it is in sight.
+  Slot slot_of(Id id) const {
+    const Slot slot = slots_.find(id);
+    return slot != no_slot && entities_[slot].is_in_sight() ? slot : no_slot;
+  }
+  // One that is in sight, or was until this tick.
+  const SeenEntity& seen_lately(Id id) const { return entities_[slots_.find(id)]; }
   bool sees_an_entity_of(Player owner) const { return owners_.contains(owner); }
-  bool sees_into(const RegionKey& key) const { return viewed_.contains(key); }
-  std::vector<RegionKey> viewed_regions() const;
-  // Those of the tiles whose centres are in sight, in a region that it sees into. Viewers may ask at the same time.
+  bool sees_into(const RegionKey& key) const { return find(key) != nullptr; }
+  // In order of key.
+  template <class Visit>
+  void each_region(Visit visit) const {
+    for (const ViewedRegion& viewed : viewed_) visit(viewed.key);
+  }
+  // Those of the tiles whose centres are in sight, in a region that it sees into.
   ChunkBits tiles_in_sight(const RegionKey& key, const ChunkBits& tiles) const;
 
   // On this tick, each in no particular order.
@@ -64,46 +69,38 @@ class Vision {
   std::span<const Slot> changes() const { return changes_; }
   // The owners of whom nothing was in sight before.
   std::span<const Player> new_owners() const { return new_owners_; }
-  // The regions where an eye has come, moved or gone.
-  std::span<const RegionKey> regions_seen_anew() const { return seen_anew_; }
+  std::span<const RegionKey> regions_newly_in_view() const { return newly_in_view_; }
+  // Whether it sees into the region, and an eye has come, moved or gone there.
+  bool sees_anew(const RegionKey& key) const;
 
  private:
-  struct Eyes {
-    uint64_t revision = 0;
-    std::vector<Point> points;
-    Bounds reach;  // Of their sight.
-    bool is_held = false;
-  };
-  struct ViewedRegion {
-    const RegionSamples* samples = nullptr;
+  struct ViewedRegion : RegionInView {
+    RegionSamples* samples = nullptr;
     uint64_t version = 0;
-    std::vector<Slot> slots;  // By sample.
-    bool eyes_changed = true;
+    bool is_seen_anew = false;
+    bool has_other_eyes = true;
+    std::vector<Slot> slots = {};  // By sample.
   };
 
-  bool is_in_party(Player owner) const { return std::ranges::find(party_, owner) != party_.end(); }
-  void update_eyes(const RegionState& region, Eyes& eyes);
-  void note_eye_change(const RegionKey& key, const Bounds& reach);
-  bool has_eyes_on(const RegionKey& key) const;
-  protocol::SightGrid eyes_on(const RegionKey& key) const;
-  void scan(const RegionKey& key, ViewedRegion& viewed);
+  const ViewedRegion* find(const RegionKey& key) const;
+  void change_view();
+  void stop_viewing(const ViewedRegion& viewed);
+  void scan(ViewedRegion& viewed);
   Slot add(const Sample& sample);
   void follow(Slot slot, const Sample& sample, bool is_new_sample);
   void count(Player owner, int32_t change);
 
   const Simulation& world_;
   SampleTable& samples_;
-  Player player_;
-  std::vector<Player> party_;
-  std::map<RegionKey, Eyes> eyes_;
-  std::map<RegionKey, ViewedRegion> viewed_;
+  Eyes eyes_;
+  std::vector<ViewedRegion> viewed_;  // In order of key.
   std::vector<SeenEntity> entities_;
   std::vector<Slot> free_slots_;
   IdMap<Slot, no_slot> slots_;
   std::unordered_map<Player, uint32_t> owners_;
 
   // The tick in progress.
-  std::vector<RegionKey> seen_anew_;
+  std::vector<RegionKey> newly_in_view_;
   std::vector<Slot> maybe_lost_;
   std::vector<Slot> lost_;
   std::vector<Slot> changes_;

@@ -2,9 +2,8 @@
 // are streamed. Every decision goes by what the player is shown, so a change between the two tells nothing.
 #pragma once
 
-#include <map>
+#include <memory>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "protocol/stream/own_entities.h"
@@ -31,21 +30,23 @@ class OwnPrediction final : private PredictedView {
   bool write(BitWriter& out, std::span<const Vision::Slot> changes, const TickNews& news, const Terms& terms,
              ReplicationStats& stats);
   void update_surroundings(std::span<const ChunkKey> chunks_sent);
+  bool needs_end_tick() const { return !to_wake_.empty() || is_registered_ != (held_count_ != 0); }
   // One at a time, since it changes the world's lists.
   void end_tick();
 
  private:
   enum class Mode : uint8_t { foreign, streamed, predicted };
   struct Own {
-    Vision::Slot slot = Vision::no_slot;  // None once it has died.
-    Tick since = 0;           // When it was added; or, while it is streamed, the first tick on which it may be.
+    Tick since = 0;  // While it is streamed, the first tick on which it may be added.
+    Tick counted_from = 0;
+    uint32_t place = 0;       // In `streamed_`.
     uint8_t failures = 0;     // How often it has been dropped for needing too many corrections.
     uint8_t corrections = 0;  // In the period that began at `counted_from`.
-    Tick counted_from = 0;
   };
   struct Surroundings {
-    std::optional<GroundWindow> ground;
+    RegionKey key;
     bool lacks_own = false;
+    std::unique_ptr<GroundWindow> ground = {};
   };
 
   std::optional<Tick> held_since(Id id) const override;
@@ -54,6 +55,11 @@ class OwnPrediction final : private PredictedView {
   bool lacks_own_near(const RegionKey& key) const override;
   void on_miss(Misprediction miss) override { misses_.push_back(std::move(miss)); }
 
+  // None unless it is predicted and alive.
+  Vision::Slot predicted_slot(Id id) const;
+  const Surroundings* surroundings_of(const RegionKey& key) const;
+  void list_as_streamed(Vision::Slot slot);
+  void unlist(Vision::Slot slot);
   bool has_been_told(Id id) const;
   bool may_be_shown(const EntityCopy& entity, const EntityCopy* held) const;
   Tick lately() const;
@@ -62,9 +68,10 @@ class OwnPrediction final : private PredictedView {
   void follow_vision(std::span<const Vision::Slot> changes);
   bool needs_too_many_corrections(Own& own) const;
   size_t write_corrections(BitWriter& out);
-  void drop(Id id);
+  void stop_holding(Id id);
+  void drop(Vision::Slot slot);
   void drop_targets(std::span<const Vision::Slot> changes);
-  std::vector<Id> candidates();
+  std::vector<Vision::Slot> candidates();
   size_t write_additions(BitWriter& out, size_t most_bits);
   void register_view(bool wanted);
 
@@ -77,16 +84,19 @@ class OwnPrediction final : private PredictedView {
   protocol::OwnEntityCodec codec_;
   bool is_registered_ = false;
 
-  std::vector<Mode> modes_;  // By slot.
-  std::unordered_map<Id, Own> predicted_;
-  std::map<Id, Own> streamed_;
-  std::map<RegionKey, Surroundings> surroundings_;
+  // By slot. The first is apart since every change reads it.
+  std::vector<Mode> modes_;
+  std::vector<Own> own_;
+  IdMap<Tick, UINT64_MAX> held_;  // Since when. It has those in `dead_` too.
+  size_t held_count_ = 0;
+  std::vector<Vision::Slot> streamed_;
+  std::vector<Surroundings> surroundings_;  // In order of key.
   bool own_changed_ = false;
 
   // The tick in progress.
   std::vector<Misprediction> misses_;
   std::vector<Id> dead_;  // Since the last tick. They are kept for one more, to deliver what they sent.
-  std::vector<Id> newcomers_;
+  std::vector<Vision::Slot> newcomers_;
   std::vector<Id> dropped_;
   std::vector<RegionKey> to_wake_;
   std::optional<Disturbance> disturbance_;

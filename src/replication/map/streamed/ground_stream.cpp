@@ -11,21 +11,24 @@ const Chunk& GroundStream::chunk(ChunkKey key) const {
   return (real_.is_stored(key) ? generated_ : real_).chunk(key);
 }
 
+void GroundStream::doubt(const RegionKey& key) {
+  const auto place = std::ranges::lower_bound(wrong_, key, {}, &WrongChunk::key);
+  if (place != wrong_.end() && place->key == key) {
+    *place = {key};
+  } else {
+    wrong_.insert(place, {key});
+  }
+}
+
 void GroundStream::find_due_chunks(const TickNews& news) {
-  const std::vector<RegionKey> all =
-      std::exchange(has_begun_, true) ? std::vector<RegionKey>() : vision_.viewed_regions();
-  for (const RegionKey& key : all.empty() ? vision_.regions_seen_anew() : all) {
-    const std::optional<ChunkBits>& wrong = wrong_[key];
-    if (!wrong || *wrong != ChunkBits{}) due_.insert(key);
-  }
-  if (!vision_.regions_seen_anew().empty())
-    std::erase_if(wrong_, [&](const auto& entry) { return !vision_.sees_into(entry.first); });
-  if (news.edited_chunks.empty() && !news.any_chunk_may_be_edited) return;
-  for (auto& [key, wrong] : wrong_) {
-    if (!news.has_edited(key.chunk())) continue;
-    wrong.reset();
-    due_.insert(key);
-  }
+  std::erase_if(wrong_, [&](const WrongChunk& wrong) { return !vision_.sees_into(wrong.key); });
+  for (WrongChunk& wrong : wrong_) wrong.is_due = wrong.is_due || vision_.sees_anew(wrong.key);
+  for (const RegionKey& key : vision_.regions_newly_in_view()) doubt(key);
+  const bool is_first = !std::exchange(has_begun_, true);
+  if (!is_first && news.edited_chunks.empty() && !news.any_chunk_may_be_edited) return;
+  vision_.each_region([&](const RegionKey& key) {
+    if (is_first || news.has_edited(key.chunk())) doubt(key);
+  });
 }
 
 // The map that the world began with is no more secret than a seed, and whole chunks cost far less than the edge of a
@@ -45,11 +48,11 @@ bool GroundStream::write_original(BitWriter& out, const RegionKey& key) {
 }
 
 // False if there was nothing to write.
-bool GroundStream::write_chunk(BitWriter& out, const RegionKey& key) {
-  if (!vision_.sees_into(key)) return false;
-  std::optional<ChunkBits>& wrong = wrong_[key];
+bool GroundStream::write_chunk(BitWriter& out, WrongChunk& chunk_due) {
+  auto& [key, is_due, wrong] = chunk_due;
+  is_due = false;
   const bool wrote_original = !wrong && write_original(out, key);
-  if (!real_.is_stored(key.chunk()) && !sent_.contains(key)) wrong.emplace();
+  if (!wrong && !real_.is_stored(key.chunk()) && !sent_.contains(key)) wrong.emplace();
   if (!wrong) wrong = protocol::differing_tiles(chunk(key.chunk()), real_.chunk(key.chunk()));
   if (*wrong == ChunkBits{}) return wrote_original;
   const ChunkBits tiles = fog_ == Fog::strict ? vision_.tiles_in_sight(key, *wrong) : *wrong;
@@ -70,13 +73,14 @@ std::vector<ChunkKey> GroundStream::write(BitWriter& out, const TickNews& news, 
       continue;
     }
     codec_.write_forgetting(out, changed.emplace_back(sent->first.chunk()));
-    wrong_.erase(sent->first);
     sent = sent_.erase(sent);
   }
-  for (; !due_.empty() && out.size_bits() < end; due_.erase(due_.begin())) {
-    if (write_chunk(out, *due_.begin())) changed.push_back(due_.begin()->chunk());
+  is_behind_ = false;
+  for (WrongChunk& wrong : wrong_) {
+    if (wrong.is_due && out.size_bits() < end && write_chunk(out, wrong)) changed.push_back(wrong.key.chunk());
+    is_behind_ |= wrong.is_due;
   }
-  is_behind_ = !due_.empty();
+  std::erase_if(wrong_, [](const WrongChunk& wrong) { return wrong.tiles == ChunkBits{}; });
   protocol::GroundCodec::write_end(out);
   return changed;
 }

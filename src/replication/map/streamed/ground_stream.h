@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -30,9 +29,17 @@ class GroundStream {
   bool is_behind() const { return is_behind_; }
 
  private:
+  // One in view that the client may have wrong.
+  struct WrongChunk {
+    RegionKey key;
+    bool is_due = true;
+    std::optional<ChunkBits> tiles = {};  // Empty until they are worked out.
+  };
+
+  void doubt(const RegionKey& key);
   void find_due_chunks(const TickNews& news);
   bool write_original(BitWriter& out, const RegionKey& key);
-  bool write_chunk(BitWriter& out, const RegionKey& key);
+  bool write_chunk(BitWriter& out, WrongChunk& chunk_due);
 
   const Terrain& real_;
   const Terrain& generated_;
@@ -40,9 +47,7 @@ class GroundStream {
   Fog fog_;
   protocol::GroundCodec codec_;
   std::map<RegionKey, Chunk> sent_;
-  // For each chunk in view: the tiles that the client has wrong. Empty until that is worked out.
-  std::map<RegionKey, std::optional<ChunkBits>> wrong_;
-  std::set<RegionKey> due_;
+  std::vector<WrongChunk> wrong_;  // In order of key.
   bool has_begun_ = false;
   bool is_behind_ = false;
 };

@@ -25,6 +25,7 @@ class StreamChannel {
   // many sixteenths of the budget, but for a short burst. It does not spend from it.
   PacketBody write(const TickNews& news, const Budget& budget, int64_t sixteenths);
   // Call after that, one channel at a time.
+  bool needs_end_tick() const { return own_ && own_->needs_end_tick(); }
   void end_tick();
 
  private:

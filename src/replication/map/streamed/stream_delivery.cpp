@@ -1,6 +1,7 @@
 #include "replication/map/streamed/stream_delivery.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace myriad {
@@ -18,6 +19,7 @@ void SharedStream::offer(const Budget& budget, int64_t sixteenths) {
 
 SharedStream& StreamDelivery::open(Player player, SharedStream::Use use) {
   Audience& audience = audiences_.try_emplace(player, world_, samples_, player).first->second;
+  listed_.clear();
   const auto fresh = std::ranges::find_if(
       audience.streams, [&](const SharedStream& stream) { return !stream.has_begun_ && stream.use_ == use; });
   SharedStream& stream =
@@ -33,6 +35,7 @@ void StreamDelivery::close(SharedStream& stream) {
   if (--stream.viewers_ != 0) return;
   const auto audience = audiences_.find(stream.channel_.player());
   audience->second.streams.remove_if([&](const SharedStream& other) { return &other == &stream; });
+  listed_.clear();
   if (audience->second.streams.empty()) audiences_.erase(audience);
 }
 
@@ -57,14 +60,18 @@ void StreamDelivery::gather_news() {
   std::ranges::sort(news_.edited_chunks);
 }
 
-void StreamDelivery::update_visions() {
-  std::vector<Vision*> all;
-  all.reserve(audiences_.size());
-  for (auto& entry : audiences_) all.push_back(&entry.second.vision);
-  world_.parallel().for_each(all.size(), [&](size_t index, size_t /*thread*/) { all[index]->find_eyes(); });
-  for (Vision* vision : all) vision->watch_regions();
-  samples_.update(news_.has_new_settings);
-  world_.parallel().for_each(all.size(), [&](size_t index, size_t /*thread*/) { all[index]->look(); });
+// All in one go, while the player's part of the world is in the cache.
+void StreamDelivery::write_packets_of(Audience& audience, std::vector<SharedStream*>& unfinished) {
+  audience.vision.look();
+  if (world_.tick() % (seconds_between_restarts * static_cast<Tick>(world_.game().ticks_per_second)) == 0) {
+    choose_restarts(audience.streams, SharedStream::Use::alone);
+    choose_restarts(audience.streams, SharedStream::Use::with_own_predicted);
+  }
+  for (SharedStream& stream : audience.streams) {
+    stream.has_begun_ = true;
+    stream.packet_ = stream.channel_.write(news_, *std::exchange(stream.budget_, nullptr), stream.sixteenths_);
+    if (stream.channel_.needs_end_tick()) unfinished.push_back(&stream);
+  }
 }
 
 // The oldest is most likely the player's own, and is left alone. A viewer starts again only to join at least half as
@@ -86,23 +93,14 @@ void StreamDelivery::write_packets() {
   if (!audiences_.empty()) gather_news();
   terrain_revision_ = world_.terrain().revision();
   generated_.trim(most_generated_chunks);
-  update_visions();
-
-  const bool may_restart =
-      world_.tick() % (seconds_between_restarts * static_cast<Tick>(world_.game().ticks_per_second)) == 0;
-  std::vector<SharedStream*> all;
-  for (auto& [player, audience] : audiences_) {
-    for (SharedStream& stream : audience.streams) all.push_back(&stream);
-    if (!may_restart) continue;
-    choose_restarts(audience.streams, SharedStream::Use::alone);
-    choose_restarts(audience.streams, SharedStream::Use::with_own_predicted);
+  samples_.begin_tick(news_.has_new_settings);
+  if (listed_.empty()) {
+    for (auto& entry : audiences_) listed_.push_back(&entry.second);
   }
-  world_.parallel().for_each(all.size(), [&](size_t index, size_t /*thread*/) {
-    SharedStream& stream = *all[index];
-    stream.has_begun_ = true;
-    stream.packet_ = stream.channel_.write(news_, *std::exchange(stream.budget_, nullptr), stream.sixteenths_);
-  });
-  for (SharedStream* stream : all) stream->channel_.end_tick();
+  std::vector<std::vector<SharedStream*>> unfinished(world_.parallel().thread_count());
+  world_.parallel().for_each(listed_.size(),
+                             [&](size_t index, size_t thread) { write_packets_of(*listed_[index], unfinished[thread]); });
+  for (SharedStream* stream : unfinished | std::views::join) stream->channel_.end_tick();
 }
 
 }  // namespace myriad

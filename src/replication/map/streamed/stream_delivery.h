@@ -66,7 +66,7 @@ class StreamDelivery {
   };
 
   void gather_news();
-  void update_visions();
+  void write_packets_of(Audience& audience, std::vector<SharedStream*>& unfinished);
   static void choose_restarts(std::list<SharedStream>& streams, SharedStream::Use use);
 
   Simulation& world_;
@@ -74,6 +74,7 @@ class StreamDelivery {
   Terrain generated_;
   SampleTable samples_;
   std::map<Player, Audience> audiences_;
+  std::vector<Audience*> listed_;  // All of them, or none since one came or went.
   uint64_t terrain_revision_;
   TickNews news_;
 };
