@@ -1,5 +1,7 @@
 #include "sim/storage/entity_copy.h"
 
+#include <cstring>
+
 #include <algorithm>
 
 #include "myriad/game.h"
@@ -9,9 +11,12 @@ namespace myriad {
 
 std::optional<std::string> first_difference(const Game& game, const EntityCopy& a, const EntityCopy& b, Sight sight) {
   const Type& type = *game.kinds[a.kind()].type;
-  if (!same_value(type, state_of(a.head()), state_of(b.head()), sight))
-    return first_difference(type, state_of(a.head()), state_of(b.head()), sight);
-  if (auto field = first_difference(type_of<Head>(), &a.head(), &b.head())) return "head." + *field;
+  // Rows that are equal may still differ in their padding.
+  if (std::memcmp(&a.head(), &b.head(), game.kinds[a.kind()].stride) != 0) {
+    if (!same_value(type, state_of(a.head()), state_of(b.head()), sight))
+      return first_difference(type, state_of(a.head()), state_of(b.head()), sight);
+    if (auto field = first_difference(type_of<Head>(), &a.head(), &b.head())) return "head." + *field;
+  }
   const auto same_message = [&](const NearMessage& one, const NearMessage& other) {
     return one.to == other.to && one.due == other.due && one.at == other.at && one.owner == other.owner &&
            &one.body.type() == &other.body.type() &&

@@ -17,6 +17,7 @@ class IdMap {
  public:
   Mapped find(Id id) const { return entries_[locate(id)].value; }
   void prefetch(Id id) const { __builtin_prefetch(&entries_[home(id)]); }
+  const auto& entries() const { return entries_; }
 
   void set(Id id, Mapped value) {
     if (size_ >= entries_.size() / 3 * 2) {

@@ -19,4 +19,12 @@ void prefetch_all(const T& object) {
   prefetch_bytes(std::as_bytes(std::span(&object, 1)));
 }
 
+inline constexpr size_t most_prefetched = 128;
+
+// For a table that is about to be read in no order. A large one would mostly be fetched in vain.
+template <class Table>
+void prefetch_if_small(const Table& table) {
+  if (table.size() <= most_prefetched) prefetch_bytes(std::as_bytes(std::span(table)));
+}
+
 }  // namespace myriad

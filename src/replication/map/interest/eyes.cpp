@@ -31,7 +31,10 @@ bool SightTest::sees(Point at, bool veiled) {
     if (!groups_[group].reach.contains(at)) continue;
     const std::vector<Point>& eyes = groups_[group].points;
     eyes_tried_ += eyes.size();
-    if (std::ranges::any_of(eyes, [&](Point eye) { return distance_squared(eye, at) <= square(radius); })) return true;
+    // With no early exit, since where it would come cannot be predicted.
+    int32_t nearest = INT32_MAX;
+    for (const Point eye : eyes) nearest = std::min(nearest, (eye.x - at.x) * (eye.x - at.x) + (eye.y - at.y) * (eye.y - at.y));
+    if (nearest <= radius * radius) return true;
   }
   return false;
 }
@@ -59,13 +62,9 @@ bool Eyes::update() {
 }
 
 bool Eyes::update_party() {
-  const auto record = world_.records().find(player_);
-  const std::span<const Player> allies = record != world_.records().end() && world_.game().allies != nullptr
-                                             ? world_.game().allies(record->second)
-                                             : std::span<const Player>();
-  if (!party_.empty() && std::ranges::equal(std::span(party_).subspan(1), allies)) return false;
-  party_ = Survey(world_).sharing_sight_with(player_);
-  return true;
+  std::vector<Player> party = Survey(world_).sharing_sight_with(player_);
+  party_.swap(party);
+  return party != party_;
 }
 
 bool Eyes::holds_the_same_regions() const {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "sim/storage/prefetch.h"
 #include "sim/storage/sort_unique.h"
 
 namespace myriad {
@@ -65,6 +66,8 @@ ChunkBits Vision::tiles_in_sight(const RegionKey& key, const ChunkBits& tiles) c
 }
 
 void Vision::look() {
+  prefetch_if_small(entities_);
+  prefetch_if_small(viewed_);
   for (const Slot slot : lost_) slots_.erase(std::exchange(entities_[slot], {}).id);
   move_all(lost_, free_slots_);
   changes_.clear();

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "schema/inspect.h"
+#include "sim/storage/prefetch.h"
 #include "sim/storage/sort_unique.h"
 
 namespace myriad {
@@ -31,6 +32,12 @@ OwnPrediction::OwnPrediction(Simulation& world, const Vision& vision, const Grou
       codec_(world.game(), player, stream.table(), [&stream](Id id) { return stream.handle_of(id); }) {}
 
 OwnPrediction::~OwnPrediction() { register_view(false); }
+
+void OwnPrediction::prefetch() const {
+  prefetch_if_small(modes_);
+  prefetch_if_small(streamed_);
+  prefetch_if_small(surroundings_);
+}
 
 void OwnPrediction::register_view(bool wanted) {
   if (std::exchange(is_registered_, wanted) == wanted) return;
@@ -74,6 +81,8 @@ const OwnPrediction::Surroundings* OwnPrediction::surroundings_of(const RegionKe
 }
 
 const GroundWindow* OwnPrediction::ground_in(const RegionKey& key) const {
+  // The tick is about to ask after its entities here.
+  prefetch_if_small(held_.entries());
   const Surroundings* around = surroundings_of(key);
   return around != nullptr ? around->ground.get() : nullptr;
 }

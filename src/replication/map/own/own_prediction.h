@@ -26,6 +26,7 @@ class OwnPrediction final : private PredictedView {
   OwnPrediction& operator=(const OwnPrediction&) = delete;
   ~OwnPrediction() override;
 
+  void prefetch() const;
   // After each tick, in this order. `write` is false if it had nothing to say.
   bool write(BitWriter& out, std::span<const Vision::Slot> changes, const TickNews& news, const Terms& terms,
              ReplicationStats& stats);

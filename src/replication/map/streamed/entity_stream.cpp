@@ -5,12 +5,22 @@
 
 #include "replication/map/streamed/keyframes.h"
 #include "replication/map/streamed/own_state.h"
+#include "sim/storage/prefetch.h"
 
 namespace myriad {
 
 using protocol::Change;
 using protocol::Handle;
 using protocol::no_handle;
+
+void EntityStream::prefetch() const {
+  if (table_.end() > most_prefetched) return;
+  prefetch_if_small(links_);
+  table_.active().each([this](Handle handle) {
+    prefetch_all(table_[handle]);
+    prefetch_all(sources_[handle]);
+  });
+}
 
 void EntityStream::absorb(std::span<const Vision::Slot> changes) {
   const std::span<const SeenEntity> entities = vision_.entities();

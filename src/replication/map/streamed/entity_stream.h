@@ -32,6 +32,7 @@ class EntityStream {
   size_t entries_waiting() const { return waiting_.size(); }
 
   // On each tick, in this order.
+  void prefetch() const;
   void absorb(std::span<const Vision::Slot> changes);
   // The client predicts it, from now until it is released or leaves sight.
   void withhold(Vision::Slot slot);

@@ -93,6 +93,11 @@ PacketBody StreamChannel::write(const TickNews& news, const Budget& budget, int6
   return packet;
 }
 
+void StreamChannel::prefetch() const {
+  entities_.prefetch();
+  if (own_) own_->prefetch();
+}
+
 void StreamChannel::end_tick() {
   if (own_) own_->end_tick();
 }

@@ -25,6 +25,8 @@ class StreamChannel {
   // many sixteenths of the budget, but for a short burst. It does not spend from it.
   PacketBody write(const TickNews& news, const Budget& budget, int64_t sixteenths);
   // Call after that, one channel at a time.
+  // With thousands of streams, none is in the cache when its turn comes.
+  void prefetch() const;
   bool needs_end_tick() const { return own_ && own_->needs_end_tick(); }
   void end_tick();
 

@@ -62,6 +62,7 @@ void StreamDelivery::gather_news() {
 
 // All in one go, while the player's part of the world is in the cache.
 void StreamDelivery::write_packets_of(Audience& audience, std::vector<SharedStream*>& unfinished) {
+  for (const SharedStream& stream : audience.streams) stream.channel_.prefetch();
   audience.vision.look();
   if (world_.tick() % (seconds_between_restarts * static_cast<Tick>(world_.game().ticks_per_second)) == 0) {
     choose_restarts(audience.streams, SharedStream::Use::alone);
