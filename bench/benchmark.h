@@ -12,7 +12,7 @@ namespace myriad::bench {
 struct Options {
   bool brief = false;          // A few seconds, for CI.
   std::filesystem::path data;  // Real maps are in its `maps` folder, which may be absent.
-  size_t players = 0;          // For `launch`. Zero is its usual number.
+  size_t players = 0;          // For `launch` and `haven`. Zero is their usual number.
 };
 
 using Figures = std::vector<std::pair<std::string, double>>;

@@ -42,6 +42,7 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back({"jobs", "The server's CPU on AI with 50 helping clients, against alone", jobs});
   benchmarks.push_back({"cluster", "Two workers against one, border traffic, and rebalancing", cluster_of_workers});
   benchmarks.push_back({"swarm", "50,000 bodies in space at 30 ticks a second, with 100 viewers", swarm});
+  benchmarks.push_back({"haven", "1,000 players firing in one place, and a world that 10,000 guests have left", haven});
   benchmarks.push_back(
       {"stream", "Bytes a second to a camera in space, and its error, against @colyseus/schema", stream});
   benchmarks.push_back({"reload", "From saving a rule to seeing it, against a clean build of the engine", reload});
@@ -75,7 +76,7 @@ int main(int argc, char** argv) {
        .help = "A folder with real maps in maps/; without any, maps are generated",
        .value = &data,
        .is_path = true},
-      {.name = "--players", .help = "For launch, in place of 5,000", .value = &players, .least = 1, .most = 10'000},
+      {.name = "--players", .help = "For launch and haven, in place of their usual number", .value = &players, .least = 1, .most = 10'000},
   };
   std::vector<cli::Command> commands;
   for (const bench::Benchmark& benchmark : bench::all_benchmarks()) {

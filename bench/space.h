@@ -11,6 +11,7 @@ inline std::unique_ptr<Simulation> swarm_of(int64_t bodies) {
 }
 
 Report swarm(const Options& options);
+Report haven(const Options& options);
 Report stream(const Options& options);
 
 }  // namespace myriad::bench

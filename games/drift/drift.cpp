@@ -29,7 +29,14 @@ Value make(const Value& current, std::string_view kind, Point /*at*/) {
   return hull ? Value::of(Ship::docked_at(settings, *hull, settings.home, 0)) : Value();
 }
 
+void attend(Referee& referee) {
+  if (const auto* company = referee.survey().service<Company>(referee.player())) {
+    for (const Id ship : company->ships) referee.post(ship, Present{});
+  }
+}
+
 void welcome(Referee& referee, std::string_view /*ticket*/) {
+  attend(referee);
   const auto* company = referee.survey().service<Company>(referee.player());
   if (company == nullptr || !company->founded) referee.post(service_id<Company>(referee.player()), Incorporate{});
 }
@@ -74,6 +81,7 @@ const Game& game() {
     game.check_balance = check_balance;
     game.make = make;
     game.welcome = welcome;
+    game.attend = attend;
     game.briefing = brief;
 
     game.add_kind<Ship, Settings>();
@@ -85,7 +93,7 @@ const Game& game() {
     game.add_service<Company>();
     game.add_service<Exchange>();
     game.add_messages<Steer, Orders, Aim, Hit, Hail, Sighted, Delivered, Offload, Dig, Sell, Buy, Stocktake>();
-    game.add_messages<Weighed, Unpack, Berthed, Jettison>();
+    game.add_messages<Weighed, Unpack, Berthed, Jettison, Present>();
     game.add_messages<Incorporate, Paid, Stored, Wrecked, Replace, Build, Enlist, CollectDues, Board, SellStores>();
     game.add_messages<Accounts, Fleet, Market, Hold, Bounty, Lost, Denied>();
     game.add_commands<Steer, Target, Order, Dock, Board, Trade, SellStores, BuyShip, Jettison, Unload>();

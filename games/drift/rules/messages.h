@@ -92,6 +92,10 @@ struct Hail {
     hail.reliable();
   }
 };
+// Its player is connected.
+struct Present {
+  static void describe(Describe<Present>& present) { present.name("present"); }
+};
 struct Sighted {
   Spot spot;
   static void validate(Validator& check) { check.needs_sender("a ship that was hailed"); }

@@ -39,6 +39,10 @@ void Ship::arrived(Arrival& arrival) {
   enlisted = false;
   // They speak of another world's ships and sites.
   orders = {};
+  if (laid_up && (!is_at_anchorage() || arrival.holder() != Id::none)) {
+    laid_up = false;
+    body.solid = phase == Phase::flying;
+  }
   if (!arrival.is_root() || (arrival.holder() == Id::none && phase != Phase::carried)) return;
   body.solid = arrival.holder() == Id::none;
   phase = body.solid ? Phase::flying : Phase::carried;
@@ -65,6 +69,8 @@ void Ship::describe(Describe<Ship>& ship) {
   ship.field("cruise", &Ship::cruise);
   ship.field("stowed", &Ship::stowed);
   ship.field("cargo", &Ship::cargo);
+  ship.field("laid_up", &Ship::laid_up);
+  ship.field("unattended", &Ship::unattended);
 }
 
 Ship Ship::fresh(const Settings& settings, uint8_t hull) {
@@ -124,7 +130,7 @@ Look Ship::look(const Settings& settings) const {
           .health = health,
           .most_health = type.health,
           .striking = beam,
-          .veiled = phase != Phase::flying,
+          .veiled = phase != Phase::flying || laid_up,
           .detail_names = details,
           .details = {load(), phase == Phase::docked ? 1 : 0}};
 }
@@ -138,9 +144,9 @@ void Ship::removed(Turn& turn) const {
 
 void ShipTurn::run() {
   if (!std::exchange(ship_.enlisted, true)) turn_.send_far(service_id<Company>(owner()), Enlist{});
+  if (ship_.laid_up) return be_laid_up();
   if (ship_.phase == Phase::flying) collide();
-  for (const Mail& mail : turn_.inbox()) read(mail);
-  for (const Stored& lot : overflow_) turn_.send_far(service_id<Company>(owner()), lot);
+  read_mail();
   if (ship_.phase == Phase::carried) return be_carried();
   if (ship_.phase == Phase::flying && (ship_.health == 0 || sky_.is_underground(body_))) return perish();
   if (ship_.reload != 0) --ship_.reload;
@@ -150,7 +156,13 @@ void ShipTurn::run() {
   // On the turn that it is launched it is still in the hold, and can see nothing.
   if (ship_.phase != Phase::cruising && turn_.holder() == Id::none) follow_orders();
   if (ship_.phase == Phase::flying) act_by_hand();
-  ship_.move(sky_, settings_, effort_);
+  lay_up_if_unattended();
+  if (!ship_.laid_up) ship_.move(sky_, settings_, effort_);
+}
+
+void ShipTurn::read_mail() {
+  for (const Mail& mail : turn_.inbox()) read(mail);
+  for (const Stored& lot : overflow_) turn_.send_far(service_id<Company>(owner()), lot);
 }
 
 void ShipTurn::collide() {

@@ -37,6 +37,8 @@ struct Ship {
   bool beam = false;
   bool hauling = false;
   bool enlisted = true;  // Its company knows of it.
+  bool laid_up = false;  // It is far away and asleep, and belongs at `cruise.to`.
+  uint8_t unattended = 0;  // Seconds with no orders and no word from its player.
   Controls controls;
   int32_t health = 0;
   int32_t stowed = 0;  // Tonnes of crates and ships.
@@ -52,13 +54,14 @@ struct Ship {
 
   // As it was built, whatever the balance has said since.
   int32_t tonnes() const { return static_cast<int32_t>(body.mass / 1000); }
+  bool is_at_anchorage() const;
   int32_t load() const;
   int32_t carried(uint8_t good) const;
   // Why it cannot dock by hand just now, or nothing.
   std::string_view bar_to_docking(const Settings& settings, const Sky& sky) const;
 
   void step(Turn& turn);
-  bool wakes(View& /*view*/) const { return true; }
+  bool wakes(View& /*view*/) const { return !laid_up; }
   void removed(Turn& turn) const;
   Look look(const Settings& settings) const;
   Stowage stowage(const Settings& settings) const;

@@ -25,6 +25,7 @@ class ShipTurn {
 
   // ship.cpp
   void collide();
+  void read_mail();
   void read(const Mail& mail);
   void suffer(const Hit& hit);
   void stow(const Delivered& lot);
@@ -37,6 +38,11 @@ class ShipTurn {
   void shoot(const Long3& direction);
   Polar lead_on(const RigidBody& foe) const;
   void dig(const Entity<Rock>& rock);
+
+  // lay_up.cpp
+  bool is_wanted() const;
+  void lay_up_if_unattended();
+  void be_laid_up();
 
   // holds.cpp
   void be_moved(const Moved& moved);

@@ -1,5 +1,6 @@
 #include "drift/scenarios/scenarios.h"
 
+#include "drift/rules/briefing.h"
 #include "drift/rules/commands.h"
 #include "drift/rules/company.h"
 #include "drift/rules/ship.h"
@@ -120,6 +121,27 @@ void create_swarm(Settings settings, int64_t bodies, Genesis& genesis, Random ra
   }
 }
 
+// A bot mines and sells, patrols in its first ship, and now and then docks to buy another miner.
+void play_newcomer(Script& script, const Settings& settings, const Fleet& fleet, const Accounts& accounts) {
+  Random random = script.random(0);
+  for (const Stored& lot : accounts.stores) script.issue(SellStores{lot.site, lot.good});
+  const auto belt = std::ranges::find_if(
+      settings.sites, [&](const Site& site) { return site.rocks != 0 && site.depot == settings.home; });
+  const uint8_t miner = settings.first_ships.back();
+  const bool can_buy = accounts.credits >= settings.hulls[miner].price && fleet.ships.size() < most_ships;
+  for (const Fleet::Entry& ship : fleet.ships) {
+    if (ship.id != accounts.flying) {
+      if (ship.duty != Duty::mine && settings.hulls[ship.hull].mining != 0 && belt != settings.sites.end())
+        script.issue(Order{{ship.id}, Duty::mine, Id::none, static_cast<uint8_t>(belt - settings.sites.begin())});
+    } else if (can_buy && ship.docked) {
+      script.issue(BuyShip{miner});
+    } else {
+      const Duty duty = can_buy ? Duty::dock : random.chance(1, 2) ? Duty::patrol : Duty::defend;
+      script.issue(Order{{ship.id}, duty, Id::none, settings.home});
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Error> create_scenario(const WorldOptions& options, Genesis& genesis) {
@@ -146,6 +168,10 @@ void play_scenario(Script& script) {
   const auto& settings = script.survey().settings<Settings>();
   if (script.player() <= settings.factions.size() || (script.tick() + script.player()) % ticks_between_orders != 0)
     return;
+  const auto* fleet = script.notice<Fleet>();
+  const auto* accounts = script.notice<Accounts>();
+  if (fleet != nullptr && accounts != nullptr && !settings.free_for_all)
+    return play_newcomer(script, settings, *fleet, *accounts);
   std::vector<const Entity<Ship>*> ships;
   script.survey().each_owned<Ship>(script.player(), [&](const Entity<Ship>& ship) { ships.push_back(&ship); });
   if (ships.empty()) return;

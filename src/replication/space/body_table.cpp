@@ -21,7 +21,8 @@ const BodyTable::Cell* BodyTable::cell(const RegionKey& key) const {
 
 void BodyTable::update(const Simulation& world) {
   const Game& game = world.game();
-  if (settings_.data() != world.charter().settings.data()) {
+  const bool has_new_settings = settings_.data() != world.charter().settings.data();
+  if (has_new_settings) {
     settings_ = world.charter().settings;
     shapes_ = game.space->shapes(settings_.data());
   }
@@ -33,6 +34,7 @@ void BodyTable::update(const Simulation& world) {
     if (!region->bodies || !region->owned) continue;
     Cell& held = cells_[region->key];
     held.updated_at = world.tick();
+    if (std::exchange(held.revision, region->revision) == region->revision && held.is_all_hidden && !has_new_settings) continue;
     work.emplace_back(region, &held);
     blocks_[block_of(region->key)].push_back(&held);
   }
@@ -57,6 +59,7 @@ void BodyTable::update_cell(const Simulation& world, const RegionState& region, 
   cell.centre = corner_of(region.key) + Long3{half_cell, half_cell, half_cell};
   cell.sight = seen_within(metres(region.bodies->largest_radius)) + 2 * half_cell;
   cell.newly_visible.clear();
+  cell.is_all_hidden = true;
   thread.members.clear();
   // Most are the same as on the last tick, and scattered all over the table.
   for (const Cell::Member& member : cell.members) prefetch_all(entries_[member.index]);
@@ -124,6 +127,7 @@ void BodyTable::update_entry(const Simulation& world, const Head& head, Cell::Me
   entry.id = head.id;
   entry.died = head.gone && entry.visible;
   entry.visible = visible;
+  cell.is_all_hidden &= !visible;
   const auto whole = [](int64_t offset) { return static_cast<int16_t>(offset >> metre_shift); };
   const Long3 offset = body.at - cell.centre;
   member.at = {whole(offset.x), whole(offset.y), whole(offset.z)};

@@ -31,14 +31,13 @@ class BodyTable {
     struct Member {
       Id id = Id::none;
       uint32_t index = 0;
-      int32_t sight_metres = 0;
+      int32_t sight_metres = 0;  // Rounded well up.
       uint16_t kind = 0;
       std::array<int16_t, 3> at{};  // In metres from the cell's centre.
 
-      // Never false for one that is.
-      bool may_be_visible_from(const Long3& eye) const {
+      int64_t metres_squared_from(const Long3& eye) const {
         const Long3 gap = eye - Long3{at[0], at[1], at[2]};
-        return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z < int64_t{sight_metres} * sight_metres;
+        return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
       }
     };
 
@@ -47,6 +46,8 @@ class BodyTable {
     std::vector<Member> members;          // In the region's order.
     std::vector<uint32_t> newly_visible;  // Those that were not visible on the tick before.
     Tick updated_at = 0;
+    uint64_t revision = 0;  // The region's.
+    bool is_all_hidden = false;
   };
 
   void update(const Simulation& world);

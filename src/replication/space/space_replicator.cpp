@@ -1,8 +1,15 @@
 #include "replication/space/space_replicator.h"
 
+#include <algorithm>
+
 #include "protocol/session/frames.h"
 
 namespace myriad {
+namespace {
+
+constexpr size_t least_tracked_each = 64;
+
+}  // namespace
 
 std::string SpaceReplicator::add_viewer(const ViewerInfo& viewer, const ViewSettings& settings) {
   SpaceViewer added(world(), viewer.player, viewer.lossy, rates_);
@@ -41,6 +48,23 @@ ViewReply SpaceReplicator::handle_camera(const ViewerInfo& viewer, ViewSettings&
   return {};
 }
 
+// An equal share of the limit, with whatever those who see fewer leave over.
+size_t SpaceReplicator::most_tracked_each() const {
+  std::vector<size_t> wanted;
+  wanted.reserve(viewers_.size());
+  for (const auto& entry : viewers_) wanted.push_back(entry.second.viewer.bodies_in_range());
+  // One that has not searched yet may want as many as any other.
+  const size_t most = std::ranges::max(wanted);
+  std::ranges::replace(wanted, size_t{0}, most);
+  std::ranges::sort(wanted);
+  size_t left = rates_.tracked_bodies;
+  for (size_t nth = 0; nth < wanted.size(); left -= wanted[nth++]) {
+    const size_t share = left / (wanted.size() - nth);
+    if (wanted[nth] >= share || wanted[nth] == most) return std::max(share, least_tracked_each);
+  }
+  return least_tracked_each;
+}
+
 std::vector<Packet> SpaceReplicator::finish_tick() {
   const bool new_settings =
       std::exchange(settings_, world().charter().settings).data() != world().charter().settings.data();
@@ -60,8 +84,9 @@ std::vector<Packet> SpaceReplicator::finish_tick() {
     }
   }
   std::vector<std::vector<std::string>> frames(streamed.size());
+  const size_t most_tracked = most_tracked_each();
   world().parallel().for_each(streamed.size(), [&](size_t index, size_t /*lane*/) {
-    frames[index] = streamed[index].second->packets(world(), bodies_);
+    frames[index] = streamed[index].second->packets(world(), bodies_, most_tracked);
   });
   for (size_t index = 0; index < streamed.size(); ++index) {
     for (std::string& frame : frames[index]) packets.push_back({streamed[index].first, std::move(frame), false});

@@ -32,6 +32,8 @@ class SpaceReplicator final : public Replicator {
   void resync(ViewerId viewer, std::span<const RegionKey> regions) override;
   ViewReply handle_camera(const ViewerInfo& viewer, ViewSettings& settings, const Value& body) override;
 
+  size_t most_tracked_each() const;
+
   StreamRates rates_;
   Value settings_;
   BodyTable bodies_;

@@ -37,10 +37,10 @@ void SpaceViewer::reset(Tick tick) {
   pending_.clear();
 }
 
-std::vector<std::string> SpaceViewer::packets(const Simulation& world, const BodyTable& bodies) {
+std::vector<std::string> SpaceViewer::packets(const Simulation& world, const BodyTable& bodies, size_t most_tracked) {
   apply(writer_.expire());
   camera_.update(world, bodies.sky(), writer_.lossy(), writer_.begin(world.tick()));
-  find_pending(bodies, world.tick());
+  find_pending(bodies, world.tick(), most_tracked);
   fit_budget();
   add_checks(world.tick());
   std::ranges::stable_sort(pending_, {}, &PendingEntry::handle);
@@ -51,8 +51,8 @@ std::vector<std::string> SpaceViewer::packets(const Simulation& world, const Bod
   return sent;
 }
 
-void SpaceViewer::find_pending(const BodyTable& bodies, Tick tick) {
-  const TrackedBodies::View view = {bodies, camera_, detail_};
+void SpaceViewer::find_pending(const BodyTable& bodies, Tick tick, size_t most_tracked) {
+  const TrackedBodies::View view = {bodies, camera_, detail_, player_, most_tracked};
   if (camera_.is_active()) {
     if (camera_.take_jumped() || (tick + player_) % ticks_between_searches == 0) {
       tracked_.search_all(view);

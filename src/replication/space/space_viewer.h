@@ -26,10 +26,11 @@ class SpaceViewer {
   void set_camera(const protocol::Camera& camera) { camera_.set_camera(camera); }
   void acknowledge(const protocol::Ack& ack) { apply(writer_.acknowledge(ack)); }
 
-  std::vector<std::string> packets(const Simulation& world, const BodyTable& bodies);
+  std::vector<std::string> packets(const Simulation& world, const BodyTable& bodies, size_t most_tracked);
+  size_t bodies_in_range() const { return tracked_.bodies_in_range(); }
 
  private:
-  void find_pending(const BodyTable& bodies, Tick tick);
+  void find_pending(const BodyTable& bodies, Tick tick, size_t most_tracked);
   void fit_budget();
   void add_checks(Tick tick);
   void send(const BodyTable& bodies, const PendingEntry& entry);

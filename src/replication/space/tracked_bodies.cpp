@@ -1,5 +1,7 @@
 #include "replication/space/tracked_bodies.h"
 
+#include <cmath>
+
 #include "sim/space/sight.h"
 #include "sim/storage/prefetch.h"
 
@@ -14,12 +16,35 @@ constexpr int64_t highest_priority = int64_t{1} << 20;
 
 void TrackedBodies::search_all(const View& view) {
   is_tracked_.resize(view.bodies.size());
+  struct Candidate {
+    uint32_t index = 0;
+    float share_squared = 0;  // Of the distance from which it is visible.
+  };
+  thread_local std::vector<Candidate> candidates;
+  candidates.clear();
   view.bodies.each_cell_seen_from(view.camera.position(), [&](const BodyTable::Cell& cell) {
     const Long3 eye = (view.camera.position() - cell.centre) >> metre_shift;
     for (const BodyTable::Cell::Member& member : cell.members) {
-      if (member.may_be_visible_from(eye)) track_if_in_range(view, member.index);
+      const int64_t apart = member.metres_squared_from(eye);
+      const int64_t sight = int64_t{member.sight_metres} * member.sight_metres;
+      if (apart < sight) candidates.push_back({member.index, static_cast<float>(apart) / static_cast<float>(sight)});
     }
   });
+  bodies_in_range_ = candidates.size();
+  range_share_ = whole_range;
+  if (candidates.size() > view.most_tracked) {
+    const auto last = candidates.begin() + static_cast<ptrdiff_t>(view.most_tracked);
+    std::ranges::nth_element(candidates, last, {}, &Candidate::share_squared);
+    range_share_ = static_cast<int64_t>(std::sqrt(last->share_squared) * whole_range) + 1;
+    candidates.erase(last, candidates.end());
+  }
+  for (const Candidate& candidate : candidates) track_if_in_range(view, candidate.index);
+}
+
+int64_t TrackedBodies::range_for(const View& view, const protocol::Traits& traits) const {
+  const int64_t range = view.detail.range_for(traits.radius);
+  if (range_share_ == whole_range || traits.owner == view.player) return range;
+  return std::min(range, seen_within(traits.radius) * range_share_ / whole_range);
 }
 
 void TrackedBodies::search_new(const View& view) {
@@ -35,8 +60,10 @@ void TrackedBodies::track_if_in_range(const View& view, uint32_t index) {
   if (is_tracked_[index]) return;
   const BodyTable::Entry& body = view.bodies[index];
   if (!body.visible || body.id == view.camera.followed() ||
-      !within(body.at, view.camera.position(), view.detail.range_for(body.track.traits.radius)))
+      !within(body.at, view.camera.position(), range_for(view, body.track.traits)))
     return;
+  // Room for those that come into range, or are on their way out, between searches.
+  if (by_handle_.size() - free_handles_.size() >= 2 * view.most_tracked) return;
   if (free_handles_.empty()) {
     if (by_handle_.size() == protocol::most_tracks) return;
     free_handles_.push_back(static_cast<uint32_t>(by_handle_.size()));
@@ -72,7 +99,7 @@ void TrackedBodies::examine(const View& view, uint32_t handle, std::vector<Pendi
   const protocol::Track& truth = body.track;
   if (body.id != tracked.id || !body.visible || !view.camera.is_active() || body.id == view.camera.followed())
     return drop(handle, body.id == tracked.id && body.died && !body.anonymous, pending);
-  const int64_t range = view.detail.range_for(truth.traits.radius);
+  const int64_t range = range_for(view, truth.traits);
   const Long3 gap = body.at - view.camera.position();
   const int64_t distance = extent(gap) > 2 * range ? 2 * range : wide_sqrt(dot(gap, gap));
   // A margin, so that one on the edge does not come and go.

@@ -38,6 +38,8 @@ class TrackedBodies {
     const BodyTable& bodies;
     const CameraTracker& camera;
     const LevelOfDetail& detail;
+    Player player = 0;
+    size_t most_tracked = 0;  // Past this, the bodies that look smallest are left out.
   };
 
   explicit TrackedBodies(uint32_t ticks_per_second) : ticks_per_second_(ticks_per_second) {}
@@ -49,12 +51,17 @@ class TrackedBodies {
   void examine_due(const View& view, std::vector<PendingEntry>& pending);
   void examine_within(uint32_t handle, uint16_t ticks) { waits_[handle] = std::min(waits_[handle], ticks); }
 
+  // How many were in range at the last full search.
+  size_t bodies_in_range() const { return bodies_in_range_; }
   // Free handles are counted too.
   size_t handle_count() const { return by_handle_.size(); }
   TrackedBody& operator[](uint32_t handle) { return by_handle_[handle]; }
   const TrackedBody& operator[](uint32_t handle) const { return by_handle_[handle]; }
 
  private:
+  static constexpr int64_t whole_range = 1 << 16;
+
+  int64_t range_for(const View& view, const protocol::Traits& traits) const;
   void track_if_in_range(const View& view, uint32_t index);
   void examine(const View& view, uint32_t handle, std::vector<PendingEntry>& pending);
   void drop(uint32_t handle, bool died, std::vector<PendingEntry>& pending);
@@ -65,6 +72,8 @@ class TrackedBodies {
   std::vector<uint32_t> free_handles_;
   std::vector<bool> is_tracked_;  // By index in the `BodyTable`.
   std::vector<uint32_t> due_;
+  size_t bodies_in_range_ = 0;
+  int64_t range_share_ = whole_range;
 };
 
 }  // namespace myriad

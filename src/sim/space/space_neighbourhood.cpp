@@ -12,6 +12,37 @@ constexpr int32_t cell_metres = 1 << (space_cell_shift - metre_shift);
 // Two positions and two steps, each rounded down to a metre.
 constexpr int32_t rounding_metres = 2;
 
+using Entries = std::span<const BodyIndex::Entry>;
+
+template <class Visit>
+void each_in_box(Entries entries, const BodyIndex::Triple& centre, int32_t margin, Visit& visit) {
+  for (const BodyIndex::Entry& entry : entries) {
+    const int32_t apart = std::max(std::max(std::abs(entry.at[0] - centre[0]), std::abs(entry.at[1] - centre[1])),
+                                   std::abs(entry.at[2] - centre[2]));
+    if (apart <= margin) visit(entry, apart);
+  }
+}
+
+template <class Visit>
+void each_in_slabs(const BodyIndex& index, const BodyIndex::Triple& centre, int32_t margin, Visit& visit) {
+  const auto slab_at = [](int32_t x) {
+    return static_cast<size_t>(std::clamp(x >> BodyIndex::slab_shift, 0, BodyIndex::slabs - 1));
+  };
+  const size_t first = slab_at(centre[0] - margin);
+  const size_t last = slab_at(centre[0] + margin);
+  if (const Entries all = index.in_slabs(first, last); all.size() <= BodyIndex::most_unsorted * (last - first + 1))
+    return each_in_box(all, centre, margin, visit);
+  for (size_t slab = first; slab <= last; ++slab) {
+    Entries entries = index.in_slab(slab);
+    if (entries.size() > BodyIndex::most_unsorted) {
+      const auto y = [](const BodyIndex::Entry& entry) { return int32_t{entry.at[1]}; };
+      const auto low = std::ranges::lower_bound(entries, centre[1] - margin, {}, y);
+      entries = {low, std::ranges::upper_bound(low, entries.end(), centre[1] + margin, {}, y)};
+    }
+    each_in_box(entries, centre, margin, visit);
+  }
+}
+
 }  // namespace
 
 bool SpaceNeighbourhood::Near::touches(const Triple& centre, int32_t margin) const {
@@ -59,23 +90,13 @@ SpaceNeighbourhood::Triple SpaceNeighbourhood::place_of(const Head& asker) const
 }
 
 template <class Visit>
-void SpaceNeighbourhood::each_in_box(const Triple& centre, int32_t margin, Visit visit) const {
+void SpaceNeighbourhood::each_region_in_box(const Triple& centre, int32_t margin, Visit visit) const {
   const bool all_in_own_cell = std::min(std::min(centre[0], centre[1]), centre[2]) >= margin &&
                                std::max(std::max(centre[0], centre[1]), centre[2]) + margin < cell_metres;
   for (const Near& near : std::span(near_).first(all_in_own_cell ? 1 : near_.size())) {
     if (!near.touches(centre, margin)) continue;
-    const Triple local = {centre[0] - near.corner[0], centre[1] - near.corner[1], centre[2] - near.corner[2]};
-    const BodyIndex& index = *near.region->bodies;
-    const auto slab = [](int32_t x) {
-      return static_cast<size_t>(std::clamp(x >> BodyIndex::slab_shift, 0, BodyIndex::slabs - 1));
-    };
-    const BodyIndex::Entry* const end = index.entries.data() + index.slab_starts[slab(local[0] + margin) + 1];
-    for (const BodyIndex::Entry* entry = index.entries.data() + index.slab_starts[slab(local[0] - margin)];
-         entry != end; ++entry) {
-      const int32_t apart = std::max(std::max(std::abs(entry->at[0] - local[0]), std::abs(entry->at[1] - local[1])),
-                                     std::abs(entry->at[2] - local[2]));
-      if (apart <= margin) visit(*entry, apart);
-    }
+    visit(*near.region->bodies,
+          Triple{centre[0] - near.corner[0], centre[1] - near.corner[1], centre[2] - near.corner[2]});
   }
 }
 
@@ -84,12 +105,17 @@ std::span<const Head* const> SpaceNeighbourhood::within(size_t kind, const Head&
   matches_.clear();
   if (near_.empty()) return matches_;
   radius = std::clamp(radius, 0, space_reach);
-  each_in_box(place_of(asker), (radius >> metre_shift) + rounding_metres,
-              [&](const BodyIndex::Entry& entry, int32_t /*apart*/) {
-                if (entry.kind != kind || entry.head == &asker || (strangers_only && entry.owner == asker.owner))
-                  return;
-                if (myriad::within(body_of(*entry.head).at, body_of(asker).at, radius)) matches_.push_back(entry.head);
-              });
+  const int32_t margin = (radius >> metre_shift) + rounding_metres;
+  const auto consider = [&](const BodyIndex::Entry& entry, int32_t /*apart*/) {
+    if (entry.kind != kind || entry.head == &asker || (strangers_only && entry.owner == asker.owner)) return;
+    if (myriad::within(body_of(*entry.head).at, body_of(asker).at, radius)) matches_.push_back(entry.head);
+  };
+  each_region_in_box(place_of(asker), margin, [&](const BodyIndex& index, const Triple& centre) {
+    each_in_slabs(index, centre, margin, consider);
+    each_in_box(index.large(), centre, margin, consider);
+    const auto of_kind = std::ranges::equal_range(index.not_solid(), kind, {}, &BodyIndex::Entry::kind);
+    each_in_box({of_kind.begin(), of_kind.end()}, centre, margin, consider);
+  });
   return matches_;
 }
 
@@ -115,10 +141,14 @@ std::span<const Contact> SpaceNeighbourhood::contacts(const Head& asker) {
   const int64_t spread = std::max(extent(step - corner(solid_steps_.low)), extent(step - corner(solid_steps_.high)));
   const int32_t sweep =
       static_cast<int32_t>(std::min<int64_t>(spread, cell_metres)) + (body.radius >> metre_shift) + 2 * rounding_metres;
-  each_in_box(place_of(asker), sweep + largest_radius_, [&](const BodyIndex::Entry& entry, int32_t apart) {
-    if (entry.head == &asker || !entry.solid || apart > sweep + entry.radius) return;
+  const auto consider = [&](const BodyIndex::Entry& entry, int32_t apart) {
+    if (entry.head == &asker || apart > sweep + entry.radius) return;
     if (const auto when = time_of_contact(body, body_of(*entry.head)))
       contacts_.push_back({entry.head, entry.kind, *when});
+  };
+  each_region_in_box(place_of(asker), sweep + largest_radius_, [&](const BodyIndex& index, const Triple& centre) {
+    each_in_slabs(index, centre, sweep + index.largest_in_slabs, consider);
+    each_in_box(index.large(), centre, sweep + index.largest_radius, consider);
   });
   if (contacts_.size() > 1) {
     std::sort(contacts_.begin(), contacts_.end(), [](const Contact& a, const Contact& b) {

@@ -39,8 +39,9 @@ class SpaceNeighbourhood {
   };
 
   Triple place_of(const Head& asker) const;
+  // Calls `visit(index, centre)` for each region that the box touches, with the centre from that region's corner.
   template <class Visit>
-  void each_in_box(const Triple& centre, int32_t margin, Visit visit) const;
+  void each_region_in_box(const Triple& centre, int32_t margin, Visit visit) const;
 
   Long3 corner_;
   std::vector<Near> near_;  // The asker's own region is first.
