@@ -16,18 +16,19 @@ Tick Sequencer::submit(std::vector<Input> inputs, std::optional<Receipt> receipt
   return open_.tick;
 }
 
-void Sequencer::seal() {
+void Sequencer::seal(bool is_unobserved) {
   for (Input& input : open_.inputs) input.due = open_.tick;
   std::vector<AppliedRequest> requests;
   for (const Receipt& receipt : open_.receipts) {
     if (receipt.client != 0) requests.push_back({receipt.player, receipt.client, receipt.request, open_.tick});
   }
-  journal_.append(open_.tick, open_.inputs, requests);
+  is_deferred_ = is_unobserved && journal_.defer(open_.tick, open_.inputs);
+  if (!is_deferred_) journal_.append(open_.tick, open_.inputs, requests);
   sealed_ = std::exchange(open_, {.tick = open_.tick + 1});
 }
 
 std::optional<SealedTick> Sequencer::take_durable() {
-  if (!sealed_ || journal_.durable_through() < sealed_->tick) return std::nullopt;
+  if (!sealed_ || (!is_deferred_ && journal_.durable_through() < sealed_->tick)) return std::nullopt;
   return std::exchange(sealed_, std::nullopt);
 }
 

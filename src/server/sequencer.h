@@ -37,14 +37,15 @@ class Sequencer {
   size_t inputs_waiting() const { return open_.inputs.size(); }
 
   bool has_sealed() const { return sealed_.has_value(); }
-  // Only when none is sealed already.
-  void seal();
+  // Only when none is sealed already. One that nobody sees or has asked for may be released before it is durable.
+  void seal(bool is_unobserved = false);
   std::optional<SealedTick> take_durable();
 
  private:
   Journal& journal_;
   SealedTick open_;
   std::optional<SealedTick> sealed_;
+  bool is_deferred_ = false;
 };
 
 }  // namespace myriad

@@ -52,9 +52,10 @@ void Server::run_once() {
   handle_events(longest_wait());
   if (!sequencer_.has_sealed() && clock_.now() >= next_tick_at_) {
     worker_.phases().start();
+    const bool is_unobserved = gateway_.sessions().size() == 0 && sequencer_.inputs_waiting() == 0;
     gateway_.jobs().play_scripts([&](Player player) { return gateway_.is_connected_here(player); });
     worker_.phases().lap(Phase::scripts);
-    sequencer_.seal();
+    sequencer_.seal(is_unobserved);
     worker_.phases().lap(Phase::saving);
     sealed_at_ = clock_.now();
   }

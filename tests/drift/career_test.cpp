@@ -35,6 +35,45 @@ TEST(Career, ControlsMoveTheShipAndLapseWhenNoMoreCome) {
   EXPECT_LT(speed(), drift::metres_a_second(1));
 }
 
+TEST(Career, AnAbsentPlayersIdleShipsCostNothingAndComeBackWhereTheyWere) {
+  Career career;
+  const auto spot = [&] {
+    const Sky sky(Survey(*career.world).settings<drift::Settings>().celestials, 30, career.world->tick());
+    return drift::Spot::of(career.flown().body, sky);
+  };
+  const drift::Spot before = spot();
+  const auto is_stepped = [&](Id ship) {
+    return std::ranges::count(career.world->stepped_regions(), career.world->regions().directory().find(ship)) != 0;
+  };
+  for (int minute = 0; minute < 3; ++minute) {
+    career.run(drift::seconds(60));
+    ASSERT_FALSE(career.flown().laid_up) << "its player is connected";
+    career.inputs = attend_player(Survey(*career.world), Career::player);
+  }
+  career.run(drift::seconds(155));
+  career.inputs.push_back({{.body = Value::of(drift::Hail{})}, {career.company().flying}});
+  career.run(10);
+  for (const Id ship : career.company().ships) {
+    EXPECT_TRUE(Survey(*career.world).look(Survey(*career.world).find(ship)).veiled);
+    EXPECT_FALSE(is_stepped(ship));
+  }
+
+  career.inputs = *welcome_player(Survey(*career.world), Career::player);
+  career.run(1);
+  EXPECT_EQ(spot().frame, before.frame);
+  EXPECT_LT(distance(spot().offset, before.offset), metres(1));
+  EXPECT_TRUE(career.flown().body.solid);
+  EXPECT_EQ(Survey(*career.world).find<drift::Ship>(career.company().ships[1])->state.phase, Phase::docked);
+  EXPECT_TRUE(career.dock());
+}
+
+TEST(Career, AShipWithOrdersIsNeverLaidUp) {
+  Career career;
+  ASSERT_EQ(career.command(Order{{career.company().flying}, Duty::patrol}), "");
+  career.run(drift::seconds(160));
+  EXPECT_FALSE(career.flown().laid_up);
+}
+
 TEST(Career, AMinerHaulsFromAnotherSiteWithNobodyWatching) {
   Career career;
   const Id ship = career.company().ships[1];

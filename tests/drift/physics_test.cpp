@@ -4,6 +4,7 @@
 #include "sim/game/scripted_players.h"
 #include "sim/partition/partitioned_world.h"
 #include "sim/save/save.h"
+#include "sim/space/space_neighbourhood.h"
 #include "support/drift_worlds.h"
 
 namespace myriad::testing {
@@ -151,6 +152,39 @@ TEST(Collisions, KeepMomentumWithinRounding) {
     ASSERT_LE(extent(gained), rounding) << "on tick " << tick;
   }
   EXPECT_GT(bounces, 200);
+}
+
+TEST(Collisions, ACrowdFindsTheSameContactsAndNeighboursAsTryingEveryPair) {
+  for (const int large : {2, 12}) {
+    Space space(Space::empty());
+    Random random(static_cast<uint64_t>(large));
+    for (int nth = 0; nth < 600; ++nth) {
+      drift::Rock rock = boulder(drift::scatter(random, 700) << metre_shift, drift::scatter(random, 40) * metres_a_second(30),
+                                 nth < large ? random.between(130, 300) : random.between(1, 30), 0);
+      rock.body.solid = nth < large || nth % 4 != 0;
+      space.put(rock);
+    }
+    space.run();
+    std::vector<const Head*> all;
+    for (const RegionState* region : space.world.regions().all())
+      Survey::each_in(*region, [&](Found found) { all.push_back(found.head); });
+    const size_t kind = Survey(space.world).find(all[0]->id).kind;
+    size_t contacts = 0;
+    SpaceNeighbourhood around;
+    for (const Head* asker : all) {
+      around.enter(*space.world.regions().directory().find(asker->id));
+      const auto touches = [&](const Head* other) {
+        return other != asker && body_of(*other).solid && time_of_contact(body_of(*asker), body_of(*other));
+      };
+      const auto is_near = [&](const Head* other) {
+        return other != asker && within(body_of(*other).at, body_of(*asker).at, metres(200));
+      };
+      contacts += around.contacts(*asker).size();
+      ASSERT_EQ(std::ssize(around.contacts(*asker)), std::ranges::count_if(all, touches));
+      ASSERT_EQ(std::ssize(around.within(kind, *asker, metres(200), false)), std::ranges::count_if(all, is_near));
+    }
+    EXPECT_GT(contacts, 100U);
+  }
 }
 
 TEST(Collisions, NothingTunnelsAtAHundredKilometresASecond) {

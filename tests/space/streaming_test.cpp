@@ -156,6 +156,23 @@ TEST(SpaceStream, WhatCoastsAndSpinsCostsNothing) {
   EXPECT_LT(watcher.error_at(1), 2);
 }
 
+TEST(SpaceStream, PastTheLimitOnTrackedBodiesThoseThatLookLargestAreShown) {
+  Space space(Space::empty());
+  seat(space);
+  std::vector<Id> small;
+  for (int nth = 0; nth < 300; ++nth) small.push_back(space.put(drifting({metres(50 * nth + 500), 0, 0}, 5)));
+  const Id large = space.put(drifting({0, kilometres(30), 0}, 100));
+  const Id own = space.put(drifting({0, 0, kilometres(15)}, 5), 1);
+  space.run();
+  Watcher watcher(space.world, 1, {}, {.tracked_bodies = 100});
+  watcher.run(40);
+  const auto shown = watcher.shown();
+  EXPECT_GE(shown.size(), 100U);
+  EXPECT_LE(shown.size(), 115U);
+  EXPECT_TRUE(shown.contains(large) && shown.contains(own) && shown.contains(small[90]));
+  EXPECT_FALSE(shown.contains(small[130]));
+}
+
 TEST(SpaceStream, SizeCountsAndDirectionDoesNot) {
   Space space(Space::empty());
   seat(space);

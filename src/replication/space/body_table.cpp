@@ -79,7 +79,7 @@ void BodyTable::update_cell(const Simulation& world, const RegionState& region, 
       } else if (const auto known = indices_.find(head.id); known != indices_.end()) {
         index = known->second;
       }
-      thread.members.push_back({.id = head.id, .index = index, .kind = kind});
+      thread.members.push_back({.id = head.id, .index = index, .owner = head.owner, .kind = kind});
       has_new_bodies |= index == no_index;
       if (index != no_index) update_entry(world, head, thread.members.back(), cell);
     }

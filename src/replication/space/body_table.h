@@ -32,6 +32,7 @@ class BodyTable {
       Id id = Id::none;
       uint32_t index = 0;
       int32_t sight_metres = 0;  // Rounded well up.
+      Player owner = 0;
       uint16_t kind = 0;
       std::array<int16_t, 3> at{};  // In metres from the cell's centre.
 

@@ -119,6 +119,7 @@ void SpaceViewer::send(const BodyTable& bodies, const PendingEntry& entry) {
   const bool is_first = !std::exchange(tracked.announced, true);
   if (is_first) tracked.first_sent_at = tick;
   tracked.lost = false;
+  tracked.angle_due_at = 0;
   writer_.record_sent({entry.handle, tracked.id, tracked.sent});
   if (writer_.lossy()) baselines_.on_sent(entry.handle, is_first);
 }

@@ -11,6 +11,19 @@ namespace {
 
 constexpr Tick distant_health_delay_seconds = 3;
 constexpr int64_t highest_priority = int64_t{1} << 20;
+// A rule may set a facing without spinning to it.
+constexpr Tick most_ticks_between_angles = 6;
+
+// Comparing facings is most of an examination's cost. The angle grows no faster than the spins differ, so it is
+// measured only when it may have become too large.
+int64_t rim_error(TrackedBody& tracked, const protocol::Track& truth, uint16_t interval, int64_t tolerance) {
+  const auto error = [&] { return multiply_shift(tracked.most_angle, truth.traits.radius, unit_shift); };
+  tracked.most_angle += 2 * extent(truth.spin - tracked.sent.spin) * interval;
+  if (truth.tick + interval <= tracked.angle_due_at && error() <= tolerance) return 0;
+  tracked.most_angle = angle_between(truth.facing_at(truth.tick + interval), tracked.sent.facing_at(truth.tick + interval));
+  tracked.angle_due_at = truth.tick + most_ticks_between_angles;
+  return error();
+}
 
 }  // namespace
 
@@ -18,6 +31,7 @@ void TrackedBodies::search_all(const View& view) {
   is_tracked_.resize(view.bodies.size());
   struct Candidate {
     uint32_t index = 0;
+    bool is_own = false;
     float share_squared = 0;  // Of the distance from which it is visible.
   };
   thread_local std::vector<Candidate> candidates;
@@ -27,7 +41,7 @@ void TrackedBodies::search_all(const View& view) {
     for (const BodyTable::Cell::Member& member : cell.members) {
       const int64_t apart = member.metres_squared_from(eye);
       const int64_t sight = int64_t{member.sight_metres} * member.sight_metres;
-      if (apart < sight) candidates.push_back({member.index, static_cast<float>(apart) / static_cast<float>(sight)});
+      if (apart < sight) candidates.push_back({member.index, member.owner == view.player, static_cast<float>(apart) / static_cast<float>(sight)});
     }
   });
   bodies_in_range_ = candidates.size();
@@ -36,7 +50,8 @@ void TrackedBodies::search_all(const View& view) {
     const auto last = candidates.begin() + static_cast<ptrdiff_t>(view.most_tracked);
     std::ranges::nth_element(candidates, last, {}, &Candidate::share_squared);
     range_share_ = static_cast<int64_t>(std::sqrt(last->share_squared) * whole_range) + 1;
-    candidates.erase(last, candidates.end());
+    const auto is_anothers = [&](const Candidate& left) { return !left.is_own; };
+    candidates.erase(std::remove_if(last, candidates.end(), is_anothers), candidates.end());
   }
   for (const Candidate& candidate : candidates) track_if_in_range(view, candidate.index);
 }
@@ -120,10 +135,8 @@ void TrackedBodies::examine(const View& view, uint32_t handle, std::vector<Pendi
   const Long3 then = truth.at_tick(next_examined) - sent.at_tick(next_examined);
   const auto outside = [&](const Long3& error) { return !within(error, {}, tolerance); };
   int64_t error = outside(now) || outside(then) ? std::max({extent(now), extent(then), tolerance + 1}) : 0;
-  if (error == 0 && protocol::shows_facing(truth.traits.radius, tolerance)) {
-    const int64_t angle = angle_between(truth.facing_at(next_examined), sent.facing_at(next_examined));
-    error = multiply_shift(angle, truth.traits.radius, unit_shift);
-  }
+  if (error == 0 && protocol::shows_facing(truth.traits.radius, tolerance))
+    error = rim_error(tracked, truth, interval, tolerance);
   // The health of a body too small to show its facing can wait a while for its next correction.
   protocol::Traits traits = truth.traits;
   if (!protocol::shows_facing(traits.radius, tolerance) &&

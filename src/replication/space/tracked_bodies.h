@@ -19,6 +19,9 @@ struct TrackedBody {
   bool announced = false;
   bool lost = false;  // The last track sent did not arrive.
   Tick first_sent_at = 0;
+  // The error of its facing is at most this angle. It must be measured again by that tick.
+  int64_t most_angle = 0;
+  Tick angle_due_at = 0;
   protocol::Track sent;
 };
 

@@ -28,6 +28,9 @@ class Journal {
 
   // Called for every tick in order, even one with no inputs. It does not wait for the disk.
   virtual void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> requests) = 0;
+  // In place of `append`, for a tick that nobody sees or has asked for. It may run at once, and is saved with a later
+  // one. False if it must be appended after all.
+  virtual bool defer(Tick /*tick*/, std::span<const Input> /*inputs*/) { return false; }
   // Nothing up to this tick can be lost any more.
   virtual Tick durable_through() const = 0;
   // Called when a tick has run, before the next is appended: the moment at which to take a checkpoint.

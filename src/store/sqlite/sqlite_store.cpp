@@ -9,6 +9,9 @@
 namespace myriad {
 namespace {
 
+// Each write takes two pages or more, however little it holds.
+constexpr size_t most_seconds_deferred = 5;
+
 StoredRules rules_of(const Game& game) {
   return {protocol::rules_hash(game), std::string(game.name), game.version, game.description()};
 }
@@ -26,6 +29,8 @@ SqliteStore::SqliteStore(const std::filesystem::path& directory, std::span<const
     resume(manifests.back(), games);
   }
   recovered_requests_ = requests_.all();
+  // If a deferred tick crashed, it is about to again, and this time it must be in the journal to be repaired.
+  defers_after_ = world_->tick() + (resumed_ ? 2 * most_seconds_deferred * static_cast<Tick>(world_->game().ticks_per_second) : 0);
   if (options_.own_thread) writer_->start();
 }
 
@@ -112,19 +117,31 @@ void SqliteStore::save_now(WorldSnapshot snapshot) {
 
 void SqliteStore::append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> requests) {
   requests_.add(requests);
-  writer_->add_entry(tick, write_entry(world_->game(), tick, inputs, requests));
+  deferred_.emplace_back(tick, write_entry(world_->game(), tick, inputs, requests));
+  write_deferred();
 }
+
+bool SqliteStore::defer(Tick tick, std::span<const Input> inputs) {
+  const auto most = most_seconds_deferred * static_cast<size_t>(world_->game().ticks_per_second);
+  if (tick <= defers_after_ || tick > writer_->durable_through() + most) return false;
+  deferred_.emplace_back(tick, write_entry(world_->game(), tick, inputs, {}));
+  return true;
+}
+
+void SqliteStore::write_deferred() { writer_->add_entries(std::exchange(deferred_, {})); }
 
 void SqliteStore::applied(const Simulation& world) {
   if (writer_->checkpoint_pending() || world.tick() - writer_->checkpointed_at() < *options_.checkpoint_ticks) return;
   if (std::optional<WorldSnapshot> snapshot = capture_->advance(world, options_.capture_bytes_per_tick)) {
     snapshot->requests = requests_.all();
+    write_deferred();
     writer_->add_checkpoint(std::move(*snapshot));
   }
 }
 
 void SqliteStore::close() {
   writer_->stop();
+  write_deferred();
   writer_->drain();
   replay(database_, *world_, writer_->durable_through(), requests_);
   if (world_->tick() != writer_->checkpointed_at()) save_now(capture_->finish(*world_));

@@ -56,6 +56,7 @@ class SqliteStore : public Journal {
   StoreWriter& writer() { return *writer_; }
 
   void append(Tick tick, std::span<const Input> inputs, std::span<const AppliedRequest> requests) override;
+  bool defer(Tick tick, std::span<const Input> inputs) override;
   Tick durable_through() const override { return writer_->durable_through(); }
   void applied(const Simulation& world) override;
   std::vector<AppliedRequest> recovered_requests() const override { return recovered_requests_; }
@@ -70,6 +71,7 @@ class SqliteStore : public Journal {
   void upgrade(DatabaseCheckpoint loaded, Tick last);
   void start_writer(Inventory inventory, Tick durable);
   void recover_through(Tick last);
+  void write_deferred();
   void save_now(WorldSnapshot snapshot);
 
   StoreOptions options_;
@@ -80,6 +82,8 @@ class SqliteStore : public Journal {
   std::map<std::string, std::string> origin_;
   RecentRequests requests_;
   std::vector<AppliedRequest> recovered_requests_;
+  std::vector<std::pair<Tick, std::string>> deferred_;
+  Tick defers_after_ = 0;
   std::optional<Capture> capture_;
   std::optional<StoreWriter> writer_;
 };

@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "protocol/session/messages.h"
@@ -117,10 +119,11 @@ bool StoreWriter::write_slice() {
   return true;
 }
 
-void StoreWriter::add_entry(Tick tick, std::string bytes) {
+void StoreWriter::add_entries(std::vector<std::pair<Tick, std::string>> entries) {
+  if (entries.empty()) return;
   {
     const std::lock_guard lock(mutex_);
-    entries_.emplace_back(tick, std::move(bytes));
+    std::ranges::move(entries, std::back_inserter(entries_));
     entries_waiting_ = true;
   }
   wake_.notify_one();

@@ -29,7 +29,7 @@ class StoreWriter {
   void drain();
 
   // Any thread may call the rest.
-  void add_entry(Tick tick, std::string bytes);
+  void add_entries(std::vector<std::pair<Tick, std::string>> entries);
   // Only while no checkpoint is pending.
   void add_checkpoint(WorldSnapshot snapshot);
   bool checkpoint_pending() const { return checkpoint_pending_; }
