@@ -31,8 +31,8 @@ Report serve_players(const Plan& plan) {
   LoadGenerator crowd(std::vector<std::string>(players), scripted_habits);
   start_logging({.level = LogLevel::error});
   const DataFolder data;
-  ServedWorld served(
-      data, crowd, [&] { return workload("settled", plan.armies * frontier::march_army_size); }, plan.checkpoint_ticks, {Fog::open});
+  ServedWorld served(data, crowd, [&] { return workload("settled", plan.armies * frontier::march_army_size); },
+                     plan.checkpoint_ticks, {Fog::open});
   served.admit(players, plan.warm_up_ticks);
   auto [seconds, p99, cpu_ms, figures] = served.measure(plan.ticks);
   // Just after a checkpoint, when the store holds no copies.

@@ -31,7 +31,8 @@ constexpr size_t most_order_bytes = 4096;
 
 class Guests {
  public:
-  Guests(LoadGenerator::Board& board, const std::vector<std::string>& tokens, LoadGenerator::HabitsOf habits_of, int orders)
+  Guests(LoadGenerator::Board& board, const std::vector<std::string>& tokens, LoadGenerator::HabitsOf habits_of,
+         int orders)
       : board_(board), tokens_(tokens), habits_of_(habits_of), orders_(orders) {}
 
   void run() {
@@ -199,8 +200,8 @@ LoadGenerator::~LoadGenerator() {
 void LoadGenerator::send_as(Player player, const Value& command) {
   // The login was the connection's first request.
   const protocol::Request request = {++orders_sent_ + 1, command};
-  const std::string message =
-      std::string(reinterpret_cast<const char*>(&player), sizeof(player)) + protocol::request_frame(&frontier::game(), request);
+  const std::string message = std::string(reinterpret_cast<const char*>(&player), sizeof(player)) +
+                              protocol::request_frame(&frontier::game(), request);
   if (message.size() > most_order_bytes || send(orders_[0], message.data(), message.size(), MSG_NOSIGNAL) < 0)
     throw Refusal("the load generator did not take an order");
 }

@@ -3,9 +3,12 @@
 #include "cli/figures.h"
 #include "client/latest_notices.h"
 #include "frontier/ai/newcomer.h"
+#include "frontier/rules/commands/unit_commands.h"
 #include "frontier/rules/economy/ledger.h"
+#include "frontier/rules/units/unit.h"
 #include "machine_use.h"
 #include "served_world.h"
+#include "sim/game/command_checks.h"
 #include "workloads.h"
 
 namespace myriad::bench {
@@ -65,6 +68,31 @@ Figures state_of_the_newcomers(const Survey& survey, std::span<const Player> pla
           {"entities_a_player", entities / static_cast<double>(players.size())}};
 }
 
+// Processor time on one thread. Each is a different newcomer's, to a random point of the world.
+Figures far_orders(Player count) {
+  constexpr Player first = 100;
+  const auto world = cli::WorldFlags().create({&frontier::game()});
+  const Survey survey(*world);
+  for (Player player = first; player < first + count; ++player) world->advance(*welcome_player(survey, player));
+  const auto seconds_for = [&](std::vector<Input> inputs) {
+    return cpu_seconds_of([&] {
+      for (uint32_t tick = 0; tick <= frontier::far_delay; ++tick) world->advance(std::exchange(inputs, {}));
+    });
+  };
+  play(*world, 20);
+  Random random(1);
+  double seconds = 0;
+  for (Player player = first; player < first + count; ++player) {
+    frontier::Move order;
+    survey.each_owned<frontier::Unit>(player, [&](const Head& unit) { order.units.push_back(unit.id); });
+    order.to =
+        tile_centre(random.between(0, world->terrain().width() - 1), random.between(0, world->terrain().height() - 1));
+    seconds += seconds_for(*check_command(survey, player, Value::of(order)));
+    seconds -= seconds_for({});
+  }
+  return {{"orders", static_cast<double>(count)}, {"ms_each", seconds * 1e3 / count}};
+}
+
 }  // namespace
 
 Report launch(const Options& options) {
@@ -88,7 +116,8 @@ Report launch(const Options& options) {
   const Tick joined_at = served.world().tick();
   do {
     served.run(10);
-  } while (served.world().tick() < joined_at + plan.most_growing_ticks && std::cmp_less(std::ranges::count_if(players, is_grown), plan.players * percent_grown / 100));
+  } while (served.world().tick() < joined_at + plan.most_growing_ticks &&
+           std::cmp_less(std::ranges::count_if(players, is_grown), plan.players * percent_grown / 100));
   const auto growing_ticks = static_cast<double>(served.world().tick() - joined_at);
 
   const uint64_t sent_before = crowd.orders_sent();
@@ -116,7 +145,8 @@ Report launch(const Options& options) {
           .ours = ours,
           .peer = one_core,
           .ratio = one_core / ours,
-          .figures = figures};
+          .figures = figures,
+          .cases = {{"an order across the world", far_orders(options.brief ? 5 : 200)}}};
 }
 
 }  // namespace myriad::bench

@@ -32,6 +32,7 @@ std::vector<Benchmark> all_benchmarks() {
   benchmarks.push_back(
       {"viewers", "The server's CPU for each viewer of a battle, with strict fog against open", viewers});
   benchmarks.push_back({"launch", "5,000 newcomers who join the default world at once, and all play", launch});
+  benchmarks.push_back({"idle", "What a world writes to the disk with nobody connected", idle});
   benchmarks.push_back({"clients", "5,000 players connected to a stored world of 10,000,000 units", clients});
   benchmarks.push_back(
       {"client-cpu", "Only the last part of clients: CPU for each, against @colyseus/schema", client_cpu});
@@ -76,7 +77,11 @@ int main(int argc, char** argv) {
        .help = "A folder with real maps in maps/; without any, maps are generated",
        .value = &data,
        .is_path = true},
-      {.name = "--players", .help = "For launch and haven, in place of their usual number", .value = &players, .least = 1, .most = 10'000},
+      {.name = "--players",
+       .help = "For launch and haven, in place of their usual number",
+       .value = &players,
+       .least = 1,
+       .most = 10'000},
   };
   std::vector<cli::Command> commands;
   for (const bench::Benchmark& benchmark : bench::all_benchmarks()) {

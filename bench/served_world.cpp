@@ -18,7 +18,8 @@ DataFolder::~DataFolder() {
 }
 
 ServedWorld::ServedWorld(const DataFolder& data, LoadGenerator& crowd,
-                         const std::function<std::unique_ptr<Simulation>()>& create, std::optional<Tick> checkpoint_ticks, ReplicationMode mode)
+                         const std::function<std::unique_ptr<Simulation>()>& create,
+                         std::optional<Tick> checkpoint_ticks, ReplicationMode mode)
     : crowd_(crowd),
       threads_(start_threads(2)),
       store_(data.path, std::array{&frontier::game()}, [&] { return NewWorld{create(), {}}; },

@@ -29,6 +29,7 @@ Report bandwidth(const Options& options);
 Report viewers(const Options& options);
 Report clients(const Options& options);
 Report launch(const Options& options);
+Report idle(const Options& options);
 Report client_cpu(const Options& options);
 Report browser_client(const Options& options);
 Report lockstep(const Options& options);

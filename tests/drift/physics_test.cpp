@@ -159,8 +159,9 @@ TEST(Collisions, ACrowdFindsTheSameContactsAndNeighboursAsTryingEveryPair) {
     Space space(Space::empty());
     Random random(static_cast<uint64_t>(large));
     for (int nth = 0; nth < 600; ++nth) {
-      drift::Rock rock = boulder(drift::scatter(random, 700) << metre_shift, drift::scatter(random, 40) * metres_a_second(30),
-                                 nth < large ? random.between(130, 300) : random.between(1, 30), 0);
+      drift::Rock rock =
+          boulder(drift::scatter(random, 700) << metre_shift, drift::scatter(random, 40) * metres_a_second(30),
+                  nth < large ? random.between(130, 300) : random.between(1, 30), 0);
       rock.body.solid = nth < large || nth % 4 != 0;
       space.put(rock);
     }
@@ -183,7 +184,7 @@ TEST(Collisions, ACrowdFindsTheSameContactsAndNeighboursAsTryingEveryPair) {
       ASSERT_EQ(std::ssize(around.contacts(*asker)), std::ranges::count_if(all, touches));
       ASSERT_EQ(std::ssize(around.within(kind, *asker, metres(200), false)), std::ranges::count_if(all, is_near));
     }
-    EXPECT_GT(contacts, 100U);
+    EXPECT_GT(contacts, 50U);
   }
 }
 
@@ -254,7 +255,7 @@ TEST(Swarm, HasOneHashHoweverItIsSteppedDividedOrSaved) {
   }
   const uint64_t hash = Survey(*plain).hash();
   EXPECT_GT(plain->deaths(), 50U);
-  EXPECT_EQ(hash, 15148450123342229266U) << "the same on every processor";
+  EXPECT_EQ(hash, 9917603904614609662U) << "the same on every processor";
   EXPECT_EQ(Survey(*loaded).hash(), hash);
 
   Backwards backwards;

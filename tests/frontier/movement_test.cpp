@@ -1,4 +1,5 @@
 #include "frontier/rules/homes.h"
+#include "frontier/rules/planning/planner.h"
 #include "support/seeds.h"
 #include "watching.h"
 
@@ -103,6 +104,28 @@ TEST(Movement, GroupsOfEverySizeCrossGeneratedLand) {
     field.order(Move{{units}, goal});
     EXPECT_LE(ticks_to_rest(field, units, limit), limit) << "seed " << seed;
     EXPECT_LE(farthest_from(field, units, route.points.back()), tiles(11)) << "seed " << seed;
+  }
+}
+
+TEST(Movement, AFarGoalIsPlannedInStagesAndReached) {
+  for (const uint64_t seed : {3, 4, 5}) {
+    Field field(Terrain({.width = 4096, .height = 4096, .generated = true, .seed = seed}), seed);
+    Navigator navigator(field.world.terrain());
+    const Point start = *navigator.nearest_fit(tile_centre(500, 500), 3, 200);
+    const Route whole = navigator.find({.from = start, .to = tile_centre(1500, 1200)});
+    ASSERT_GT(distance(start, whole.points.back()), tiles(1100));
+    int64_t shortest = 0;
+    for (size_t point = 1; point < whole.points.size(); ++point)
+      shortest += distance(whole.points[point - 1], whole.points[point]);
+    const std::vector<Id> units = field.place_block(tile_of(start.x) - 1, tile_of(start.y) - 1, 3, 6);
+    ASSERT_EQ(field.order(Move{{units}, whole.points.back()}), "");
+    field.step(3);
+    const auto& journeys = Survey(field.world).service<frontier::Planner>(1)->journeys;
+    ASSERT_EQ(journeys.size(), 1U);
+    EXPECT_LT(distance(start, journeys[0].points.back()), tiles(400));
+    field.step(static_cast<int>(shortest * 13 / 10 / field.settings.types[soldier].speed));
+    for (const Id unit : units) EXPECT_LT(distance(field.at(unit), whole.points.back()), tiles(5)) << "seed " << seed;
+    EXPECT_TRUE(field.notices.empty());
   }
 }
 

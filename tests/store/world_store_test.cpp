@@ -42,6 +42,55 @@ TEST_F(Store, WhatCrossesABorderExistsOnceAfterAKillAtAnyTick) {
   }
 }
 
+class DeferringStore : public KeptWorld {
+ protected:
+  DeferringStore() { options.checkpoint_ticks = 1000; }
+
+  // Returns how many were deferred.
+  int play_unobserved_to(Tick last) {
+    int deferred = 0;
+    for (Simulation& world = store->world(); world.tick() < last;) {
+      std::vector<Input> inputs = couriers::inputs_for(world.tick() + 1);
+      for (Input& input : inputs) input.due = world.tick() + 1;
+      const bool is_deferred = store->defer(world.tick() + 1, inputs);
+      if (!is_deferred) append(inputs);
+      deferred += is_deferred ? 1 : 0;
+      world.advance(std::move(inputs));
+      store->applied(world);
+      store->writer().drain();
+    }
+    return deferred;
+  }
+};
+
+TEST_F(DeferringStore, WritesEveryFiveSecondsAndAKillLosesOnlyWhatCameAfter) {
+  open();
+  EXPECT_EQ(play_unobserved_to(120), 118);
+  const Simulation& world = open();
+  EXPECT_EQ(world.tick(), 102U);
+  EXPECT_EQ(hash_of_world(world), uninterrupted_hash(102));
+  EXPECT_EQ(play_unobserved_to(202), 0) << "a crash that comes again must be in the journal";
+  EXPECT_EQ(play_unobserved_to(210), 8);
+}
+
+TEST_F(DeferringStore, SavesDeferredTicksWithTheNextThatIsAppendedOrAStopOrACheckpoint) {
+  open();
+  play_unobserved_to(20);
+  std::vector<Input> inputs = couriers::inputs_for(21);
+  append(inputs);
+  store->writer().drain();
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(21));
+  ASSERT_GT(play_unobserved_to(140), 0);
+  store->close();
+  options.checkpoint_ticks = 110;
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(140));
+  play_unobserved_to(255);
+  const Tick checkpointed = store->writer().checkpointed_at();
+  ASSERT_GE(checkpointed, 250U);
+  EXPECT_EQ(ask("SELECT max(tick) FROM journal"), static_cast<int64_t>(checkpointed));
+  EXPECT_EQ(hash_of_world(open()), uninterrupted_hash(checkpointed));
+}
+
 TEST_F(Store, ItsOwnThreadKeepsUpWithTheWorld) {
   options.own_thread = true;
   open();

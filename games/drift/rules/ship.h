@@ -36,8 +36,8 @@ struct Ship {
   uint8_t waypoint = 0;
   bool beam = false;
   bool hauling = false;
-  bool enlisted = true;  // Its company knows of it.
-  bool laid_up = false;  // It is far away and asleep, and belongs at `cruise.to`.
+  bool enlisted = true;    // Its company knows of it.
+  bool laid_up = false;    // It is far away and asleep, and belongs at `cruise.to`.
   uint8_t unattended = 0;  // Seconds with no orders and no word from its player.
   Controls controls;
   int32_t health = 0;

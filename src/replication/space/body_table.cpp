@@ -34,7 +34,8 @@ void BodyTable::update(const Simulation& world) {
     if (!region->bodies || !region->owned) continue;
     Cell& held = cells_[region->key];
     held.updated_at = world.tick();
-    if (std::exchange(held.revision, region->revision) == region->revision && held.is_all_hidden && !has_new_settings) continue;
+    if (std::exchange(held.revision, region->revision) == region->revision && held.is_all_hidden && !has_new_settings)
+      continue;
     work.emplace_back(region, &held);
     blocks_[block_of(region->key)].push_back(&held);
   }

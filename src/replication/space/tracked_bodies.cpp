@@ -20,7 +20,8 @@ int64_t rim_error(TrackedBody& tracked, const protocol::Track& truth, uint16_t i
   const auto error = [&] { return multiply_shift(tracked.most_angle, truth.traits.radius, unit_shift); };
   tracked.most_angle += 2 * extent(truth.spin - tracked.sent.spin) * interval;
   if (truth.tick + interval <= tracked.angle_due_at && error() <= tolerance) return 0;
-  tracked.most_angle = angle_between(truth.facing_at(truth.tick + interval), tracked.sent.facing_at(truth.tick + interval));
+  tracked.most_angle =
+      angle_between(truth.facing_at(truth.tick + interval), tracked.sent.facing_at(truth.tick + interval));
   tracked.angle_due_at = truth.tick + most_ticks_between_angles;
   return error();
 }
@@ -41,7 +42,9 @@ void TrackedBodies::search_all(const View& view) {
     for (const BodyTable::Cell::Member& member : cell.members) {
       const int64_t apart = member.metres_squared_from(eye);
       const int64_t sight = int64_t{member.sight_metres} * member.sight_metres;
-      if (apart < sight) candidates.push_back({member.index, member.owner == view.player, static_cast<float>(apart) / static_cast<float>(sight)});
+      if (apart < sight)
+        candidates.push_back(
+            {member.index, member.owner == view.player, static_cast<float>(apart) / static_cast<float>(sight)});
     }
   });
   bodies_in_range_ = candidates.size();

@@ -103,7 +103,8 @@ void Neighbourhood::Grid::build(const RegionState& region, size_t kind, const Bo
   cell_starts_.assign(cells + 2, 0);
   for (Gathered& kept : std::span(gathered_).first(count)) {
     const Point off = kept.head->at - area.low;
-    kept.cell = static_cast<uint32_t>(off.y >> cell_shift_) * cells_per_row_ + static_cast<uint32_t>(off.x >> cell_shift_);
+    kept.cell =
+        static_cast<uint32_t>(off.y >> cell_shift_) * cells_per_row_ + static_cast<uint32_t>(off.x >> cell_shift_);
     ++cell_starts_[kept.cell + 2];
   }
   uint32_t total = 0;

@@ -1,4 +1,5 @@
-// A region's living bodies, to the metre, so that a query need not read their rows. The solid ones are in slabs along x.
+// A region's living bodies, to the metre, so that a query need not read their rows. The solid ones are in slabs along
+// x.
 #pragma once
 
 #include <array>

@@ -8,6 +8,11 @@
 namespace myriad {
 namespace {
 
+size_t mesh_bytes_a_thread(const Simulation& world) {
+  constexpr size_t in_all = 4 * default_mesh_bytes;
+  return std::min(default_mesh_bytes, in_all / world.parallel().thread_count());
+}
+
 constexpr size_t most_regions_a_batch = 32;
 constexpr size_t least_batches_a_thread = 32;
 
@@ -31,7 +36,8 @@ void release_old_rows(RegionState& just_stepped, BufferPool& pool) {
 
 struct alignas(64) RuleRunner::ThreadState {
   ThreadState(const Simulation& world, BufferPool& pool)
-      : regions(world.game(), world.terrain(), pool), services(world.game(), world.terrain()) {}
+      : regions(world.game(), world.terrain(), pool),
+        services(world.game(), world.terrain(), mesh_bytes_a_thread(world)) {}
 
   RegionStepper regions;
   ServiceStepper services;

@@ -73,7 +73,7 @@ class PlayerServiceTurn final : public ServiceTurn {
 }  // namespace
 
 void ServiceStepper::step(ServiceInbox& inbox, const TickContext& context, StepOutput& output) {
-  if (!navigator_) navigator_ = std::make_unique<Navigator>(terrain_);
+  if (!navigator_) navigator_ = std::make_unique<Navigator>(terrain_, most_mesh_bytes_);
   std::ranges::stable_sort(inbox.mail,
                            [&](const Mail& a, const Mail& b) { return read_first(a.sender, b.sender, context.tick); });
   merge_frequent(inbox.mail);

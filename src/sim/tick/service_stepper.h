@@ -18,13 +18,15 @@ struct ServiceInbox {
 
 class ServiceStepper {
  public:
-  ServiceStepper(const Game& game, const Terrain& terrain) : game_(game), terrain_(terrain) {}
+  ServiceStepper(const Game& game, const Terrain& terrain, size_t most_mesh_bytes)
+      : game_(game), terrain_(terrain), most_mesh_bytes_(most_mesh_bytes) {}
 
   void step(ServiceInbox& inbox, const TickContext& context, StepOutput& output);
 
  private:
   const Game& game_;
   const Terrain& terrain_;
+  size_t most_mesh_bytes_;
   std::unique_ptr<Navigator> navigator_;  // Made for the first service, since a client runs none.
 };
 

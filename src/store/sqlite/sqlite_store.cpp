@@ -30,7 +30,8 @@ SqliteStore::SqliteStore(const std::filesystem::path& directory, std::span<const
   }
   recovered_requests_ = requests_.all();
   // If a deferred tick crashed, it is about to again, and this time it must be in the journal to be repaired.
-  defers_after_ = world_->tick() + (resumed_ ? 2 * most_seconds_deferred * static_cast<Tick>(world_->game().ticks_per_second) : 0);
+  defers_after_ =
+      world_->tick() + (resumed_ ? 2 * most_seconds_deferred * static_cast<Tick>(world_->game().ticks_per_second) : 0);
   if (options_.own_thread) writer_->start();
 }
 

@@ -25,7 +25,7 @@ inline constexpr size_t most_queued_orders = 256;
 struct Journey {
   uint16_t number = 0;
   uint8_t size = 0;
-  bool partial = false;  // The search ran out of work, and must go on from the last point.
+  bool partial = false;  // The search must go on from the last point.
   uint16_t handed_out = 0;
   Tick made = 0;
   Tick used = 0;

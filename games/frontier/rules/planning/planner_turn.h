@@ -25,6 +25,7 @@ class PlannerTurn {
   void learn(const Mail& mail);
   Navigator& navigator();
   bool clear_line(Point from, Point to, int32_t size);
+  Route search(Navigator& navigator, Point from, Point to, uint8_t size);
   Route find(Navigator& navigator, Point from, Point to, uint8_t size);
   // False unless only remembered obstacles bar the way. It forgets those on the best route, so that units go and look.
   bool forget_blocking_obstacles(Point from, Point to, uint8_t size);

@@ -12,6 +12,9 @@ namespace {
 constexpr int32_t longest_straight_walk = tiles(64);
 constexpr Tick journey_memory_ticks = 1200;
 constexpr int32_t least_progress = tiles(8);
+// Generating the land along a route costs far more than the search, so a long way is planned a stage at a time.
+constexpr int32_t first_stage = tiles(256);
+constexpr uint32_t work_to_generate_a_tile = 8;
 
 std::vector<Id> ids_of(const std::vector<Member>& members) {
   std::vector<Id> ids;
@@ -100,10 +103,28 @@ bool PlannerTurn::clear_line(Point from, Point to, int32_t size) {
   return navigator().clear_line(from, to, size);
 }
 
-Route PlannerTurn::find(Navigator& navigator, Point from, Point to, uint8_t size) {
+Route PlannerTurn::search(Navigator& navigator, Point from, Point to, uint8_t size) {
   Route route = navigator.find({.from = from, .to = to, .size = size, .most_work = most_work_per_search});
   spend(route.work);
   return route;
+}
+
+Route PlannerTurn::find(Navigator& navigator, Point from, Point to, uint8_t size) {
+  const int64_t whole = distance(from, to);
+  if (!turn_.terrain().spec().generated || whole <= first_stage * 3 / 2) return search(navigator, from, to, size);
+  const auto search_new_land = [&](Point goal) {
+    Route route = search(navigator, from, goal, size);
+    spend(static_cast<uint32_t>(tile_of(distance(from, route.points.back()))) * work_to_generate_a_tile);
+    return route;
+  };
+  // A stage that gets less than halfway has met a sea or a wall, which a longer one may get round.
+  for (int64_t stage = first_stage; stage * 3 / 2 < whole; stage *= 4) {
+    Route route = search_new_land(from + with_length(to - from, static_cast<int32_t>(stage)));
+    if (distance(route.points.back(), to) > whole - stage / 2) continue;
+    route.end = RouteEnd::out_of_work;
+    return route;
+  }
+  return search_new_land(to);
 }
 
 bool PlannerTurn::forget_blocking_obstacles(Point from, Point to, uint8_t size) {
@@ -112,7 +133,7 @@ bool PlannerTurn::forget_blocking_obstacles(Point from, Point to, uint8_t size) 
   if (certain == ground.overlay()) return false;
   navigator_ = nullptr;
   const Route route = find(turn_.navigator().with_overlay(certain), from, to, size);
-  if (route.end != RouteEnd::reached) return false;
+  if (route.end == RouteEnd::unreachable) return false;
   for (size_t point = 1; point < route.points.size(); ++point) {
     const Point end = route.points[point];
     if (navigator().clear_line(route.points[point - 1], end, size)) continue;

@@ -33,7 +33,8 @@ bool SightTest::sees(Point at, bool veiled) {
     eyes_tried_ += eyes.size();
     // With no early exit, since where it would come cannot be predicted.
     int32_t nearest = INT32_MAX;
-    for (const Point eye : eyes) nearest = std::min(nearest, (eye.x - at.x) * (eye.x - at.x) + (eye.y - at.y) * (eye.y - at.y));
+    for (const Point eye : eyes)
+      nearest = std::min(nearest, (eye.x - at.x) * (eye.x - at.x) + (eye.y - at.y) * (eye.y - at.y));
     if (nearest <= radius * radius) return true;
   }
   return false;

@@ -78,9 +78,10 @@ void SampleTable::refresh(RegionSamples& samples, const RegionState* region) {
 void SampleTable::take_look(Sample& sample, const Head& head) {
   const Look look = world_.game().kinds[sample.kind].look(state_of(head), world_.charter().settings.data());
   const bool is_hurt = std::exchange(sample.attributes.health, look.health) != look.health;
-  sample.restyled = protocol::pack_attributes(sample.attributes, {head, look}, true,
-                                              [this](std::string_view name, uint32_t likely) { return number_for(name, likely); }) ||
-                    sample.previous == Sample::none;
+  sample.restyled =
+      protocol::pack_attributes(sample.attributes, {head, look}, true,
+                                [this](std::string_view name, uint32_t likely) { return number_for(name, likely); }) ||
+      sample.previous == Sample::none;
   sample.changed =
       sample.restyled || is_hurt || sample.at != head.at || head.gone || look.striking || sample.target != look.target;
   sample.at = head.at;

@@ -33,8 +33,8 @@ struct Sample {
 };
 
 struct RegionSamples {
-  std::vector<Sample> samples;  // In order of kind and id.
-  uint64_t version = 0;         // It rises by one with each change.
+  std::vector<Sample> samples;         // In order of kind and id.
+  uint64_t version = 0;                // It rises by one with each change.
   std::atomic<uint64_t> revision = 0;  // The region's, when it was sampled.
   std::mutex sampling;
 };

@@ -313,7 +313,9 @@ void OwnPrediction::update_surroundings(std::span<const ChunkKey> chunks_sent) {
     const auto is_not_before = [&](const Surroundings& other) { return other.key >= group.key; };
     around = surroundings_.erase(around, std::find_if(around, surroundings_.end(), is_not_before));
     if (around == surroundings_.end() || around->key != group.key) around = surroundings_.insert(around, {group.key});
-    const auto is_near = [&](ChunkKey chunk) { return group.key.side_of({.y = chunk.y, .x = chunk.x}) != regions_around; };
+    const auto is_near = [&](ChunkKey chunk) {
+      return group.key.side_of({.y = chunk.y, .x = chunk.x}) != regions_around;
+    };
     if (!around->ground || std::ranges::any_of(chunks_sent, is_near)) {
       around->ground = std::make_unique<GroundWindow>(
           [this](ChunkKey chunk) -> const Chunk& { return ground_.chunk(chunk); }, group.key.chunk());

@@ -99,8 +99,8 @@ void StreamDelivery::write_packets() {
     for (auto& entry : audiences_) listed_.push_back(&entry.second);
   }
   std::vector<std::vector<SharedStream*>> unfinished(world_.parallel().thread_count());
-  world_.parallel().for_each(listed_.size(),
-                             [&](size_t index, size_t thread) { write_packets_of(*listed_[index], unfinished[thread]); });
+  world_.parallel().for_each(
+      listed_.size(), [&](size_t index, size_t thread) { write_packets_of(*listed_[index], unfinished[thread]); });
   for (SharedStream* stream : unfinished | std::views::join) stream->channel_.end_tick();
 }
 
