@@ -14,16 +14,18 @@ class SteppedClock : public Clock {
   Time time{};
 };
 
-class StoreThatNeverDefers : public SqliteStore {
+class SwitchedStore : public SqliteStore {
  public:
   using SqliteStore::SqliteStore;
-  bool defer(Tick /*tick*/, std::span<const Input> /*inputs*/) override { return false; }
+  bool defer(Tick tick, std::span<const Input> inputs) override { return defers && SqliteStore::defer(tick, inputs); }
+
+  bool defers = true;
 };
 
-template <class Store>
-double gb_an_hour(const Game& game, Tick seconds) {
+double gb_an_hour(const Game& game, Tick seconds, bool defers) {
   const DataFolder data;
-  Store store(data.path, std::array{&game}, [&] { return NewWorld{cli::WorldFlags().create({&game}), {}}; });
+  SwitchedStore store(data.path, std::array{&game}, [&] { return NewWorld{cli::WorldFlags().create({&game}), {}}; });
+  store.defers = defers;
   SteppedClock clock;
   Metrics metrics;
   const auto sockets = net::start_web_server({});
@@ -47,8 +49,8 @@ Report idle(const Options& options) {
   const Tick seconds = options.brief ? 12 : 600;
   Report report = {.peer_name = "syncing every tick", .unit = "GB an hour, in both games together"};
   for (const Game* game : {&frontier::game(), &drift::game()}) {
-    const double ours = gb_an_hour<SqliteStore>(*game, seconds);
-    const double peer = gb_an_hour<StoreThatNeverDefers>(*game, seconds);
+    const double ours = gb_an_hour(*game, seconds, true);
+    const double peer = gb_an_hour(*game, seconds, false);
     report.ours += ours;
     report.peer += peer;
     report.cases.push_back({std::string(game->name), {{"gb_an_hour", ours}, {"syncing_gb_an_hour", peer}}});

@@ -68,29 +68,28 @@ Figures state_of_the_newcomers(const Survey& survey, std::span<const Player> pla
           {"entities_a_player", entities / static_cast<double>(players.size())}};
 }
 
-// Processor time on one thread. Each is a different newcomer's, to a random point of the world.
-Figures far_orders(Player count) {
-  constexpr Player first = 100;
-  const auto world = cli::WorldFlags().create({&frontier::game()});
-  const Survey survey(*world);
-  for (Player player = first; player < first + count; ++player) world->advance(*welcome_player(survey, player));
-  const auto seconds_for = [&](std::vector<Input> inputs) {
-    return cpu_seconds_of([&] {
-      for (uint32_t tick = 0; tick <= frontier::far_delay; ++tick) world->advance(std::exchange(inputs, {}));
-    });
-  };
-  play(*world, 20);
-  Random random(1);
-  double seconds = 0;
-  for (Player player = first; player < first + count; ++player) {
-    frontier::Move order;
+// Processor time on one thread. Each is a newcomer's, in a new world, to a random point of it.
+Figures far_orders(int count) {
+  constexpr Player player = 100;
+  std::vector<double> ms;
+  for (int nth = 1; nth <= count; ++nth) {
+    const auto world = cli::WorldFlags{.seed = std::to_string(nth)}.create({&frontier::game()});
+    const Survey survey(*world);
+    world->advance(*welcome_player(survey, player));
+    const auto seconds_for = [&](std::vector<Input> inputs) {
+      return cpu_seconds_of([&] {
+        for (uint32_t tick = 0; tick <= frontier::far_delay; ++tick) world->advance(std::exchange(inputs, {}));
+      });
+    };
+    for (int tick = 0; tick < 20; ++tick) world->advance({});
+    Random random(world->charter().seed);
+    const int32_t x = random.between(0, world->terrain().width() - 1);
+    frontier::Move order = {{}, tile_centre(x, random.between(0, world->terrain().height() - 1))};
     survey.each_owned<frontier::Unit>(player, [&](const Head& unit) { order.units.push_back(unit.id); });
-    order.to =
-        tile_centre(random.between(0, world->terrain().width() - 1), random.between(0, world->terrain().height() - 1));
-    seconds += seconds_for(*check_command(survey, player, Value::of(order)));
-    seconds -= seconds_for({});
+    const double idle = seconds_for({});
+    ms.push_back(1e3 * (seconds_for(*check_command(survey, player, Value::of(order))) - idle));
   }
-  return {{"orders", static_cast<double>(count)}, {"ms_each", seconds * 1e3 / count}};
+  return {{"ms_each", cli::mean_of(ms)}, {"ms_most", cli::percentile_of(ms, 1)}};
 }
 
 }  // namespace
@@ -146,7 +145,7 @@ Report launch(const Options& options) {
           .peer = one_core,
           .ratio = one_core / ours,
           .figures = figures,
-          .cases = {{"an order across the world", far_orders(options.brief ? 5 : 200)}}};
+          .cases = {{"an order across the world", far_orders(options.brief ? 2 : 100)}}};
 }
 
 }  // namespace myriad::bench
