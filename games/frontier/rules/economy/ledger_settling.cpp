@@ -82,11 +82,17 @@ void LedgerTurn::settle(const Settle& arrival) {
 }
 
 // Another newcomer took the same ground on the same tick. On a map that is full, it gives up in the end.
-void LedgerTurn::settle_elsewhere() {
+bool LedgerTurn::settle_elsewhere() {
   constexpr uint32_t most_moves = 8;
-  if (settings_.scenario == Scenario::match || ledger_.starts % most_moves == 0) return;
+  if (settings_.scenario == Scenario::match || ledger_.starts % most_moves == 0) return false;
   turn_.send_far(std::exchange(ledger_.first_units, {}), Removal{});
+  // The player may have ordered a building already. The new start's goods make up for it.
+  std::erase_if(ledger_.holdings, [&](const Holding& site) {
+    if (!site.finished) turn_.send_far({site.id}, PullDown{});
+    return !site.finished;
+  });
   settle({});
+  return true;
 }
 
 void LedgerTurn::found(const std::string& building) {

@@ -53,7 +53,7 @@ class LedgerTurn {
 
   void receive(const Settle& arrival);
   void settle(const Settle& arrival);
-  void settle_elsewhere();
+  bool settle_elsewhere();
   void found(const std::string& building);
   void spawn_first_units(const std::vector<Plot>& taken);
   // It takes supply, and no goods.

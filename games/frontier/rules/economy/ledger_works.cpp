@@ -76,10 +76,10 @@ void LedgerTurn::on_building_razed(Id building, const Razed& razed) {
   } else if (!lost.finished && lost.paid_for) {
     ledger_.goods.add(cost, percent_salvaged);
   }
+  if (razed.cause == Razed::Cause::misplaced && !lost.paid_for && !ledger_.first_units.empty() && settle_elsewhere())
+    return;
   const auto is_vital = [&](const Holding& other) { return !settings_.buildings[other.type].defence; };
-  if (!is_vital(lost) || std::ranges::any_of(ledger_.holdings, is_vital)) return;
-  lose();
-  if (razed.cause == Razed::Cause::misplaced && !ledger_.first_units.empty()) settle_elsewhere();
+  if (is_vital(lost) && std::ranges::none_of(ledger_.holdings, is_vital)) lose();
 }
 
 void LedgerTurn::point_to_depot(Id worker, Point from) {
