@@ -9,8 +9,8 @@
 namespace myriad::testing {
 namespace {
 
-struct Newcomers {
-  explicit Newcomers(Player count) : last(first + count - 1) {
+struct BotCrowd {
+  explicit BotCrowd(Player count) : last(first + count - 1) {
     std::vector<Input> inputs;
     for (Player player = first; player <= last; ++player)
       std::ranges::move(*welcome_player(survey, player), std::back_inserter(inputs));
@@ -43,8 +43,8 @@ struct Newcomers {
   int refused = 0;
 };
 
-TEST(Newcomers, GatherBuildAndTrainWithOrdersThatAreAccepted) {
-  Newcomers newcomers(6);
+TEST(LaunchDay, GatherBuildAndTrainWithOrdersThatAreAccepted) {
+  BotCrowd newcomers(6);
   newcomers.play(1200);
   for (Player player = newcomers.first; player <= newcomers.last; ++player) {
     const auto& ledger = *newcomers.survey.service<frontier::Ledger>(player);
@@ -56,8 +56,8 @@ TEST(Newcomers, GatherBuildAndTrainWithOrdersThatAreAccepted) {
   EXPECT_LT(newcomers.refused, 6);
 }
 
-TEST(Newcomers, EachOfACrowdGetsAHallThoughTheyBuildAtOnce) {
-  Newcomers newcomers(250);
+TEST(LaunchDay, EachOfACrowdGetsAHallThoughTheyBuildAtOnce) {
+  BotCrowd newcomers(250);
   newcomers.play(40);
   int moved = 0;
   for (Player player = newcomers.first; player <= newcomers.last; ++player) {
