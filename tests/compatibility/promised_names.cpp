@@ -330,6 +330,7 @@ void define(Game& game) {
   game.standing = standing;
   game.script = [](Script& script) {
     used(script.survey(), script.player(), script.tick(), script.random(0));
+    used(script.notice<Order>(), script.take_commands());
     script.issue(Order{});
     script.issue(Value());
   };
