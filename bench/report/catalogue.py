@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import ai_tables, bytes_tables, launch_tables, scale_tables, time_tables
+from . import ai_tables, bytes_tables, scale_tables, time_tables
 from .parts import Report, Section
 
 SECTIONS: dict[str, Callable[[Report], Section]] = {
@@ -15,9 +15,9 @@ SECTIONS: dict[str, Callable[[Report], Section]] = {
     "client": time_tables.client,
     "scale": scale_tables.scale,
     "cluster": scale_tables.cluster,
-    "launch": launch_tables.launch,
-    "haven": launch_tables.haven,
-    "idle": launch_tables.idle,
+    "launch": scale_tables.launch,
+    "haven": scale_tables.haven,
+    "idle": scale_tables.idle,
     "clients": scale_tables.clients,
     "edit": time_tables.edit,
     "lockstep": bytes_tables.lockstep,

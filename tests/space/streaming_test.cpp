@@ -160,6 +160,7 @@ TEST(SpaceStream, PastTheLimitOnTrackedBodiesThoseThatLookLargestAreShown) {
   Space space(Space::empty());
   seat(space);
   std::vector<Id> small;
+  small.reserve(300);
   for (int nth = 0; nth < 300; ++nth) small.push_back(space.put(drifting({metres(50 * nth + 500), 0, 0}, 5)));
   const Id large = space.put(drifting({0, kilometres(30), 0}, 100));
   const Id own = space.put(drifting({0, 0, kilometres(15)}, 5), 1);
