@@ -27,7 +27,7 @@ bool ShipTurn::is_wanted() const {
 }
 
 void ShipTurn::lay_up_if_unattended() {
-  if (!turn_.inbox().empty() && is_wanted()) ship_.unattended = 0;
+  if (is_wanted()) ship_.unattended = 0;
   if (!every(ticks_per_second)) return;
   const bool is_idle = (ship_.orders.duty == Duty::hold || ship_.orders.duty == Duty::manual) &&
                        ship_.phase != Phase::cruising && settings_.site_in(body_.frame) != no_site;

@@ -1,8 +1,7 @@
 #include "sim/storage/entity_copy.h"
 
-#include <cstring>
-
 #include <algorithm>
+#include <cstring>
 
 #include "myriad/game.h"
 #include "schema/inspect.h"

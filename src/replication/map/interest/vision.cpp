@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "sim/storage/prefetch.h"
-#include "sim/storage/sort_unique.h"
 
 namespace myriad {
 namespace {

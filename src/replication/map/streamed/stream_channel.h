@@ -24,11 +24,11 @@ class StreamChannel {
   // Call after each tick, once the vision has looked. Channels may do this at the same time. The stream keeps to that
   // many sixteenths of the budget, but for a short burst. It does not spend from it.
   PacketBody write(const TickNews& news, const Budget& budget, int64_t sixteenths);
-  // Call after that, one channel at a time.
-  // With thousands of streams, none is in the cache when its turn comes.
-  void prefetch() const;
   bool needs_end_tick() const { return own_ && own_->needs_end_tick(); }
+  // Call after `write` if it is needed, one channel at a time.
   void end_tick();
+  // Call a little before `write`. With thousands of streams, none is in the cache when its turn comes.
+  void prefetch() const;
 
  private:
   bool write_state(BitWriter& out, std::span<const Vision::Slot> changes, const TickNews& news, size_t room,
